@@ -1,0 +1,23 @@
+# Any base with Python 3.11 or later, its venv module and a shell will do.
+ARG BASE=python:3.11-slim-bookworm
+
+FROM ${BASE} AS build
+# A build with no network sets PIP_NO_INDEX=1 and has its wheels in build/wheels.
+ARG PIP_NO_INDEX=0
+ENV PIP_FIND_LINKS=/wheels PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+COPY requirements/build.txt requirements/operator.txt build/wheel[s] /wheels/
+RUN python3 -m venv /opt/build \
+ && /opt/build/bin/pip install -q -r /wheels/build.txt \
+ && python3 -m venv --without-pip /opt/kubeyarn \
+ && /opt/build/bin/pip --python /opt/kubeyarn/bin/python install -q -r /wheels/operator.txt
+COPY pyproject.toml LICENSE /src/
+COPY operator /src/operator
+RUN /opt/build/bin/pip wheel -q --no-deps --no-build-isolation -w /dist /src \
+ && /opt/build/bin/pip --python /opt/kubeyarn/bin/python install -q --no-deps /dist/*.whl
+
+FROM ${BASE}
+RUN echo 'kubeyarn:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd && echo 'kubeyarn:x:10001:' >>/etc/group
+COPY --from=build /opt/kubeyarn /opt/kubeyarn
+ENV PATH=/opt/kubeyarn/bin:/usr/local/bin:/usr/bin:/bin PYTHONUNBUFFERED=1
+USER 10001:10001
+CMD ["kubeyarn", "--help"]

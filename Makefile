@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/installed
+
+.NOTPARALLEL:
+.PHONY: help demo up down test lint unit e2e bench generate lock
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile
+
+demo: up ## Run an example on kind and show its pods, events and result
+	@e2e/cluster exec e2e/demo
+
+up: $(VENV) ## Bring up the kind cluster with this checkout installed
+	@e2e/cluster up
+
+down: ## Delete the kind cluster
+	@e2e/cluster down
+
+test: lint unit e2e ## Everything that CI runs
+
+lint: $(VENV) ## Style, types and import layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+unit: $(VENV) ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)
+	$(BIN)/pytest tests -k '$(K)'
+
+e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
+	$(BIN)/pytest e2e -k '$(K)'
+
+bench: up ## Measure against baselines on kind and write build/bench.json
+	e2e/cluster exec python -m bench
+
+generate: $(VENV) ## Rewrite the CRDs, the chart's schema and the reference docs from the models
+	$(BIN)/python -m tools.generate
+
+LOCK := uv pip compile -q --universal --python-version 3.11 --generate-hashes --custom-compile-command 'make lock'
+lock: ## Rewrite requirements/ from pyproject.toml (needs uv)
+	$(LOCK) pyproject.toml --group dev -o requirements/dev.txt
+	$(LOCK) pyproject.toml -c requirements/dev.txt --no-annotate -o requirements/operator.txt
+	$(LOCK) --group build -c requirements/dev.txt --no-annotate -o requirements/build.txt
+
+$(VENV): pyproject.toml requirements/dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kubeyarn needs Python 3.11 or later: set PYTHON")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements/dev.txt
+	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+	@touch $@

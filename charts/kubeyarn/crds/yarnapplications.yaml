@@ -1,0 +1,3505 @@
+# Written by `make generate`; change the models instead.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: yarnapplications.kubeyarn.io
+spec:
+  group: kubeyarn.io
+  scope: Namespaced
+  names:
+    kind: YarnApplication
+    plural: yarnapplications
+    singular: yarnapplication
+    shortNames:
+    - yapp
+    categories:
+    - yarn
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Id
+      type: string
+      jsonPath: .status.applicationId
+    - name: Queue
+      type: string
+      jsonPath: .spec.queue
+    - name: State
+      type: string
+      jsonPath: .status.state
+    - name: Final
+      type: string
+      jsonPath: .status.finalStatus
+    - name: Attempt
+      type: integer
+      jsonPath: .status.attempt
+      priority: 1
+    - name: Pending
+      type: integer
+      jsonPath: .status.containers.pending
+    - name: Running
+      type: integer
+      jsonPath: .status.containers.running
+    - name: Diagnostics
+      type: string
+      jsonPath: .status.diagnostics
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    selectableFields:
+    - jsonPath: .spec.queue
+    - jsonPath: .status.state
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: 'An application: containers that run in a queue, and a master that asks for them.'
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to run. Needs exactly one of `groups`, `master` and `unmanaged`.
+            type: object
+            x-kubernetes-validations:
+            - message: 'needs exactly one of groups, master and unmanaged: true; keep one of them'
+              rule: '[has(self.groups), has(self.master), self.unmanaged].filter(mode, mode).size() == 1'
+            - fieldPath: .groups
+              message: groups cannot be added, removed or renamed; change a count, or delete the application and apply it
+                again
+              rule: has(self.groups) == has(oldSelf.groups) && (!has(self.groups) || size(self.groups) == size(oldSelf.groups)
+                && self.groups.all(new, oldSelf.groups.exists(old, old.name == new.name)))
+            - fieldPath: .kill
+              message: cannot be taken back; delete the application and apply it again
+              rule: self.kill || !oldSelf.kill
+            - fieldPath: .finish
+              message: is final once set; delete the application and apply it again
+              rule: '!has(oldSelf.finish) || (has(self.finish) ? has(oldSelf.finish) && self.finish == oldSelf.finish : !has(oldSelf.finish))'
+            - fieldPath: .finish
+              message: is for a master to set; groups have none
+              rule: '!has(self.groups) || !has(self.finish)'
+            - fieldPath: .report
+              message: is for a master to set; groups have none
+              rule: '!has(self.groups) || !has(self.report)'
+            - fieldPath: .maxAttempts
+              message: 'needs a master: only a master is retried'
+              rule: has(self.master) || !has(self.maxAttempts)
+            - fieldPath: .attemptFailuresValidityInterval
+              message: 'needs a master: only a master is retried'
+              rule: has(self.master) || !has(self.attemptFailuresValidityInterval)
+            - fieldPath: .keepContainersAcrossAttempts
+              message: 'needs a master: only a master is retried'
+              rule: has(self.master) || !has(self.keepContainersAcrossAttempts)
+            - fieldPath: .queue
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.queue) ? has(oldSelf.queue) && self.queue == oldSelf.queue : !has(oldSelf.queue)'
+            - fieldPath: .image
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+            - fieldPath: .podTemplate
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.podTemplate) ? has(oldSelf.podTemplate) && self.podTemplate == oldSelf.podTemplate : !has(oldSelf.podTemplate)'
+            - fieldPath: .master
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !has(oldSelf.master)'
+            - fieldPath: .unmanaged
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.unmanaged) ? has(oldSelf.unmanaged) && self.unmanaged == oldSelf.unmanaged : !has(oldSelf.unmanaged)'
+            - fieldPath: .protocol
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.protocol) ? has(oldSelf.protocol) && self.protocol == oldSelf.protocol : !has(oldSelf.protocol)'
+            - fieldPath: .maxAttempts
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.maxAttempts) ? has(oldSelf.maxAttempts) && self.maxAttempts == oldSelf.maxAttempts : !has(oldSelf.maxAttempts)'
+            - fieldPath: .attemptFailuresValidityInterval
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.attemptFailuresValidityInterval) ? has(oldSelf.attemptFailuresValidityInterval) && self.attemptFailuresValidityInterval
+                == oldSelf.attemptFailuresValidityInterval : !has(oldSelf.attemptFailuresValidityInterval)'
+            - fieldPath: .keepContainersAcrossAttempts
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.keepContainersAcrossAttempts) ? has(oldSelf.keepContainersAcrossAttempts) && self.keepContainersAcrossAttempts
+                == oldSelf.keepContainersAcrossAttempts : !has(oldSelf.keepContainersAcrossAttempts)'
+            - fieldPath: .applicationType
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.applicationType) ? has(oldSelf.applicationType) && self.applicationType == oldSelf.applicationType
+                : !has(oldSelf.applicationType)'
+            - fieldPath: .tags
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.tags) ? has(oldSelf.tags) && self.tags == oldSelf.tags : !has(oldSelf.tags)'
+            properties:
+              queue:
+                default: default
+                description: The YarnQueue that it runs in.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
+                  rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+              image:
+                maxLength: 512
+                type: string
+                x-kubernetes-validations:
+                - message: must be an image reference with no white space, such as busybox:1.37
+                  rule: self.matches('^[!-~]+$')
+                description: The image of all its containers that name none. Unset, the queue's.
+              podTemplate:
+                type: object
+                description: 'Additions to every pod: volumes, tolerations, sidecars. Checked against an allow-list and the
+                  queue''s leave.'
+                properties:
+                  metadata:
+                    type: object
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                  spec:
+                    type: object
+                    properties:
+                      activeDeadlineSeconds:
+                        type: integer
+                      affinity:
+                        type: object
+                        properties:
+                          nodeAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  required:
+                                  - preference
+                                  - weight
+                                  type: object
+                                  properties:
+                                    preference:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                    weight:
+                                      type: integer
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                required:
+                                - nodeSelectorTerms
+                                type: object
+                                properties:
+                                  nodeSelectorTerms:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                          podAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  type: object
+                                  properties:
+                                    podAffinityTerm:
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                      properties:
+                                        labelSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                        matchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        mismatchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                        namespaces:
+                                          type: array
+                                          items:
+                                            type: string
+                                        topologyKey:
+                                          type: string
+                                    weight:
+                                      type: integer
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    mismatchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    namespaceSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                    namespaces:
+                                      type: array
+                                      items:
+                                        type: string
+                                    topologyKey:
+                                      type: string
+                          podAntiAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  type: object
+                                  properties:
+                                    podAffinityTerm:
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                      properties:
+                                        labelSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                        matchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        mismatchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                        namespaces:
+                                          type: array
+                                          items:
+                                            type: string
+                                        topologyKey:
+                                          type: string
+                                    weight:
+                                      type: integer
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    mismatchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    namespaceSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                    namespaces:
+                                      type: array
+                                      items:
+                                        type: string
+                                    topologyKey:
+                                      type: string
+                      automountServiceAccountToken:
+                        type: boolean
+                      containers:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          type: object
+                          properties:
+                            args:
+                              type: array
+                              items:
+                                type: string
+                            command:
+                              type: array
+                              items:
+                                type: string
+                            env:
+                              type: array
+                              items:
+                                required:
+                                - name
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      configMapKeyRef:
+                                        required:
+                                        - key
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      fieldRef:
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      fileKeyRef:
+                                        required:
+                                        - key
+                                        - path
+                                        - volumeName
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      resourceFieldRef:
+                                        required:
+                                        - resource
+                                        type: object
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            minimum: 0
+                                            pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                            x-kubernetes-int-or-string: true
+                                          resource:
+                                            type: string
+                                      secretKeyRef:
+                                        required:
+                                        - key
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                            envFrom:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  configMapRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                  prefix:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              type: string
+                            lifecycle:
+                              type: object
+                              properties:
+                                postStart:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            required:
+                                            - name
+                                            - value
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        protocol:
+                                          type: string
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      required:
+                                      - seconds
+                                      type: object
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                    tcpSocket:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                preStop:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            required:
+                                            - name
+                                            - value
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        protocol:
+                                          type: string
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      required:
+                                      - seconds
+                                      type: object
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                    tcpSocket:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                stopSignal:
+                                  type: string
+                            livenessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            name:
+                              type: string
+                            ports:
+                              type: array
+                              items:
+                                required:
+                                - containerPort
+                                type: object
+                                properties:
+                                  containerPort:
+                                    type: integer
+                                  hostIP:
+                                    type: string
+                                  hostPort:
+                                    type: integer
+                                  name:
+                                    type: string
+                                  protocol:
+                                    type: string
+                            readinessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            resizePolicy:
+                              type: array
+                              items:
+                                required:
+                                - resourceName
+                                - restartPolicy
+                                type: object
+                                properties:
+                                  resourceName:
+                                    type: string
+                                  restartPolicy:
+                                    type: string
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    required:
+                                    - name
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                limits:
+                                  additionalProperties:
+                                    minimum: 0
+                                    pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                    x-kubernetes-int-or-string: true
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    minimum: 0
+                                    pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                    x-kubernetes-int-or-string: true
+                                  type: object
+                            restartPolicy:
+                              type: string
+                            restartPolicyRules:
+                              type: array
+                              items:
+                                required:
+                                - action
+                                type: object
+                                properties:
+                                  action:
+                                    type: string
+                                  exitCodes:
+                                    required:
+                                    - operator
+                                    type: object
+                                    properties:
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: integer
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  required:
+                                  - type
+                                  type: object
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  required:
+                                  - type
+                                  type: object
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                            startupProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            stdin:
+                              type: boolean
+                            stdinOnce:
+                              type: boolean
+                            terminationMessagePath:
+                              type: string
+                            terminationMessagePolicy:
+                              type: string
+                            tty:
+                              type: boolean
+                            volumeDevices:
+                              type: array
+                              items:
+                                required:
+                                - devicePath
+                                - name
+                                type: object
+                                properties:
+                                  devicePath:
+                                    type: string
+                                  name:
+                                    type: string
+                            volumeMounts:
+                              type: array
+                              items:
+                                required:
+                                - mountPath
+                                - name
+                                type: object
+                                properties:
+                                  bindMountOptions:
+                                    type: array
+                                    items:
+                                      type: string
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                            workingDir:
+                              type: string
+                      dnsConfig:
+                        type: object
+                        properties:
+                          nameservers:
+                            type: array
+                            items:
+                              type: string
+                          options:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                          searches:
+                            type: array
+                            items:
+                              type: string
+                      dnsPolicy:
+                        type: string
+                      enableServiceLinks:
+                        type: boolean
+                      ephemeralContainers:
+                        type: array
+                        items:
+                          type: object
+                      evictionResponders:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          - priority
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            priority:
+                              type: integer
+                      hostAliases:
+                        type: array
+                        items:
+                          required:
+                          - ip
+                          type: object
+                          properties:
+                            hostnames:
+                              type: array
+                              items:
+                                type: string
+                            ip:
+                              type: string
+                      hostIPC:
+                        type: boolean
+                      hostNetwork:
+                        type: boolean
+                      hostPID:
+                        type: boolean
+                      hostUsers:
+                        type: boolean
+                      hostname:
+                        type: string
+                      hostnameOverride:
+                        type: string
+                      imagePullSecrets:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                      initContainers:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          type: object
+                          properties:
+                            args:
+                              type: array
+                              items:
+                                type: string
+                            command:
+                              type: array
+                              items:
+                                type: string
+                            env:
+                              type: array
+                              items:
+                                required:
+                                - name
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      configMapKeyRef:
+                                        required:
+                                        - key
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      fieldRef:
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      fileKeyRef:
+                                        required:
+                                        - key
+                                        - path
+                                        - volumeName
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      resourceFieldRef:
+                                        required:
+                                        - resource
+                                        type: object
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            minimum: 0
+                                            pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                            x-kubernetes-int-or-string: true
+                                          resource:
+                                            type: string
+                                      secretKeyRef:
+                                        required:
+                                        - key
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                            envFrom:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  configMapRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                  prefix:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              type: string
+                            lifecycle:
+                              type: object
+                              properties:
+                                postStart:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            required:
+                                            - name
+                                            - value
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        protocol:
+                                          type: string
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      required:
+                                      - seconds
+                                      type: object
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                    tcpSocket:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                preStop:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            required:
+                                            - name
+                                            - value
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        protocol:
+                                          type: string
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      required:
+                                      - seconds
+                                      type: object
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                    tcpSocket:
+                                      required:
+                                      - port
+                                      type: object
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                stopSignal:
+                                  type: string
+                            livenessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            name:
+                              type: string
+                            ports:
+                              type: array
+                              items:
+                                required:
+                                - containerPort
+                                type: object
+                                properties:
+                                  containerPort:
+                                    type: integer
+                                  hostIP:
+                                    type: string
+                                  hostPort:
+                                    type: integer
+                                  name:
+                                    type: string
+                                  protocol:
+                                    type: string
+                            readinessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            resizePolicy:
+                              type: array
+                              items:
+                                required:
+                                - resourceName
+                                - restartPolicy
+                                type: object
+                                properties:
+                                  resourceName:
+                                    type: string
+                                  restartPolicy:
+                                    type: string
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    required:
+                                    - name
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                limits:
+                                  additionalProperties:
+                                    minimum: 0
+                                    pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                    x-kubernetes-int-or-string: true
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    minimum: 0
+                                    pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                    x-kubernetes-int-or-string: true
+                                  type: object
+                            restartPolicy:
+                              type: string
+                            restartPolicyRules:
+                              type: array
+                              items:
+                                required:
+                                - action
+                                type: object
+                                properties:
+                                  action:
+                                    type: string
+                                  exitCodes:
+                                    required:
+                                    - operator
+                                    type: object
+                                    properties:
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: integer
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  required:
+                                  - type
+                                  type: object
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  required:
+                                  - type
+                                  type: object
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                            startupProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                grpc:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    mode:
+                                      type: string
+                                    port:
+                                      type: integer
+                                    service:
+                                      type: string
+                                httpGet:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        required:
+                                        - name
+                                        - value
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                periodSeconds:
+                                  type: integer
+                                successThreshold:
+                                  type: integer
+                                tcpSocket:
+                                  required:
+                                  - port
+                                  type: object
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                timeoutSeconds:
+                                  type: integer
+                            stdin:
+                              type: boolean
+                            stdinOnce:
+                              type: boolean
+                            terminationMessagePath:
+                              type: string
+                            terminationMessagePolicy:
+                              type: string
+                            tty:
+                              type: boolean
+                            volumeDevices:
+                              type: array
+                              items:
+                                required:
+                                - devicePath
+                                - name
+                                type: object
+                                properties:
+                                  devicePath:
+                                    type: string
+                                  name:
+                                    type: string
+                            volumeMounts:
+                              type: array
+                              items:
+                                required:
+                                - mountPath
+                                - name
+                                type: object
+                                properties:
+                                  bindMountOptions:
+                                    type: array
+                                    items:
+                                      type: string
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                            workingDir:
+                              type: string
+                      nodeName:
+                        type: string
+                      nodeSelector:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      os:
+                        required:
+                        - name
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                      overhead:
+                        additionalProperties:
+                          minimum: 0
+                          pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                          x-kubernetes-int-or-string: true
+                        type: object
+                      preemptionPolicy:
+                        type: string
+                      priority:
+                        type: integer
+                      priorityClassName:
+                        type: string
+                      readinessGates:
+                        type: array
+                        items:
+                          required:
+                          - conditionType
+                          type: object
+                          properties:
+                            conditionType:
+                              type: string
+                      resourceClaims:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            resourceClaimName:
+                              type: string
+                            resourceClaimTemplateName:
+                              type: string
+                      resources:
+                        type: object
+                        properties:
+                          claims:
+                            type: array
+                            items:
+                              required:
+                              - name
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                request:
+                                  type: string
+                          limits:
+                            additionalProperties:
+                              minimum: 0
+                              pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              minimum: 0
+                              pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                      restartPolicy:
+                        type: string
+                      runtimeClassName:
+                        type: string
+                      schedulerName:
+                        type: string
+                      schedulingGates:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                      schedulingGroup:
+                        type: object
+                        properties:
+                          podGroupName:
+                            type: string
+                      securityContext:
+                        type: object
+                        properties:
+                          appArmorProfile:
+                            required:
+                            - type
+                            type: object
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          fsGroup:
+                            type: integer
+                          fsGroupChangePolicy:
+                            type: string
+                          runAsGroup:
+                            type: integer
+                          runAsNonRoot:
+                            type: boolean
+                          runAsUser:
+                            type: integer
+                          seLinuxChangePolicy:
+                            type: string
+                          seLinuxOptions:
+                            type: object
+                            properties:
+                              level:
+                                type: string
+                              role:
+                                type: string
+                              type:
+                                type: string
+                              user:
+                                type: string
+                          seccompProfile:
+                            required:
+                            - type
+                            type: object
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          supplementalGroups:
+                            type: array
+                            items:
+                              type: integer
+                          supplementalGroupsPolicy:
+                            type: string
+                          sysctls:
+                            type: array
+                            items:
+                              required:
+                              - name
+                              - value
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                          windowsOptions:
+                            type: object
+                            properties:
+                              gmsaCredentialSpec:
+                                type: string
+                              gmsaCredentialSpecName:
+                                type: string
+                              hostProcess:
+                                type: boolean
+                              runAsUserName:
+                                type: string
+                      serviceAccount:
+                        type: string
+                      serviceAccountName:
+                        type: string
+                      setHostnameAsFQDN:
+                        type: boolean
+                      shareProcessNamespace:
+                        type: boolean
+                      subdomain:
+                        type: string
+                      terminationGracePeriodSeconds:
+                        type: integer
+                      tolerations:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            effect:
+                              type: string
+                            key:
+                              type: string
+                            operator:
+                              type: string
+                            tolerationSeconds:
+                              type: integer
+                            value:
+                              type: string
+                      topologySpreadConstraints:
+                        type: array
+                        items:
+                          required:
+                          - maxSkew
+                          - topologyKey
+                          - whenUnsatisfiable
+                          type: object
+                          properties:
+                            labelSelector:
+                              type: object
+                              properties:
+                                matchExpressions:
+                                  type: array
+                                  items:
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                            matchLabelKeys:
+                              type: array
+                              items:
+                                type: string
+                            maxSkew:
+                              type: integer
+                            minDomains:
+                              type: integer
+                            nodeAffinityPolicy:
+                              type: string
+                            nodeTaintsPolicy:
+                              type: string
+                            topologyKey:
+                              type: string
+                            whenUnsatisfiable:
+                              type: string
+                      volumes:
+                        type: array
+                        items:
+                          required:
+                          - name
+                          type: object
+                          properties:
+                            awsElasticBlockStore:
+                              required:
+                              - volumeID
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                partition:
+                                  type: integer
+                                readOnly:
+                                  type: boolean
+                                volumeID:
+                                  type: string
+                            azureDisk:
+                              required:
+                              - diskName
+                              - diskURI
+                              type: object
+                              properties:
+                                cachingMode:
+                                  type: string
+                                diskName:
+                                  type: string
+                                diskURI:
+                                  type: string
+                                fsType:
+                                  type: string
+                                kind:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            azureFile:
+                              required:
+                              - secretName
+                              - shareName
+                              type: object
+                              properties:
+                                readOnly:
+                                  type: boolean
+                                secretName:
+                                  type: string
+                                shareName:
+                                  type: string
+                            cephfs:
+                              required:
+                              - monitors
+                              type: object
+                              properties:
+                                monitors:
+                                  type: array
+                                  items:
+                                    type: string
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretFile:
+                                  type: string
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                user:
+                                  type: string
+                            cinder:
+                              required:
+                              - volumeID
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                volumeID:
+                                  type: string
+                            configMap:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                defaultUser:
+                                  type: integer
+                                items:
+                                  type: array
+                                  items:
+                                    required:
+                                    - key
+                                    - path
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      mode:
+                                        type: integer
+                                      path:
+                                        type: string
+                                      user:
+                                        type: integer
+                                name:
+                                  type: string
+                                optional:
+                                  type: boolean
+                            csi:
+                              required:
+                              - driver
+                              type: object
+                              properties:
+                                driver:
+                                  type: string
+                                fsType:
+                                  type: string
+                                nodePublishSecretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                readOnly:
+                                  type: boolean
+                                volumeAttributes:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                            downwardAPI:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                defaultUser:
+                                  type: integer
+                                items:
+                                  type: array
+                                  items:
+                                    required:
+                                    - path
+                                    type: object
+                                    properties:
+                                      fieldRef:
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      mode:
+                                        type: integer
+                                      path:
+                                        type: string
+                                      resourceFieldRef:
+                                        required:
+                                        - resource
+                                        type: object
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            minimum: 0
+                                            pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                            x-kubernetes-int-or-string: true
+                                          resource:
+                                            type: string
+                                      user:
+                                        type: integer
+                            emptyDir:
+                              type: object
+                              properties:
+                                medium:
+                                  type: string
+                                mode:
+                                  type: integer
+                                sizeLimit:
+                                  minimum: 0
+                                  pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                  x-kubernetes-int-or-string: true
+                            ephemeral:
+                              type: object
+                              properties:
+                                volumeClaimTemplate:
+                                  required:
+                                  - spec
+                                  type: object
+                                  properties:
+                                    metadata:
+                                      type: object
+                                      properties:
+                                        annotations:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                        labels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                    spec:
+                                      type: object
+                                      properties:
+                                        accessModes:
+                                          type: array
+                                          items:
+                                            type: string
+                                        dataSource:
+                                          required:
+                                          - kind
+                                          - name
+                                          type: object
+                                          properties:
+                                            apiGroup:
+                                              type: string
+                                            kind:
+                                              type: string
+                                            name:
+                                              type: string
+                                        dataSourceRef:
+                                          required:
+                                          - kind
+                                          - name
+                                          type: object
+                                          properties:
+                                            apiGroup:
+                                              type: string
+                                            kind:
+                                              type: string
+                                            name:
+                                              type: string
+                                            namespace:
+                                              type: string
+                                        resources:
+                                          type: object
+                                          properties:
+                                            limits:
+                                              additionalProperties:
+                                                minimum: 0
+                                                pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                                x-kubernetes-int-or-string: true
+                                              type: object
+                                            requests:
+                                              additionalProperties:
+                                                minimum: 0
+                                                pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                                x-kubernetes-int-or-string: true
+                                              type: object
+                                        selector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                        storageClassName:
+                                          type: string
+                                        volumeAttributesClassName:
+                                          type: string
+                                        volumeMode:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                            fc:
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                lun:
+                                  type: integer
+                                readOnly:
+                                  type: boolean
+                                targetWWNs:
+                                  type: array
+                                  items:
+                                    type: string
+                                wwids:
+                                  type: array
+                                  items:
+                                    type: string
+                            flexVolume:
+                              required:
+                              - driver
+                              type: object
+                              properties:
+                                driver:
+                                  type: string
+                                fsType:
+                                  type: string
+                                options:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                            flocker:
+                              type: object
+                              properties:
+                                datasetName:
+                                  type: string
+                                datasetUUID:
+                                  type: string
+                            gcePersistentDisk:
+                              required:
+                              - pdName
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                partition:
+                                  type: integer
+                                pdName:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            gitRepo:
+                              required:
+                              - repository
+                              type: object
+                              properties:
+                                directory:
+                                  type: string
+                                repository:
+                                  type: string
+                                revision:
+                                  type: string
+                            glusterfs:
+                              required:
+                              - endpoints
+                              - path
+                              type: object
+                              properties:
+                                endpoints:
+                                  type: string
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            hostPath:
+                              required:
+                              - path
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                type:
+                                  type: string
+                            image:
+                              type: object
+                              properties:
+                                pullPolicy:
+                                  type: string
+                                reference:
+                                  type: string
+                            iscsi:
+                              required:
+                              - iqn
+                              - lun
+                              - targetPortal
+                              type: object
+                              properties:
+                                chapAuthDiscovery:
+                                  type: boolean
+                                chapAuthSession:
+                                  type: boolean
+                                fsType:
+                                  type: string
+                                initiatorName:
+                                  type: string
+                                iqn:
+                                  type: string
+                                iscsiInterface:
+                                  type: string
+                                lun:
+                                  type: integer
+                                portals:
+                                  type: array
+                                  items:
+                                    type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                targetPortal:
+                                  type: string
+                            name:
+                              type: string
+                            nfs:
+                              required:
+                              - path
+                              - server
+                              type: object
+                              properties:
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                server:
+                                  type: string
+                            persistentVolumeClaim:
+                              required:
+                              - claimName
+                              type: object
+                              properties:
+                                claimName:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            photonPersistentDisk:
+                              required:
+                              - pdID
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                pdID:
+                                  type: string
+                            portworxVolume:
+                              required:
+                              - volumeID
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                volumeID:
+                                  type: string
+                            projected:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                defaultUser:
+                                  type: integer
+                                sources:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      clusterTrustBundle:
+                                        required:
+                                        - path
+                                        type: object
+                                        properties:
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  required:
+                                                  - key
+                                                  - operator
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          signerName:
+                                            type: string
+                                          user:
+                                            type: integer
+                                      configMap:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              required:
+                                              - key
+                                              - path
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                path:
+                                                  type: string
+                                                user:
+                                                  type: integer
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      downwardAPI:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              required:
+                                              - path
+                                              type: object
+                                              properties:
+                                                fieldRef:
+                                                  required:
+                                                  - fieldPath
+                                                  type: object
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                mode:
+                                                  type: integer
+                                                path:
+                                                  type: string
+                                                resourceFieldRef:
+                                                  required:
+                                                  - resource
+                                                  type: object
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      minimum: 0
+                                                      pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
+                                                      x-kubernetes-int-or-string: true
+                                                    resource:
+                                                      type: string
+                                                user:
+                                                  type: integer
+                                      podCertificate:
+                                        required:
+                                        - keyType
+                                        - signerName
+                                        type: object
+                                        properties:
+                                          certificateChainPath:
+                                            type: string
+                                          credentialBundlePath:
+                                            type: string
+                                          keyPath:
+                                            type: string
+                                          keyType:
+                                            type: string
+                                          maxExpirationSeconds:
+                                            type: integer
+                                          signerName:
+                                            type: string
+                                          user:
+                                            type: integer
+                                          userAnnotations:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                      secret:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              required:
+                                              - key
+                                              - path
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                path:
+                                                  type: string
+                                                user:
+                                                  type: integer
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      serviceAccountToken:
+                                        required:
+                                        - path
+                                        type: object
+                                        properties:
+                                          audience:
+                                            type: string
+                                          expirationSeconds:
+                                            type: integer
+                                          path:
+                                            type: string
+                                          user:
+                                            type: integer
+                            quobyte:
+                              required:
+                              - registry
+                              - volume
+                              type: object
+                              properties:
+                                group:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                registry:
+                                  type: string
+                                tenant:
+                                  type: string
+                                user:
+                                  type: string
+                                volume:
+                                  type: string
+                            rbd:
+                              required:
+                              - image
+                              - monitors
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                image:
+                                  type: string
+                                keyring:
+                                  type: string
+                                monitors:
+                                  type: array
+                                  items:
+                                    type: string
+                                pool:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                user:
+                                  type: string
+                            scaleIO:
+                              required:
+                              - gateway
+                              - secretRef
+                              - system
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                gateway:
+                                  type: string
+                                protectionDomain:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                sslEnabled:
+                                  type: boolean
+                                storageMode:
+                                  type: string
+                                storagePool:
+                                  type: string
+                                system:
+                                  type: string
+                                volumeName:
+                                  type: string
+                            secret:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                defaultUser:
+                                  type: integer
+                                items:
+                                  type: array
+                                  items:
+                                    required:
+                                    - key
+                                    - path
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      mode:
+                                        type: integer
+                                      path:
+                                        type: string
+                                      user:
+                                        type: integer
+                                optional:
+                                  type: boolean
+                                secretName:
+                                  type: string
+                            storageos:
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                volumeName:
+                                  type: string
+                                volumeNamespace:
+                                  type: string
+                            vsphereVolume:
+                              required:
+                              - volumePath
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                storagePolicyID:
+                                  type: string
+                                storagePolicyName:
+                                  type: string
+                                volumePath:
+                                  type: string
+              groups:
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: needs at least one group
+                  rule: size(self) > 0
+                - message: may have at most 100000 members in all; split the work over applications
+                  rule: self.map(group, group.count).sum() <= 100000
+                description: Groups of like containers, with the operator as their master. Succeeds when every member has
+                  exited 0.
+                items:
+                  required:
+                  - resources
+                  - command
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .resources
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+                  - fieldPath: .command
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+                  - fieldPath: .image
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+                  - fieldPath: .env
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+                  - fieldPath: .placement
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+                  - fieldPath: .retries
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.retries) ? has(oldSelf.retries) && self.retries == oldSelf.retries : !has(oldSelf.retries)'
+                  properties:
+                    resources:
+                      required:
+                      - memory
+                      type: object
+                      description: The container's size. The queue is charged this, plus the pod template's sidecars.
+                      properties:
+                        memory:
+                          description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                              a byte)
+                            rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                              && quantity(self).compareTo(quantity('1Mi')) >= 0
+                        vcores:
+                          default: 1
+                          description: 'Virtual cores: a CPU request, with no CPU limit.'
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 1 to 1000000
+                            rule: self >= 1 && self <= 1000000
+                        extended:
+                          additionalProperties:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                          maxProperties: 16
+                          type: object
+                          x-kubernetes-validations:
+                          - message: names need a domain, as nvidia.com/gpu has
+                            rule: self.all(name, name.contains('/'))
+                          description: Extended resources by name, such as nvidia.com/gpu.
+                    command:
+                      description: 'The program and its arguments. They reach the process exactly as written: no shell, no
+                        $(NAME) expansion.'
+                      maxItems: 1024
+                      type: array
+                      x-kubernetes-validations:
+                      - message: must name a program, such as [sh, -c, "echo hello"]
+                        rule: size(self) > 0 && self[0] != ''
+                      items:
+                        maxLength: 131071
+                        pattern: ^[^\x00]*$
+                        type: string
+                    image:
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an image reference with no white space, such as busybox:1.37
+                        rule: self.matches('^[!-~]+$')
+                      description: The image. Unset, it is the application's, else the queue's.
+                    env:
+                      maxItems: 256
+                      type: array
+                      description: Environment variables.
+                      items:
+                        required:
+                        - name
+                        type: object
+                        properties:
+                          name:
+                            description: The variable's name.
+                            maxLength: 256
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be printable ASCII with no '='
+                              rule: self.matches('^[ -<>-~]+$')
+                            - message: is set by kubeyarn for every container; choose another name
+                              rule: '!(self in [''CONTAINER_ID'', ''APPLICATION_ID'', ''APPLICATION_ATTEMPT_ID'', ''MAX_APP_ATTEMPTS'',
+                                ''NM_HOST'']) && !self.startsWith(''KUBEYARN_'')'
+                          value:
+                            default: ''
+                            description: Its value, exactly as written. For a secret, use `valueFrom` on `main` in the pod
+                              template.
+                            maxLength: 131071
+                            pattern: ^[^\x00]*$
+                            type: string
+                    placement:
+                      type: object
+                      x-kubernetes-validations:
+                      - message: needs hosts or racks; leave it out to run anywhere
+                        rule: has(self.hosts) || has(self.racks)
+                      description: Where it should run. Unset, anywhere.
+                      properties:
+                        hosts:
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          description: Names of nodes to run on.
+                          items:
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        racks:
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                          items:
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        relaxLocality:
+                          default: true
+                          description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                          type: boolean
+                    name:
+                      description: The group's name, unique in the application.
+                      maxLength: 63
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be lower-case letters, digits and '-'
+                        rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                    count:
+                      default: 1
+                      description: 'How many members, numbered from 0. May change: lowering it releases the highest ones.'
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a whole number from 1 to 100000
+                        rule: self >= 1 && self <= 100000
+                    retries:
+                      default: 0
+                      description: How often one member may fail and be run again. Being lost through no fault of its own
+                        does not count.
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a whole number from 0 to 1000
+                        rule: self >= 0 && self <= 1000
+              master:
+                required:
+                - resources
+                - command
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .resources
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+                - fieldPath: .command
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+                - fieldPath: .image
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+                - fieldPath: .env
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+                - fieldPath: .placement
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+                - fieldPath: .serviceAccountName
+                  message: cannot be changed; delete the application and apply it again
+                  rule: 'has(self.serviceAccountName) ? has(oldSelf.serviceAccountName) && self.serviceAccountName == oldSelf.serviceAccountName
+                    : !has(oldSelf.serviceAccountName)'
+                description: A master to run as container 1 of each attempt. Exit 0 ends the application; any other fails
+                  the attempt.
+                properties:
+                  resources:
+                    required:
+                    - memory
+                    type: object
+                    description: The container's size. The queue is charged this, plus the pod template's sidecars.
+                    properties:
+                      memory:
+                        description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                        maxLength: 32
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                            a byte)
+                          rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                            && quantity(self).compareTo(quantity('1Mi')) >= 0
+                      vcores:
+                        default: 1
+                        description: 'Virtual cores: a CPU request, with no CPU limit.'
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: must be a whole number from 1 to 1000000
+                          rule: self >= 1 && self <= 1000000
+                      extended:
+                        additionalProperties:
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 1 to 1000000
+                            rule: self >= 1 && self <= 1000000
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: names need a domain, as nvidia.com/gpu has
+                          rule: self.all(name, name.contains('/'))
+                        description: Extended resources by name, such as nvidia.com/gpu.
+                  command:
+                    description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
+                      expansion.'
+                    maxItems: 1024
+                    type: array
+                    x-kubernetes-validations:
+                    - message: must name a program, such as [sh, -c, "echo hello"]
+                      rule: size(self) > 0 && self[0] != ''
+                    items:
+                      maxLength: 131071
+                      pattern: ^[^\x00]*$
+                      type: string
+                  image:
+                    maxLength: 512
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an image reference with no white space, such as busybox:1.37
+                      rule: self.matches('^[!-~]+$')
+                    description: The image. Unset, it is the application's, else the queue's.
+                  env:
+                    maxItems: 256
+                    type: array
+                    description: Environment variables.
+                    items:
+                      required:
+                      - name
+                      type: object
+                      properties:
+                        name:
+                          description: The variable's name.
+                          maxLength: 256
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be printable ASCII with no '='
+                            rule: self.matches('^[ -<>-~]+$')
+                          - message: is set by kubeyarn for every container; choose another name
+                            rule: '!(self in [''CONTAINER_ID'', ''APPLICATION_ID'', ''APPLICATION_ATTEMPT_ID'', ''MAX_APP_ATTEMPTS'',
+                              ''NM_HOST'']) && !self.startsWith(''KUBEYARN_'')'
+                        value:
+                          default: ''
+                          description: Its value, exactly as written. For a secret, use `valueFrom` on `main` in the pod template.
+                          maxLength: 131071
+                          pattern: ^[^\x00]*$
+                          type: string
+                  placement:
+                    type: object
+                    x-kubernetes-validations:
+                    - message: needs hosts or racks; leave it out to run anywhere
+                      rule: has(self.hosts) || has(self.racks)
+                    description: Where it should run. Unset, anywhere.
+                    properties:
+                      hosts:
+                        maxItems: 256
+                        minItems: 1
+                        type: array
+                        description: Names of nodes to run on.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      racks:
+                        maxItems: 256
+                        minItems: 1
+                        type: array
+                        description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      relaxLocality:
+                        default: true
+                        description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                        type: boolean
+                  serviceAccountName:
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
+                      rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                    description: The master's service account, with the queue's leave. Unset, the pod template's, else the
+                      chart's.
+              unmanaged:
+                default: false
+                description: If true the master is outside the cluster, or is a person with kubectl. It ends by `finish` or
+                  `kill`.
+                type: boolean
+              protocol:
+                default: Kubernetes
+                description: How the master talks. With `Kubernetes` it makes YarnContainers and watches them.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: 'only Kubernetes is supported: the master makes and watches YarnContainers'
+                  rule: self == 'Kubernetes'
+              maxAttempts:
+                type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number from 1 to 1000
+                  rule: self >= 1 && self <= 1000
+                description: How many attempts may fail. Unset, the operator's default; above its limit, that limit.
+              attemptFailuresValidityInterval:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                    && self.matches(''[1-9]'')'
+                description: Only attempts that failed within this time count towards `maxAttempts`. Unset, all do.
+              keepContainersAcrossAttempts:
+                type: boolean
+                description: If true, running containers outlive a failed attempt. Unset, they end with it.
+              priority:
+                default: 0
+                description: Among waiting applications the larger is served first. May change.
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              lifetime:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                    && self.matches(''[1-9]'')'
+                description: It is killed this long after its creation, time in the queue included. May change.
+              ttlAfterFinished:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                    && self.matches(''[1-9]'')'
+                description: It is deleted this long after its end. Unset, it stays. May change.
+              applicationType:
+                default: YARN
+                description: What kind of application it is, for people and tools.
+                maxLength: 256
+                minLength: 1
+                type: string
+              tags:
+                maxItems: 10
+                type: array
+                description: Tags, for people and tools.
+                items:
+                  maxLength: 100
+                  type: string
+              report:
+                type: object
+                description: What the master has to say about itself; it shows in the status. May change.
+                properties:
+                  progress:
+                    type: number
+                    description: Progress from 0 to 1. Other values are clamped.
+                  host:
+                    maxLength: 253
+                    type: string
+                    description: Where the master listens. Unset, its pod's address.
+                  port:
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 1 to 65535
+                      rule: self >= 1 && self <= 65535
+                    description: The port it listens on.
+                  trackingUrl:
+                    maxLength: 2048
+                    type: string
+                    description: The address of its own web page.
+              kill:
+                default: false
+                description: Set it to kill the application. Cannot be taken back.
+                type: boolean
+              finish:
+                required:
+                - finalStatus
+                type: object
+                description: Set by the master to end the application as FINISHED, with no retry. Cannot be changed once set.
+                properties:
+                  finalStatus:
+                    description: The application's final status.
+                    enum:
+                    - SUCCEEDED
+                    - FAILED
+                    - KILLED
+                    - ENDED
+                    type: string
+                  diagnostics:
+                    default: ''
+                    description: Why, for people.
+                    maxLength: 65536
+                    type: string
+          status:
+            description: What has become of it.
+            required:
+            - applicationId
+            - state
+            - finalStatus
+            - conditions
+            type: object
+            properties:
+              applicationId:
+                description: YARN's id of the application.
+                type: string
+              state:
+                description: Its state. FINISHED, FAILED and KILLED are final.
+                enum:
+                - NEW
+                - NEW_SAVING
+                - SUBMITTED
+                - ACCEPTED
+                - RUNNING
+                - FINISHED
+                - FAILED
+                - KILLED
+                type: string
+              finalStatus:
+                enum:
+                - UNDEFINED
+                - SUCCEEDED
+                - FAILED
+                - KILLED
+                - ENDED
+                type: string
+                description: Its result; UNDEFINED while it lives.
+              diagnostics:
+                description: Why it waits, or how it or its last attempt ended.
+                type: string
+              lastAttemptFailure:
+                type: string
+                description: Why the attempt before this one failed, while the application lives.
+              progress:
+                description: From 0 to 1.
+                type: number
+              applicationType:
+                description: '`spec.applicationType`, cut to 20 characters.'
+                type: string
+              tags:
+                type: array
+                description: '`spec.tags`, in lower case.'
+                items:
+                  type: string
+              attempt:
+                type: integer
+                description: The number of the current attempt, from 1. A refused application has none.
+              attemptId:
+                type: string
+                description: YARN's id of that attempt.
+              attemptState:
+                enum:
+                - SCHEDULED
+                - ALLOCATED
+                - LAUNCHED
+                - RUNNING
+                - FINISHING
+                - FINISHED
+                - FAILED
+                - KILLED
+                type: string
+                description: The state of that attempt.
+              maxAttempts:
+                description: The limit in force.
+                type: integer
+              attemptFailureTimes:
+                type: array
+                description: When the attempts that count towards it ended.
+                items:
+                  format: date-time
+                  type: string
+              master:
+                type: object
+                description: The current master.
+                properties:
+                  containerId:
+                    type: string
+                    description: The master's container.
+                  host:
+                    type: string
+                    description: Where it listens.
+                  port:
+                    type: integer
+                    description: The port it listens on.
+                  trackingUrl:
+                    type: string
+                    description: The address of its own web page.
+              maxContainer:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: The most memory and vcores that one container may ask for.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
+              containers:
+                type: object
+                description: How many containers are in each state, over all attempts.
+                properties:
+                  pending:
+                    description: Waiting for room in the queue.
+                    type: integer
+                  allocated:
+                    description: Granted, but not yet running.
+                    type: integer
+                  running:
+                    description: Running.
+                    type: integer
+                  succeeded:
+                    description: Ended with exit status 0.
+                    type: integer
+                  failed:
+                    description: Ended through their own fault.
+                    type: integer
+                  aborted:
+                    description: Ended through no fault of their own.
+                    type: integer
+              endingsCounted:
+                description: The highest `endingNumber` of a YarnContainer that these counts include.
+                type: integer
+              groups:
+                type: array
+                description: The progress of each group.
+                items:
+                  required:
+                  - name
+                  - succeeded
+                  - succeededIndexes
+                  type: object
+                  properties:
+                    name:
+                      description: The group's name.
+                      type: string
+                    succeeded:
+                      description: How many of its members have exited 0.
+                      type: integer
+                    succeededIndexes:
+                      description: Which ones, as ranges such as 0-3,7.
+                      type: string
+              launchTime:
+                format: date-time
+                type: string
+                description: When the current attempt became RUNNING.
+              finishTime:
+                format: date-time
+                type: string
+                description: When the application ended.
+              observedGeneration:
+                description: The generation of the spec that this status answers.
+                type: integer
+              conditions:
+                description: Accepted, Running and Finished. Finished is true in every final state.
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  type: object
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      type: string
+                    reason:
+                      description: The state behind it, in one word.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+        required:
+        - spec

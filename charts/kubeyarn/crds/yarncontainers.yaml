@@ -1,0 +1,389 @@
+# Written by `make generate`; change the models instead.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: yarncontainers.kubeyarn.io
+spec:
+  group: kubeyarn.io
+  scope: Namespaced
+  names:
+    kind: YarnContainer
+    plural: yarncontainers
+    singular: yarncontainer
+    shortNames:
+    - ycon
+    categories:
+    - yarn
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Id
+      type: string
+      jsonPath: .status.containerId
+    - name: Application
+      type: string
+      jsonPath: .spec.application
+    - name: State
+      type: string
+      jsonPath: .status.state
+    - name: Exit
+      type: integer
+      jsonPath: .status.exitStatus
+    - name: Node
+      type: string
+      jsonPath: .status.node
+    - name: Pod
+      type: string
+      jsonPath: .status.pod
+      priority: 1
+    - name: Diagnostics
+      type: string
+      jsonPath: .status.diagnostics
+      priority: 1
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    selectableFields:
+    - jsonPath: .spec.application
+    - jsonPath: .status.state
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: One container of an application. Deleting it releases it.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A request for one container, and what to run in it.
+            required:
+            - resources
+            - command
+            - application
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .stop
+              message: cannot be taken back; delete the YarnContainer and apply it again
+              rule: self.stop || !oldSelf.stop
+            - fieldPath: .resources
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+            - fieldPath: .command
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+            - fieldPath: .image
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+            - fieldPath: .env
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+            - fieldPath: .placement
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+            - fieldPath: .application
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.application) ? has(oldSelf.application) && self.application == oldSelf.application : !has(oldSelf.application)'
+            - fieldPath: .attempt
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.attempt) ? has(oldSelf.attempt) && self.attempt == oldSelf.attempt : !has(oldSelf.attempt)'
+            - fieldPath: .priority
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.priority) ? has(oldSelf.priority) && self.priority == oldSelf.priority : !has(oldSelf.priority)'
+            - fieldPath: .master
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !has(oldSelf.master)'
+            - fieldPath: .member
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.member) ? has(oldSelf.member) && self.member == oldSelf.member : !has(oldSelf.member)'
+            properties:
+              resources:
+                required:
+                - memory
+                type: object
+                description: The container's size. The queue is charged this, plus the pod template's sidecars.
+                properties:
+                  memory:
+                    description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                    maxLength: 32
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
+                      rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
+                        >= 0
+                  vcores:
+                    default: 1
+                    description: 'Virtual cores: a CPU request, with no CPU limit.'
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 1 to 1000000
+                      rule: self >= 1 && self <= 1000000
+                  extended:
+                    additionalProperties:
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a whole number from 1 to 1000000
+                        rule: self >= 1 && self <= 1000000
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: names need a domain, as nvidia.com/gpu has
+                      rule: self.all(name, name.contains('/'))
+                    description: Extended resources by name, such as nvidia.com/gpu.
+              command:
+                description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
+                  expansion.'
+                maxItems: 1024
+                type: array
+                x-kubernetes-validations:
+                - message: must name a program, such as [sh, -c, "echo hello"]
+                  rule: size(self) > 0 && self[0] != ''
+                items:
+                  maxLength: 131071
+                  pattern: ^[^\x00]*$
+                  type: string
+              image:
+                maxLength: 512
+                type: string
+                x-kubernetes-validations:
+                - message: must be an image reference with no white space, such as busybox:1.37
+                  rule: self.matches('^[!-~]+$')
+                description: The image. Unset, it is the application's, else the queue's.
+              env:
+                maxItems: 256
+                type: array
+                description: Environment variables.
+                items:
+                  required:
+                  - name
+                  type: object
+                  properties:
+                    name:
+                      description: The variable's name.
+                      maxLength: 256
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be printable ASCII with no '='
+                        rule: self.matches('^[ -<>-~]+$')
+                      - message: is set by kubeyarn for every container; choose another name
+                        rule: '!(self in [''CONTAINER_ID'', ''APPLICATION_ID'', ''APPLICATION_ATTEMPT_ID'', ''MAX_APP_ATTEMPTS'',
+                          ''NM_HOST'']) && !self.startsWith(''KUBEYARN_'')'
+                    value:
+                      default: ''
+                      description: Its value, exactly as written. For a secret, use `valueFrom` on `main` in the pod template.
+                      maxLength: 131071
+                      pattern: ^[^\x00]*$
+                      type: string
+              placement:
+                type: object
+                x-kubernetes-validations:
+                - message: needs hosts or racks; leave it out to run anywhere
+                  rule: has(self.hosts) || has(self.racks)
+                description: Where it should run. Unset, anywhere.
+                properties:
+                  hosts:
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    description: Names of nodes to run on.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  racks:
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  relaxLocality:
+                    default: true
+                    description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                    type: boolean
+              application:
+                description: The YarnApplication, in the same namespace. The container is pinned to that object when first
+                  seen.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
+                  rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+              attempt:
+                type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number from 1 to 2147483647
+                  rule: self >= 1 && self <= 2147483647
+                description: The attempt that asks. If it is not the current one the request is refused. Unset, the current
+                  one.
+              priority:
+                default: 0
+                description: Within an application the smaller is served first.
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              stop:
+                default: false
+                description: Set it to stop the container, with exit status -105. Cannot be taken back.
+                type: boolean
+              master:
+                type: boolean
+                description: Set by the operator on an attempt's master. Refused if applied by hand.
+              member:
+                required:
+                - group
+                - index
+                - retry
+                - failures
+                type: object
+                description: Set by the operator on a group's member. Refused if applied by hand.
+                properties:
+                  group:
+                    description: The group's name.
+                    maxLength: 63
+                    type: string
+                  index:
+                    description: The member's index in it.
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  retry:
+                    description: How many runs of this index came before.
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  failures:
+                    description: How many of those count towards the group's `retries`.
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+          status:
+            description: What has become of it.
+            required:
+            - state
+            - exitStatus
+            - conditions
+            type: object
+            x-kubernetes-validations:
+            - message: a container ends only once
+              rule: oldSelf.state != 'COMPLETE' || self.state == 'COMPLETE' && self.exitStatus == oldSelf.exitStatus
+            properties:
+              state:
+                enum:
+                - NEW
+                - RUNNING
+                - COMPLETE
+                type: string
+                description: NEW until something of its pod runs, then RUNNING, then COMPLETE.
+              exitStatus:
+                description: The process's exit code or one of YARN's negative statuses; -1000 until COMPLETE.
+                type: integer
+              diagnostics:
+                description: Why it waits or how it ended, with the end of a failed container's output.
+                type: string
+              containerId:
+                type: string
+                description: YARN's id of the container, once it is granted.
+              applicationUid:
+                type: string
+                description: The UID of the YarnApplication that it is pinned to.
+              attempt:
+                type: integer
+                description: The attempt that it was asked for in.
+              charged:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: What its queue is charged for it, sidecars included.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
+              pod:
+                type: string
+                description: The name of its pod.
+              podUid:
+                type: string
+                description: The UID of its pod. A pod that is recorded here is never made again.
+              node:
+                type: string
+                description: The node that it runs on.
+              host:
+                type: string
+                description: Its pod's address.
+              stopping:
+                required:
+                - exitStatus
+                - diagnostics
+                type: object
+                description: Why its pod is being stopped.
+                properties:
+                  exitStatus:
+                    description: The exit status that it will end with.
+                    type: integer
+                  diagnostics:
+                    description: Why.
+                    type: string
+              startTime:
+                format: date-time
+                type: string
+                description: When its process started.
+              finishTime:
+                format: date-time
+                type: string
+                description: When it ended.
+              endingNumber:
+                type: integer
+                description: Its place among the endings of its application's containers.
+              observedGeneration:
+                description: The generation of the spec that this status answers.
+                type: integer
+              conditions:
+                description: Allocated, Running and Finished.
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  type: object
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      type: string
+                    reason:
+                      description: The state behind it, in one word.
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+        required:
+        - spec

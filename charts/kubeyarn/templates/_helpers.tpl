@@ -1,0 +1,100 @@
+{{- define "kubeyarn.labels" -}}
+app.kubernetes.io/name: kubeyarn
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "kubeyarn.selector" -}}
+app.kubernetes.io/name: kubeyarn
+app.kubernetes.io/component: operator
+{{- end }}
+
+{{/* What the operator's pod and the hooks' pods share. It passes Pod Security `restricted`. */}}
+{{- define "kubeyarn.pod" -}}
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  seccompProfile: {type: RuntimeDefault}
+{{- range $name, $value := pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- if $value }}
+{{ $name }}: {{ toJson $value }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "kubeyarn.container" -}}
+image: {{ printf "%s:%s" .Values.image.repository .Values.image.tag | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+resources: {{ toJson .Values.resources }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{/*
+A role and its binding to the service account of the same name.
+Takes `root`, `name` and `rules`; `namespace` unless it is cluster-wide; `home` if the account is not the release's;
+and `annotations`.
+*/}}
+{{- define "kubeyarn.grant" -}}
+{{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
+{{- range $suffix := list "" "Binding" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}{{ $suffix }}
+metadata:
+  name: {{ $.name }}
+  {{- with $.namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "kubeyarn.labels" $.root | nindent 4 }}
+  {{- with $.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+{{- if $suffix }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $.name }}, namespace: {{ $.home | default $.root.Release.Namespace | quote }}}
+{{- else }}
+rules: {{- include $.rules $.root | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* A hook's Job and its own short-lived account. Takes `root`, `name`, `annotations` and `args`. */}}
+{{- define "kubeyarn.hook" }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .name }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" .root | nindent 4 }}
+  annotations: {{ toJson .annotations }}
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: {{ .name }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" .root | nindent 4 }}
+  annotations: {{ merge (dict "helm.sh/hook-weight" "1") .annotations | toJson }}
+spec:
+  backoffLimit: 2
+  template:
+    metadata:
+      labels: {{- include "kubeyarn.labels" .root | nindent 8 }}
+      annotations: {{ toJson .root.Values.podAnnotations }}
+    spec:
+      restartPolicy: Never
+      serviceAccountName: {{ .name }}
+      {{- include "kubeyarn.pod" .root | nindent 6 }}
+      containers:
+        - name: hook
+          command: [kubeyarn]
+          args: {{ toJson .args }}
+          {{- include "kubeyarn.container" .root | nindent 10 }}
+{{- end }}

@@ -1,0 +1,45 @@
+{{- define "kubeyarn.rules.cluster" -}}
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [patch]}
+- {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+{{- if not .Values.settings.capacity }}
+# To learn what other people's pods leave of each node.
+- {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+{{- end }}
+{{- end }}
+
+{{- define "kubeyarn.rules.lease" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [kubeyarn], verbs: [get, update]}
+{{- end }}
+
+{{- define "kubeyarn.rules.home" -}}
+{{ include "kubeyarn.rules.lease" . }}
+- {apiGroups: [""], resources: [configmaps], verbs: [create]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch], verbs: [get, update]}
+{{- end }}
+
+{{- define "kubeyarn.rules.served" -}}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch, delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status, yarncontainers/status], verbs: [patch]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+{{- end }}
+
+{{- define "kubeyarn.rules.master" -}}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch, patch]}
+{{- end }}
+
+{{- define "kubeyarn.rules.crds" -}}
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [yarnapplications.kubeyarn.io, yarncontainers.kubeyarn.io, yarnqueues.kubeyarn.io]
+  verbs: [get, create, patch]
+{{- end }}
+
+{{- define "kubeyarn.rules.finalizers" -}}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, patch]}
+{{- end }}

@@ -1,0 +1,65 @@
+{{- $settings := merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master") | toYaml }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kubeyarn
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+data:
+  settings.yaml: {{ quote $settings }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kubeyarn
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  replicas: 1
+  # Only the holder of the Lease is ready, so a rolling update would wait for ever.
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{ merge (include "kubeyarn.selector" . | fromYaml) (include "kubeyarn.labels" . | fromYaml) | toJson }}
+      annotations: {{ merge (dict "kubeyarn.io/settings-checksum" (sha256sum $settings)) .Values.podAnnotations | toJson }}
+    spec:
+      serviceAccountName: kubeyarn
+      {{- include "kubeyarn.pod" . | nindent 6 }}
+      containers:
+        - name: operator
+          command: [kubeyarn, operator]
+          args:
+            - --config=/etc/kubeyarn/settings.yaml
+            - --home-namespace={{ .Release.Namespace }}
+            - --identity=$(POD_NAME)
+            - --address=
+            - --port=8088
+            {{- range .Values.namespaces }}
+            - --namespace={{ . }}
+            {{- end }}
+          env:
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+          ports:
+            - {name: http, containerPort: 8088}
+          startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 1, failureThreshold: 120}
+          livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5}
+          readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 2, timeoutSeconds: 5}
+          volumeMounts:
+            - {name: settings, mountPath: /etc/kubeyarn}
+          {{- include "kubeyarn.container" . | nindent 10 }}
+      volumes:
+        - {name: settings, configMap: {name: kubeyarn}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubeyarn
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "kubeyarn.selector" . | nindent 4 }}
+  ports:
+    - {name: http, port: 8088, targetPort: http}

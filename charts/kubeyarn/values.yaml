@@ -1,0 +1,20 @@
+# docs/chart.md describes every value; values.schema.json refuses any other.
+namespaces: [default]
+image:
+  repository: localhost/kubeyarn
+  tag: dev
+  pullPolicy: IfNotPresent
+settings: {}
+defaultQueue:
+  create: true
+  spec: {}
+upgradeCrds: true
+resources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 1Gi}
+imagePullSecrets: []
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""

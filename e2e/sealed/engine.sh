@@ -1,0 +1,135 @@
+# kind for a Debian machine with no Docker engine and no image registry. Sourced by e2e/cluster.
+# The engine runs in a network namespace with no way out, and every image is built from packages.
+sealed=$root/e2e/sealed state=$cache/sealed netns=kubeyarn
+export DOCKER_HOST=unix:///run/$netns/docker.sock DOCKER_BUILDKIT=0
+unset DOCKER_CONTEXT
+enter=(nsenter "--net=/run/netns/$netns")
+packages=(docker.io mmdebstrap busybox-static nftables iproute2)
+
+require_sealable_machine() {
+  local lacks=
+  [ "$(id -u)" = 0 ] || lacks+=", root"
+  grep -qsx ID=debian /etc/os-release || lacks+=", Debian"
+  [ "$(uname -m)" = x86_64 ] || lacks+=", x86_64"
+  [ -d /sys/fs/cgroup/cpuset ] || lacks+=", cgroup v1"
+  [ -z "$lacks" ] || fail "THIS MACHINE CANNOT RUN KIND. No Docker engine answers: install Docker or start it." \
+    "To run an engine of our own instead, this machine would need: ${lacks#, }."
+}
+
+install_packages() {
+  [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ] ||
+    return 0
+  say "No Docker engine answers. Installing Debian's ${packages[*]} to run one sealed off from the network"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+}
+
+# What a killed engine leaves behind would mislead the next one.
+forget_engine() {
+  ip netns del $netns 2>/dev/null || true
+  rm -rf /run/$netns "$KUBECONFIG"
+}
+
+start_engine() {
+  docker info >/dev/null 2>&1 && return
+  install_packages
+  forget_engine
+  ip netns add $netns
+  ip -n $netns link set lo up
+  mkdir -p /run/$netns
+  setsid "${enter[@]}" unshare --mount dockerd -H "$DOCKER_HOST" \
+    --data-root "$state/docker" --exec-root /run/$netns --pidfile /run/$netns/dockerd.pid \
+    --oom-score-adjust 0 --dns 127.0.0.1 \
+    --add-runtime fewer-caps="$(cp "$sealed/runc-fewer-caps" "$state/" && echo "$state/runc-fewer-caps")" \
+    --default-runtime fewer-caps >"$state/dockerd.log" 2>&1 </dev/null &
+  for _ in $(seq 120); do docker info >/dev/null 2>&1 && return; sleep 0.5; done
+  fail "the Docker engine did not start: see $state/dockerd.log"
+}
+
+stop_engine() {
+  local pid
+  # Only an engine that answers vouches for its pid file: after a kill the number may be anyone's.
+  if docker info >/dev/null 2>&1; then
+    pid=$(cat /run/$netns/dockerd.pid)
+    kill "$pid"
+    for _ in $(seq 60); do [ -e /run/$netns/dockerd.pid ] || break; sleep 0.5; done
+  fi
+  forget_engine
+  rm -f "$state/chosen"
+}
+
+have_image() { docker image inspect "$1" >/dev/null 2>&1; }
+
+# debian PACKAGES TARGET: a minimal root file system, from the machine's own package sources.
+debian() {
+  local sources=/etc/apt/sources.list.d/debian.sources
+  [ -e $sources ] || sources=/etc/apt/sources.list
+  mmdebstrap --quiet --variant=essential --include="$1" \
+    --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt='path-exclude=/usr/share/man/*' \
+    "$(. /etc/os-release; echo "$VERSION_CODENAME")" "$2" $sources
+}
+
+# pack NAME TAG ENTRYPOINT PROGRAM...: one control-plane image, from programs and the libraries they link.
+pack() {
+  local dir=$work/images/$1 program lib
+  mkdir -p "$dir/usr/local/bin" "$dir/tmp"
+  for program in "${@:4}"; do
+    cp -L "$program" "$dir/usr/local/bin/"
+    for lib in /lib64/ld-linux-x86-64.so.2 $(ldd "$program" 2>/dev/null | grep -o '/[^ ]*' || true); do
+      cp -L --parents "$lib" "$dir"
+    done
+  done
+  python3 "$sealed/mkimage.py" "$dir" "localhost/k8s/$1:$2" "$node/kind/images/$1.tar" $3
+}
+
+pinned() { "$root/e2e/tools" --pinned "$1"; }
+
+build_node_image() {
+  local work node version program
+  say "Building the node image"
+  work=$(mktemp -d) node=$work/root version=$("$(pinned kubeadm)" version -o short)
+  chmod 755 "$work"
+  debian containerd,runc,containernetworking-plugins,iptables,iproute2,mount,procps,tini "$node"
+  mkdir -p "$node"/kind/{images,patches}
+  for program in kube-apiserver kube-controller-manager kube-scheduler; do
+    pack $program "$version" $program "$(pinned $program)"
+  done
+  pack kube-proxy "$version" kube-proxy "$(pinned kube-proxy)" /usr/sbin/nft
+  pack coredns local coredns "$(pinned coredns)"
+  pack etcd local etcd "$(pinned etcd)"
+  pack pause 1 "busybox sleep 2147483647" /bin/busybox
+  # etcd 3.4 has no /livez or /readyz for kubeadm's probes.
+  echo 'spec: {containers: [{name: etcd, livenessProbe: null, readinessProbe: null, startupProbe: null}]}' \
+    >"$node/kind/patches/etcd.yaml"
+  cp -L "$(pinned kubelet)" "$(pinned kubeadm)" "$(pinned kubectl)" "$sealed/node-init" "$node/usr/local/bin/"
+  cp "$sealed/containerd.toml" "$node/etc/containerd/config.toml"
+  echo "$version" >"$node/kind/version"
+  tar -C "$node" -c . | docker import -c 'ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin' \
+    -c 'ENTRYPOINT ["tini", "--", "node-init"]' - "$1" >/dev/null
+  rm -rf "$work"
+}
+
+create_cluster() {
+  local node_image
+  node_image=localhost/kind-node:$(cat "$root/e2e/tools" "$sealed"/{containerd.toml,mkimage.py,node-init} | sha256sum | cut -c-12)
+  have_image "$node_image" || build_node_image "$node_image"
+  inside kind create cluster --name $cluster --image "$node_image" --config "$sealed/kind.yaml"
+  inside kubectl replace -f "$sealed/coredns.yaml" >/dev/null
+  inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null
+  inside kubectl -n kube-system rollout status deployment/coredns --timeout 120s >/dev/null
+}
+
+build_image() {
+  local base=localhost/python:debian wheels=$root/build/wheels python
+  have_image $base || debian python3,python3-venv - | docker import - $base
+  if [ ! "$wheels" -nt "$root/requirements/operator.txt" ] || [ ! "$wheels" -nt "$root/requirements/build.txt" ]; then
+    python=$(docker run --rm --network none $base /usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+    rm -rf "$wheels" "$wheels.part"
+    pip download -q --only-binary :all: --python-version "$python" -d "$wheels.part" \
+      -r "$root/requirements/operator.txt" -r "$root/requirements/build.txt"
+    mv "$wheels.part" "$wheels"
+  fi
+  # The legacy builder, the only one that Debian has, warns of itself on every run.
+  docker build -q --network none --build-arg BASE=$base --build-arg PIP_NO_INDEX=1 -t $image "$root" \
+    2> >(sed "/^DEPRECATED: The legacy builder/,/^$/d" >&2)
+}

@@ -1,0 +1,234 @@
+"""YarnApplication."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Model, Rule, Spec, unchanged
+from kubeyarn.api.pod_schema import PodTemplate
+from kubeyarn.api.values import Amounts, Conditions, Duration, Image, Name, Priority, Time, between
+from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus
+
+MAX_GROUPS = 32
+# Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.
+MAX_MEMBERS = 100_000
+MAX_ATTEMPTS = 1000
+_ANEW = "delete the application and apply it again"
+
+
+class GroupSpec(Launch):
+    MUTABLE = frozenset({"name", "count"})  # The name is the list's key: the application's rule holds it.
+    ANEW = _ANEW
+
+    name: Annotated[
+        str,
+        Field(max_length=63),
+        Rule("self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')", "must be lower-case letters, digits and '-'"),
+    ]
+    """The group's name, unique in the application."""
+    count: Annotated[int, between(1, MAX_MEMBERS)] = 1
+    """How many members, numbered from 0. May change: lowering it releases the highest ones."""
+    retries: Annotated[int, between(0, 1000)] = 0
+    """How often one member may fail and be run again. Being lost through no fault of its own does not count."""
+
+
+class MasterSpec(Launch):
+    ANEW = _ANEW
+
+    service_account_name: Name | None = None
+    """The master's service account, with the queue's leave. Unset, the pod template's, else the chart's."""
+
+
+class Finish(Model):
+    final_status: Literal["SUCCEEDED", "FAILED", "KILLED", "ENDED"]
+    """The application's final status."""
+    diagnostics: Annotated[str, Field(max_length=65_536)] = ""
+    """Why, for people."""
+
+
+class MasterReport(Model):
+    progress: float | None = None
+    """Progress from 0 to 1. Other values are clamped."""
+    host: Annotated[str, Field(max_length=253)] | None = None
+    """Where the master listens. Unset, its pod's address."""
+    port: Annotated[int, between(1, 65_535)] | None = None
+    """The port it listens on."""
+    tracking_url: Annotated[str, Field(max_length=2048)] | None = None
+    """The address of its own web page."""
+
+
+def _only_with_master(field: str) -> Rule:
+    return Rule(f"has(self.master) || !has(self.{field})", "needs a master: only a master is retried", field)
+
+
+def _never_with_groups(field: str) -> Rule:
+    return Rule(f"!has(self.groups) || !has(self.{field})", "is for a master to set; groups have none", field)
+
+
+class ApplicationSpec(Spec):
+    """What to run. Needs exactly one of `groups`, `master` and `unmanaged`."""
+
+    MUTABLE = frozenset({"groups", "priority", "lifetime", "ttl_after_finished", "report", "kill", "finish"})
+    ANEW = _ANEW
+    RULES = (
+        Rule(
+            "[has(self.groups), has(self.master), self.unmanaged].filter(mode, mode).size() == 1",
+            "needs exactly one of groups, master and unmanaged: true; keep one of them",
+        ),
+        Rule(
+            "has(self.groups) == has(oldSelf.groups) && (!has(self.groups) || size(self.groups) == size(oldSelf.groups)"
+            " && self.groups.all(new, oldSelf.groups.exists(old, old.name == new.name)))",
+            f"groups cannot be added, removed or renamed; change a count, or {_ANEW}",
+            "groups",
+        ),
+        Rule("self.kill || !oldSelf.kill", f"cannot be taken back; {_ANEW}", "kill"),
+        Rule(f"!has(oldSelf.finish) || ({unchanged('finish')})", f"is final once set; {_ANEW}", "finish"),
+        *map(_never_with_groups, ("finish", "report")),
+        *map(
+            _only_with_master,
+            ("maxAttempts", "attemptFailuresValidityInterval", "keepContainersAcrossAttempts"),
+        ),
+    )
+
+    queue: Name = "default"
+    """The YarnQueue that it runs in."""
+    image: Image | None = None
+    """The image of all its containers that name none. Unset, the queue's."""
+    pod_template: PodTemplate | None = None
+    """Additions to every pod: volumes, tolerations, sidecars. Checked against an allow-list and the queue's leave."""
+    groups: (
+        Annotated[
+            list[GroupSpec],
+            Field(
+                max_length=MAX_GROUPS,
+                json_schema_extra={"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
+            ),
+            Rule("size(self) > 0", "needs at least one group"),
+            Rule(
+                f"self.map(group, group.count).sum() <= {MAX_MEMBERS}",
+                f"may have at most {MAX_MEMBERS} members in all; split the work over applications",
+            ),
+        ]
+        | None
+    ) = None
+    """Groups of like containers, with the operator as their master. Succeeds when every member has exited 0."""
+    master: MasterSpec | None = None
+    """A master to run as container 1 of each attempt. Exit 0 ends the application; any other fails the attempt."""
+    unmanaged: bool = False
+    """If true the master is outside the cluster, or is a person with kubectl. It ends by `finish` or `kill`."""
+    protocol: Annotated[
+        str,
+        Field(max_length=32),
+        Rule(
+            "self == 'Kubernetes'",
+            "only Kubernetes is supported: the master makes and watches YarnContainers",
+        ),
+    ] = "Kubernetes"
+    """How the master talks. With `Kubernetes` it makes YarnContainers and watches them."""
+    max_attempts: Annotated[int, between(1, MAX_ATTEMPTS)] | None = None
+    """How many attempts may fail. Unset, the operator's default; above its limit, that limit."""
+    attempt_failures_validity_interval: Duration | None = None
+    """Only attempts that failed within this time count towards `maxAttempts`. Unset, all do."""
+    keep_containers_across_attempts: bool | None = None
+    """If true, running containers outlive a failed attempt. Unset, they end with it."""
+    priority: Priority = 0
+    """Among waiting applications the larger is served first. May change."""
+    lifetime: Duration | None = None
+    """It is killed this long after its creation, time in the queue included. May change."""
+    ttl_after_finished: Duration | None = None
+    """It is deleted this long after its end. Unset, it stays. May change."""
+    application_type: Annotated[str, Field(min_length=1, max_length=256)] = "YARN"
+    """What kind of application it is, for people and tools."""
+    tags: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=10)] | None = None
+    """Tags, for people and tools."""
+    report: MasterReport | None = None
+    """What the master has to say about itself; it shows in the status. May change."""
+    kill: bool = False
+    """Set it to kill the application. Cannot be taken back."""
+    finish: Finish | None = None
+    """Set by the master to end the application as FINISHED, with no retry. Cannot be changed once set."""
+
+
+class ContainerCounts(Model):
+    pending: int = 0
+    """Waiting for room in the queue."""
+    allocated: int = 0
+    """Granted, but not yet running."""
+    running: int = 0
+    """Running."""
+    succeeded: int = 0
+    """Ended with exit status 0."""
+    failed: int = 0
+    """Ended through their own fault."""
+    aborted: int = 0
+    """Ended through no fault of their own."""
+
+
+class GroupStatus(Model):
+    name: str
+    """The group's name."""
+    succeeded: int
+    """How many of its members have exited 0."""
+    succeeded_indexes: str
+    """Which ones, as ranges such as 0-3,7."""
+
+
+class MasterStatus(Model):
+    container_id: str | None = None
+    """The master's container."""
+    host: str | None = None
+    """Where it listens."""
+    port: int | None = None
+    """The port it listens on."""
+    tracking_url: str | None = None
+    """The address of its own web page."""
+
+
+class ApplicationStatus(Model):
+    """What has become of it."""
+
+    application_id: str
+    """YARN's id of the application."""
+    state: ApplicationState
+    """Its state. FINISHED, FAILED and KILLED are final."""
+    final_status: FinalStatus
+    """Its result; UNDEFINED while it lives."""
+    diagnostics: str = ""
+    """Why it waits, or how it or its last attempt ended."""
+    last_attempt_failure: str | None = None
+    """Why the attempt before this one failed, while the application lives."""
+    progress: float = 0
+    """From 0 to 1."""
+    application_type: str = "YARN"
+    """`spec.applicationType`, cut to 20 characters."""
+    tags: list[str] | None = None
+    """`spec.tags`, in lower case."""
+    attempt: int | None = None
+    """The number of the current attempt, from 1. A refused application has none."""
+    attempt_id: str | None = None
+    """YARN's id of that attempt."""
+    attempt_state: AttemptState | None = None
+    """The state of that attempt."""
+    max_attempts: int = 1
+    """The limit in force."""
+    attempt_failure_times: list[Time] | None = None
+    """When the attempts that count towards it ended."""
+    master: MasterStatus | None = None
+    """The current master."""
+    max_container: Amounts | None = None
+    """The most memory and vcores that one container may ask for."""
+    containers: ContainerCounts = ContainerCounts()
+    """How many containers are in each state, over all attempts."""
+    endings_counted: int = 0
+    """The highest `endingNumber` of a YarnContainer that these counts include."""
+    groups: list[GroupStatus] | None = None
+    """The progress of each group."""
+    launch_time: Time | None = None
+    """When the current attempt became RUNNING."""
+    finish_time: Time | None = None
+    """When the application ended."""
+    observed_generation: int = 0
+    """The generation of the spec that this status answers."""
+    conditions: Conditions
+    """Accepted, Running and Finished. Finished is true in every final state."""

@@ -1,0 +1,95 @@
+"""YarnContainer."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Model, Rule
+from kubeyarn.api.values import INT32_MAX, Amounts, Conditions, Name, Priority, Time, between
+from kubeyarn.core.states import ContainerState
+
+
+class MemberOf(Model):
+    group: Annotated[str, Field(max_length=63)]
+    """The group's name."""
+    index: Priority
+    """The member's index in it."""
+    retry: Priority
+    """How many runs of this index came before."""
+    failures: Priority
+    """How many of those count towards the group's `retries`."""
+
+
+class ContainerSpec(Launch):
+    """A request for one container, and what to run in it."""
+
+    MUTABLE = frozenset({"stop"})
+    ANEW = "delete the YarnContainer and apply it again"
+    RULES = (Rule("self.stop || !oldSelf.stop", f"cannot be taken back; {ANEW}", "stop"),)
+
+    application: Name
+    """The YarnApplication, in the same namespace. The container is pinned to that object when first seen."""
+    attempt: Annotated[int, between(1, INT32_MAX)] | None = None
+    """The attempt that asks. If it is not the current one the request is refused. Unset, the current one."""
+    priority: Priority = 0
+    """Within an application the smaller is served first."""
+    stop: bool = False
+    """Set it to stop the container, with exit status -105. Cannot be taken back."""
+    master: bool | None = None
+    """Set by the operator on an attempt's master. Refused if applied by hand."""
+    member: MemberOf | None = None
+    """Set by the operator on a group's member. Refused if applied by hand."""
+
+
+class Stopping(Model):
+    exit_status: int
+    """The exit status that it will end with."""
+    diagnostics: str
+    """Why."""
+
+
+class ContainerStatus(Model):
+    """What has become of it."""
+
+    RULES = (
+        Rule(
+            "oldSelf.state != 'COMPLETE' || self.state == 'COMPLETE' && self.exitStatus == oldSelf.exitStatus",
+            "a container ends only once",
+        ),
+    )
+
+    state: ContainerState
+    """NEW until something of its pod runs, then RUNNING, then COMPLETE."""
+    exit_status: int
+    """The process's exit code or one of YARN's negative statuses; -1000 until COMPLETE."""
+    diagnostics: str = ""
+    """Why it waits or how it ended, with the end of a failed container's output."""
+    container_id: str | None = None
+    """YARN's id of the container, once it is granted."""
+    application_uid: str | None = None
+    """The UID of the YarnApplication that it is pinned to."""
+    attempt: int | None = None
+    """The attempt that it was asked for in."""
+    charged: Amounts | None = None
+    """What its queue is charged for it, sidecars included."""
+    pod: str | None = None
+    """The name of its pod."""
+    pod_uid: str | None = None
+    """The UID of its pod. A pod that is recorded here is never made again."""
+    node: str | None = None
+    """The node that it runs on."""
+    host: str | None = None
+    """Its pod's address."""
+    stopping: Stopping | None = None
+    """Why its pod is being stopped."""
+    start_time: Time | None = None
+    """When its process started."""
+    finish_time: Time | None = None
+    """When it ended."""
+    ending_number: int | None = None
+    """Its place among the endings of its application's containers."""
+    observed_generation: int = 0
+    """The generation of the spec that this status answers."""
+    conditions: Conditions
+    """Allocated, Running and Finished."""

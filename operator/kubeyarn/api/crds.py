@@ -1,0 +1,155 @@
+"""The CustomResourceDefinitions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from kubeyarn.api import GROUP, VERSION
+from kubeyarn.api.application import ApplicationSpec, ApplicationStatus
+from kubeyarn.api.container import ContainerSpec, ContainerStatus
+from kubeyarn.api.model import Json, Model
+from kubeyarn.api.queue import QueueSpec, QueueStatus
+
+
+def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Json:
+    return {"name": name, "type": kind, "jsonPath": path} | ({"priority": 1} if wide else {})
+
+
+@dataclass(frozen=True)
+class Definition:
+    kind: str
+    short_name: str
+    about: str
+    spec: type[Model]
+    status: type[Model]
+    columns: tuple[Json, ...]
+    namespaced: bool = True
+    selectable: tuple[str, ...] = ()
+
+    @property
+    def plural(self) -> str:
+        return f"{self.kind.lower()}s"
+
+    def schema(self) -> Json:
+        spec = structural(self.spec)
+        properties = {
+            "apiVersion": {"type": "string"},
+            "kind": {"type": "string"},
+            "metadata": {"type": "object"},
+            "spec": spec if self.namespaced else spec | {"default": {}},
+            "status": structural(self.status, defaults=False),
+        }
+        schema = {"type": "object", "description": self.about, "properties": properties}
+        return schema | ({"required": ["spec"]} if self.namespaced else {})
+
+    def manifest(self) -> Json:
+        version: Json = {
+            "name": VERSION,
+            "served": True,
+            "storage": True,
+            "subresources": {"status": {}},
+            "additionalPrinterColumns": [
+                *self.columns,
+                _column("Age", ".metadata.creationTimestamp", "date"),
+            ],
+            "selectableFields": [{"jsonPath": path} for path in self.selectable],
+            "schema": {"openAPIV3Schema": self.schema()},
+        }
+        if not self.selectable:
+            del version["selectableFields"]
+        return {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": f"{self.plural}.{GROUP}"},
+            "spec": {
+                "group": GROUP,
+                "scope": "Namespaced" if self.namespaced else "Cluster",
+                "names": {
+                    "kind": self.kind,
+                    "plural": self.plural,
+                    "singular": self.kind.lower(),
+                    "shortNames": [self.short_name],
+                    "categories": ["yarn"],
+                },
+                "versions": [version],
+            },
+        }
+
+
+def structural(model: type[BaseModel], *, defaults: bool = True) -> Json:
+    """A model's JSON schema as Kubernetes takes it: no references, no nulls, no titles."""
+    whole = model.model_json_schema()
+    definitions = whole.pop("$defs", {})
+
+    def convert(node: Json) -> Json:
+        if "anyOf" in node:
+            [choice] = [each for each in node["anyOf"] if each != {"type": "null"}]
+            return convert(choice | {key: value for key, value in node.items() if key != "anyOf"})
+        if "$ref" in node:
+            target = definitions[node["$ref"].rpartition("/")[2]]
+            return convert(target | {key: value for key, value in node.items() if key != "$ref"})
+        result: dict[str, Any] = {key: value for key, value in node.items() if key != "title"}
+        if result.get("default") is None or not defaults:
+            result.pop("default", None)
+        if "properties" in result:
+            result["properties"] = {name: convert(each) for name, each in result["properties"].items()}
+        for key in ("items", "additionalProperties"):
+            if isinstance(result.get(key), dict):
+                result[key] = convert(result[key])
+        return dict(sorted(result.items(), key=lambda item: item[0] in ("properties", "items")))
+
+    return convert(whole)
+
+
+DEFINITIONS = (
+    Definition(
+        "YarnApplication",
+        "yapp",
+        "An application: containers that run in a queue, and a master that asks for them.",
+        ApplicationSpec,
+        ApplicationStatus,
+        (
+            _column("Id", ".status.applicationId"),
+            _column("Queue", ".spec.queue"),
+            _column("State", ".status.state"),
+            _column("Final", ".status.finalStatus"),
+            _column("Attempt", ".status.attempt", "integer", wide=True),
+            _column("Pending", ".status.containers.pending", "integer"),
+            _column("Running", ".status.containers.running", "integer"),
+            _column("Diagnostics", ".status.diagnostics", wide=True),
+        ),
+        selectable=(".spec.queue", ".status.state"),
+    ),
+    Definition(
+        "YarnContainer",
+        "ycon",
+        "One container of an application. Deleting it releases it.",
+        ContainerSpec,
+        ContainerStatus,
+        (
+            _column("Id", ".status.containerId"),
+            _column("Application", ".spec.application"),
+            _column("State", ".status.state"),
+            _column("Exit", ".status.exitStatus", "integer"),
+            _column("Node", ".status.node"),
+            _column("Pod", ".status.pod", wide=True),
+            _column("Diagnostics", ".status.diagnostics", wide=True),
+        ),
+        selectable=(".spec.application", ".status.state"),
+    ),
+    Definition(
+        "YarnQueue",
+        "yq",
+        "A share of the cluster that applications run in.",
+        QueueSpec,
+        QueueStatus,
+        (
+            _column("Used-Memory", ".status.used.memory"),
+            _column("Max-Memory", ".status.maximum.memory"),
+            _column("Used-Vcores", ".status.used.vcores", "integer"),
+            _column("Max-Vcores", ".status.maximum.vcores", "integer"),
+        ),
+        namespaced=False,
+    ),
+)

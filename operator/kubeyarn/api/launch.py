@@ -1,0 +1,58 @@
+"""What it takes to run one container."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from kubeyarn.api.model import Model, Rule, Spec
+from kubeyarn.api.values import Image, Size
+
+# Linux passes at most 128 KiB as one argument or variable.
+Text = Annotated[str, Field(max_length=131_071, json_schema_extra={"pattern": r"^[^\x00]*$"})]
+Names = Annotated[list[Annotated[str, Field(min_length=1, max_length=253)]], Field(min_length=1, max_length=256)]
+
+YARN_VARIABLES = ("CONTAINER_ID", "APPLICATION_ID", "APPLICATION_ATTEMPT_ID", "MAX_APP_ATTEMPTS", "NM_HOST")
+OWN_PREFIX = "KUBEYARN_"
+
+
+class Variable(Model):
+    name: Annotated[
+        str,
+        Field(max_length=256),
+        Rule("self.matches('^[ -<>-~]+$')", "must be printable ASCII with no '='"),
+        Rule(
+            f"!(self in {list(YARN_VARIABLES)}) && !self.startsWith('{OWN_PREFIX}')",
+            "is set by kubeyarn for every container; choose another name",
+        ),
+    ]
+    """The variable's name."""
+    value: Text = ""
+    """Its value, exactly as written. For a secret, use `valueFrom` on `main` in the pod template."""
+
+
+class Placement(Model):
+    RULES = (Rule("has(self.hosts) || has(self.racks)", "needs hosts or racks; leave it out to run anywhere"),)
+
+    hosts: Names | None = None
+    """Names of nodes to run on."""
+    racks: Names | None = None
+    """Racks to run in. A node's rack is its label topology.kubernetes.io/zone."""
+    relax_locality: bool = True
+    """If true the hosts and racks are a preference; if false the container runs nowhere else."""
+
+
+class Launch(Spec):
+    resources: Size
+    """The container's size. The queue is charged this, plus the pod template's sidecars."""
+    command: Annotated[
+        list[Text],
+        Field(max_length=1024),
+        Rule("size(self) > 0 && self[0] != ''", 'must name a program, such as [sh, -c, "echo hello"]'),
+    ]
+    """The program and its arguments. They reach the process exactly as written: no shell, no $(NAME) expansion."""
+    image: Image | None = None
+    """The image. Unset, it is the application's, else the queue's."""
+    env: Annotated[list[Variable], Field(max_length=256)] | None = None
+    """Environment variables."""
+    placement: Placement | None = None
+    """Where it should run. Unset, anywhere."""

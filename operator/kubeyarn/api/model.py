@@ -1,0 +1,68 @@
+"""What the models are built from. Their rules are the API server's to enforce, so they exist only as CEL."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler
+from pydantic.alias_generators import to_camel
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
+
+Json = dict[str, Any]
+RULES = "x-kubernetes-validations"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A CEL rule, for `Annotated` or a model's RULES. The message says the way out."""
+
+    rule: str
+    message: str
+    field: str | None = None
+
+    def add_to(self, schema: JsonSchemaValue) -> JsonSchemaValue:
+        entry = {"rule": self.rule, "message": self.message} | ({"fieldPath": f".{self.field}"} if self.field else {})
+        schema[RULES] = [*schema.get(RULES, []), entry]
+        return schema
+
+    def __get_pydantic_json_schema__(self, core: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        return self.add_to(dict(handler(core)))
+
+
+def unchanged(field: str) -> str:
+    # Comparing optionals would be shorter, but the API server cannot bound the cost of that.
+    return f"has(self.{field}) ? has(oldSelf.{field}) && self.{field} == oldSelf.{field} : !has(oldSelf.{field})"
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, frozen=True, use_attribute_docstrings=True
+    )
+    RULES: ClassVar[tuple[Rule, ...]] = ()
+
+    def to_json(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+    @classmethod
+    def rules(cls) -> tuple[Rule, ...]:
+        return cls.RULES
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        schema = handler(core)
+        for rule in cls.rules():
+            rule.add_to(handler.resolve_ref_schema(schema))
+        return schema
+
+
+class Spec(Model):
+    """A model whose fields cannot change once applied, except those in MUTABLE."""
+
+    MUTABLE: ClassVar[frozenset[str]] = frozenset()
+    ANEW: ClassVar[str]
+
+    @classmethod
+    def rules(cls) -> tuple[Rule, ...]:
+        fixed = [to_camel(name) for name in cls.model_fields if name not in cls.MUTABLE]
+        message = f"cannot be changed; {cls.ANEW}"
+        return (*cls.RULES, *(Rule(unchanged(name), message, name) for name in fixed))

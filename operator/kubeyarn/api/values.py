@@ -1,0 +1,135 @@
+"""Sizes, durations and other values that the resources share."""
+
+import math
+import re
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+from kubernetes.utils.quantity import parse_quantity
+from pydantic import Field, WithJsonSchema
+
+from kubeyarn.api.model import Model, Rule
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+
+_INT_OR_STRING = WithJsonSchema({"x-kubernetes-int-or-string": True, "maxLength": 32})
+MEMORY_PATTERN = "^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$"
+_DURATION_PATTERN = "^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$"
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+INT32_MAX = 2**31 - 1
+
+Memory = Annotated[
+    str,
+    _INT_OR_STRING,
+    Rule(
+        f"type(self) == string && self.matches('{MEMORY_PATTERN}') && quantity(self).compareTo(quantity('1Mi')) >= 0",
+        "must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)",
+    ),
+]
+Duration = Annotated[
+    int | str,
+    _INT_OR_STRING,
+    Rule(
+        f"type(self) == int ? self > 0 : self.matches('{_DURATION_PATTERN}') && self.matches('[1-9]')",
+        "must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d",
+    ),
+]
+Name = Annotated[
+    str,
+    Field(max_length=253),
+    Rule(
+        "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')",
+        "must be the name of a Kubernetes object: lower-case letters, digits, '-' and '.'",
+    ),
+]
+Image = Annotated[
+    str,
+    Field(max_length=512),
+    Rule("self.matches('^[!-~]+$')", "must be an image reference with no white space, such as busybox:1.37"),
+]
+Time = Annotated[str, WithJsonSchema({"type": "string", "format": "date-time"})]
+Priority = Annotated[int, Field(ge=0, le=INT32_MAX)]
+
+
+def between(least: int, most: int) -> Rule:
+    return Rule(f"self >= {least} && self <= {most}", f"must be a whole number from {least} to {most}")
+
+
+Amount = Annotated[int, between(1, 1_000_000)]
+Extended = Annotated[
+    dict[str, Amount],
+    Field(max_length=16),
+    Rule("self.all(name, name.contains('/'))", "names need a domain, as nvidia.com/gpu has"),
+]
+
+
+def megabytes(quantity: str | int) -> int:
+    return math.ceil(Decimal(parse_quantity(quantity)) / 2**20)
+
+
+def seconds(duration: int | str | None) -> int | None:
+    if isinstance(duration, str):
+        return sum(int(number) * _SECONDS[unit] for number, unit in re.findall("([0-9]+)([dhms])", duration))
+    return duration
+
+
+def to_time(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def from_time(text: str | None) -> float | None:
+    return None if text is None else datetime.fromisoformat(text).timestamp()
+
+
+class Bound(Model):
+    memory: Memory | None = None
+    """Memory, such as 64Gi. Unset, it is not bounded here."""
+    vcores: Amount | None = None
+    """Virtual cores. Unset, they are not bounded here."""
+    extended: Extended | None = None
+    """Extended resources by name, such as nvidia.com/gpu."""
+
+    def to_resource(self) -> Resource:
+        named = {MEMORY: self.memory and megabytes(self.memory), VCORES: self.vcores}
+        return Resource({name: amount for name, amount in named.items() if amount} | (self.extended or {}))
+
+
+class Size(Bound):
+    memory: Memory
+    """Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi."""
+    vcores: Amount = 1
+    """Virtual cores: a CPU request, with no CPU limit."""
+
+
+class Amounts(Model):
+    memory: str
+    """Memory, in Mi."""
+    vcores: int
+    """Virtual cores."""
+    extended: dict[str, int] | None = None
+    """Extended resources by name."""
+
+    @classmethod
+    def of(cls, resource: Resource) -> Self:
+        extended = {name: amount for name, amount in resource.items() if name not in (MEMORY, VCORES)}
+        return cls(memory=f"{resource.get(MEMORY, 0)}Mi", vcores=resource.get(VCORES, 0), extended=extended or None)
+
+    def to_resource(self) -> Resource:
+        return Resource(self.extended, memory=megabytes(self.memory), vcores=self.vcores)
+
+
+class Condition(Model):
+    type: str
+    """What the condition is about."""
+    status: Literal["True", "False"]
+    """Whether it holds."""
+    reason: str
+    """The state behind it, in one word."""
+    last_transition_time: Time
+    """When `status` last changed."""
+
+
+Conditions = Annotated[
+    list[Condition],
+    Field(json_schema_extra={"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"]}),
+]

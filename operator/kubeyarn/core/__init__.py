@@ -1,0 +1,1 @@
+"""YARN's rules, with no I/O and no clock of their own."""

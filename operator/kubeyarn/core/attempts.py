@@ -1,0 +1,158 @@
+"""The life of applications and their attempts (APP-2 to APP-11, AM-10)."""
+
+from collections.abc import Callable
+
+from kubeyarn.core.application import Application, Attempt, Mode
+from kubeyarn.core.container import Container, Master
+from kubeyarn.core.containers import Containers
+from kubeyarn.core.endings import Verdict, aborted, describe_exit
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.scheduler import Changed
+from kubeyarn.core.states import (
+    APPLICATION_MOVES,
+    ATTEMPT_MOVES,
+    ApplicationState,
+    AttemptState,
+    FinalStatus,
+    Phase,
+    move,
+)
+
+
+class Attempts:
+    def __init__(self, containers: Containers, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
+        self._containers = containers
+        self._limits = limits
+        self._clock = clock
+        self._changed = changed
+
+    def begin(self, application: Application, not_before: float = 0) -> None:
+        application.attempt = Attempt(application.attempt_number + 1)
+        if application.state is not ApplicationState.ACCEPTED:
+            application.state = move(APPLICATION_MOVES, application.state, ApplicationState.ACCEPTED)
+        self._changed(application)
+        if application.mode is Mode.MASTER:
+            self.ask_for_master(application, not_before)
+        elif application.mode is Mode.UNMANAGED:
+            self.advance(application, AttemptState.RUNNING)
+
+    def ask_for_master(self, application: Application, not_before: float = 0) -> None:
+        attempt, size = application.attempt, application.master_size
+        assert attempt is not None and size is not None
+        attempt.state, attempt.last_container = AttemptState.SCHEDULED, 0
+        attempt.master = Container(application, size, attempt.number, Master(attempt.number), not_before=not_before)
+        self._containers.add(attempt.master)
+
+    def advance(self, application: Application, state: AttemptState) -> None:
+        attempt = application.attempt
+        if attempt is None or state not in ATTEMPT_MOVES.get(attempt.state, ()):
+            return
+        attempt.state = state
+        if state is AttemptState.RUNNING:
+            attempt.registered_at = self._clock()
+            application.state = move(APPLICATION_MOVES, application.state, ApplicationState.RUNNING)
+        self._changed(application)
+
+    def master_ended(self, master: Container) -> None:
+        application, attempt, ending = master.application, master.application.attempt, master.ending
+        assert ending is not None
+        if attempt is None or attempt.master is not master:
+            return
+        if attempt.state is AttemptState.FINISHING:
+            self._close(application, AttemptState.FINISHED)
+        elif ending.verdict is Verdict.SUCCEEDED:
+            self.end(application, ApplicationState.FINISHED, FinalStatus.SUCCEEDED, "")
+        else:
+            why = f"its master ended with exit status {describe_exit(ending.exit_status)}. {ending.diagnostics}"
+            not_before = master.backoff(attempt.number, self._clock())
+            self.fail(application, why, counts=ending.verdict is Verdict.FAILED, not_before=not_before)
+
+    def fail(self, application: Application, why: str, *, counts: bool, not_before: float = 0) -> None:
+        if application.ended:
+            return
+        now, number, limit = self._clock(), application.attempt_number, application.max_attempts
+        if application.failure_validity > 0:
+            application.failures = [at for at in application.failures if now - at < application.failure_validity]
+        if counts:
+            application.failures.append(now)
+        # APP-8: with a limit of exactly 1 there is no second attempt, whoever was to blame.
+        if limit == 1 or len(application.failures) >= limit:
+            why = f"Attempt {number} failed and maxAttempts ({limit}) allows no more: {why}"
+            self.end(application, ApplicationState.FAILED, FinalStatus.FAILED, why)
+        else:
+            application.diagnostics = f"Attempt {number} failed: {why}"
+            self.begin(application, not_before)
+            self.sweep(application)
+
+    def finish(self, application: Application, status: FinalStatus, diagnostics: str) -> None:
+        """The master's own last word: the state is FINISHED whatever the status, and there is no retry (APP-3)."""
+        if application.ended:
+            return
+        master = application.attempt.master if application.attempt else None
+        self._conclude(application, ApplicationState.FINISHED, status, diagnostics)
+        master_runs = master is not None and master.id is not None and not master.ending_stored
+        if master_runs:
+            self.advance(application, AttemptState.FINISHING)
+            self.sweep(application)
+        else:
+            self._close(application, AttemptState.FINISHED)
+
+    def kill(self, application: Application, why: str) -> None:
+        self.end(application, ApplicationState.KILLED, FinalStatus.KILLED, why)
+
+    def end(self, application: Application, state: ApplicationState, status: FinalStatus, diagnostics: str) -> None:
+        if not application.ended:
+            self._conclude(application, state, status, diagnostics)
+            self._close(application, AttemptState(state))
+
+    def remove(self, application: Application) -> None:
+        self.kill(application, "The application was deleted.")
+        self._close(application, AttemptState.FINISHED)
+
+    def tick(self, application: Application) -> None:
+        now, lifetime, time_to_live = self._clock(), application.lifetime, application.time_to_live
+        if application.finished_at is None:
+            if lifetime is not None and now - application.submitted_at >= lifetime:
+                self.kill(application, f"Killed because its lifetime of {lifetime:g} s ran out.")
+            return
+        since_end = now - application.finished_at
+        finishing = application.attempt is not None and application.attempt.state is AttemptState.FINISHING
+        if finishing and since_end >= self._limits.finish_grace:
+            self._close(application, AttemptState.FINISHED)
+        expired = time_to_live is not None and since_end >= time_to_live and not application.live
+        if expired != application.expired:
+            application.expired = expired
+            self._changed(application)
+
+    def sweep(self, application: Application) -> None:
+        """Stops every container that the application, as it now stands, may not keep."""
+        for container in list(application.live):
+            if why := self._why_unwanted(container):
+                self._containers.stop(container, aborted(why))
+
+    def _why_unwanted(self, container: Container) -> str:
+        application, attempt = container.application, container.application.attempt
+        if application.ended:
+            finishing = attempt is not None and attempt.state is AttemptState.FINISHING
+            if finishing and container.id is not None:
+                return ""
+            ended = "was deleted" if application.removed else f"ended as {application.state}"
+            return f"Stopped because its application {ended}."
+        if container.attempt == application.attempt_number:
+            return ""
+        started = container.phase in (Phase.LOCALIZING, Phase.RUNNING)
+        if application.keep_containers and started and not container.is_master:
+            return ""
+        return f"Stopped because attempt {container.attempt} of its application failed."
+
+    def _conclude(
+        self, application: Application, state: ApplicationState, status: FinalStatus, diagnostics: str
+    ) -> None:
+        application.state = move(APPLICATION_MOVES, application.state, state)
+        application.final_status, application.diagnostics = status, diagnostics
+        application.finished_at = self._clock()
+        self._changed(application)
+
+    def _close(self, application: Application, state: AttemptState) -> None:
+        self.advance(application, state)
+        self.sweep(application)

@@ -1,0 +1,88 @@
+"""A container, from the request for it to its ending."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kubeyarn.core.endings import Ending
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import Phase
+
+if TYPE_CHECKING:
+    from kubeyarn.core.application import Application
+
+# A successor to a container that lasted less than this waits, so that a crash loop stays slow.
+STEADY_SECONDS = 60
+MAX_BACKOFF_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One run of a group's index. `retry` counts the runs before it, `failures` those that were to blame."""
+
+    group: str
+    index: int
+    retry: int = 0
+    failures: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Master:
+    attempt: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a container's pod shows."""
+
+    phase: Phase = Phase.ALLOCATED
+    node: str | None = None
+    host: str | None = None
+    started_at: float | None = None
+    finished_at: float | None = None
+    obstacle: str = ""  # Why it has not started.
+    failing: bool = False  # The obstacle ends it if it lasts.
+    ending: Ending | None = None  # How it ends; with `over` unset, the pod must be stopped first.
+    over: bool = False  # Nothing of it runs any more.
+
+
+@dataclass(eq=False, slots=True)
+class Container:
+    application: "Application"
+    size: Resource
+    attempt: int
+    role: Member | Master | None = None  # None for one that a master or a person asked for.
+    priority: int = 0
+
+    id: ContainerId | None = None
+    phase: Phase = Phase.REQUESTED
+    node: str | None = None
+    host: str | None = None
+    obstacle: str = ""
+    stopping: Ending | None = None
+    ending: Ending | None = None
+    ending_number: int = 0
+
+    not_before: float = 0
+    allocated_at: float | None = None
+    failing_since: float | None = None
+    started_at: float | None = None
+    finished_at: float | None = None
+
+    stored: bool = False  # It has a YarnContainer.
+    ending_stored: bool = False
+    surplus: bool = False  # Ended, and pushed out of the ones that are kept.
+
+    @property
+    def is_master(self) -> bool:
+        return isinstance(self.role, Master)
+
+    @property
+    def wanted_in_store(self) -> bool:
+        """Asks wait in memory. A member's successor is the exception: it carries the index's failures."""
+        return self.stored or self.id is not None or (isinstance(self.role, Member) and self.role.retry > 0)
+
+    def backoff(self, runs: int, now: float) -> float:
+        """When the successor may be granted, this one having been the last of `runs`."""
+        steady = self.started_at is not None and now - self.started_at >= STEADY_SECONDS
+        return 0 if steady or runs < 2 else now + min(1 << min(runs - 2, 16), MAX_BACKOFF_SECONDS)

@@ -1,0 +1,147 @@
+"""The life of containers: asked for, granted, started, stopped, ended and let go."""
+
+from collections.abc import Callable
+
+from kubeyarn.core.container import Container, Member, Report
+from kubeyarn.core.endings import Ending, aborted, invalid
+from kubeyarn.core.ids import AttemptId, ContainerId
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.scheduler import Changed, Scheduler
+from kubeyarn.core.states import CONTAINER_MOVES, Phase, move
+
+
+class Containers:
+    def __init__(self, scheduler: Scheduler, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
+        self._scheduler = scheduler
+        self._limits = limits
+        self._clock = clock
+        self._changed = changed
+        self._backing_off: dict[Container, None] = {}
+        self._starting: dict[Container, None] = {}
+
+    def add(self, container: Container) -> None:
+        """Takes a live container onto the books, in whatever phase it is."""
+        container.application.live[container] = None
+        if container.id is not None:
+            self._hold_room(container)
+        elif container.not_before > self._clock():
+            container.obstacle = "backing off, because the containers before it ended soon after their start"
+            self._backing_off[container] = None
+        else:
+            self._scheduler.ask(container)
+        self._touch(container)
+
+    def grant(self, container: Container, epoch: int) -> None:
+        application, attempt = container.application, container.application.attempt
+        assert attempt is not None
+        attempt.last_container += 1
+        container.id = ContainerId(AttemptId(application.id, attempt.number), epoch, attempt.last_container)
+        container.phase = move(CONTAINER_MOVES, container.phase, Phase.ALLOCATED)
+        container.obstacle = ""
+        self._scheduler.withdraw(container)
+        self._hold_room(container)
+        self._touch(container)
+
+    def stop(self, container: Container, why: Ending) -> None:
+        """The first cause stands. A container that may have a pod ends only when that pod is over."""
+        if container.ending or container.stopping:
+            return
+        if container.id is None:
+            self._complete(container, why, self._clock())
+        else:
+            container.stopping = why
+            self._touch(container)
+
+    def report(self, container: Container, report: Report) -> None:
+        if container.ending or container.id is None:
+            return
+        if report.node and not container.node:
+            container.node = report.node
+            self._changed(container.application)
+        container.host = report.host or container.host
+        if report.phase in CONTAINER_MOVES[container.phase]:
+            container.phase = report.phase
+            self._touch(container)
+        if container.phase is Phase.RUNNING:
+            container.started_at = container.started_at or report.started_at or self._clock()
+            self._leave_starting(container)
+        if report.obstacle != container.obstacle:
+            container.obstacle = report.obstacle
+            self._touch(container)
+        container.failing_since = (container.failing_since or self._clock()) if report.failing else None
+        if report.ending and report.over:
+            self._complete(container, container.stopping or report.ending, report.finished_at or self._clock())
+        elif report.ending:
+            self.stop(container, report.ending)
+
+    def tick(self) -> None:
+        now = self._clock()
+        for container in [each for each in self._backing_off if each.not_before <= now]:
+            del self._backing_off[container]
+            self._scheduler.ask(container)
+            self._touch(container)
+        for container in list(self._starting):
+            if overdue := self._overdue(container, now):
+                self.stop(container, overdue)
+
+    def let_go(self, container: Container) -> None:
+        """Nothing rests on this ended container any more; only so many of the operator's own are kept."""
+        application = container.application
+        del application.unheard[container]
+        self._changed(container)
+        if container.role is not None:
+            application.kept[container] = None
+        while len(application.kept) > self._limits.max_ended_containers:
+            oldest = next(iter(application.kept))
+            del application.kept[oldest]
+            oldest.surplus = True
+            self._changed(oldest)
+
+    def forget(self, container: Container) -> None:
+        container.application.kept.pop(container, None)
+        if isinstance(container.role, Member):
+            container.application.groups[container.role.group].forget(container.role)
+
+    def _overdue(self, container: Container, now: float) -> Ending | None:
+        assert container.allocated_at is not None
+        grace, expiry = self._limits.start_grace, self._limits.allocation_expiry
+        if container.failing_since is not None and now - container.failing_since >= grace:
+            return invalid(f"Could not start: {container.obstacle}")
+        if container.phase is not Phase.ALLOCATED or now - container.allocated_at < expiry:
+            return None
+        why = f"Not started within {expiry:g} s: {container.obstacle or 'its pod showed no reason'}"
+        # On a node, it is the container's own image or volumes that hold it up; replacing it for free would loop.
+        return invalid(why) if container.node else aborted(why)
+
+    def _hold_room(self, container: Container) -> None:
+        self._scheduler.charge(container)
+        # After a restart the clock starts again, so that our own absence expires nothing.
+        container.allocated_at = self._clock()
+        if container.phase is not Phase.RUNNING:
+            self._starting[container] = container.application.starting[container] = None
+
+    def _leave_starting(self, container: Container) -> None:
+        self._starting.pop(container, None)
+        container.application.starting.pop(container, None)
+
+    def _complete(self, container: Container, ending: Ending, at: float) -> None:
+        application = container.application
+        if container.id is None:
+            self._scheduler.withdraw(container)
+            self._backing_off.pop(container, None)
+        else:
+            self._scheduler.refund(container)
+            self._leave_starting(container)
+        del application.live[container]
+        container.phase = move(CONTAINER_MOVES, container.phase, Phase.COMPLETE)
+        container.ending, container.stopping, container.obstacle, container.finished_at = ending, None, "", at
+        if container.wanted_in_store:
+            container.ending_number = application.tally.issue()
+            application.unheard[container] = None
+        else:
+            self.forget(container)  # Only ever an ask in memory, so there is no ending to tell.
+        self._touch(container)
+
+    def _touch(self, container: Container) -> None:
+        self._changed(container)
+        self._changed(container.application)

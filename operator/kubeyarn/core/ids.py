@@ -1,0 +1,71 @@
+"""YARN's ids and their text (ID-1 to ID-3)."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+NUMBER_BITS = 40  # The rest of a container id's 64 bits hold the epoch.
+
+
+def _numbers(pattern: str, text: str, kind: str) -> list[int]:
+    match = re.fullmatch(pattern.replace("N", "([0-9]{1,19})"), text)
+    if match is None:
+        raise ValueError(f"{text!r} is not {kind} id")
+    return [int(digits or 0) for digits in match.groups()]
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class ApplicationId:
+    cluster_timestamp: int
+    sequence: int
+
+    def __str__(self) -> str:
+        return f"application_{self.cluster_timestamp}_{self.sequence:04d}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*_numbers("application_N_N", text, "an application"))
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class AttemptId:
+    application: ApplicationId
+    number: int
+
+    def __str__(self) -> str:
+        return f"appattempt_{self.application.cluster_timestamp}_{self.application.sequence:04d}_{self.number:06d}"
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class ContainerId:
+    attempt: AttemptId
+    epoch: int
+    number: int
+
+    def __post_init__(self) -> None:
+        if self.number >> NUMBER_BITS:
+            raise ValueError(f"container number {self.number} does not fit in {NUMBER_BITS} bits")
+
+    def __int__(self) -> int:
+        return self.epoch << NUMBER_BITS | self.number
+
+    def __str__(self) -> str:
+        application = self.attempt.application
+        epoch = f"e{self.epoch:02d}_" if self.epoch else ""
+        return (
+            f"container_{epoch}{application.cluster_timestamp}_{application.sequence:04d}"
+            f"_{self.attempt.number:02d}_{self.number:06d}"
+        )
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        epoch, timestamp, sequence, attempt, number = _numbers("container_(?:eN_)?N_N_N_N", text, "a container")
+        return cls(AttemptId(ApplicationId(timestamp, sequence), attempt), epoch, number)
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    """One run of the operator. Both figures rise with each start, so no id is ever given twice."""
+
+    number: int
+    cluster_timestamp: int

@@ -1,0 +1,17 @@
+"""Cluster-wide bounds. Times are in seconds; runtime/settings.py has the meanings and defaults."""
+
+from dataclasses import dataclass
+
+from kubeyarn.core.resources import Resource
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    max_container: Resource
+    default_max_attempts: int
+    max_attempts: int
+    max_unscheduled_pods: int
+    max_ended_containers: int
+    allocation_expiry: float
+    start_grace: float
+    finish_grace: float

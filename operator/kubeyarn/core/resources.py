@@ -1,0 +1,61 @@
+"""Amounts of memory, vcores and extended resources."""
+
+from collections.abc import Iterator, Mapping
+
+MEMORY = "memory"  # In MB, which to YARN is 2**20 bytes.
+VCORES = "vcores"
+
+
+class Resource(Mapping[str, int]):
+    """Immutable amounts by name. As a size, a missing name is 0; as a limit, it is unlimited."""
+
+    __slots__ = ("_amounts",)
+
+    def __init__(self, amounts: Mapping[str, int] | None = None, /, **named: int) -> None:
+        self._amounts = {**(amounts or {}), **named}
+
+    def __getitem__(self, name: str) -> int:
+        return self._amounts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._amounts)
+
+    def __len__(self) -> int:
+        return len(self._amounts)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._amounts.items()))
+
+    def __repr__(self) -> str:
+        return f"Resource({self._amounts})"
+
+    def __add__(self, other: "Resource") -> "Resource":
+        return self._plus(other, 1)
+
+    def __sub__(self, other: "Resource") -> "Resource":
+        return self._plus(other, -1)
+
+    def _plus(self, other: "Resource", sign: int) -> "Resource":
+        amounts = dict(self._amounts)
+        for name, amount in other._amounts.items():
+            amounts[name] = amounts.get(name, 0) + sign * amount
+        return Resource(amounts)
+
+    def percent(self, percent: float) -> "Resource":
+        return Resource({name: int(amount * percent / 100) for name, amount in self._amounts.items()})
+
+    def capped(self, limit: "Resource") -> "Resource":
+        return Resource({name: min(amount, limit.get(name, amount)) for name, amount in self._amounts.items()})
+
+    def excess(self, limit: "Resource", used: "Resource | None" = None) -> str | None:
+        """The first resource of this size that would pass the limit on top of what is used."""
+        for name, amount in self._amounts.items():
+            if amount and name in limit and amount + (used.get(name, 0) if used else 0) > limit[name]:
+                return name
+        return None
+
+    def describe(self, name: str) -> str:
+        amount = self.get(name, 0)
+        if name == MEMORY:
+            return f"{amount} MB"
+        return f"{amount} vcore" if (amount, name) == (1, VCORES) else f"{amount} {name}"

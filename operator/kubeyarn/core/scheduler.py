@@ -1,0 +1,98 @@
+"""Decides who gets the next container, and keeps the books. kube-scheduler decides where it runs."""
+
+from collections.abc import Callable, Iterator
+
+from kubeyarn.core.application import Application, Ask, Mode, ask_key
+from kubeyarn.core.container import Container
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.queues import Queue
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import AttemptState
+
+Changed = Callable[[Application | Container | Queue], None]
+
+
+class Scheduler:
+    def __init__(self, limits: Limits, changed: Changed) -> None:
+        self.capacity = Resource()
+        self.used = Resource()
+        self.queues: dict[str, Queue] = {}
+        self._limits = limits
+        self._changed = changed
+        self._asking: set[Application] = set()
+
+    def queue(self, name: str) -> Queue:
+        if name not in self.queues:
+            self.queues[name] = Queue(name)
+        return self.queues[name]
+
+    def ask(self, container: Container) -> None:
+        application = container.application
+        ask = application.asks.setdefault(ask_key(container), Ask())
+        ask.containers[container] = None
+        container.obstacle = ask.obstacle
+        self._asking.add(application)
+
+    def withdraw(self, container: Container) -> None:
+        application, key = container.application, ask_key(container)
+        if key not in application.asks:
+            return
+        application.asks[key].containers.pop(container, None)
+        if not application.asks[key].containers:
+            del application.asks[key]
+        if not application.asks:
+            self._asking.discard(application)
+
+    def charge(self, container: Container) -> None:
+        queue = self.queue(container.application.queue)
+        queue.charge(container.size, master=container.is_master)
+        self.used += container.size
+        self._changed(queue)
+
+    def refund(self, container: Container) -> None:
+        queue = self.queue(container.application.queue)
+        queue.refund(container.size, master=container.is_master)
+        self.used -= container.size
+        self._changed(queue)
+
+    def grants(self) -> Iterator[Container]:
+        """The containers to grant now: by application priority, then in order of submission.
+
+        The caller grants each one before it takes the next, so every decision sees true books.
+        """
+        for application in sorted(self._asking, key=lambda each: (-each.priority, each.id)):
+            if application.stored_attempt == application.attempt_number:
+                for key in sorted(application.asks, key=lambda key: key[:2]):
+                    while (ask := application.asks.get(key)) and (container := self._next_of(ask)):
+                        yield container
+
+    def _next_of(self, ask: Ask) -> Container | None:
+        first = next(iter(ask.containers))
+        obstacle = self._obstacle(first)
+        if not obstacle:
+            return first
+        if obstacle != ask.obstacle:
+            ask.obstacle = obstacle
+            self._changed(first.application)
+            for container in ask.containers:
+                container.obstacle = obstacle
+                self._changed(container)
+        return None
+
+    def _obstacle(self, container: Container) -> str:
+        application, size = container.application, container.size
+        assert application.attempt is not None
+        registered = application.attempt.state is AttemptState.RUNNING
+        if application.mode is Mode.MASTER and not container.is_master and not registered:
+            return "the application's master is not running yet"
+        for name, amount in size.items():
+            if amount > self.capacity.get(name, 0):
+                return f"the cluster's usable nodes have less than {size.describe(name)} to give"
+        if obstacle := self.queue(application.queue).obstacle(size, self.capacity, master=container.is_master):
+            return obstacle
+        if short := size.excess(self.capacity, self.used):
+            return f"the cluster is full: it has no room for {size.describe(short)} more"
+        most = self._limits.max_unscheduled_pods
+        if len(application.starting) >= most and sum(not each.node for each in application.starting) >= most:
+            return f"{most} of the application's containers still wait for a node"
+        return ""

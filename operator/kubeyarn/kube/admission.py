@@ -1,0 +1,137 @@
+"""Takes in applications and containers that are new, or refuses them. There is no webhook to do it sooner."""
+
+import time
+
+from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.container import ContainerSpec
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import Leave
+from kubeyarn.api.values import from_time
+from kubeyarn.kube import application_status, container_status, kinds, templates
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, owner_uid, reference, uid_of
+from kubeyarn.kube.news import container_news
+from kubeyarn.kube.pods import charge
+from kubeyarn.kube.workqueue import Later
+
+# Objects that are applied together arrive in any order, so one that is missing gets a moment to appear.
+ARRIVAL_SECONDS = 3
+
+
+def image_of(launch: Launch, spec: ApplicationSpec, books: Books) -> str | None:
+    return launch.image or spec.image or books.queues[spec.queue].image
+
+
+def launch_refusal(launch: Launch, spec: ApplicationSpec, books: Books) -> str:
+    """Why the queue, as it now stands, allows no pod for this launch."""
+    if not image_of(launch, spec, books):
+        return f'no image is named; set spec.image on the application or on queue "{spec.queue}"'
+    return _template_refusal(spec, books)
+
+
+def _template_refusal(spec: ApplicationSpec, books: Books) -> str:
+    account = spec.master.service_account_name if spec.master else None
+    # The chart's own account for masters needs no leave, however it is asked for.
+    account = None if account == books.defaults.master_service_account else account
+    return templates.refusal(spec.pod_template or {}, spec.queue, books.queues[spec.queue].allow or Leave(), account)
+
+
+def _wait_for_arrivals(body: Json) -> None:
+    age = time.time() - (from_time(body["metadata"]["creationTimestamp"]) or 0)
+    if abs(age) < ARRIVAL_SECONDS:
+        raise Later(0.2)
+
+
+class Admission:
+    def __init__(self, books: Books, intake: Intake) -> None:
+        self._books = books
+        self._intake = intake
+
+    async def application(self, key: Key) -> None:
+        books, mirror = self._books, self._books.mirrors.applications
+        body = mirror.objects.get(key)
+        if body is None or is_deleting(body) or "status" in body or uid_of(body) in books.records.applications:
+            return
+        spec = ApplicationSpec.model_validate(body["spec"])
+        if refusal := self._application_refusal(key, spec):
+            # The queue may have been made or changed a moment ago, and a refusal is final.
+            if await books.mirrors.queues.refresh((None, spec.queue)) is None:
+                _wait_for_arrivals(body)
+            if mirror.objects.get(key) is not body:
+                raise Later(0)
+            refusal = self._application_refusal(key, spec)
+        cluster = books.cluster
+        identity, attempts = cluster.new_application_id(), cluster.allowed_attempts(spec.max_attempts)
+        record = application_status.new_record(body, identity, attempts, books.defaults)
+        books.records.applications[record.uid] = record
+        cluster.submit(record.application, refusal)
+        self._intake.follow_application(record, body)
+
+    def _application_refusal(self, key: Key, spec: ApplicationSpec) -> str:
+        """APP-5."""
+        books, queue = self._books, self._books.queues.get(spec.queue)
+        if queue is None:
+            return f'there is no queue "{spec.queue}"; create that YarnQueue or name another in spec.queue'
+        if queue.namespaces is not None and key[0] not in queue.namespaces:
+            return f'queue "{spec.queue}" takes nothing from namespace "{key[0]}"; add it to its spec.namespaces'
+        if refusal := _template_refusal(spec, books):
+            return refusal
+        launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}
+        for who, launch in (launches | ({"the master": spec.master} if spec.master else {})).items():
+            size = charge(launch, spec.pod_template, books.defaults)
+            if refusal := launch_refusal(launch, spec, books) or books.cluster.refusal(spec.queue, size):
+                return f"for {who}, {refusal}"
+        return ""
+
+    async def container(self, key: Key) -> None:
+        books, mirror = self._books, self._books.mirrors.containers
+        body = mirror.objects.get(key)
+        if body is None or uid_of(body) in books.records.by_uid:
+            return
+        if is_deleting(body):
+            if has_finalizer(body):
+                await mirror.lift_finalizer(body)
+            return
+        spec, status = ContainerSpec.model_validate(body["spec"]), body.get("status", {})
+        pinned = status.get("applicationUid") or owner_uid(body, kinds.APPLICATION, spec.application)
+        if status and not pinned:
+            return  # Refused before; it stays until it is deleted.
+        # Read afresh, or it could be pinned to a namesake that was deleted a moment ago.
+        application = await books.mirrors.applications.refresh((key[0], spec.application))
+        if mirror.objects.get(key) is not body:
+            raise Later(0)
+        uid = None if application is None or is_deleting(application) else uid_of(application)
+        if pinned and pinned != uid:
+            await mirror.delete(body)
+        elif application is None or uid is None:
+            _wait_for_arrivals(body)
+            await self._refuse(body, f'there is no YarnApplication "{spec.application}" in namespace "{key[0]}"')
+        elif "status" not in application or uid not in books.records.applications:
+            raise Later  # Its id is not final until it is stored.
+        else:
+            self._request(body, spec, uid)
+
+    def _request(self, body: Json, spec: ContainerSpec, application_uid: str) -> None:
+        books = self._books
+        owner = books.records.applications[application_uid]
+        record = container_status.new_record(body["metadata"]["name"], spec, None, owner, books.defaults)
+        application = owner.application
+        if spec.master is not None or spec.member:
+            refusal = "only the operator may set spec.master and spec.member; remove them"
+        else:
+            refusal = books.cluster.refusal(application.queue, record.container.size, application.master_size)
+        if not refusal and application.queue in books.queues:
+            refusal = launch_refusal(spec, owner.spec, books)
+        books.records.bind(record, uid_of(body))
+        books.cluster.request(record.container, refusal)
+        self._intake.follow_container(record, body)
+
+    async def _refuse(self, body: Json, why: str) -> None:
+        metadata, status = body["metadata"], container_status.refused_status(body, why, time.time())
+        await self._books.mirrors.containers.set_status(body, status)
+        regarding = reference(kinds.CONTAINER, metadata["name"], metadata["uid"])
+        for news in container_news({}, status, metadata["name"]):
+            if self._books.events.has_room(metadata["namespace"], news):
+                self._books.events.post(metadata["namespace"], regarding, news)

@@ -1,0 +1,72 @@
+"""Everything that the handlers and reconcilers share."""
+
+import asyncio
+import time
+from functools import partial
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core.application import Application
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.container import Container
+from kubeyarn.core.ids import Epoch
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.queues import Queue
+from kubeyarn.kube import kinds, nodes
+from kubeyarn.kube.client import Client
+from kubeyarn.kube.events import Events
+from kubeyarn.kube.metadata import Key
+from kubeyarn.kube.mirror import Mirror
+from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.records import ContainerRecord, Records
+from kubeyarn.kube.workqueue import WorkQueue
+
+
+class Mirrors:
+    def __init__(self, client: Client, defaults: PodDefaults) -> None:
+        self.applications = Mirror(client, kinds.APPLICATION)
+        self.containers = Mirror(client, kinds.CONTAINER)
+        self.queues = Mirror(client, kinds.QUEUE)
+        self.pods = Mirror(client, kinds.POD)
+        self.nodes = Mirror(client, kinds.NODE, partial(nodes.slim_node, defaults=defaults))
+        self.other_pods = Mirror(client, kinds.POD, nodes.slim_other_pod)
+
+
+class Dirty:
+    """What has to be looked at again."""
+
+    def __init__(self) -> None:
+        self.new_applications: WorkQueue[Key] = WorkQueue()
+        self.new_containers: WorkQueue[Key] = WorkQueue()
+        self.applications: WorkQueue[Application] = WorkQueue()
+        self.containers: WorkQueue[Container] = WorkQueue()
+        self.queues: WorkQueue[Queue] = WorkQueue()
+        self.stray_pods: WorkQueue[Key] = WorkQueue()
+        self.schedule = asyncio.Event()
+
+    def mark(self, changed: Application | Container | Queue) -> None:
+        if isinstance(changed, Container):
+            self.containers.add(changed)
+            return
+        if isinstance(changed, Application):
+            self.applications.add(changed)
+        else:
+            self.queues.add(changed)
+        self.schedule.set()
+
+
+class Books:
+    def __init__(self, mirrors: Mirrors, events: Events, epoch: Epoch, limits: Limits, defaults: PodDefaults) -> None:
+        self.mirrors = mirrors
+        self.events = events
+        self.defaults = defaults
+        self.dirty = Dirty()
+        self.records = Records()
+        self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)
+        self.queues: dict[str, QueueSpec] = {}
+
+    def body_of(self, record: ContainerRecord) -> Json | None:
+        return self.mirrors.containers.get(record.key, record.uid) if record.uid else None
+
+    def pod_of(self, record: ContainerRecord) -> Json | None:
+        return self.mirrors.pods.get(record.pod_key, record.pod_uid) if record.pod_uid else None

@@ -1,0 +1,144 @@
+"""A lean API client that sends and reads plain dicts. Retrying is its callers' business."""
+
+import json
+from collections.abc import AsyncIterator, Callable, Mapping
+from http import HTTPStatus
+
+import aiohttp
+
+from kubeyarn.api.model import Json
+from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.metadata import FINALIZER, key_of, uid_of
+
+PAGE_SIZE = 500
+_TIMEOUT = aiohttp.ClientTimeout(total=30)
+# etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
+_MAX_LINE = 16 * 2**20
+
+MERGE = "application/merge-patch+json"
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(f"{status}: {message}")
+        self.status = status
+        self.message = message
+
+    @property
+    def outdated(self) -> bool:
+        """The write rested on a view of the object that no longer holds."""
+        return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
+
+
+FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
+
+
+async def _raise_for(response: aiohttp.ClientResponse) -> None:
+    if not response.ok:
+        is_status = response.content_type == "application/json"
+        message = (await response.json()).get("message", "") if is_status else await response.text()
+        raise ApiError(response.status, message)
+
+
+class Client:
+    def __init__(
+        self, session: aiohttp.ClientSession, server: str, before_write: Callable[[], None] = lambda: None
+    ) -> None:
+        self._session = session
+        self._server = server
+        self._before_write = before_write
+
+    async def _request(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        content_type: str = "application/json",
+        **params: str,
+    ) -> Json:
+        if method != "GET":
+            self._before_write()
+        data = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+        headers = {"Content-Type": content_type}
+        async with self._session.request(
+            method, self._server + path, data=data, params=params, headers=headers, timeout=_TIMEOUT
+        ) as response:
+            await _raise_for(response)
+            result: Json = await response.json()
+            return result
+
+    async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
+        try:
+            return await self._request("GET", kind.path(namespace, name))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                return None
+            raise
+
+    async def pages(self, kind: Kind, namespace: str | None, selectors: Mapping[str, str]) -> AsyncIterator[Json]:
+        params = {**selectors, "limit": str(PAGE_SIZE)}
+        while True:
+            page = await self._request("GET", kind.path(namespace), **params)
+            yield page
+            if not page["metadata"].get("continue"):
+                return
+            params["continue"] = page["metadata"]["continue"]
+
+    async def watch(
+        self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int
+    ) -> AsyncIterator[Json]:
+        params = {
+            **selectors,
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "resourceVersion": str(since),
+            "timeoutSeconds": str(seconds),
+        }
+        timeout = aiohttp.ClientTimeout(total=seconds * 1.5)
+        async with self._session.get(self._server + kind.path(namespace), params=params, timeout=timeout) as response:
+            await _raise_for(response)
+            while line := await response.content.readline(max_line_length=_MAX_LINE):
+                event = json.loads(line)
+                if event["type"] == "ERROR":
+                    raise ApiError(event["object"]["code"], event["object"]["message"])
+                yield event
+
+    async def create(self, kind: Kind, body: Json) -> Json:
+        body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
+        return await self._request("POST", kind.path(key_of(body)[0]), body, fieldValidation="Strict")
+
+    async def replace(self, kind: Kind, body: Json) -> Json:
+        """Compare and swap, by the body's resourceVersion."""
+        return await self._request("PUT", kind.path(*key_of(body)), body)
+
+    async def apply(self, kind: Kind, body: Json) -> Json:
+        content_type = "application/apply-patch+yaml"
+        path = kind.path(*key_of(body))
+        return await self._request("PATCH", path, body, content_type, fieldManager="kubeyarn", force="true")
+
+    async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
+        patch = [
+            {
+                "op": "replace",
+                "path": "/metadata/resourceVersion",
+                "value": body["metadata"]["resourceVersion"],
+            },
+            {"op": "add", "path": "/status", "value": status},
+        ]
+        path = kind.path(*key_of(body)) + "/status"
+        return await self._request("PATCH", path, patch, "application/json-patch+json")
+
+    async def set_metadata(self, kind: Kind, body: Json, metadata: Json) -> Json:
+        """Merges into the metadata. Lists are replaced whole, so the write carries the resourceVersion."""
+        patch = {"metadata": metadata | {"resourceVersion": body["metadata"]["resourceVersion"]}}
+        return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
+
+    async def lift_finalizer(self, kind: Kind, body: Json) -> Json:
+        others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
+        return await self.set_metadata(kind, body, {"finalizers": others})
+
+    async def delete(self, kind: Kind, body: Json) -> Json | None:
+        """The object if it lingers, for its grace period or its finalizers; None if it is gone."""
+        options = {"preconditions": {"uid": uid_of(body)}}
+        answer = await self._request("DELETE", kind.path(*key_of(body)), options)
+        return answer if "deletionTimestamp" in answer["metadata"] else None

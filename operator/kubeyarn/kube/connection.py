@@ -1,0 +1,57 @@
+"""Credentials for the API server, as HTTP sessions that both kopf and our own client use."""
+
+import os
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import aiohttp
+import kopf
+import yaml
+from kubernetes import config
+from kubernetes.client import Configuration
+
+
+class StartError(Exception):
+    """The operator cannot start; the message says what to do."""
+
+
+class Connection:
+    def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
+        self._config = Configuration()
+        self.on_watch_opened: Callable[[str], None] = lambda url: None
+        in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context or os.getenv("KUBECONFIG"))
+        try:
+            if in_pod:
+                config.load_incluster_config(self._config)
+            else:
+                config.load_kube_config(kubeconfig and str(kubeconfig), context, self._config, persist_config=False)
+        except (config.ConfigException, yaml.YAMLError, OSError) as error:
+            raise StartError(f"no usable kubeconfig: {error} Name one with --kubeconfig or KUBECONFIG.") from error
+        self.server: str = self._config.host.rstrip("/")
+
+    def session(self) -> aiohttp.ClientSession:
+        tls = kopf.ConnectionInfo(
+            server=self.server,
+            ca_path=self._config.ssl_ca_cert,
+            insecure=not self._config.verify_ssl,
+            certificate_path=self._config.cert_file,
+            private_key_path=self._config.key_file,
+        )
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ssl=tls.as_ssl_context()),
+            headers={"User-Agent": f"kubeyarn/{version('kubeyarn')}"},
+            proxy=self._config.proxy,
+            middlewares=[self._send],
+        )
+
+    async def _send(self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        # Asked for each time, because service account and exec tokens expire.
+        if token := self._config.get_api_key_with_prefix("BearerToken"):
+            request.headers["Authorization"] = token.strip()
+        request.server_hostname = self._config.tls_server_name
+        response = await handler(request)
+        # kopf does not tell whether its watches live, but its requests pass through here.
+        if response.ok and "watch" in request.url.query:
+            self.on_watch_opened(request.url.path)
+        return response

@@ -1,0 +1,129 @@
+"""A container as its resource stores it, in both directions."""
+
+from kubeyarn.api.container import ContainerSpec, ContainerStatus, MemberOf, Stopping
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import Amounts, from_time, to_time
+from kubeyarn.core.container import Container, Master, Member
+from kubeyarn.core.endings import Ending, ExitStatus
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.states import PUBLIC_STATE, ContainerState, Phase
+from kubeyarn.kube.conditions import conditions
+from kubeyarn.kube.metadata import container_name
+from kubeyarn.kube.pods import PodDefaults, charge
+from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
+
+
+def spec_of(record: ContainerRecord) -> Json:
+    """The spec of a YarnContainer that the operator writes."""
+    role = record.container.role
+    member = None
+    if isinstance(role, Member):
+        member = MemberOf(group=role.group, index=role.index, retry=role.retry, failures=role.failures)
+    return ContainerSpec(
+        **{name: getattr(record.launch, name) for name in Launch.model_fields},
+        application=record.owner.name,
+        attempt=record.container.attempt,
+        master=record.container.is_master or None,
+        member=member,
+    ).to_json()
+
+
+def is_written_as(record: ContainerRecord, body: Json) -> bool:
+    """Whether this is the YarnContainer that the operator sent, and not someone else's of the same name."""
+    return role_of(record.name, ContainerSpec.model_validate(body["spec"]), record.owner) == record.container.role
+
+
+def role_of(name: str, spec: ContainerSpec, owner: ApplicationRecord) -> Member | Master | None:
+    """The role that the spec claims, if the name is the one that the operator derives for it."""
+    role: Member | Master
+    if spec.member:
+        role = Member(spec.member.group, spec.member.index, spec.member.retry, spec.member.failures)
+    elif spec.master and spec.attempt:
+        role = Master(spec.attempt)
+    else:
+        return None
+    is_own = spec.application == owner.name and name == container_name(owner.name, owner.uid, role)
+    return role if is_own and owner.launch_of(role) else None
+
+
+def new_record(
+    name: str,
+    spec: ContainerSpec,
+    role: Member | Master | None,
+    owner: ApplicationRecord,
+    defaults: PodDefaults,
+) -> ContainerRecord:
+    launch = (role and owner.launch_of(role)) or spec
+    size = charge(launch, owner.spec.pod_template, defaults)
+    attempt = spec.attempt or owner.application.attempt_number
+    container = Container(owner.application, size, attempt, role, spec.priority, stored=True)
+    return ContainerRecord(owner, name, launch, container)
+
+
+def restore(record: ContainerRecord, stored: Json) -> None:
+    container, status = record.container, ContainerStatus.model_validate(stored)
+    container.attempt = status.attempt or container.attempt
+    container.node, container.host = status.node, status.host
+    container.started_at, container.finished_at = from_time(status.start_time), from_time(status.finish_time)
+    if status.container_id and status.charged:
+        container.id, container.size = ContainerId.parse(status.container_id), status.charged.to_resource()
+        started = Phase.RUNNING if status.start_time else Phase.LOCALIZING
+        container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
+        record.pod_uid, record.pod_attempted = status.pod_uid, True
+    if status.stopping:
+        container.stopping = Ending(status.stopping.exit_status, status.stopping.diagnostics)
+    if status.state is ContainerState.COMPLETE:
+        container.phase, container.ending = Phase.COMPLETE, Ending(status.exit_status, status.diagnostics)
+        container.ending_number, container.ending_stored = status.ending_number or 0, True
+
+
+def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
+    container = record.container
+    ending, stopping, state = container.ending, container.stopping, PUBLIC_STATE[container.phase]
+    if ending:
+        diagnostics = ending.diagnostics
+    elif stopping:
+        diagnostics = stopping.diagnostics
+    else:
+        diagnostics = f"Waiting: {container.obstacle}" if container.obstacle else ""
+    return ContainerStatus(
+        state=state,
+        exit_status=ending.exit_status if ending else ExitStatus.INVALID,
+        diagnostics=diagnostics,
+        container_id=str(container.id) if container.id else None,
+        application_uid=record.owner.uid,
+        attempt=container.attempt or None,
+        charged=Amounts.of(container.size) if container.id else None,
+        pod=record.pod_key[1] if record.pod_uid or (container.id and not ending) else None,
+        pod_uid=record.pod_uid,
+        node=container.node,
+        host=container.host,
+        stopping=Stopping(exit_status=stopping.exit_status, diagnostics=stopping.diagnostics) if stopping else None,
+        start_time=to_time(container.started_at),
+        finish_time=to_time(container.finished_at),
+        ending_number=container.ending_number or None,
+        observed_generation=body["metadata"]["generation"],
+        conditions=conditions(body.get("status", {}), _holding(container), state, now),
+    ).to_json()
+
+
+def refused_status(body: Json, why: str, now: float) -> Json:
+    """For a YarnContainer that has no application, and so never reaches the core."""
+    holding = {"Allocated": False, "Running": False, "Finished": True}
+    return ContainerStatus(
+        state=ContainerState.COMPLETE,
+        exit_status=ExitStatus.INVALID,
+        diagnostics=f"Refused: {why}.",
+        finish_time=to_time(now),
+        observed_generation=body["metadata"]["generation"],
+        conditions=conditions({}, holding, ContainerState.COMPLETE, now),
+    ).to_json()
+
+
+def _holding(container: Container) -> dict[str, bool]:
+    return {
+        "Allocated": container.id is not None,
+        "Running": container.phase is Phase.RUNNING,
+        "Finished": container.ending is not None,
+    }

@@ -1,0 +1,64 @@
+"""Posts Events. They are for people: sent once, and thinned out under load."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from datetime import UTC, datetime
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.model import Json
+from kubeyarn.kube import kinds
+from kubeyarn.kube.client import FAILURES, Client
+from kubeyarn.kube.news import News
+
+log = logging.getLogger(__name__)
+
+BACKLOG = 1000
+# Events about an application's containers: so many ordinary ones and so many warnings a minute.
+PER_MINUTE = 60
+_NOTE_BYTES = 1024
+
+
+class Events:
+    def __init__(self, client: Client, instance: str) -> None:
+        self._client = client
+        self._instance = instance[:128]
+        self._backlog: asyncio.Queue[Json] = asyncio.Queue(BACKLOG)
+        self._minute = 0
+        self._sent: Counter[tuple[str, bool]] = Counter()
+        self._last = 0
+
+    def has_room(self, application_uid: str, news: News) -> bool:
+        if (minute := int(time.monotonic() // 60)) != self._minute:
+            self._minute, self._sent = minute, Counter()
+        self._sent[application_uid, news.warning] += 1
+        # Half of the backlog is kept for the applications' own Events.
+        return self._sent[application_uid, news.warning] <= PER_MINUTE and self._backlog.qsize() < BACKLOG // 2
+
+    def post(self, namespace: str, regarding: Json, news: News) -> None:
+        if self._backlog.full():
+            return
+        # Distinct microseconds keep the names unique and `kubectl events` in order.
+        self._last = max(self._last + 1, time.time_ns() // 1000)
+        self._backlog.put_nowait(
+            {
+                "metadata": {"namespace": namespace, "name": f"kubeyarn.{self._last:x}"},
+                "eventTime": datetime.fromtimestamp(self._last / 1e6, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+                "regarding": regarding | {"namespace": namespace},
+                "type": "Warning" if news.warning else "Normal",
+                "reason": news.reason,
+                "action": news.reason,
+                "note": news.note.encode()[:_NOTE_BYTES].decode(errors="ignore"),
+                "reportingController": f"{GROUP}/operator",
+                "reportingInstance": self._instance,
+            }
+        )
+
+    async def send(self) -> None:
+        while True:
+            event = await self._backlog.get()
+            try:
+                await self._client.create(kinds.EVENT, event)
+            except FAILURES as error:
+                log.warning("Dropped the Event %s: %r", event["reason"], error)

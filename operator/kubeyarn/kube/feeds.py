@@ -1,0 +1,105 @@
+"""Keeps mirrors filled, and knows when a watch has died."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from kubeyarn.api.model import Json
+from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.metadata import version_of
+from kubeyarn.kube.mirror import Mirror
+
+log = logging.getLogger(__name__)
+
+# The API server ends each watch after its period, so one that misses this many turns is dead.
+MISSED_TURNS = 3
+
+
+@dataclass(eq=False)
+class Feed:
+    """One watch: a kind in one namespace, or in all."""
+
+    mirror: Mirror
+    namespace: str | None = None
+    selectors: Mapping[str, str] = field(default_factory=dict)
+    opened: asyncio.Event = field(default_factory=asyncio.Event)
+    stale: asyncio.Event = field(default_factory=asyncio.Event)
+    _opened_at: float = field(default_factory=time.monotonic)
+    _heard: int = 0
+    _listed: int = 0
+    _mute: bool = False
+
+    @property
+    def path(self) -> str:
+        return self.mirror.kind.path(self.namespace)
+
+    def note_opened(self) -> None:
+        self._opened_at = time.monotonic()
+        self.opened.set()
+
+    def hear(self, event_type: str | None, body: Json) -> None:
+        self._heard = max(self._heard, version_of(body))
+        self._mute = False
+        if event_type == "BOOKMARK":
+            return
+        # A deletion's last state is taken too: it may be the only sight of how a pod ended.
+        self.mirror.put(self.mirror.slim(body))
+        if event_type == "DELETED":
+            self.mirror.drop(body)
+        elif event_type is None and self.opened.is_set():
+            self.stale.set()  # kopf is listing again, and will not say what was deleted meanwhile.
+
+    def trouble(self, watch_seconds: int) -> str | None:
+        if time.monotonic() - self._opened_at > MISSED_TURNS * watch_seconds:
+            return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
+        return f"the watch of {self.path} misses changes that lists show" if self._mute else None
+
+    async def relist(self) -> int:
+        listed: list[Json] = []
+        version = 0
+        async for page in self.mirror.client.pages(self.mirror.kind, self.namespace, self.selectors):
+            listed += map(self.mirror.slim, page["items"])
+            version = version_of(page)
+        self.mirror.replace(self.namespace, listed, version)
+        # The watch has had since the list before this one to deliver what that one showed.
+        self._mute = any(self._heard < version_of(body) <= self._listed for body in listed)
+        self._listed = version
+        return version
+
+    async def resync(self, period: float) -> None:
+        while True:
+            try:
+                await asyncio.wait_for(self.stale.wait(), period * random.uniform(0.8, 1))
+                await asyncio.sleep(1)  # Let kopf's own list end first.
+            except TimeoutError:
+                pass
+            self.stale.clear()
+            try:
+                await self.relist()
+            except FAILURES as error:
+                log.warning("Could not list %s: %r", self.path, error)
+
+    async def watch(self, seconds: int) -> None:
+        """For pods and nodes, whose many changes would cost too much through kopf."""
+        client, since = self.mirror.client, None
+        while True:
+            try:
+                if since is None:
+                    since = self._heard = await self.relist()
+                    self._mute = False
+                async for event in client.watch(self.mirror.kind, self.namespace, self.selectors, since, seconds):
+                    self.hear(event["type"], event["object"])
+                    since = version_of(event["object"])
+            except (*FAILURES, ValueError) as error:
+                if isinstance(error, ApiError) and error.status in (
+                    HTTPStatus.GONE,
+                    HTTPStatus.GATEWAY_TIMEOUT,
+                ):
+                    since = None
+                else:
+                    log.warning("The watch of %s broke: %r", self.path, error)
+                await asyncio.sleep(random.uniform(0.5, 1.5))

@@ -1,0 +1,41 @@
+"""kopf's part: it watches the three resources, and its handlers hand each change over and return."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import kopf
+
+from kubeyarn.api import GROUP, VERSION
+from kubeyarn.api.model import Json
+from kubeyarn.kube.connection import Connection
+from kubeyarn.kube.feeds import Feed
+
+
+async def run_kopf(
+    connection: Connection, feeds: Sequence[Feed], watch_seconds: int, catch_signals: Callable[[], None]
+) -> None:
+    """Runs until it is cancelled."""
+    registry = kopf.OperatorRegistry()
+    by_scope = {(feed.mirror.kind.plural, feed.namespace): feed for feed in feeds}
+
+    @kopf.on.login(registry=registry)
+    async def login(**_: Any) -> kopf.AiohttpSession:
+        # kopf has just taken the signals, and on one it would let our tasks go on writing for seconds.
+        catch_signals()
+        return kopf.AiohttpSession(server=connection.server, aiohttp_session=connection.session())
+
+    # `on.event` is the one kind of handler for which kopf writes nothing to the object.
+    async def changed(event: kopf.RawEvent, resource: kopf.Resource, namespace: str | None, **_: Any) -> None:
+        by_scope[resource.plural, namespace].hear(event["type"], cast(Json, event["object"]))
+
+    for plural in {plural for plural, _ in by_scope}:
+        kopf.on.event(GROUP, VERSION, plural, registry=registry)(changed)
+
+    settings = kopf.OperatorSettings()
+    settings.posting.enabled = False
+    settings.scanning.disabled = True  # Needs no right to watch namespaces or CRDs.
+    settings.watching.server_timeout = watch_seconds
+    settings.watching.client_timeout = watch_seconds * 1.5
+    settings.watching.chunk_size = 500
+    namespaces = sorted({namespace for _, namespace in by_scope if namespace})
+    await kopf.operator(registry=registry, settings=settings, namespaces=namespaces, standalone=True)

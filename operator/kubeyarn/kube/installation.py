@@ -1,0 +1,57 @@
+"""What the chart's hooks do: bring the CRDs up to date, and lift our finalizers after an uninstall."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+
+from kubeyarn.api.crds import DEFINITIONS
+from kubeyarn.api.model import Json
+from kubeyarn.kube import kinds
+from kubeyarn.kube.client import ApiError, Client
+from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.metadata import has_finalizer, key_of
+
+log = logging.getLogger(__name__)
+
+ESTABLISH_SECONDS = 60
+
+
+async def install_crds(client: Client) -> None:
+    for definition in DEFINITIONS:
+        crd: Json | None = await client.apply(kinds.CRD, manifest := definition.manifest())
+        async with asyncio.timeout(ESTABLISH_SECONDS):
+            while not _established(crd or {}):
+                await asyncio.sleep(0.1)
+                crd = await client.get(kinds.CRD, *key_of(manifest))
+        log.info("%s is up to date", manifest["metadata"]["name"])
+
+
+def _established(crd: Json) -> bool:
+    conditions = crd.get("status", {}).get("conditions") or ()
+    return any((each["type"], each["status"]) == ("Established", "True") for each in conditions)
+
+
+async def lift_finalizers(client: Client, namespaces: Iterable[str]) -> None:
+    """Pods go on running, and an operator that is installed later takes them up again."""
+    for namespace in namespaces:
+        for kind in (kinds.POD, kinds.CONTAINER):
+            held = [
+                body
+                async for page in client.pages(kind, namespace, {})
+                for body in page["items"]
+                if has_finalizer(body)
+            ]
+            for body in held:
+                await _lift(client, kind, body)
+            log.info("Let go of %d %s in %s", len(held), kind.plural, namespace)
+
+
+async def _lift(client: Client, kind: Kind, body: Json | None) -> None:
+    while body is not None and has_finalizer(body):
+        try:
+            await client.lift_finalizer(kind, body)
+            return
+        except ApiError as error:
+            if not error.outdated:
+                raise
+            body = await client.get(kind, *key_of(body))

@@ -1,0 +1,37 @@
+"""The kinds of object that the operator touches, and where they live in the API."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from kubeyarn.api import API_VERSION
+
+
+@dataclass(frozen=True)
+class Kind:
+    api_version: str
+    name: str
+
+    @property
+    def plural(self) -> str:
+        return f"{self.name.lower()}s"
+
+    def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        parts = ["apis" if "/" in self.api_version else "api", self.api_version]
+        if namespace:
+            parts += ["namespaces", quote(namespace, safe="")]
+        parts.append(self.plural)
+        if name:
+            parts.append(quote(name, safe=""))
+        return "/" + "/".join(parts)
+
+
+APPLICATION = Kind(API_VERSION, "YarnApplication")
+CONTAINER = Kind(API_VERSION, "YarnContainer")
+QUEUE = Kind(API_VERSION, "YarnQueue")
+POD = Kind("v1", "Pod")
+NODE = Kind("v1", "Node")
+NAMESPACE = Kind("v1", "Namespace")
+CONFIG_MAP = Kind("v1", "ConfigMap")
+EVENT = Kind("events.k8s.io/v1", "Event")
+LEASE = Kind("coordination.k8s.io/v1", "Lease")
+CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")

@@ -1,0 +1,79 @@
+"""The labels, finalizer, owners and derived names that mark an object as ours."""
+
+import base64
+import hashlib
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.model import Json
+from kubeyarn.core.container import Container, Master, Member
+from kubeyarn.kube.kinds import Kind
+
+APPLICATION_ID = f"{GROUP}/application-id"
+CONTAINER_ID = f"{GROUP}/container-id"
+MASTER = f"{GROUP}/master"
+MEMBER_GROUP = f"{GROUP}/group"
+FINALIZER = f"{GROUP}/ending"
+
+Key = tuple[str | None, str]
+
+
+def key_of(body: Json) -> Key:
+    return body["metadata"].get("namespace"), body["metadata"]["name"]
+
+
+def uid_of(body: Json) -> str:
+    return str(body["metadata"]["uid"])
+
+
+def version_of(body: Json) -> int:
+    return int(body["metadata"]["resourceVersion"])
+
+
+def is_deleting(body: Json) -> bool:
+    return "deletionTimestamp" in body["metadata"]
+
+
+def has_finalizer(body: Json) -> bool:
+    return FINALIZER in body["metadata"].get("finalizers", ())
+
+
+def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:
+    for owner in body["metadata"].get("ownerReferences", ()):
+        if (owner["apiVersion"], owner["kind"]) == (kind.api_version, kind.name) and name in (
+            None,
+            owner["name"],
+        ):
+            return str(owner["uid"])
+    return None
+
+
+def reference(kind: Kind, name: str, uid: str) -> Json:
+    return {"apiVersion": kind.api_version, "kind": kind.name, "name": name, "uid": uid}
+
+
+def labels_of(container: Container) -> dict[str, str]:
+    labels = {APPLICATION_ID: str(container.application.id)}
+    if container.id:
+        labels[CONTAINER_ID] = str(container.id)
+    if isinstance(container.role, Member):
+        labels[MEMBER_GROUP] = container.role.group
+    elif container.is_master:
+        labels[MASTER] = "true"
+    return labels
+
+
+def _derived(stem: str, *identity: object) -> str:
+    """At most 63 characters with no dots, so that it is also a host name. Only the digest makes it unique."""
+    digest = base64.b32encode(hashlib.sha256("/".join(map(str, identity)).encode()).digest()[:5]).decode().lower()
+    return f"{stem.replace('.', '-')[:54].rstrip('-')}-{digest}"
+
+
+def container_name(application_name: str, application_uid: str, role: Member | Master) -> str:
+    if isinstance(role, Master):
+        return _derived(f"{application_name[:40]}-master-{role.attempt}", application_uid, role.attempt)
+    stem = f"{application_name[:26]}-{role.group[:16]}-{role.index}-{role.retry}"
+    return _derived(stem, application_uid, role.group, role.index, role.retry)
+
+
+def pod_name(container_name: str, container_uid: str) -> str:
+    return _derived(container_name, container_uid)

@@ -1,0 +1,120 @@
+"""The newest known copy of each object of one kind, whether it came by watch, list, read or write."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable
+
+from kubeyarn.api.model import Json
+from kubeyarn.kube.client import ApiError, Client
+from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.metadata import Key, is_deleting, key_of, uid_of, version_of
+
+log = logging.getLogger(__name__)
+
+# Longer than any list or watch can lag, so that neither brings a deleted object back.
+TOMBSTONE_SECONDS = 900
+
+Listener = Callable[[Json | None, Json | None], None]
+
+
+def without_bookkeeping(body: Json) -> Json:
+    metadata = {name: value for name, value in body["metadata"].items() if name != "managedFields"}
+    return {**body, "metadata": metadata}
+
+
+class Mirror:
+    def __init__(self, client: Client, kind: Kind, slim: Callable[[Json], Json] = without_bookkeeping) -> None:
+        self.client = client
+        self.kind = kind
+        self.slim = slim
+        self.objects: dict[Key, Json] = {}
+        self._listener: Listener = lambda old, new: None
+        self._tombstones: dict[str, float] = {}
+
+    def listen(self, listener: Listener) -> None:
+        """Tells the listener of all that is known, oldest first, and from then on of each change."""
+        self._listener = listener
+        for body in sorted(self.objects.values(), key=lambda each: each["metadata"].get("creationTimestamp", "")):
+            self._tell(None, body)
+
+    def get(self, key: Key, uid: str) -> Json | None:
+        body = self.objects.get(key)
+        return body if body is not None and uid_of(body) == uid else None
+
+    def put(self, body: Json) -> None:
+        """Takes a slim body, unless a newer one is known."""
+        old = self.objects.get(key_of(body))
+        if uid_of(body) in self._tombstones or (old is not None and version_of(old) >= version_of(body)):
+            return
+        if old is not None and uid_of(old) != uid_of(body):
+            self.drop(old)
+            old = None
+        self.objects[key_of(body)] = body
+        self._tell(old, body)
+
+    def drop(self, body: Json) -> None:
+        self._tombstones[uid_of(body)] = time.monotonic()
+        if old := self.get(key_of(body), uid_of(body)):
+            del self.objects[key_of(body)]
+            self._tell(old, None)
+
+    def replace(self, namespace: str | None, listed: Iterable[Json], version: int) -> None:
+        """Takes a full list. What it lacks is gone, unless we heard of it after the list was made."""
+        uids = set()
+        for body in listed:
+            uids.add(uid_of(body))
+            self.put(body)
+        for (where, _), body in list(self.objects.items()):
+            if namespace in (None, where) and uid_of(body) not in uids and version_of(body) <= version:
+                self.drop(body)
+        horizon = time.monotonic() - TOMBSTONE_SECONDS
+        self._tombstones = {uid: at for uid, at in self._tombstones.items() if at > horizon}
+
+    async def refresh(self, key: Key) -> Json | None:
+        """Reads the object itself, for decisions that a lagging watch must not make."""
+        before = self.objects.get(key)
+        body = await self.client.get(self.kind, *key)
+        if body is not None:
+            # A watch also reports as deleted what has only left its label selector.
+            self._tombstones.pop(uid_of(body), None)
+            self.put(self.slim(body))
+        elif before is not None:
+            self.drop(before)
+        return self.objects.get(key)
+
+    async def create(self, body: Json) -> None:
+        await self._write(body, self.client.create(self.kind, body))
+
+    async def set_status(self, body: Json, status: Json) -> None:
+        await self._write(body, self.client.set_status(self.kind, body, status))
+
+    async def set_metadata(self, body: Json, metadata: Json) -> None:
+        await self._write(body, self.client.set_metadata(self.kind, body, metadata))
+
+    async def lift_finalizer(self, body: Json) -> None:
+        await self._write(body, self.client.lift_finalizer(self.kind, body))
+        metadata = body["metadata"]
+        if is_deleting(body) and len(metadata["finalizers"]) == 1 and not metadata.get("deletionGracePeriodSeconds"):
+            self.drop(body)
+
+    async def delete(self, body: Json) -> None:
+        await self._write(body, self.client.delete(self.kind, body))
+
+    async def _write(self, body: Json, request: Awaitable[Json | None]) -> None:
+        try:
+            answer = await request
+        except ApiError as error:
+            if error.outdated:
+                await self.refresh(key_of(body))
+            raise
+        if answer is None:
+            self.drop(body)
+        else:
+            self.put(self.slim(answer))
+
+    def _tell(self, old: Json | None, new: Json | None) -> None:
+        try:
+            self._listener(old, new)
+        except Exception:
+            # One object that we cannot digest must not stop the watch that all tenants share.
+            log.exception("Could not take in %s %s", self.kind.name, key_of(new or old or {}))

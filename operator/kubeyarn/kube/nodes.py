@@ -1,0 +1,61 @@
+"""The cluster's capacity: what usable nodes have left after other people's pods."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import from_time
+from kubeyarn.core.resources import MEMORY, Resource
+from kubeyarn.kube.metadata import CONTAINER_ID
+from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.requests import CPU, amounts, pod_total, with_vcores
+
+OTHER_PODS = {
+    "labelSelector": f"!{CONTAINER_ID}",
+    "fieldSelector": "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed",
+}
+
+
+def _identity(body: Json) -> Json:
+    return {name: body["metadata"].get(name) for name in ("namespace", "name", "uid", "resourceVersion")}
+
+
+def slim_other_pod(pod: Json) -> Json:
+    return {"metadata": _identity(pod), "node": pod["spec"]["nodeName"], "takes": pod_total(pod["spec"])}
+
+
+def slim_node(node: Json, defaults: PodDefaults) -> Json:
+    spec, status, labels = node.get("spec", {}), node.get("status", {}), node["metadata"].get("labels", {})
+    ready: Json = next((each for each in status.get("conditions", ()) if each["type"] == "Ready"), {})
+    tainted = any(
+        taint["effect"] != "PreferNoSchedule" and taint["key"] not in defaults.tolerated_taints
+        for taint in spec.get("taints", ())
+    )
+    selected = defaults.node_selector.items() <= labels.items()
+    usable = ready.get("status") == "True" and selected and not tainted and not spec.get("unschedulable")
+    return {
+        "metadata": _identity(node),
+        "gives": amounts(status.get("allocatable", {})) if usable else Resource(),
+        "silent_since": from_time(ready.get("lastTransitionTime")) if ready.get("status") == "Unknown" else None,
+    }
+
+
+def capacity(nodes: Iterable[Json], other_pods: Iterable[Json], millicores_per_vcore: int) -> Resource:
+    taken: defaultdict[str, Resource] = defaultdict(Resource)
+    for pod in other_pods:
+        taken[pod["node"]] += pod["takes"]
+    total, vcores = Resource({MEMORY: 0}), 0
+    for node in nodes:
+        left = node["gives"] - taken[node["metadata"]["name"]]
+        total += Resource({name: amount for name, amount in left.items() if amount > 0})
+        vcores += max(left.get(CPU, 0), 0) // millicores_per_vcore
+    return with_vcores(total, vcores)
+
+
+def lost(nodes: Iterable[Json], silent_before: float) -> set[str]:
+    """NODE-6."""
+    return {
+        node["metadata"]["name"]
+        for node in nodes
+        if node["silent_since"] is not None and node["silent_since"] <= silent_before
+    }

@@ -1,0 +1,171 @@
+"""Builds a container's pod. Pure: the same input gives the same pod."""
+
+import copy
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from kubeyarn.api.application import MasterSpec
+from kubeyarn.api.launch import Launch, Placement
+from kubeyarn.api.model import Json
+from kubeyarn.core.container import Member
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.kube import kinds
+from kubeyarn.kube.metadata import FINALIZER, labels_of, reference
+from kubeyarn.kube.records import ContainerRecord
+from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
+from kubeyarn.kube.templates import MAIN
+
+RACK_LABEL = "topology.kubernetes.io/zone"
+
+
+@dataclass(frozen=True)
+class PodDefaults:
+    millicores_per_vcore: int
+    stop_grace_seconds: int
+    master_service_account: str | None
+    node_selector: Mapping[str, str]
+    tolerated_taints: Sequence[str]
+
+
+def charge(launch: Launch, template: Json | None, defaults: PodDefaults) -> Resource:
+    """What the queue pays for the whole pod: the most memory that it can use, and the CPU that it requests."""
+
+    def size_of(container: Json) -> Resource:
+        limits = amounts(container.get("resources", {}).get("limits", {}))
+        requests = requested(container)
+        return Resource({**requests, **limits, CPU: requests.get(CPU, limits.get(CPU, 0))})
+
+    total = pod_total(_sized_spec(launch, template or {}, defaults), size_of)
+    return with_vcores(total, math.ceil(total[CPU] / defaults.millicores_per_vcore))
+
+
+def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
+    assert record.uid is not None
+    launch, template = record.launch, record.owner.spec.pod_template or {}
+    spec = _sized_spec(launch, template, defaults)
+    main = spec["containers"][0]
+    own: list[Json] = [{"name": name, "value": _verbatim(value)} for name, value in _variables(record).items()]
+    own.append({"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
+    asked = {each.name: {"name": each.name, "value": _verbatim(each.value)} for each in launch.env or ()}
+    main["env"] = [
+        *own,
+        *(each for each in main.get("env", ()) if each["name"] not in asked),
+        *asked.values(),
+    ]
+    main |= {"image": image, "command": [_verbatim(word) for word in launch.command]}
+    for container in (*spec.get("initContainers", ()), *spec["containers"]):
+        container.setdefault("image", image)
+        # The kubelet then puts the end of a failed container's output in its status; we need no right to logs.
+        container["terminationMessagePolicy"] = "FallbackToLogsOnError"
+
+    spec["restartPolicy"] = "Never"
+    spec.setdefault("terminationGracePeriodSeconds", defaults.stop_grace_seconds)
+    spec.setdefault("enableServiceLinks", False)
+    _set_account(spec, launch, defaults)
+    _place(spec, launch.placement, defaults)
+
+    metadata = template.get("metadata", {})
+    return {
+        "metadata": {
+            "namespace": record.owner.namespace,
+            "name": record.pod_key[1],
+            "labels": metadata.get("labels", {}) | labels_of(record.container),
+            "annotations": {"kubectl.kubernetes.io/default-container": MAIN} | metadata.get("annotations", {}),
+            "finalizers": [FINALIZER],
+            "ownerReferences": [reference(kinds.CONTAINER, record.name, record.uid) | {"controller": True}],
+        },
+        "spec": spec,
+    }
+
+
+def _verbatim(text: str) -> str:
+    """The kubelet expands $(NAME) and turns $$ into $."""
+    return text.replace("$", "$$")
+
+
+def _sized_spec(launch: Launch, template: Json, defaults: PodDefaults) -> Json:
+    """The template's spec with `main` first, and a size on every container that lacks one."""
+    spec: Json = copy.deepcopy(template.get("spec", {}))
+    containers = spec.get("containers", [])
+    main: Json = next((each for each in containers if each["name"] == MAIN), {"name": MAIN})
+    spec["containers"] = [main, *(each for each in containers if each is not main)]
+    size = launch.resources.to_resource()
+    limits = {name: str(amount) for name, amount in size.items() if name != VCORES} | {MEMORY: f"{size[MEMORY]}Mi"}
+    requests = limits | {CPU: f"{size[VCORES] * defaults.millicores_per_vcore}m"}
+    given = main.get("resources", {})
+    main["resources"] = {
+        "limits": given.get("limits", {}) | limits,
+        "requests": given.get("requests", {}) | requests,
+    }
+    for container in spec.get("initContainers", ()):
+        if not container.get("resources"):
+            container["resources"] = {"limits": {MEMORY: limits[MEMORY]}}
+    return spec
+
+
+def _variables(record: ContainerRecord) -> dict[str, str]:
+    container = record.container
+    assert container.id is not None
+    variables: dict[str, object] = {
+        "CONTAINER_ID": container.id,
+        "APPLICATION_ID": container.application.id,
+        "APPLICATION_ATTEMPT_ID": container.id.attempt,
+        "MAX_APP_ATTEMPTS": container.application.max_attempts,
+        "KUBEYARN_NAMESPACE": record.owner.namespace,
+        "KUBEYARN_APPLICATION": record.owner.name,
+        "KUBEYARN_CONTAINER": record.name,
+        "KUBEYARN_ATTEMPT": container.id.attempt.number,
+    }
+    if isinstance(member := container.role, Member):
+        variables |= {
+            "KUBEYARN_GROUP": member.group,
+            "KUBEYARN_INDEX": member.index,
+            "KUBEYARN_RETRY": member.retry,
+        }
+    return {name: str(value) for name, value in variables.items()}
+
+
+def _set_account(spec: Json, launch: Launch, defaults: PodDefaults) -> None:
+    if isinstance(launch, MasterSpec):
+        account = launch.service_account_name or spec.get("serviceAccountName") or defaults.master_service_account
+        spec |= {"serviceAccountName": account} if account else {}
+    elif not spec.get("serviceAccountName"):
+        spec.setdefault("automountServiceAccountToken", False)
+
+
+def _is_in(key: str, *values: str) -> list[Json]:
+    return [{"key": key, "operator": "In", "values": list(values)}]
+
+
+def _place(spec: Json, placement: Placement | None, defaults: PodDefaults) -> None:
+    for key in defaults.tolerated_taints:
+        spec.setdefault("tolerations", []).append({"key": key, "operator": "Exists"})
+    if defaults.node_selector:
+        selector = [term for key, value in defaults.node_selector.items() for term in _is_in(key, value)]
+        _require(spec, [{"matchExpressions": selector}])
+    if placement is None:
+        return
+    # matchFields takes one value, so each host is a term of its own.
+    hosts = [{"matchFields": _is_in("metadata.name", host)} for host in placement.hosts or ()]
+    racks = [{"matchExpressions": _is_in(RACK_LABEL, *placement.racks)}] if placement.racks else []
+    if not placement.relax_locality:
+        _require(spec, hosts + racks)
+    preferred = _node_affinity(spec).setdefault("preferredDuringSchedulingIgnoredDuringExecution", [])
+    preferred += [{"weight": 100, "preference": term} for term in hosts]
+    preferred += [{"weight": 50, "preference": term} for term in racks]
+
+
+def _node_affinity(spec: Json) -> Json:
+    affinity: Json = spec.setdefault("affinity", {}).setdefault("nodeAffinity", {})
+    return affinity
+
+
+def _require(spec: Json, choices: list[Json]) -> None:
+    """Narrows the nodes to those that also match one of the choices. Terms are ORed, so each is paired with each."""
+    required = _node_affinity(spec).setdefault("requiredDuringSchedulingIgnoredDuringExecution", {})
+    required["nodeSelectorTerms"] = [
+        {part: [*term.get(part, ()), *choice.get(part, ())] for part in sorted(term.keys() | choice.keys())}
+        for term in required.get("nodeSelectorTerms") or [{}]
+        for choice in choices
+    ]

@@ -1,0 +1,124 @@
+"""Stores a container's status, and only then acts on it.
+
+The id is stored before the pod is made, the cause before the pod is deleted,
+and the ending before anything follows from it or a finalizer is lifted.
+"""
+
+import time
+from http import HTTPStatus
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.container import Container, Report
+from kubeyarn.core.states import ContainerState
+from kubeyarn.kube import container_status, kinds
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, owner_uid, reference
+from kubeyarn.kube.news import container_news
+from kubeyarn.kube.outcomes import quote
+from kubeyarn.kube.reconcile.pods import PodSteps, tell
+from kubeyarn.kube.records import ContainerRecord
+from kubeyarn.kube.workqueue import Later
+
+
+class ContainerReconciler:
+    def __init__(self, books: Books) -> None:
+        self._books = books
+        self._mirror = books.mirrors.containers
+        self._pods = PodSteps(books)
+
+    async def reconcile(self, container: Container) -> None:
+        record = self._books.records.containers.get(container)
+        if record is None and container.wanted_in_store and not container.ending_stored:
+            record = self._books.records.open(container)
+            if record is None:
+                self._drop_unwritten(container)
+        if record is None:
+            return
+        if record.uid is None and not (container.stopping or container.ending):
+            await self._create(record)
+        await self._claim(record)
+        # What is stored now is what the steps below may act on, whatever changes meanwhile.
+        ended, stopping, granted = container.ending, container.stopping, container.id
+        await self._store_status(record)
+        if ended:
+            await self._settle(record)
+        elif stopping:
+            await self._pods.stop(record)
+        elif granted:
+            await self._pods.ensure(record)
+
+    def _drop_unwritten(self, container: Container) -> None:
+        """Its application was deleted before its YarnContainer was written."""
+        self._books.cluster.report(container, Report(ending=container.stopping, over=True))
+
+    async def _create(self, record: ContainerRecord) -> None:
+        owner = reference(kinds.APPLICATION, record.owner.name, record.owner.uid) | {"controller": True}
+        metadata = {
+            "namespace": record.owner.namespace,
+            "name": record.name,
+            "labels": labels_of(record.container),
+            "finalizers": [FINALIZER],
+            "ownerReferences": [owner],
+        }
+        try:
+            await self._mirror.create({"metadata": metadata, "spec": container_status.spec_of(record)})
+        except ApiError as error:
+            if record.uid is not None:
+                return  # An earlier try had taken effect.
+            if error.status != HTTPStatus.TOO_MANY_REQUESTS and error.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+                obstacle = f"its YarnContainer was refused: {quote(error.message)}"
+                self._books.cluster.report(record.container, Report(obstacle=obstacle))
+            raise
+        if record.uid is None:
+            raise Later
+
+    async def _claim(self, record: ContainerRecord) -> None:
+        """Gives the YarnContainer its labels, its owner and its finalizer, wherever one is lacking."""
+        body = self._books.body_of(record)
+        if body is None or is_deleting(body) or record.container.ending_stored:
+            return
+        metadata, labels = body["metadata"], labels_of(record.container)
+        patch: Json = {}
+        if not labels.items() <= metadata.get("labels", {}).items():
+            patch["labels"] = labels
+        if not has_finalizer(body):
+            patch["finalizers"] = [*metadata.get("finalizers", ()), FINALIZER]
+        if owner_uid(body, kinds.APPLICATION, record.owner.name) is None and not record.owner.application.removed:
+            owner = reference(kinds.APPLICATION, record.owner.name, record.owner.uid)
+            patch["ownerReferences"] = [*metadata.get("ownerReferences", ()), owner]
+        if patch:
+            await self._mirror.set_metadata(body, patch)
+
+    async def _store_status(self, record: ContainerRecord) -> None:
+        body = self._books.body_of(record)
+        if body is None:
+            return
+        old: Json = body.get("status", {})
+        new = container_status.status_of(record, body, time.time())
+        if old.get("state") == ContainerState.COMPLETE:
+            new = old | {"observedGeneration": new["observedGeneration"]}
+        if new != old:
+            await self._mirror.set_status(body, new)
+            for news in container_news(old, new, record.name):
+                tell(self._books, record, news)
+
+    async def _settle(self, record: ContainerRecord) -> None:
+        books, container = self._books, record.container
+        if container.is_master and not container.ending_stored:
+            # A master may set `finish` and exit at once, and the pod's watch can be the quicker one.
+            await books.mirrors.applications.refresh(record.owner.key)
+        books.cluster.ending_stored(container)
+        await self._pods.let_go(record)
+        if container in container.application.unheard:
+            return
+        if (body := books.body_of(record)) and has_finalizer(body):
+            await self._mirror.lift_finalizer(body)
+        unwanted = container.surplus or container.application.removed
+        if unwanted and (body := books.body_of(record)) and not is_deleting(body):
+            await self._mirror.delete(body)
+        if books.body_of(record) is None:
+            books.records.close(record)
+            books.cluster.forget(container)
+            if record.uid is not None:
+                books.dirty.stray_pods.add(record.pod_key)

@@ -1,0 +1,114 @@
+"""The writes to a container's pod. The container's reconciler has stored the reason for each before it calls."""
+
+import re
+from http import HTTPStatus
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.container import Report
+from kubeyarn.core.endings import invalid
+from kubeyarn.kube import kinds, outcomes, pods
+from kubeyarn.kube.admission import image_of, launch_refusal
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, reference
+from kubeyarn.kube.news import News
+from kubeyarn.kube.records import ContainerRecord
+from kubeyarn.kube.workqueue import Later
+
+_QUOTA = re.compile("exceeded quota|status unknown for quota")
+# Refusals that someone is likely to be mending: a missing service account, or a right that the operator lacks.
+_PASSING = re.compile("error looking up service account|cannot create resource")
+_REFUSED = {
+    HTTPStatus.BAD_REQUEST,
+    HTTPStatus.FORBIDDEN,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+}
+
+
+def tell(books: Books, record: ContainerRecord, news: News) -> None:
+    """Posts a container's Event on its application, and on the YarnContainer too if someone applied that."""
+    owner = record.owner
+    if owner.application.removed or not books.events.has_room(owner.uid, news):
+        return
+    books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
+    if record.container.role is None and record.uid:
+        books.events.post(owner.namespace, reference(kinds.CONTAINER, record.name, record.uid), news)
+
+
+class PodSteps:
+    def __init__(self, books: Books) -> None:
+        self._books = books
+        self._mirror = books.mirrors.pods
+
+    async def ensure(self, record: ContainerRecord) -> None:
+        pod = await self._find(record)
+        if record.container.stopping or record.container.ending:
+            return
+        if pod is not None:
+            await self._claim(record, pod)
+        elif record.pod_uid is None:
+            await self._create(record)
+        else:
+            self._books.cluster.report(record.container, outcomes.VANISHED)
+
+    async def stop(self, record: ContainerRecord) -> None:
+        pod = await self._find(record)
+        if pod is None:
+            self._books.cluster.report(record.container, outcomes.VANISHED)
+        elif not is_deleting(pod) and not record.container.ending:
+            try:
+                await self._mirror.delete(pod)
+            except ApiError as error:
+                if error.status in _REFUSED:
+                    note = f"{record.container.id} could not be stopped: {outcomes.quote(error.message)}"
+                    tell(self._books, record, News("StopContainerError", note, warning=True))
+                raise
+
+    async def let_go(self, record: ContainerRecord) -> None:
+        """An ended pod stays as long as its YarnContainer, for `kubectl logs`, but no longer needs holding."""
+        # A create that had timed out can still take effect after its container has ended.
+        if (pod := self._books.pod_of(record)) and not is_deleting(pod) and not outcomes.has_exited(pod):
+            await self._mirror.delete(pod)
+        if (pod := self._books.pod_of(record)) and has_finalizer(pod):
+            await self._mirror.lift_finalizer(pod)
+
+    async def _find(self, record: ContainerRecord) -> Json | None:
+        # That the watch has not shown a pod does not prove that there is none.
+        if self._books.pod_of(record) is None and record.pod_attempted:
+            await self._mirror.refresh(record.pod_key)
+        return self._books.pod_of(record)
+
+    async def _claim(self, record: ContainerRecord, pod: Json) -> None:
+        """Puts back the labels that the watch needs, and the finalizer that an uninstall lifted."""
+        metadata, labels = pod["metadata"], labels_of(record.container)
+        if not is_deleting(pod) and not (has_finalizer(pod) and labels.items() <= metadata.get("labels", {}).items()):
+            finalizers = list(dict.fromkeys([*metadata.get("finalizers", ()), FINALIZER]))
+            await self._mirror.set_metadata(pod, {"labels": labels, "finalizers": finalizers})
+
+    async def _create(self, record: ContainerRecord) -> None:
+        books, container, spec = self._books, record.container, record.owner.spec
+        if spec.queue not in books.queues:
+            books.cluster.report(container, Report(obstacle=f'queue "{spec.queue}" no longer exists'))
+            raise Later
+        # Checked again, because the queue may have taken back its leave since the application came.
+        if refusal := launch_refusal(record.launch, spec, books):
+            books.cluster.stop(container, invalid(f"Refused: {refusal}."))
+            return
+        record.pod_attempted = True
+        try:
+            await self._mirror.create(pods.build(record, image_of(record.launch, spec, books) or "", books.defaults))
+        except ApiError as error:
+            message = outcomes.quote(error.message)
+            if _QUOTA.search(message):
+                obstacle = f"a ResourceQuota refuses its pod: {message}"
+            elif error.status in _REFUSED and not _PASSING.search(message):
+                books.cluster.stop(container, invalid(f"Kubernetes refused its pod: {message}"))
+                return
+            elif error.status in (HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS):
+                raise
+            else:
+                obstacle = f"its pod cannot be made yet: {message}"
+            if record.pod_uid is None:
+                books.cluster.report(container, Report(obstacle=obstacle))
+            raise Later from error

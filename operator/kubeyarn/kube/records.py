@@ -1,0 +1,83 @@
+"""Ties each of the core's applications and containers to its resource."""
+
+from dataclasses import dataclass, field
+
+from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.launch import Launch
+from kubeyarn.core.application import Application
+from kubeyarn.core.container import Container, Master, Member
+from kubeyarn.kube.metadata import Key, container_name, pod_name
+
+
+@dataclass(eq=False)
+class ApplicationRecord:
+    namespace: str
+    name: str
+    spec: ApplicationSpec
+    generation: int
+    application: Application
+    written_at: float = 0
+
+    @property
+    def key(self) -> Key:
+        return self.namespace, self.name
+
+    @property
+    def uid(self) -> str:
+        return self.application.key
+
+    def launch_of(self, role: Member | Master) -> Launch | None:
+        if isinstance(role, Master):
+            return self.spec.master
+        return next((group for group in self.spec.groups or () if group.name == role.group), None)
+
+
+@dataclass(eq=False)
+class ContainerRecord:
+    owner: ApplicationRecord
+    name: str
+    launch: Launch
+    container: Container
+    uid: str | None = None  # None until the operator has written its own YarnContainer.
+    pod_uid: str | None = None
+    pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
+
+    @property
+    def key(self) -> Key:
+        return self.owner.namespace, self.name
+
+    @property
+    def pod_key(self) -> Key:
+        assert self.uid is not None
+        return self.owner.namespace, pod_name(self.name, self.uid)
+
+
+@dataclass
+class Records:
+    applications: dict[str, ApplicationRecord] = field(default_factory=dict)
+    containers: dict[Container, ContainerRecord] = field(default_factory=dict)
+    by_uid: dict[str, ContainerRecord] = field(default_factory=dict)
+    by_pod: dict[Key, ContainerRecord] = field(default_factory=dict)
+    unwritten: dict[Key, ContainerRecord] = field(default_factory=dict)
+
+    def open(self, container: Container) -> ContainerRecord | None:
+        """Starts the record of a master or a member, whose YarnContainer is still to be written."""
+        owner = self.applications.get(container.application.key)
+        if owner is None or container.role is None or (launch := owner.launch_of(container.role)) is None:
+            return None
+        record = ContainerRecord(owner, container_name(owner.name, owner.uid, container.role), launch, container)
+        self.containers[container] = self.unwritten[record.key] = record
+        return record
+
+    def bind(self, record: ContainerRecord, uid: str) -> None:
+        if self.unwritten.get(record.key) is record:
+            del self.unwritten[record.key]
+        record.uid = uid
+        self.containers[record.container] = self.by_uid[uid] = self.by_pod[record.pod_key] = record
+
+    def close(self, record: ContainerRecord) -> None:
+        del self.containers[record.container]
+        if record.uid is not None:
+            del self.by_uid[record.uid], self.by_pod[record.pod_key]
+        elif self.unwritten.get(record.key) is record:
+            del self.unwritten[record.key]

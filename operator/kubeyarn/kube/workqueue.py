@@ -1,0 +1,72 @@
+"""Runs a job for each dirty key: coalesced, one at a time per key, a bounded number at once, until it succeeds."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+
+from kubeyarn.kube.client import FAILURES, ApiError
+
+log = logging.getLogger(__name__)
+
+FIRST_RETRY_SECONDS = 0.02
+LAST_RETRY_SECONDS = 10
+
+K = TypeVar("K", bound=Hashable)
+
+
+class Later(Exception):
+    """Raised by a job that has nothing to do yet. With no time given, it backs off as after a failure."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.seconds = seconds
+
+
+class WorkQueue(Generic[K]):
+    def __init__(self) -> None:
+        self._ready: asyncio.Queue[K] = asyncio.Queue()
+        self._dirty: set[K] = set()
+        self._running: set[K] = set()
+        self._failures: dict[K, int] = {}
+        self._timers: dict[K, asyncio.TimerHandle] = {}
+
+    def add(self, key: K) -> None:
+        if key not in self._dirty:
+            self._dirty.add(key)
+            if key not in self._running:
+                self._ready.put_nowait(key)
+
+    async def serve(self, job: Callable[[K], Awaitable[None]], workers: int) -> None:
+        await asyncio.gather(*(self._work(job) for _ in range(workers)))
+
+    async def _work(self, job: Callable[[K], Awaitable[None]]) -> None:
+        while True:
+            key = await self._ready.get()
+            self._dirty.remove(key)
+            self._running.add(key)
+            if timer := self._timers.pop(key, None):
+                timer.cancel()
+            try:
+                await job(key)
+                self._failures.pop(key, None)
+            except Later as later:
+                self._retry(key, later.seconds)
+            except FAILURES as error:
+                if not (isinstance(error, ApiError) and error.outdated):
+                    log.warning("%s will be tried again: %r", job.__qualname__, error)
+                self._retry(key)
+            except Exception:
+                log.exception("%s failed and will be tried again", job.__qualname__)
+                self._retry(key)
+            self._running.remove(key)
+            if key in self._dirty:
+                self._ready.put_nowait(key)
+            # A job with nothing to write never yields, and thousands of them would make the Lease late.
+            await asyncio.sleep(0)
+
+    def _retry(self, key: K, seconds: float | None = None) -> None:
+        if seconds is None:
+            failures = self._failures[key] = min(self._failures.get(key, 0) + 1, 20)
+            seconds = min(FIRST_RETRY_SECONDS * 2**failures, LAST_RETRY_SECONDS) * random.uniform(0.5, 1)
+        self._timers[key] = asyncio.get_running_loop().call_later(seconds, self.add, key)

@@ -1,0 +1,1 @@
+"""Settings, leadership, recovery and the loop that ties the parts together."""

@@ -1,0 +1,182 @@
+"""Wires the parts together and runs them until a signal comes or one of them fails."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Coroutine, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from kubeyarn.kube import kinds, nodes
+from kubeyarn.kube.admission import Admission
+from kubeyarn.kube.books import Books, Mirrors
+from kubeyarn.kube.client import ApiError, Client
+from kubeyarn.kube.connection import Connection, StartError
+from kubeyarn.kube.events import Events
+from kubeyarn.kube.feeds import Feed
+from kubeyarn.kube.handlers import run_kopf
+from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.metadata import CONTAINER_ID
+from kubeyarn.kube.reconcile.applications import ApplicationReconciler
+from kubeyarn.kube.reconcile.containers import ContainerReconciler
+from kubeyarn.kube.reconcile.queues import QueueReconciler
+from kubeyarn.kube.reconcile.strays import StrayReconciler
+from kubeyarn.runtime.epoch import raise_epoch
+from kubeyarn.runtime.lease import Lease
+from kubeyarn.runtime.recovery import recover
+from kubeyarn.runtime.settings import Settings
+from kubeyarn.web.probes import serve_probes
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.5
+CONTAINER_WORKERS = 16
+OTHER_WORKERS = 4
+
+Part = Coroutine[Any, Any, None]
+
+
+@dataclass(frozen=True)
+class Post:
+    """Where this operator serves, and who it is."""
+
+    namespaces: Sequence[str]
+    home: str
+    identity: str
+    probes: tuple[str, int] | None
+
+
+async def first_to_end(*parts: Part) -> None:
+    """Each part runs for good, so when one returns or fails the others are stopped."""
+    tasks = [asyncio.create_task(part) for part in parts]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()
+
+
+class Operator:
+    def __init__(self, connection: Connection, settings: Settings, post: Post) -> None:
+        self._connection = connection
+        self._settings = settings
+        self._post = post
+        self._feeds: list[Feed] = []
+        self._serving = False
+        self._stop = asyncio.Event()
+
+    async def run(self) -> None:
+        post, connection = self._post, self._connection
+        self._catch_signals()
+        async with AsyncExitStack() as stack:
+            session = await stack.enter_async_context(connection.session())
+            if post.probes:
+                await stack.enter_async_context(serve_probes(*post.probes, self._troubles, lambda: self._serving))
+            unguarded = Client(session, connection.server)
+            await _check_installation(unguarded, post)
+            lease = Lease(unguarded, post.home, post.identity, self._settings.lease_seconds)
+            stack.push_async_callback(lease.release)
+            await first_to_end(
+                self._until_stopped(), self._lead(lease, Client(session, connection.server, lease.check))
+            )
+        log.info("Stopped")
+
+    def _catch_signals(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, self._stop.set)
+
+    async def _until_stopped(self) -> None:
+        await self._stop.wait()
+
+    def _troubles(self) -> list[str]:
+        return [trouble for feed in self._feeds if (trouble := feed.trouble(self._settings.watch_seconds))]
+
+    async def _lead(self, lease: Lease, client: Client) -> None:
+        await lease.acquire()
+        settings, namespaces = self._settings, self._post.namespaces
+        mirrors = Mirrors(client, settings.pod_defaults())
+        by_kopf = [Feed(mirrors.queues)]
+        by_kopf += [Feed(mirror, each) for each in namespaces for mirror in (mirrors.applications, mirrors.containers)]
+        by_us = [
+            Feed(mirrors.nodes),
+            *(Feed(mirrors.pods, each, {"labelSelector": CONTAINER_ID}) for each in namespaces),
+        ]
+        if settings.capacity is None:
+            by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
+        self._feeds = by_kopf + by_us
+        self._connection.on_watch_opened = self._note_watch
+        await first_to_end(
+            lease.keep(),
+            self._serve(client, mirrors, by_kopf),
+            *(feed.watch(settings.watch_seconds) for feed in by_us),
+            run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
+        )
+
+    def _note_watch(self, path: str) -> None:
+        for feed in self._feeds:
+            if path.endswith(feed.path):
+                feed.note_opened()
+
+    async def _serve(self, client: Client, mirrors: Mirrors, by_kopf: list[Feed]) -> None:
+        settings, post = self._settings, self._post
+        for feed in self._feeds:
+            await feed.opened.wait()
+        # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
+        await asyncio.gather(*(feed.relist() for feed in by_kopf))
+        epoch = await raise_epoch(client, post.home, mirrors.containers.objects.values())
+        events = Events(client, post.identity)
+        books = Books(mirrors, events, epoch, settings.limits(), settings.pod_defaults())
+        capacity = settings.capacity.to_resource() if settings.capacity else None
+        intake = Intake(books, capacity, settings.node_expiry_seconds)
+        recover(books, intake)
+        self._serving = True
+        log.info("Serving %s in epoch %d", ", ".join(post.namespaces), epoch.number)
+        admission, dirty = Admission(books, intake), books.dirty
+        await first_to_end(
+            _tick(intake),
+            _schedule(books),
+            events.send(),
+            *(feed.resync(settings.resync_seconds) for feed in self._feeds),
+            dirty.new_applications.serve(admission.application, OTHER_WORKERS),
+            dirty.new_containers.serve(admission.container, OTHER_WORKERS),
+            dirty.applications.serve(ApplicationReconciler(books).reconcile, OTHER_WORKERS),
+            dirty.containers.serve(ContainerReconciler(books).reconcile, CONTAINER_WORKERS),
+            dirty.queues.serve(QueueReconciler(books).reconcile, OTHER_WORKERS),
+            dirty.stray_pods.serve(StrayReconciler(books).reconcile, OTHER_WORKERS),
+        )
+
+
+async def _tick(intake: Intake) -> None:
+    while True:
+        await asyncio.sleep(TICK_SECONDS)
+        intake.tick()
+
+
+async def _schedule(books: Books) -> None:
+    while True:
+        await books.dirty.schedule.wait()
+        books.cluster.schedule()
+        books.dirty.schedule.clear()
+
+
+async def _check_installation(client: Client, post: Post) -> None:
+    if post.home in post.namespaces:
+        raise StartError(
+            f'namespace "{post.home}" is the operator\'s own, and pods there could take its rights; serve another'
+        )
+    for kind, namespace in (
+        (kinds.QUEUE, None),
+        (kinds.APPLICATION, post.namespaces[0]),
+        (kinds.CONTAINER, post.namespaces[0]),
+    ):
+        try:
+            await anext(client.pages(kind, namespace, {"fieldSelector": "metadata.name=none"}))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                raise StartError(f"the cluster does not know {kind.name}; run kubeyarn install-crds") from error
+            raise

@@ -1,0 +1,56 @@
+"""Rebuilds the core's state from the resources, which are the only store."""
+
+import logging
+from collections import defaultdict
+
+from kubeyarn.api.container import ContainerSpec
+from kubeyarn.api.model import Json
+from kubeyarn.kube import application_status, container_status, kinds
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.metadata import is_deleting, key_of, owner_uid, uid_of
+from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
+
+log = logging.getLogger(__name__)
+
+
+def recover(books: Books, intake: Intake) -> None:
+    """Whatever has no status yet is left to admission, like anything new."""
+    containers: defaultdict[str | None, list[Json]] = defaultdict(list)
+    for body in books.mirrors.containers.objects.values():
+        containers[body.get("status", {}).get("applicationUid") or owner_uid(body, kinds.APPLICATION)].append(body)
+    for body in list(books.mirrors.applications.objects.values()):
+        if "status" in body and not is_deleting(body):
+            _recover_application(books, intake, body, containers[uid_of(body)])
+    intake.listen()
+
+
+def _recover_application(books: Books, intake: Intake, body: Json, containers: list[Json]) -> None:
+    try:
+        owner = application_status.restored_record(body, books.defaults)
+        restored = {uid_of(each): _restored(books, owner, each) for each in containers}
+    except ValueError:
+        log.exception("Cannot read application %s, so it and its containers are left as they are", key_of(body))
+        return
+    records = {uid: record for uid, record in restored.items() if record}
+    books.records.applications[owner.uid] = owner
+    for uid, record in records.items():
+        books.records.bind(record, uid)
+    books.cluster.restore(owner.application, [record.container for record in records.values()])
+    # Pods first: what ended by itself while we were away was not stopped by us.
+    for record in records.values():
+        intake.follow_pod(record)
+    intake.follow_finish(owner)
+    books.cluster.resume(owner.application)
+
+
+def _restored(books: Books, owner: ApplicationRecord, body: Json) -> ContainerRecord | None:
+    namespace, name = key_of(body)
+    spec = ContainerSpec.model_validate(body["spec"])
+    role = container_status.role_of(name, spec, owner)
+    if namespace != owner.namespace or (role is None and "status" not in body):
+        return None
+    record = container_status.new_record(name, spec, role, owner, books.defaults)
+    if "status" in body:
+        container_status.restore(record, body["status"])
+    return record

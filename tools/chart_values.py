@@ -1,0 +1,54 @@
+"""The chart's values, as a model from which their schema and their reference are made."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from kubeyarn.runtime.settings import Section, Settings
+
+Namespace = Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")]
+
+
+class Image(Section):
+    repository: Annotated[str, Field(min_length=1)] = "localhost/kubeyarn"
+    """Where you pushed the image that the Dockerfile builds."""
+    tag: Annotated[str, Field(min_length=1)] = "dev"
+    """Its tag."""
+    pull_policy: Literal["Always", "IfNotPresent", "Never"] = "IfNotPresent"
+    """When nodes pull it."""
+
+
+class DefaultQueue(Section):
+    create: bool = True
+    """Whether the chart makes the YarnQueue `default`."""
+    spec: dict[str, Any] = Field(default={})
+    """Its spec."""
+
+
+class Values(Section):
+    namespaces: list[Namespace] = Field(default=["default"], min_length=1, json_schema_extra={"uniqueItems": True})
+    """The namespaces to serve, and the only ones where the operator may write pods. They must exist."""
+    image: Image = Image()
+    """The operator's image."""
+    settings: Settings = Settings()
+    """The operator's settings."""
+    default_queue: DefaultQueue = DefaultQueue()
+    """The queue of applications that name none."""
+    upgrade_crds: bool = True
+    """Whether a hook brings the CRDs up to date before each install and upgrade."""
+    resources: dict[str, Any] = Field(
+        default={"requests": {"cpu": "100m", "memory": "256Mi"}, "limits": {"memory": "1Gi"}}
+    )
+    """Resources of the operator's container and the hooks'."""
+    image_pull_secrets: list[dict[str, str]] = Field(default=[])
+    """For the pods of the operator and the hooks, as are the values below."""
+    pod_annotations: dict[str, str] = Field(default={})
+    """Their annotations."""
+    node_selector: dict[str, str] = Field(default={})
+    """Their node selector."""
+    tolerations: list[dict[str, Any]] = Field(default=[])
+    """Their tolerations."""
+    affinity: dict[str, Any] = Field(default={})
+    """Their affinity."""
+    priority_class_name: str = ""
+    """Their priority class."""
