@@ -1,0 +1,1 @@
+"""Benchmarks on kind. Each row measures kubeyarn and a baseline in the same run."""

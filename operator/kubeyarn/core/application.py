@@ -66,6 +66,9 @@ class Application:
     unheard: dict[Container, None] = field(default_factory=dict)  # Ended, and still needed as the record.
     kept: dict[Container, None] = field(default_factory=dict)  # The operator's own ended ones, oldest first.
 
+    def __repr__(self) -> str:
+        return str(self.id)
+
     @property
     def mode(self) -> Mode:
         if self.groups:

@@ -117,8 +117,6 @@ class Cluster:
         application.removed = True
         self._attempts.remove(application)
         self._let_go(application.unheard)
-        for container in application.kept:
-            self._changed(container)
 
     def application_stored(self, application: Application, *, attempt: int, endings: int) -> None:
         application.tally.stored = endings

@@ -73,6 +73,9 @@ class Container:
     ending_stored: bool = False
     surplus: bool = False  # Ended, and pushed out of the ones that are kept.
 
+    def __repr__(self) -> str:
+        return str(self.id or f"a request of {self.application}")
+
     @property
     def is_master(self) -> bool:
         return isinstance(self.role, Master)

@@ -21,6 +21,9 @@ class Queue:
     used_by_masters: Resource = field(default_factory=Resource)
     masters: int = 0
 
+    def __repr__(self) -> str:
+        return f'queue "{self.name}"'
+
     def maximum(self, capacity: Resource) -> Resource:
         assert self.limits is not None
         return capacity.percent(self.limits.maximum_percent).capped(self.limits.maximum)

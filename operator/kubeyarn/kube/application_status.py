@@ -134,7 +134,8 @@ def _master(record: ApplicationRecord, old: Json) -> MasterStatus | None:
     if container is None and record.spec.master and "master" in old:
         return MasterStatus.model_validate(old["master"])  # Its YarnContainer was deleted before a restart.
     master = MasterStatus(
-        container_id=str(container.id) if container and container.id else None,
+        # A pod on a node shows that the id is stored, and so will not change.
+        container_id=str(container.id) if container and container.node else None,
         host=report.host or (container.host if container else None),
         port=report.port,
         tracking_url=report.tracking_url,

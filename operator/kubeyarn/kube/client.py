@@ -30,6 +30,10 @@ class ApiError(Exception):
         return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
 
 
+class LeaseLost(Exception):
+    """This operator may write no more, and must exit."""
+
+
 FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
 
 

@@ -9,6 +9,7 @@ from kubeyarn.api import GROUP, VERSION
 from kubeyarn.api.model import Json
 from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.feeds import Feed
+from kubeyarn.kube.together import first_to_end
 
 
 async def run_kopf(
@@ -20,8 +21,6 @@ async def run_kopf(
 
     @kopf.on.login(registry=registry)
     async def login(**_: Any) -> kopf.AiohttpSession:
-        # kopf has just taken the signals, and on one it would let our tasks go on writing for seconds.
-        catch_signals()
         return kopf.AiohttpSession(server=connection.server, aiohttp_session=connection.session())
 
     # `on.event` is the one kind of handler for which kopf writes nothing to the object.
@@ -38,4 +37,7 @@ async def run_kopf(
     settings.watching.client_timeout = watch_seconds * 1.5
     settings.watching.chunk_size = 500
     namespaces = sorted({namespace for _, namespace in by_scope if namespace})
-    await kopf.operator(registry=registry, settings=settings, namespaces=namespaces, standalone=True)
+    # Not `kopf.operator`: it would keep the signals to itself, and on its way out cancel our tasks as its own.
+    tasks = await kopf.spawn_tasks(registry=registry, settings=settings, namespaces=namespaces, standalone=True)
+    catch_signals()
+    await first_to_end(*tasks)

@@ -112,6 +112,8 @@ class Intake:
         elif new is None or is_deleting(new):
             del self._books.records.applications[record.uid]
             self._cluster.remove(record.application)
+            for container in record.containers:
+                self._books.dirty.containers.add(container)
         elif old is None or new["metadata"]["generation"] != record.generation:
             self.follow_application(record, new)
 

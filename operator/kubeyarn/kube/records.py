@@ -17,6 +17,7 @@ class ApplicationRecord:
     generation: int
     application: Application
     written_at: float = 0
+    containers: set[Container] = field(default_factory=set)
 
     @property
     def key(self) -> Key:
@@ -67,16 +68,19 @@ class Records:
             return None
         record = ContainerRecord(owner, container_name(owner.name, owner.uid, container.role), launch, container)
         self.containers[container] = self.unwritten[record.key] = record
+        owner.containers.add(container)
         return record
 
     def bind(self, record: ContainerRecord, uid: str) -> None:
         if self.unwritten.get(record.key) is record:
             del self.unwritten[record.key]
         record.uid = uid
+        record.owner.containers.add(record.container)
         self.containers[record.container] = self.by_uid[uid] = self.by_pod[record.pod_key] = record
 
     def close(self, record: ContainerRecord) -> None:
         del self.containers[record.container]
+        record.owner.containers.remove(record.container)
         if record.uid is not None:
             del self.by_uid[record.uid], self.by_pod[record.pod_key]
         elif self.unwritten.get(record.key) is record:

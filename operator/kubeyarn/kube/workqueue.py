@@ -6,7 +6,8 @@ import random
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
-from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
+from kubeyarn.kube.together import first_to_end
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class WorkQueue(Generic[K]):
                 self._ready.put_nowait(key)
 
     async def serve(self, job: Callable[[K], Awaitable[None]], workers: int) -> None:
-        await asyncio.gather(*(self._work(job) for _ in range(workers)))
+        await first_to_end(*(self._work(job) for _ in range(workers)))
 
     async def _work(self, job: Callable[[K], Awaitable[None]]) -> None:
         while True:
@@ -54,10 +55,12 @@ class WorkQueue(Generic[K]):
                 self._retry(key, later.seconds)
             except FAILURES as error:
                 if not (isinstance(error, ApiError) and error.outdated):
-                    log.warning("%s will be tried again: %r", job.__qualname__, error)
+                    log.warning("Will try %s again: %r", key, error)
                 self._retry(key)
+            except LeaseLost:
+                raise
             except Exception:
-                log.exception("%s failed and will be tried again", job.__qualname__)
+                log.exception("Will try %s again", key)
                 self._retry(key)
             self._running.remove(key)
             if key in self._dirty:

@@ -9,17 +9,13 @@ from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
-from kubeyarn.kube.client import FAILURES, ApiError, Client
+from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost
 
 log = logging.getLogger(__name__)
 
 NAME = "kubeyarn"
 # The rest of the Lease's duration is for writes that are already on their way.
 RENEW_WITHIN = 2 / 3
-
-
-class LeaseLost(Exception):
-    pass
 
 
 class Lease:
@@ -108,8 +104,9 @@ class Lease:
         try:
             return await self._client.create(kinds.LEASE, {"metadata": metadata, "spec": spec})
         except ApiError as error:
-            # Only outside the chart, as in development, can the operator's namespace be missing.
-            if error.status == HTTPStatus.NOT_FOUND:
-                log.info("Creating namespace %s, for the Lease and the epoch", self._namespace)
-                await self._client.create(kinds.NAMESPACE, {"metadata": {"name": self._namespace}})
-            raise
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+        # Only outside the chart, as in development, can the operator's namespace be missing.
+        log.info("Creating namespace %s, for the Lease and the epoch", self._namespace)
+        await self._client.create(kinds.NAMESPACE, {"metadata": {"name": self._namespace}})
+        return await self._client.create(kinds.LEASE, {"metadata": metadata, "spec": spec})

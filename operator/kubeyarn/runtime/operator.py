@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
 
 from kubeyarn.kube import kinds, nodes
 from kubeyarn.kube.admission import Admission
@@ -23,6 +22,7 @@ from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
+from kubeyarn.kube.together import first_to_end
 from kubeyarn.runtime.epoch import raise_epoch
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.recovery import recover
@@ -35,8 +35,6 @@ TICK_SECONDS = 0.5
 CONTAINER_WORKERS = 16
 OTHER_WORKERS = 4
 
-Part = Coroutine[Any, Any, None]
-
 
 @dataclass(frozen=True)
 class Post:
@@ -46,19 +44,6 @@ class Post:
     home: str
     identity: str
     probes: tuple[str, int] | None
-
-
-async def first_to_end(*parts: Part) -> None:
-    """Each part runs for good, so when one returns or fails the others are stopped."""
-    tasks = [asyncio.create_task(part) for part in parts]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    for task in done:
-        task.result()
 
 
 class Operator:

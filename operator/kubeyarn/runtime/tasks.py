@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from kubeyarn.kube import installation
-from kubeyarn.kube.client import FAILURES, ApiError, Client
+from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost
 from kubeyarn.kube.connection import Connection, StartError
-from kubeyarn.runtime.lease import Lease, LeaseLost
-from kubeyarn.runtime.operator import Operator, Post, first_to_end
+from kubeyarn.kube.together import first_to_end
+from kubeyarn.runtime.lease import Lease
+from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
 
 

@@ -37,10 +37,10 @@ class ContainerReconciler:
             return
         if record.uid is None and not (container.stopping or container.ending):
             await self._create(record)
-        await self._claim(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
-        ended, stopping, granted = container.ending, container.stopping, container.id
+        ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         await self._store_status(record)
+        await self._claim(record, labels)
         if ended:
             await self._settle(record)
         elif stopping:
@@ -73,18 +73,18 @@ class ContainerReconciler:
         if record.uid is None:
             raise Later
 
-    async def _claim(self, record: ContainerRecord) -> None:
+    async def _claim(self, record: ContainerRecord, labels: dict[str, str]) -> None:
         """Gives the YarnContainer its labels, its owner and its finalizer, wherever one is lacking."""
         body = self._books.body_of(record)
-        if body is None or is_deleting(body) or record.container.ending_stored:
+        if body is None or is_deleting(body) or record.owner.application.removed:
             return
-        metadata, labels = body["metadata"], labels_of(record.container)
+        metadata = body["metadata"]
         patch: Json = {}
         if not labels.items() <= metadata.get("labels", {}).items():
             patch["labels"] = labels
-        if not has_finalizer(body):
+        if not has_finalizer(body) and not record.container.ending:
             patch["finalizers"] = [*metadata.get("finalizers", ()), FINALIZER]
-        if owner_uid(body, kinds.APPLICATION, record.owner.name) is None and not record.owner.application.removed:
+        if owner_uid(body, kinds.APPLICATION, record.owner.name) is None:
             owner = reference(kinds.APPLICATION, record.owner.name, record.owner.uid)
             patch["ownerReferences"] = [*metadata.get("ownerReferences", ()), owner]
         if patch:

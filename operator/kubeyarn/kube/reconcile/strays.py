@@ -17,8 +17,10 @@ class StrayReconciler:
         owners = [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == kinds.CONTAINER.name]
         if not owners and not has_finalizer(pod):
             return  # Someone else's pod that only carries our label.
-        if any(mirrors.containers.get((key[0], owner["name"]), owner["uid"]) for owner in owners):
-            return
+        for owner in owners:
+            await mirrors.containers.refresh((key[0], owner["name"]))
+            if mirrors.containers.get((key[0], owner["name"]), owner["uid"]):
+                return
         if not is_deleting(pod):
             await mirrors.pods.delete(pod)
         if (pod := mirrors.pods.objects.get(key)) and has_finalizer(pod):

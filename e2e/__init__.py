@@ -1,0 +1,1 @@
+"""Tests on kind, through helm and kubectl."""

@@ -1,0 +1,88 @@
+"""kubectl and friends, run through e2e/cluster."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from tests.support import manifests
+from tests.support.waiting import matches, until
+
+ROOT = Path(__file__).parent.parent
+IMAGE = "localhost/kubeyarn:dev"
+PATIENCE = 180
+
+
+def cluster(*arguments, stdin=None, check=True):
+    command = [ROOT / "e2e/cluster", *map(str, arguments)]
+    result = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=ROOT, timeout=600, check=False)
+    assert not check or result.returncode == 0, result.stderr
+    return result
+
+
+def kubectl(*arguments, **options):
+    return cluster("exec", "kubectl", *arguments, **options)
+
+
+def wait(probe, what=""):
+    return until(probe, what, PATIENCE, pause=0.3)
+
+
+def apply(*bodies, **options):
+    return kubectl("apply", "-f", "-", stdin="\n".join(map(json.dumps, bodies)), **options)
+
+
+def submit(name, **spec):
+    apply(manifests.application(name, **{"image": IMAGE} | spec))
+
+
+def edit(target, **spec):
+    kubectl("patch", target, "--type=merge", "-p", json.dumps({"spec": spec}))
+
+
+def get(*arguments):
+    return json.loads(kubectl("get", *arguments, "--ignore-not-found", "-o", "json").stdout or "{}")
+
+
+def items(*arguments):
+    return get(*arguments).get("items", [])
+
+
+def status(target, **wanted):
+    """Waits until the object's status has what is wanted, and returns it."""
+
+    def current():
+        return get(target).get("status")
+
+    return wait(lambda: matches(found := current(), wanted) and found, lambda: f"{wanted} in {target}: {current()}")
+
+
+def containers(application, **wanted):
+    """The application's YarnContainers whose status has what is wanted."""
+    found = items("ycon", "--field-selector", f"spec.application={application}")
+    return [each for each in found if matches(each.get("status"), wanted)]
+
+
+def container(application, **wanted):
+    """Waits for one such container, and returns its status."""
+    return wait(lambda: containers(application, **wanted), lambda: f"{wanted} in {containers(application)}")[0][
+        "status"
+    ]
+
+
+def logs(pod):
+    return kubectl("logs", pod).stdout
+
+
+def events(target, last):
+    """The reasons of an object's Events in order, once `last` is among them."""
+    selector = f"involvedObject.uid={get(target)['metadata']['uid']}"
+
+    def reasons():
+        found = sorted(items("events", "--field-selector", selector), key=lambda each: each["eventTime"])
+        return [each["reason"] for each in found]
+
+    return wait(lambda: last in (found := reasons()) and found, reasons)
+
+
+def leftovers():
+    return kubectl("get", "yapp,ycon,pods", "-o", "name").stdout.split()

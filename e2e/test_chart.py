@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from e2e.kubectl import apply, cluster, container, get, items, kubectl, leftovers, status, submit, wait
+from tests.support import manifests
+from tests.support.manifests import group
+
+HOME = ("-n", "kubeyarn-system")
+OPERATOR = "system:serviceaccount:kubeyarn-system:kubeyarn"
+MASTER = "system:serviceaccount:default:kubeyarn-master"
+UNTIL_TOLD = ("sh", "-c", "until [ -e /tmp/done ]; do sleep 0.2; done")
+
+
+def helm(*arguments, **options):
+    return cluster("exec", "helm", *arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("settings.leaseSecs=1", "leaseSecs"),
+        ("settings.capacity.memory=512m", "capacity"),
+        ("image.pullPolicy=Sometimes", "pullPolicy"),
+        ("namespaces={kubeyarn-system}", "the operator's own"),
+    ],
+)
+def test_chart_refuses_wrong_values(value, words):
+    result = helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", value, check=False)
+    assert result.returncode != 0
+    assert words in result.stderr
+
+
+def test_chart_is_clean_and_runs_under_pod_security_restricted():
+    helm("lint", "--strict", "charts/kubeyarn", *HOME)
+    assert get("namespace/kubeyarn-system")["metadata"]["labels"]["pod-security.kubernetes.io/enforce"] == "restricted"
+    assert kubectl(*HOME, "exec", "deployment/kubeyarn", "--", "id", "-u").stdout == "10001\n"
+    assert (
+        kubectl("get", "--raw", "/api/v1/namespaces/kubeyarn-system/services/kubeyarn:http/proxy/readyz").stdout
+        == "ok\n"
+    )
+
+
+def test_chart_grants_no_more_than_is_needed():
+    rights = {
+        (OPERATOR, "create pods -n default"): True,
+        (OPERATOR, "create pods -n kube-system"): False,
+        (OPERATOR, "create pods -n kubeyarn-system"): False,
+        (OPERATOR, "get secrets -n default"): False,
+        (OPERATOR, "create pods --subresource=exec -n default"): False,
+        (OPERATOR, "patch nodes"): False,
+        (OPERATOR, "patch crd"): False,
+        (OPERATOR, "patch yq"): False,
+        (MASTER, "create ycon -n default"): True,
+        (MASTER, "patch ycon --subresource=status -n default"): False,
+        (MASTER, "create ycon -n kube-system"): False,
+        (MASTER, "create pods -n default"): False,
+    }
+    answers = {
+        (who, what): kubectl("auth", "can-i", "--as", who, *what.split(), check=False).stdout == "yes\n"
+        for who, what in rights
+    }
+    assert answers == rights
+
+
+def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
+    submit("app", groups=[group(*UNTIL_TOLD)])
+    before = container("app", state="RUNNING")
+    crd, field = (
+        "crd/yarnqueues.kubeyarn.io",
+        "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/image",
+    )
+    kubectl("patch", crd, "--type=json", "-p", json.dumps([{"op": "remove", "path": field}]))
+    try:
+        cluster("install", "--set", "settings.maxEndedContainers=99")
+        apply(manifests.queue("renewed", image="any"))
+        kubectl("delete", "yq/renewed")
+        kubectl("exec", before["pod"], "--", "touch", "/tmp/done", check=False)
+        status("yapp/app", finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
+    finally:
+        cluster("install")
+
+
+def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
+    for name in ("deleted", "kept"):
+        submit(name, groups=[group(*UNTIL_TOLD)])
+    kept = container("kept", state="RUNNING")
+    container("deleted", state="RUNNING")
+    try:
+        helm("uninstall", "kubeyarn", *HOME, "--timeout=3m")
+        assert [each["metadata"]["name"] for each in items("pods,ycon") if each["metadata"].get("finalizers")] == []
+        kubectl("delete", "yapp/deleted")
+        wait(lambda: not any("deleted" in name for name in leftovers()), leftovers)
+        assert "kubeyarn" not in kubectl("get", "-A", "roles,clusterroles,serviceaccounts,jobs", "-o", "name").stdout
+        # As if an older version had left it.
+        column = {"op": "remove", "path": "/spec/versions/0/additionalPrinterColumns/0"}
+        kubectl("patch", "crd/yarnqueues.kubeyarn.io", "--type=json", "-p", json.dumps([column]))
+    finally:
+        cluster("install")
+    assert "USED-MEMORY" in kubectl("get", "yq").stdout
+    wait(lambda: get("pod", kept["pod"])["metadata"].get("finalizers"))
+    kubectl("exec", kept["pod"], "--", "touch", "/tmp/done", check=False)
+    status("yapp/kept", finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})

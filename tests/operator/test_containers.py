@@ -1,0 +1,133 @@
+from tests.support.kubelet import environment
+from tests.support.manifests import group, launch
+from tests.support.waiting import says, until
+
+
+def test_a_pod_is_built_from_the_request_and_the_template(site):
+    site.operator.restart(millicoresPerVcore=250, nodeSelector={"pool": "batch"}, toleratedTaints=["batch"])
+    zone = {"key": "zone", "operator": "Exists"}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [{"matchExpressions": [zone]}]}}
+    template = {
+        "metadata": {"labels": {"team": "etl"}},
+        "spec": {
+            "affinity": {"nodeAffinity": required},
+            "containers": [{"name": "main", "env": [{"name": "A", "value": "template's"}]}],
+        },
+    }
+    site.submit(unmanaged=True, podTemplate=template)
+    site.request(
+        "worker",
+        "echo",
+        "$(A) $$",
+        image="own",
+        resources={"memory": "1G", "vcores": 2},
+        env=[{"name": "A", "value": "$B"}],
+        placement={"hosts": ["n1"], "racks": ["r1"], "relaxLocality": False},
+    )
+    pod, status = site.running_pod(), site.container("worker", state="RUNNING")
+    [main] = pod["spec"]["containers"]
+    assert (main["name"], main["image"], main["command"]) == ("main", "own", ["echo", "$$(A) $$$$"])
+    assert main["resources"] == {"limits": {"memory": "954Mi"}, "requests": {"memory": "954Mi", "cpu": "500m"}}
+    assert [each["value"] for each in main["env"] if each["name"] == "A"] == ["$$B"]
+    ids = {
+        "kubeyarn.io/container-id": status["containerId"],
+        "kubeyarn.io/application-id": site.application()["applicationId"],
+    }
+    assert pod["metadata"]["labels"] == ids | {"team": "etl"}
+    assert site.api.get("YarnContainer", "worker")["metadata"]["labels"] == ids
+    assert pod["spec"]["automountServiceAccountToken"] is False
+    assert {"key": "batch", "operator": "Exists"} in pod["spec"]["tolerations"]
+    pool = {"key": "pool", "operator": "In", "values": ["batch"]}
+    assert pod["spec"]["affinity"]["nodeAffinity"][next(iter(required))]["nodeSelectorTerms"] == [
+        {
+            "matchExpressions": [zone, pool],
+            "matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n1"]}],
+        },
+        {"matchExpressions": [zone, pool, {"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["r1"]}]},
+    ]
+
+
+def test_a_request_waits_for_room_and_can_be_stopped_or_released_meanwhile(site):
+    site.edit_queue(maximum={"memory": "64Mi"})
+    site.submit(unmanaged=True)
+    site.request("first", "run")
+    site.container("first", state="RUNNING")
+    for name in ("stopped", "released", "patient"):
+        site.request(name, "run")
+        site.container(name, state="NEW", exitStatus=-1000, diagnostics=says("is full"))
+    site.application(containers={"pending": 3, "running": 1}, diagnostics=says("is full"))
+    site.edit("stopped", "YarnContainer", stop=True)
+    site.container("stopped", exitStatus=-105)
+    site.api.delete("YarnContainer", "released")
+    site.api.delete("YarnContainer", "first")
+    site.container("patient", state="RUNNING", diagnostics="")
+    site.application(containers={"pending": 0, "running": 1}, diagnostics="")
+    assert [each["KUBEYARN_CONTAINER"] for each in site.kubelet.started] == ["first", "patient"]
+
+
+def test_an_ending_outlasts_the_operators_absence(site):
+    site.submit(unmanaged=True)
+    site.request("worker", "run")
+    pod = site.running_pod()
+    site.operator.kill()
+    site.kubelet.exit(pod, 3)
+    site.edit("worker", "YarnContainer", stop=True)
+    site.operator.start()
+    assert site.container("worker", state="COMPLETE")["exitStatus"] == 3
+
+
+def test_a_recorded_pod_that_vanishes_is_aborted_and_never_made_again(site):
+    site.submit(unmanaged=True)
+    site.request("worker", "run")
+    name = site.container("worker", state="RUNNING")["pod"]
+    site.operator.kill()
+    site.api.patch("Pod", name, {"metadata": {"finalizers": None}})
+    site.api.delete("Pod", name, gracePeriodSeconds=0)
+    site.operator.start()
+    site.container("worker", exitStatus=-100, diagnostics=says("gone"))
+    assert (len(site.kubelet.started), site.api.list("Pod")) == (1, [])
+
+
+def test_a_masters_yarncontainer_that_vanishes_is_a_lost_attempt(site):
+    site.submit(master=launch("run"))
+    name = environment(site.master_pod(1))["KUBEYARN_CONTAINER"]
+    site.application(state="RUNNING")
+    site.operator.kill()
+    site.api.patch("YarnContainer", name, {"metadata": {"finalizers": None}})
+    site.api.delete("YarnContainer", name)
+    site.operator.start()
+    assert environment(site.master_pod(2))["CONTAINER_ID"].startswith("container_e01_")
+    until(lambda: len(site.api.list("Pod")) == 1)
+    assert "attemptFailureTimes" not in site.application(attempt=2)
+
+
+def test_a_pod_that_loses_its_labels_is_not_taken_for_gone(site):
+    site.submit(groups=[group("run")])
+    pod = site.running_pod()
+    site.api.patch("Pod", pod["metadata"]["name"], {"metadata": {"labels": None}})
+    site.kubelet.exit(site.running_pod("kubeyarn.io/container-id"), 0)
+    site.application(finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
+
+
+def test_unschedulable_pods_are_capped_and_expire(site):
+    site.operator.restart(maxUnscheduledPods=2, allocationExpirySeconds=3)
+    site.submit(groups=[group("pend", count=10)])
+    pods = until(lambda: len(pods := site.api.list("Pod")) == 2 and pods)
+    condition = {"type": "PodScheduled", "status": "False", "message": "0/3 nodes are available"}
+    for pod in pods:
+        site.api.patch("Pod", pod["metadata"]["name"], {"status": {"conditions": [condition]}}, "status")
+    site.application(state="ACCEPTED", containers={"allocated": 2, "pending": 8}, diagnostics=says("0/3 nodes"))
+    name = environment(pods[0])["KUBEYARN_CONTAINER"]
+    site.container(name, exitStatus=-100, diagnostics=says("Not started within 3 s", "0/3 nodes"))
+
+
+def test_a_refused_deletion_is_told_and_tried_again(site):
+    site.submit(unmanaged=True)
+    site.request("worker", "run")
+    site.container("worker", state="RUNNING")
+    site.proxy.before = lambda method, path: method == "DELETE" and 403
+    site.edit("worker", "YarnContainer", stop=True)
+    until(lambda: "StopContainerError" in site.reasons("worker"))
+    assert site.container("worker")["state"] == "RUNNING"
+    site.proxy.before = lambda method, path: None
+    site.container("worker", exitStatus=-105)

@@ -1,0 +1,59 @@
+import signal
+
+import pytest
+
+from tests.support.manifests import group
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def successor(idle_site):
+    operator = idle_site.new_operator("second")
+    yield operator
+    operator.kill()
+
+
+def test_a_second_operator_waits_until_the_first_lets_go(site, successor):
+    successor.spawn()
+    until(lambda: "Waiting for the Lease" in successor.log)
+    site.submit(groups=[group("exit", "0")])
+    site.application(finalStatus="SUCCEEDED")
+    assert "Serving" not in successor.log
+    site.operator.signal(signal.SIGTERM)
+    assert site.operator.wait() == 0
+    assert site.api.within(site.home).get("Lease", "kubeyarn")["spec"].get("holderIdentity") != f"{site.name}-first"
+    until(lambda: "in epoch 1" in successor.log)
+
+
+def test_a_frozen_operator_is_replaced_and_writes_nothing_when_it_wakes(idle_site, successor):
+    site = idle_site
+    site.operator.start(leaseSeconds=3)
+    site.operator.signal(signal.SIGSTOP)
+    site.submit(groups=[group("exit", "0")])
+    successor.start()
+    site.application(finalStatus="SUCCEEDED", containers={"succeeded": 1})
+    successor.kill()
+    writes = []
+    site.proxy.before = lambda method, path: writes.append((method, path)) if method != "GET" else None
+    site.operator.signal(signal.SIGCONT)
+    assert site.operator.wait() == 1
+    assert "the Lease was not renewed in time" in site.operator.log
+    assert (writes, len(site.kubelet.started)) == ([], 1)
+
+
+def test_an_operator_that_cannot_renew_exits(idle_site):
+    idle_site.operator.start(leaseSeconds=3)
+    idle_site.proxy.before = lambda method, path: "/leases" in path and 500
+    assert idle_site.operator.wait() == 1
+    assert "not renewed in time" in idle_site.operator.log
+
+
+def test_ids_do_not_repeat_even_if_the_epoch_is_lost(site):
+    site.submit(unmanaged=True)
+    site.operator.restart()
+    site.request("first", "exit", "0")
+    assert site.container("first", exitStatus=0)["containerId"].startswith("container_e01_")
+    site.api.within(site.home).delete("ConfigMap", "kubeyarn-epoch")
+    site.operator.restart()
+    site.request("second", "exit", "0")
+    assert site.container("second", exitStatus=0)["containerId"].startswith("container_e02_")

@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.kubelet import now
+from tests.support.manifests import group
+from tests.support.waiting import says, until
+
+
+@pytest.fixture
+def add_node(idle_site):
+    api, names = idle_site.api, []
+
+    def add_node(name, ready="True", **spec):
+        status = {
+            "allocatable": {"memory": "1Gi", "cpu": "4", "example.com/gpu": "2", "pods": "10"},
+            "conditions": [{"type": "Ready", "status": ready, "lastTransitionTime": now()}],
+        }
+        api.create({"kind": "Node", "metadata": {"name": name}, "spec": spec, "status": status})
+        names.append(name)
+
+    yield add_node
+    for name in names:
+        api.delete("Node", name)
+
+
+def test_capacity_is_what_usable_nodes_have_left(idle_site, add_node):
+    site = idle_site
+    add_node("usable")
+    add_node("tolerated", taints=[{"key": "batch", "effect": "NoSchedule"}])
+    add_node("tainted", taints=[{"key": "other", "effect": "NoSchedule"}])
+    add_node("cordoned", unschedulable=True)
+    add_node("unready", ready="False")
+    site.operator.start(capacity=None, toleratedTaints=["batch"])
+    site.status("YarnQueue", site.name, maximum={"memory": "2048Mi", "vcores": 8, "extended": {"example.com/gpu": 4}})
+
+    resources = {"requests": {"memory": "1000Mi", "cpu": "500m"}}
+    spec = {
+        "nodeName": "usable",
+        "containers": [{"name": "c", "image": "i", "command": ["pend"], "resources": resources}],
+    }
+    site.api.create({"kind": "Pod", "metadata": {"name": "theirs"}, "spec": spec})
+    site.status("YarnQueue", site.name, maximum={"memory": "1048Mi", "vcores": 7})
+    site.submit(groups=[group("run", count=2, memory="1Gi")])
+    site.application(containers={"running": 1, "pending": 1}, diagnostics=says("the cluster is full"))
+    site.api.delete("Pod", "theirs", gracePeriodSeconds=0)
+    site.application(containers={"running": 2})
+
+
+def test_containers_on_a_silent_node_are_aborted_and_their_pods_deleted(idle_site, add_node):
+    site = idle_site
+    add_node("node-a")
+    site.operator.start(nodeExpirySeconds=1)
+    site.submit(unmanaged=True)
+    site.request("worker", "run")
+    pod = site.container("worker", state="RUNNING", node="node-a")["pod"]
+    site.kubelet.frozen = True
+    silent = {"type": "Ready", "status": "Unknown", "lastTransitionTime": now()}
+    site.api.patch("Node", "node-a", {"status": {"conditions": [silent]}}, "status")
+    site.container("worker", exitStatus=-100, diagnostics=says("node-a was lost"))
+    assert "deletionTimestamp" in site.api.get("Pod", pod)["metadata"]
+    until(lambda: "NodeUpdated" in site.reasons())

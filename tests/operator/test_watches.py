@@ -1,0 +1,45 @@
+import pytest
+import requests
+
+from tests.support.control_plane import free_port
+from tests.support.manifests import group
+from tests.support.waiting import until
+
+
+def start_with_probes(site, **settings):
+    port = free_port()
+    site.operator.start(f"--port={port}", **settings)
+    session = requests.Session()
+    session.trust_env = False
+    return lambda name: session.get(f"http://127.0.0.1:{port}/{name}")
+
+
+def test_lists_make_up_for_watches_that_deliver_nothing(idle_site):
+    site = idle_site
+    site.operator.start(resyncSeconds=1)
+    site.proxy.mutes = lambda path: True
+    site.submit(groups=[group("exit", "0")])
+    site.application(finalStatus="SUCCEEDED")
+    site.api.delete("YarnApplication", "app")
+    site.wait_until_empty()
+
+
+@pytest.mark.parametrize("plural", ["yarnapplications", "pods"])
+def test_the_probes_notice_a_watch_that_misses_changes(idle_site, plural):
+    site = idle_site
+    probe = start_with_probes(site, resyncSeconds=1)
+    assert (probe("healthz").status_code, probe("readyz").status_code) == (200, 200)
+    site.proxy.mutes = lambda path: path.endswith(plural)
+    site.submit(groups=[group("run")])
+    until(lambda: f"{plural} misses changes" in probe("healthz").text)
+    assert (probe("healthz").status_code, probe("readyz").status_code) == (503, 503)
+
+
+@pytest.mark.parametrize("plural", ["yarnqueues", "nodes"])
+def test_the_probes_notice_a_watch_that_cannot_connect_and_that_it_is_back(idle_site, plural):
+    site = idle_site
+    probe = start_with_probes(site, watchSeconds=1)
+    site.proxy.before = lambda method, path: path.endswith(plural) and 500
+    until(lambda: f"{plural} has not connected" in probe("healthz").text)
+    site.proxy.before = lambda method, path: None
+    until(lambda: probe("healthz").ok)

@@ -1,0 +1,89 @@
+"""A namespace with its own queue, operator and kubelet."""
+
+import contextlib
+import itertools
+
+from tests.support import manifests
+from tests.support.control_plane import write_kubeconfig
+from tests.support.kubelet import Kubelet, environment
+from tests.support.operator import Operator
+from tests.support.proxy import Proxy
+from tests.support.waiting import matches, until
+
+_numbers = itertools.count()
+
+
+class Site:
+    def __init__(self, plane, folder):
+        self.name = f"site-{next(_numbers)}"
+        self.home = f"{self.name}-home"
+        self.plane, self.folder = plane, folder
+        self.api = plane.api.within(self.name)
+        self.kubelet = Kubelet(self.api)
+        self.proxy = Proxy(plane)
+        self.operator = self.new_operator("first")
+
+    def new_operator(self, name):
+        kubeconfig = write_kubeconfig(self.folder / f"{self.name}.kubeconfig", self.proxy.server, self.plane.token)
+        flags = f"--kubeconfig={kubeconfig}", f"--namespace={self.name}", f"--home-namespace={self.home}"
+        return Operator(self.folder, f"{self.name}-{name}", *flags)
+
+    @contextlib.contextmanager
+    def open(self):
+        self.api.create({"kind": "Namespace", "metadata": {"name": self.name}})
+        self.api.create(manifests.queue(self.name, image="any"))
+        with self.proxy.running(), self.api.watching("Pod", self.kubelet.handle):
+            try:
+                yield self
+            finally:
+                self.operator.kill()
+                print(self.operator.log)
+                self.api.send("DELETE", self.api.path("YarnQueue", self.name))
+        assert "Traceback" not in self.operator.log
+
+    def submit(self, name="app", **spec):
+        return self.api.create(manifests.application(name, **{"queue": self.name} | spec))
+
+    def request(self, name, *command, application="app", **fields):
+        return self.api.create(manifests.container(name, application, *command, **fields))
+
+    def edit(self, name="app", kind="YarnApplication", **spec):
+        return self.api.patch(kind, name, {"spec": spec})
+
+    def edit_queue(self, **spec):
+        generation = self.edit(self.name, "YarnQueue", **spec)["metadata"]["generation"]
+        self.status("YarnQueue", self.name, observedGeneration=generation)
+
+    def status(self, kind, name, **wanted):
+        """Waits until the object's status has what is wanted, and returns it."""
+
+        def current():
+            return (self.api.get(kind, name) or {}).get("status")
+
+        return until(lambda: matches(status := current(), wanted) and status, lambda: f"{wanted} in {current()}")
+
+    def application(self, name="app", **wanted):
+        return self.status("YarnApplication", name, **wanted)
+
+    def container(self, name, **wanted):
+        return self.status("YarnContainer", name, **wanted)
+
+    def running_pod(self, labels="", **variables):
+        def find():
+            pods = [each for each in self.api.list("Pod", labels) if each["status"]["phase"] == "Running"]
+            return next((each for each in pods if matches(environment(each), variables)), None)
+
+        return until(find, f"a running pod with {labels} {variables}")
+
+    def master_pod(self, attempt):
+        return self.running_pod("kubeyarn.io/master", KUBEYARN_ATTEMPT=str(attempt))
+
+    def reasons(self, name="app"):
+        return [each["reason"] for each in self.api.list("Event") if each["regarding"]["name"] == name]
+
+    def leftovers(self):
+        kinds = ("YarnApplication", "YarnContainer", "Pod")
+        return [(kind, each["metadata"]["name"]) for kind in kinds for each in self.api.list(kind)]
+
+    def wait_until_empty(self):
+        until(lambda: not self.leftovers(), self.leftovers)
