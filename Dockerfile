@@ -2,10 +2,10 @@
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
-# A build with no network sets PIP_NO_INDEX=1 and has its wheels in build/wheels.
+# A build with no network sets PIP_NO_INDEX=1 and has its wheels in build/wheels. The brackets make it optional.
 ARG PIP_NO_INDEX=0
 ENV PIP_FIND_LINKS=/wheels PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-COPY requirements/build.txt requirements/operator.txt build/wheel[s] /wheels/
+COPY requirements/build.txt requirements/operator.txt buil[d]/wheel[s] /wheels/
 RUN python3 -m venv /opt/build \
  && /opt/build/bin/pip install -q -r /wheels/build.txt \
  && python3 -m venv --without-pip /opt/kubeyarn \

@@ -29,7 +29,7 @@ unit: $(VENV) ## tests/: the core, and the operator against a real kube-apiserve
 	$(BIN)/pytest tests -k '$(K)'
 
 e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
-	$(BIN)/pytest e2e -k '$(K)'
+	$(BIN)/pytest e2e --maxfail 3 -k '$(K)'
 
 bench: up ## Measure against baselines on kind and write build/bench.json
 	e2e/cluster exec python -m bench

@@ -1,8 +1,10 @@
 import json
 
 import pytest
+import yaml
 
-from e2e.kubectl import apply, cluster, container, get, items, kubectl, leftovers, status, submit, wait
+from e2e.kubectl import IMAGE, ROOT, apply, cluster, container, get, items, kubectl, leftovers, status, submit, wait
+from kubeyarn.kube.installation import FIELD_MANAGER
 from tests.support import manifests
 from tests.support.manifests import group
 
@@ -14,6 +16,13 @@ UNTIL_TOLD = ("sh", "-c", "until [ -e /tmp/done ]; do sleep 0.2; done")
 
 def helm(*arguments, **options):
     return cluster("exec", "helm", *arguments, **options)
+
+
+def outdate_the_queue_crd():
+    """Leaves it as an older version's hook would have."""
+    crd = yaml.safe_load((ROOT / "crds/yarnqueues.yaml").read_text())
+    del crd["spec"]["versions"][0]["additionalPrinterColumns"][0]
+    kubectl("apply", "--server-side", f"--field-manager={FIELD_MANAGER}", "-f", "-", stdin=json.dumps(crd))
 
 
 @pytest.mark.parametrize(
@@ -66,15 +75,10 @@ def test_chart_grants_no_more_than_is_needed():
 def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
     submit("app", groups=[group(*UNTIL_TOLD)])
     before = container("app", state="RUNNING")
-    crd, field = (
-        "crd/yarnqueues.kubeyarn.io",
-        "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/image",
-    )
-    kubectl("patch", crd, "--type=json", "-p", json.dumps([{"op": "remove", "path": field}]))
+    outdate_the_queue_crd()
     try:
         cluster("install", "--set", "settings.maxEndedContainers=99")
-        apply(manifests.queue("renewed", image="any"))
-        kubectl("delete", "yq/renewed")
+        assert "USED-MEMORY" in kubectl("get", "yq").stdout
         kubectl("exec", before["pod"], "--", "touch", "/tmp/done", check=False)
         status("yapp/app", finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
     finally:
@@ -92,12 +96,25 @@ def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
         kubectl("delete", "yapp/deleted")
         wait(lambda: not any("deleted" in name for name in leftovers()), leftovers)
         assert "kubeyarn" not in kubectl("get", "-A", "roles,clusterroles,serviceaccounts,jobs", "-o", "name").stdout
-        # As if an older version had left it.
-        column = {"op": "remove", "path": "/spec/versions/0/additionalPrinterColumns/0"}
-        kubectl("patch", "crd/yarnqueues.kubeyarn.io", "--type=json", "-p", json.dumps([column]))
+        outdate_the_queue_crd()
     finally:
         cluster("install")
     assert "USED-MEMORY" in kubectl("get", "yq").stdout
     wait(lambda: get("pod", kept["pod"])["metadata"].get("finalizers"))
     kubectl("exec", kept["pod"], "--", "touch", "/tmp/done", check=False)
     status("yapp/kept", finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
+
+
+def test_chart_serves_several_namespaces_and_one_that_is_deleted_disturbs_no_other():
+    kubectl("create", "namespace", "doomed")
+    try:
+        cluster("install", "--set", "namespaces={default,doomed}")
+        spec = {"image": IMAGE, "groups": [group(*UNTIL_TOLD, count=2)]}
+        apply(manifests.resource("YarnApplication", "app", spec, namespace="doomed"))
+        kubectl("-n", "doomed", "wait", "--for=condition=Running", "yapp/app", "--timeout=180s")
+        kubectl("delete", "namespace", "doomed", "--timeout=180s")
+        kubectl(*HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+        submit("app", groups=[group("true")])
+        status("yapp/app", finalStatus="SUCCEEDED")
+    finally:
+        cluster("install")

@@ -19,7 +19,7 @@ def request(*command, template=None, **fields):
 
 
 def test_exit_3_gives_3_and_the_end_of_the_output():
-    submit("app", groups=[group("sh", "-c", "seq 1000; echo no such input >&2; exit 3")])
+    submit("app", groups=[group("sh", "-c", "exec >&2; seq 1000; echo no such input; exit 3")])
     status("yapp/app", state="FINISHED", finalStatus="FAILED", diagnostics=says("exit status was 3", "no such input"))
     assert "\n1000" in container("app", exitStatus=3)["diagnostics"]
 

@@ -121,7 +121,11 @@ create_cluster() {
 
 build_image() {
   local base=localhost/python:debian wheels=$root/build/wheels python
-  have_image $base || debian python3,python3-venv - | docker import - $base
+  if ! have_image $base; then
+    debian python3,python3-venv "$state/base.tar"
+    docker import "$state/base.tar" $base
+    rm "$state/base.tar"
+  fi
   if [ ! "$wheels" -nt "$root/requirements/operator.txt" ] || [ ! "$wheels" -nt "$root/requirements/build.txt" ]; then
     python=$(docker run --rm --network none $base /usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     rm -rf "$wheels" "$wheels.part"

@@ -73,7 +73,7 @@ def test_app_7_the_attempt_limit_has_a_default_and_a_cap(story, asked, allowed):
     assert story.cluster.allowed_attempts(asked) == allowed
 
 
-@pytest.mark.parametrize("exit_status", [1, 137, -103, -104, -105, -109, -1000])
+@pytest.mark.parametrize("exit_status", [1, 137, -2, -103, -104, -105, -109, -1000])
 def test_app_8_these_exits_use_up_attempts(story, exit_status):
     application = story.submit(master=100)
     for _ in range(2):

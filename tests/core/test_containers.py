@@ -30,7 +30,7 @@ def test_the_first_cause_stands_and_room_is_held_until_the_pod_is_over(story):
     assert story.cluster.scheduler.used["memory"] == 100
     story.end(container, 0)
     story.end(container, 1)
-    assert (container.ending, story.cluster.scheduler.used["memory"]) == (STOPPED, 0)
+    assert (container.ending, story.cluster.scheduler.used) == (STOPPED, {})
 
 
 def test_containers_without_a_node_are_capped(story):

@@ -19,9 +19,20 @@ def test_a_percentage_follows_the_cluster(story):
     story.capacity(memory=100, vcores=100)
     story.queue("half", percent=50)
     application = story.submit(count=9, queue="half")
-    assert 'queue "half" has only 50 MB' in application.obstacle
+    assert 'queue "half" is too small' in application.obstacle
     story.capacity(memory=1000, vcores=100)
     assert len(story.granted(application)) == 5
+    assert application.obstacle.endswith("100 MB more would pass its maximum of 50% of the cluster")
+
+
+def test_containers_on_an_unusable_node_take_nothing_from_the_others(story):
+    story.do("set_capacity", Resource(memory=200, vcores=10), {"node-a", "node-b"})
+    application = story.submit()
+    stranded = story.run(story.request(application))
+    story.do("set_capacity", Resource(memory=100, vcores=5), {"node-b"})
+    first, second = story.request(application), story.request(application)
+    story.end(stranded, 0)
+    assert (first.phase, second.phase) == ("ALLOCATED", "REQUESTED")
 
 
 def test_queues_together_never_pass_the_cluster(story):
@@ -78,17 +89,18 @@ def test_a_deleted_queue_leaves_running_work_alone(story):
 
 
 @pytest.mark.parametrize(
-    ("memory", "beside", "words"),
+    ("memory", "master", "words"),
     [
         (16384, None, "the cluster allows at most 8192 MB per container, but 16384 MB was asked for"),
         (4097, None, 'queue "etl" allows at most 4096 MB per container, but 4097 MB was asked for'),
         (3001, None, 'queue "etl" allows at most 3000 MB in all'),
-        (2500, 501, "the master takes 501 MB"),
+        (2500, 501, "masters may hold 501 MB"),
+        (2701, 100, "masters may hold 300 MB"),
     ],
 )
-def test_a_size_that_can_never_fit_is_refused_with_the_way_out(story, memory, beside, words):
+def test_a_size_that_can_never_fit_is_refused_with_the_way_out(story, memory, master, words):
     story.do("set_queue", "etl", QueueLimits(10, 100, Resource(memory=3000), Resource(memory=4096)))
-    refusal = story.cluster.refusal("etl", Resource(memory=memory), beside and Resource(memory=beside))
+    refusal = story.cluster.refusal("etl", Resource(memory=memory), master and Resource(memory=master))
     assert words in refusal
     assert "ask for less or raise" in refusal
     assert story.cluster.refusal("etl", Resource(memory=2500), Resource(memory=500)) == ""

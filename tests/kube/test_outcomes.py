@@ -86,6 +86,7 @@ ENDINGS = {
     "deadline, exit 0": (pod(exited(0), reason="DeadlineExceeded"), 143, "activeDeadlineSeconds"),
     "deadline, no exit": (pod(reason="DeadlineExceeded"), 143, "activeDeadlineSeconds"),
     "runtime lost it": (pod(exited(137, "ContainerStatusUnknown")), -100, "runtime lost it"),
+    "CRI-O has no code": (pod(exited(-1)), -100, "runtime lost it"),
     "the final phase never comes": (pod(exited(3, seconds_ago=11), "Running"), 3, "code 3"),
 }
 TO_BE_STOPPED = {

@@ -78,6 +78,8 @@ def test_these_need_the_queues_leave(template, path, leave):
         (spec(volumes=[{"name": "v", "gitRepo": {"repository": "r"}}]), "gitRepo"),
         (spec(containers=[{"name": "aside"}]), "containers[0].resources.limits.memory must be set"),
         (spec(initContainers=[{"name": "aside", "restartPolicy": "Always"}]), "limits.memory must be set"),
+        (spec(containers=[{"name": "aside", "resources": {"limits": {"memory": 0}}}]), "above 0"),
+        (spec(terminationGracePeriodSeconds=601), "at most 600"),
         (spec(initContainers=[{"name": "main"}]), 'another container named "main"'),
         (spec(containers=[{"name": "main"}, {"name": "main"}]), 'another container named "main"'),
         (spec(serviceAccountName="admin"), '"admin" needs the leave'),

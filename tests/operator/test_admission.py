@@ -7,6 +7,10 @@ from tests.support.manifests import group, launch
 from tests.support.waiting import says, until
 
 SIDECAR = {"name": "aside", "resources": {"limits": {"memory": "100Mi"}, "requests": {"cpu": "1500m"}}}
+# A pod needs a term for each pair of these.
+MANY_HOSTS = {"hosts": [f"node-{number}" for number in range(256)], "relaxLocality": False}
+TERMS = {"nodeSelectorTerms": [{"matchExpressions": [{"key": "a", "operator": "Exists"}]}] * 64}
+MANY_TERMS = {"spec": {"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": TERMS}}}}
 
 
 def test_a_refused_application_fails_alone_and_with_no_attempt(site):
@@ -22,6 +26,9 @@ def test_a_refused_application_fails_alone_and_with_no_attempt(site):
         "huge": ({"groups": [group("a", memory="9Gi")]}, "the cluster allows at most 8192 MB"),
         "sidecar": ({"groups": small, "podTemplate": {"spec": {"containers": [SIDECAR]}}}, "but 164 MB"),
         "host": ({"unmanaged": True, "podTemplate": {"spec": {"hostPID": True}}}, "spec.allow.hostAccess"),
+        "long": ({"groups": [group(*["a" * 100_000] * 3)]}, "more than 256 KiB"),
+        "bulky": ({"groups": [group("a" * 100_000, name=each) for each in "abcdef"]}, "larger than 512 KiB"),
+        "picky": ({"groups": [group("a", placement=MANY_HOSTS)], "podTemplate": MANY_TERMS}, "more than 256 KiB"),
         "account": ({"master": launch("a", serviceAccountName="admin")}, "spec.allow.serviceAccounts"),
     }
     for name, (spec, _) in cases.items():
@@ -93,3 +100,11 @@ def test_any_name_works(site, name):
     site.kubelet.exit(site.running_pod(KUBEYARN_INDEX="0"), 0)
     site.application(name, finalStatus="SUCCEEDED")
     until(lambda: "ApplicationFinished" in site.reasons(name))
+
+
+def test_an_application_in_a_namespace_that_is_not_served_is_told_so_and_left_alone(site):
+    outside = site.api.within(site.home)
+    outside.create(manifests.application("app", queue=site.name, groups=[group("exit", "0")]))
+    [event] = until(lambda: outside.list("Event"))
+    assert (event["reason"], event["regarding"]["name"]) == ("NamespaceNotServed", "app")
+    assert "status" not in outside.get("YarnApplication", "app")

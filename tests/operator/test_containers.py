@@ -131,3 +131,11 @@ def test_a_refused_deletion_is_told_and_tried_again(site):
     assert site.container("worker")["state"] == "RUNNING"
     site.proxy.before = lambda method, path: None
     site.container("worker", exitStatus=-105)
+
+
+def test_a_pod_is_recorded_as_soon_as_it_has_a_node(site):
+    site.submit(unmanaged=True)
+    site.request("worker", "pend")
+    [pod] = until(lambda: site.api.list("Pod"))
+    site.kubelet.bind(pod)
+    site.container("worker", state="NEW", node="node-a", podUid=pod["metadata"]["uid"])

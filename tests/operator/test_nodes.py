@@ -29,6 +29,7 @@ def test_capacity_is_what_usable_nodes_have_left(idle_site, add_node):
     add_node("tainted", taints=[{"key": "other", "effect": "NoSchedule"}])
     add_node("cordoned", unschedulable=True)
     add_node("unready", ready="False")
+    site.kubelet.node = "tolerated"
     site.operator.start(capacity=None, toleratedTaints=["batch"])
     site.status("YarnQueue", site.name, maximum={"memory": "2048Mi", "vcores": 8, "extended": {"example.com/gpu": 4}})
 

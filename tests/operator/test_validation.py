@@ -52,6 +52,7 @@ BAD_MEMORY = ["512m", "0", "0Mi", "-1Gi", "512", "512MB", "1g", "", " 1Gi", "1Ki
         (with_template(volumez=[]), "podTemplate.spec.volumez", "unknown field"),
         (with_template(containers=[{"name": "s", "resources": {"limits": {"memory": "-1Gi"}}}]), "memory", "match"),
         (with_template(containers=[{"name": "s", "resources": {"limits": {"cpu": -1}}}]), "cpu", "greater than"),
+        (with_template(initContainers=[{"name": "i"}] * 17), "initContainers", "at most 16 items"),
         (container("c", "a"), "spec.command", "must name a program"),
         (container("c", "a", "true", memory="512m"), "spec.resources.memory", "such as 512Mi"),
         (queue("q", maximum={"percent": 50, "memory": "1Gi"}), "spec.maximum", "either percent or resources"),

@@ -159,10 +159,12 @@ spec:
                       annotations:
                         additionalProperties:
                           type: string
+                        maxProperties: 256
                         type: object
                       labels:
                         additionalProperties:
                           type: string
+                        maxProperties: 256
                         type: object
                   spec:
                     type: object
@@ -176,6 +178,7 @@ spec:
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
+                                maxItems: 64
                                 type: array
                                 items:
                                   required:
@@ -187,6 +190,7 @@ spec:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -199,10 +203,12 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchFields:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -215,6 +221,7 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
@@ -226,11 +233,13 @@ spec:
                                 type: object
                                 properties:
                                   nodeSelectorTerms:
+                                    maxItems: 64
                                     type: array
                                     items:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -243,10 +252,12 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchFields:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -259,6 +270,7 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
@@ -266,6 +278,7 @@ spec:
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
+                                maxItems: 64
                                 type: array
                                 items:
                                   required:
@@ -282,6 +295,7 @@ spec:
                                           type: object
                                           properties:
                                             matchExpressions:
+                                              maxItems: 64
                                               type: array
                                               items:
                                                 required:
@@ -294,18 +308,22 @@ spec:
                                                   operator:
                                                     type: string
                                                   values:
+                                                    maxItems: 256
                                                     type: array
                                                     items:
                                                       type: string
                                             matchLabels:
                                               additionalProperties:
                                                 type: string
+                                              maxProperties: 64
                                               type: object
                                         matchLabelKeys:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
@@ -313,6 +331,7 @@ spec:
                                           type: object
                                           properties:
                                             matchExpressions:
+                                              maxItems: 64
                                               type: array
                                               items:
                                                 required:
@@ -325,14 +344,17 @@ spec:
                                                   operator:
                                                     type: string
                                                   values:
+                                                    maxItems: 256
                                                     type: array
                                                     items:
                                                       type: string
                                             matchLabels:
                                               additionalProperties:
                                                 type: string
+                                              maxProperties: 64
                                               type: object
                                         namespaces:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
@@ -341,6 +363,7 @@ spec:
                                     weight:
                                       type: integer
                               requiredDuringSchedulingIgnoredDuringExecution:
+                                maxItems: 64
                                 type: array
                                 items:
                                   required:
@@ -351,6 +374,7 @@ spec:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -363,18 +387,22 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchLabels:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 64
                                           type: object
                                     matchLabelKeys:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
                                     mismatchLabelKeys:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -382,6 +410,7 @@ spec:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -394,14 +423,17 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchLabels:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 64
                                           type: object
                                     namespaces:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -411,6 +443,7 @@ spec:
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
+                                maxItems: 64
                                 type: array
                                 items:
                                   required:
@@ -427,6 +460,7 @@ spec:
                                           type: object
                                           properties:
                                             matchExpressions:
+                                              maxItems: 64
                                               type: array
                                               items:
                                                 required:
@@ -439,18 +473,22 @@ spec:
                                                   operator:
                                                     type: string
                                                   values:
+                                                    maxItems: 256
                                                     type: array
                                                     items:
                                                       type: string
                                             matchLabels:
                                               additionalProperties:
                                                 type: string
+                                              maxProperties: 64
                                               type: object
                                         matchLabelKeys:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
@@ -458,6 +496,7 @@ spec:
                                           type: object
                                           properties:
                                             matchExpressions:
+                                              maxItems: 64
                                               type: array
                                               items:
                                                 required:
@@ -470,14 +509,17 @@ spec:
                                                   operator:
                                                     type: string
                                                   values:
+                                                    maxItems: 256
                                                     type: array
                                                     items:
                                                       type: string
                                             matchLabels:
                                               additionalProperties:
                                                 type: string
+                                              maxProperties: 64
                                               type: object
                                         namespaces:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
@@ -486,6 +528,7 @@ spec:
                                     weight:
                                       type: integer
                               requiredDuringSchedulingIgnoredDuringExecution:
+                                maxItems: 64
                                 type: array
                                 items:
                                   required:
@@ -496,6 +539,7 @@ spec:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -508,18 +552,22 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchLabels:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 64
                                           type: object
                                     matchLabelKeys:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
                                     mismatchLabelKeys:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -527,6 +575,7 @@ spec:
                                       type: object
                                       properties:
                                         matchExpressions:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -539,14 +588,17 @@ spec:
                                               operator:
                                                 type: string
                                               values:
+                                                maxItems: 256
                                                 type: array
                                                 items:
                                                   type: string
                                         matchLabels:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 64
                                           type: object
                                     namespaces:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -555,6 +607,7 @@ spec:
                       automountServiceAccountToken:
                         type: boolean
                       containers:
+                        maxItems: 16
                         type: array
                         items:
                           required:
@@ -562,14 +615,17 @@ spec:
                           type: object
                           properties:
                             args:
+                              maxItems: 1024
                               type: array
                               items:
                                 type: string
                             command:
+                              maxItems: 1024
                               type: array
                               items:
                                 type: string
                             env:
+                              maxItems: 256
                               type: array
                               items:
                                 required:
@@ -643,6 +699,7 @@ spec:
                                           optional:
                                             type: boolean
                             envFrom:
+                              maxItems: 64
                               type: array
                               items:
                                 type: object
@@ -677,6 +734,7 @@ spec:
                                       type: object
                                       properties:
                                         command:
+                                          maxItems: 1024
                                           type: array
                                           items:
                                             type: string
@@ -688,6 +746,7 @@ spec:
                                         host:
                                           type: string
                                         httpHeaders:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -730,6 +789,7 @@ spec:
                                       type: object
                                       properties:
                                         command:
+                                          maxItems: 1024
                                           type: array
                                           items:
                                             type: string
@@ -741,6 +801,7 @@ spec:
                                         host:
                                           type: string
                                         httpHeaders:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -785,6 +846,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -809,6 +871,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -850,6 +913,7 @@ spec:
                             name:
                               type: string
                             ports:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -873,6 +937,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -897,6 +962,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -936,6 +1002,7 @@ spec:
                                 timeoutSeconds:
                                   type: integer
                             resizePolicy:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -951,6 +1018,7 @@ spec:
                               type: object
                               properties:
                                 claims:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:
@@ -966,16 +1034,19 @@ spec:
                                     minimum: 0
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                     x-kubernetes-int-or-string: true
+                                  maxProperties: 16
                                   type: object
                                 requests:
                                   additionalProperties:
                                     minimum: 0
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                     x-kubernetes-int-or-string: true
+                                  maxProperties: 16
                                   type: object
                             restartPolicy:
                               type: string
                             restartPolicyRules:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -992,6 +1063,7 @@ spec:
                                       operator:
                                         type: string
                                       values:
+                                        maxItems: 256
                                         type: array
                                         items:
                                           type: integer
@@ -1013,10 +1085,12 @@ spec:
                                   type: object
                                   properties:
                                     add:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
                                     drop:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -1070,6 +1144,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -1094,6 +1169,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -1143,6 +1219,7 @@ spec:
                             tty:
                               type: boolean
                             volumeDevices:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1155,6 +1232,7 @@ spec:
                                   name:
                                     type: string
                             volumeMounts:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1163,6 +1241,7 @@ spec:
                                 type: object
                                 properties:
                                   bindMountOptions:
+                                    maxItems: 64
                                     type: array
                                     items:
                                       type: string
@@ -1186,10 +1265,12 @@ spec:
                         type: object
                         properties:
                           nameservers:
+                            maxItems: 64
                             type: array
                             items:
                               type: string
                           options:
+                            maxItems: 64
                             type: array
                             items:
                               type: object
@@ -1199,6 +1280,7 @@ spec:
                                 value:
                                   type: string
                           searches:
+                            maxItems: 64
                             type: array
                             items:
                               type: string
@@ -1207,10 +1289,12 @@ spec:
                       enableServiceLinks:
                         type: boolean
                       ephemeralContainers:
+                        maxItems: 64
                         type: array
                         items:
                           type: object
                       evictionResponders:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -1223,6 +1307,7 @@ spec:
                             priority:
                               type: integer
                       hostAliases:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -1230,6 +1315,7 @@ spec:
                           type: object
                           properties:
                             hostnames:
+                              maxItems: 64
                               type: array
                               items:
                                 type: string
@@ -1248,6 +1334,7 @@ spec:
                       hostnameOverride:
                         type: string
                       imagePullSecrets:
+                        maxItems: 64
                         type: array
                         items:
                           type: object
@@ -1255,6 +1342,7 @@ spec:
                             name:
                               type: string
                       initContainers:
+                        maxItems: 16
                         type: array
                         items:
                           required:
@@ -1262,14 +1350,17 @@ spec:
                           type: object
                           properties:
                             args:
+                              maxItems: 1024
                               type: array
                               items:
                                 type: string
                             command:
+                              maxItems: 1024
                               type: array
                               items:
                                 type: string
                             env:
+                              maxItems: 256
                               type: array
                               items:
                                 required:
@@ -1343,6 +1434,7 @@ spec:
                                           optional:
                                             type: boolean
                             envFrom:
+                              maxItems: 64
                               type: array
                               items:
                                 type: object
@@ -1377,6 +1469,7 @@ spec:
                                       type: object
                                       properties:
                                         command:
+                                          maxItems: 1024
                                           type: array
                                           items:
                                             type: string
@@ -1388,6 +1481,7 @@ spec:
                                         host:
                                           type: string
                                         httpHeaders:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -1430,6 +1524,7 @@ spec:
                                       type: object
                                       properties:
                                         command:
+                                          maxItems: 1024
                                           type: array
                                           items:
                                             type: string
@@ -1441,6 +1536,7 @@ spec:
                                         host:
                                           type: string
                                         httpHeaders:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             required:
@@ -1485,6 +1581,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -1509,6 +1606,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -1550,6 +1648,7 @@ spec:
                             name:
                               type: string
                             ports:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1573,6 +1672,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -1597,6 +1697,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -1636,6 +1737,7 @@ spec:
                                 timeoutSeconds:
                                   type: integer
                             resizePolicy:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1651,6 +1753,7 @@ spec:
                               type: object
                               properties:
                                 claims:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:
@@ -1666,16 +1769,19 @@ spec:
                                     minimum: 0
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                     x-kubernetes-int-or-string: true
+                                  maxProperties: 16
                                   type: object
                                 requests:
                                   additionalProperties:
                                     minimum: 0
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                     x-kubernetes-int-or-string: true
+                                  maxProperties: 16
                                   type: object
                             restartPolicy:
                               type: string
                             restartPolicyRules:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1692,6 +1798,7 @@ spec:
                                       operator:
                                         type: string
                                       values:
+                                        maxItems: 256
                                         type: array
                                         items:
                                           type: integer
@@ -1713,10 +1820,12 @@ spec:
                                   type: object
                                   properties:
                                     add:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
                                     drop:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         type: string
@@ -1770,6 +1879,7 @@ spec:
                                   type: object
                                   properties:
                                     command:
+                                      maxItems: 1024
                                       type: array
                                       items:
                                         type: string
@@ -1794,6 +1904,7 @@ spec:
                                     host:
                                       type: string
                                     httpHeaders:
+                                      maxItems: 64
                                       type: array
                                       items:
                                         required:
@@ -1843,6 +1954,7 @@ spec:
                             tty:
                               type: boolean
                             volumeDevices:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1855,6 +1967,7 @@ spec:
                                   name:
                                     type: string
                             volumeMounts:
+                              maxItems: 64
                               type: array
                               items:
                                 required:
@@ -1863,6 +1976,7 @@ spec:
                                 type: object
                                 properties:
                                   bindMountOptions:
+                                    maxItems: 64
                                     type: array
                                     items:
                                       type: string
@@ -1887,6 +2001,7 @@ spec:
                       nodeSelector:
                         additionalProperties:
                           type: string
+                        maxProperties: 64
                         type: object
                       os:
                         required:
@@ -1900,6 +2015,7 @@ spec:
                           minimum: 0
                           pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                           x-kubernetes-int-or-string: true
+                        maxProperties: 64
                         type: object
                       preemptionPolicy:
                         type: string
@@ -1908,6 +2024,7 @@ spec:
                       priorityClassName:
                         type: string
                       readinessGates:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -1917,6 +2034,7 @@ spec:
                             conditionType:
                               type: string
                       resourceClaims:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -1933,6 +2051,7 @@ spec:
                         type: object
                         properties:
                           claims:
+                            maxItems: 64
                             type: array
                             items:
                               required:
@@ -1948,12 +2067,14 @@ spec:
                               minimum: 0
                               pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                               x-kubernetes-int-or-string: true
+                            maxProperties: 16
                             type: object
                           requests:
                             additionalProperties:
                               minimum: 0
                               pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                               x-kubernetes-int-or-string: true
+                            maxProperties: 16
                             type: object
                       restartPolicy:
                         type: string
@@ -1962,6 +2083,7 @@ spec:
                       schedulerName:
                         type: string
                       schedulingGates:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -2020,12 +2142,14 @@ spec:
                               type:
                                 type: string
                           supplementalGroups:
+                            maxItems: 64
                             type: array
                             items:
                               type: integer
                           supplementalGroupsPolicy:
                             type: string
                           sysctls:
+                            maxItems: 64
                             type: array
                             items:
                               required:
@@ -2061,6 +2185,7 @@ spec:
                       terminationGracePeriodSeconds:
                         type: integer
                       tolerations:
+                        maxItems: 64
                         type: array
                         items:
                           type: object
@@ -2076,6 +2201,7 @@ spec:
                             value:
                               type: string
                       topologySpreadConstraints:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -2088,6 +2214,7 @@ spec:
                               type: object
                               properties:
                                 matchExpressions:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:
@@ -2100,14 +2227,17 @@ spec:
                                       operator:
                                         type: string
                                       values:
+                                        maxItems: 256
                                         type: array
                                         items:
                                           type: string
                                 matchLabels:
                                   additionalProperties:
                                     type: string
+                                  maxProperties: 64
                                   type: object
                             matchLabelKeys:
+                              maxItems: 64
                               type: array
                               items:
                                 type: string
@@ -2124,6 +2254,7 @@ spec:
                             whenUnsatisfiable:
                               type: string
                       volumes:
+                        maxItems: 64
                         type: array
                         items:
                           required:
@@ -2179,6 +2310,7 @@ spec:
                               type: object
                               properties:
                                 monitors:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: string
@@ -2219,6 +2351,7 @@ spec:
                                 defaultUser:
                                   type: integer
                                 items:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:
@@ -2257,6 +2390,7 @@ spec:
                                 volumeAttributes:
                                   additionalProperties:
                                     type: string
+                                  maxProperties: 64
                                   type: object
                             downwardAPI:
                               type: object
@@ -2266,6 +2400,7 @@ spec:
                                 defaultUser:
                                   type: integer
                                 items:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:
@@ -2325,15 +2460,18 @@ spec:
                                         annotations:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 256
                                           type: object
                                         labels:
                                           additionalProperties:
                                             type: string
+                                          maxProperties: 256
                                           type: object
                                     spec:
                                       type: object
                                       properties:
                                         accessModes:
+                                          maxItems: 64
                                           type: array
                                           items:
                                             type: string
@@ -2371,17 +2509,20 @@ spec:
                                                 minimum: 0
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                                 x-kubernetes-int-or-string: true
+                                              maxProperties: 16
                                               type: object
                                             requests:
                                               additionalProperties:
                                                 minimum: 0
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
                                                 x-kubernetes-int-or-string: true
+                                              maxProperties: 16
                                               type: object
                                         selector:
                                           type: object
                                           properties:
                                             matchExpressions:
+                                              maxItems: 64
                                               type: array
                                               items:
                                                 required:
@@ -2394,12 +2535,14 @@ spec:
                                                   operator:
                                                     type: string
                                                   values:
+                                                    maxItems: 256
                                                     type: array
                                                     items:
                                                       type: string
                                             matchLabels:
                                               additionalProperties:
                                                 type: string
+                                              maxProperties: 64
                                               type: object
                                         storageClassName:
                                           type: string
@@ -2419,10 +2562,12 @@ spec:
                                 readOnly:
                                   type: boolean
                                 targetWWNs:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: string
                                 wwids:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: string
@@ -2438,6 +2583,7 @@ spec:
                                 options:
                                   additionalProperties:
                                     type: string
+                                  maxProperties: 64
                                   type: object
                                 readOnly:
                                   type: boolean
@@ -2527,6 +2673,7 @@ spec:
                                 lun:
                                   type: integer
                                 portals:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: string
@@ -2590,6 +2737,7 @@ spec:
                                 defaultUser:
                                   type: integer
                                 sources:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: object
@@ -2603,6 +2751,7 @@ spec:
                                             type: object
                                             properties:
                                               matchExpressions:
+                                                maxItems: 64
                                                 type: array
                                                 items:
                                                   required:
@@ -2615,12 +2764,14 @@ spec:
                                                     operator:
                                                       type: string
                                                     values:
+                                                      maxItems: 256
                                                       type: array
                                                       items:
                                                         type: string
                                               matchLabels:
                                                 additionalProperties:
                                                   type: string
+                                                maxProperties: 64
                                                 type: object
                                           name:
                                             type: string
@@ -2636,6 +2787,7 @@ spec:
                                         type: object
                                         properties:
                                           items:
+                                            maxItems: 64
                                             type: array
                                             items:
                                               required:
@@ -2659,6 +2811,7 @@ spec:
                                         type: object
                                         properties:
                                           items:
+                                            maxItems: 64
                                             type: array
                                             items:
                                               required:
@@ -2716,11 +2869,13 @@ spec:
                                           userAnnotations:
                                             additionalProperties:
                                               type: string
+                                            maxProperties: 64
                                             type: object
                                       secret:
                                         type: object
                                         properties:
                                           items:
+                                            maxItems: 64
                                             type: array
                                             items:
                                               required:
@@ -2784,6 +2939,7 @@ spec:
                                 keyring:
                                   type: string
                                 monitors:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     type: string
@@ -2836,6 +2992,7 @@ spec:
                                 defaultUser:
                                   type: integer
                                 items:
+                                  maxItems: 64
                                   type: array
                                   items:
                                     required:

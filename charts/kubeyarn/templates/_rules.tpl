@@ -2,10 +2,14 @@
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
-{{- if not .Values.settings.capacity }}
-# To learn what other people's pods leave of each node.
-- {apiGroups: [""], resources: [pods], verbs: [list, watch]}
-{{- end }}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [patch]}
+# A namespace that is being deleted loses its Roles, and its containers must still be ended and let go.
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [patch]}
+# Also to learn what other people's pods leave of each node.
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
 {{- end }}
 
 {{- define "kubeyarn.rules.lease" -}}
@@ -20,11 +24,9 @@
 {{- end }}
 
 {{- define "kubeyarn.rules.served" -}}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch, delete]}
-- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, create, patch, delete]}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status, yarncontainers/status], verbs: [patch]}
-- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
-- {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [create, delete]}
+- {apiGroups: [""], resources: [pods], verbs: [create, patch, delete]}
 {{- end }}
 
 {{- define "kubeyarn.rules.master" -}}

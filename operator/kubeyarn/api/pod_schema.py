@@ -13,7 +13,11 @@ from pydantic_core import CoreSchema
 from kubeyarn.api.model import Json
 
 _INT_OR_STRING: Json = {"x-kubernetes-int-or-string": True}
-_TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
+_TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}, "maxProperties": 256}
+# The operator works through every entry, on the one loop that all tenants share.
+_MAX_ENTRIES = 64
+_OTHER_MAXIMA = {"containers": 16, "initContainers": 16, "limits": 16, "requests": 16}
+_OTHER_MAXIMA |= {"env": 256, "values": 256, "args": 1024, "command": 1024}
 _LEAVES: dict[str, Json] = {
     "str": {"type": "string"},
     "int": {"type": "integer"},
@@ -32,10 +36,11 @@ _HOLLOW = {"V1EphemeralContainer"}
 
 
 def _schema(type_name: str, field: str = "") -> Json:
+    most = _OTHER_MAXIMA.get(field, _MAX_ENTRIES)
     if match := re.fullmatch(r"List\[(.*)\]", type_name):
-        return {"type": "array", "items": _schema(match[1])}
+        return {"type": "array", "items": _schema(match[1]), "maxItems": most}
     if match := re.fullmatch(r"Dict\[str, (.*)\]", type_name):
-        return {"type": "object", "additionalProperties": _schema(match[1], field)}
+        return {"type": "object", "additionalProperties": _schema(match[1], field), "maxProperties": most}
     if type_name in _LEAVES:
         return dict(_QUANTITY if field in _QUANTITIES else _LEAVES[type_name])
     if type_name in _HOLLOW:

@@ -85,7 +85,7 @@ class Application:
 
     @property
     def pending(self) -> int:
-        idle = 0 if self.ended else sum(len(group.idle) for group in self.groups.values())
+        idle = 0 if self.ended else sum(group.idle for group in self.groups.values())
         return idle + sum(container.id is None for container in self.live)
 
     @property

@@ -5,7 +5,7 @@ whatever must not happen twice waits for that word.
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 
 from kubeyarn.core.application import Application, Mode
 from kubeyarn.core.attempts import Attempts
@@ -35,9 +35,9 @@ class Cluster:
 
     # Room
 
-    def set_capacity(self, capacity: Resource) -> None:
-        if capacity != self.scheduler.capacity:
-            self.scheduler.capacity = capacity
+    def set_capacity(self, capacity: Resource, usable_nodes: Set[str] | None = None) -> None:
+        if (capacity, usable_nodes) != (self.scheduler.capacity, self.scheduler.usable_nodes):
+            self.scheduler.capacity, self.scheduler.usable_nodes = capacity, usable_nodes
             for queue in self.scheduler.queues.values():
                 self._changed(queue)
 
@@ -72,8 +72,8 @@ class Cluster:
         most = self.limits.max_container
         return most.capped(limits.max_container).capped(limits.maximum) if limits else most
 
-    def refusal(self, queue: str, size: Resource, beside: Resource | None = None) -> str:
-        return self.scheduler.queue(queue).refusal(size, self.limits.max_container, beside)
+    def refusal(self, queue: str, size: Resource, master: Resource | None = None) -> str:
+        return self.scheduler.queue(queue).refusal(size, self.limits.max_container, master)
 
     def submit(self, application: Application, refusal: str = "") -> None:
         """A refused application fails with no attempt (APP-5). A known one changes nothing (APP-4)."""

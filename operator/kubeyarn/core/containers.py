@@ -57,7 +57,8 @@ class Containers:
             return
         if report.node and not container.node:
             container.node = report.node
-            self._changed(container.application)
+            self._scheduler.place(container)
+            self._touch(container)
         container.host = report.host or container.host
         if report.phase in CONTAINER_MOVES[container.phase]:
             container.phase = report.phase

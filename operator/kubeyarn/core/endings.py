@@ -55,7 +55,8 @@ def invalid(diagnostics: str) -> Ending:
 
 
 def describe_exit(exit_status: int) -> str:
-    return f"{exit_status} ({ExitStatus(exit_status).name})" if exit_status < 0 else str(exit_status)
+    is_yarns = exit_status < 0 and exit_status in set(ExitStatus)
+    return f"{exit_status} ({ExitStatus(exit_status).name})" if is_yarns else str(exit_status)
 
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")

@@ -17,15 +17,22 @@ class Group:
     # Every run still known, by index and retry. The latest says what the next one is called.
     runs: dict[int, dict[int, Container]] = field(default_factory=dict)
     current: dict[int, Container] = field(default_factory=dict)
-    # Indexes yet to be asked for, lowest last. They are asked for one at a time.
-    idle: list[int] = field(default_factory=list)
+    # How many indexes are yet to be asked for. They are asked for one at a time, lowest first.
+    idle: int = 0
     next_up: Container | None = None
+    _cursor: int = 0
 
     def wants(self, index: int) -> bool:
         return index < self.count and index not in self.succeeded
 
     def recount(self) -> None:
-        self.idle = [index for index in reversed(range(self.count)) if self.wants(index) and index not in self.current]
+        self.idle, self._cursor = self.count - self.done - sum(map(self.wants, self.current)), 0
+
+    def take_idle(self) -> int:
+        while self._cursor in self.succeeded or self._cursor in self.current:
+            self._cursor += 1
+        self.idle -= 1
+        return self._cursor
 
     @property
     def done(self) -> int:

@@ -35,7 +35,7 @@ class Members:
             return
         for group in application.groups.values():
             if group.idle and (group.next_up is None or group.next_up.phase is not Phase.REQUESTED):
-                group.next_up = self._ask(application, group, group.successor(group.idle.pop()))
+                group.next_up = self._ask(application, group, group.successor(group.take_idle()))
         if all(group.finished for group in application.groups.values()):
             self._attempts.end(application, ApplicationState.FINISHED, FinalStatus.SUCCEEDED, "")
 

@@ -40,8 +40,8 @@ class Queue:
             self.used_by_masters -= size
             self.masters -= 1
 
-    def refusal(self, size: Resource, cluster_maximum: Resource, beside: Resource | None = None) -> str:
-        """Why a container of this size could never be granted, even with only its master `beside` it."""
+    def refusal(self, size: Resource, cluster_maximum: Resource, master: Resource | None = None) -> str:
+        """Why a container of this size might never be granted. `master` is the size of its master, if it has one."""
         limits = self.limits or QueueLimits(max_master_percent=0)
         for limit, who, scope, setting in (
             (cluster_maximum, "the cluster", "per container", "the operator's maxContainer setting"),
@@ -53,31 +53,31 @@ class Queue:
                     f"{who} allows at most {limit.describe(name)} {scope}, but {size.describe(name)} "
                     f"was asked for; ask for less or raise {setting}"
                 )
-        if beside and (name := size.excess(limits.maximum, beside)):
+        if master is None:
+            return ""
+        # Masters hold no more than their share, unless one alone does. A worker that fits beside that cannot starve.
+        masters = master.at_least(limits.maximum.percent(limits.max_master_percent))
+        if name := size.excess(limits.maximum, masters):
             return (
-                f'queue "{self.name}" allows at most {limits.maximum.describe(name)} in all and the master takes '
-                f"{beside.describe(name)}, but {size.describe(name)} was asked for; "
+                f'queue "{self.name}" allows at most {limits.maximum.describe(name)} in all and masters may hold '
+                f"{masters.describe(name)} of it, but {size.describe(name)} was asked for; "
                 "ask for less or raise its spec.maximum"
             )
         return ""
 
     def obstacle(self, size: Resource, capacity: Resource, *, master: bool) -> str:
-        """Why a container of this size cannot be granted now. Names no use, which changes all the time."""
+        """Why a container of this size cannot be granted now. Names no figure that moves: each change is a write."""
         if self.limits is None:
             return f'queue "{self.name}" no longer exists; create it again'
         maximum = self.maximum(capacity)
         # A queue as large as the cluster is not what stands in the way, and the scheduler says what is.
         own = Resource({name: amount for name, amount in maximum.items() if amount < capacity[name]})
-        if name := size.excess(own):
-            return (
-                f'queue "{self.name}" has only {maximum.describe(name)} of the cluster as it is now, '
-                f"and {size.describe(name)} is needed"
-            )
         if name := size.excess(own, self.used):
-            return (
-                f'queue "{self.name}" is full: {size.describe(name)} more would pass '
-                f"its maximum of {maximum.describe(name)}"
-            )
+            is_fixed = self.limits.maximum.get(name) == maximum[name]
+            bound = maximum.describe(name) if is_fixed else f"{self.limits.maximum_percent:g}% of the cluster"
+            if size[name] > maximum[name]:
+                return f'queue "{self.name}" is too small: {size.describe(name)} is more than its maximum of {bound}'
+            return f'queue "{self.name}" is full: {size.describe(name)} more would pass its maximum of {bound}'
         # One master is always let through, or a small queue could run nothing.
         share = maximum.percent(self.limits.max_master_percent)
         if master and self.masters and (name := size.excess(share, self.used_by_masters)):

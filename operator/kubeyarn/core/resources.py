@@ -39,13 +39,16 @@ class Resource(Mapping[str, int]):
         amounts = dict(self._amounts)
         for name, amount in other._amounts.items():
             amounts[name] = amounts.get(name, 0) + sign * amount
-        return Resource(amounts)
+        return Resource({name: amount for name, amount in amounts.items() if amount})
 
     def percent(self, percent: float) -> "Resource":
         return Resource({name: int(amount * percent / 100) for name, amount in self._amounts.items()})
 
     def capped(self, limit: "Resource") -> "Resource":
         return Resource({name: min(amount, limit.get(name, amount)) for name, amount in self._amounts.items()})
+
+    def at_least(self, other: "Resource") -> "Resource":
+        return Resource({name: max(self.get(name, 0), other.get(name, 0)) for name in (*self, *other)})
 
     def excess(self, limit: "Resource", used: "Resource | None" = None) -> str | None:
         """The first resource of this size that would pass the limit on top of what is used."""

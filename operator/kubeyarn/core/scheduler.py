@@ -1,6 +1,6 @@
 """Decides who gets the next container, and keeps the books. kube-scheduler decides where it runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 
 from kubeyarn.core.application import Application, Ask, Mode, ask_key
 from kubeyarn.core.container import Container
@@ -15,10 +15,12 @@ Changed = Callable[[Application | Container | Queue], None]
 class Scheduler:
     def __init__(self, limits: Limits, changed: Changed) -> None:
         self.capacity = Resource()
+        self.usable_nodes: Set[str] | None = None  # None if the capacity is a fixed figure.
         self.used = Resource()
         self.queues: dict[str, Queue] = {}
         self._limits = limits
         self._changed = changed
+        self._held_on: dict[str, Resource] = {}
         self._asking: set[Application] = set()
 
     def queue(self, name: str) -> Queue:
@@ -47,12 +49,19 @@ class Scheduler:
         queue = self.queue(container.application.queue)
         queue.charge(container.size, master=container.is_master)
         self.used += container.size
+        self.place(container)
         self._changed(queue)
+
+    def place(self, container: Container) -> None:
+        if container.node:
+            self._held_on[container.node] = self._held_on.get(container.node, Resource()) + container.size
 
     def refund(self, container: Container) -> None:
         queue = self.queue(container.application.queue)
         queue.refund(container.size, master=container.is_master)
         self.used -= container.size
+        if container.node and (left := self._held_on.pop(container.node) - container.size):
+            self._held_on[container.node] = left
         self._changed(queue)
 
     def grants(self) -> Iterator[Container]:
@@ -60,15 +69,20 @@ class Scheduler:
 
         The caller grants each one before it takes the next, so every decision sees true books.
         """
+        if not self._asking:
+            return
+        # A cordoned or silent node has left the capacity, so what still runs there takes nothing from the rest.
+        unusable = () if self.usable_nodes is None else self._held_on.keys() - self.usable_nodes
+        stranded = sum((self._held_on[node] for node in unusable), Resource())
         for application in sorted(self._asking, key=lambda each: (-each.priority, each.id)):
             if application.stored_attempt == application.attempt_number:
                 for key in sorted(application.asks, key=lambda key: key[:2]):
-                    while (ask := application.asks.get(key)) and (container := self._next_of(ask)):
+                    while (ask := application.asks.get(key)) and (container := self._next_of(ask, stranded)):
                         yield container
 
-    def _next_of(self, ask: Ask) -> Container | None:
+    def _next_of(self, ask: Ask, stranded: Resource) -> Container | None:
         first = next(iter(ask.containers))
-        obstacle = self._obstacle(first)
+        obstacle = self._obstacle(first, stranded)
         if not obstacle:
             return first
         if obstacle != ask.obstacle:
@@ -79,7 +93,7 @@ class Scheduler:
                 self._changed(container)
         return None
 
-    def _obstacle(self, container: Container) -> str:
+    def _obstacle(self, container: Container, stranded: Resource) -> str:
         application, size = container.application, container.size
         assert application.attempt is not None
         registered = application.attempt.state is AttemptState.RUNNING
@@ -90,7 +104,7 @@ class Scheduler:
                 return f"the cluster's usable nodes have less than {size.describe(name)} to give"
         if obstacle := self.queue(application.queue).obstacle(size, self.capacity, master=container.is_master):
             return obstacle
-        if short := size.excess(self.capacity, self.used):
+        if short := size.excess(self.capacity, self.used - stranded):
             return f"the cluster is full: it has no room for {size.describe(short)} more"
         most = self._limits.max_unscheduled_pods
         if len(application.starting) >= most and sum(not each.node for each in application.starting) >= most:

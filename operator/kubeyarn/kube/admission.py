@@ -13,11 +13,14 @@ from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, owner_uid, reference, uid_of
 from kubeyarn.kube.news import container_news
-from kubeyarn.kube.pods import charge
+from kubeyarn.kube.pods import charge, size_in_bytes, weight
 from kubeyarn.kube.workqueue import Later
 
 # Objects that are applied together arrive in any order, so one that is missing gets a moment to appear.
 ARRIVAL_SECONDS = 3
+# etcd takes 1.5 MiB, and an object that had no room left for its status could never be ended.
+MAX_LAUNCH_KIB = 256
+MAX_APPLICATION_KIB = 512
 
 
 def image_of(launch: Launch, spec: ApplicationSpec, books: Books) -> str | None:
@@ -28,6 +31,11 @@ def launch_refusal(launch: Launch, spec: ApplicationSpec, books: Books) -> str:
     """Why the queue, as it now stands, allows no pod for this launch."""
     if not image_of(launch, spec, books):
         return f'no image is named; set spec.image on the application or on queue "{spec.queue}"'
+    if weight(launch, spec.pod_template) > MAX_LAUNCH_KIB * 1024:
+        return (
+            f"its command, environment, placement and pod template come to more than {MAX_LAUNCH_KIB} KiB; "
+            "move the bulk to a ConfigMap or a volume"
+        )
     return _template_refusal(spec, books)
 
 
@@ -76,6 +84,8 @@ class Admission:
             return f'there is no queue "{spec.queue}"; create that YarnQueue or name another in spec.queue'
         if queue.namespaces is not None and key[0] not in queue.namespaces:
             return f'queue "{spec.queue}" takes nothing from namespace "{key[0]}"; add it to its spec.namespaces'
+        if size_in_bytes(spec.to_json()) > MAX_APPLICATION_KIB * 1024:
+            return f"its spec is larger than {MAX_APPLICATION_KIB} KiB; move the bulk to a ConfigMap or a volume"
         if refusal := _template_refusal(spec, books):
             return refusal
         launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}

@@ -115,10 +115,10 @@ class Client:
         """Compare and swap, by the body's resourceVersion."""
         return await self._request("PUT", kind.path(*key_of(body)), body)
 
-    async def apply(self, kind: Kind, body: Json) -> Json:
+    async def apply(self, kind: Kind, body: Json, manager: str) -> Json:
         content_type = "application/apply-patch+yaml"
         path = kind.path(*key_of(body))
-        return await self._request("PATCH", path, body, content_type, fieldManager="kubeyarn", force="true")
+        return await self._request("PATCH", path, body, content_type, fieldManager=manager, force="true")
 
     async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
         patch = [

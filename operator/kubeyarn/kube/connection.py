@@ -19,7 +19,7 @@ class StartError(Exception):
 class Connection:
     def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
         self._config = Configuration()
-        self.on_watch_opened: Callable[[str], None] = lambda url: None
+        self.on_watch_opened: Callable[[str, str | None], None] = lambda path, labels: None
         in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context or os.getenv("KUBECONFIG"))
         try:
             if in_pod:
@@ -53,5 +53,5 @@ class Connection:
         response = await handler(request)
         # kopf does not tell whether its watches live, but its requests pass through here.
         if response.ok and "watch" in request.url.query:
-            self.on_watch_opened(request.url.path)
+            self.on_watch_opened(request.url.path, request.url.query.get("labelSelector"))
         return response

@@ -10,6 +10,8 @@ from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import FAILURES, Client
+from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.metadata import reference
 from kubeyarn.kube.news import News
 
 log = logging.getLogger(__name__)
@@ -29,12 +31,12 @@ class Events:
         self._sent: Counter[tuple[str, bool]] = Counter()
         self._last = 0
 
-    def has_room(self, application_uid: str, news: News) -> bool:
+    def has_room(self, subject: str, news: News) -> bool:
         if (minute := int(time.monotonic() // 60)) != self._minute:
             self._minute, self._sent = minute, Counter()
-        self._sent[application_uid, news.warning] += 1
+        self._sent[subject, news.warning] += 1
         # Half of the backlog is kept for the applications' own Events.
-        return self._sent[application_uid, news.warning] <= PER_MINUTE and self._backlog.qsize() < BACKLOG // 2
+        return self._sent[subject, news.warning] <= PER_MINUTE and self._backlog.qsize() < BACKLOG // 2
 
     def post(self, namespace: str, regarding: Json, news: News) -> None:
         if self._backlog.full():
@@ -54,6 +56,14 @@ class Events:
                 "reportingInstance": self._instance,
             }
         )
+
+    def not_served(self, kind: Kind, body: Json) -> None:
+        """Only an Event, and no refusal: the object runs as soon as its namespace is served."""
+        metadata = body["metadata"]
+        note = f'The operator does not serve namespace "{metadata["namespace"]}"; add it to the chart\'s namespaces.'
+        news = News("NamespaceNotServed", note, warning=True)
+        if self.has_room(metadata["namespace"], news):
+            self.post(metadata["namespace"], reference(kind, metadata["name"], metadata["uid"]), news)
 
     async def send(self) -> None:
         while True:

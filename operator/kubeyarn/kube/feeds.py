@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
@@ -21,11 +21,12 @@ MISSED_TURNS = 3
 
 @dataclass(eq=False)
 class Feed:
-    """One watch: a kind in one namespace, or in all."""
+    """One watch of a kind. It spans the cluster, so that no tenant can break it by deleting a namespace or a Role."""
 
     mirror: Mirror
-    namespace: str | None = None
+    namespaces: Collection[str] | None = None  # Where the objects that it takes are; None for all.
     selectors: Mapping[str, str] = field(default_factory=dict)
+    on_outsider: Callable[[Json], None] = lambda body: None
     opened: asyncio.Event = field(default_factory=asyncio.Event)
     stale: asyncio.Event = field(default_factory=asyncio.Event)
     _opened_at: float = field(default_factory=time.monotonic)
@@ -35,7 +36,7 @@ class Feed:
 
     @property
     def path(self) -> str:
-        return self.mirror.kind.path(self.namespace)
+        return self.mirror.kind.path()
 
     def note_opened(self) -> None:
         self._opened_at = time.monotonic()
@@ -46,12 +47,19 @@ class Feed:
         self._mute = False
         if event_type == "BOOKMARK":
             return
+        if not self._takes(body):
+            if event_type == "ADDED":
+                self.on_outsider(body)
+            return
         # A deletion's last state is taken too: it may be the only sight of how a pod ended.
         self.mirror.put(self.mirror.slim(body))
         if event_type == "DELETED":
             self.mirror.drop(body)
         elif event_type is None and self.opened.is_set():
             self.stale.set()  # kopf is listing again, and will not say what was deleted meanwhile.
+
+    def _takes(self, body: Json) -> bool:
+        return self.namespaces is None or body["metadata"]["namespace"] in self.namespaces
 
     def trouble(self, watch_seconds: int) -> str | None:
         if time.monotonic() - self._opened_at > MISSED_TURNS * watch_seconds:
@@ -61,10 +69,10 @@ class Feed:
     async def relist(self) -> int:
         listed: list[Json] = []
         version = 0
-        async for page in self.mirror.client.pages(self.mirror.kind, self.namespace, self.selectors):
-            listed += map(self.mirror.slim, page["items"])
+        async for page in self.mirror.client.pages(self.mirror.kind, None, self.selectors):
+            listed += [self.mirror.slim(body) for body in page["items"] if self._takes(body)]
             version = version_of(page)
-        self.mirror.replace(self.namespace, listed, version)
+        self.mirror.replace(listed, version)
         # The watch has had since the list before this one to deliver what that one showed.
         self._mute = any(self._heard < version_of(body) <= self._listed for body in listed)
         self._listed = version
@@ -91,7 +99,7 @@ class Feed:
                 if since is None:
                     since = self._heard = await self.relist()
                     self._mute = False
-                async for event in client.watch(self.mirror.kind, self.namespace, self.selectors, since, seconds):
+                async for event in client.watch(self.mirror.kind, None, self.selectors, since, seconds):
                     self.hear(event["type"], event["object"])
                     since = version_of(event["object"])
             except (*FAILURES, ValueError) as error:

@@ -17,17 +17,17 @@ async def run_kopf(
 ) -> None:
     """Runs until it is cancelled."""
     registry = kopf.OperatorRegistry()
-    by_scope = {(feed.mirror.kind.plural, feed.namespace): feed for feed in feeds}
+    by_plural = {feed.mirror.kind.plural: feed for feed in feeds}
 
     @kopf.on.login(registry=registry)
     async def login(**_: Any) -> kopf.AiohttpSession:
         return kopf.AiohttpSession(server=connection.server, aiohttp_session=connection.session())
 
     # `on.event` is the one kind of handler for which kopf writes nothing to the object.
-    async def changed(event: kopf.RawEvent, resource: kopf.Resource, namespace: str | None, **_: Any) -> None:
-        by_scope[resource.plural, namespace].hear(event["type"], cast(Json, event["object"]))
+    async def changed(event: kopf.RawEvent, resource: kopf.Resource, **_: Any) -> None:
+        by_plural[resource.plural].hear(event["type"], cast(Json, event["object"]))
 
-    for plural in {plural for plural, _ in by_scope}:
+    for plural in by_plural:
         kopf.on.event(GROUP, VERSION, plural, registry=registry)(changed)
 
     settings = kopf.OperatorSettings()
@@ -36,8 +36,7 @@ async def run_kopf(
     settings.watching.server_timeout = watch_seconds
     settings.watching.client_timeout = watch_seconds * 1.5
     settings.watching.chunk_size = 500
-    namespaces = sorted({namespace for _, namespace in by_scope if namespace})
     # Not `kopf.operator`: it would keep the signals to itself, and on its way out cancel our tasks as its own.
-    tasks = await kopf.spawn_tasks(registry=registry, settings=settings, namespaces=namespaces, standalone=True)
+    tasks = await kopf.spawn_tasks(registry=registry, settings=settings, clusterwide=True, standalone=True)
     catch_signals()
     await first_to_end(*tasks)

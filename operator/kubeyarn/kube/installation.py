@@ -14,11 +14,13 @@ from kubeyarn.kube.metadata import has_finalizer, key_of
 log = logging.getLogger(__name__)
 
 ESTABLISH_SECONDS = 60
+# Helm 4 applies the chart's crds/ on every install, and fails on fields that any other manager has changed.
+FIELD_MANAGER = "helm"
 
 
 async def install_crds(client: Client) -> None:
     for definition in DEFINITIONS:
-        crd: Json | None = await client.apply(kinds.CRD, manifest := definition.manifest())
+        crd: Json | None = await client.apply(kinds.CRD, manifest := definition.manifest(), FIELD_MANAGER)
         async with asyncio.timeout(ESTABLISH_SECONDS):
             while not _established(crd or {}):
                 await asyncio.sleep(0.1)

@@ -42,15 +42,14 @@ class Intake:
 
     def tick(self) -> None:
         """What the passing of time changes."""
-        mirrors = self._books.mirrors
-        if self._capacity_changed:
+        known = self._books.mirrors.nodes.objects.values()
+        if self._fixed_capacity:
+            self._cluster.set_capacity(self._fixed_capacity)
+        elif self._capacity_changed:
             self._capacity_changed = False
-            per_vcore = self._books.defaults.millicores_per_vcore
-            self._cluster.set_capacity(
-                self._fixed_capacity
-                or nodes.capacity(mirrors.nodes.objects.values(), mirrors.other_pods.objects.values(), per_vcore)
-            )
-        lost = nodes.lost(mirrors.nodes.objects.values(), time.time() - self._node_expiry)
+            others, per_vcore = self._books.mirrors.other_pods.objects, self._books.defaults.millicores_per_vcore
+            self._cluster.set_capacity(nodes.capacity(known, others.values(), per_vcore), nodes.usable(known))
+        lost = nodes.lost(known, time.time() - self._node_expiry)
         newly_lost, self._lost_nodes = lost - self._lost_nodes, lost
         if newly_lost:
             self._lose(newly_lost)

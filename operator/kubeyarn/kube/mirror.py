@@ -58,14 +58,14 @@ class Mirror:
             del self.objects[key_of(body)]
             self._tell(old, None)
 
-    def replace(self, namespace: str | None, listed: Iterable[Json], version: int) -> None:
+    def replace(self, listed: Iterable[Json], version: int) -> None:
         """Takes a full list. What it lacks is gone, unless we heard of it after the list was made."""
         uids = set()
         for body in listed:
             uids.add(uid_of(body))
             self.put(body)
-        for (where, _), body in list(self.objects.items()):
-            if namespace in (None, where) and uid_of(body) not in uids and version_of(body) <= version:
+        for body in list(self.objects.values()):
+            if uid_of(body) not in uids and version_of(body) <= version:
                 self.drop(body)
         horizon = time.monotonic() - TOMBSTONE_SECONDS
         self._tombstones = {uid: at for uid, at in self._tombstones.items() if at > horizon}

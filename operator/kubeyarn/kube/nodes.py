@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
-from kubeyarn.core.resources import MEMORY, Resource
+from kubeyarn.core.resources import Resource
 from kubeyarn.kube.metadata import CONTAINER_ID
 from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.requests import CPU, amounts, pod_total, with_vcores
@@ -32,10 +32,10 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         for taint in spec.get("taints", ())
     )
     selected = defaults.node_selector.items() <= labels.items()
-    usable = ready.get("status") == "True" and selected and not tainted and not spec.get("unschedulable")
+    is_usable = ready.get("status") == "True" and selected and not tainted and not spec.get("unschedulable")
     return {
         "metadata": _identity(node),
-        "gives": amounts(status.get("allocatable", {})) if usable else Resource(),
+        "gives": amounts(status.get("allocatable", {})) if is_usable else Resource(),
         "silent_since": from_time(ready.get("lastTransitionTime")) if ready.get("status") == "Unknown" else None,
     }
 
@@ -44,12 +44,16 @@ def capacity(nodes: Iterable[Json], other_pods: Iterable[Json], millicores_per_v
     taken: defaultdict[str, Resource] = defaultdict(Resource)
     for pod in other_pods:
         taken[pod["node"]] += pod["takes"]
-    total, vcores = Resource({MEMORY: 0}), 0
+    total, vcores = Resource(), 0
     for node in nodes:
         left = node["gives"] - taken[node["metadata"]["name"]]
         total += Resource({name: amount for name, amount in left.items() if amount > 0})
         vcores += max(left.get(CPU, 0), 0) // millicores_per_vcore
     return with_vcores(total, vcores)
+
+
+def usable(nodes: Iterable[Json]) -> set[str]:
+    return {node["metadata"]["name"] for node in nodes if node["gives"]}
 
 
 def lost(nodes: Iterable[Json], silent_before: float) -> set[str]:

@@ -180,7 +180,8 @@ def _with_output(summary: str, exited: Json) -> str:
 
 def _own_ending(pod: Json) -> Ending:
     exited = _main_state(pod).get("terminated")
-    if exited is None or exited.get("reason") == "ContainerStatusUnknown":
+    # CRI-O says -1 when it has no code.
+    if exited is None or exited.get("reason") == "ContainerStatusUnknown" or exited["exitCode"] == -1:
         return _failed_init(pod) or aborted("The container runtime lost it, so its exit code is unknown.")
     code, reason = exited["exitCode"], exited.get("reason")
     if code == 0:

@@ -1,6 +1,7 @@
 """Builds a container's pod. Pure: the same input gives the same pod."""
 
 import copy
+import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,18 @@ def charge(launch: Launch, template: Json | None, defaults: PodDefaults) -> Reso
 
     total = pod_total(_sized_spec(launch, template or {}, defaults), size_of)
     return with_vcores(total, math.ceil(total[CPU] / defaults.millicores_per_vcore))
+
+
+def weight(launch: Launch, template: Json | None) -> int:
+    """About how many bytes the pod would take, found without building it."""
+    placement = launch.placement
+    copies = len(placement.hosts or ()) + 1 if placement and not placement.relax_locality else 0
+    affinity = (template or {}).get("spec", {}).get("affinity", {}).get("nodeAffinity", {})
+    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(affinity)
+
+
+def size_in_bytes(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode())
 
 
 def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:

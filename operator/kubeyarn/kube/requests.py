@@ -30,10 +30,6 @@ def is_sidecar(init_container: Json) -> bool:
     return init_container.get("restartPolicy") == "Always"
 
 
-def _larger(one: Resource, other: Resource) -> Resource:
-    return Resource({name: max(one.get(name, 0), other.get(name, 0)) for name in (*one, *other)})
-
-
 def pod_total(spec: Json, size_of: Callable[[Json], Resource] = requested) -> Resource:
     """The containers that run together, or the hungriest moment before them if that is more."""
     sidecars = peak = Resource()
@@ -41,9 +37,9 @@ def pod_total(spec: Json, size_of: Callable[[Json], Resource] = requested) -> Re
         if is_sidecar(container):
             sidecars += size_of(container)
         else:
-            peak = _larger(peak, sidecars + size_of(container))
-    total = _larger(peak, sum(map(size_of, spec["containers"]), sidecars))
-    return _larger(total, requested(spec)) + amounts(spec.get("overhead", {}))
+            peak = peak.at_least(sidecars + size_of(container))
+    total = peak.at_least(sum(map(size_of, spec["containers"]), sidecars))
+    return total.at_least(requested(spec)) + amounts(spec.get("overhead", {}))
 
 
 def with_vcores(resource: Resource, vcores: int) -> Resource:

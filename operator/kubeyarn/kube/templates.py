@@ -6,10 +6,13 @@ from kubeyarn.api import GROUP
 from kubeyarn.api.launch import OWN_PREFIX, YARN_VARIABLES
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import Leave
+from kubeyarn.api.values import megabytes
 from kubeyarn.kube.requests import is_sidecar
 
 MAIN = "main"
 HOST_ACCESS, PRIVILEGED = "hostAccess", "privileged"
+# A process that ignores SIGTERM outlives a kill or a lifetime by this much.
+MAX_GRACE_SECONDS = 600
 
 
 def _words(text: str) -> frozenset[str]:
@@ -94,6 +97,8 @@ def _findings(template: Json) -> Iterator[Finding]:
                 yield f"spec.{field}", _POD_LEAVE[field]
         elif field not in _POD_FIELDS and (field, value) != ("restartPolicy", "Never"):
             yield f"spec.{field}", _UNLISTED
+    if spec.get("terminationGracePeriodSeconds", 0) > MAX_GRACE_SECONDS:
+        yield "spec.terminationGracePeriodSeconds", f"may be at most {MAX_GRACE_SECONDS}; lower it"
     yield from _security("spec", spec)
     for index, volume in enumerate(spec.get("volumes", ())):
         for source in sorted(volume.keys() - _VOLUMES):
@@ -117,8 +122,10 @@ def _container(path: str, container: Json, *, init: bool) -> Iterator[Finding]:
         yield f"{path}.resources.claims", _UNLISTED
     if is_main:
         yield from _main(path, container)
-    elif "memory" not in resources.get("limits", {}) and (resources or not init or is_sidecar(container)):
-        yield f"{path}.resources.limits.memory", "must be set, because the queue is charged for it"
+    elif not megabytes(resources.get("limits", {}).get("memory", 0)) and (
+        resources or not init or is_sidecar(container)
+    ):
+        yield f"{path}.resources.limits.memory", "must be set and above 0, because the queue is charged for it"
     if any(port.get("hostPort") for port in container.get("ports", ())):
         yield f"{path}.ports[].hostPort", HOST_ACCESS
     # The kubelet sends these from the node's own network, to any host that they name.

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 
 from kubeyarn.kube import kinds, nodes
@@ -85,36 +86,36 @@ class Operator:
         await lease.acquire()
         settings, namespaces = self._settings, self._post.namespaces
         mirrors = Mirrors(client, settings.pod_defaults())
-        by_kopf = [Feed(mirrors.queues)]
-        by_kopf += [Feed(mirror, each) for each in namespaces for mirror in (mirrors.applications, mirrors.containers)]
-        by_us = [
-            Feed(mirrors.nodes),
-            *(Feed(mirrors.pods, each, {"labelSelector": CONTAINER_ID}) for each in namespaces),
+        events = Events(client, self._post.identity)
+        by_kopf = [
+            Feed(mirrors.queues),
+            Feed(mirrors.applications, namespaces, on_outsider=partial(events.not_served, kinds.APPLICATION)),
+            Feed(mirrors.containers, namespaces, on_outsider=partial(events.not_served, kinds.CONTAINER)),
         ]
+        by_us = [Feed(mirrors.nodes), Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID})]
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
         self._feeds = by_kopf + by_us
         self._connection.on_watch_opened = self._note_watch
         await first_to_end(
             lease.keep(),
-            self._serve(client, mirrors, by_kopf),
+            self._serve(client, mirrors, events, by_kopf),
             *(feed.watch(settings.watch_seconds) for feed in by_us),
             run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
         )
 
-    def _note_watch(self, path: str) -> None:
+    def _note_watch(self, path: str, labels: str | None) -> None:
         for feed in self._feeds:
-            if path.endswith(feed.path):
+            if path.endswith(feed.path) and labels == feed.selectors.get("labelSelector"):
                 feed.note_opened()
 
-    async def _serve(self, client: Client, mirrors: Mirrors, by_kopf: list[Feed]) -> None:
+    async def _serve(self, client: Client, mirrors: Mirrors, events: Events, by_kopf: list[Feed]) -> None:
         settings, post = self._settings, self._post
         for feed in self._feeds:
             await feed.opened.wait()
         # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
         await asyncio.gather(*(feed.relist() for feed in by_kopf))
         epoch = await raise_epoch(client, post.home, mirrors.containers.objects.values())
-        events = Events(client, post.identity)
         books = Books(mirrors, events, epoch, settings.limits(), settings.pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
         intake = Intake(books, capacity, settings.node_expiry_seconds)
@@ -154,13 +155,9 @@ async def _check_installation(client: Client, post: Post) -> None:
         raise StartError(
             f'namespace "{post.home}" is the operator\'s own, and pods there could take its rights; serve another'
         )
-    for kind, namespace in (
-        (kinds.QUEUE, None),
-        (kinds.APPLICATION, post.namespaces[0]),
-        (kinds.CONTAINER, post.namespaces[0]),
-    ):
+    for kind in (kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER):
         try:
-            await anext(client.pages(kind, namespace, {"fieldSelector": "metadata.name=none"}))
+            await anext(client.pages(kind, None, {"fieldSelector": "metadata.name=none"}))
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 raise StartError(f"the cluster does not know {kind.name}; run kubeyarn install-crds") from error

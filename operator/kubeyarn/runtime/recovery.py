@@ -21,17 +21,17 @@ def recover(books: Books, intake: Intake) -> None:
         containers[body.get("status", {}).get("applicationUid") or owner_uid(body, kinds.APPLICATION)].append(body)
     for body in list(books.mirrors.applications.objects.values()):
         if "status" in body and not is_deleting(body):
-            _recover_application(books, intake, body, containers[uid_of(body)])
+            try:
+                _recover_application(books, intake, body, containers[uid_of(body)])
+            except Exception:
+                # Failing would only bring us back here, and keep every other tenant waiting.
+                log.exception("Could not recover application %s", key_of(body))
     intake.listen()
 
 
 def _recover_application(books: Books, intake: Intake, body: Json, containers: list[Json]) -> None:
-    try:
-        owner = application_status.restored_record(body, books.defaults)
-        restored = {uid_of(each): _restored(books, owner, each) for each in containers}
-    except ValueError:
-        log.exception("Cannot read application %s, so it and its containers are left as they are", key_of(body))
-        return
+    owner = application_status.restored_record(body, books.defaults)
+    restored = {uid_of(each): _restored(books, owner, each) for each in containers}
     records = {uid: record for uid, record in restored.items() if record}
     books.records.applications[owner.uid] = owner
     for uid, record in records.items():
