@@ -76,13 +76,15 @@ async def _baseline(client: Client, spec: Json) -> float:
 async def _await(
     client: Client, kind: Kind, selector: dict[str, str], since: Json, count: int, has_ended: Callable[[Json], bool]
 ) -> list[Json]:
-    ended = {}
-    async for event in client.watch(kind, NAMESPACE, selector, version_of(since), PATIENCE):
-        if has_ended(event["object"].get("status", {})):
-            ended[event["object"]["metadata"]["name"]] = event["object"]
-        if len(ended) == count:
-            return list(ended.values())
-    raise TimeoutError(f"only {len(ended)} of {count} {kind.plural} ended in {PATIENCE} s")
+    ended, version = {}, version_of(since)
+    async with asyncio.timeout(PATIENCE):
+        while True:  # A busy API server closes watches that it cannot keep up with.
+            async for event in client.watch(kind, NAMESPACE, selector, version, PATIENCE):
+                version = version_of(event["object"])
+                if has_ended(event["object"].get("status", {})):
+                    ended[event["object"]["metadata"]["name"]] = event["object"]
+                if len(ended) == count:
+                    return list(ended.values())
 
 
 async def _pods(client: Client, selector: dict[str, str]) -> list[Json]:

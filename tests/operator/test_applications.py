@@ -89,4 +89,4 @@ def test_events_are_thinned_out_but_the_applications_own_are_not(site):
     site.submit(groups=[group("exit", "0", count=60)])
     site.application(finalStatus="SUCCEEDED", containers={"succeeded": 60})
     until(lambda: "ApplicationFinished" in site.reasons())
-    assert len(site.reasons()) <= 2 * 60 + 3
+    assert len(site.reasons()) <= 2 * 30 + 3

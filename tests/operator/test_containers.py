@@ -1,5 +1,7 @@
+from kubeyarn.core.container import Member
+from kubeyarn.kube.metadata import CONTAINER_ID, container_name
 from tests.support.kubelet import environment
-from tests.support.manifests import group, launch
+from tests.support.manifests import group, launch, resource
 from tests.support.waiting import says, until
 
 
@@ -133,9 +135,24 @@ def test_a_refused_deletion_is_told_and_tried_again(site):
     site.container("worker", exitStatus=-105)
 
 
-def test_a_pod_is_recorded_as_soon_as_it_has_a_node(site):
+def test_a_pod_is_recorded_as_soon_as_it_is_made(site):
     site.submit(unmanaged=True)
     site.request("worker", "pend")
     [pod] = until(lambda: site.api.list("Pod"))
-    site.kubelet.bind(pod)
-    site.container("worker", state="NEW", node="node-a", podUid=pod["metadata"]["uid"])
+    site.container("worker", state="NEW", pod=pod["metadata"]["name"], podUid=pod["metadata"]["uid"])
+
+
+def test_a_label_that_is_planted_while_the_operator_is_away_is_no_grant(site):
+    site.edit_queue(maximum={"memory": "64Mi"})
+    uid = site.submit(groups=[group("run", count=2)])["metadata"]["uid"]
+    site.running_pod()
+    site.operator.kill()
+    [first] = site.api.list("YarnContainer")
+    labels = first["metadata"]["labels"] | {CONTAINER_ID: first["metadata"]["labels"][CONTAINER_ID][:-1] + "2"}
+    name = container_name("app", uid, Member("work", 1))
+    spec = first["spec"] | {"member": first["spec"]["member"] | {"index": 1}}
+    site.api.create(
+        resource("YarnContainer", name, spec, labels=labels, ownerReferences=first["metadata"]["ownerReferences"])
+    )
+    site.operator.start()
+    assert "containerId" not in site.container(name, diagnostics=says("is full"))

@@ -40,13 +40,10 @@ class Kubelet:
             elif change == "ADDED" and pod["spec"]["containers"][0].get("command") != ["pend"]:
                 self.start(pod)
 
-    def bind(self, pod):
+    def start(self, pod):
         name = pod["metadata"]["name"]
         binding = {"metadata": {"name": name}, "target": {"kind": "Node", "name": self.node}}
         self.api.call("POST", self.api.path("Pod", name, "binding"), json=binding)
-
-    def start(self, pod):
-        self.bind(pod)
         self.started.append(environment(pod))
         self._show(pod, "Running", {"running": {"startedAt": now()}})
         self.behave(pod)

@@ -68,7 +68,7 @@ class Cluster:
         return min(asked or self.limits.default_max_attempts, self.limits.max_attempts)
 
     def max_container(self, queue: str) -> Resource:
-        limits = self.scheduler.queue(queue).limits
+        limits = self.scheduler.queues[queue].limits if queue in self.scheduler.queues else None
         most = self.limits.max_container
         return most.capped(limits.max_container).capped(limits.maximum) if limits else most
 

@@ -58,7 +58,7 @@ class Containers:
         if report.node and not container.node:
             container.node = report.node
             self._scheduler.place(container)
-            self._touch(container)
+            self._changed(container.application)
         container.host = report.host or container.host
         if report.phase in CONTAINER_MOVES[container.phase]:
             container.phase = report.phase

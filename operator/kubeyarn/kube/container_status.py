@@ -95,7 +95,7 @@ def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
         application_uid=record.owner.uid,
         attempt=container.attempt or None,
         charged=Amounts.of(container.size) if container.id else None,
-        pod=record.pod_key[1] if record.pod_uid or (container.id and not ending) else None,
+        pod=record.pod_key[1] if record.pod_uid else None,
         pod_uid=record.pod_uid,
         node=container.node,
         host=container.host,

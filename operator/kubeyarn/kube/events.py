@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 BACKLOG = 1000
 # Events about an application's containers: so many ordinary ones and so many warnings a minute.
-PER_MINUTE = 60
+PER_MINUTE = 30
 _NOTE_BYTES = 1024
 
 

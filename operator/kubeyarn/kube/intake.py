@@ -85,6 +85,7 @@ class Intake:
     def follow_pod(self, record: ContainerRecord) -> None:
         if record.pod_uid is None and (named := self._books.mirrors.pods.objects.get(record.pod_key)):
             record.pod_uid = uid_of(named)
+            self._books.dirty.containers.add(record.container)
         pod = self._books.pod_of(record)
         self._unsteady.discard(record)
         if pod is None or record.container.ending:

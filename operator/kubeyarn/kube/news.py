@@ -27,7 +27,7 @@ def application_news(old: Json, new: Json, queue: str) -> Iterator[News]:
         yield News("ApplicationAccepted", f'{identity} was accepted into queue "{queue}".')
     elif gained("attempt"):
         yield News("AttemptFailed", _first_line(new.get("lastAttemptFailure")) or "An attempt failed.", warning=True)
-    if gained("launchTime"):
+    if gained("launchTime") or (gained("attempt") and "launchTime" in new):
         yield News("ApplicationRunning", f"{identity} is running, in attempt {new['attempt']}.")
     if gained("attemptState") and new["attemptState"] == AttemptState.FAILED:
         yield News("AttemptFailed", _first_line(new["diagnostics"]), warning=True)

@@ -3,19 +3,26 @@
 import logging
 import time
 
+from kubeyarn.api.model import Json
 from kubeyarn.core.application import Application
 from kubeyarn.kube import kinds
 from kubeyarn.kube.application_status import status_of
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.metadata import reference
 from kubeyarn.kube.news import application_news
+from kubeyarn.kube.records import ApplicationRecord
 from kubeyarn.kube.workqueue import Later
 
 log = logging.getLogger(__name__)
 
-# Counts change with every container, so on their own they are written at most this often.
-COUNTS_SECONDS = 0.5
-_URGENT = ("state", "attempt", "attemptState", "observedGeneration")
+# Counts change with every container. The more there are, the longer such changes are gathered into one write.
+LEAST_SECONDS, SECONDS_PER_CONTAINER, MOST_SECONDS = 0.25, 0.1, 3
+
+
+def _is_urgent(record: ApplicationRecord, stored: Json) -> bool:
+    application, attempt = record.application, record.application.attempt
+    current = application.state, attempt and attempt.number, attempt and attempt.state, record.generation
+    return current != tuple(map(stored.get, ("state", "attempt", "attemptState", "observedGeneration")))
 
 
 class ApplicationReconciler:
@@ -28,11 +35,12 @@ class ApplicationReconciler:
         if record is None or (body := mirror.get(record.key, record.uid)) is None:
             return
         old = body.get("status", {})
+        gather = min(LEAST_SECONDS + SECONDS_PER_CONTAINER * len(application.live), MOST_SECONDS)
+        wait = record.written_at + gather - time.monotonic()
+        if wait > 0 and not _is_urgent(record, old):
+            raise Later(wait)
         new = status_of(record, old, books.cluster.max_container(application.queue), time.time())
         if new != old:
-            wait = record.written_at + COUNTS_SECONDS - time.monotonic()
-            if wait > 0 and all(old.get(field) == new.get(field) for field in _URGENT):
-                raise Later(wait)
             await mirror.set_status(body, new)
             record.written_at = time.monotonic()
             for news in application_news(old, new, application.queue):
