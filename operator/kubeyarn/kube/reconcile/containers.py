@@ -39,7 +39,7 @@ class ContainerReconciler:
             await self._create(record)
             # Its label has stored the id, which saves a write: the first status can already record the pod.
             body = self._books.body_of(record)
-            if body and CONTAINER_ID in body["metadata"].get("labels", {}):
+            if container.id and body and CONTAINER_ID in body["metadata"].get("labels", {}):
                 await self._pods.ensure(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
