@@ -1,4 +1,4 @@
-from e2e.kubectl import ROOT, container, containers, edit, events, get, kubectl, logs, status, wait
+from e2e.kubectl import ROOT, cluster, container, containers, edit, events, get, kubectl, logs, status, wait
 from tests.support.waiting import says
 
 
@@ -77,3 +77,8 @@ def test_a_failed_master_gets_attempt_2_and_keeps_its_containers():
     status("yapp/spread", finalStatus="SUCCEEDED", containers={"succeeded": 4, "failed": 1, "aborted": 0})
     assert events("yapp/spread", "ApplicationFinished").count("AttemptFailed") == 1
     kubectl("delete", "-k", "examples/master")
+
+
+def test_the_demo_shows_pods_events_and_the_result():
+    shown = cluster("exec", "e2e/demo").stdout
+    assert all(words in shown for words in ("hello from container_", "ContainerCompleted", "SUCCEEDED"))

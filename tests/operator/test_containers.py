@@ -107,6 +107,10 @@ def test_a_pod_that_loses_its_labels_is_not_taken_for_gone(site):
     site.submit(groups=[group("run")])
     pod = site.running_pod()
     site.api.patch("Pod", pod["metadata"]["name"], {"metadata": {"labels": None}})
+    site.running_pod("kubeyarn.io/container-id")
+    site.operator.kill()
+    site.api.patch("Pod", pod["metadata"]["name"], {"metadata": {"labels": None}})
+    site.operator.start()
     site.kubelet.exit(site.running_pod("kubeyarn.io/container-id"), 0)
     site.application(finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
 

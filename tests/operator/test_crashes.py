@@ -105,10 +105,7 @@ def check(history, kubelet, expected_endings):
         def stored(holds, container=container):
             return first_version(container, lambda body: holds(body.get("status", {})))
 
-        labelled = first_version(
-            container, lambda body, identity=identity: identity in str(body["metadata"].get("labels"))
-        )
-        assert min(labelled, stored(lambda status: "containerId" in status)) < first_version(pod, bool), "pod before id"
+        assert stored(lambda status: "containerId" in status) < first_version(pod, bool), "pod before id"
         let_go = first_version(pod, lambda body: not body["metadata"].get("finalizers"))
         assert stored(lambda status: status.get("state") == "COMPLETE") < let_go, "finalizer lifted before ending"
         if ending == -105:

@@ -324,7 +324,7 @@ spec:
                 description: The UID of its pod. A pod that is recorded here is never made again.
               node:
                 type: string
-                description: The node that it runs on.
+                description: Its node, once it has started there or has a reason to wait.
               host:
                 type: string
                 description: Its pod's address.

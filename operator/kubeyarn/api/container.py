@@ -78,7 +78,7 @@ class ContainerStatus(Model):
     pod_uid: str | None = None
     """The UID of its pod. A pod that is recorded here is never made again."""
     node: str | None = None
-    """The node that it runs on."""
+    """Its node, once it has started there or has a reason to wait."""
     host: str | None = None
     """Its pod's address."""
     stopping: Stopping | None = None

@@ -48,7 +48,7 @@ class Feed:
         if event_type == "BOOKMARK":
             return
         if not self._takes(body):
-            if event_type == "ADDED":
+            if event_type in ("ADDED", None) and "status" not in body:
                 self.on_outsider(body)
             return
         # A deletion's last state is taken too: it may be the only sight of how a pod ended.

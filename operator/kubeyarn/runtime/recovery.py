@@ -5,19 +5,17 @@ from collections import defaultdict
 
 from kubeyarn.api.container import ContainerSpec
 from kubeyarn.api.model import Json
-from kubeyarn.core.ids import ContainerId
-from kubeyarn.core.states import Phase
 from kubeyarn.kube import application_status, container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
-from kubeyarn.kube.metadata import CONTAINER_ID, is_deleting, key_of, owner_uid, pod_name, uid_of
+from kubeyarn.kube.metadata import is_deleting, key_of, owner_uid, uid_of
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 
 log = logging.getLogger(__name__)
 
 
 def recover(books: Books, intake: Intake) -> None:
-    """What someone applied and has no status yet is left to admission, like anything new."""
+    """Whatever has no status yet is left to admission, like anything new."""
     containers: defaultdict[str | None, list[Json]] = defaultdict(list)
     for body in books.mirrors.containers.objects.values():
         containers[body.get("status", {}).get("applicationUid") or owner_uid(body, kinds.APPLICATION)].append(body)
@@ -55,8 +53,4 @@ def _restored(books: Books, owner: ApplicationRecord, body: Json) -> ContainerRe
     record = container_status.new_record(name, spec, role, owner, books.defaults)
     if "status" in body:
         container_status.restore(record, body["status"])
-    # Anyone can write a label, so without a status only the pod proves that the container was granted.
-    elif pod := books.mirrors.pods.objects.get((namespace, pod_name(name, uid_of(body)))):
-        record.container.id = ContainerId.parse(pod["metadata"]["labels"][CONTAINER_ID])
-        record.container.phase = Phase.ALLOCATED
     return record

@@ -13,7 +13,7 @@ from kubeyarn.core.states import ContainerState
 from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
-from kubeyarn.kube.metadata import CONTAINER_ID, FINALIZER, has_finalizer, is_deleting, labels_of, owner_uid, reference
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
@@ -37,10 +37,6 @@ class ContainerReconciler:
             return
         if record.uid is None and not (container.stopping or container.ending):
             await self._create(record)
-            # Its label has stored the id, which saves a write: the first status can already record the pod.
-            body = self._books.body_of(record)
-            if container.id and body and CONTAINER_ID in body["metadata"].get("labels", {}):
-                await self._pods.ensure(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         await self._store_status(record)
