@@ -112,7 +112,8 @@ OWN_ENDINGS = {
         "code 4",
     ),
     "storage": (
-        ["sh", "-c", f"head -c 9000000 /dev/zero >/tmp/big; {POLITE[2]}"],
+        # Not the polite process: if that exits 0, the kubelet may leave no trace of the eviction in the pod.
+        ["sh", "-c", "head -c 9000000 /dev/zero >/tmp/big; sleep 600"],
         {"containers": [{"name": "main", "resources": {"limits": {"ephemeral-storage": "1Mi"}}}]},
         -109,
         "storage limit",

@@ -48,8 +48,9 @@ for found in api.list_namespaced_custom_object(*SCOPE, "yarncontainers", label_s
 for task in map(str, range(count)):
     current[task] = current.get(task) or request(task)
 
-# A watch begins with every container as it is now, so no ending is missed.
-for event in watch.Watch().stream(api.list_namespaced_custom_object, *SCOPE, "yarncontainers", label_selector=TASKS):
+# From version 0 a watch begins with every container that the API server has cached, so no ending is missed.
+options = {"label_selector": TASKS, "resource_version": "0"}
+for event in watch.Watch().stream(api.list_namespaced_custom_object, *SCOPE, "yarncontainers", **options):
     metadata, status = event["object"]["metadata"], event["object"].get("status", {})
     task = metadata["labels"]["task"]
     if current.get(task) != metadata["name"] or status.get("state") != "COMPLETE":
