@@ -6,7 +6,7 @@ VENV := .venv/installed
 .PHONY: help demo up down test lint unit e2e bench generate lock
 
 help: ## List the targets
-	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
 
 demo: up ## Run an example on kind and show its pods, events and result
 	@e2e/cluster exec e2e/demo
@@ -34,7 +34,7 @@ e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 bench: up ## Measure against baselines on kind and write build/bench.json
 	e2e/cluster exec python -m bench
 
-generate: $(VENV) ## Rewrite the CRDs, the chart's schema and the reference docs from the models
+generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.generate
 
 LOCK := uv pip compile -q --universal --python-version 3.11 --generate-hashes --custom-compile-command 'make lock'

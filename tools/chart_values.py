@@ -25,6 +25,17 @@ class DefaultQueue(Section):
     """Its spec."""
 
 
+class Rpc(Section):
+    enabled: bool = True
+    """Whether Hadoop RPC is served."""
+    token_subjects: list[dict[str, str]] = Field(default=[])
+    """RBAC subjects who may run `kubeyarn env`, besides cluster admins."""
+    network_policies: bool = True
+    """Whether NetworkPolicies limit who reaches the RPC ports and the pods that have agents."""
+    clients: list[dict[str, Any]] = Field(default=[])
+    """NetworkPolicy peers outside the served namespaces that may reach them, such as a gateway."""
+
+
 class Values(Section):
     namespaces: list[Namespace] = Field(default=["default"], min_length=1, json_schema_extra={"uniqueItems": True})
     """The namespaces to serve, and the only ones where the operator may write pods. They must exist."""
@@ -34,6 +45,8 @@ class Values(Section):
     """The operator's settings."""
     default_queue: DefaultQueue = DefaultQueue()
     """The queue of applications that name none."""
+    rpc: Rpc = Rpc()
+    """Who reaches Hadoop RPC. `settings.hadoop` says how it behaves."""
     upgrade_crds: bool = True
     """Whether a hook brings the CRDs up to date before each install and upgrade."""
     resources: dict[str, Any] = Field(

@@ -1,4 +1,4 @@
-"""Writes the files that derive from the models. A test fails when they differ from what is committed."""
+"""Writes what derives from the models and the .proto files. A test fails when it differs from what is committed."""
 
 import json
 import re
@@ -9,6 +9,7 @@ import yaml
 
 from kubeyarn.api.crds import DEFINITIONS, structural
 from kubeyarn.api.model import RULES, Json
+from tools import protos
 from tools.chart_values import Values
 
 ROOT = Path(__file__).parent.parent
@@ -57,7 +58,7 @@ def _filled(path: Path, text: str) -> str:
 
 
 def files() -> dict[Path, str]:
-    result, sections = {}, []
+    result, sections = protos.compiled(), []
     for definition in DEFINITIONS:
         manifest = json.loads(json.dumps(definition.manifest()))  # No two parts shared, so no YAML anchors.
         text = f"# {NOTICE}\n" + yaml.safe_dump(manifest, sort_keys=False, width=120)

@@ -8,6 +8,11 @@ settings: {}
 defaultQueue:
   create: true
   spec: {}
+rpc:
+  enabled: true
+  tokenSubjects: []
+  networkPolicies: true
+  clients: []
 upgradeCrds: true
 resources:
   requests: {cpu: 100m, memory: 256Mi}

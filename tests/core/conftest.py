@@ -25,6 +25,12 @@ LIMITS = Limits(
     allocation_expiry=600,
     start_grace=60,
     finish_grace=60,
+    min_container=Resource(memory=32, vcores=1),
+    round_sizes=False,
+    agent=Resource(memory=96),
+    master_expiry=900,
+    register_expiry=300,
+    max_priority=100,
 )
 
 
@@ -45,9 +51,12 @@ class Story:
             changed = next(iter(self.dirty))
             del self.dirty[changed]
             if isinstance(changed, Application):
-                self.cluster.application_stored(changed, attempt=changed.attempt_number, endings=changed.tally.counted)
+                stored = {"state": changed.state, "attempt": changed.attempt_number, "endings": changed.tally.counted}
+                self.cluster.application_stored(changed, **stored)
             elif isinstance(changed, Container) and changed.wanted_in_store:
                 self.cluster.container_stored(changed)
+                if changed.node_id:
+                    self.cluster.address_stored(changed)
                 if changed.ending:
                     self.cluster.ending_stored(changed)
                 elif changed.stopping:

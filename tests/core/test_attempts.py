@@ -187,11 +187,11 @@ def test_nothing_is_granted_or_concluded_before_it_is_stored(story):
     application = story.submit(master=100)
     master = application.attempt.master
     assert master.id is None
-    story.do("application_stored", application, attempt=1, endings=0)
+    story.do("application_stored", application, state=application.state, attempt=1, endings=0)
     story.end(master, 1)
     assert application.attempt_number == 1
     story.do("ending_stored", master)
     assert (application.attempt_number, application.attempt.master.id) == (2, None)
     assert master in application.unheard
-    story.do("application_stored", application, attempt=2, endings=1)
+    story.do("application_stored", application, state=application.state, attempt=2, endings=1)
     assert master not in application.unheard

@@ -86,7 +86,7 @@ def test_a_failed_member_is_held_until_its_successor_is_stored(story):
     story.storing = False
     story.do("report", first, Report(ending=Ending(1, ""), over=True))
     story.do("ending_stored", first)
-    story.do("application_stored", application, attempt=1, endings=1)
+    story.do("application_stored", application, state=application.state, attempt=1, endings=1)
     assert first in application.unheard
     story.do("container_stored", story.granted(application)[0])
     assert first not in application.unheard

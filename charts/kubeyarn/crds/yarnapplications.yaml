@@ -87,6 +87,12 @@ spec:
             - fieldPath: .report
               message: is for a master to set; groups have none
               rule: '!has(self.groups) || !has(self.report)'
+            - fieldPath: .protocol
+              message: Hadoop needs a master, which reports and finishes over RPC; remove groups, report and finish
+              rule: self.protocol != 'Hadoop' || !has(self.groups) && !has(self.finish) && !has(self.report)
+            - fieldPath: .master.command
+              message: must name a program, such as [sh, -c, "echo hello"]
+              rule: self.protocol == 'Hadoop' || !has(self.master) || has(self.master.command)
             - fieldPath: .maxAttempts
               message: 'needs a master: only a master is retried'
               rule: has(self.master) || !has(self.maxAttempts)
@@ -95,7 +101,7 @@ spec:
               rule: has(self.master) || !has(self.attemptFailuresValidityInterval)
             - fieldPath: .keepContainersAcrossAttempts
               message: 'needs a master: only a master is retried'
-              rule: has(self.master) || !has(self.keepContainersAcrossAttempts)
+              rule: has(self.master) || self.protocol == 'Hadoop' || !has(self.keepContainersAcrossAttempts)
             - fieldPath: .queue
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.queue) ? has(oldSelf.queue) && self.queue == oldSelf.queue : !has(oldSelf.queue)'
@@ -125,6 +131,13 @@ spec:
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.keepContainersAcrossAttempts) ? has(oldSelf.keepContainersAcrossAttempts) && self.keepContainersAcrossAttempts
                 == oldSelf.keepContainersAcrossAttempts : !has(oldSelf.keepContainersAcrossAttempts)'
+            - fieldPath: .applicationName
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.applicationName) ? has(oldSelf.applicationName) && self.applicationName == oldSelf.applicationName
+                : !has(oldSelf.applicationName)'
+            - fieldPath: .acls
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.acls) ? has(oldSelf.acls) && self.acls == oldSelf.acls : !has(oldSelf.acls)'
             - fieldPath: .applicationType
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.applicationType) ? has(oldSelf.applicationType) && self.applicationType == oldSelf.applicationType
@@ -3057,10 +3070,12 @@ spec:
                 items:
                   required:
                   - resources
-                  - command
                   - name
                   type: object
                   x-kubernetes-validations:
+                  - fieldPath: .command
+                    message: must name a program, such as [sh, -c, "echo hello"]
+                    rule: has(self.command)
                   - fieldPath: .resources
                     message: cannot be changed; delete the application and apply it again
                     rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
@@ -3115,13 +3130,13 @@ spec:
                             rule: self.all(name, name.contains('/'))
                           description: Extended resources by name, such as nvidia.com/gpu.
                     command:
-                      description: 'The program and its arguments. They reach the process exactly as written: no shell, no
-                        $(NAME) expansion.'
                       maxItems: 1024
                       type: array
                       x-kubernetes-validations:
                       - message: must name a program, such as [sh, -c, "echo hello"]
                         rule: size(self) > 0 && self[0] != ''
+                      description: 'The program and its arguments. They reach the process exactly as written: no shell, no
+                        $(NAME) expansion.'
                       items:
                         maxLength: 131071
                         pattern: ^[^\x00]*$
@@ -3213,7 +3228,6 @@ spec:
               master:
                 required:
                 - resources
-                - command
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .resources
@@ -3273,13 +3287,13 @@ spec:
                           rule: self.all(name, name.contains('/'))
                         description: Extended resources by name, such as nvidia.com/gpu.
                   command:
-                    description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
-                      expansion.'
                     maxItems: 1024
                     type: array
                     x-kubernetes-validations:
                     - message: must name a program, such as [sh, -c, "echo hello"]
                       rule: size(self) > 0 && self[0] != ''
+                    description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
+                      expansion.'
                     items:
                       maxLength: 131071
                       pattern: ^[^\x00]*$
@@ -3360,12 +3374,12 @@ spec:
                 type: boolean
               protocol:
                 default: Kubernetes
-                description: How the master talks. With `Kubernetes` it makes YarnContainers and watches them.
+                description: 'How the master talks: `Kubernetes` makes and watches YarnContainers, `Hadoop` calls the AM protocol.'
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
-                - message: 'only Kubernetes is supported: the master makes and watches YarnContainers'
-                  rule: self == 'Kubernetes'
+                - message: must be Kubernetes or Hadoop
+                  rule: self in ['Kubernetes', 'Hadoop']
               maxAttempts:
                 type: integer
                 x-kubernetes-validations:
@@ -3405,6 +3419,24 @@ spec:
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
                 description: It is deleted this long after its end. Unset, it stays. May change.
+              applicationName:
+                maxLength: 4096
+                type: string
+                description: Its name in Hadoop's reports. Unset, the resource's.
+              acls:
+                type: object
+                description: Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch
+                  it.
+                properties:
+                  view:
+                    maxLength: 16384
+                    type: string
+                    description: 'Who else may read its reports: users, a space, then groups, each separated by commas. `*`
+                      is everybody.'
+                  modify:
+                    maxLength: 16384
+                    type: string
+                    description: Who else may kill it and signal its containers, in the same form.
               applicationType:
                 default: YARN
                 description: What kind of application it is, for people and tools.
@@ -3474,6 +3506,9 @@ spec:
               applicationId:
                 description: YARN's id of the application.
                 type: string
+              user:
+                type: string
+                description: 'Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace.'
               state:
                 description: Its state. FINISHED, FAILED and KILLED are final.
                 enum:
@@ -3530,6 +3565,50 @@ spec:
                 - KILLED
                 type: string
                 description: The state of that attempt.
+              attemptStartTime:
+                format: date-time
+                type: string
+                description: When that attempt began.
+              earlierAttempts:
+                type: array
+                description: The last 20 attempts before it.
+                items:
+                  required:
+                  - attempt
+                  - master
+                  - diagnostics
+                  type: object
+                  properties:
+                    attempt:
+                      description: Its number.
+                      type: integer
+                    master:
+                      type: object
+                      description: Its master.
+                      properties:
+                        containerId:
+                          type: string
+                          description: The master's container.
+                        host:
+                          type: string
+                          description: Where it listens.
+                        port:
+                          type: integer
+                          description: The port it listens on.
+                        trackingUrl:
+                          type: string
+                          description: The address of its own web page.
+                    diagnostics:
+                      description: Why it failed, cut to 2048 characters.
+                      type: string
+                    startTime:
+                      format: date-time
+                      type: string
+                      description: When it began.
+                    finishTime:
+                      format: date-time
+                      type: string
+                      description: When it failed.
               maxAttempts:
                 description: The limit in force.
                 type: integer
@@ -3595,6 +3674,16 @@ spec:
                   aborted:
                     description: Ended through no fault of their own.
                     type: integer
+              resourceSeconds:
+                additionalProperties:
+                  type: integer
+                type: object
+                description: 'What its ended containers held, times how long: MB-seconds of memory, vcore-seconds and so on.'
+              preemptedResourceSeconds:
+                additionalProperties:
+                  type: integer
+                type: object
+                description: The part of that which was held by containers that were preempted.
               endingsCounted:
                 description: The highest `endingNumber` of a YarnContainer that these counts include.
                 type: integer

@@ -65,13 +65,15 @@ spec:
             description: A request for one container, and what to run in it.
             required:
             - resources
-            - command
             - application
             type: object
             x-kubernetes-validations:
             - fieldPath: .stop
               message: cannot be taken back; delete the YarnContainer and apply it again
               rule: self.stop || !oldSelf.stop
+            - fieldPath: .command
+              message: must name a program, such as [sh, -c, "echo hello"]
+              rule: has(self.command) || has(self.grant) || has(self.master)
             - fieldPath: .resources
               message: cannot be changed; delete the YarnContainer and apply it again
               rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
@@ -102,6 +104,9 @@ spec:
             - fieldPath: .member
               message: cannot be changed; delete the YarnContainer and apply it again
               rule: 'has(self.member) ? has(oldSelf.member) && self.member == oldSelf.member : !has(oldSelf.member)'
+            - fieldPath: .grant
+              message: cannot be changed; delete the YarnContainer and apply it again
+              rule: 'has(self.grant) ? has(oldSelf.grant) && self.grant == oldSelf.grant : !has(oldSelf.grant)'
             properties:
               resources:
                 required:
@@ -137,13 +142,13 @@ spec:
                       rule: self.all(name, name.contains('/'))
                     description: Extended resources by name, such as nvidia.com/gpu.
               command:
-                description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
-                  expansion.'
                 maxItems: 1024
                 type: array
                 x-kubernetes-validations:
                 - message: must name a program, such as [sh, -c, "echo hello"]
                   rule: size(self) > 0 && self[0] != ''
+                description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
+                  expansion.'
                 items:
                   maxLength: 131071
                   pattern: ^[^\x00]*$
@@ -265,6 +270,19 @@ spec:
                     maximum: 2147483647
                     minimum: 0
                     type: integer
+              grant:
+                required:
+                - priority
+                - allocationRequestId
+                type: object
+                description: Set by the operator on one that a master asked for over RPC. Refused if applied by hand.
+                properties:
+                  priority:
+                    description: The priority of the ask.
+                    type: integer
+                  allocationRequestId:
+                    description: Its allocation request id.
+                    type: integer
           status:
             description: What has become of it.
             required:
@@ -328,6 +346,9 @@ spec:
               host:
                 type: string
                 description: Its pod's address.
+              nodeId:
+                type: string
+                description: The host and port of its agent, if Hadoop's protocol launches it.
               stopping:
                 required:
                 - exitStatus
@@ -341,6 +362,10 @@ spec:
                   diagnostics:
                     description: Why.
                     type: string
+              grantTime:
+                format: date-time
+                type: string
+                description: When it was given its id and its room.
               startTime:
                 format: date-time
                 type: string

@@ -10,6 +10,14 @@ app.kubernetes.io/name: kubeyarn
 app.kubernetes.io/component: operator
 {{- end }}
 
+{{- define "kubeyarn.rpcPorts" -}}
+{{- if (.Values.rpc).enabled }}
+client: 8032
+scheduler: 8030
+tracker: 8031
+{{- end }}
+{{- end }}
+
 {{/* What the operator's pod and the hooks' pods share. It passes Pod Security `restricted`. */}}
 {{- define "kubeyarn.pod" -}}
 enableServiceLinks: false

@@ -10,6 +10,12 @@
 # Also to learn what other people's pods leave of each node.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+{{- if (.Values.rpc).enabled }}
+# To know agents, to ask what a caller may do, and to answer `kubeyarn env`. It can neither approve nor sign.
+- {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+- {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+- {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [get, list, watch, patch]}
+{{- end }}
 {{- end }}
 
 {{- define "kubeyarn.rules.lease" -}}
@@ -21,10 +27,13 @@
 {{ include "kubeyarn.rules.lease" . }}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch], verbs: [get, update]}
+{{- if (.Values.rpc).enabled }}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, create, delete]}
+{{- end }}
 {{- end }}
 
 {{- define "kubeyarn.rules.served" -}}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [{{ if (.Values.rpc).enabled }}create, {{ end }}delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [create, delete]}
 - {apiGroups: [""], resources: [pods], verbs: [create, patch, delete]}
 {{- end }}

@@ -1,4 +1,5 @@
-{{- $settings := merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master") | toYaml }}
+{{- $agent := dict "agentImage" (printf "%s:%s" .Values.image.repository .Values.image.tag) "agentPullPolicy" .Values.image.pullPolicy }}
+{{- $settings := mergeOverwrite (dict "hadoop" $agent) (merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master")) | toYaml }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -36,6 +37,9 @@ spec:
             - --identity=$(POD_NAME)
             - --address=
             - --port=8088
+            {{- if (.Values.rpc).enabled }}
+            - --rpc-host=kubeyarn.{{ .Release.Namespace }}.svc
+            {{- end }}
             {{- range .Values.namespaces }}
             - --namespace={{ . }}
             {{- end }}
@@ -44,14 +48,20 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
           ports:
             - {name: http, containerPort: 8088}
+            {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
+            - {name: {{ $name }}, containerPort: {{ $port }}}
+            {{- end }}
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 1, failureThreshold: 120}
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 2, timeoutSeconds: 5}
           volumeMounts:
             - {name: settings, mountPath: /etc/kubeyarn}
+            - {name: scratch, mountPath: /tmp}
           {{- include "kubeyarn.container" . | nindent 10 }}
       volumes:
         - {name: settings, configMap: {name: kubeyarn}}
+        # The TLS key passes through a file, which must not reach a disk.
+        - {name: scratch, emptyDir: {medium: Memory, sizeLimit: 1Mi}}
 ---
 apiVersion: v1
 kind: Service
@@ -63,3 +73,6 @@ spec:
   selector: {{- include "kubeyarn.selector" . | nindent 4 }}
   ports:
     - {name: http, port: 8088, targetPort: http}
+    {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
+    - {name: {{ $name }}, port: {{ $port }}, targetPort: {{ $name }}}
+    {{- end }}

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kubeyarn.api.launch import Launch
+from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, Spec, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
 from kubeyarn.api.values import Amounts, Conditions, Duration, Image, Name, Priority, Time, between
@@ -14,12 +14,16 @@ MAX_GROUPS = 32
 # Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.
 MAX_MEMBERS = 100_000
 MAX_ATTEMPTS = 1000
+MAX_TAGS, MAX_TAG, MAX_NAME, MAX_ACL, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 16_384, 253, 2048, 65_536
+KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
+_ONLY_RETRIED = "needs a master: only a master is retried"
 _ANEW = "delete the application and apply it again"
 
 
 class GroupSpec(Launch):
     MUTABLE = frozenset({"name", "count"})  # The name is the list's key: the application's rule holds it.
     ANEW = _ANEW
+    RULES = (Rule("has(self.command)", NO_PROGRAM, "command"),)
 
     name: Annotated[
         str,
@@ -43,23 +47,30 @@ class MasterSpec(Launch):
 class Finish(Model):
     final_status: Literal["SUCCEEDED", "FAILED", "KILLED", "ENDED"]
     """The application's final status."""
-    diagnostics: Annotated[str, Field(max_length=65_536)] = ""
+    diagnostics: Annotated[str, Field(max_length=MAX_DIAGNOSTICS)] = ""
     """Why, for people."""
 
 
 class MasterReport(Model):
     progress: float | None = None
     """Progress from 0 to 1. Other values are clamped."""
-    host: Annotated[str, Field(max_length=253)] | None = None
+    host: Annotated[str, Field(max_length=MAX_HOST)] | None = None
     """Where the master listens. Unset, its pod's address."""
     port: Annotated[int, between(1, 65_535)] | None = None
     """The port it listens on."""
-    tracking_url: Annotated[str, Field(max_length=2048)] | None = None
+    tracking_url: Annotated[str, Field(max_length=MAX_URL)] | None = None
     """The address of its own web page."""
 
 
+class AclsSpec(Model):
+    view: Annotated[str, Field(max_length=MAX_ACL)] | None = None
+    """Who else may read its reports: users, a space, then groups, each separated by commas. `*` is everybody."""
+    modify: Annotated[str, Field(max_length=MAX_ACL)] | None = None
+    """Who else may kill it and signal its containers, in the same form."""
+
+
 def _only_with_master(field: str) -> Rule:
-    return Rule(f"has(self.master) || !has(self.{field})", "needs a master: only a master is retried", field)
+    return Rule(f"has(self.master) || !has(self.{field})", _ONLY_RETRIED, field)
 
 
 def _never_with_groups(field: str) -> Rule:
@@ -85,9 +96,20 @@ class ApplicationSpec(Spec):
         Rule("self.kill || !oldSelf.kill", f"cannot be taken back; {_ANEW}", "kill"),
         Rule(f"!has(oldSelf.finish) || ({unchanged('finish')})", f"is final once set; {_ANEW}", "finish"),
         *map(_never_with_groups, ("finish", "report")),
-        *map(
-            _only_with_master,
-            ("maxAttempts", "attemptFailuresValidityInterval", "keepContainersAcrossAttempts"),
+        Rule(
+            "self.protocol != 'Hadoop' || !has(self.groups) && !has(self.finish) && !has(self.report)",
+            "Hadoop needs a master, which reports and finishes over RPC; remove groups, report and finish",
+            "protocol",
+        ),
+        Rule(
+            "self.protocol == 'Hadoop' || !has(self.master) || has(self.master.command)", NO_PROGRAM, "master.command"
+        ),
+        *map(_only_with_master, ("maxAttempts", "attemptFailuresValidityInterval")),
+        # It also lets an unmanaged Hadoop master register again (AM-1).
+        Rule(
+            "has(self.master) || self.protocol == 'Hadoop' || !has(self.keepContainersAcrossAttempts)",
+            _ONLY_RETRIED,
+            "keepContainersAcrossAttempts",
         ),
     )
 
@@ -120,12 +142,9 @@ class ApplicationSpec(Spec):
     protocol: Annotated[
         str,
         Field(max_length=32),
-        Rule(
-            "self == 'Kubernetes'",
-            "only Kubernetes is supported: the master makes and watches YarnContainers",
-        ),
-    ] = "Kubernetes"
-    """How the master talks. With `Kubernetes` it makes YarnContainers and watches them."""
+        Rule(f"self in {[KUBERNETES, HADOOP]}", "must be Kubernetes or Hadoop"),
+    ] = KUBERNETES
+    """How the master talks: `Kubernetes` makes and watches YarnContainers, `Hadoop` calls the AM protocol."""
     max_attempts: Annotated[int, between(1, MAX_ATTEMPTS)] | None = None
     """How many attempts may fail. Unset, the operator's default; above its limit, that limit."""
     attempt_failures_validity_interval: Duration | None = None
@@ -138,9 +157,13 @@ class ApplicationSpec(Spec):
     """It is killed this long after its creation, time in the queue included. May change."""
     ttl_after_finished: Duration | None = None
     """It is deleted this long after its end. Unset, it stays. May change."""
+    application_name: Annotated[str, Field(max_length=MAX_NAME)] | None = None
+    """Its name in Hadoop's reports. Unset, the resource's."""
+    acls: AclsSpec | None = None
+    """Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch it."""
     application_type: Annotated[str, Field(min_length=1, max_length=256)] = "YARN"
     """What kind of application it is, for people and tools."""
-    tags: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=10)] | None = None
+    tags: Annotated[list[Annotated[str, Field(max_length=MAX_TAG)]], Field(max_length=MAX_TAGS)] | None = None
     """Tags, for people and tools."""
     report: MasterReport | None = None
     """What the master has to say about itself; it shows in the status. May change."""
@@ -185,11 +208,26 @@ class MasterStatus(Model):
     """The address of its own web page."""
 
 
+class EarlierAttempt(Model):
+    attempt: int
+    """Its number."""
+    master: MasterStatus
+    """Its master."""
+    diagnostics: str
+    """Why it failed, cut to 2048 characters."""
+    start_time: Time | None = None
+    """When it began."""
+    finish_time: Time | None = None
+    """When it failed."""
+
+
 class ApplicationStatus(Model):
     """What has become of it."""
 
     application_id: str
     """YARN's id of the application."""
+    user: str | None = None
+    """Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace."""
     state: ApplicationState
     """Its state. FINISHED, FAILED and KILLED are final."""
     final_status: FinalStatus
@@ -210,6 +248,10 @@ class ApplicationStatus(Model):
     """YARN's id of that attempt."""
     attempt_state: AttemptState | None = None
     """The state of that attempt."""
+    attempt_start_time: Time | None = None
+    """When that attempt began."""
+    earlier_attempts: list[EarlierAttempt] | None = None
+    """The last 20 attempts before it."""
     max_attempts: int = 1
     """The limit in force."""
     attempt_failure_times: list[Time] | None = None
@@ -220,6 +262,10 @@ class ApplicationStatus(Model):
     """The most memory and vcores that one container may ask for."""
     containers: ContainerCounts = ContainerCounts()
     """How many containers are in each state, over all attempts."""
+    resource_seconds: dict[str, int] | None = None
+    """What its ended containers held, times how long: MB-seconds of memory, vcore-seconds and so on."""
+    preempted_resource_seconds: dict[str, int] | None = None
+    """The part of that which was held by containers that were preempted."""
     endings_counted: int = 0
     """The highest `endingNumber` of a YarnContainer that these counts include."""
     groups: list[GroupStatus] | None = None

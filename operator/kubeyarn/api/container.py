@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kubeyarn.api.launch import Launch
+from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule
 from kubeyarn.api.values import INT32_MAX, Amounts, Conditions, Name, Priority, Time, between
 from kubeyarn.core.states import ContainerState
@@ -21,12 +21,22 @@ class MemberOf(Model):
     """How many of those count towards the group's `retries`."""
 
 
+class GrantOf(Model):
+    priority: int
+    """The priority of the ask."""
+    allocation_request_id: int
+    """Its allocation request id."""
+
+
 class ContainerSpec(Launch):
     """A request for one container, and what to run in it."""
 
     MUTABLE = frozenset({"stop"})
     ANEW = "delete the YarnContainer and apply it again"
-    RULES = (Rule("self.stop || !oldSelf.stop", f"cannot be taken back; {ANEW}", "stop"),)
+    RULES = (
+        Rule("self.stop || !oldSelf.stop", f"cannot be taken back; {ANEW}", "stop"),
+        Rule("has(self.command) || has(self.grant) || has(self.master)", NO_PROGRAM, "command"),
+    )
 
     application: Name
     """The YarnApplication, in the same namespace. The container is pinned to that object when first seen."""
@@ -40,6 +50,8 @@ class ContainerSpec(Launch):
     """Set by the operator on an attempt's master. Refused if applied by hand."""
     member: MemberOf | None = None
     """Set by the operator on a group's member. Refused if applied by hand."""
+    grant: GrantOf | None = None
+    """Set by the operator on one that a master asked for over RPC. Refused if applied by hand."""
 
 
 class Stopping(Model):
@@ -81,8 +93,12 @@ class ContainerStatus(Model):
     """Its node, once it has started there or has a reason to wait."""
     host: str | None = None
     """Its pod's address."""
+    node_id: str | None = None
+    """The host and port of its agent, if Hadoop's protocol launches it."""
     stopping: Stopping | None = None
     """Why its pod is being stopped."""
+    grant_time: Time | None = None
+    """When it was given its id and its room."""
     start_time: Time | None = None
     """When its process started."""
     finish_time: Time | None = None

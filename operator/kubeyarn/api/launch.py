@@ -13,6 +13,7 @@ Names = Annotated[list[Annotated[str, Field(min_length=1, max_length=253)]], Fie
 
 YARN_VARIABLES = ("CONTAINER_ID", "APPLICATION_ID", "APPLICATION_ATTEMPT_ID", "MAX_APP_ATTEMPTS", "NM_HOST")
 OWN_PREFIX = "KUBEYARN_"
+NO_PROGRAM = 'must name a program, such as [sh, -c, "echo hello"]'
 
 
 class Variable(Model):
@@ -44,11 +45,9 @@ class Placement(Model):
 class Launch(Spec):
     resources: Size
     """The container's size. The queue is charged this, plus the pod template's sidecars."""
-    command: Annotated[
-        list[Text],
-        Field(max_length=1024),
-        Rule("size(self) > 0 && self[0] != ''", 'must name a program, such as [sh, -c, "echo hello"]'),
-    ]
+    command: (
+        Annotated[list[Text], Field(max_length=1024), Rule("size(self) > 0 && self[0] != ''", NO_PROGRAM)] | None
+    ) = None
     """The program and its arguments. They reach the process exactly as written: no shell, no $(NAME) expansion."""
     image: Image | None = None
     """The image. Unset, it is the application's, else the queue's."""

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from kubeyarn.api.model import Model, Rule
-from kubeyarn.api.values import Amounts, Bound, Image, Name
+from kubeyarn.api.pod_schema import PodTemplate
+from kubeyarn.api.values import Amounts, Bound, Image, Name, Size
 from kubeyarn.core.queues import QueueLimits
 
 NameList = Annotated[list[Name], Field(max_length=1024)]
@@ -34,6 +35,13 @@ class Leave(Model):
     """Priority classes."""
 
 
+class Submissions(Model):
+    namespace: Name | None = None
+    """Where they run. Unset, the first served namespace that the queue takes."""
+    pod_template: PodTemplate | None = None
+    """Their pod template, such as the volume on which clients stage files. It needs `allow` like any other."""
+
+
 class QueueSpec(Model):
     """A queue's limits. Every field may change; containers that run are not touched."""
 
@@ -51,6 +59,10 @@ class QueueSpec(Model):
     """The image of containers for which neither they nor their application name one."""
     allow: Leave | None = None
     """What pod templates may use besides the allow-list. Unset, nothing."""
+    submissions: Submissions | None = None
+    """What applications that are submitted over Hadoop RPC get, since they cannot say it themselves."""
+    resource_profiles: Annotated[dict[str, Size], Field(max_length=64)] | None = None
+    """Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added."""
 
     def to_limits(self) -> QueueLimits:
         maximum = self.maximum or Maximum()

@@ -100,6 +100,10 @@ class Size(Bound):
     vcores: Amount = 1
     """Virtual cores: a CPU request, with no CPU limit."""
 
+    @classmethod
+    def of(cls, resource: Resource) -> Self:
+        return cls.model_validate(Amounts.of(resource).to_json())
+
 
 class Amounts(Model):
     memory: str

@@ -30,17 +30,58 @@ def operator(
         typer.Option(help="Its name in the Lease. No two processes that run at once may share one."),
     ] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Serve /healthz and /readyz on this port.")] = None,
-    address: Annotated[str, typer.Option(help="The address of that port; empty for all.")] = "127.0.0.1",
+    address: Annotated[str, typer.Option(help="The address of every port; empty for all.")] = "127.0.0.1",
+    rpc_host: Annotated[
+        str | None, typer.Option(help="Serve Hadoop RPC. Pods reach the operator by this name.")
+    ] = None,
+    client_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the client protocol.")] = 8032,
+    scheduler_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the AM protocol.")] = 8030,
+    tracker_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the agents' channel.")] = 8031,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """Run the operator."""
     from kubeyarn.runtime import tasks
+    from kubeyarn.runtime.hadoop import Ports
     from kubeyarn.runtime.operator import Post
 
     namespaces = list(dict.fromkeys(namespace or ["default"]))
-    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), (address, port) if port else None)
+    rpc = Ports(rpc_host, address, client_port, scheduler_port, tracker_port, port or 8088) if rpc_host else None
+    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), (address, port) if port else None, rpc)
     _exit_on(tasks.run(tasks.operate(kubeconfig, context, config, post)))
+
+
+def _host_and_port(text: str) -> tuple[str, int]:
+    host, _, port = text.strip().rpartition(":")
+    if not (port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 2**16):
+        raise typer.BadParameter(f"{text!r} is not PORT or HOST:PORT", param_hint="--forward")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+@app.command()
+def env(
+    folder: Annotated[
+        Path | None, typer.Argument(help="Where to write them.", show_default="kubeyarn/hadoop in your config folder")
+    ] = None,
+    forward: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[HOST:]PORT", help="Where you forward the client port to. Unset, it is dialled in the cluster."
+        ),
+    ] = None,
+    hours: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="How long the token lasts; else as long as may be.")
+    ] = None,
+    home_namespace: Annotated[str, typer.Option(help="The operator's namespace.")] = "kubeyarn-system",
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+) -> None:
+    """Write a Hadoop configuration and a token for stock tools. Use it as: eval "$(kubeyarn env)"."""
+    dialled = None if forward is None else _host_and_port(forward)
+    from kubeyarn.runtime import tasks
+
+    folder = folder or Path(typer.get_app_dir("kubeyarn")) / "hadoop"
+    _exit_on(tasks.run(tasks.write_environment(kubeconfig, context, home_namespace, folder, dialled, hours)))
 
 
 @app.command()

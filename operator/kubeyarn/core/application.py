@@ -1,11 +1,13 @@
 """An application and its current attempt."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from kubeyarn.core.container import Container
+from kubeyarn.core.acls import Acls
+from kubeyarn.core.container import Container, Grant
 from kubeyarn.core.groups import Group
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId
+from kubeyarn.core.registration import Registration
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import APPLICATION_MOVES, ApplicationState, AttemptState, FinalStatus
 from kubeyarn.core.tally import Tally
@@ -17,6 +19,39 @@ class Mode(Enum):
     UNMANAGED = auto()
 
 
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """What a master says about itself."""
+
+    host: str | None = None
+    port: int | None = None
+    tracking_url: str | None = None
+    progress: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What describes an application, and decides nothing about its containers."""
+
+    namespace: str = ""
+    user: str = ""
+    name: str = ""
+    type: str = "YARN"
+    tags: tuple[str, ...] = ()
+    acls: Acls = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptSummary:
+    number: int
+    state: AttemptState
+    master: ContainerId | None
+    contact: Contact
+    diagnostics: str
+    started_at: float | None
+    finished_at: float | None
+
+
 @dataclass(eq=False)
 class Attempt:
     number: int
@@ -24,6 +59,9 @@ class Attempt:
     master: Container | None = None
     registered_at: float | None = None
     last_container: int = 0
+    started_at: float | None = None
+    heard_at: float | None = None
+    registration: Registration | None = None
 
 
 @dataclass(eq=False)
@@ -40,7 +78,10 @@ class Application:
     id: ApplicationId
     queue: str
     submitted_at: float
+    profile: Profile = field(default_factory=Profile)
+    speaks_hadoop: bool = False
     master_size: Resource | None = None
+    master_asked: Resource | None = None
     groups: dict[str, Group] = field(default_factory=dict)
     max_attempts: int = 1
     failure_validity: float = 0
@@ -54,14 +95,20 @@ class Application:
     diagnostics: str = ""
     finished_at: float | None = None
     attempt: Attempt | None = None
+    contact: Contact = field(default_factory=Contact)
+    earlier: list[AttemptSummary] = field(default_factory=list)
     failures: list[float] = field(default_factory=list)  # When the attempts that count ended.
     stored_attempt: int = 0  # Ids of an attempt are given out only once it is stored.
+    stored_state: ApplicationState | None = None  # An end is told only once it is stored.
     expired: bool = False
     removed: bool = False
 
     tally: Tally = field(default_factory=Tally)
+    resource_seconds: Resource = field(default_factory=Resource)  # Of the endings that the tally has.
+    preempted_seconds: Resource = field(default_factory=Resource)
     live: dict[Container, None] = field(default_factory=dict)
-    asks: dict[tuple[bool, int, Resource], Ask] = field(default_factory=dict)
+    by_id: dict[ContainerId, Container] = field(default_factory=dict)  # The live ones that have room.
+    asks: dict[tuple[bool, int, int, Resource], Ask] = field(default_factory=dict)
     starting: dict[Container, None] = field(default_factory=dict)  # Granted, but not yet running.
     unheard: dict[Container, None] = field(default_factory=dict)  # Ended, and still needed as the record.
     kept: dict[Container, None] = field(default_factory=dict)  # The operator's own ended ones, oldest first.
@@ -84,9 +131,45 @@ class Application:
         return self.attempt.number if self.attempt else 0
 
     @property
+    def attempt_id(self) -> AttemptId:
+        return AttemptId(self.id, self.attempt_number)
+
+    @property
+    def registration(self) -> Registration | None:
+        return self.attempt.registration if self.attempt else None
+
+    @property
+    def end_stored(self) -> bool:
+        return self.ended and self.stored_state is self.state
+
+    @property
+    def progress(self) -> float:
+        groups = self.groups.values()
+        if self.state is ApplicationState.FINISHED:
+            return 1
+        if groups:
+            return round(sum(group.done for group in groups) / sum(group.count for group in groups), 4)
+        return self.contact.progress
+
+    @property
     def pending(self) -> int:
-        idle = 0 if self.ended else sum(group.idle for group in self.groups.values())
-        return idle + sum(container.id is None for container in self.live)
+        idle = sum(group.idle for group in self.groups.values()) + (self.registration.owed if self.registration else 0)
+        return (0 if self.ended else idle) + len(self.live) - len(self.by_id)
+
+    def summary(self) -> AttemptSummary:
+        """Of the current attempt."""
+        assert self.attempt is not None
+        attempt, master = self.attempt, self.attempt.master
+        contact = replace(self.contact, host=self.contact.host or (master.host if master else None))
+        return AttemptSummary(
+            attempt.number,
+            attempt.state,
+            master.id if master else None,
+            contact,
+            self.diagnostics if self.ended else "",
+            attempt.started_at,
+            self.finished_at,
+        )
 
     @property
     def obstacle(self) -> str:
@@ -100,6 +183,12 @@ class Application:
         return ""
 
 
-def ask_key(container: Container) -> tuple[bool, int, Resource]:
-    """Sorts by its first two parts: the master, then the smaller priority number (ALLOC-5)."""
-    return (not container.is_master, container.priority, container.size)
+def clamped(progress: float) -> float:
+    """AM-12. NaN is not above zero either."""
+    return min(progress, 1) if progress > 0 else 0
+
+
+def ask_key(container: Container) -> tuple[bool, int, int, Resource]:
+    """Sorts by all but the size: the master, then the smaller priority number, then request id (ALLOC-5)."""
+    request_id = container.role.request_id if isinstance(container.role, Grant) else 0
+    return (not container.is_master, container.priority, request_id, container.size)

@@ -1,8 +1,9 @@
 """The life of applications and their attempts (APP-2 to APP-11, AM-10)."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from kubeyarn.core.application import Application, Attempt, Mode
+from kubeyarn.core.application import Application, Attempt, Contact, Mode
 from kubeyarn.core.container import Container, Master
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import Verdict, aborted, describe_exit
@@ -18,6 +19,9 @@ from kubeyarn.core.states import (
     move,
 )
 
+# Both bound the status, which holds the earlier attempts.
+EARLIER_KEPT, EARLIER_DIAGNOSTICS = 20, 2048
+
 
 class Attempts:
     def __init__(self, containers: Containers, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
@@ -27,20 +31,28 @@ class Attempts:
         self._changed = changed
 
     def begin(self, application: Application, not_before: float = 0) -> None:
-        application.attempt = Attempt(application.attempt_number + 1)
+        application.attempt = Attempt(application.attempt_number + 1, started_at=self._clock())
+        if application.speaks_hadoop:
+            application.contact = Contact()
         if application.state is not ApplicationState.ACCEPTED:
             application.state = move(APPLICATION_MOVES, application.state, ApplicationState.ACCEPTED)
         self._changed(application)
         if application.mode is Mode.MASTER:
             self.ask_for_master(application, not_before)
         elif application.mode is Mode.UNMANAGED:
-            self.advance(application, AttemptState.RUNNING)
+            self.advance(application, AttemptState.LAUNCHED if application.speaks_hadoop else AttemptState.RUNNING)
+
+    def describe(self, application: Application, contact: Contact) -> None:
+        if contact != application.contact:
+            application.contact = contact
+            self._changed(application)
 
     def ask_for_master(self, application: Application, not_before: float = 0) -> None:
         attempt, size = application.attempt, application.master_size
         assert attempt is not None and size is not None
         attempt.state, attempt.last_container = AttemptState.SCHEDULED, 0
         attempt.master = Container(application, size, attempt.number, Master(attempt.number), not_before=not_before)
+        attempt.master.asked = application.master_asked
         self._containers.add(attempt.master)
 
     def advance(self, application: Application, state: AttemptState) -> None:
@@ -60,12 +72,13 @@ class Attempts:
             return
         if attempt.state is AttemptState.FINISHING:
             self._close(application, AttemptState.FINISHED)
-        elif ending.verdict is Verdict.SUCCEEDED:
+        elif ending.verdict is Verdict.SUCCEEDED and not application.speaks_hadoop:
             self.end(application, ApplicationState.FINISHED, FinalStatus.SUCCEEDED, "")
         else:
-            why = f"its master ended with exit status {describe_exit(ending.exit_status)}. {ending.diagnostics}"
+            early = " before it unregistered" if ending.verdict is Verdict.SUCCEEDED else ""  # APP-6
+            why = f"its master ended with exit status {describe_exit(ending.exit_status)}{early}. {ending.diagnostics}"
             not_before = master.backoff(attempt.number, self._clock())
-            self.fail(application, why, counts=ending.verdict is Verdict.FAILED, not_before=not_before)
+            self.fail(application, why, counts=ending.verdict is not Verdict.ABORTED, not_before=not_before)
 
     def fail(self, application: Application, why: str, *, counts: bool, not_before: float = 0) -> None:
         if application.ended:
@@ -81,6 +94,9 @@ class Attempts:
             self.end(application, ApplicationState.FAILED, FinalStatus.FAILED, why)
         else:
             application.diagnostics = f"Attempt {number} failed: {why}"
+            diagnostics = application.diagnostics[:EARLIER_DIAGNOSTICS]
+            failed = replace(application.summary(), state=AttemptState.FAILED, diagnostics=diagnostics, finished_at=now)
+            application.earlier = [*application.earlier, failed][-EARLIER_KEPT:]
             self.begin(application, not_before)
             self.sweep(application)
 
@@ -129,6 +145,8 @@ class Attempts:
         for container in list(application.live):
             if why := self._why_unwanted(container):
                 self._containers.stop(container, aborted(why))
+            elif container.has_agent:
+                self._changed(container)  # Its agent must learn whose tokens count now.
 
     def _why_unwanted(self, container: Container) -> str:
         application, attempt = container.application, container.application.attempt

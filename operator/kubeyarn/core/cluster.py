@@ -4,21 +4,24 @@ A command changes the state at once and names what changed. The caller stores th
 whatever must not happen twice waits for that word.
 """
 
-import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import reduce
 
-from kubeyarn.core.application import Application, Mode
+from kubeyarn.core.application import Application, Contact, Mode
 from kubeyarn.core.attempts import Attempts
-from kubeyarn.core.container import Container, Master, Member, Report
+from kubeyarn.core.container import Container, Grant, Master, Member, Report
 from kubeyarn.core.containers import Containers
-from kubeyarn.core.endings import Ending, invalid
-from kubeyarn.core.ids import ApplicationId, Epoch
+from kubeyarn.core.endings import Ending, ExitStatus, invalid
+from kubeyarn.core.ids import ApplicationId, ContainerId, Epoch, NodeId
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.masters import Masters, is_news
 from kubeyarn.core.members import Members
+from kubeyarn.core.nodes import Node
 from kubeyarn.core.queues import QueueLimits
+from kubeyarn.core.registration import Allocation, Want
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Changed, Scheduler
-from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, Phase
+from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, NodeState, Phase
 
 
 class Cluster:
@@ -26,12 +29,17 @@ class Cluster:
         self.epoch = epoch
         self.limits = limits
         self.applications: dict[str, Application] = {}
+        self.by_id: dict[ApplicationId, Application] = {}
+        self.nodes: Mapping[str, Node] = {}
+        self.usable_nodes = 0
+        self.largest_node: Resource | None = None
         self.scheduler = Scheduler(limits, changed)
         self._changed = changed
-        self._sequence = itertools.count(1)
+        self._sequence = 0
         self._containers = Containers(self.scheduler, limits, clock, changed)
         self._attempts = Attempts(self._containers, limits, clock, changed)
         self._members = Members(self._containers, self._attempts, clock)
+        self._masters = Masters(self._containers, self._attempts, limits, clock)
 
     # Room
 
@@ -40,6 +48,13 @@ class Cluster:
             self.scheduler.capacity, self.scheduler.usable_nodes = capacity, usable_nodes
             for queue in self.scheduler.queues.values():
                 self._changed(queue)
+
+    def set_nodes(self, nodes: Mapping[str, Node]) -> None:
+        usable = [node.capability for node in nodes.values() if node.state is NodeState.RUNNING]
+        self.nodes, self.usable_nodes = nodes, len(usable)
+        # With a fixed capacity an autoscaler brings the nodes, so today's say nothing of what can be had.
+        if self.scheduler.usable_nodes is not None:
+            self.largest_node = reduce(Resource.at_least, usable) if usable else None
 
     def set_queue(self, name: str, limits: QueueLimits | None) -> None:
         queue = self.scheduler.queue(name)
@@ -52,16 +67,25 @@ class Cluster:
             if container.is_master:
                 self._attempts.advance(container.application, AttemptState.ALLOCATED)
             self._members.carry_on(container.application)
+            self._masters.carry_on(container)
 
     def tick(self) -> None:
         self._containers.tick()
         for application in self.applications.values():
             self._attempts.tick(application)
+            if application.speaks_hadoop:
+                self._masters.tick(application)
 
     # Applications
 
     def new_application_id(self) -> ApplicationId:
-        return ApplicationId(self.epoch.cluster_timestamp, next(self._sequence))
+        self._sequence += 1
+        return ApplicationId(self.epoch.cluster_timestamp, self._sequence)
+
+    def may_have_issued(self, identity: ApplicationId) -> bool:
+        """Any other id could yet be given to someone else."""
+        newest = ApplicationId(self.epoch.cluster_timestamp, self._sequence)
+        return identity.cluster_timestamp > 0 and identity.sequence > 0 and identity <= newest
 
     def allowed_attempts(self, asked: int | None) -> int:
         """APP-7."""
@@ -79,6 +103,7 @@ class Cluster:
         """A refused application fails with no attempt (APP-5). A known one changes nothing (APP-4)."""
         if self.applications.setdefault(application.key, application) is not application:
             return
+        self.by_id[application.id] = application
         if refusal:
             self._attempts.end(application, ApplicationState.FAILED, FinalStatus.FAILED, f"Refused: {refusal}.")
         else:
@@ -94,17 +119,20 @@ class Cluster:
         time_to_live: float | None,
         counts: Mapping[str, int],
     ) -> None:
-        application.priority, application.lifetime, application.time_to_live = (
-            priority,
-            lifetime,
-            time_to_live,
-        )
+        application.priority = min(priority, self.limits.max_priority)
+        application.lifetime, application.time_to_live = lifetime, time_to_live
         if not application.ended and any(application.groups[name].count != counts[name] for name in counts):
             for name, count in counts.items():
                 application.groups[name].count = count
             self._members.recount(application)
         self._attempts.tick(application)
         self._changed(application)
+
+    def describe(self, application: Application, contact: Contact) -> None:
+        self._attempts.describe(application, contact)
+
+    def fail_attempt(self, application: Application, why: str) -> None:
+        self._attempts.fail(application, why, counts=True)
 
     def finish(self, application: Application, status: FinalStatus, diagnostics: str) -> None:
         self._attempts.finish(application, status, diagnostics)
@@ -114,16 +142,44 @@ class Cluster:
 
     def remove(self, application: Application) -> None:
         del self.applications[application.key]
+        self.by_id.pop(application.id, None)
         application.removed = True
         self._attempts.remove(application)
         self._let_go(application.unheard)
 
-    def application_stored(self, application: Application, *, attempt: int, endings: int) -> None:
-        application.tally.stored = endings
+    def application_stored(
+        self, application: Application, *, state: ApplicationState, attempt: int, endings: int
+    ) -> None:
+        application.stored_state, application.tally.stored = state, endings
         if application.stored_attempt != attempt:
             application.stored_attempt = attempt
             self._changed(application)
         self._let_go(application.unheard)
+
+    # Hadoop's masters and agents
+
+    def ping(self, application: Application) -> None:
+        self._masters.ping(application)
+
+    def register(self, application: Application, contact: Contact) -> list[Container]:
+        return self._masters.register(application, contact, self.nodes)
+
+    def allocate(self, application: Application, wants: Sequence[Want], releases: Iterable[ContainerId]) -> Allocation:
+        told = application.registration.told if application.registration else []
+        allocation = self._masters.allocate(application, wants, releases, self.nodes)
+        self._let_go(told)
+        if wants:
+            self._changed(application)
+        return allocation
+
+    def agent_reported(self, container: Container, node_id: NodeId, phase: Phase) -> None:
+        """An agent knows first that its container has started. How it ended is for the pod to say."""
+        self._containers.locate(container, node_id)
+        if phase is not Phase.ALLOCATED:
+            self.report(container, Report(phase))
+
+    def address_stored(self, container: Container) -> None:
+        self._masters.ready(container)
 
     # Containers
 
@@ -148,8 +204,11 @@ class Cluster:
         self._containers.report(container, report)
         application, attempt = container.application, container.application.attempt
         is_master = attempt is not None and container is attempt.master
+        if application.speaks_hadoop:
+            if is_master and container.phase in (Phase.LOCALIZING, Phase.RUNNING):
+                self._attempts.advance(application, AttemptState.LAUNCHED)
         # APP-2. The operator, as the master of groups, has something to show once a member runs.
-        if container.started_at is not None and (is_master or isinstance(container.role, Member)):
+        elif container.started_at is not None and (is_master or isinstance(container.role, Member)):
             self._attempts.advance(application, AttemptState.RUNNING)
         elif is_master and container.node:
             self._attempts.advance(application, AttemptState.LAUNCHED)
@@ -167,6 +226,7 @@ class Cluster:
         application = container.application
         container.ending_stored = True
         application.tally.count(container.ending_number, container.ending.verdict)
+        _bill(container)
         self._follow(container)
         self._members.carry_on(application)
         self._changed(application)
@@ -179,7 +239,7 @@ class Cluster:
 
     def restore(self, application: Application, containers: Sequence[Container]) -> None:
         """Puts a stored application back on the books. `resume` follows, once its pods have been reported."""
-        self.applications[application.key] = application
+        self.applications[application.key] = self.by_id[application.id] = application
         attempt = application.attempt
         for container in sorted(containers, key=lambda each: each.ending_number):
             if isinstance(container.role, Member):
@@ -192,6 +252,8 @@ class Cluster:
                 attempt.last_container = max(attempt.last_container, container.id.number)
             if container.ending:
                 application.unheard[container] = None
+                if container.ending_number > application.tally.counted:
+                    _bill(container)
             else:
                 self._containers.add(container)
         application.tally.catch_up({each.ending_number: each.ending.verdict for each in containers if each.ending})
@@ -209,6 +271,8 @@ class Cluster:
                 self._attempts.fail(application, "its master's YarnContainer is gone.", counts=False)
         self._attempts.sweep(application)
         self._members.recount(application)
+        if application.speaks_hadoop and attempt:
+            self._masters.resume(application)
         self._changed(application)
         self._let_go(application.unheard)
 
@@ -218,6 +282,8 @@ class Cluster:
             self._members.ended(container.role, container)
         elif container.is_master:
             self._attempts.master_ended(container)
+        elif isinstance(container.role, Grant):
+            self._masters.ended(container)
 
     def _let_go(self, containers: Iterable[Container]) -> None:
         for container in list(containers):
@@ -231,4 +297,16 @@ class Cluster:
             return True
         if container.ending_number > application.tally.stored:
             return False
-        return application.ended or not isinstance(role, Member) or not application.groups[role.group].rests_on(role)
+        if application.ended:
+            return True
+        if isinstance(role, Member):
+            return not application.groups[role.group].rests_on(role)
+        return not is_news(container, application.attempt_number)
+
+
+def _bill(container: Container) -> None:
+    assert container.ending is not None
+    used = container.resource_seconds(container.finished_at or 0)
+    container.application.resource_seconds += used
+    if container.ending.exit_status == ExitStatus.PREEMPTED:
+        container.application.preempted_seconds += used

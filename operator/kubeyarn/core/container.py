@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kubeyarn.core.endings import Ending
-from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.ids import ContainerId, NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import Phase
 
@@ -32,6 +32,17 @@ class Master:
 
 
 @dataclass(frozen=True, slots=True)
+class Grant:
+    """Asked for over Hadoop's protocol, under this key."""
+
+    priority: int
+    request_id: int
+
+
+Role = Member | Master | Grant
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """What a container's pod shows."""
 
@@ -51,26 +62,31 @@ class Container:
     application: "Application"
     size: Resource
     attempt: int
-    role: Member | Master | None = None  # None for one that a master or a person asked for.
+    role: Role | None = None  # None for one whose YarnContainer a master or a person applied.
     priority: int = 0
+    asked: Resource | None = None  # The size without the rest of its pod, where they differ.
 
     id: ContainerId | None = None
     phase: Phase = Phase.REQUESTED
     node: str | None = None
     host: str | None = None
+    node_id: NodeId | None = None  # Where its agent listens.
     obstacle: str = ""
     stopping: Ending | None = None
     ending: Ending | None = None
     ending_number: int = 0
 
     not_before: float = 0
-    allocated_at: float | None = None
+    granted_at: float | None = None
+    allocated_at: float | None = None  # When the allocation expiry began to run.
     failing_since: float | None = None
     started_at: float | None = None
     finished_at: float | None = None
 
     stored: bool = False  # It has a YarnContainer.
     ending_stored: bool = False
+    acquired: bool = False  # It has been, or may have been, in an allocate answer.
+    heard: bool = False  # Its Hadoop master knows how it ended, or need not know.
     surplus: bool = False  # Ended, and pushed out of the ones that are kept.
 
     def __repr__(self) -> str:
@@ -79,6 +95,17 @@ class Container:
     @property
     def is_master(self) -> bool:
         return isinstance(self.role, Master)
+
+    @property
+    def has_agent(self) -> bool:
+        return self.application.speaks_hadoop and self.role is not None
+
+    @property
+    def capability(self) -> Resource:
+        return self.asked or self.size
+
+    def resource_seconds(self, now: float) -> Resource:
+        return self.size.times(max((self.finished_at or now) - self.granted_at, 0)) if self.granted_at else Resource()
 
     @property
     def wanted_in_store(self) -> bool:

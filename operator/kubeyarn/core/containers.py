@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kubeyarn.core.container import Container, Member, Report
 from kubeyarn.core.endings import Ending, aborted, invalid
-from kubeyarn.core.ids import AttemptId, ContainerId
+from kubeyarn.core.ids import AttemptId, ContainerId, NodeId
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.scheduler import Changed, Scheduler
 from kubeyarn.core.states import CONTAINER_MOVES, Phase, move
@@ -37,10 +37,24 @@ class Containers:
         attempt.last_container += 1
         container.id = ContainerId(AttemptId(application.id, attempt.number), epoch, attempt.last_container)
         container.phase = move(CONTAINER_MOVES, container.phase, Phase.ALLOCATED)
-        container.obstacle = ""
+        container.obstacle, container.granted_at = "", self._clock()
         self._scheduler.withdraw(container)
         self._hold_room(container)
         self._touch(container)
+
+    def hand_over(self, container: Container) -> None:
+        """Its master's time to start it runs from now (ALLOC-12)."""
+        container.acquired, container.allocated_at = True, self._clock()
+
+    def doubt(self, container: Container) -> None:
+        """A restart may have lost the answer that gave it, so it must be started soon to show that it did not."""
+        limits = self._limits
+        container.allocated_at = self._clock() - max(limits.allocation_expiry - limits.start_grace, 0)
+
+    def locate(self, container: Container, node_id: NodeId) -> None:
+        if not container.ending and container.node_id != node_id:
+            container.node_id = node_id
+            self._touch(container)
 
     def stop(self, container: Container, why: Ending) -> None:
         """The first cause stands. A container that may have a pod ends only when that pod is over."""
@@ -90,6 +104,7 @@ class Containers:
         application = container.application
         del application.unheard[container]
         self._changed(container)
+        container.heard = True
         if container.role is not None:
             application.kept[container] = None
         while len(application.kept) > self._limits.max_ended_containers:
@@ -110,11 +125,18 @@ class Containers:
             return invalid(f"Could not start: {container.obstacle}")
         if container.phase is not Phase.ALLOCATED or now - container.allocated_at < expiry:
             return None
-        why = f"Not started within {expiry:g} s: {container.obstacle or 'its pod showed no reason'}"
+        if container.acquired:
+            return aborted("Container expired since it was unused: its master did not start it in time.")
+        if container.node_id and not container.is_master:
+            return aborted("Its master did not call for it in time.")
+        unknown = "its agent did not reach the operator" if container.has_agent else "its pod showed no reason"
+        why = f"Not started within {expiry:g} s: {container.obstacle or unknown}"
         # On a node, it is the container's own image or volumes that hold it up; replacing it for free would loop.
         return invalid(why) if container.node else aborted(why)
 
     def _hold_room(self, container: Container) -> None:
+        assert container.id is not None
+        container.application.by_id[container.id] = container
         self._scheduler.charge(container)
         # After a restart the clock starts again, so that our own absence expires nothing.
         container.allocated_at = self._clock()
@@ -131,6 +153,7 @@ class Containers:
             self._scheduler.withdraw(container)
             self._backing_off.pop(container, None)
         else:
+            del application.by_id[container.id]
             self._scheduler.refund(container)
             self._leave_starting(container)
         del application.live[container]

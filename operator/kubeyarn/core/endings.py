@@ -59,5 +59,8 @@ def describe_exit(exit_status: int) -> str:
     return f"{exit_status} ({ExitStatus(exit_status).name})" if is_yarns else str(exit_status)
 
 
+# Begins the termination message by which a pod's own status says why its agent ended `main`.
+NOTE_PREFIX = "kubeyarn-ending:"
+
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")
 RELEASED = aborted("Released: its YarnContainer was deleted.")

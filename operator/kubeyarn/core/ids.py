@@ -64,6 +64,20 @@ class ContainerId:
 
 
 @dataclass(frozen=True, slots=True)
+class NodeId:
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        host, _, port = text.rpartition(":")
+        return cls(host, int(port))
+
+
+@dataclass(frozen=True, slots=True)
 class Epoch:
     """One run of the operator. Both figures rise with each start, so no id is ever given twice."""
 

@@ -15,3 +15,9 @@ class Limits:
     allocation_expiry: float
     start_grace: float
     finish_grace: float
+    min_container: Resource
+    round_sizes: bool
+    agent: Resource
+    master_expiry: float
+    register_expiry: float
+    max_priority: int

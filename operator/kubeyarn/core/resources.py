@@ -41,6 +41,9 @@ class Resource(Mapping[str, int]):
             amounts[name] = amounts.get(name, 0) + sign * amount
         return Resource({name: amount for name, amount in amounts.items() if amount})
 
+    def times(self, factor: float) -> "Resource":
+        return Resource({name: int(amount * factor) for name, amount in self._amounts.items()})
+
     def percent(self, percent: float) -> "Resource":
         return Resource({name: int(amount * percent / 100) for name, amount in self._amounts.items()})
 

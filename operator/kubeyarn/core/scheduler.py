@@ -1,5 +1,6 @@
 """Decides who gets the next container, and keeps the books. kube-scheduler decides where it runs."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Set
 
 from kubeyarn.core.application import Application, Ask, Mode, ask_key
@@ -20,6 +21,7 @@ class Scheduler:
         self.queues: dict[str, Queue] = {}
         self._limits = limits
         self._changed = changed
+        self.containers_on: Counter[str] = Counter()
         self._held_on: dict[str, Resource] = {}
         self._asking: set[Application] = set()
 
@@ -27,6 +29,15 @@ class Scheduler:
         if name not in self.queues:
             self.queues[name] = Queue(name)
         return self.queues[name]
+
+    def held_on(self, node: str) -> Resource:
+        return self._held_on.get(node, Resource())
+
+    def headroom(self, name: str) -> Resource:
+        queue = self.queue(name)
+        left = (queue.maximum(self.capacity) if queue.limits else Resource()) - queue.used
+        free = self.capacity - self.used
+        return Resource({name: max(min(left.get(name, 0), free.get(name, 0)), 0) for name in self.capacity})
 
     def ask(self, container: Container) -> None:
         application = container.application
@@ -54,14 +65,18 @@ class Scheduler:
 
     def place(self, container: Container) -> None:
         if container.node:
-            self._held_on[container.node] = self._held_on.get(container.node, Resource()) + container.size
+            self.containers_on[container.node] += 1
+            self._held_on[container.node] = self.held_on(container.node) + container.size
 
     def refund(self, container: Container) -> None:
         queue = self.queue(container.application.queue)
         queue.refund(container.size, master=container.is_master)
         self.used -= container.size
-        if container.node and (left := self._held_on.pop(container.node) - container.size):
-            self._held_on[container.node] = left
+        if container.node:
+            self._held_on[container.node] -= container.size
+            self.containers_on[container.node] -= 1
+            if not self.containers_on[container.node]:
+                del self._held_on[container.node], self.containers_on[container.node]
         self._changed(queue)
 
     def grants(self) -> Iterator[Container]:
@@ -76,7 +91,7 @@ class Scheduler:
         stranded = sum((self._held_on[node] for node in unusable), Resource())
         for application in sorted(self._asking, key=lambda each: (-each.priority, each.id)):
             if application.stored_attempt == application.attempt_number:
-                for key in sorted(application.asks, key=lambda key: key[:2]):
+                for key in sorted(application.asks, key=lambda key: key[:-1]):
                     while (ask := application.asks.get(key)) and (container := self._next_of(ask, stranded)):
                         yield container
 

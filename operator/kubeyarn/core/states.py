@@ -43,6 +43,14 @@ class ContainerState(StrEnum):
     COMPLETE = "COMPLETE"
 
 
+class NodeState(StrEnum):
+    RUNNING = "RUNNING"
+    UNHEALTHY = "UNHEALTHY"
+    DECOMMISSIONING = "DECOMMISSIONING"
+    DECOMMISSIONED = "DECOMMISSIONED"
+    LOST = "LOST"
+
+
 class Phase(StrEnum):
     """Where a container is, more finely than its public state."""
 

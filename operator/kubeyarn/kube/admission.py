@@ -2,18 +2,21 @@
 
 import time
 
-from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.application import HADOOP, ApplicationSpec
 from kubeyarn.api.container import ContainerSpec
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import Leave
 from kubeyarn.api.values import from_time
-from kubeyarn.kube import application_status, container_status, kinds, templates
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.proto.own_pb2 import Submission
+from kubeyarn.kube import agent_pods, application_status, container_status, kinds, templates
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, owner_uid, reference, uid_of
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.pods import charge, size_in_bytes, weight
+from kubeyarn.kube.submissions import Submissions, is_submitted
 from kubeyarn.kube.workqueue import Later
 
 # Objects that are applied together arrive in any order, so one that is missing gets a moment to appear.
@@ -24,7 +27,8 @@ MAX_APPLICATION_KIB = 512
 
 
 def image_of(launch: Launch, spec: ApplicationSpec, books: Books) -> str | None:
-    return launch.image or spec.image or books.queues[spec.queue].image
+    agent = books.defaults.agent if spec.protocol == HADOOP else None
+    return launch.image or spec.image or books.queues[spec.queue].image or (agent.image if agent else None)
 
 
 def launch_refusal(launch: Launch, spec: ApplicationSpec, books: Books) -> str:
@@ -40,6 +44,11 @@ def launch_refusal(launch: Launch, spec: ApplicationSpec, books: Books) -> str:
 
 
 def _template_refusal(spec: ApplicationSpec, books: Books) -> str:
+    if spec.protocol == HADOOP:
+        if books.defaults.agent is None:
+            return "this operator does not serve Hadoop RPC; start it with --rpc-host"
+        if refusal := agent_pods.refusal(spec.pod_template or {}):
+            return refusal
     account = spec.master.service_account_name if spec.master else None
     # The chart's own account for masters needs no leave, however it is asked for.
     account = None if account == books.defaults.master_service_account else account
@@ -53,8 +62,9 @@ def _wait_for_arrivals(body: Json) -> None:
 
 
 class Admission:
-    def __init__(self, books: Books, intake: Intake) -> None:
+    def __init__(self, books: Books, intake: Intake, submissions: Submissions) -> None:
         self._books = books
+        self._submissions = submissions
         self._intake = intake
 
     async def application(self, key: Key) -> None:
@@ -63,23 +73,35 @@ class Admission:
         if body is None or is_deleting(body) or "status" in body or uid_of(body) in books.records.applications:
             return
         spec = ApplicationSpec.model_validate(body["spec"])
-        if refusal := self._application_refusal(key, spec):
-            # The queue may have been made or changed a moment ago, and a refusal is final.
-            if await books.mirrors.queues.refresh((None, spec.queue)) is None:
+        can_submit = is_submitted(body) and books.defaults.agent is not None
+        submission = await self._submissions.read(key, uid_of(body)) if can_submit else None
+        # The queue may have been made or changed a moment ago, and a refusal is final.
+        if self._application_refusal(key, spec, submission):
+            queue = await books.mirrors.queues.refresh((None, spec.queue))
+            if queue is None and submission is None:
                 _wait_for_arrivals(body)
-            if mirror.objects.get(key) is not body:
-                raise Later(0)
-            refusal = self._application_refusal(key, spec)
-        cluster = books.cluster
-        identity, attempts = cluster.new_application_id(), cluster.allowed_attempts(spec.max_attempts)
-        record = application_status.new_record(body, identity, attempts, books.defaults)
+        if mirror.objects.get(key) is not body:
+            raise Later(0)
+        cluster, refusal = books.cluster, self._application_refusal(key, spec, submission)
+        identity = convert.application_id(submission.application_id) if submission else cluster.new_application_id()
+        if identity in cluster.by_id:
+            await mirror.delete(body)  # APP-4: a submission that was sent again, to another queue's namespace.
+            books.dirty.spent_secrets.add(uid_of(body))
+            return
+        user, attempts = submission.user if submission else None, cluster.allowed_attempts(spec.max_attempts)
+        record = application_status.new_record(body, identity, user, attempts, books.defaults)
+        record.has_secret = submission is not None
         books.records.applications[record.uid] = record
         cluster.submit(record.application, refusal)
         self._intake.follow_application(record, body)
 
-    def _application_refusal(self, key: Key, spec: ApplicationSpec) -> str:
+    def _application_refusal(self, key: Key, spec: ApplicationSpec, submission: Submission | None) -> str:
         """APP-5."""
         books, queue = self._books, self._books.queues.get(spec.queue)
+        if submission and submission.refusal:
+            return submission.refusal
+        if spec.master and not spec.master.command and not submission:
+            return "its master has no command; set spec.master.command, or submit it again over RPC"
         if queue is None:
             return f'there is no queue "{spec.queue}"; create that YarnQueue or name another in spec.queue'
         if queue.namespaces is not None and key[0] not in queue.namespaces:
@@ -128,8 +150,8 @@ class Admission:
         owner = books.records.applications[application_uid]
         record = container_status.new_record(body["metadata"]["name"], spec, None, owner, books.defaults)
         application = owner.application
-        if spec.master is not None or spec.member:
-            refusal = "only the operator may set spec.master and spec.member; remove them"
+        if spec.master is not None or spec.member or spec.grant:
+            refusal = "only the operator may set spec.master, spec.member and spec.grant; remove them"
         else:
             refusal = books.cluster.refusal(application.queue, record.container.size, application.master_size)
         if not refusal and application.queue in books.queues:

@@ -5,21 +5,24 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from kubeyarn.api.application import (
+    HADOOP,
+    AclsSpec,
     ApplicationSpec,
     ApplicationStatus,
     ContainerCounts,
+    EarlierAttempt,
     GroupStatus,
-    MasterReport,
     MasterStatus,
 )
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, from_time, seconds, to_time
-from kubeyarn.core.application import Application, Attempt
+from kubeyarn.core.acls import NAMESPACE_OWNER, Access
+from kubeyarn.core.application import Application, Attempt, AttemptSummary, Contact, Profile
 from kubeyarn.core.endings import Verdict
 from kubeyarn.core.groups import Group
-from kubeyarn.core.ids import ApplicationId, AttemptId
+from kubeyarn.core.ids import ApplicationId, ContainerId
 from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import ApplicationState
+from kubeyarn.core.states import ApplicationState, AttemptState
 from kubeyarn.core.tally import Tally
 from kubeyarn.kube.conditions import conditions
 from kubeyarn.kube.metadata import uid_of
@@ -39,14 +42,29 @@ def from_ranges(text: str) -> set[int]:
     return {number for run in runs for number in range(run[0], run[-1] + 1)}
 
 
-def new_record(body: Json, identity: ApplicationId, max_attempts: int, defaults: PodDefaults) -> ApplicationRecord:
+def new_record(
+    body: Json, identity: ApplicationId, user: str | None, max_attempts: int, defaults: PodDefaults
+) -> ApplicationRecord:
     metadata, spec = body["metadata"], ApplicationSpec.model_validate(body["spec"])
+    profile = Profile(
+        namespace=metadata["namespace"],
+        user=user or NAMESPACE_OWNER + metadata["namespace"],
+        name=metadata["name"] if spec.application_name is None else spec.application_name,
+        type=spec.application_type[:TYPE_LENGTH],
+        tags=tuple(tag.lower() for tag in spec.tags or ()),
+        acls={Access(access): acl for access, acl in (spec.acls or AclsSpec()).to_json().items()},
+    )
+    speaks_hadoop = spec.protocol == HADOOP
+    agent = defaults.agent_size if speaks_hadoop else Resource()
     application = Application(
         key=uid_of(body),
         id=identity,
         queue=spec.queue,
         submitted_at=from_time(metadata["creationTimestamp"]) or 0,
-        master_size=charge(spec.master, spec.pod_template, defaults) if spec.master else None,
+        profile=profile,
+        speaks_hadoop=speaks_hadoop,
+        master_size=charge(spec.master, spec.pod_template, defaults) + agent if spec.master else None,
+        master_asked=spec.master.resources.to_resource() if spec.master and speaks_hadoop else None,
         groups={
             each.name: Group(each.name, each.count, each.retries, charge(each, spec.pod_template, defaults))
             for each in spec.groups or ()
@@ -60,15 +78,22 @@ def new_record(body: Json, identity: ApplicationId, max_attempts: int, defaults:
 
 def restored_record(body: Json, defaults: PodDefaults) -> ApplicationRecord:
     status = ApplicationStatus.model_validate(body["status"])
-    record = new_record(body, ApplicationId.parse(status.application_id), status.max_attempts, defaults)
+    record = new_record(body, ApplicationId.parse(status.application_id), status.user, status.max_attempts, defaults)
     application = record.application
     application.state, application.final_status = status.state, status.final_status
-    application.finished_at = from_time(status.finish_time)
+    application.stored_state, application.finished_at = status.state, from_time(status.finish_time)
+    application.contact = _contact(status.master or MasterStatus(), status.progress)
+    application.earlier = [_summary(each) for each in status.earlier_attempts or ()]
+    application.resource_seconds = Resource(status.resource_seconds)
+    application.preempted_seconds = Resource(status.preempted_resource_seconds)
     application.diagnostics = status.diagnostics if application.ended else status.last_attempt_failure or ""
     application.failures = [from_time(at) or 0 for at in status.attempt_failure_times or ()]
     if status.attempt and status.attempt_state:
         application.attempt = Attempt(status.attempt, status.attempt_state, registered_at=from_time(status.launch_time))
-        application.stored_attempt = status.attempt
+        application.stored_attempt, application.attempt.started_at = (
+            status.attempt,
+            from_time(status.attempt_start_time),
+        )
     counts = Counter({verdict: getattr(status.containers, verdict) for verdict in Verdict})
     application.tally = Tally(counts, counted=status.endings_counted, stored=status.endings_counted)
     for group in status.groups or ():
@@ -77,7 +102,7 @@ def restored_record(body: Json, defaults: PodDefaults) -> ApplicationRecord:
 
 
 def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now: float) -> Json:
-    application, attempt, spec = record.application, record.application.attempt, record.spec
+    application, attempt = record.application, record.application.attempt
     pending, starting = application.pending, len(application.starting)
     holding = {
         "Accepted": attempt is not None,
@@ -86,16 +111,19 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
     }
     return ApplicationStatus(
         application_id=str(application.id),
+        user=application.profile.user,
         state=application.state,
         final_status=application.final_status,
         diagnostics=application.diagnostics if application.ended else application.obstacle or application.diagnostics,
         last_attempt_failure=None if application.ended else application.diagnostics or None,
-        progress=_progress(record),
-        application_type=spec.application_type[:TYPE_LENGTH],
-        tags=spec.tags and [tag.lower() for tag in spec.tags],
+        progress=round(application.progress, 2) if application.speaks_hadoop else application.progress,
+        application_type=application.profile.type,
+        tags=list(application.profile.tags) or None,
         attempt=attempt.number if attempt else None,
-        attempt_id=str(AttemptId(application.id, attempt.number)) if attempt else None,
+        attempt_id=str(application.attempt_id) if attempt else None,
         attempt_state=attempt.state if attempt else None,
+        attempt_start_time=to_time(attempt.started_at) if attempt else None,
+        earlier_attempts=[_earlier(each) for each in application.earlier] or None,
         max_attempts=application.max_attempts,
         attempt_failure_times=[to_time(at) or "" for at in application.failures] or None,
         master=_master(record, old),
@@ -103,9 +131,11 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
         containers=ContainerCounts(
             pending=pending,
             allocated=starting,
-            running=sum(each.id is not None for each in application.live) - starting,
+            running=len(application.by_id) - starting,
             **{verdict.value: count for verdict, count in application.tally.counts.items()},
         ),
+        resource_seconds=dict(application.resource_seconds) or None,
+        preempted_resource_seconds=dict(application.preempted_seconds) or None,
         endings_counted=application.tally.counted,
         groups=[
             GroupStatus(name=group.name, succeeded=group.done, succeeded_indexes=to_ranges(group.succeeded))
@@ -119,17 +149,33 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
     ).to_json()
 
 
-def _progress(record: ApplicationRecord) -> float:
-    groups = record.application.groups.values()
-    if record.application.state is ApplicationState.FINISHED:
-        return 1
-    if groups:
-        return round(sum(group.done for group in groups) / sum(group.count for group in groups), 4)
-    return min(max((record.spec.report or MasterReport()).progress or 0, 0), 1)
+def _contact(master: MasterStatus, progress: float = 0) -> Contact:
+    return Contact(master.host, master.port, master.tracking_url, progress)
+
+
+def _summary(earlier: EarlierAttempt) -> AttemptSummary:
+    master = ContainerId.parse(earlier.master.container_id) if earlier.master.container_id else None
+    times = from_time(earlier.start_time), from_time(earlier.finish_time)
+    return AttemptSummary(
+        earlier.attempt, AttemptState.FAILED, master, _contact(earlier.master), earlier.diagnostics, *times
+    )
+
+
+def _earlier(summary: AttemptSummary) -> EarlierAttempt:
+    contact, identity = summary.contact, str(summary.master) if summary.master else None
+    return EarlierAttempt(
+        attempt=summary.number,
+        master=MasterStatus(
+            container_id=identity, host=contact.host, port=contact.port, tracking_url=contact.tracking_url
+        ),
+        diagnostics=summary.diagnostics,
+        start_time=to_time(summary.started_at),
+        finish_time=to_time(summary.finished_at),
+    )
 
 
 def _master(record: ApplicationRecord, old: Json) -> MasterStatus | None:
-    attempt, report = record.application.attempt, record.spec.report or MasterReport()
+    attempt, report = record.application.attempt, record.application.contact
     container = attempt.master if attempt else None
     if container is None and record.spec.master and "master" in old:
         return MasterStatus.model_validate(old["master"])  # Its YarnContainer was deleted before a restart.

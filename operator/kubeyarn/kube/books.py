@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import partial
 
 from kubeyarn.api.model import Json
@@ -18,7 +19,7 @@ from kubeyarn.kube.events import Events
 from kubeyarn.kube.metadata import Key
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.pods import PodDefaults
-from kubeyarn.kube.records import ContainerRecord, Records
+from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
 from kubeyarn.kube.workqueue import WorkQueue
 
 
@@ -42,11 +43,14 @@ class Dirty:
         self.containers: WorkQueue[Container] = WorkQueue()
         self.queues: WorkQueue[Queue] = WorkQueue()
         self.stray_pods: WorkQueue[Key] = WorkQueue()
+        self.spent_secrets: WorkQueue[str] = WorkQueue()
         self.schedule = asyncio.Event()
+        self.on_container: Callable[[Container], None] = lambda container: None
 
     def mark(self, changed: Application | Container | Queue) -> None:
         if isinstance(changed, Container):
             self.containers.add(changed)
+            self.on_container(changed)
             return
         if isinstance(changed, Application):
             self.applications.add(changed)
@@ -64,6 +68,12 @@ class Books:
         self.records = Records()
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)
         self.queues: dict[str, QueueSpec] = {}
+        self.application_stored = asyncio.Condition()
+
+    def drop_secret(self, record: ApplicationRecord) -> None:
+        if record.has_secret:
+            record.has_secret = False
+            self.dirty.spent_secrets.add(record.uid)
 
     def body_of(self, record: ContainerRecord) -> Json | None:
         return self.mirrors.containers.get(record.key, record.uid) if record.uid else None

@@ -109,7 +109,8 @@ class Client:
 
     async def create(self, kind: Kind, body: Json) -> Json:
         body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
-        return await self._request("POST", kind.path(key_of(body)[0]), body, fieldValidation="Strict")
+        path = kind.path(body["metadata"].get("namespace"))
+        return await self._request("POST", path, body, fieldValidation="Strict")
 
     async def replace(self, kind: Kind, body: Json) -> Json:
         """Compare and swap, by the body's resourceVersion."""
@@ -140,6 +141,10 @@ class Client:
     async def lift_finalizer(self, kind: Kind, body: Json) -> Json:
         others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
         return await self.set_metadata(kind, body, {"finalizers": others})
+
+    async def delete_named(self, kind: Kind, namespace: str, name: str) -> None:
+        """For an object whose name is never used twice."""
+        await self._request("DELETE", kind.path(namespace, name))
 
     async def delete(self, kind: Kind, body: Json) -> Json | None:
         """The object if it lingers, for its grace period or its finalizers; None if it is gone."""

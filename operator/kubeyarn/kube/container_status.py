@@ -1,15 +1,15 @@
 """A container as its resource stores it, in both directions."""
 
-from kubeyarn.api.container import ContainerSpec, ContainerStatus, MemberOf, Stopping
+from kubeyarn.api.container import ContainerSpec, ContainerStatus, GrantOf, MemberOf, Stopping
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, from_time, to_time
-from kubeyarn.core.container import Container, Master, Member
+from kubeyarn.core.container import Container, Grant, Master, Member, Role
 from kubeyarn.core.endings import Ending, ExitStatus
-from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.ids import ContainerId, NodeId
 from kubeyarn.core.states import PUBLIC_STATE, ContainerState, Phase
 from kubeyarn.kube.conditions import conditions
-from kubeyarn.kube.metadata import container_name
+from kubeyarn.kube.metadata import container_name, has_finalizer
 from kubeyarn.kube.pods import PodDefaults, charge
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 
@@ -17,7 +17,9 @@ from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 def spec_of(record: ContainerRecord) -> Json:
     """The spec of a YarnContainer that the operator writes."""
     role = record.container.role
-    member = None
+    member = grant = None
+    if isinstance(role, Grant):
+        grant = GrantOf(priority=role.priority, allocation_request_id=role.request_id)
     if isinstance(role, Member):
         member = MemberOf(group=role.group, index=role.index, retry=role.retry, failures=role.failures)
     return ContainerSpec(
@@ -26,6 +28,7 @@ def spec_of(record: ContainerRecord) -> Json:
         attempt=record.container.attempt,
         master=record.container.is_master or None,
         member=member,
+        grant=grant,
     ).to_json()
 
 
@@ -34,8 +37,12 @@ def is_written_as(record: ContainerRecord, body: Json) -> bool:
     return role_of(record.name, ContainerSpec.model_validate(body["spec"]), record.owner) == record.container.role
 
 
-def role_of(name: str, spec: ContainerSpec, owner: ApplicationRecord) -> Member | Master | None:
+def role_of(name: str, spec: ContainerSpec, owner: ApplicationRecord) -> Role | None:
     """The role that the spec claims, if the name is the one that the operator derives for it."""
+    if spec.grant:
+        # Its name comes from its id. Without the id, which only we can store, the claim gains nothing.
+        is_own = spec.application == owner.name and owner.application.speaks_hadoop
+        return Grant(spec.grant.priority, spec.grant.allocation_request_id) if is_own else None
     role: Member | Master
     if spec.member:
         role = Member(spec.member.group, spec.member.index, spec.member.retry, spec.member.failures)
@@ -50,19 +57,24 @@ def role_of(name: str, spec: ContainerSpec, owner: ApplicationRecord) -> Member 
 def new_record(
     name: str,
     spec: ContainerSpec,
-    role: Member | Master | None,
+    role: Role | None,
     owner: ApplicationRecord,
     defaults: PodDefaults,
 ) -> ContainerRecord:
-    launch = (role and owner.launch_of(role)) or spec
+    launch = (owner.launch_of(role) if isinstance(role, Member | Master) else None) or spec
     size = charge(launch, owner.spec.pod_template, defaults)
     attempt = spec.attempt or owner.application.attempt_number
     container = Container(owner.application, size, attempt, role, spec.priority, stored=True)
+    if container.has_agent:
+        container.asked = launch.resources.to_resource()
+        container.size += defaults.agent_size
+    if isinstance(role, Grant):
+        container.priority = role.priority
     return ContainerRecord(owner, name, launch, container)
 
 
-def restore(record: ContainerRecord, stored: Json) -> None:
-    container, status = record.container, ContainerStatus.model_validate(stored)
+def restore(record: ContainerRecord, body: Json) -> None:
+    container, status = record.container, ContainerStatus.model_validate(body["status"])
     container.attempt = status.attempt or container.attempt
     container.node, container.host = status.node, status.host
     container.started_at, container.finished_at = from_time(status.start_time), from_time(status.finish_time)
@@ -71,11 +83,15 @@ def restore(record: ContainerRecord, stored: Json) -> None:
         started = Phase.RUNNING if status.start_time else Phase.LOCALIZING
         container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
         record.pod_uid, record.pod_attempted = status.pod_uid, True
+        container.granted_at = from_time(status.grant_time)
+    if status.node_id:
+        container.node_id, container.acquired = NodeId.parse(status.node_id), isinstance(container.role, Grant)
     if status.stopping:
         container.stopping = Ending(status.stopping.exit_status, status.stopping.diagnostics)
     if status.state is ContainerState.COMPLETE:
         container.phase, container.ending = Phase.COMPLETE, Ending(status.exit_status, status.diagnostics)
         container.ending_number, container.ending_stored = status.ending_number or 0, True
+        container.heard = not has_finalizer(body)
 
 
 def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
@@ -99,7 +115,9 @@ def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
         pod_uid=record.pod_uid,
         node=container.node,
         host=container.host,
+        node_id=str(container.node_id) if container.node_id else None,
         stopping=Stopping(exit_status=stopping.exit_status, diagnostics=stopping.diagnostics) if stopping else None,
+        grant_time=to_time(container.granted_at),
         start_time=to_time(container.started_at),
         finish_time=to_time(container.finished_at),
         ending_number=container.ending_number or None,

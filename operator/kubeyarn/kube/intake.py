@@ -2,18 +2,21 @@
 
 import time
 
-from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.application import ApplicationSpec, MasterReport
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import seconds
+from kubeyarn.core.application import Contact, clamped
 from kubeyarn.core.endings import RELEASED, STOPPED
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus
 from kubeyarn.kube import container_status, kinds, nodes, outcomes
+from kubeyarn.kube.agent_outcomes import read_agent_pod
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.metadata import has_finalizer, is_deleting, key_of, pod_name, reference, uid_of
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
+from kubeyarn.kube.submissions import is_submitted
 
 
 def _without_version(body: Json) -> Json:
@@ -26,13 +29,13 @@ class Intake:
         self._cluster = books.cluster
         self._fixed_capacity = fixed_capacity
         self._node_expiry = node_expiry
-        self._capacity_changed = True
+        self._capacity_changed = self._nodes_changed = True
         self._lost_nodes: set[str] = set()
         self._unsteady: set[ContainerRecord] = set()
 
     def listen(self) -> None:
         mirrors = self._books.mirrors
-        mirrors.nodes.listen(self._room_changed)
+        mirrors.nodes.listen(self._node_changed)
         mirrors.other_pods.listen(self._room_changed)
         mirrors.queues.listen(self._queue_changed)
         mirrors.applications.listen(self._application_changed)
@@ -50,6 +53,9 @@ class Intake:
             others, per_vcore = self._books.mirrors.other_pods.objects, self._books.defaults.millicores_per_vcore
             self._cluster.set_capacity(nodes.capacity(known, others.values(), per_vcore), nodes.usable(known))
         lost = nodes.lost(known, time.time() - self._node_expiry)
+        if self._nodes_changed or lost != self._lost_nodes:
+            self._nodes_changed = False
+            self._cluster.set_nodes(nodes.for_yarn(known, lost, self._books.defaults.millicores_per_vcore))
         newly_lost, self._lost_nodes = lost - self._lost_nodes, lost
         if newly_lost:
             self._lose(newly_lost)
@@ -60,6 +66,10 @@ class Intake:
     def follow_application(self, record: ApplicationRecord, body: Json) -> None:
         spec = record.spec = ApplicationSpec.model_validate(body["spec"])
         record.generation = body["metadata"]["generation"]
+        if not record.application.speaks_hadoop:
+            report = spec.report or MasterReport()
+            contact = Contact(report.host, report.port, report.tracking_url, clamped(report.progress or 0))
+            self._cluster.describe(record.application, contact)
         self.follow_finish(record)
         if spec.kill:
             self._cluster.kill(record.application, "Killed on request, through spec.kill.")
@@ -91,7 +101,12 @@ class Intake:
         if pod is None or record.container.ending:
             return
         node_lost = pod["spec"].get("nodeName") in self._lost_nodes
-        self._cluster.report(record.container, outcomes.read_pod(pod, time.time(), node_lost=node_lost))
+        container = record.container
+        if container.has_agent:
+            report = read_agent_pod(pod, time.time(), node_lost=node_lost, started=container.started_at is not None)
+        else:
+            report = outcomes.read_pod(pod, time.time(), node_lost=node_lost)
+        self._cluster.report(container, report)
         if not outcomes.is_steady(pod):
             self._unsteady.add(record)
 
@@ -109,9 +124,12 @@ class Intake:
         record = self._books.records.applications.get(uid_of(body))
         if record is None:
             self._books.dirty.new_applications.add(key_of(body))
+            if new is None and is_submitted(body) and self._books.defaults.agent:
+                self._books.dirty.spent_secrets.add(uid_of(body))
         elif new is None or is_deleting(new):
             del self._books.records.applications[record.uid]
             self._cluster.remove(record.application)
+            self._books.drop_secret(record)
             for container in record.containers:
                 self._books.dirty.containers.add(container)
         elif old is None or new["metadata"]["generation"] != record.generation:
@@ -143,6 +161,10 @@ class Intake:
         self.follow_pod(record)
         if new is None or record.container.ending or not has_finalizer(new) or uid_of(new) != record.pod_uid:
             self._books.dirty.containers.add(record.container)
+
+    def _node_changed(self, old: Json | None, new: Json | None) -> None:
+        self._nodes_changed = True
+        self._room_changed(old, new)
 
     def _room_changed(self, old: Json | None, new: Json | None) -> None:
         if old is None or new is None or _without_version(old) != _without_version(new):

@@ -6,6 +6,7 @@ import hashlib
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Container, Master, Member
+from kubeyarn.core.ids import ContainerId
 from kubeyarn.kube.kinds import Kind
 
 APPLICATION_ID = f"{GROUP}/application-id"
@@ -73,6 +74,10 @@ def container_name(application_name: str, application_uid: str, role: Member | M
         return _derived(f"{application_name[:40]}-master-{role.attempt}", application_uid, role.attempt)
     stem = f"{application_name[:26]}-{role.group[:16]}-{role.index}-{role.retry}"
     return _derived(stem, application_uid, role.group, role.index, role.retry)
+
+
+def grant_name(application_name: str, application_uid: str, identity: ContainerId) -> str:
+    return _derived(f"{application_name[:40]}-{identity.attempt.number}-{identity.number}", application_uid, identity)
 
 
 def pod_name(container_name: str, container_uid: str) -> str:

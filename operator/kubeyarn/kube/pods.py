@@ -12,6 +12,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.container import Member
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.kube import kinds
+from kubeyarn.kube.agent_pods import AgentDefaults, add_agent
 from kubeyarn.kube.metadata import FINALIZER, labels_of, reference
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
@@ -27,10 +28,12 @@ class PodDefaults:
     master_service_account: str | None
     node_selector: Mapping[str, str]
     tolerated_taints: Sequence[str]
+    agent_size: Resource
+    agent: AgentDefaults | None = None  # None if Hadoop RPC is not served.
 
 
 def charge(launch: Launch, template: Json | None, defaults: PodDefaults) -> Resource:
-    """What the queue pays for the whole pod: the most memory that it can use, and the CPU that it requests."""
+    """What the queue pays for the pod, less its agent: the most memory that it can use, and its CPU request."""
 
     def size_of(container: Json) -> Resource:
         limits = amounts(container.get("resources", {}).get("limits", {}))
@@ -66,7 +69,7 @@ def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
         *(each for each in main.get("env", ()) if each["name"] not in asked),
         *asked.values(),
     ]
-    main |= {"image": image, "command": [_verbatim(word) for word in launch.command]}
+    main |= {"image": image, "command": [_verbatim(word) for word in launch.command or ()]}
     for container in (*spec.get("initContainers", ()), *spec["containers"]):
         container.setdefault("image", image)
         # The kubelet then puts the end of a failed container's output in its status; we need no right to logs.
@@ -75,11 +78,11 @@ def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
     spec["restartPolicy"] = "Never"
     spec.setdefault("terminationGracePeriodSeconds", defaults.stop_grace_seconds)
     spec.setdefault("enableServiceLinks", False)
-    _set_account(spec, launch, defaults)
+    _set_account(spec, record, defaults)
     _place(spec, launch.placement, defaults)
 
     metadata = template.get("metadata", {})
-    return {
+    pod = {
         "metadata": {
             "namespace": record.owner.namespace,
             "name": record.pod_key[1],
@@ -90,6 +93,10 @@ def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
         },
         "spec": spec,
     }
+    if record.container.has_agent:
+        assert defaults.agent is not None
+        add_agent(pod, defaults.agent_size[MEMORY], defaults.agent)
+    return pod
 
 
 def _verbatim(text: str) -> str:
@@ -139,8 +146,9 @@ def _variables(record: ContainerRecord) -> dict[str, str]:
     return {name: str(value) for name, value in variables.items()}
 
 
-def _set_account(spec: Json, launch: Launch, defaults: PodDefaults) -> None:
-    if isinstance(launch, MasterSpec):
+def _set_account(spec: Json, record: ContainerRecord, defaults: PodDefaults) -> None:
+    launch = record.launch
+    if isinstance(launch, MasterSpec) and (launch.service_account_name or not record.container.has_agent):
         account = launch.service_account_name or spec.get("serviceAccountName") or defaults.master_service_account
         spec |= {"serviceAccountName": account} if account else {}
     elif not spec.get("serviceAccountName"):

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.launch import Launch
+from kubeyarn.api.values import Size
 from kubeyarn.core.application import Application
-from kubeyarn.core.container import Container, Master, Member
-from kubeyarn.kube.metadata import Key, container_name, pod_name
+from kubeyarn.core.container import Container, Grant, Master, Member
+from kubeyarn.kube.metadata import Key, container_name, grant_name, pod_name
 
 
 @dataclass(eq=False)
@@ -17,6 +18,7 @@ class ApplicationRecord:
     generation: int
     application: Application
     written_at: float = 0
+    has_secret: bool = False
     containers: set[Container] = field(default_factory=set)
 
     @property
@@ -62,11 +64,18 @@ class Records:
     unwritten: dict[Key, ContainerRecord] = field(default_factory=dict)
 
     def open(self, container: Container) -> ContainerRecord | None:
-        """Starts the record of a master or a member, whose YarnContainer is still to be written."""
-        owner = self.applications.get(container.application.key)
-        if owner is None or container.role is None or (launch := owner.launch_of(container.role)) is None:
+        """Starts the record of a container whose YarnContainer the operator has still to write."""
+        owner, role = self.applications.get(container.application.key), container.role
+        if owner is None or role is None:
             return None
-        record = ContainerRecord(owner, container_name(owner.name, owner.uid, container.role), launch, container)
+        if isinstance(role, Grant):
+            assert container.id is not None
+            name = grant_name(owner.name, owner.uid, container.id)
+            record = ContainerRecord(owner, name, Launch(resources=Size.of(container.capability)), container)
+        elif launch := owner.launch_of(role):
+            record = ContainerRecord(owner, container_name(owner.name, owner.uid, role), launch, container)
+        else:
+            return None
         self.containers[container] = self.unwritten[record.key] = record
         owner.containers.add(container)
         return record

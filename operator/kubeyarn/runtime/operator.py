@@ -18,13 +18,18 @@ from kubeyarn.kube.events import Events
 from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.handlers import run_kopf
 from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.keys import load_keys
 from kubeyarn.kube.metadata import CONTAINER_ID
+from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
+from kubeyarn.kube.store import KubernetesStore
+from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.together import first_to_end
 from kubeyarn.runtime.epoch import raise_epoch
+from kubeyarn.runtime.hadoop import HadoopDoor, Ports
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.recovery import recover
 from kubeyarn.runtime.settings import Settings
@@ -45,6 +50,7 @@ class Post:
     home: str
     identity: str
     probes: tuple[str, int] | None
+    rpc: Ports | None = None
 
 
 class Operator:
@@ -95,11 +101,14 @@ class Operator:
         by_us = [Feed(mirrors.nodes), Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID})]
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
+        passes = PassOffice(client, self._post.home)
+        if self._post.rpc:
+            by_us.append(passes.feed)
         self._feeds = by_kopf + by_us
         self._connection.on_watch_opened = self._note_watch
         await first_to_end(
             lease.keep(),
-            self._serve(client, mirrors, events, by_kopf),
+            self._serve(client, mirrors, events, by_kopf, passes),
             *(feed.watch(settings.watch_seconds) for feed in by_us),
             run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
         )
@@ -109,21 +118,27 @@ class Operator:
             if path.endswith(feed.path) and labels == feed.selectors.get("labelSelector"):
                 feed.note_opened()
 
-    async def _serve(self, client: Client, mirrors: Mirrors, events: Events, by_kopf: list[Feed]) -> None:
+    async def _serve(
+        self, client: Client, mirrors: Mirrors, events: Events, by_kopf: list[Feed], passes: PassOffice
+    ) -> None:
         settings, post = self._settings, self._post
         for feed in self._feeds:
             await feed.opened.wait()
         # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
         await asyncio.gather(*(feed.relist() for feed in by_kopf))
         epoch = await raise_epoch(client, post.home, mirrors.containers.objects.values())
-        books = Books(mirrors, events, epoch, settings.limits(), settings.pod_defaults())
+        door = HadoopDoor(post.rpc, settings, await load_keys(client, post.home), passes) if post.rpc else None
+        books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
         intake = Intake(books, capacity, settings.node_expiry_seconds)
         recover(books, intake)
-        self._serving = True
-        log.info("Serving %s in epoch %d", ", ".join(post.namespaces), epoch.number)
-        admission, dirty = Admission(books, intake), books.dirty
+        submissions = Submissions(books, post.home)
+        if door:
+            await submissions.recover(post.namespaces)
+        admission, dirty = Admission(books, intake, submissions), books.dirty
         await first_to_end(
+            self._announce(door, epoch.number),
+            *([door.serve(books, KubernetesStore(books, submissions, post.namespaces))] if door else []),
             _tick(intake),
             _schedule(books),
             events.send(),
@@ -134,7 +149,15 @@ class Operator:
             dirty.containers.serve(ContainerReconciler(books).reconcile, CONTAINER_WORKERS),
             dirty.queues.serve(QueueReconciler(books).reconcile, OTHER_WORKERS),
             dirty.stray_pods.serve(StrayReconciler(books).reconcile, OTHER_WORKERS),
+            dirty.spent_secrets.serve(submissions.discard, OTHER_WORKERS),
         )
+
+    async def _announce(self, door: HadoopDoor | None, epoch: int) -> None:
+        if door:
+            await door.listening.wait()
+        self._serving = True
+        log.info("Serving %s in epoch %d", ", ".join(self._post.namespaces), epoch)
+        await asyncio.Future()
 
 
 async def _tick(intake: Intake) -> None:

@@ -52,5 +52,5 @@ def _restored(books: Books, owner: ApplicationRecord, body: Json) -> ContainerRe
         return None
     record = container_status.new_record(name, spec, role, owner, books.defaults)
     if "status" in body:
-        container_status.restore(record, body["status"])
+        container_status.restore(record, body)
     return record

@@ -1,14 +1,14 @@
 """The operator's settings: the chart's `settings` value, or the file given to `kubeyarn operator --config`."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 from pydantic.alias_generators import to_camel
 
 from kubeyarn.api.application import MAX_ATTEMPTS
-from kubeyarn.api.values import MEMORY_PATTERN, megabytes
+from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.resources import Resource
 from kubeyarn.kube.connection import StartError
@@ -33,6 +33,35 @@ class Amounts(Section):
         return Resource(self.extended, memory=megabytes(self.memory), vcores=self.vcores)
 
 
+class Hadoop(Section):
+    agent_image: Annotated[str, Field(min_length=1)] = "localhost/kubeyarn:dev"
+    """The image of agents, and of Hadoop applications that have no other. The chart sets it to its own."""
+    agent_pull_policy: Literal["Always", "IfNotPresent", "Never"] = "IfNotPresent"
+    """When nodes pull it. The chart sets it to its own."""
+    agent_memory: Annotated[str, Field(pattern=MEMORY_PATTERN)] = "96Mi"
+    """An agent's memory, with room to fetch files. The queue is charged for it."""
+    agent_linger_seconds: Annotated[int, Field(ge=0)] = 3
+    """How long an agent goes on answering once the master has heard of its container's end."""
+    min_container: Amounts = Amounts(memory="32Mi", vcores=1)
+    """A smaller ask is raised to this."""
+    round_sizes: bool = False
+    """If true, asks are rounded up to a multiple of `minContainer`, as on Hadoop."""
+    register_expiry_seconds: PositiveInt = 300
+    """How long a launched master may take to register, the fetching of its files included."""
+    master_expiry_seconds: PositiveInt = 900
+    """How long a registered master may go without a call."""
+    acls_enabled: bool = True
+    """If false, every holder of a token may see and kill every application."""
+    admin_acl: str = " "
+    """Who may see and kill every application: users, a space, then groups."""
+    token_seconds: Annotated[int, Field(ge=600)] = 604_800
+    """The longest life of a token from `kubeyarn env`."""
+    key_roll_seconds: Annotated[int, Field(ge=2)] = 86_400
+    """How often the keys of container tokens and NM tokens change."""
+    ttl_after_finished_seconds: PositiveInt = 86_400
+    """How long after its end an application that was submitted over RPC is deleted."""
+
+
 class Settings(Section):
     capacity: Amounts | None = None
     """A fixed capacity, so that pending pods can wake an autoscaler. Unset, what usable nodes have left."""
@@ -50,10 +79,12 @@ class Settings(Section):
     """`maxAttempts` of an application that sets none."""
     max_attempts: Attempts | None = None
     """A higher `maxAttempts` is lowered to this. Unset, it is `defaultMaxAttempts`."""
+    max_application_priority: Annotated[int, Field(ge=0, le=INT32_MAX)] = INT32_MAX
+    """A higher application priority is lowered to this."""
     max_unscheduled_pods: PositiveInt = 100
     """An application with this many containers that have no node is granted no more."""
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
-    """How many ended members and masters are kept for each application, with their pods."""
+    """How many ended containers that the operator wrote are kept for each application, with their pods."""
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container that has not started after this long ends."""
     start_grace_seconds: PositiveInt = 60
@@ -61,7 +92,7 @@ class Settings(Section):
     stop_grace_seconds: PositiveInt = 5
     """From SIGTERM to SIGKILL, unless the pod template sets terminationGracePeriodSeconds."""
     finish_grace_seconds: PositiveInt = 60
-    """How long a master may go on after it has set `finish`."""
+    """How long a master may go on after it has set `finish` or unregistered."""
     node_expiry_seconds: PositiveInt = 600
     """How long a node's Ready condition may be Unknown before its containers end with -100."""
     lease_seconds: Annotated[int, Field(ge=2)] = 15
@@ -70,6 +101,8 @@ class Settings(Section):
     """How long each watch lasts before it is opened again. Three missed turns fail the liveness probe."""
     resync_seconds: PositiveInt = 300
     """How often every kind is listed again, to catch what a watch missed."""
+    hadoop: Hadoop = Hadoop()
+    """Hadoop RPC."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -91,6 +124,12 @@ class Settings(Section):
             allocation_expiry=self.allocation_expiry_seconds,
             start_grace=self.start_grace_seconds,
             finish_grace=self.finish_grace_seconds,
+            min_container=self.hadoop.min_container.to_resource(),
+            round_sizes=self.hadoop.round_sizes,
+            agent=Resource(memory=megabytes(self.hadoop.agent_memory)),
+            master_expiry=self.hadoop.master_expiry_seconds,
+            register_expiry=self.hadoop.register_expiry_seconds,
+            max_priority=self.max_application_priority,
         )
 
     def pod_defaults(self) -> PodDefaults:
@@ -100,4 +139,5 @@ class Settings(Section):
             master_service_account=self.master_service_account,
             node_selector=self.node_selector,
             tolerated_taints=self.tolerated_taints,
+            agent_size=self.limits().agent,
         )

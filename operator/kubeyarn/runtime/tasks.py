@@ -4,14 +4,16 @@ import asyncio
 import logging
 import os
 import socket
+import sys
 from collections.abc import Coroutine, Sequence
 from pathlib import Path
 from typing import Any
 
-from kubeyarn.kube import installation
+from kubeyarn.kube import installation, passes
 from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost
 from kubeyarn.kube.connection import Connection, StartError
 from kubeyarn.kube.together import first_to_end
+from kubeyarn.runtime import environment
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
@@ -47,6 +49,22 @@ async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
     connection = Connection(kubeconfig, context)
     async with connection.session() as session:
         await installation.install_crds(Client(session, connection.server))
+
+
+async def write_environment(
+    kubeconfig: Path | None,
+    context: str | None,
+    home: str,
+    folder: Path,
+    forward: tuple[str, int] | None,
+    hours: int | None,
+) -> None:
+    connection = Connection(kubeconfig, context)
+    async with connection.session() as session:
+        given = await passes.ask_for_pass(Client(session, connection.server), home, hours and hours * 3600)
+    lines, remark = environment.write(folder, given, forward)
+    print(lines)
+    print(remark, file=sys.stderr)
 
 
 async def lift_finalizers(

@@ -5,6 +5,7 @@ import time
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.application import Application
+from kubeyarn.core.states import ApplicationState
 from kubeyarn.kube import kinds
 from kubeyarn.kube.application_status import status_of
 from kubeyarn.kube.books import Books
@@ -46,6 +47,11 @@ class ApplicationReconciler:
             for news in application_news(old, new, application.queue):
                 log.info("%s/%s: %r", record.namespace, record.name, news.note)
                 books.events.post(record.namespace, reference(kinds.APPLICATION, record.name, record.uid), news)
-        books.cluster.application_stored(application, attempt=new.get("attempt", 0), endings=new["endingsCounted"])
+        state, attempt = ApplicationState(new["state"]), new.get("attempt", 0)
+        books.cluster.application_stored(application, state=state, attempt=attempt, endings=new["endingsCounted"])
+        if application.end_stored:
+            books.drop_secret(record)
+        async with books.application_stored:
+            books.application_stored.notify_all()
         if application.expired:
             await mirror.delete(body)

@@ -39,7 +39,10 @@ class ContainerReconciler:
             await self._create(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
+        located = container.node_id
         await self._store_status(record)
+        if located:
+            self._books.cluster.address_stored(container)
         await self._claim(record, labels)
         if ended:
             await self._settle(record)

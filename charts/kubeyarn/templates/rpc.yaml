@@ -1,0 +1,62 @@
+{{- if (.Values.rpc).enabled }}
+# What `kubeyarn env` needs. The token opens only what its holder may do with YarnApplications, or an ACL gives.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubeyarn-token
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [create, get]}
+{{- with .Values.rpc.tokenSubjects }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kubeyarn-token
+  labels: {{- include "kubeyarn.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kubeyarn-token}
+subjects: {{ toJson . }}
+{{- end }}
+{{- if .Values.rpc.networkPolicies }}
+---
+# Hadoop RPC is cleartext. A port-forward does not pass through these.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: kubeyarn
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: http}]
+    - ports: [{port: client}, {port: scheduler}, {port: tracker}]
+      from:
+        - namespaceSelector:
+            matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
+        {{- range .Values.rpc.clients }}
+        - {{ toJson . }}
+        {{- end }}
+{{- range .Values.namespaces }}
+---
+# Frameworks listen on ports of their own choosing, so this cannot name any.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: kubeyarn-agents
+  namespace: {{ quote . }}
+  labels: {{- include "kubeyarn.labels" $ | nindent 4 }}
+spec:
+  podSelector: {matchLabels: {kubeyarn.io/agent: "true"}}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector: {}
+        {{- range $.Values.rpc.clients }}
+        - {{ toJson . }}
+        {{- end }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,135 @@
+"""The pod's one container: fetched, started, signalled and ended."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubeyarn.agent.output import Output
+from kubeyarn.agent.places import places
+from kubeyarn.agent.script import Layout, launch_script
+from kubeyarn.agent.wrapper import Wrapper
+from kubeyarn.core.endings import Ending, ExitStatus, invalid
+from kubeyarn.core.ids import NodeId
+from kubeyarn.hadoop import convert, site
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Assignment, NodeStatus
+
+_SIGNALS = {
+    records.SIGNAL_OUTPUT_THREAD_DUMP: "QUIT",
+    records.SIGNAL_GRACEFUL_SHUTDOWN: "TERM",
+    records.SIGNAL_FORCEFUL_SHUTDOWN: "KILL",
+}
+_KILLED = 137
+
+
+@dataclass(frozen=True)
+class Pod:
+    ip: str
+    node_id: NodeId
+    data: Path
+    mounts: Path
+
+
+class Container:
+    def __init__(self, pod: Pod, wrapper: Wrapper, changed: Callable[[], None]) -> None:
+        self.assignment = Assignment()
+        self.stage = NodeStatus.STAGE_WAITING
+        self.was_started = False
+        self.ending: Ending | None = None
+        self.over = asyncio.Event()
+        self._pod = pod
+        self._wrapper = wrapper
+        self._changed = changed
+        self._cause: Ending | None = None
+        self._launching: asyncio.Task[None] | None = None
+        self._output: Output | None = None
+
+    async def follow(self) -> None:
+        code = await self._wrapper.exit_code()
+        code = _KILLED if code is None else code
+        if self._launching:
+            self._launching.cancel()
+        if self._output:
+            self._output.finish()
+            await asyncio.to_thread(self._output.join, self.assignment.stop_grace_seconds)
+        own = Ending(code, f"Its process exited with code {code}." if code else "")
+        self.ending = self.ending or self._cause or own
+        self._reach(NodeStatus.STAGE_ENDED)
+        self.over.set()
+
+    def start(self, launch: records.LaunchContext, arguments: Sequence[str] = ()) -> None:
+        """Only accepts it. What goes wrong later shows as its ending (CONT-4)."""
+        self.was_started = True
+        self._reach(NodeStatus.STAGE_LOCALIZING)
+        self._launching = asyncio.create_task(self._launch(launch, arguments))
+
+    def stop(self, why: Ending) -> None:
+        if self._cause or self.stage == NodeStatus.STAGE_ENDED:
+            return
+        self._cause = why
+        self._wrapper.end(why)
+        if self.stage == NodeStatus.STAGE_RUNNING:
+            self._wrapper.signal("TERM")
+            asyncio.get_running_loop().call_later(self.assignment.stop_grace_seconds, self._wrapper.signal, "KILL")
+        elif self._launching:
+            self._launching.cancel()
+
+    def signal(self, command: records.Signal) -> None:
+        if self.stage == NodeStatus.STAGE_RUNNING:
+            with suppress(BlockingIOError):  # Thousands of earlier signals still wait.
+                self._wrapper.signal(_SIGNALS[command])
+
+    def status(self) -> records.ContainerStatus:
+        stages = {NodeStatus.STAGE_RUNNING: records.STAGE_COMPLETING if self._cause else records.STAGE_RUNNING}
+        return records.ContainerStatus(
+            container_id=self.assignment.container_id,
+            state=records.CONTAINER_COMPLETE if self.ending else records.CONTAINER_RUNNING,
+            diagnostics=self.ending.diagnostics if self.ending else "",
+            exit_status=self.ending.exit_status if self.ending else ExitStatus.INVALID,
+            capability=self.assignment.resource,
+            execution_type=records.EXECUTION_GUARANTEED,
+            container_sub_state=records.STAGE_DONE if self.ending else stages.get(self.stage, records.STAGE_SCHEDULED),
+        )
+
+    def _reach(self, stage: NodeStatus.Stage) -> None:
+        self.stage = stage
+        self._changed()
+
+    async def _launch(self, launch: records.LaunchContext, arguments: Sequence[str]) -> None:
+        assignment, pod, control = self.assignment, self._pod, self._wrapper.control
+        layout = Layout(control, pod.data, assignment.user, convert.container_id(assignment.container_id))
+        try:
+            if launch.local_resources and (failure := await self._fetch(launch, layout.file_cache)):
+                return self.stop(invalid(f"Could not start: {failure}"))
+            for folder in (layout.local_dir, layout.log_dir, layout.configuration):
+                folder.mkdir(parents=True)
+            site.write(layout.configuration / site.YARN_SITE, site.yarn_site(assignment.addresses))
+            layout.tokens.write_bytes(launch.tokens)
+            links = places(launch, layout.file_cache)
+            script = launch_script(layout, pod.node_id, pod.ip, launch.environment, links, launch.command, arguments)
+            (control / "launch_container.sh").write_bytes(script.encode())
+            self._output = Output(layout.log_dir, control / "output")
+        except OSError as error:
+            return self.stop(invalid(f"Could not start: {error}"))
+        self._output.start()
+        self._wrapper.start()
+        return self._reach(NodeStatus.STAGE_RUNNING)
+
+    async def _fetch(self, launch: records.LaunchContext, cache: Path) -> str:
+        """Why it failed, if it did."""
+        command = sys.executable, "-m", "kubeyarn.agent.fetch", cache, self._pod.mounts
+        fetcher = await asyncio.create_subprocess_exec(
+            *command, stdin=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
+        )
+        try:
+            wanted = records.LaunchContext(local_resources=launch.local_resources)
+            _, said = await fetcher.communicate(wanted.SerializeToString())
+        finally:
+            with suppress(ProcessLookupError):
+                fetcher.kill()
+        if fetcher.returncode == 0:
+            return ""
+        return said.decode(errors="replace") or f"fetching ended with {fetcher.returncode}; raise hadoop.agentMemory"

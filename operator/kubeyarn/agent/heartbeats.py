@@ -1,0 +1,119 @@
+"""The agent's end of its channel to the operator. The container goes on while the operator is away."""
+
+import asyncio
+import logging
+import os
+import random
+from pathlib import Path
+
+from kubeyarn.agent.container import Container, Pod
+from kubeyarn.agent.service import Keys
+from kubeyarn.core.endings import Ending
+from kubeyarn.hadoop import convert, protocols
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.proto import own_pb2 as own
+
+log = logging.getLogger(__name__)
+
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.1, 3
+
+
+class Shutdown(Exception):
+    """The operator has no more use for this agent."""
+
+
+class Heartbeats:
+    def __init__(
+        self, channel: Channel, token: Path, pod: Pod, container: Container, keys: Keys, news: asyncio.Event
+    ) -> None:
+        self._channel = channel
+        self._token = token
+        self._pod = pod
+        self._container = container
+        self._keys = keys
+        self._news = news
+        self._ticket = b""
+        self._response_id = 0
+
+    async def run(self) -> None:
+        """Returns once the master has heard how the container ended."""
+        pause = FIRST_RETRY_SECONDS
+        while True:
+            try:
+                if not self._ticket:
+                    await self._register()
+                if await self._heartbeat():
+                    return
+                pause = FIRST_RETRY_SECONDS
+            except YarnError as error:
+                if pause == FIRST_RETRY_SECONDS:
+                    log.warning("The operator does not answer, and is tried again: %s", error)
+                await asyncio.sleep(pause * random.uniform(0.5, 1))
+                pause = min(pause * 2, LAST_RETRY_SECONDS)
+
+    def _status(self) -> own.NodeStatus:
+        self._news.clear()
+        return own.NodeStatus(stage=self._container.stage, sickness=_sickness(self._pod.data))
+
+    async def _register(self) -> None:
+        request = own.AgentRegisterRequest(
+            version=protocols.AGENT_VERSION,
+            pod_token=self._token.read_text(),  # The kubelet renews it.
+            node_id=convert.from_node_id(self._pod.node_id),
+            status=self._status(),
+        )
+        answer, container = await self._channel.call(protocols.AGENT_REGISTER, request), self._container
+        if answer.action == own.ACTION_SHUTDOWN:
+            raise Shutdown(answer.diagnostics)
+        self._ticket, self._response_id, container.assignment = answer.ticket, 0, answer.assignment
+        self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
+        log.info(
+            "Registered for %s with kubeyarn %s",
+            convert.container_id(answer.assignment.container_id),
+            answer.rm_version,
+        )
+        if answer.assignment.HasField("launch") and container.stage == own.NodeStatus.STAGE_WAITING:
+            container.start(answer.assignment.launch, answer.assignment.arguments)
+
+    async def _heartbeat(self) -> bool:
+        request = own.AgentHeartbeatRequest(
+            ticket=self._ticket,
+            response_id=self._response_id,
+            status=self._status(),
+            last_container_key=next(reversed(self._keys.container)),
+            last_node_key=next(reversed(self._keys.node)),
+        )
+        # The operator holds a heartbeat until it has something to say. News of our own cannot wait for that.
+        call = asyncio.create_task(self._channel.call(protocols.AGENT_HEARTBEAT, request))
+        news = asyncio.create_task(self._news.wait())
+        try:
+            done, _ = await asyncio.wait((call, news), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            call.cancel()
+            news.cancel()
+        return call in done and self._obey(call.result())
+
+    def _obey(self, answer: own.AgentHeartbeatAnswer) -> bool:
+        if answer.action == own.ACTION_SHUTDOWN:
+            raise Shutdown(answer.diagnostics)
+        if answer.action == own.ACTION_RESYNC:
+            self._ticket = b""
+            return False
+        self._response_id = answer.response_id
+        self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
+        for command in answer.signals:
+            self._container.signal(command)
+        if answer.HasField("ending"):
+            self._container.ending = Ending(answer.ending.exit_status, answer.ending.diagnostics)
+        return answer.heard
+
+
+def _sickness(data: Path) -> str:
+    try:
+        disk = os.statvfs(data)
+    except OSError as error:
+        return f"its local directory fails: {error.strerror}"
+    if disk.f_flag & os.ST_RDONLY:
+        return "its local directory has become read-only"
+    return "its local directory is full" if disk.f_blocks and not disk.f_bavail else ""

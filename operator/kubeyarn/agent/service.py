@@ -1,0 +1,137 @@
+"""The container protocol (CONT-3 to CONT-6), for the one container that this agent has."""
+
+import hmac
+import time
+from collections.abc import Iterable
+
+from kubeyarn.agent.container import Container
+from kubeyarn.core.endings import Ending, ExitStatus
+from kubeyarn.hadoop import convert, launches, protocols, tokens
+from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Key, NodeStatus
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.server import Server
+
+STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Container killed by the ApplicationMaster.")
+# The one before, the one in use and the next. A container token expires long before its key goes.
+CONTAINER_KEYS_KEPT = 3
+
+
+class Keys:
+    def __init__(self) -> None:
+        self.attempt = 0
+        self.container: dict[int, bytes] = {}
+        # All are kept, since a master gets its NM token once and may first use it weeks later.
+        self.node: dict[int, bytes] = {}
+
+    def learn(self, attempt: int, container: Iterable[Key], node: Iterable[Key]) -> None:
+        self.attempt = max(self.attempt, attempt)
+        self.node |= {key.id: key.secret for key in node}
+        self.container |= {key.id: key.secret for key in container}
+        self.container = dict(list(self.container.items())[-CONTAINER_KEYS_KEPT:])
+
+
+class NodeService:
+    def __init__(self, keys: Keys) -> None:
+        self.container: Container
+        self.recently_stopped = False
+        self._keys = keys
+        self.server = Server(self._password, "A master needs the NMToken that came with this container.")
+        self.server.offer(protocols.START, self._start)
+        self.server.offer(protocols.STOP, self._stop)
+        self.server.offer(protocols.STATUSES, self._statuses)
+        self.server.offer(protocols.SIGNAL_AT_NODE, self._signal)
+
+    def _password(self, identifier: bytes) -> bytes:
+        said = tokens.read(records.NodeIdentifier, identifier)
+        if said.key_id not in self._keys.node:
+            raise InvalidToken("the NMToken is not signed with a key of this node")
+        self._check_attempt(identifier)
+        return tokens.password(self._keys.node[said.key_id], identifier)
+
+    def _check_attempt(self, identifier: bytes) -> int:
+        attempt = convert.attempt_id(tokens.read(records.NodeIdentifier, identifier).app_attempt_id)
+        if attempt.application != convert.container_id(self.container.assignment.container_id).attempt.application:
+            raise InvalidToken(f"the NMToken is of {attempt.application}, which has no container on this node")
+        if attempt.number < self._keys.attempt:
+            raise InvalidToken(f"the NMToken is of {attempt}, and a later attempt has taken its place")
+        return attempt.number
+
+    def _admit(self, identifier: bytes) -> None:
+        """The token is proven by now, so a later attempt in it is news."""
+        self._keys.attempt = self._check_attempt(identifier)
+
+    def _verified(self, token: Token) -> records.ContainerIdentifier:
+        if not token.identifier:
+            raise YarnError("Invalid container token: the start request has none")
+        said = tokens.read(records.ContainerIdentifier, token.identifier)
+        key = self._keys.container.get(said.master_key_id)
+        if key is None or not hmac.compare_digest(token.password, tokens.password(key, token.identifier)):
+            raise InvalidToken("Invalid container token: it is forged, or is not for this node")
+        return said
+
+    async def _start(self, identifier: bytes, request: calls.StartRequest) -> calls.StartAnswer:
+        self._admit(identifier)
+        answer, container = calls.StartAnswer(), self.container
+        starts = [(self._verified(each.container_token), each) for each in request.start_container_request]
+        for said, start in starts:
+            launch, name = start.container_launch_context, convert.container_id(said.container_id)
+            try:
+                if container.was_started:
+                    raise YarnError(f"Attempt to relaunch the same container with id {name}")
+                if said.expiry_time_stamp < convert.milliseconds(time.time()):
+                    raise YarnError(f"The container token of {name} has expired; ask for a new container")
+                if container.stage != NodeStatus.STAGE_WAITING or container.ending:
+                    raise YarnError(f"Container {name} ended before it was started; ask for a new one")
+                launches.check(launch)
+            except YarnError as error:
+                answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
+                continue
+            launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))
+            container.start(launch)
+            answer.succeeded_requests.append(said.container_id)
+        return answer
+
+    def _lacks(self, wanted: records.ContainerId) -> YarnError | None:
+        name, container = convert.container_id(wanted), self.container
+        if container.was_started and name == convert.container_id(container.assignment.container_id):
+            return None
+        return YarnError(f"Container {name} is not handled by this NodeManager")
+
+    async def _stop(self, identifier: bytes, request: calls.SomeContainers) -> calls.StopAnswer:
+        self._admit(identifier)
+        answer = calls.StopAnswer()
+        for wanted in request.container_id:
+            if error := self._lacks(wanted):
+                answer.failed_requests.append(convert.from_failure(wanted, error))
+            else:
+                self.container.stop(STOPPED)
+                answer.succeeded_requests.append(wanted)
+        return answer
+
+    async def _statuses(self, identifier: bytes, request: calls.SomeContainers) -> calls.StatusesAnswer:
+        self._admit(identifier)
+        answer = calls.StatusesAnswer()
+        for wanted in request.container_id:
+            error = self._lacks(wanted)
+            if not error and self.recently_stopped:
+                error = YarnError(f"Container {convert.container_id(wanted)} was recently stopped on node manager")
+            if error:
+                answer.failed_requests.append(convert.from_failure(wanted, error))
+            else:
+                answer.status.append(self.container.status())
+        return answer
+
+    async def _signal(self, identifier: bytes, request: calls.SignalRequest) -> calls.Empty:
+        self._admit(identifier)
+        if error := self._lacks(request.container_id):
+            raise error
+        self.container.signal(request.command)
+        return calls.Empty()
+
+
+def _plain(error: YarnError) -> YarnError:
+    """Java's client rebuilds the exception by its class name, and can only be relied on to know YARN's own."""
+    return error if ".yarn.exceptions." in error.java_class else YarnError(str(error))

@@ -1,0 +1,41 @@
+# Process 1 of `main`. It runs the launch script when the agent says so, and its exit code is the container's.
+# $1 holds the agent's FIFOs. $2 is the termination message, where a note tells the operator why it was ended.
+control=$1 message=$2
+note() { [ -s "$message" ] || printf 'kubeyarn-ending: %s\n' "$1" >"$message"; }
+
+trap 'note; exit 143' TERM
+exec 3<"$control/commands" 4>"$control/events"
+echo waiting >&4
+read -r word rest <&3
+if [ "$word" != start ]; then
+  note "${rest:--1000 Its agent ended before it was started.}"
+  exit 1
+fi
+
+# What the agent finds in the log files. It must outlast a TERM to show the last lines.
+(trap '' TERM; exec cat "$control/output") 3<&- 4>&- &
+relay=$!
+# Job control gives the script a process group of its own, and leaves it able to take INT and QUIT.
+set -m
+bash "$control/launch_container.sh" 3<&- 4>&- </dev/null &
+group=$!
+set +m
+trap 'note; kill -TERM -- -$group; woken=1' TERM
+while read -r word rest; do
+  if [ "$word" = end ]; then note "$rest"; else kill "-$word" -- -$group; fi
+done <&3 4>&- 2>/dev/null &
+listener=$!
+
+woken=1
+while [ "$woken" ]; do
+  woken=
+  wait $group 2>/dev/null
+  code=$?
+done
+# When it is being stopped, the rest of its processes get their time to clean up. KILL follows in any case.
+while [ -s "$message" ] && kill -0 -- -$group 2>/dev/null; do sleep 0.05; done
+kill -KILL -- -$group 2>/dev/null
+kill $listener 2>/dev/null
+echo "exited $code" >&4
+wait $relay
+exit $code

@@ -1,0 +1,46 @@
+"""Submit applications and write masters in Python, for kubeyarn or for Hadoop. docs/client.md is the guide."""
+
+from kubeyarn.client.configuration import Configuration
+from kubeyarn.client.master import Master
+from kubeyarn.client.records import (
+    ApplicationReport,
+    Container,
+    ContainerStatus,
+    Launch,
+    LocalResource,
+    NodeReport,
+    Registration,
+    Submission,
+)
+from kubeyarn.client.yarn import YarnClient
+from kubeyarn.core.acls import Access
+from kubeyarn.core.endings import ExitStatus
+from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
+from kubeyarn.hadoop.errors import YarnError
+
+__all__ = [
+    "Access",
+    "ApplicationId",
+    "ApplicationReport",
+    "ApplicationState",
+    "AttemptId",
+    "Configuration",
+    "Container",
+    "ContainerId",
+    "ContainerState",
+    "ContainerStatus",
+    "ExitStatus",
+    "FinalStatus",
+    "Launch",
+    "LocalResource",
+    "Master",
+    "NodeId",
+    "NodeReport",
+    "Registration",
+    "Resource",
+    "Submission",
+    "YarnClient",
+    "YarnError",
+]

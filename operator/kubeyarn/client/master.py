@@ -1,0 +1,208 @@
+"""An application's master, in the words of Hadoop's AMRMClientAsync and NMClientAsync."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from kubeyarn.client.configuration import Configuration
+from kubeyarn.client.nodes import Nodes
+from kubeyarn.client.records import Container, ContainerStatus, Launch, NodeReport, Registration
+from kubeyarn.client.scheduler import Scheduler
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import FinalStatus
+from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, InvalidToken, YarnError
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS, EAGER_SECONDS = 1, 0.2
+
+_Callback = Callable[[], Awaitable[None]]
+
+
+class Master:
+    """Subclass it, override the callbacks that you need, and await `run`.
+
+    Callbacks run one at a time, in order, while heartbeats go on. The other methods return at once.
+    An exception from a callback leaves `run`, without unregistering, so the attempt fails and may be retried.
+    """
+
+    def __init__(self) -> None:
+        self.progress = 0.0
+        self._scheduler = Scheduler()
+        self._nodes = Nodes()
+        self._callbacks: asyncio.Queue[_Callback] = asyncio.Queue()
+        self._hurry = asyncio.Event()
+        self._completed: set[ContainerId] = set()
+        self._node_calls: dict[ContainerId, asyncio.Task[None]] = {}
+        self._verdict: tuple[FinalStatus, str] | None = None
+        self._is_over = False
+
+    # From the ResourceManager
+
+    async def on_registered(self, registration: Registration) -> None:
+        """Once, first of all. Registering again after a restart needs nothing from you."""
+
+    async def on_containers_allocated(self, containers: Sequence[Container]) -> None:
+        """Never more than are still wanted."""
+
+    async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
+        """Each once. It includes containers of earlier attempts, and pods that failed before they were granted."""
+
+    async def on_nodes_updated(self, nodes: Sequence[NodeReport]) -> None: ...
+
+    async def on_shutdown_request(self) -> None:
+        """The attempt is over. `run` returns after this."""
+
+    async def on_error(self, error: YarnError) -> None:
+        """Heartbeats have stopped. Unless this calls `finish`, `run` raises the error."""
+
+    # From the nodes
+
+    async def on_container_started(self, container: Container) -> None: ...
+
+    async def on_container_status_received(self, container: Container, status: ContainerStatus) -> None: ...
+
+    async def on_container_stopped(self, container: Container) -> None: ...
+
+    async def on_start_container_error(self, container: Container, error: YarnError) -> None:
+        log.warning("%s could not be started: %s", container.id, error)
+
+    async def on_get_container_status_error(self, container: Container, error: YarnError) -> None:
+        log.warning("%s gave no status: %s", container.id, error)
+
+    async def on_stop_container_error(self, container: Container, error: YarnError) -> None:
+        log.warning("%s could not be stopped: %s", container.id, error)
+
+    # What a master can do
+
+    def request(self, resource: Resource, count: int = 1, priority: int = 0) -> None:
+        """Asks for so many more. A negative count takes back asks that still wait."""
+        self._scheduler.want(resource, priority, count)
+        self._hurry.set()
+
+    def release(self, container: Container) -> None:
+        self._scheduler.release(container.id)
+        self._hurry.set()
+
+    def start(self, container: Container, launch: Launch) -> None:
+        async def call() -> _Callback:
+            await self._nodes.start(container, launch)
+            return partial(self.on_container_started, container)
+
+        self._call_node(container, call, self.on_start_container_error)
+
+    def get_status(self, container: Container) -> None:
+        async def call() -> _Callback:
+            return partial(self.on_container_status_received, container, await self._nodes.status(container))
+
+        self._call_node(container, call, self.on_get_container_status_error)
+
+    def stop(self, container: Container) -> None:
+        async def call() -> _Callback:
+            await self._nodes.stop(container)
+            return partial(self.on_container_stopped, container)
+
+        self._call_node(container, call, self.on_stop_container_error)
+
+    def finish(self, status: FinalStatus, diagnostics: str = "") -> None:
+        """Unregisters once the current callback has returned. Only the first call counts."""
+        self._verdict = self._verdict or (status, diagnostics)
+        self._callbacks.put_nowait(self._nothing)
+
+    async def run(
+        self,
+        configuration: Configuration | None = None,
+        *,
+        host: str | None = None,
+        port: int = -1,
+        tracking_url: str = "",
+    ) -> FinalStatus:
+        """What it finished with, or UNDEFINED if it was told to shut down."""
+        host = host or os.environ.get("NM_HOST") or socket.gethostname()
+        hello = calls.RegisterRequest(host=host, rpc_port=port, tracking_url=tracking_url)
+        answer = await self._scheduler.register(configuration or Configuration.from_environment(), hello)
+        self._nodes.learn(answer.nm_tokens_from_previous_attempts)
+        self._callbacks.put_nowait(partial(self.on_registered, Registration.of(answer)))
+        heartbeats = asyncio.create_task(self._heartbeats())
+        try:
+            while not (self._verdict or self._is_over):
+                await (await self._callbacks.get())()
+            heartbeats.cancel()
+            if self._verdict is None or self._is_over:
+                return FinalStatus.UNDEFINED
+            await self._scheduler.finish(*self._verdict)
+            return self._verdict[0]
+        finally:
+            for task in (heartbeats, *self._node_calls.values()):
+                task.cancel()
+            self._scheduler.close()
+
+    async def _heartbeats(self) -> None:
+        try:
+            while True:
+                self._hurry.clear()
+                self._hear(await self._scheduler.allocate(self.progress))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(EAGER_SECONDS if self._scheduler.is_waiting else HEARTBEAT_SECONDS):
+                        await self._hurry.wait()
+        except (ApplicationAttemptNotFound, InvalidToken):
+            self._callbacks.put_nowait(self._shut_down)
+        except Exception as error:
+            self._callbacks.put_nowait(partial(self._fail, error))
+
+    def _hear(self, answer: calls.AllocateAnswer) -> None:
+        self._nodes.learn(answer.nm_tokens)
+        # A restart can repeat an ending.
+        completed = [
+            each
+            for each in map(ContainerStatus.of, answer.completed_container_statuses)
+            if each.id not in self._completed
+        ]
+        self._completed.update(each.id for each in completed)
+        if nodes := [NodeReport.of(each) for each in answer.updated_nodes]:
+            self._callbacks.put_nowait(partial(self.on_nodes_updated, nodes))
+        if completed:
+            self._callbacks.put_nowait(partial(self.on_containers_completed, completed))
+        if allocated := [Container.of(each) for each in answer.allocated_containers]:
+            self._callbacks.put_nowait(partial(self.on_containers_allocated, allocated))
+
+    def _call_node(
+        self,
+        container: Container,
+        call: Callable[[], Coroutine[Any, Any, _Callback]],
+        on_failure: Callable[[Container, YarnError], Awaitable[None]],
+    ) -> None:
+        """Calls about one container go in the order in which they were made."""
+
+        async def in_turn(earlier: asyncio.Task[None] | None) -> None:
+            if earlier:
+                await earlier
+            try:
+                self._callbacks.put_nowait(await call())
+            except YarnError as error:
+                self._callbacks.put_nowait(partial(on_failure, container, error))
+            except Exception as error:
+                self._callbacks.put_nowait(partial(on_failure, container, YarnError(repr(error))))
+            if self._node_calls[container.id] is asyncio.current_task():
+                del self._node_calls[container.id]
+
+        self._node_calls[container.id] = asyncio.create_task(in_turn(self._node_calls.get(container.id)))
+
+    async def _nothing(self) -> None: ...
+
+    async def _shut_down(self) -> None:
+        self._is_over = True
+        await self.on_shutdown_request()
+
+    async def _fail(self, error: Exception) -> None:
+        if isinstance(error, YarnError):
+            await self.on_error(error)
+        if self._verdict is None:
+            raise error

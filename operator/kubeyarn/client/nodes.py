@@ -1,0 +1,55 @@
+"""Starts, asks after and stops containers on their nodes."""
+
+from collections.abc import Iterable
+
+from kubeyarn.client.records import Container, ContainerStatus, Launch
+from kubeyarn.core.ids import NodeId
+from kubeyarn.hadoop import protocols
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto.records_pb2 import NodeToken
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+
+# Short, since a pod's agent never comes back.
+PATIENCE_SECONDS = 5
+
+
+def _raise_any(failures: Iterable[calls.ContainerFailure]) -> None:
+    for failure in failures:
+        raise YarnError.named(failure.exception.class_name, failure.exception.message)
+
+
+class Nodes:
+    def __init__(self) -> None:
+        self.tokens: dict[NodeId, Token] = {}
+
+    def learn(self, tokens: Iterable[NodeToken]) -> None:
+        self.tokens |= {NodeId(each.node_id.host, each.node_id.port): each.token for each in tokens}
+
+    def channel(self, node: NodeId) -> Channel:
+        if node not in self.tokens:
+            raise InvalidToken(f"No NMToken was sent for {node}")
+        return Channel((node.host, node.port), self.tokens[node], patience=PATIENCE_SECONDS)
+
+    async def start(self, container: Container, launch: Launch) -> None:
+        start = calls.StartRequest.Start(
+            container_launch_context=launch.to_message(), container_token=container.message.container_token
+        )
+        async with self.channel(container.node) as channel:
+            _raise_any(
+                (
+                    await channel.call(protocols.START, calls.StartRequest(start_container_request=[start]))
+                ).failed_requests
+            )
+
+    async def status(self, container: Container) -> ContainerStatus:
+        async with self.channel(container.node) as channel:
+            answer = await channel.call(protocols.STATUSES, calls.SomeContainers(container_id=[container.message.id]))
+        _raise_any(answer.failed_requests)
+        return ContainerStatus.of(answer.status[0])
+
+    async def stop(self, container: Container) -> None:
+        async with self.channel(container.node) as channel:
+            answer = await channel.call(protocols.STOP, calls.SomeContainers(container_id=[container.message.id]))
+        _raise_any(answer.failed_requests)

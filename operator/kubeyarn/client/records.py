@@ -1,0 +1,202 @@
+"""What is sent and what comes back. Each answer keeps its `message`, which has every field that Hadoop's has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Self
+from urllib.parse import unquote, urlsplit
+
+from kubeyarn.core.acls import Acls
+from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.calls_pb2 import RegisterAnswer
+
+
+@dataclass(frozen=True)
+class LocalResource:
+    """A file that the node fetches before the container starts."""
+
+    url: str
+    size: int = -1
+    timestamp: int = 0  # When it was last changed, in ms. The node refuses a file whose time differs.
+    type: Literal["FILE", "ARCHIVE", "PATTERN"] = "FILE"
+    pattern: str | None = None
+
+    @classmethod
+    def of(cls, path: Path, type: Literal["FILE", "ARCHIVE", "PATTERN"] = "FILE", pattern: str | None = None) -> Self:
+        """For a file that nodes see under the same path."""
+        about = path.stat()
+        return cls(path.absolute().as_uri(), about.st_size, about.st_mtime_ns // 10**6, type, pattern)
+
+    def to_message(self) -> records.LocalResource:
+        url = urlsplit(self.url)
+        user, _, _ = url.netloc.rpartition("@")
+        return records.LocalResource(
+            resource=records.LocalResource.Url(
+                scheme=url.scheme,
+                host=url.hostname,
+                port=url.port or -1,
+                file=unquote(url.path),
+                user_info=user or None,
+            ),
+            size=self.size,
+            timestamp=self.timestamp,
+            type=f"TYPE_{self.type}",
+            visibility=records.LocalResource.VISIBILITY_APPLICATION,
+            pattern=self.pattern,
+        )
+
+
+def _literal(text: str) -> str:
+    """A node puts commands and values between double quotes in a script."""
+    return "".join(f"\\{letter}" if letter in '\\"$`' else letter for letter in text)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """`command` is read by bash, once, and the values of `environment` by nothing.
+
+    In both the node replaces <LOG_DIR>, <CPS>, {{ and }}, as YARN does, so {{PWD}} is the working directory.
+    """
+
+    command: str
+    environment: Mapping[str, str] = field(default_factory=dict)
+    resources: Mapping[str, LocalResource] = field(default_factory=dict)
+
+    def to_message(self) -> records.LaunchContext:
+        return records.LaunchContext(
+            command=[_literal(self.command)],
+            environment={name: _literal(value) for name, value in self.environment.items()},
+            local_resources={link: each.to_message() for link, each in self.resources.items()},
+        )
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Without a `master`, the application is unmanaged. Times are in seconds."""
+
+    name: str
+    master: Launch | None = None
+    resource: Resource = field(default_factory=lambda: Resource(memory=256, vcores=1))
+    queue: str = "default"
+    type: str = "YARN"
+    priority: int = 0
+    tags: Sequence[str] = ()
+    acls: Acls = field(default_factory=dict)
+    max_attempts: int | None = None
+    failure_validity: float | None = None
+    keep_containers: bool = False
+    lifetime: int | None = None
+
+    def to_message(self, identity: ApplicationId) -> records.SubmissionContext:
+        launch = self.master.to_message() if self.master else records.LaunchContext()
+        launch.application_acls.extend(convert.from_acls(self.acls))
+        lifetime = records.SubmissionContext.Timeout(application_timeout_type="TIMEOUT_LIFETIME", timeout=self.lifetime)
+        return records.SubmissionContext(
+            application_id=convert.from_application_id(identity),
+            application_name=self.name,
+            queue=self.queue,
+            priority=records.Priority(priority=self.priority),
+            am_container_spec=launch,
+            unmanaged_am=self.master is None,
+            max_app_attempts=self.max_attempts,
+            resource=convert.from_resource(self.resource),
+            application_type=self.type,
+            keep_containers_across_application_attempts=self.keep_containers,
+            application_tags=self.tags,
+            attempt_failures_validity_interval=convert.milliseconds(self.failure_validity) or -1,
+            application_timeouts=[lifetime] if self.lifetime else [],
+        )
+
+
+@dataclass(frozen=True)
+class ApplicationReport:
+    id: ApplicationId
+    attempt: AttemptId
+    name: str
+    user: str
+    queue: str
+    state: ApplicationState
+    final_status: FinalStatus
+    progress: float
+    diagnostics: str
+    tracking_url: str
+    message: records.ApplicationReport = field(repr=False, compare=False)
+
+    @property
+    def ended(self) -> bool:
+        return self.state in (ApplicationState.FINISHED, ApplicationState.FAILED, ApplicationState.KILLED)
+
+    @classmethod
+    def of(cls, message: records.ApplicationReport) -> Self:
+        return cls(
+            convert.application_id(message.application_id),
+            convert.attempt_id(message.current_application_attempt_id),
+            message.name,
+            message.user,
+            message.queue,
+            ApplicationState(convert.word(records.ApplicationState.Name(message.yarn_application_state))),
+            FinalStatus(convert.word(records.FinalStatus.Name(message.final_application_status))),
+            message.progress,
+            message.diagnostics,
+            message.tracking_url,
+            message,
+        )
+
+
+@dataclass(frozen=True)
+class Container:
+    id: ContainerId
+    node: NodeId
+    resource: Resource
+    priority: int
+    message: records.Container = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, message: records.Container) -> Self:
+        node, size = NodeId(message.node_id.host, message.node_id.port), convert.resource(message.resource)
+        return cls(convert.container_id(message.id), node, size, message.priority.priority, message)
+
+
+@dataclass(frozen=True)
+class ContainerStatus:
+    id: ContainerId
+    state: ContainerState
+    exit_status: int
+    diagnostics: str
+    message: records.ContainerStatus = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, message: records.ContainerStatus) -> Self:
+        state = ContainerState(convert.word(records.ContainerState.Name(message.state)))
+        return cls(convert.container_id(message.container_id), state, message.exit_status, message.diagnostics, message)
+
+
+@dataclass(frozen=True)
+class NodeReport:
+    id: NodeId
+    state: str
+    rack: str
+    capability: Resource
+    message: records.NodeReport = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, message: records.NodeReport) -> Self:
+        node, state = NodeId(message.node_id.host, message.node_id.port), records.NodeState.Name(message.node_state)
+        return cls(node, convert.word(state), message.rack_name, convert.resource(message.capability), message)
+
+
+@dataclass(frozen=True)
+class Registration:
+    queue: str
+    maximum: Resource
+    previous_containers: Sequence[Container]
+    message: RegisterAnswer = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, message: RegisterAnswer) -> Self:
+        previous = [Container.of(each) for each in message.containers_from_previous_attempts]
+        return cls(message.queue, convert.resource(message.maximum_capability), previous, message)

@@ -1,0 +1,120 @@
+"""A master's side of the AM protocol: it keeps the asks, and sends them again after a restart (RM-2)."""
+
+import asyncio
+from dataclasses import dataclass
+
+from kubeyarn.client.configuration import Configuration
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import FinalStatus
+from kubeyarn.hadoop import convert, protocols, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.errors import ApplicationMasterNotRegistered, InvalidToken
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import records_pb2 as records
+
+FINISH_POLL_SECONDS = 0.1
+
+
+@dataclass
+class _Row:
+    priority: int
+    size: Resource
+    count: int = 0
+    is_sent: bool = False
+
+
+class Scheduler:
+    def __init__(self) -> None:
+        self._channel: Channel
+        self._hello = calls.RegisterRequest()
+        self._response_id = 0
+        # A row's place is its request id: the ResourceManager keeps one size for each.
+        self._rows: list[_Row] = []
+        self._releases: dict[ContainerId, bool] = {}  # Until it has completed; true once sent.
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(row.count for row in self._rows)
+
+    def want(self, size: Resource, priority: int, more: int) -> None:
+        row = next((each for each in self._rows if (each.priority, each.size) == (priority, size)), None)
+        if row is None:
+            self._rows.append(row := _Row(priority, size))
+        row.count, row.is_sent = max(row.count + more, 0), False
+
+    def release(self, container: ContainerId) -> None:
+        self._releases.setdefault(container, False)
+
+    def close(self) -> None:
+        self._channel.close()
+
+    async def register(self, configuration: Configuration, hello: calls.RegisterRequest) -> calls.RegisterAnswer:
+        if (token := configuration.credentials.find(tokens.MASTER_KIND)) is None:
+            raise InvalidToken(f"there is no {tokens.MASTER_KIND}: run as a master, or use YarnClient.as_master")
+        self._channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
+        self._hello = hello
+        return await self._register()
+
+    async def _register(self) -> calls.RegisterAnswer:
+        answer = await self._channel.call(protocols.REGISTER, self._hello)
+        self._response_id, self._releases = 0, dict.fromkeys(self._releases, False)
+        for row in self._rows:
+            row.is_sent = False
+        return answer
+
+    async def allocate(self, progress: float) -> calls.AllocateAnswer:
+        """Containers that nobody wants any more are released, and left out of the answer."""
+        try:
+            answer = await self._channel.call(protocols.ALLOCATE, self._request(progress))
+        except ApplicationMasterNotRegistered:
+            return calls.AllocateAnswer(nm_tokens=(await self._register()).nm_tokens_from_previous_attempts)
+        self._response_id = answer.response_id
+        if answer.HasField("am_rm_token"):
+            self._channel.caller = answer.am_rm_token
+        granted = list(answer.allocated_containers)
+        answer.ClearField("allocated_containers")
+        answer.allocated_containers.extend(filter(self._take, granted))
+        for status in answer.completed_container_statuses:
+            self._releases.pop(convert.container_id(status.container_id), None)
+        return answer
+
+    def _take(self, container: records.Container) -> bool:
+        row = self._rows[container.allocation_request_id]
+        # The count is sent again, since the last one may have crossed with this grant (ALLOC-2).
+        is_wanted, row.count, row.is_sent = row.count > 0, max(row.count - 1, 0), False
+        if not is_wanted:
+            self.release(convert.container_id(container.id))
+        return is_wanted
+
+    def _request(self, progress: float) -> calls.AllocateRequest:
+        request = calls.AllocateRequest(response_id=self._response_id, progress=progress)
+        for request_id, row in enumerate(self._rows):
+            if not row.is_sent:
+                row.is_sent = True
+                request.ask.add(
+                    priority=records.Priority(priority=row.priority),
+                    resource_name=convert.ANY_HOST,
+                    capability=convert.from_resource(row.size),
+                    num_containers=row.count,
+                    allocation_request_id=request_id,
+                )
+        request.release.extend(
+            convert.from_container_id(each) for each, is_sent in self._releases.items() if not is_sent
+        )
+        self._releases = dict.fromkeys(self._releases, True)
+        return request
+
+    async def finish(self, status: FinalStatus, diagnostics: str) -> None:
+        request = calls.FinishRequest(
+            final_application_status=convert.FINAL_STATUSES[status],
+            diagnostics=diagnostics,
+            tracking_url=self._hello.tracking_url,
+        )
+        while True:
+            try:
+                if (await self._channel.call(protocols.FINISH, request)).is_unregistered:
+                    return
+                await asyncio.sleep(FINISH_POLL_SECONDS)
+            except ApplicationMasterNotRegistered:
+                await self._register()

@@ -1,0 +1,92 @@
+"""Submits, follows and kills applications."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Self
+
+from kubeyarn.client.configuration import Configuration
+from kubeyarn.client.records import ApplicationReport, NodeReport, Submission
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.states import ApplicationState
+from kubeyarn.hadoop import convert, protocols, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+
+FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 1
+
+
+class YarnClient:
+    """`channel` calls any method of kubeyarn.hadoop.protocols that has none here."""
+
+    def __init__(self, configuration: Configuration | None = None) -> None:
+        self.configuration = given = configuration or Configuration.from_environment()
+        caller = given.credentials.find(tokens.CLIENT_KIND) or given.user_name
+        self.channel = Channel(given.client_address, caller, patience=given.patience)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.channel.close()
+
+    async def new_application(self) -> ApplicationId:
+        return convert.application_id(
+            (await self.channel.call(protocols.NEW_APPLICATION, calls.Empty())).application_id
+        )
+
+    async def submit(self, submission: Submission, identity: ApplicationId | None = None) -> ApplicationId:
+        identity = identity or await self.new_application()
+        request = calls.SubmitRequest(application_submission_context=submission.to_message(identity))
+        await self.channel.call(protocols.SUBMIT, request)
+        return identity
+
+    async def report(self, identity: ApplicationId) -> ApplicationReport:
+        request = calls.OneApplication(application_id=convert.from_application_id(identity))
+        return ApplicationReport.of((await self.channel.call(protocols.APPLICATION, request)).application_report)
+
+    async def applications(
+        self, *, states: Iterable[ApplicationState] = (), types: Iterable[str] = (), tags: Iterable[str] = ()
+    ) -> list[ApplicationReport]:
+        request = calls.ApplicationsRequest(
+            application_states=[convert.APPLICATION_STATES[each] for each in states],
+            application_types=types,
+            application_tags=[each.lower() for each in tags],
+        )
+        return [
+            ApplicationReport.of(each)
+            for each in (await self.channel.call(protocols.APPLICATIONS, request)).applications
+        ]
+
+    async def nodes(self) -> list[NodeReport]:
+        return [
+            NodeReport.of(each)
+            for each in (await self.channel.call(protocols.NODES, calls.NodesRequest())).node_reports
+        ]
+
+    async def wait(
+        self, identity: ApplicationId, until: Callable[[ApplicationReport], bool] = lambda report: False
+    ) -> ApplicationReport:
+        """The first report that passes the test, or in which the application has ended."""
+        pause = FIRST_POLL_SECONDS
+        while not ((report := await self.report(identity)).ended or until(report)):
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, LAST_POLL_SECONDS)
+        return report
+
+    async def kill(self, identity: ApplicationId, diagnostics: str | None = None) -> None:
+        request = calls.KillRequest(application_id=convert.from_application_id(identity), diagnostics=diagnostics)
+        while True:
+            if (await self.channel.call(protocols.KILL, request)).is_kill_completed:
+                return
+            await asyncio.sleep(FIRST_POLL_SECONDS)
+
+    async def as_master(self, identity: ApplicationId) -> Configuration:
+        """What a Master needs to run an unmanaged application from here."""
+        report = await self.wait(
+            identity, lambda report: report.message.HasField("am_rm_token") or report.state is ApplicationState.RUNNING
+        )
+        if not report.message.HasField("am_rm_token"):
+            raise YarnError(f"{identity} is {report.state}, so it waits for no unmanaged master. {report.diagnostics}")
+        return replace(self.configuration, credentials=tokens.Credentials().add(report.message.am_rm_token))

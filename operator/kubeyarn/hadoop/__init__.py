@@ -1,0 +1,1 @@
+"""Hadoop's wire, as the operator, the agent and the client all speak it."""

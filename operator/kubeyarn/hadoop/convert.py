@@ -1,0 +1,104 @@
+"""Messages to the core's types, and back."""
+
+from collections.abc import Iterable
+
+from kubeyarn.core import ids
+from kubeyarn.core.acls import Access, Acls
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.states import ApplicationState, AttemptState, ContainerState, FinalStatus, NodeState
+from kubeyarn.hadoop.errors import InvalidResourceRequest, YarnError
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure
+
+ANY_HOST = "*"
+YARN_MEMORY = "memory-mb"
+_UNITS = {YARN_MEMORY: "Mi"}
+
+APPLICATION_STATES = {state: getattr(records, f"APPLICATION_{state}") for state in ApplicationState}
+ATTEMPT_STATES = {state: getattr(records, f"ATTEMPT_{state}") for state in AttemptState}
+FINAL_STATUSES = {status: getattr(records, f"FINAL_{status}") for status in FinalStatus}
+CONTAINER_STATES = {state: getattr(records, f"CONTAINER_{state}") for state in ContainerState}
+NODE_STATES = {state: getattr(records, f"NODE_{state}") for state in NodeState}
+_ACCESS = {Access.VIEW: records.Acl.ACCESS_VIEW_APP, Access.MODIFY: records.Acl.ACCESS_MODIFY_APP}
+
+
+def word(name: str) -> str:
+    """An enum value's name without its prefix, as YARN spells it."""
+    return name.partition("_")[2]
+
+
+def milliseconds(moment: float | None) -> int:
+    return int((moment or 0) * 1000)
+
+
+def application_id(message: records.ApplicationId) -> ids.ApplicationId:
+    return ids.ApplicationId(message.cluster_timestamp, message.id)
+
+
+def attempt_id(message: records.AttemptId) -> ids.AttemptId:
+    return ids.AttemptId(application_id(message.application_id), message.attempt_id)
+
+
+def container_id(message: records.ContainerId) -> ids.ContainerId:
+    return ids.ContainerId(attempt_id(message.app_attempt_id), *divmod(message.id, 1 << ids.NUMBER_BITS))
+
+
+def from_application_id(value: ids.ApplicationId) -> records.ApplicationId:
+    return records.ApplicationId(id=value.sequence, cluster_timestamp=value.cluster_timestamp)
+
+
+def from_attempt_id(value: ids.AttemptId) -> records.AttemptId:
+    return records.AttemptId(application_id=from_application_id(value.application), attempt_id=value.number)
+
+
+def from_container_id(value: ids.ContainerId) -> records.ContainerId:
+    return records.ContainerId(app_attempt_id=from_attempt_id(value.attempt), id=int(value))
+
+
+def from_node_id(value: ids.NodeId) -> records.NodeId:
+    return records.NodeId(host=value.host, port=value.port)
+
+
+def yarn_name(name: str) -> str:
+    return YARN_MEMORY if name == MEMORY else name
+
+
+def resource(message: records.Resource) -> Resource:
+    extended = [each for each in message.resource_value_map if each.value and each.key not in (YARN_MEMORY, VCORES)]
+    for each in extended:
+        if each.units:
+            raise InvalidResourceRequest(f"{each.key[:200]} is counted in whole units, not in {each.units[:20]}")
+    return Resource({each.key: each.value for each in extended}, memory=message.memory, vcores=message.virtual_cores)
+
+
+def from_resource(value: Resource) -> records.Resource:
+    amounts = {MEMORY: 0, VCORES: 0, **value}
+    return records.Resource(
+        memory=amounts[MEMORY],
+        virtual_cores=min(amounts[VCORES], 2**31 - 1),
+        resource_value_map=[
+            records.Amount(key=kind.name, value=amount, units=kind.units, type=kind.type)
+            for kind, amount in zip(resource_types(amounts), amounts.values(), strict=True)
+        ],
+    )
+
+
+def resource_types(names: Iterable[str]) -> list[records.ResourceType]:
+    return [
+        records.ResourceType(name=name, units=_UNITS.get(name, ""), type=records.RESOURCE_COUNTABLE)
+        for name in map(yarn_name, names)
+    ]
+
+
+def acls(messages: Iterable[records.Acl]) -> Acls:
+    given = {each.access_type: each.acl for each in messages}
+    return {access: given[number] for access, number in _ACCESS.items() if number in given}
+
+
+def from_acls(value: Acls) -> list[records.Acl]:
+    return [records.Acl(access_type=_ACCESS[access], acl=text) for access, text in value.items()]
+
+
+def from_failure(container: records.ContainerId, error: YarnError) -> ContainerFailure:
+    thrown = ContainerFailure.Thrown(message=str(error), trace="", class_name=error.java_class)
+    return ContainerFailure(container_id=container, exception=thrown)

@@ -1,0 +1,67 @@
+"""DIGEST-MD5 (RFC 2831) as Hadoop uses it: a token's identifier is the name, and nothing later is wrapped."""
+
+import base64
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Callable
+
+from kubeyarn.hadoop.errors import SaslFailure
+
+REALM = "default"
+_DIRECTIVE = re.compile(r'\s*([a-z-]+)=(?:"([^"]*)"|([^",]*))\s*(?:,|$)')
+
+
+def _directives(text: bytes, *needed: str) -> dict[str, str]:
+    found, rest, at = {}, text.decode("latin-1"), 0
+    while match := _DIRECTIVE.match(rest, at):
+        found[match[1]], at = match[2] or match[3] or "", match.end()
+    if missing := [name for name in needed if name not in found]:
+        raise SaslFailure(f"DIGEST-MD5: the message lacks {', '.join(missing)}")
+    return found
+
+
+def _proof(fields: dict[str, str], password: bytes, method: str) -> str:
+    def md5(*parts: bytes | str) -> "hashlib._Hash":
+        joined = b":".join(part.encode("latin-1") if isinstance(part, str) else part for part in parts)
+        return hashlib.md5(joined, usedforsecurity=False)
+
+    secret = md5(fields["username"], REALM, base64.b64encode(password)).digest()
+    session = md5(secret, fields["nonce"], fields["cnonce"]).hexdigest()
+    target = md5(method, fields["digest-uri"]).hexdigest()
+    return md5(session, fields["nonce"], "00000001", fields["cnonce"], "auth", target).hexdigest()
+
+
+class Challenge:
+    """The server's side of one exchange."""
+
+    def __init__(self) -> None:
+        self._nonce = secrets.token_urlsafe(30)
+        self.text = f'realm="{REALM}",nonce="{self._nonce}",qop="auth",charset=utf-8,algorithm=md5-sess'.encode()
+
+    def verify(self, response: bytes, password_of: Callable[[bytes], bytes]) -> tuple[bytes, bytes]:
+        """The identifier whose password the client knows, and our own proof that we know it too."""
+        fields = _directives(response, "username", "cnonce", "digest-uri", "response") | {"nonce": self._nonce}
+        try:
+            identifier = base64.b64decode(fields["username"], validate=True)
+        except ValueError as error:
+            raise SaslFailure("DIGEST-MD5: the user name is not a token's identifier") from error
+        password = password_of(identifier)
+        if not hmac.compare_digest(fields["response"].encode(), _proof(fields, password, "AUTHENTICATE").encode()):
+            raise SaslFailure("DIGEST-MD5: the token's password is wrong; it is forged, or from another cluster")
+        return identifier, f"rspauth={_proof(fields, password, '')}".encode()
+
+
+def respond(challenge: bytes, identifier: bytes, password: bytes) -> tuple[bytes, bytes]:
+    """The client's response, and the proof that it must get back."""
+    fields = {
+        "username": base64.b64encode(identifier).decode(),
+        "realm": REALM,
+        "nonce": _directives(challenge, "nonce")["nonce"],
+        "cnonce": secrets.token_urlsafe(30),
+        "digest-uri": f"/{REALM}",
+    }
+    quoted = ",".join(f'{name}="{value}"' for name, value in fields.items())
+    response = f"charset=utf-8,{quoted},nc=00000001,qop=auth,response={_proof(fields, password, 'AUTHENTICATE')}"
+    return response.encode("latin-1"), f"rspauth={_proof(fields, password, '')}".encode()

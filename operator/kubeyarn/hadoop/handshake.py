@@ -1,0 +1,58 @@
+"""What a server makes of a connection before its first call, without I/O."""
+
+from collections.abc import Callable
+
+from kubeyarn.hadoop import frames
+from kubeyarn.hadoop.digest import REALM, Challenge
+from kubeyarn.hadoop.errors import AccessDenied, Malformed, SaslFailure, VersionMismatch
+from kubeyarn.hadoop.frames import Frame
+from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, ConnectionContext, Sasl
+
+METHOD, MECHANISM = "TOKEN", "DIGEST-MD5"
+
+
+class Handshake:
+    """With `password_of`, a token is needed and `hint` says where to get one. Without, SASL is refused."""
+
+    def __init__(self, preamble: bytes, password_of: Callable[[bytes], bytes] | None, hint: str) -> None:
+        if not preamble.startswith(frames.MAGIC):
+            raise Malformed("this port speaks Hadoop RPC, and the connection did not begin as that does")
+        if preamble[4] != frames.VERSION:
+            raise VersionMismatch(f"Server IPC version {frames.VERSION} cannot talk to client version {preamble[4]}")
+        self.identifier: bytes | None = None if password_of else b""
+        self.done = False
+        self._password_of = password_of
+        self._hint = hint
+        self._challenge: Challenge | None = None
+
+    def receive(self, header: CallHeader, frame: Frame) -> bytes:
+        """The bytes to send back, if any."""
+        if header.call_id == frames.SASL_ID:
+            return frames.answer(header, self._sasl(frame.read(Sasl)))
+        if self.identifier is None:
+            raise self._no_token()
+        if header.call_id != frames.CONTEXT_ID:
+            raise Malformed("a call came before the connection context")
+        if frame.read(ConnectionContext).user_info.real_user:
+            raise AccessDenied("a token's owner cannot act for another user")
+        self.done = True
+        return b""
+
+    def _no_token(self) -> AccessDenied:
+        return AccessDenied(f"SIMPLE authentication is not enabled.  Available:[{METHOD}]. {self._hint}")
+
+    def _sasl(self, message: Sasl) -> Sasl:
+        if self._password_of is None or self.identifier is not None:
+            raise SaslFailure("no SASL message is expected now")
+        if message.state == Sasl.SASL_NEGOTIATE and self._challenge is None:
+            self._challenge = Challenge()
+            offer = Sasl.Offer(
+                method=METHOD, mechanism=MECHANISM, protocol="", server_id=REALM, challenge=self._challenge.text
+            )
+            return Sasl(state=Sasl.SASL_NEGOTIATE, auths=[offer])
+        if message.state != Sasl.SASL_INITIATE or self._challenge is None:
+            raise SaslFailure("SASL goes NEGOTIATE, then INITIATE")
+        if [each.method for each in message.auths] != [METHOD]:
+            raise self._no_token()
+        self.identifier, proof = self._challenge.verify(message.token, self._password_of)
+        return Sasl(state=Sasl.SASL_SUCCESS, token=proof)

@@ -1,0 +1,1 @@
+"""The messages. `make generate` writes the Python from the .proto files."""

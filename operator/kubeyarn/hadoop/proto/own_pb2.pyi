@@ -1,0 +1,185 @@
+from kubeyarn.hadoop.proto import records_pb2 as _records_pb2
+from kubeyarn.hadoop.proto import rpc_pb2 as _rpc_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Action(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ACTION_NORMAL: _ClassVar[Action]
+    ACTION_RESYNC: _ClassVar[Action]
+    ACTION_SHUTDOWN: _ClassVar[Action]
+ACTION_NORMAL: Action
+ACTION_RESYNC: Action
+ACTION_SHUTDOWN: Action
+
+class Claims(_message.Message):
+    __slots__ = ("groups", "uid", "extra", "attempt", "container")
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    UID_FIELD_NUMBER: _ClassVar[int]
+    EXTRA_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    groups: _containers.RepeatedScalarFieldContainer[str]
+    uid: str
+    extra: str
+    attempt: _records_pb2.AttemptId
+    container: _records_pb2.ContainerId
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ...) -> None: ...
+
+class Submission(_message.Message):
+    __slots__ = ("application_id", "user", "launch", "refusal")
+    APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    LAUNCH_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    application_id: _records_pb2.ApplicationId
+    user: str
+    launch: _records_pb2.LaunchContext
+    refusal: str
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
+
+class Pass(_message.Message):
+    __slots__ = ("token", "addresses", "refusal")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    ADDRESSES_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    token: _rpc_pb2.Token
+    addresses: Addresses
+    refusal: str
+    def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
+
+class Addresses(_message.Message):
+    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips")
+    HOST_FIELD_NUMBER: _ClassVar[int]
+    CLIENT_PORT_FIELD_NUMBER: _ClassVar[int]
+    SCHEDULER_PORT_FIELD_NUMBER: _ClassVar[int]
+    WEB_PORT_FIELD_NUMBER: _ClassVar[int]
+    IPS_FIELD_NUMBER: _ClassVar[int]
+    host: str
+    client_port: int
+    scheduler_port: int
+    web_port: int
+    ips: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Key(_message.Message):
+    __slots__ = ("id", "secret")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SECRET_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    secret: bytes
+    def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
+
+class NodeStatus(_message.Message):
+    __slots__ = ("stage", "sickness")
+    class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        STAGE_WAITING: _ClassVar[NodeStatus.Stage]
+        STAGE_LOCALIZING: _ClassVar[NodeStatus.Stage]
+        STAGE_RUNNING: _ClassVar[NodeStatus.Stage]
+        STAGE_ENDED: _ClassVar[NodeStatus.Stage]
+    STAGE_WAITING: NodeStatus.Stage
+    STAGE_LOCALIZING: NodeStatus.Stage
+    STAGE_RUNNING: NodeStatus.Stage
+    STAGE_ENDED: NodeStatus.Stage
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    SICKNESS_FIELD_NUMBER: _ClassVar[int]
+    stage: NodeStatus.Stage
+    sickness: str
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ...) -> None: ...
+
+class Assignment(_message.Message):
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments")
+    CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
+    RESOURCE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    ADDRESSES_FIELD_NUMBER: _ClassVar[int]
+    STOP_GRACE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    LINGER_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    LAUNCH_FIELD_NUMBER: _ClassVar[int]
+    ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
+    container_id: _records_pb2.ContainerId
+    resource: _records_pb2.Resource
+    user: str
+    addresses: Addresses
+    stop_grace_seconds: int
+    linger_seconds: int
+    launch: _records_pb2.LaunchContext
+    arguments: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class AgentRegisterRequest(_message.Message):
+    __slots__ = ("version", "pod_token", "node_id", "status")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    POD_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    NODE_ID_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    version: int
+    pod_token: str
+    node_id: _records_pb2.NodeId
+    status: NodeStatus
+    def __init__(self, version: _Optional[int] = ..., pod_token: _Optional[str] = ..., node_id: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ...) -> None: ...
+
+class AgentRegisterAnswer(_message.Message):
+    __slots__ = ("action", "diagnostics", "ticket", "rm_identifier", "rm_version", "assignment", "container_keys", "node_keys", "attempt")
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    RM_IDENTIFIER_FIELD_NUMBER: _ClassVar[int]
+    RM_VERSION_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_KEYS_FIELD_NUMBER: _ClassVar[int]
+    NODE_KEYS_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    action: Action
+    diagnostics: str
+    ticket: bytes
+    rm_identifier: int
+    rm_version: str
+    assignment: Assignment
+    container_keys: _containers.RepeatedCompositeFieldContainer[Key]
+    node_keys: _containers.RepeatedCompositeFieldContainer[Key]
+    attempt: int
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., ticket: _Optional[bytes] = ..., rm_identifier: _Optional[int] = ..., rm_version: _Optional[str] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ...) -> None: ...
+
+class AgentHeartbeatRequest(_message.Message):
+    __slots__ = ("ticket", "response_id", "status", "last_container_key", "last_node_key")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    LAST_CONTAINER_KEY_FIELD_NUMBER: _ClassVar[int]
+    LAST_NODE_KEY_FIELD_NUMBER: _ClassVar[int]
+    ticket: bytes
+    response_id: int
+    status: NodeStatus
+    last_container_key: int
+    last_node_key: int
+    def __init__(self, ticket: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
+
+class AgentHeartbeatAnswer(_message.Message):
+    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "heard")
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_KEYS_FIELD_NUMBER: _ClassVar[int]
+    NODE_KEYS_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    SIGNALS_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    HEARD_FIELD_NUMBER: _ClassVar[int]
+    action: Action
+    diagnostics: str
+    response_id: int
+    container_keys: _containers.RepeatedCompositeFieldContainer[Key]
+    node_keys: _containers.RepeatedCompositeFieldContainer[Key]
+    attempt: int
+    signals: _containers.RepeatedScalarFieldContainer[_records_pb2.Signal]
+    ending: _records_pb2.ContainerStatus
+    heard: bool
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., heard: _Optional[bool] = ...) -> None: ...

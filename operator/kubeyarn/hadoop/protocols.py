@@ -1,0 +1,60 @@
+"""The methods that kubeyarn serves and calls."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from google.protobuf.message import Message
+
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import own_pb2 as own
+
+CLIENT = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB"
+MASTER = "org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB"
+NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
+TRACKER = "io.kubeyarn.ResourceTracker"
+VERSION = 1
+# Of the agents' channel. It rises when an agent needs more than fields that an older one can skip.
+AGENT_VERSION = 1
+
+Request = TypeVar("Request", bound=Message)
+Answer = TypeVar("Answer", bound=Message)
+
+
+@dataclass(frozen=True)
+class Method(Generic[Request, Answer]):
+    protocol: str
+    name: str
+    request: type[Request]
+    answer: type[Answer]
+
+
+NEW_APPLICATION = Method(CLIENT, "getNewApplication", calls.Empty, calls.NewApplicationAnswer)
+SUBMIT = Method(CLIENT, "submitApplication", calls.SubmitRequest, calls.Empty)
+KILL = Method(CLIENT, "forceKillApplication", calls.KillRequest, calls.KillAnswer)
+FAIL_ATTEMPT = Method(CLIENT, "failApplicationAttempt", calls.OneAttempt, calls.Empty)
+SIGNAL = Method(CLIENT, "signalToContainer", calls.SignalRequest, calls.Empty)
+APPLICATION = Method(CLIENT, "getApplicationReport", calls.OneApplication, calls.ApplicationAnswer)
+APPLICATIONS = Method(CLIENT, "getApplications", calls.ApplicationsRequest, calls.ApplicationsAnswer)
+ATTEMPT = Method(CLIENT, "getApplicationAttemptReport", calls.OneAttempt, calls.AttemptAnswer)
+ATTEMPTS = Method(CLIENT, "getApplicationAttempts", calls.OneApplication, calls.AttemptsAnswer)
+CONTAINER = Method(CLIENT, "getContainerReport", calls.OneContainer, calls.ContainerAnswer)
+CONTAINERS = Method(CLIENT, "getContainers", calls.OneAttempt, calls.ContainersAnswer)
+METRICS = Method(CLIENT, "getClusterMetrics", calls.Empty, calls.MetricsAnswer)
+NODES = Method(CLIENT, "getClusterNodes", calls.NodesRequest, calls.NodesAnswer)
+QUEUE = Method(CLIENT, "getQueueInfo", calls.QueueRequest, calls.QueueAnswer)
+QUEUE_RIGHTS = Method(CLIENT, "getQueueUserAcls", calls.Empty, calls.QueueRightsAnswer)
+RESOURCE_TYPES = Method(CLIENT, "getResourceTypeInfo", calls.Empty, calls.ResourceTypesAnswer)
+PROFILES = Method(CLIENT, "getResourceProfiles", calls.Empty, calls.ProfilesAnswer)
+PROFILE = Method(CLIENT, "getResourceProfile", calls.ProfileRequest, calls.ProfileAnswer)
+
+REGISTER = Method(MASTER, "registerApplicationMaster", calls.RegisterRequest, calls.RegisterAnswer)
+ALLOCATE = Method(MASTER, "allocate", calls.AllocateRequest, calls.AllocateAnswer)
+FINISH = Method(MASTER, "finishApplicationMaster", calls.FinishRequest, calls.FinishAnswer)
+
+START = Method(NODE, "startContainers", calls.StartRequest, calls.StartAnswer)
+STOP = Method(NODE, "stopContainers", calls.SomeContainers, calls.StopAnswer)
+STATUSES = Method(NODE, "getContainerStatuses", calls.SomeContainers, calls.StatusesAnswer)
+SIGNAL_AT_NODE = Method(NODE, "signalToContainer", calls.SignalRequest, calls.Empty)
+
+AGENT_REGISTER = Method(TRACKER, "register", own.AgentRegisterRequest, own.AgentRegisterAnswer)
+AGENT_HEARTBEAT = Method(TRACKER, "heartbeat", own.AgentHeartbeatRequest, own.AgentHeartbeatAnswer)

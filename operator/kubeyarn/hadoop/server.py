@@ -1,0 +1,141 @@
+"""Serves methods on a port. Whatever one connection sends costs only that connection."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from ssl import SSLContext
+from typing import Any
+
+from google.protobuf.message import Message
+
+from kubeyarn.hadoop import frames, protocols
+from kubeyarn.hadoop.errors import Malformed, NoSuchMethod, NoSuchProtocol, ServerFault, VersionMismatch, YarnError
+from kubeyarn.hadoop.frames import Frame
+from kubeyarn.hadoop.handshake import Handshake
+from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
+from kubeyarn.hadoop.protocols import Answer, Method, Request
+
+log = logging.getLogger(__name__)
+
+# Until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
+MAX_ANONYMOUS_FRAME = 16 * 2**10
+# An allocate with a row for each of 10,000 hosts is under 1 MiB.
+MAX_FRAME = 4 * 2**20
+MAX_CONNECTIONS_PER_PEER = 512
+# Further calls of a connection wait unread.
+MAX_CALLS_IN_FLIGHT = 16
+HANDSHAKE_SECONDS = 30
+# Hadoop's clients close a connection after 10 idle seconds, and every client opens a new one when it must.
+IDLE_SECONDS = 600
+PARTING_SECONDS = 1
+
+# Gets the identifier of the caller's token, which it must check again: a connection can outlast its token.
+Handler = Callable[[bytes, Request], Awaitable[Answer]]
+
+
+class Server:
+    def __init__(self, password_of: Callable[[bytes], bytes] | None, hint: str = "") -> None:
+        self._password_of = password_of
+        self._hint = hint
+        self._max_frame = MAX_FRAME if password_of else MAX_ANONYMOUS_FRAME
+        self._protocols: dict[str, dict[str, tuple[type[Message], Handler[Any, Any]]]] = {}
+        self._peers: Counter[str] = Counter()
+        self._writers: set[asyncio.StreamWriter] = set()
+
+    def offer(self, method: Method[Request, Answer], handler: Handler[Request, Answer]) -> None:
+        self._protocols.setdefault(method.protocol, {})[method.name] = method.request, handler
+
+    @asynccontextmanager
+    async def listening(self, host: str, port: int, tls: SSLContext | None = None) -> AsyncIterator[int]:
+        """Gives the port, which is a free one if 0 was asked for."""
+        server = await asyncio.start_server(self._connected, host, port, ssl=tls, backlog=1024)
+        try:
+            yield server.sockets[0].getsockname()[1]
+        finally:
+            server.close()
+            for writer in self._writers:
+                writer.transport.abort()
+
+    async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        peer = (writer.get_extra_info("peername") or ("",))[0]
+        self._peers[peer] += 1
+        self._writers.add(writer)
+        try:
+            # asyncio logs a traceback for a connection's task that ends as cancelled.
+            with suppress(OSError, EOFError, asyncio.CancelledError):
+                if self._peers[peer] <= MAX_CONNECTIONS_PER_PEER:
+                    await self._converse(reader, writer)
+        finally:
+            self._writers.remove(writer)
+            self._peers[peer] -= 1
+            if not self._peers[peer]:
+                del self._peers[peer]
+            writer.transport.abort()
+
+    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        try:
+            async with asyncio.timeout(HANDSHAKE_SECONDS):
+                handshake = Handshake(await reader.readexactly(frames.PREAMBLE_BYTES), self._password_of, self._hint)
+                while not handshake.done:
+                    frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
+                    writer.write(handshake.receive(frame.read(CallHeader), frame))
+            await self._take_calls(handshake.identifier or b"", reader, writer)
+        except YarnError as error:
+            writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
+            if writer.can_write_eof():
+                writer.write_eof()
+            # Closing with bytes unread resets the connection, and the client would never see why.
+            async with asyncio.timeout(PARTING_SECONDS):
+                while await reader.read(MAX_ANONYMOUS_FRAME):
+                    pass
+
+    async def _take_calls(self, identifier: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        in_flight: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                async with asyncio.timeout(IDLE_SECONDS):
+                    if len(in_flight) >= MAX_CALLS_IN_FLIGHT:
+                        await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
+                    await writer.drain()
+                    frame = await read_frame(reader, self._max_frame)
+                header = frame.read(CallHeader)
+                if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
+                    call = asyncio.create_task(self._answer(identifier, header, frame, writer))
+                    in_flight.add(call)
+                    call.add_done_callback(in_flight.discard)
+                elif header.call_id != frames.PING_ID:
+                    raise Malformed(f"call {header.call_id} is not a protobuf call")
+                # Frames that are already buffered are read without a pause, and others must have their turn.
+                await asyncio.sleep(0)
+        finally:
+            for call in in_flight:
+                call.cancel()
+
+    async def _answer(self, identifier: bytes, header: CallHeader, frame: Frame, writer: asyncio.StreamWriter) -> None:
+        try:
+            request, handler = self._find(frame.read(MethodHeader))
+            reply = frames.answer(header, await handler(identifier, frame.read(request)))
+        except YarnError as error:
+            reply = frames.failure(header, error)
+        except Exception:
+            log.exception("A call failed")
+            reply = frames.failure(header, ServerFault("kubeyarn failed to answer; its log says why"))
+        if not writer.is_closing():
+            with suppress(RuntimeError):  # A fatal error has ended the stream meanwhile.
+                writer.write(reply)
+
+    def _find(self, header: MethodHeader) -> tuple[type[Message], Handler[Any, Any]]:
+        protocol, name = header.declaring_class_protocol_name[:200], header.method_name[:200]
+        if protocol not in self._protocols:
+            raise NoSuchProtocol(f"Unknown protocol: {protocol}. This port serves {', '.join(self._protocols)}")
+        if header.client_protocol_version != protocols.VERSION:
+            raise VersionMismatch(f"{protocol} is served in version {protocols.VERSION} only")
+        if name not in self._protocols[protocol]:
+            raise NoSuchMethod(f"kubeyarn does not support the method {name} of {protocol}")
+        return self._protocols[protocol][name]
+
+
+async def read_frame(reader: asyncio.StreamReader, most: int) -> Frame:
+    return Frame(await reader.readexactly(frames.length(await reader.readexactly(frames.LENGTH_BYTES), most)))

@@ -1,0 +1,115 @@
+"""Tokens, and the files that hold them."""
+
+import hmac
+import io
+from dataclasses import dataclass, field
+from typing import Self
+
+from google.protobuf.message import Message
+
+from kubeyarn.hadoop.errors import InvalidToken, Malformed
+from kubeyarn.hadoop.frames import M, parse
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+
+MASTER_KIND = "YARN_AM_RM_TOKEN"
+NODE_KIND = "NMToken"
+CONTAINER_KIND = "ContainerToken"
+CLIENT_KIND = "RM_DELEGATION_TOKEN"
+CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
+# What the operator takes from its callers, and no container may inherit.
+OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
+
+_MAGIC = b"HDTS"
+_WRITABLE = 0
+
+
+def password(key: bytes, identifier: bytes) -> bytes:
+    return hmac.digest(key, identifier, "sha256")
+
+
+def issue(kind: str, key: bytes, *parts: Message, service: str = "") -> Token:
+    """Clients overwrite the service with the address that they dial, except on the client port."""
+    identifier = b"".join(part.SerializeToString(deterministic=True) for part in parts)
+    return Token(identifier=identifier, password=password(key, identifier), kind=kind, service=service)
+
+
+def read(kind: type[M], identifier: bytes) -> M:
+    try:
+        return parse(kind, identifier)
+    except Malformed as error:
+        raise InvalidToken("the token is not of the kind that this port takes") from error
+
+
+def _vint(number: int) -> bytes:
+    """Hadoop's own kind of variable-length number, which is not protobuf's."""
+    size = (number.bit_length() + 7) // 8
+    return bytes([number]) if number < 128 else bytes([0x90 - size]) + number.to_bytes(size)
+
+
+class _Reader(io.BytesIO):
+    def exactly(self, size: int) -> bytes:
+        if size > self.getbuffer().nbytes - self.tell():
+            raise ValueError("it ends too soon")
+        return self.read(size)
+
+    def number(self) -> int:
+        [first] = self.exactly(1)
+        if first >= 128 and not 0x8C <= first < 0x90:
+            raise ValueError("a length in it is negative or too large")
+        return first if first < 128 else int.from_bytes(self.exactly(0x90 - first))
+
+    def field(self) -> bytes:
+        return self.exactly(self.number())
+
+
+@dataclass
+class Credentials:
+    """The contents of a token file, by alias."""
+
+    tokens: dict[bytes, Token] = field(default_factory=dict)
+    secrets: dict[bytes, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        """Spark pads the file with zeros, so what follows the last secret is ignored."""
+        credentials, reader = cls(), _Reader(data)
+        if not data:
+            return credentials
+        try:
+            if reader.read(len(_MAGIC)) != _MAGIC:
+                raise ValueError("it does not begin with HDTS")
+            if reader.exactly(1)[0] != _WRITABLE:
+                raise ValueError("only the Writable format is supported, which hadoop dtutil calls java")
+            for _ in range(reader.number()):
+                alias, identifier, secret, kind, service = (reader.field() for _ in range(5))
+                credentials.tokens[alias] = Token(
+                    identifier=identifier, password=secret, kind=kind.decode(), service=service.decode()
+                )
+            for _ in range(reader.number()):
+                alias = reader.field()
+                credentials.secrets[alias] = reader.field()
+        except ValueError as error:
+            raise Malformed(f"the token file cannot be read: {error}") from error
+        return credentials
+
+    def __bytes__(self) -> bytes:
+        def fields(*values: bytes) -> bytes:
+            return b"".join(_vint(len(value)) + value for value in values)
+
+        tokens = [
+            fields(alias, token.identifier, token.password, token.kind.encode(), token.service.encode())
+            for alias, token in self.tokens.items()
+        ]
+        secrets = [fields(*pair) for pair in self.secrets.items()]
+        return b"".join([_MAGIC, bytes([_WRITABLE]), _vint(len(tokens)), *tokens, _vint(len(secrets)), *secrets])
+
+    def add(self, *tokens: Token) -> Self:
+        self.tokens |= {token.kind.encode(): token for token in tokens}
+        return self
+
+    def find(self, kind: str) -> Token | None:
+        return next((token for token in self.tokens.values() if token.kind == kind), None)
+
+    def without(self, *kinds: str) -> Self:
+        self.tokens = {alias: token for alias, token in self.tokens.items() if token.kind not in kinds}
+        return self

@@ -1,0 +1,122 @@
+"""The pod of a container that Hadoop's protocol launches: `main` waits for a script, and `agent` is its NodeManager."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.model import Json
+
+AGENT = "agent"
+AGENT_LABEL = f"{GROUP}/agent"
+AUDIENCE = f"{GROUP}/agent"
+PORT = 8041
+_PASSWD = f"{GROUP}/passwd"
+_ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
+_CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
+# The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
+_AWAIT_WRAPPER = 'trap "exit 143" TERM; until [ -e "$0/wrapper" ]; do sleep 0.1; done; exec bash "$0/wrapper" "$@"'
+
+
+@dataclass(frozen=True)
+class AgentDefaults:
+    image: str
+    pull_policy: str
+    tracker: str
+    authority: str  # The operator's certificate, which is public.
+
+
+def refusal(template: Json) -> str:
+    return next((f"spec.podTemplate.spec.{found}" for found in _clashes(template.get("spec", {}))), "")
+
+
+def _clashes(spec: Json) -> Iterator[str]:
+    if spec.get("hostPID"):
+        yield "hostPID would let `main` read its agent's token; remove it"
+    for volume in spec.get("volumes", ()):
+        sources = volume.get("projected", {}).get("sources", ())
+        if volume["name"].startswith(_VOLUME_PREFIX):
+            yield f'volumes may not have names that begin with "{_VOLUME_PREFIX}"; rename it'
+        if any(each.get("serviceAccountToken", {}).get("audience") == AUDIENCE for each in sources):
+            yield f"volumes may not hold a token for {AUDIENCE}, which is the agent's; remove it"
+    for container in (*spec.get("initContainers", ()), *spec.get("containers", ())):
+        if container["name"] == AGENT:
+            yield f'containers may not have one named "{AGENT}" in a Hadoop application; rename it'
+        for mount in container.get("volumeMounts", ()):
+            if mount["name"].startswith(_VOLUME_PREFIX) or f"{mount['mountPath']}/".startswith(f"{_ROOT}/"):
+                yield f"containers may not mount the agent's volumes, or anything under {_ROOT}; move the mount"
+
+
+def _field(name: str, path: str) -> Json:
+    return {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
+
+
+def _mount(name: str, path: str, **options: object) -> Json:
+    return {"name": _VOLUME_PREFIX + name, "mountPath": path, **options}
+
+
+def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
+    """Turns a plain pod, with `main` first, into this shape."""
+    spec, main = pod["spec"], pod["spec"]["containers"][0]
+    given = spec.get("securityContext", {}) | main.get("securityContext", {})
+    # The agent reads the files that the user staged, so it must be that user.
+    user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
+    shown = [
+        {"name": each["name"], "mountPath": f"{_MOUNTS}/{each['mountPath'].strip('/')}", "readOnly": True}
+        | ({"subPath": each["subPath"]} if "subPath" in each else {})
+        for each in main.get("volumeMounts", ())
+        if "subPathExpr" not in each
+    ]
+    on_host = spec.get("hostNetwork")
+    agent = {
+        "name": AGENT,
+        "image": defaults.image,
+        "imagePullPolicy": defaults.pull_policy,
+        "command": ["python3", "-m", "kubeyarn.agent"],
+        "args": [
+            f"--tracker={defaults.tracker}",
+            f"--port={0 if on_host else PORT}",
+            f"--control={_CONTROL}",
+            f"--data={_DATA}",
+            f"--mounts={_MOUNTS}",
+            f"--token={_TOKEN}/token",
+        ],
+        "env": [
+            _field("POD_IP", "status.podIP"),
+            _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
+            {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
+        ],
+        "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},
+        "terminationMessagePolicy": "FallbackToLogsOnError",
+        "securityContext": {
+            **user,
+            "runAsNonRoot": user.get("runAsUser") != 0,
+            "allowPrivilegeEscalation": False,
+            "readOnlyRootFilesystem": True,
+            "capabilities": {"drop": ["ALL"]},
+            "seccompProfile": {"type": "RuntimeDefault"},
+        },
+        "volumeMounts": [_mount("control", _CONTROL), _mount("data", _DATA), _mount("token", _TOKEN), *shown],
+    }
+    spec["containers"].insert(1, agent)
+    main["command"] = ["bash", "-c", _AWAIT_WRAPPER, _CONTROL, "/dev/termination-log"]
+    main.setdefault("volumeMounts", []).extend([_mount("control", _CONTROL, readOnly=True), _mount("data", _DATA)])
+    token = {"serviceAccountToken": {"path": "token", "audience": AUDIENCE}}
+    volumes: Json = {
+        "control": {"emptyDir": {}},
+        "data": {"emptyDir": {}},
+        "token": {"projected": {"sources": [token]}},
+    }
+    if user.get("runAsUser") and all(each["mountPath"] != "/etc/passwd" for each in main["volumeMounts"]):
+        volumes["passwd"] = _name_the_user(pod, user)
+        main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
+    spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())
+    pod["metadata"]["labels"][AGENT_LABEL] = "true"
+
+
+def _name_the_user(pod: Json, user: Json) -> Json:
+    """Hadoop's clients fail under a uid that has no name."""
+    entry = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
+    pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{entry}\n"
+    return {
+        "downwardAPI": {"items": [{"path": "passwd", "fieldRef": {"fieldPath": f"metadata.annotations['{_PASSWD}']"}}]}
+    }

@@ -1,0 +1,109 @@
+"""What the RPC services need from Kubernetes. rpc/store.py says what each method means."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueSpec
+from kubeyarn.api.values import Size
+from kubeyarn.core.container import Container
+from kubeyarn.core.resources import Resource
+from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
+from kubeyarn.kube import kinds
+from kubeyarn.kube.agent_pods import AUDIENCE
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.outcomes import quote
+from kubeyarn.kube.pods import charge
+from kubeyarn.kube.submissions import Submissions
+from kubeyarn.kube.workqueue import Later
+
+# A right that is taken away still holds for this long.
+VERDICT_SECONDS = 30
+STORE_SECONDS = 45
+# Anyone who reaches the agents' port can cause a TokenReview, and the API server must not be flooded through us.
+REVIEWS_AT_ONCE = 8
+_POD = "authentication.kubernetes.io/pod-"
+_PASSING = {HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS}
+
+
+@asynccontextmanager
+async def _as_yarn_errors() -> AsyncIterator[None]:
+    try:
+        yield
+    except (*FAILURES, Later) as error:
+        if isinstance(error, ApiError) and error.status < 500 and error.status not in _PASSING:
+            raise YarnError(f"Kubernetes refused: {quote(error.message)}") from error
+        raise Retriable(f"the Kubernetes API server did not answer in time: {error!r}") from error
+
+
+class KubernetesStore:
+    def __init__(self, books: Books, submissions: Submissions, namespaces: Sequence[str]) -> None:
+        self.namespaces = namespaces
+        self._books = books
+        self._submissions = submissions
+        self._client = books.mirrors.applications.client
+        self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
+        self._verdicts: dict[tuple[str, bytes, str, str], bool] = {}
+        self._verdicts_from = 0.0
+
+    @property
+    def queues(self) -> Mapping[str, QueueSpec]:
+        return self._books.queues
+
+    def spec_of(self, key: str) -> ApplicationSpec:
+        return self._books.records.applications[key].spec
+
+    def charge(self, size: Resource, template: Json | None) -> Resource:
+        return charge(Launch(resources=Size.of(size)), template, self._books.defaults)
+
+    async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
+        async with _as_yarn_errors():
+            await self._submissions.store(namespace, spec, submission)
+
+    async def submission_of(self, key: str) -> Submission | None:
+        async with _as_yarn_errors():
+            return await self._submissions.read(self._books.records.applications[key].key, key)
+
+    async def until(self, stored: Callable[[], bool]) -> None:
+        async with _as_yarn_errors(), asyncio.timeout(STORE_SECONDS), self._books.application_stored:
+            await self._books.application_stored.wait_for(stored)
+
+    async def allows(self, user: str, claims: Claims, verb: str, namespace: str) -> bool:
+        if time.monotonic() - self._verdicts_from > VERDICT_SECONDS:
+            self._verdicts, self._verdicts_from = {}, time.monotonic()
+        verdicts, key = self._verdicts, (user, claims.SerializeToString(), verb, namespace)
+        if key not in verdicts:
+            what = {"group": GROUP, "resource": kinds.APPLICATION.plural, "verb": verb, "namespace": namespace}
+            who = {
+                "user": user,
+                "groups": list(claims.groups),
+                "uid": claims.uid,
+                "extra": json.loads(claims.extra or "{}"),
+            }
+            async with _as_yarn_errors():
+                review = {"metadata": {}, "spec": who | {"resourceAttributes": what}}
+                verdicts[key] = (await self._client.create(kinds.ACCESS_REVIEW, review))["status"]["allowed"]
+        return verdicts[key]
+
+    async def container_of(self, pod_token: str) -> Container | None:
+        async with _as_yarn_errors(), self._reviewing:
+            review = {"metadata": {}, "spec": {"token": pod_token or "none", "audiences": [AUDIENCE]}}
+            status = (await self._client.create(kinds.TOKEN_REVIEW, review))["status"]
+        extra = status.get("user", {}).get("extra", {})
+        if not status.get("authenticated") or AUDIENCE not in status.get("audiences", ()) or f"{_POD}uid" not in extra:
+            raise InvalidToken("the token is not one that Kubernetes bound to a living pod, for its agent")
+        namespace = status["user"]["username"].split(":")[2]
+        record = self._books.records.by_pod.get((namespace, extra[f"{_POD}name"][0]))
+        if namespace not in self.namespaces or (record and record.pod_uid is None and not record.container.ending):
+            raise Retriable("the operator does not know this pod yet, or does not serve its namespace now")
+        # A deleted pod's token passes for some seconds more, and a namesake may have taken its place.
+        return record.container if record and record.pod_uid == extra[f"{_POD}uid"][0] else None

@@ -1,0 +1,83 @@
+"""Stores what comes in by RPC: a YarnApplication, and a Secret of the operator's that is named by its UID.
+
+Tenants can write YarnApplications, so the id, the user and the launch context come only from that Secret.
+"""
+
+import base64
+from collections.abc import Sequence
+from contextlib import suppress
+from http import HTTPStatus
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.model import Json
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.proto.own_pb2 import Submission
+from kubeyarn.kube import kinds
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.metadata import Key, uid_of
+from kubeyarn.kube.workqueue import Later
+
+SUBMITTED = f"{GROUP}/submitted"
+_NAMESPACE, _PREFIX, _ENTRY = f"{GROUP}/namespace", "submission-", "submission"
+
+
+def is_submitted(body: Json) -> bool:
+    return SUBMITTED in body["metadata"].get("annotations", {})
+
+
+class Submissions:
+    def __init__(self, books: Books, home: str) -> None:
+        self._books = books
+        self._mirror = books.mirrors.applications
+        self._client = self._mirror.client
+        self._home = home
+        self._writing: set[Key] = set()
+
+    async def store(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
+        name = str(convert.application_id(submission.application_id)).replace("_", "-")
+        metadata = {"namespace": namespace, "name": name, "annotations": {SUBMITTED: "true"}}
+        self._writing.add(key := (namespace, name))
+        try:
+            # A try that was cut short may have left the resource, with or without its Secret.
+            if left := self._mirror.objects.get(key):
+                if await self._read(uid_of(left)):
+                    return
+                await self._mirror.delete(left)
+            body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
+            self._mirror.put(self._mirror.slim(body))
+            data = {_ENTRY: base64.b64encode(submission.SerializeToString()).decode()}
+            secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": {_NAMESPACE: namespace}}
+            await self._client.create(kinds.SECRET, {"metadata": secret, "immutable": True, "data": data})
+        finally:
+            self._writing.remove(key)
+            self._books.dirty.new_applications.add(key)
+
+    async def read(self, key: Key, uid: str) -> Submission | None:
+        if key in self._writing:
+            raise Later
+        return await self._read(uid)
+
+    async def _read(self, uid: str) -> Submission | None:
+        secret = await self._client.get(kinds.SECRET, self._home, _PREFIX + uid)
+        return Submission.FromString(base64.b64decode(secret["data"][_ENTRY])) if secret else None
+
+    async def discard(self, uid: str) -> None:
+        """Its application will launch nothing more, and the launch context may hold tokens."""
+        try:
+            await self._client.delete_named(kinds.SECRET, self._home, _PREFIX + uid)
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+
+    async def recover(self, namespaces: Sequence[str]) -> None:
+        known = {uid_of(body) for body in self._mirror.objects.values()}
+        selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)})"}
+        async for page in self._client.pages(kinds.SECRET, self._home, selector):
+            for secret in page["items"]:
+                uid = secret["metadata"]["name"].removeprefix(_PREFIX)
+                with suppress(KeyError):
+                    self._books.records.applications[uid].has_secret = True
+                if uid not in known:
+                    self._books.dirty.spent_secrets.add(uid)

@@ -1,0 +1,1 @@
+"""The ResourceManager's services, and its end of the agents' channel."""

@@ -1,0 +1,90 @@
+"""Who calls the client port, and what they may do (APP-13)."""
+
+import time
+from dataclasses import dataclass
+
+from kubeyarn.core import acls
+from kubeyarn.core.acls import Access
+from kubeyarn.core.application import Application
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.hadoop import convert, tokens
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Pass
+from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
+from kubeyarn.rpc.keyring import Keyring
+from kubeyarn.rpc.store import Store
+from kubeyarn.rpc.terms import Terms
+
+# The identifier is DIGEST-MD5's user name, in base64, and Java sends no response of 4096 bytes or more.
+MAX_IDENTIFIER = 2750
+# Whoever can do these with kubectl would gain nothing from being refused here.
+_VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
+
+
+@dataclass(frozen=True)
+class Caller:
+    user: str
+    claims: Claims
+    master_of: Application | None = None  # Set if the token is a master's narrow one.
+
+
+class Callers:
+    def __init__(self, cluster: Cluster, store: Store, keyring: Keyring, terms: Terms) -> None:
+        self._cluster = cluster
+        self._store = store
+        self._keyring = keyring
+        self._terms = terms
+
+    async def issue(self, user: str, claims: Claims, seconds: int | None) -> Pass:
+        if user.startswith(acls.NAMESPACE_OWNER):
+            return Pass(refusal=f"names that begin with {acls.NAMESPACE_OWNER} stand for namespaces")
+        most = self._terms.token_life
+        token = self._keyring.client_token(user, claims, min(seconds or most, most))
+        if len(token.identifier) > MAX_IDENTIFIER:
+            return Pass(
+                refusal=f"your name and groups come to more than the {MAX_IDENTIFIER} bytes that Hadoop's clients "
+                "can send; use a service account"
+            )
+        return Pass(token=token, addresses=await self._terms.resolved())
+
+    def password(self, identifier: bytes) -> bytes:
+        master_of = self.identify(identifier).master_of
+        return tokens.password(
+            self._keyring.narrow_key(master_of) if master_of else self._keyring.client_key, identifier
+        )
+
+    def identify(self, identifier: bytes) -> Caller:
+        said, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
+        if not claims.HasField("attempt"):
+            if said.max_date < convert.milliseconds(time.time()):
+                raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
+            return Caller(said.owner, claims)
+        attempt = convert.attempt_id(claims.attempt)
+        application = self._cluster.by_id.get(attempt.application)
+        if application is None or application.attempt_id != attempt or (application.ended and not application.live):
+            raise InvalidToken(f"the token has expired: {attempt} is over")
+        return Caller(said.owner, claims, application)
+
+    async def may(self, caller: Caller, access: Access, application: Application) -> bool:
+        if caller.master_of:
+            return caller.master_of is application
+        profile = application.profile
+        if caller.user == profile.user or self.is_admin(caller):
+            return True
+        if acls.lists(profile.acls.get(access, acls.NOBODY), caller.user, caller.claims.groups):
+            return True
+        return await self._store.allows(caller.user, caller.claims, _VERBS[access], profile.namespace)
+
+    async def owns(self, caller: Caller, application: Application) -> bool:
+        """An applied application is owned by those who may change it."""
+        profile = application.profile
+        if caller.master_of or not profile.user.startswith(acls.NAMESPACE_OWNER):
+            return caller.user == profile.user and not caller.master_of
+        return await self._store.allows(caller.user, caller.claims, _VERBS[Access.MODIFY], profile.namespace)
+
+    async def may_submit(self, caller: Caller, namespace: str) -> bool:
+        return not caller.master_of and await self._store.allows(caller.user, caller.claims, "create", namespace)
+
+    def is_admin(self, caller: Caller) -> bool:
+        listed = acls.lists(self._terms.admin_acl, caller.user, caller.claims.groups)
+        return not caller.master_of and (listed or not self._terms.acls_enabled)

@@ -1,0 +1,201 @@
+"""The client protocol's methods about applications, attempts and containers."""
+
+import asyncio
+
+from kubeyarn.api.application import MAX_DIAGNOSTICS
+from kubeyarn.core.acls import Access
+from kubeyarn.core.application import Application, AttemptSummary, Mode
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.container import Container
+from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId
+from kubeyarn.core.states import AttemptState
+from kubeyarn.hadoop import convert, protocols
+from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, ApplicationNotFound, ContainerNotFound, YarnError
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.server import Server
+from kubeyarn.rpc import reports
+from kubeyarn.rpc.callers import Caller, Callers
+from kubeyarn.rpc.keyring import Keyring
+from kubeyarn.rpc.store import Store
+from kubeyarn.rpc.submitting import Submitting, queue_name
+from kubeyarn.rpc.tracker import Tracker
+
+
+class ClientService:
+    def __init__(
+        self,
+        cluster: Cluster,
+        store: Store,
+        keyring: Keyring,
+        callers: Callers,
+        submitting: Submitting,
+        tracker: Tracker,
+    ) -> None:
+        self._cluster = cluster
+        self._store = store
+        self._keyring = keyring
+        self._callers = callers
+        self._submitting = submitting
+        self._tracker = tracker
+
+    def offer_on(self, server: Server) -> None:
+        server.offer(protocols.SUBMIT, self._submit)
+        server.offer(protocols.KILL, self._kill)
+        server.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
+        server.offer(protocols.SIGNAL, self._signal)
+        server.offer(protocols.APPLICATION, self._application)
+        server.offer(protocols.APPLICATIONS, self._applications)
+        server.offer(protocols.ATTEMPT, self._attempt)
+        server.offer(protocols.ATTEMPTS, self._attempts)
+        server.offer(protocols.CONTAINER, self._container)
+        server.offer(protocols.CONTAINERS, self._containers)
+
+    def _find(self, identity: ApplicationId) -> Application:
+        application = self._cluster.by_id.get(identity)
+        if application is None or application.stored_state is None:  # Its id is not final until it is stored.
+            raise ApplicationNotFound(f"Application with id '{identity}' doesn't exist: never submitted, or deleted")
+        return application
+
+    async def _open(self, identifier: bytes, identity: ApplicationId, access: Access) -> Application:
+        caller = self._callers.identify(identifier)
+        if not await self._callers.may(caller, access, self._find(identity)):
+            raise YarnError(f"User {caller.user} cannot perform operation {access.name}_APP on {identity}")
+        return self._find(identity)
+
+    async def _submit(self, identifier: bytes, request: calls.SubmitRequest) -> calls.Empty:
+        await self._submitting.submit(self._callers.identify(identifier), request.application_submission_context)
+        return calls.Empty()
+
+    async def _kill(self, identifier: bytes, request: calls.KillRequest) -> calls.KillAnswer:
+        application = await self._open(identifier, convert.application_id(request.application_id), Access.MODIFY)
+        why = f"Application {application.id} was killed by user {self._callers.identify(identifier).user}"
+        if reason := request.diagnostics.strip():
+            why += f" with diagnostic message: {reason}"
+        self._cluster.kill(application, why[:MAX_DIAGNOSTICS])
+        await self._store.until(lambda: application.end_stored or application.removed)
+        return calls.KillAnswer(is_kill_completed=True)
+
+    async def _fail_attempt(self, identifier: bytes, request: calls.OneAttempt) -> calls.Empty:
+        attempt = convert.attempt_id(request.application_attempt_id)
+        application = await self._open(identifier, attempt.application, Access.MODIFY)
+        if _summary(application, attempt).number == application.attempt_number:
+            self._cluster.fail_attempt(application, f"user {self._callers.identify(identifier).user} failed it.")
+        return calls.Empty()
+
+    async def _signal(self, identifier: bytes, request: calls.SignalRequest) -> calls.Empty:
+        identity = convert.container_id(request.container_id)
+        application = await self._open(identifier, identity.attempt.application, Access.MODIFY)
+        self._tracker.signal(_live(application, identity), request.command)
+        return calls.Empty()
+
+    async def _application(self, identifier: bytes, request: calls.OneApplication) -> calls.ApplicationAnswer:
+        caller, application = (
+            self._callers.identify(identifier),
+            self._find(convert.application_id(request.application_id)),
+        )
+        viewable = await self._callers.may(caller, Access.VIEW, application)
+        is_outside = viewable and application.speaks_hadoop and application.mode is Mode.UNMANAGED
+        may_be_master = is_outside and await self._callers.owns(caller, application)
+        report = self._report(caller, application, viewable=viewable)
+        if may_be_master and application.attempt and application.attempt.state is AttemptState.LAUNCHED:  # APP-12
+            report.am_rm_token.CopyFrom(self._keyring.master_token(application))
+        return calls.ApplicationAnswer(application_report=report)
+
+    def _report(self, caller: Caller, application: Application, *, viewable: bool) -> records.ApplicationReport:
+        report = reports.application(application, self._cluster, viewable=viewable)
+        if viewable and application.registration and not application.ended:
+            report.client_to_am_token.CopyFrom(self._keyring.client_to_master_token(application, caller.user))
+        return report
+
+    async def _applications(self, identifier: bytes, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
+        return calls.ApplicationsAnswer(applications=await self.search(self._callers.identify(identifier), request))
+
+    async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
+        found: list[records.ApplicationReport] = []
+        wanted = _Filter(request)
+        for application in list(self._cluster.by_id.values()):
+            if request.HasField("limit") and len(found) >= request.limit:
+                break
+            is_own = application.profile.user == caller.user
+            if (
+                application.stored_state
+                and wanted.takes(application)
+                and (is_own or request.scope != request.SCOPE_OWN)
+            ):
+                viewable = await self._callers.may(caller, Access.VIEW, application)
+                if viewable or request.scope != request.SCOPE_VIEWABLE:
+                    found.append(self._report(caller, application, viewable=viewable))
+                await asyncio.sleep(0)  # A long list must not hold up heartbeats.
+        return found
+
+    async def _attempt(self, identifier: bytes, request: calls.OneAttempt) -> calls.AttemptAnswer:
+        attempt = convert.attempt_id(request.application_attempt_id)
+        application = await self._open(identifier, attempt.application, Access.VIEW)
+        report = reports.attempt_report(application, _summary(application, attempt))
+        return calls.AttemptAnswer(application_attempt_report=report)
+
+    async def _attempts(self, identifier: bytes, request: calls.OneApplication) -> calls.AttemptsAnswer:
+        application = await self._open(identifier, convert.application_id(request.application_id), Access.VIEW)
+        attempts = [reports.attempt_report(application, each) for each in _summaries(application)]
+        return calls.AttemptsAnswer(application_attempts=attempts)
+
+    async def _container(self, identifier: bytes, request: calls.OneContainer) -> calls.ContainerAnswer:
+        identity = convert.container_id(request.container_id)
+        application = await self._open(identifier, identity.attempt.application, Access.VIEW)
+        return calls.ContainerAnswer(container_report=reports.container(_live(application, identity)))
+
+    async def _containers(self, identifier: bytes, request: calls.OneAttempt) -> calls.ContainersAnswer:
+        """The current attempt has every live container, the inherited ones too."""
+        attempt = convert.attempt_id(request.application_attempt_id)
+        application = await self._open(identifier, attempt.application, Access.VIEW)
+        is_current = _summary(application, attempt).number == application.attempt_number
+        return calls.ContainersAnswer(
+            containers=map(reports.container, application.by_id.values() if is_current else ())
+        )
+
+
+class _Filter:
+    def __init__(self, request: calls.ApplicationsRequest) -> None:
+        def between(begin: int, end: int | None) -> range:
+            return range(begin, 2**63 if end is None else end + 1)
+
+        self._types = {each.lower() for each in request.application_types}
+        self._states = set(request.application_states)
+        self._users = set(request.users)
+        self._queues = set(map(queue_name, request.queues))
+        self._tags = {each.lower() for each in request.application_tags}
+        self._name = request.name if request.HasField("name") else None
+        self._start = between(request.start_begin, request.start_end if request.HasField("start_end") else None)
+        self._finish = between(request.finish_begin, request.finish_end if request.HasField("finish_end") else None)
+
+    def takes(self, application: Application) -> bool:
+        profile = application.profile
+        return (
+            (not self._types or profile.type.lower() in self._types)
+            and (not self._states or convert.APPLICATION_STATES[reports.shown_state(application)] in self._states)
+            and (not self._users or profile.user in self._users)
+            and (not self._queues or application.queue in self._queues)
+            and (not self._tags or not self._tags.isdisjoint(profile.tags))
+            and self._name in (None, profile.name)
+            and convert.milliseconds(application.submitted_at) in self._start
+            and reports.finish_time(application) in self._finish
+        )
+
+
+def _summaries(application: Application) -> list[AttemptSummary]:
+    return [*application.earlier, application.summary()] if application.attempt else []
+
+
+def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:
+    for summary in _summaries(application):
+        if summary.number == attempt.number:
+            return summary
+    raise ApplicationAttemptNotFound(f"ApplicationAttempt with id '{attempt}' doesn't exist, or is no longer kept")
+
+
+def _live(application: Application, identity: ContainerId) -> Container:
+    if identity not in application.by_id:
+        _summary(application, identity.attempt)
+        raise ContainerNotFound(f"Container with id '{identity}' doesn't exist, or has ended")
+    return application.by_id[identity]

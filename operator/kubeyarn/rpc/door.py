@@ -1,0 +1,40 @@
+"""The three ports, wired together."""
+
+import asyncio
+from ssl import SSLContext
+
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.hadoop.server import Server
+from kubeyarn.rpc.asks import Asks
+from kubeyarn.rpc.callers import Callers
+from kubeyarn.rpc.client_service import ClientService
+from kubeyarn.rpc.cluster_service import ClusterService
+from kubeyarn.rpc.keyring import Keyring
+from kubeyarn.rpc.master_service import MasterService
+from kubeyarn.rpc.store import Store
+from kubeyarn.rpc.submitting import Submitting
+from kubeyarn.rpc.terms import Terms
+from kubeyarn.rpc.tracker import Tracker
+
+
+class Door:
+    def __init__(self, cluster: Cluster, store: Store, root_key: bytes, terms: Terms) -> None:
+        keyring, asks = Keyring(root_key, cluster, terms), Asks(cluster, store)
+        self.callers = Callers(cluster, store, keyring, terms)
+        self.tracker = Tracker(cluster, store, keyring, terms)
+        self._addresses = terms.addresses
+        self._masters = MasterService(cluster, store, keyring, asks)
+        self._clients = Server(self.callers.password, "Run `kubeyarn env` for a token.")
+        submitting = Submitting(cluster, store, self.callers, asks, terms)
+        applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker)
+        applications.offer_on(self._clients)
+        ClusterService(cluster, self.callers, asks, submitting, applications).offer_on(self._clients)
+
+    async def serve(self, address: str, tracker_port: int, tls: SSLContext, listening: asyncio.Event) -> None:
+        async with (
+            self.tracker.server.listening(address, tracker_port, tls),
+            self._masters.server.listening(address, self._addresses.scheduler_port),
+            self._clients.listening(address, self._addresses.client_port),
+        ):
+            listening.set()
+            await asyncio.Future()

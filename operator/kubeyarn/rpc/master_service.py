@@ -1,0 +1,177 @@
+"""The AM protocol: register, allocate and finish."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from kubeyarn.api.application import MAX_DIAGNOSTICS, MAX_HOST, MAX_URL
+from kubeyarn.core.application import Application, Contact, Mode, clamped
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.container import Container, Grant
+from kubeyarn.core.ids import AttemptId, ContainerId
+from kubeyarn.core.registration import Registration
+from kubeyarn.core.responses import Responses, next_id
+from kubeyarn.core.states import AttemptState, FinalStatus
+from kubeyarn.hadoop import convert, protocols, tokens
+from kubeyarn.hadoop.errors import (
+    ApplicationAttemptNotFound,
+    ApplicationMasterNotRegistered,
+    InvalidApplicationMasterRequest,
+    InvalidContainerRelease,
+    InvalidToken,
+    YarnError,
+)
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.server import Server
+from kubeyarn.rpc import reports
+from kubeyarn.rpc.asks import Asks
+from kubeyarn.rpc.keyring import Keyring
+from kubeyarn.rpc.store import Store
+
+_COUNTED = (calls.RegisterAnswer.COUNTED_MEMORY, calls.RegisterAnswer.COUNTED_CPU)
+_CALLING = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
+_NO_UPDATES = "UPDATE_NOT_SUPPORTED: a container cannot be resized; ask for a new one"
+
+
+def _bounded(text: str, what: str, most: int) -> str | None:
+    if len(text) > most:
+        raise InvalidApplicationMasterRequest(f"the {what} has {len(text)} characters, and may have {most}")
+    return text.strip() or None
+
+
+class MasterService:
+    def __init__(self, cluster: Cluster, store: Store, keyring: Keyring, asks: Asks) -> None:
+        self._cluster = cluster
+        self._store = store
+        self._keyring = keyring
+        self._asks = asks
+        self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
+        self.server = Server(self._password, "A master needs the YARN_AM_RM_TOKEN that it was launched with.")
+        self.server.offer(protocols.REGISTER, self._register)
+        self.server.offer(protocols.ALLOCATE, self._allocate)
+        self.server.offer(protocols.FINISH, self._finish)
+
+    def _find(self, identifier: bytes) -> tuple[AttemptId, Application | None]:
+        """The token's attempt, and its application if that is still in this attempt."""
+        attempt = convert.attempt_id(tokens.read(records.MasterIdentifier, identifier).app_attempt_id)
+        application = self._cluster.by_id.get(attempt.application)
+        is_current = application and application.speaks_hadoop and application.attempt_id == attempt
+        return attempt, application if is_current else None
+
+    def _password(self, identifier: bytes) -> bytes:
+        attempt, application = self._find(identifier)
+        if application is None:
+            raise InvalidToken(f"{attempt} is not the current attempt of a Hadoop application")
+        return tokens.password(self._keyring.master_key(application), identifier)
+
+    def _calling(self, identifier: bytes, error: type[YarnError]) -> Application:
+        """AM-2. Every call shows that the master lives, a refused one too (AM-7)."""
+        attempt, application = self._find(identifier)
+        if application is None or application.attempt is None or application.attempt.state not in _CALLING:
+            raise error(f"Application attempt {attempt} is over, so its master must shut down")
+        self._cluster.ping(application)
+        return application
+
+    def _registered(self, application: Application) -> Registration:
+        if application.registration is None:
+            raise ApplicationMasterNotRegistered(
+                f"The master of {application.attempt_id} is not registered, or the operator has restarted: register"
+            )
+        return application.registration
+
+    async def _register(self, identifier: bytes, request: calls.RegisterRequest) -> calls.RegisterAnswer:
+        application = self._calling(identifier, InvalidApplicationMasterRequest)
+        if application.registration and not (application.mode is Mode.UNMANAGED and application.keep_containers):
+            # Hadoop's own clients look for these words (AM-1).
+            raise InvalidApplicationMasterRequest(f"Application Master is already registered : {application.id}")
+        if request.placement_constraints:
+            raise InvalidApplicationMasterRequest("placement constraints are not supported; register without them")
+        host, url = _bounded(request.host, "host", MAX_HOST), _bounded(request.tracking_url, "tracking URL", MAX_URL)
+        inherited = self._cluster.register(application, Contact(host, request.rpc_port, url, application.progress))
+        self._responses[self._registered(application)] = Responses()
+        most = self._asks.maximum_of(application)
+        return calls.RegisterAnswer(
+            maximum_capability=convert.from_resource(most),
+            client_to_am_token_master_key=self._keyring.client_to_master_key(application),
+            application_acls=convert.from_acls(application.profile.acls),
+            containers_from_previous_attempts=map(self._granted, inherited),
+            queue=application.queue,
+            nm_tokens_from_previous_attempts=map(self._keyring.node_token, inherited),
+            scheduler_resource_types=_COUNTED,
+            resource_profiles=self._asks.profiles(application.queue, most),
+            resource_types=convert.resource_types(most),
+        )
+
+    async def _allocate(self, identifier: bytes, request: calls.AllocateRequest) -> calls.AllocateAnswer:
+        cluster, application = self._cluster, self._calling(identifier, ApplicationAttemptNotFound)
+        responses = self._responses[self._registered(application)]
+        if (last := responses.replay(request.response_id)) is not None:
+            return last
+        if request.response_id != responses.expected:
+            # Hadoop's own clients read the expected id out of these words.
+            raise InvalidApplicationMasterRequest(
+                f"Invalid responseId in AllocateRequest from application attempt: {application.attempt_id}, "
+                f"expect responseId to be {responses.expected}, but get {request.response_id}"
+            )
+        if not application.ended:
+            url = _bounded(request.tracking_url, "tracking URL", MAX_URL) or application.contact.tracking_url
+            progress = clamped(request.progress)
+            cluster.describe(application, replace(application.contact, tracking_url=url, progress=progress))
+        allocation = cluster.allocate(
+            application, self._asks.wants(application, request), _releases(application, request)
+        )
+        answer = calls.AllocateAnswer(
+            response_id=next_id(request.response_id),
+            allocated_containers=map(self._granted, allocation.granted),
+            completed_container_statuses=map(reports.ending, allocation.completed),
+            limit=convert.from_resource(cluster.scheduler.headroom(application.queue)),
+            updated_nodes=[reports.node_update(node, cluster) for node in allocation.updated_nodes],
+            num_cluster_nodes=cluster.usable_nodes,
+            # Each container is a node of its own, so each brings a token (AM-13).
+            nm_tokens=map(self._keyring.node_token, allocation.granted),
+            application_priority=records.Priority(priority=application.priority),
+            update_errors=[
+                calls.AllocateAnswer.UpdateError(reason=_NO_UPDATES, update_request=each, current_container_version=0)
+                for each in request.update_requests
+            ],
+        )
+        return responses.keep(answer)
+
+    async def _finish(self, identifier: bytes, request: calls.FinishRequest) -> calls.FinishAnswer:
+        """AM-5. An unmanaged master does not ask twice, so its one call waits for the store (APP-12)."""
+        _, application = self._find(identifier)
+        if application is None or not application.ended:
+            application = self._calling(identifier, InvalidApplicationMasterRequest)
+            self._registered(application)
+            url = _bounded(request.tracking_url, "tracking URL", MAX_URL)
+            self._cluster.describe(application, replace(application.contact, tracking_url=url))
+            status = FinalStatus(convert.word(records.FinalStatus.Name(request.final_application_status)))
+            self._cluster.finish(application, status, request.diagnostics[-MAX_DIAGNOSTICS:])
+        ended = application
+        if ended.mode is Mode.UNMANAGED:
+            await self._store.until(lambda: ended.end_stored or ended.removed)
+        return calls.FinishAnswer(is_unregistered=ended.end_stored)
+
+    def _granted(self, container: Container) -> records.Container:
+        assert container.id is not None and container.node_id is not None and isinstance(container.role, Grant)
+        return records.Container(
+            id=convert.from_container_id(container.id),
+            node_id=convert.from_node_id(container.node_id),
+            node_http_address=str(container.node_id),
+            resource=convert.from_resource(container.capability),
+            priority=records.Priority(priority=container.priority),
+            container_token=self._keyring.container_token(container),
+            execution_type=records.EXECUTION_GUARANTEED,
+            allocation_request_id=container.role.request_id,
+            version=0,
+        )
+
+
+def _releases(application: Application, request: calls.AllocateRequest) -> list[ContainerId]:
+    """ALLOC-11."""
+    releases = [convert.container_id(each) for each in request.release]
+    for identity in releases:
+        inherited = application.keep_containers and identity.attempt.application == application.id
+        if identity.attempt != application.attempt_id and not inherited:
+            raise InvalidContainerRelease(f"Cannot release container {identity}: it is not of {application.attempt_id}")
+    return releases

@@ -1,0 +1,194 @@
+"""Applications, attempts, containers and nodes as Hadoop reports them."""
+
+import time
+from datetime import UTC, datetime
+
+from kubeyarn.core.application import Application, AttemptSummary
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.container import Container
+from kubeyarn.core.endings import ExitStatus
+from kubeyarn.core.ids import AttemptId, NodeId
+from kubeyarn.core.nodes import Node
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus, NodeState
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.proto import records_pb2 as records
+
+UNKNOWN = "N/A"
+_NO_LABEL, _DEFAULT_PARTITION = "<Not set>", "<DEFAULT_PARTITION>"
+_UPDATES = {
+    NodeState.RUNNING: records.NodeReport.UPDATE_USABLE,
+    NodeState.DECOMMISSIONING: records.NodeReport.UPDATE_DECOMMISSIONING,
+}
+_LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+
+
+def shown_state(application: Application) -> ApplicationState:
+    """APP-1: while an end is being stored, the state before it shows."""
+    return (application.ended and application.stored_state) or application.state
+
+
+def finish_time(application: Application) -> int:
+    return convert.milliseconds(application.finished_at if application.end_stored else None)
+
+
+def application(application: Application, cluster: Cluster, *, viewable: bool) -> records.ApplicationReport:
+    profile, attempt = application.profile, application.attempt
+    unknown = convert.from_resource(Resource(memory=-1, vcores=-1))
+    report = records.ApplicationReport(
+        application_id=convert.from_application_id(application.id),
+        user=profile.user,
+        queue=application.queue,
+        name=profile.name,
+        host=UNKNOWN,
+        rpc_port=-1,
+        yarn_application_state=convert.APPLICATION_STATES[shown_state(application)],
+        tracking_url=UNKNOWN,
+        diagnostics=UNKNOWN,
+        start_time=convert.milliseconds(application.submitted_at),
+        submit_time=convert.milliseconds(application.submitted_at),
+        launch_time=convert.milliseconds(attempt.registered_at if attempt else None),
+        finish_time=finish_time(application),
+        final_application_status=convert.FINAL_STATUSES[
+            application.final_status if application.end_stored else FinalStatus.UNDEFINED
+        ],
+        app_resource_usage=records.Usage(
+            num_used_containers=-1,
+            num_reserved_containers=-1,
+            used_resources=unknown,
+            reserved_resources=unknown,
+            needed_resources=unknown,
+        ),
+        original_tracking_url=UNKNOWN,
+        current_application_attempt_id=convert.from_attempt_id(AttemptId(application.id, -1)),
+        progress=0,
+        application_type=profile.type,
+        application_tags=dict.fromkeys(profile.tags),
+        unmanaged_application=application.master_size is None and not application.groups,
+        priority=records.Priority(priority=application.priority),
+        app_node_label_expression=_NO_LABEL,
+        am_node_label_expression=_DEFAULT_PARTITION if application.master_size else None,
+        app_timeouts=[_lifetime(application)],
+    )
+    if viewable:
+        report.diagnostics = ("" if application.ended else application.obstacle) or application.diagnostics
+    if viewable and attempt:
+        current = attempt_report(application, application.summary())
+        report.host, report.rpc_port, report.progress = current.host, current.rpc_port, application.progress
+        report.tracking_url, report.original_tracking_url = current.tracking_url, current.original_tracking_url
+        report.current_application_attempt_id.CopyFrom(current.application_attempt_id)
+        report.app_resource_usage.CopyFrom(_usage(application, cluster))
+        report.log_aggregation_status = records.ApplicationReport.LOGS_DISABLED
+    return report
+
+
+def _lifetime(application: Application) -> records.ApplicationReport.Timeout:
+    kind = records.TIMEOUT_LIFETIME
+    expiry = records.ApplicationReport.Expiry(application_timeout_type=kind, expire_time="UNLIMITED", remaining_time=-1)
+    if application.lifetime is not None:
+        end = min(application.submitted_at + application.lifetime, _LAST_MOMENT)
+        expiry.expire_time = datetime.fromtimestamp(end, UTC).strftime("%Y-%m-%dT%H:%M:%S.000+0000")
+        expiry.remaining_time = 0 if application.ended else max(int(end - time.time()), 0)
+    return records.ApplicationReport.Timeout(application_timeout_type=kind, application_timeout=expiry)
+
+
+def percent(part: Resource, whole: Resource) -> float:
+    """By the dominant resource."""
+    return max((100 * amount / whole[name] for name, amount in part.items() if whole.get(name)), default=0)
+
+
+def _usage(application: Application, cluster: Cluster) -> records.Usage:
+    def by_yarn_name(seconds: Resource) -> dict[str, int]:
+        return {convert.yarn_name(name): amount for name, amount in {MEMORY: 0, VCORES: 0, **seconds}.items()}
+
+    now, holding = time.time(), application.by_id.values()
+    unbilled = [*holding, *(each for each in application.unheard if not each.ending_stored)]
+    used = sum((each.size for each in holding), Resource())
+    seconds = sum((each.resource_seconds(now) for each in unbilled), application.resource_seconds)
+    preempted, capacity = application.preempted_seconds, cluster.scheduler.capacity
+    queue = cluster.scheduler.queues.get(application.queue)
+    return records.Usage(
+        num_used_containers=len(holding),
+        num_reserved_containers=0,
+        used_resources=convert.from_resource(used),
+        reserved_resources=convert.from_resource(Resource()),
+        needed_resources=convert.from_resource(used),
+        memory_seconds=seconds.get(MEMORY, 0),
+        vcore_seconds=seconds.get(VCORES, 0),
+        queue_usage_percentage=percent(used, queue.maximum(capacity)) if queue and queue.limits else 0,
+        cluster_usage_percentage=percent(used, capacity),
+        preempted_memory_seconds=preempted.get(MEMORY, 0),
+        preempted_vcore_seconds=preempted.get(VCORES, 0),
+        application_resource_usage_map=by_yarn_name(seconds),
+        application_preempted_resource_usage_map=by_yarn_name(preempted),
+    )
+
+
+def attempt_report(application: Application, summary: AttemptSummary) -> records.AttemptReport:
+    contact, url = summary.contact, summary.contact.tracking_url
+    return records.AttemptReport(
+        application_attempt_id=convert.from_attempt_id(AttemptId(application.id, summary.number)),
+        host=contact.host or UNKNOWN,
+        rpc_port=-1 if contact.port is None else contact.port,
+        # On Hadoop this is a proxy's address. Without one, the master's own is what a browser can follow.
+        tracking_url=(url if "://" in url else f"http://{url}") if url else UNKNOWN,
+        original_tracking_url=url or UNKNOWN,
+        diagnostics=summary.diagnostics,
+        yarn_application_attempt_state=convert.ATTEMPT_STATES[summary.state],
+        am_container_id=convert.from_container_id(summary.master) if summary.master else None,
+        start_time=convert.milliseconds(summary.started_at),
+        finish_time=convert.milliseconds(summary.finished_at),
+    )
+
+
+def container(container: Container) -> records.ContainerReport:
+    assert container.id is not None
+    node_id = container.node_id or NodeId(container.host or container.node or UNKNOWN, 0)
+    return records.ContainerReport(
+        container_id=convert.from_container_id(container.id),
+        resource=convert.from_resource(container.capability),
+        node_id=convert.from_node_id(node_id),
+        priority=records.Priority(priority=container.priority),
+        creation_time=convert.milliseconds(container.granted_at),
+        finish_time=0,
+        diagnostics_info=container.obstacle,
+        log_url=UNKNOWN,
+        container_exit_status=ExitStatus.SUCCESS,  # As Hadoop has it for a container that has not ended.
+        container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
+        node_http_address=str(node_id),
+        execution_type=records.EXECUTION_GUARANTEED,
+    )
+
+
+def ending(container: Container) -> records.ContainerStatus:
+    assert container.id is not None and container.ending is not None
+    return records.ContainerStatus(
+        container_id=convert.from_container_id(container.id),
+        state=convert.CONTAINER_STATES[ContainerState.COMPLETE],
+        diagnostics=container.ending.diagnostics,
+        exit_status=container.ending.exit_status,
+        capability=convert.from_resource(container.capability),
+        execution_type=records.EXECUTION_GUARANTEED,
+        container_sub_state=records.STAGE_DONE,
+    )
+
+
+def node(node: Node, cluster: Cluster) -> records.NodeReport:
+    node_id = NodeId(node.name, 0)  # Nothing of ours listens on a node itself.
+    return records.NodeReport(
+        node_id=convert.from_node_id(node_id),
+        http_address=str(node_id),
+        rack_name=node.rack,
+        used=convert.from_resource(cluster.scheduler.held_on(node.name)),
+        capability=convert.from_resource(node.capability),
+        num_containers=cluster.scheduler.containers_on[node.name],
+        node_state=convert.NODE_STATES[node.state],
+        health_report=node.health,
+        last_health_report_time=convert.milliseconds(node.heard_at),
+    )
+
+
+def node_update(changed: Node, cluster: Cluster) -> records.NodeReport:
+    report = node(changed, cluster)
+    report.node_update_type = _UPDATES.get(changed.state, records.NodeReport.UPDATE_UNUSABLE)
+    return report

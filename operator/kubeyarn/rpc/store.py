@@ -1,0 +1,38 @@
+"""What the services need from Kubernetes, whose layer they may not import."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
+
+from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core.container import Container
+from kubeyarn.core.resources import Resource
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
+
+
+class Store(Protocol):
+    """Failures come as YarnErrors."""
+
+    namespaces: Sequence[str]
+
+    @property
+    def queues(self) -> Mapping[str, QueueSpec]: ...
+
+    def spec_of(self, key: str) -> ApplicationSpec: ...
+
+    def charge(self, size: Resource, template: Json | None) -> Resource:
+        """The size of the pod around a container, less its agent."""
+
+    async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None: ...
+
+    async def submission_of(self, key: str) -> Submission | None: ...
+
+    async def until(self, stored: Callable[[], bool]) -> None:
+        """Looks again each time that an application's status is stored."""
+
+    async def allows(self, user: str, claims: Claims, verb: str, namespace: str) -> bool:
+        """Whether Kubernetes lets the user do this to the namespace's YarnApplications."""
+
+    async def container_of(self, pod_token: str) -> Container | None:
+        """None for a true pod that has no container of ours."""

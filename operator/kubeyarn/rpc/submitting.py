@@ -1,0 +1,140 @@
+"""Turns a submission into a YarnApplication."""
+
+import asyncio
+import math
+import re
+from weakref import WeakValueDictionary
+
+from kubeyarn.api import application as api
+from kubeyarn.api.queue import Submissions
+from kubeyarn.api.values import INT32_MAX, Size
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.hadoop import convert, launches
+from kubeyarn.hadoop.errors import AccessDenied, InvalidResourceRequest, YarnError
+from kubeyarn.hadoop.proto.own_pb2 import Submission
+from kubeyarn.hadoop.proto.records_pb2 import Ask, SubmissionContext
+from kubeyarn.hadoop.tokens import OWN_KINDS, Credentials
+from kubeyarn.rpc.asks import Asks, check_kind
+from kubeyarn.rpc.callers import Caller, Callers
+from kubeyarn.rpc.store import Store
+from kubeyarn.rpc.terms import Terms
+
+# A Secret holds 1 MiB.
+MAX_LAUNCH_KIB = 900
+ROOT = "root"
+_QUEUE_NAME = re.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+
+
+def queue_name(path: str) -> str:
+    """Hadoop's clients may give a queue's whole path."""
+    return path.strip().removeprefix(f"{ROOT}.") or "default"
+
+
+class Submitting:
+    def __init__(self, cluster: Cluster, store: Store, callers: Callers, asks: Asks, terms: Terms) -> None:
+        self._cluster = cluster
+        self._store = store
+        self._callers = callers
+        self._asks = asks
+        self._terms = terms
+        self._turns: WeakValueDictionary[ApplicationId, asyncio.Lock] = WeakValueDictionary()
+
+    def namespaces_of(self, queue: str) -> list[str]:
+        """Where its submissions go. One to an unknown queue only fails, and any namespace can show that."""
+        spec, served = self._store.queues.get(queue), list(self._store.namespaces)
+        if spec is None:
+            return served
+        if named := (spec.submissions or Submissions()).namespace:
+            return [named] if named in served else []
+        return [each for each in served if spec.namespaces is None or each in spec.namespaces][:1]
+
+    async def submit(self, caller: Caller, context: SubmissionContext) -> None:
+        cluster, identity = self._cluster, convert.application_id(context.application_id)
+        if not cluster.may_have_issued(identity):
+            raise YarnError(f"{identity} was not given out by this cluster; get an id from getNewApplication")
+        async with self._turns.setdefault(identity, asyncio.Lock()):
+            if identity not in cluster.by_id:  # APP-4
+                queue = queue_name(context.queue)
+                spec, submission = self._spec(context, queue), _submission(caller, context, queue)
+                await self._store.submit(await self._namespace(caller, queue), spec, submission)
+            await self._store.until(lambda: identity in cluster.by_id and bool(cluster.by_id[identity].stored_state))
+
+    async def _namespace(self, caller: Caller, queue: str) -> str:
+        if not (choices := self.namespaces_of(queue)):
+            raise YarnError(f'queue "{queue}" names no namespace that is served; set its spec.submissions.namespace')
+        for namespace in choices:
+            if await self._callers.may_submit(caller, namespace):
+                return namespace
+        why = f'that needs the right to create yarnapplications in namespace "{choices[0]}"'
+        raise AccessDenied(
+            f'User {caller.user} cannot submit to queue "{queue[:253]}": '
+            + ("a master's token opens only its own application" if caller.master_of else why)
+        )
+
+    def _spec(self, context: SubmissionContext, queue: str) -> api.ApplicationSpec:
+        _check(context)
+        lifetime = min((each.timeout for each in context.application_timeouts if each.timeout > 0), default=None)
+        validity = math.ceil(context.attempt_failures_validity_interval / 1000)
+        managed, template = not context.unmanaged_am, self._asks.submission_template(queue)
+        keep = context.keep_containers_across_application_attempts
+        master = None
+        if managed:
+            size = self._asks.size(_master_ask(context).capability, self._asks.maximum(queue, template), queue)
+            master = api.MasterSpec(resources=Size.of(size))
+        return api.ApplicationSpec(
+            queue=queue if _QUEUE_NAME.fullmatch(queue) else "unknown",
+            pod_template=template,
+            master=master,
+            unmanaged=not managed,
+            protocol=api.HADOOP,
+            max_attempts=min(context.max_app_attempts, api.MAX_ATTEMPTS)
+            if managed and context.max_app_attempts > 0
+            else None,
+            attempt_failures_validity_interval=min(validity, INT32_MAX) if managed and validity > 0 else None,
+            keep_containers_across_attempts=keep or None,
+            priority=max(context.priority.priority, 0),
+            lifetime=lifetime and min(lifetime, INT32_MAX),
+            ttl_after_finished=self._terms.time_to_live,
+            application_name=context.application_name[: api.MAX_NAME],
+            acls=api.AclsSpec.model_validate(convert.acls(context.am_container_spec.application_acls)),
+            application_type=context.application_type[:256] or "YARN",
+            tags=list(dict.fromkeys(tag.lower() for tag in context.application_tags)) or None,
+        )
+
+
+def _check(context: SubmissionContext) -> None:
+    if context.HasField("reservation_id"):
+        raise YarnError("reservations are not supported; submit without one")
+    check_kind(Ask(node_label_expression=context.node_label_expression))
+    if len(context.application_tags) > api.MAX_TAGS:
+        raise YarnError(f"an application may have at most {api.MAX_TAGS} tags")
+    for tag in context.application_tags:
+        if len(tag) > api.MAX_TAG or not (tag.isascii() and tag.isprintable()):
+            raise YarnError(f"tag {tag[: api.MAX_TAG]!r} must be at most {api.MAX_TAG} printable ASCII characters")
+    if any(len(each.acl) > api.MAX_ACL for each in context.am_container_spec.application_acls):
+        raise YarnError(f"an ACL may have at most {api.MAX_ACL} characters; name groups instead of users")
+    if context.am_container_spec.ByteSize() > MAX_LAUNCH_KIB * 1024:
+        raise YarnError(f"the launch context is larger than {MAX_LAUNCH_KIB} KiB; put its files in an archive")
+    launches.check(context.am_container_spec)
+
+
+def _master_ask(context: SubmissionContext) -> Ask:
+    asks = list(context.am_container_resource_request)
+    if not asks and context.HasField("resource"):
+        return Ask(capability=context.resource)
+    totals = [each for each in asks if each.resource_name == convert.ANY_HOST]
+    if len(totals) != 1:
+        raise InvalidResourceRequest("Invalid resource request: the master needs a size, in exactly one ask for *")
+    for ask in asks:
+        check_kind(ask)
+    return totals[0]
+
+
+def _submission(caller: Caller, context: SubmissionContext, queue: str) -> Submission:
+    submission = Submission(application_id=context.application_id, user=caller.user, launch=context.am_container_spec)
+    # Spark copies in the submitter's own token, with which the job could act as them anywhere.
+    submission.launch.tokens = bytes(Credentials.parse(submission.launch.tokens).without(*OWN_KINDS))
+    if not _QUEUE_NAME.fullmatch(queue):
+        submission.refusal = f"there is no queue {queue[:253]!r}; a queue's name is its YarnQueue's"
+    return submission

@@ -1,0 +1,29 @@
+"""The settings that the services go by. Times are in seconds; runtime/settings.py has the meanings."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+
+from kubeyarn.hadoop.proto.own_pb2 import Addresses
+
+
+@dataclass(frozen=True)
+class Terms:
+    addresses: Addresses
+    acls_enabled: bool
+    admin_acl: str
+    token_life: int
+    key_roll: int
+    node_expiry: int
+    stop_grace: int
+    linger: int
+    time_to_live: int
+
+    async def resolved(self) -> Addresses:
+        """The addresses, with the IPs by which Java's clients look for their token."""
+        addresses = Addresses.FromString(self.addresses.SerializeToString())
+        with suppress(OSError):
+            found = await asyncio.get_running_loop().getaddrinfo(addresses.host, None, type=socket.SOCK_STREAM)
+            addresses.ips.extend(str(each[4][0]) for each in found)
+        return addresses

@@ -1,0 +1,61 @@
+"""Wires up the Hadoop door."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from kubeyarn.hadoop import site
+from kubeyarn.hadoop.proto.own_pb2 import Addresses
+from kubeyarn.kube.agent_pods import AgentDefaults
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.keys import Keys
+from kubeyarn.kube.passes import PassOffice
+from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.store import KubernetesStore
+from kubeyarn.kube.together import first_to_end
+from kubeyarn.rpc.door import Door
+from kubeyarn.rpc.terms import Terms
+from kubeyarn.runtime.settings import Settings
+
+
+@dataclass(frozen=True)
+class Ports:
+    host: str  # The name by which pods reach the operator.
+    address: str  # What it listens on.
+    client: int
+    scheduler: int
+    tracker: int
+    web: int
+
+
+class HadoopDoor:
+    def __init__(self, ports: Ports, settings: Settings, keys: Keys, passes: PassOffice) -> None:
+        self.listening = asyncio.Event()
+        self._ports = ports
+        self._settings = settings
+        self._keys = keys
+        self._passes = passes
+
+    def pod_defaults(self) -> PodDefaults:
+        hadoop, tracker = self._settings.hadoop, site.address(self._ports.host, self._ports.tracker)
+        agent = AgentDefaults(hadoop.agent_image, hadoop.agent_pull_policy, tracker, self._keys.certificate.decode())
+        return replace(self._settings.pod_defaults(), agent=agent)
+
+    async def serve(self, books: Books, store: KubernetesStore) -> None:
+        ports, settings, hadoop = self._ports, self._settings, self._settings.hadoop
+        terms = Terms(
+            Addresses(host=ports.host, client_port=ports.client, scheduler_port=ports.scheduler, web_port=ports.web),
+            acls_enabled=hadoop.acls_enabled,
+            admin_acl=hadoop.admin_acl,
+            token_life=hadoop.token_seconds,
+            key_roll=hadoop.key_roll_seconds,
+            node_expiry=settings.node_expiry_seconds,
+            stop_grace=settings.stop_grace_seconds,
+            linger=hadoop.agent_linger_seconds,
+            time_to_live=hadoop.ttl_after_finished_seconds,
+        )
+        door = Door(books.cluster, store, self._keys.root, terms)
+        books.dirty.on_container = door.tracker.changed
+        await first_to_end(
+            door.serve(ports.address, ports.tracker, self._keys.tls(), self.listening),
+            self._passes.serve(door.callers.issue),
+        )

@@ -1,0 +1,16 @@
+"""The Python that protoc makes of the .proto files."""
+
+import tempfile
+from pathlib import Path
+
+from grpc_tools import protoc
+
+SOURCE = Path(__file__).parent.parent / "operator"
+
+
+def compiled() -> dict[Path, str]:
+    protos = [str(path.relative_to(SOURCE)) for path in sorted(SOURCE.rglob("*.proto"))]
+    with tempfile.TemporaryDirectory() as out:
+        if protoc.main(["protoc", f"-I{SOURCE}", f"--python_out={out}", f"--pyi_out={out}", *protos]):
+            raise SystemExit("protoc refused the .proto files")
+        return {SOURCE / path.relative_to(out): path.read_text() for path in Path(out).rglob("*_pb2.*")}
