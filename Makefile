@@ -3,13 +3,17 @@ BIN := .venv/bin
 VENV := .venv/installed
 
 .NOTPARALLEL:
-.PHONY: help demo up down test lint unit e2e bench generate lock
+.PHONY: help demo demo-spark up down test lint unit e2e conformance bench generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
 
 demo: up ## Run an example on kind and show its pods, events and result
 	@e2e/cluster exec e2e/demo
+
+demo-spark: up ## Run Spark's Pi example on kind with a stock spark-submit
+	@e2e/cluster spark
+	@e2e/cluster exec e2e/demo-spark
 
 up: $(VENV) ## Bring up the kind cluster with this checkout installed
 	@e2e/cluster up
@@ -30,6 +34,9 @@ unit: $(VENV) ## tests/: the core, and the operator against a real kube-apiserve
 
 e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 	$(BIN)/pytest e2e --maxfail 3 -k '$(K)'
+
+conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
+	$(BIN)/python -m conformance
 
 bench: up ## Measure against baselines on kind and write build/bench.json
 	e2e/cluster exec python -m bench

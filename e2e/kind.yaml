@@ -1,3 +1,6 @@
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
-nodes: [{role: control-plane}, {role: worker}, {role: worker}]
+nodes:
+  - role: control-plane
+  - {role: worker, extraMounts: [{hostPath: "@SHARED@", containerPath: /shared}]}
+  - {role: worker, extraMounts: [{hostPath: "@SHARED@", containerPath: /shared}]}

@@ -85,4 +85,5 @@ def events(target, last):
 
 
 def leftovers():
-    return kubectl("get", "yapp,ycon,pods", "-o", "name").stdout.split()
+    """The gateway belongs to the Spark tests, and outlives each of them."""
+    return [name for name in kubectl("get", "yapp,ycon,pods", "-o", "name").stdout.split() if name != "pod/gateway"]

@@ -40,6 +40,13 @@ def test_chart_refuses_wrong_values(value, words):
     assert words in result.stderr
 
 
+def test_chart_without_rpc_has_none_of_its_ports_or_rights():
+    # An upgrade that reuses an older release's values has no `rpc` at all.
+    for value in ("rpc.enabled=false", "rpc=null"):
+        rendered = helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", value).stdout
+        assert not [word for word in ("8032", "secrets", "NetworkPolicy", "tokenreviews") if word in rendered]
+
+
 def test_chart_is_clean_and_runs_under_pod_security_restricted():
     helm("lint", "--strict", "charts/kubeyarn", *HOME)
     assert get("namespace/kubeyarn-system")["metadata"]["labels"]["pod-security.kubernetes.io/enforce"] == "restricted"
@@ -57,6 +64,11 @@ def test_chart_grants_no_more_than_is_needed():
         (OPERATOR, "create pods -n kubeyarn-system"): False,
         (OPERATOR, "get secrets -n default"): False,
         (OPERATOR, "create pods --subresource=exec -n default"): False,
+        (OPERATOR, "get secrets -n kubeyarn-system"): True,
+        (OPERATOR, "create yapp -n kube-system"): False,
+        (OPERATOR, "update csr --subresource=approval"): False,
+        (OPERATOR, "update csr --subresource=status"): False,
+        (MASTER, "create csr"): False,
         (OPERATOR, "patch nodes"): False,
         (OPERATOR, "patch crd"): False,
         (OPERATOR, "patch yq"): False,

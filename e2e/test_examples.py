@@ -4,6 +4,7 @@ from tests.support.waiting import says
 
 def test_every_example_has_a_test():
     examples = {path.stem.replace("-", "_") for path in (ROOT / "examples").iterdir()}
+    examples.remove("spark")  # It has test_spark.py.
     assert {name for name in examples if f"test_example_{name}" not in globals()} == set()
 
 
@@ -53,6 +54,14 @@ def test_example_master():
     kubectl("apply", "-k", "examples/master")
     status("yapp/spread", state="FINISHED", finalStatus="SUCCEEDED", attempt=1, containers={"succeeded": 4})
     kubectl("delete", "-k", "examples/master")
+
+
+def test_example_shell():
+    kubectl("apply", "-k", "examples/shell")
+    status("yapp/shell", state="FINISHED", finalStatus="SUCCEEDED", attempt=1, containers={"succeeded": 3})
+    workers = [each["status"] for each in containers("shell") if "grant" in each["spec"]]
+    assert [logs(each["pod"]) for each in workers] == [f"hello from {each['containerId']}\n" for each in workers]
+    kubectl("delete", "-k", "examples/shell")
 
 
 def test_a_failed_master_gets_attempt_2_and_keeps_its_containers():

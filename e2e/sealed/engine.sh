@@ -65,7 +65,7 @@ debian() {
   local sources=/etc/apt/sources.list.d/debian.sources
   [ -e $sources ] || sources=/etc/apt/sources.list
   mmdebstrap --quiet --variant=essential --include="$1" \
-    --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt='path-exclude=/usr/share/man/*' \
+    --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt='path-exclude=/usr/share/man/*/*' \
     "$(. /etc/os-release; echo "$VERSION_CODENAME")" "$2" $sources
 }
 
@@ -113,19 +113,30 @@ create_cluster() {
   local node_image
   node_image=localhost/kind-node:$(cat "$root/e2e/tools" "$sealed"/{containerd.toml,mkimage.py,node-init} | sha256sum | cut -c-12)
   have_image "$node_image" || build_node_image "$node_image"
-  inside kind create cluster --name $cluster --image "$node_image" --config "$sealed/kind.yaml"
+  with_shared_folder "$sealed/kind.yaml" | inside kind create cluster --name $cluster --image "$node_image" --config -
   inside kubectl replace -f "$sealed/coredns.yaml" >/dev/null
   inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null
   inside kubectl -n kube-system rollout status deployment/coredns --timeout 120s >/dev/null
 }
 
+# ensure_base IMAGE PACKAGES
+ensure_base() {
+  have_image "$1" && return
+  debian "$2" "$state/base.tar"
+  docker import "$state/base.tar" "$1"
+  rm "$state/base.tar"
+}
+
+# build_offline BASE IMAGE CONTEXT
+build_offline() {
+  # The legacy builder, the only one that Debian has, warns of itself on every run.
+  docker build -q --network none --build-arg "BASE=$1" --build-arg PIP_NO_INDEX=1 -t "$2" "$3" \
+    2> >(sed "/^DEPRECATED: The legacy builder/,/^$/d" >&2)
+}
+
 build_image() {
   local base=localhost/python:debian wheels=$root/build/wheels python
-  if ! have_image $base; then
-    debian python3,python3-venv "$state/base.tar"
-    docker import "$state/base.tar" $base
-    rm "$state/base.tar"
-  fi
+  ensure_base $base python3,python3-venv
   if [ ! "$wheels" -nt "$root/requirements/operator.txt" ] || [ ! "$wheels" -nt "$root/requirements/build.txt" ]; then
     python=$(docker run --rm --network none $base /usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     rm -rf "$wheels" "$wheels.part"
@@ -133,7 +144,24 @@ build_image() {
       -r "$root/requirements/operator.txt" -r "$root/requirements/build.txt"
     mv "$wheels.part" "$wheels"
   fi
-  # The legacy builder, the only one that Debian has, warns of itself on every run.
-  docker build -q --network none --build-arg BASE=$base --build-arg PIP_NO_INDEX=1 -t $image "$root" \
-    2> >(sed "/^DEPRECATED: The legacy builder/,/^$/d" >&2)
+  build_offline $base $image "$root"
+}
+
+# The builder reads its whole context each time, so an unchanged recipe is not even begun.
+build_spark_image() {
+  local base=localhost/python-java:debian context=$state/spark recipe built wheel
+  recipe=("$root"/examples/spark/{Dockerfile,requirements.txt,spark-defaults.conf})
+  built=${spark_image%:*}:$(cat "${recipe[@]}" | sha256sum | cut -c-12)
+  if ! have_image "$built"; then
+    rm -rf "$context"
+    mkdir -p "$context"
+    cp "${recipe[@]}" "$context"
+    pip wheel -q --no-deps -w "$context/wheels" -r "$context/requirements.txt" &
+    wheel=$!
+    ensure_base $base python3,python3-venv,openjdk-17-jre-headless,procps
+    wait $wheel
+    build_offline $base "$built" "$context"
+    rm -rf "$context"
+  fi
+  docker tag "$built" $spark_image
 }

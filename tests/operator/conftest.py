@@ -1,7 +1,11 @@
+import asyncio
+
 import pytest
 import yaml
 
+from conformance.target import Target
 from tests.support.control_plane import ROOT, ControlPlane
+from tests.support.hadoop_site import HadoopSite
 from tests.support.site import Site
 from tests.support.waiting import until
 
@@ -28,3 +32,30 @@ def idle_site(plane, tmp_path):
 def site(idle_site):
     idle_site.operator.start()
     return idle_site
+
+
+@pytest.fixture
+def idle_hadoop(plane, tmp_path):
+    with HadoopSite(plane, tmp_path).open() as site:
+        yield site
+
+
+@pytest.fixture
+def hadoop(idle_hadoop):
+    idle_hadoop.operator.start()
+    return idle_hadoop
+
+
+@pytest.fixture
+async def target(hadoop):
+    """The conformance suite's builders, for what only kubeyarn does."""
+    owner, stranger = hadoop.environment("owner", "create"), hadoop.environment("stranger")
+
+    async def restart():
+        await asyncio.to_thread(hadoop.operator.restart)
+
+    async with hadoop.client(owner) as yarn, hadoop.client(stranger) as other:
+        target = Target(yarn, other, hadoop.user_name("stranger"), hadoop.name, hadoop.shared, restart)
+        yield target
+        for channel in target.channels:
+            channel.close()

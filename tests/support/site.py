@@ -26,7 +26,10 @@ class Site:
     def new_operator(self, name):
         kubeconfig = write_kubeconfig(self.folder / f"{self.name}.kubeconfig", self.proxy.server, self.plane.token)
         flags = f"--kubeconfig={kubeconfig}", f"--namespace={self.name}", f"--home-namespace={self.home}"
-        return Operator(self.folder, f"{self.name}-{name}", *flags)
+        return Operator(self.folder, f"{self.name}-{name}", *flags, *self.operator_flags())
+
+    def operator_flags(self):
+        return []
 
     @contextlib.contextmanager
     def open(self):

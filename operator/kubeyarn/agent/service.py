@@ -65,11 +65,11 @@ class NodeService:
 
     def _verified(self, token: Token) -> records.ContainerIdentifier:
         if not token.identifier:
-            raise YarnError("Invalid container token: the start request has none")
+            raise YarnError("Invalid ContainerToken: the start request has none")
         said = tokens.read(records.ContainerIdentifier, token.identifier)
         key = self._keys.container.get(said.master_key_id)
         if key is None or not hmac.compare_digest(token.password, tokens.password(key, token.identifier)):
-            raise InvalidToken("Invalid container token: it is forged, or is not for this node")
+            raise InvalidToken("Invalid ContainerToken: it is forged, or is not for this node")
         return said
 
     async def _start(self, identifier: bytes, request: calls.StartRequest) -> calls.StartAnswer:

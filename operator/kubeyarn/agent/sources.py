@@ -68,7 +68,7 @@ class Mounted:
         # Someone on a shared volume could have put a link in its way since it was resolved.
         if not Path(os.path.realpath(f"/proc/self/fd/{file.fileno()}")).is_relative_to(self._root):
             raise PermissionError(f"{self._path} leads outside the mounted volumes")
-        return cast(IO[bytes], file.f)
+        return cast(IO[bytes], file)
 
 
 class Web:

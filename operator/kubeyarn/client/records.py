@@ -106,7 +106,7 @@ class Submission:
             resource=convert.from_resource(self.resource),
             application_type=self.type,
             keep_containers_across_application_attempts=self.keep_containers,
-            application_tags=self.tags,
+            application_tags=[tag.lower() for tag in self.tags],
             attempt_failures_validity_interval=convert.milliseconds(self.failure_validity) or -1,
             application_timeouts=[lifetime] if self.lifetime else [],
         )

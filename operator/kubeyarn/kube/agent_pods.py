@@ -14,7 +14,7 @@ _PASSWD = f"{GROUP}/passwd"
 _ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
 _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
 # The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
-_AWAIT_WRAPPER = 'trap "exit 143" TERM; until [ -e "$0/wrapper" ]; do sleep 0.1; done; exec bash "$0/wrapper" "$@"'
+_AWAIT_WRAPPER = 'trap "exit 143" TERM; until [ -e "$0/wrapper" ]; do sleep 0.1; done; exec bash "$0/wrapper" "$0" "$1"'
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def is_steady(pod: Json) -> bool:
 
 
 def has_exited(pod: Json) -> bool:
-    return _is_terminal(pod) or "terminated" in _main_state(pod)
+    return is_terminal(pod) or "terminated" in _main_state(pod)
 
 
 def read_pod(pod: Json, now: float, *, node_lost: bool = False) -> Report:
@@ -74,7 +74,7 @@ def read_pod(pod: Json, now: float, *, node_lost: bool = False) -> Report:
         started_at=started_at,
         finished_at=from_time(exited.get("finishedAt")) if exited and started_at else None,
     )
-    terminal = _is_terminal(pod)
+    terminal = is_terminal(pod)
     disruption = _disruption(pod, terminal=terminal)
     if exited and disruption and _ended_first(pod, report.finished_at):
         disruption = None
@@ -99,7 +99,7 @@ def read_pod(pod: Json, now: float, *, node_lost: bool = False) -> Report:
     return report if started_at else _waiting(pod, report, now)
 
 
-def _is_terminal(pod: Json) -> bool:
+def is_terminal(pod: Json) -> bool:
     return pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
 
 

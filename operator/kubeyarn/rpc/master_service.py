@@ -110,8 +110,8 @@ class MasterService:
         if request.response_id != responses.expected:
             # Hadoop's own clients read the expected id out of these words.
             raise InvalidApplicationMasterRequest(
-                f"Invalid responseId in AllocateRequest from application attempt: {application.attempt_id}, "
-                f"expect responseId to be {responses.expected}, but get {request.response_id}"
+                f"Invalid responseId in AllocateRequest from application attempt: {application.attempt_id} "
+                f"expect responseId to be {responses.expected} but get {request.response_id}"
             )
         if not application.ended:
             url = _bounded(request.tracking_url, "tracking URL", MAX_URL) or application.contact.tracking_url

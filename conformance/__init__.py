@@ -1,0 +1,1 @@
+"""One black-box suite, by rule id, for both kubeyarn and Hadoop."""

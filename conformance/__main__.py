@@ -1,0 +1,49 @@
+"""python -m conformance [PATTERN]: the rules and the example master, on Hadoop and then on kind."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from conformance import kind
+from conformance.driver import ROOT, drive
+from conformance.hadoop import Hadoop
+from conformance.suite import Plan
+
+REPORT = ROOT / "build/conformance.json"
+
+
+def _check(launcher: Sequence[str], python: str, plan: Plan, restart: Callable[[], None]) -> dict[str, str]:
+    variables = [f"{name}={value}" for name, value in plan.owner.items()]
+    example = ["env", *variables, python, "examples/shell/submit.py", "--queue", plan.queue, "echo $CONTAINER_ID"]
+    if subprocess.run([*launcher, *example], cwd=ROOT, stdin=subprocess.DEVNULL, timeout=300, check=False).returncode:
+        raise SystemExit("the example master failed")
+    return drive([*launcher, python], plan, restart)
+
+
+def main(only: str = "") -> str | None:
+    print("==> Hadoop", flush=True)
+    with tempfile.TemporaryDirectory() as folder, Hadoop(Path(folder)).running() as hadoop:
+        plan = Plan(hadoop.environment("owner"), hadoop.environment("stranger"), "stranger", "default", folder, only)
+        theirs = _check([], sys.executable, plan, hadoop.restart)
+    print("==> kubeyarn", flush=True)
+    with kind.running():
+        users = kind.environment(kind.OWNER), kind.environment(kind.STRANGER)
+        plan = Plan(*users, kind.user_name(kind.STRANGER), kind.QUEUE, kind.SHARED, only)
+        ours = _check(kind.IN_POD, "python3", plan, kind.restart)
+    rules = sorted(ours, key=lambda rule: (rule.partition("-")[0], int(rule.partition("-")[2])))
+    REPORT.parent.mkdir(exist_ok=True)
+    REPORT.write_text(
+        json.dumps({rule: {"hadoop": theirs[rule], "kubeyarn": ours[rule]} for rule in rules}, indent=2) + "\n"
+    )
+    print(
+        f"{sum(ours[rule] == theirs[rule] == 'pass' for rule in rules)} of {len(rules)} rules pass on both; see {REPORT}"
+    )
+    failed = [rule for rule in rules if "fail" in (ours[rule], theirs[rule])]
+    return f"These failed: {', '.join(failed)}" if failed else None
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

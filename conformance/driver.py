@@ -1,0 +1,39 @@
+"""Starts the suite, gives it the restart that it asks for, and gathers its results."""
+
+import json
+import subprocess
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from conformance.suite import Plan
+
+ROOT = Path(__file__).parent.parent
+# What the rules take for granted. conformance/hadoop.py gives Hadoop the same.
+EXPIRY_SECONDS = 30
+SETTINGS = {
+    "maxAttempts": 3,
+    "maxApplicationPriority": 10,
+    "maxContainer": {"memory": "1Ti", "vcores": 4},
+    "allocationExpirySeconds": EXPIRY_SECONDS,
+    "hadoop": {"masterExpirySeconds": EXPIRY_SECONDS, "registerExpirySeconds": EXPIRY_SECONDS},
+}
+
+
+def drive(python: Sequence[str], plan: Plan, restart: Callable[[], object]) -> dict[str, str]:
+    """`python` is a command for an interpreter that can import this package."""
+    results, pipe = {}, subprocess.PIPE
+    command = [*python, "-m", "conformance.suite", json.dumps(asdict(plan))]
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=ROOT) as suite:
+        assert suite.stdin is not None and suite.stdout is not None
+        for line in suite.stdout:
+            if line.strip() == "restart":
+                restart()
+                print(file=suite.stdin, flush=True)
+                continue
+            said = json.loads(line)
+            results[said["rule"]] = said["result"]
+            print(f"{said['rule']:9}{said['result']:8}{said['why']}", flush=True)
+    if suite.returncode:
+        raise SystemExit(f"the suite ended with exit code {suite.returncode}")
+    return results

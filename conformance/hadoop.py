@@ -1,0 +1,126 @@
+"""A real ResourceManager and NodeManager, on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from conformance.driver import EXPIRY_SECONDS, ROOT
+from kubeyarn.hadoop import site
+
+START_SECONDS = 180
+_SERVER = "org.apache.hadoop.yarn.server."
+_RM, _NM, _QUEUES = "yarn.resourcemanager.", "yarn.nodemanager.", "yarn.scheduler.capacity."
+_PORTS = (
+    *(
+        _RM + name
+        for name in ("address", "scheduler.address", "resource-tracker.address", "admin.address", "webapp.address")
+    ),
+    *(_NM + name for name in ("address", "localizer.address", "webapp.address")),
+)
+
+
+def _tool(*command: str) -> str:
+    return subprocess.run(
+        [ROOT / command[0], *command[1:]], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.strip()
+
+
+def _free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+class Hadoop:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._java, self._jars = _tool("e2e/tools", "java"), _tool("e2e/jars", "server")
+        self._ports = dict(zip(_PORTS, _free_ports(len(_PORTS)), strict=True))
+        self._daemons: dict[str, subprocess.Popen[bytes]] = {}
+        self._configure()
+
+    def environment(self, user: str) -> dict[str, str]:
+        return {"HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": user}
+
+    @contextmanager
+    def running(self) -> Iterator["Hadoop"]:
+        try:
+            self._start_resource_manager()
+            self._start("nodemanager.NodeManager", _NM + "address")
+            yield self
+        finally:
+            for daemon in reversed(self._daemons.values()):
+                daemon.terminate()  # A NodeManager then ends its containers.
+                daemon.wait()
+
+    def restart(self) -> None:
+        daemon = self._daemons["resourcemanager.ResourceManager"]
+        daemon.kill()
+        daemon.wait()
+        self._start_resource_manager()
+
+    def _start_resource_manager(self) -> None:
+        self._start("resourcemanager.ResourceManager", _RM + "scheduler.address")
+
+    def _start(self, name: str, ready_at: str) -> None:
+        log = self.folder / f"{name}.log"
+        opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"
+        command = [self._java, "-Xmx768m", opens, "-cp", f"{self.folder}:{self._jars}/*", _SERVER + name]
+        # Containers inherit this PATH, and with it a python3 that has kubeyarn.
+        path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+        with log.open("ab") as output:
+            environment = {"PATH": path, "HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": "yarn"}
+            daemon = self._daemons[name] = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+        deadline = time.monotonic() + START_SECONDS
+        while daemon.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", self._ports[ready_at])):
+                return
+            time.sleep(0.2)
+        raise SystemExit(f"Hadoop's {name} did not start:\n{log.read_text()[-4000:]}")
+
+    def _configure(self) -> None:
+        folder, expiry = self.folder, EXPIRY_SECONDS * 1000
+        yarn = {name: f"127.0.0.1:{port}" for name, port in self._ports.items()} | {
+            **{daemon + name: "127.0.0.1" for daemon in (_RM, _NM) for name in ("hostname", "bind-host")},
+            "yarn.acl.enable": "true",
+            "yarn.admin.acl": "yarn",
+            "yarn.am.liveness-monitor.expiry-interval-ms": expiry,
+            "yarn.cluster.max-application-priority": 10,
+            "yarn.scheduler.minimum-allocation-mb": 32,
+            "yarn.scheduler.maximum-allocation-mb": 2**20,
+            _RM + "am.global.max-attempts": 3,
+            _RM + "rm.container-allocation.expiry-interval-ms": expiry,
+            _RM + "recovery.enabled": "true",
+            _RM + "fs.state-store.uri": (folder / "state").as_uri(),
+            _RM + "work-preserving-recovery.scheduling-wait-ms": 1000,
+            _RM + "connect.retry-interval.ms": 1000,
+            _RM + "nodemanagers.heartbeat-interval-ms": 200,
+            _NM + "local-dirs": folder / "local",
+            _NM + "log-dirs": folder / "logs",
+            _NM + "resource.memory-mb": 16384,
+            _NM + "resource.cpu-vcores": 200,
+            _NM + "vmem-check-enabled": "false",
+            _NM + "disk-health-checker.enable": "false",
+        }
+        queues = {
+            _QUEUES + "resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+            _QUEUES + "maximum-am-resource-percent": 0.9,
+            _QUEUES + "root.queues": "default",
+            _QUEUES + "root.default.capacity": 100,
+            # Whoever administers a queue passes every application's ACL, and the default is everybody.
+            _QUEUES + "root.acl_administer_queue": "yarn",
+            _QUEUES + "root.default.acl_administer_queue": "yarn",
+        }
+        core = {"hadoop.tmp.dir": folder / "tmp"}
+        for name, properties in ((site.YARN_SITE, yarn), ("capacity-scheduler.xml", queues), ("core-site.xml", core)):
+            site.write(folder / name, {key: str(value) for key, value in properties.items()})
+        lines = (
+            "rootLogger=INFO,out",
+            "appender.out=org.apache.log4j.ConsoleAppender",
+            "appender.out.layout=org.apache.log4j.TTCCLayout",
+        )
+        (folder / "log4j.properties").write_text("".join(f"log4j.{line}\n" for line in lines))

@@ -1,0 +1,1 @@
+"""Each function checks the rule that it is named after."""

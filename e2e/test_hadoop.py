@@ -1,0 +1,69 @@
+"""The Hadoop door on kind, with the example master and no JVM."""
+
+import contextlib
+import re
+import subprocess
+
+from e2e.kubectl import ROOT, container, containers, kubectl, logs, status, submit, wait
+from tests.support.manifests import launch
+from tests.support.waiting import says
+
+HOME = ("-n", "kubeyarn-system")
+# Notes each start, and ends when told to. The second line shows that the agent's token is out of reach.
+WORK = "echo began as $$; ls /kubeyarn; until [ -e /tmp/done ]; do sleep 0.2; done"
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(
+        [ROOT / "e2e/cluster", "exec", *command], stdout=subprocess.PIPE, text=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_hadoop_master_submitted_through_a_port_forward_adopts_its_containers_when_killed(tmp_path):
+    with running("kubectl", *HOME, "port-forward", "service/kubeyarn", ":8032") as forward:
+        port = re.search(r"127\.0\.0\.1:(\d+)", forward.stdout.readline())[1]
+        script = f'eval "$(kubeyarn env {tmp_path} --forward {port})" && exec python examples/shell/submit.py "$0"'
+        with running("sh", "-c", script, WORK, cwd=ROOT) as client:
+            name = client.stdout.readline().split()[1].replace("_", "-")
+            status(f"yapp/{name}", state="RUNNING", containers={"running": 3})
+            live = containers(name, state="RUNNING")
+            [first] = [each["status"] for each in live if each["spec"].get("master")]
+            workers = [each["status"] for each in live if "grant" in each["spec"]]
+            held = wait(lambda: len(found := re.findall("allocated (.*)", logs(first["pod"]))) == 2 and found)
+            assert sorted(held) == sorted(f"{each['containerId']} on {each['nodeId']} with 64 MB" for each in workers)
+
+            kill = "for p in /proc/[0-9]*; do if [ $(cat $p/comm) = python3 ]; then kill -KILL ${p#/proc/}; fi; done"
+            kubectl("exec", first["pod"], "--", "sh", "-c", kill, check=False)
+            status(f"yapp/{name}", state="RUNNING", attempt=2, diagnostics=says("exit status 137"))
+            second = container(name, attempt=2, state="RUNNING")
+            wait(lambda: sorted(re.findall("adopted (.*)", logs(second["pod"]))) == sorted(held))
+
+            for each in workers:
+                kubectl("exec", each["pod"], "--", "touch", "/tmp/done", check=False)  # The container may end first.
+            assert client.stdout.read().split() == ["FINISHED", "SUCCEEDED"]
+    status(f"yapp/{name}", containers={"succeeded": 3, "failed": 1, "aborted": 0})
+    for each in workers:
+        assert re.fullmatch(r"began as \d+\ncontrol\ndata\n", logs(each["pod"]))
+        wait(
+            lambda each=each: kubectl("get", "pod", each["pod"], "-o", "jsonpath={.status.phase}").stdout == "Succeeded"
+        )
+
+
+def test_hadoop_pods_pass_pod_security_restricted_under_another_uid_and_an_oom_kill_is_told():
+    secure = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
+    pod = {"runAsNonRoot": True, "runAsUser": 4321, "seccompProfile": {"type": "RuntimeDefault"}}
+    template = {"spec": {"securityContext": pod, "containers": [{"name": "main", "securityContext": secure}]}}
+    hungry = launch("bash", "-c", "id -un >$LOG_DIRS/stdout; sleep 1; exec python3 -c 'bytearray(2**29)'")
+    kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce=restricted")
+    try:
+        submit("app", protocol="Hadoop", master=hungry, podTemplate=template, maxAttempts=1)
+        ended = container("app", state="COMPLETE")
+    finally:
+        kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce-")
+    assert ended["exitStatus"] == -104
+    assert logs(ended["pod"]).startswith("yarn\n")

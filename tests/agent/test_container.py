@@ -1,0 +1,133 @@
+"""The agent's container and the real wrapper, with no operator."""
+
+import asyncio
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from conformance.target import eventually, text_of
+from kubeyarn.agent.container import Container, Pod
+from kubeyarn.agent.service import STOPPED
+from kubeyarn.agent.wrapper import Wrapper
+from kubeyarn.core.endings import NOTE_PREFIX
+from kubeyarn.core.ids import ContainerId, NodeId
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Assignment
+
+ID = "container_e02_1350670447861_0003_01_000002"
+
+
+class Story:
+    def __init__(self, folder, container, main):
+        self.folder, self.container, self.main = folder, container, main
+
+    def start(self, *command, **environment):
+        self.container.start(records.LaunchContext(command=command, environment=environment, tokens=b"tokens"))
+
+    async def running(self, script):
+        (self.folder / "script").write_text(f"{script}\n".replace("READY", f"echo >{self.folder}/ready"))
+        self.start("exec bash", str(self.folder / "script"))
+        await eventually(lambda: asyncio.to_thread((self.folder / "ready").exists))
+
+    async def end(self):
+        """The exit code, the note and the output, as the pod would show them."""
+        output, _ = await self.main.communicate()
+        await self.container.over.wait()
+        return self.main.returncode, (self.folder / "message").read_text().strip(), output.decode()
+
+
+@pytest.fixture
+async def story(tmp_path):
+    (control := tmp_path / "control").mkdir()
+    (tmp_path / "message").touch()
+    wrapper = Wrapper(control)
+    main = await asyncio.create_subprocess_exec(
+        *("bash", control / "wrapper", control, tmp_path / "message"),
+        env={"PATH": os.environ["PATH"], "FROM_IMAGE": "image"},
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    await wrapper.arrival()
+    container = Container(Pod("10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path), wrapper, lambda: None)
+    identity = convert.from_container_id(ContainerId.parse(ID))
+    container.assignment = Assignment(container_id=identity, user="a:b c'$(d)", stop_grace_seconds=1)
+    following = asyncio.create_task(container.follow())
+    yield Story(tmp_path, container, main)
+    with contextlib.suppress(ProcessLookupError):
+        main.terminate()
+    await following
+    await main.wait()
+
+
+async def test_the_environment_and_the_layout_are_yarns(story):
+    theirs = {
+        "A": "$B<CPS>{{PWD}}",
+        "B": "${C}/b",
+        "C": "$FROM_IMAGE",
+        "NM_HOST": "x",
+        "SPARK_LOCAL_IP": "the master's",
+    }
+    story.start("env", "><LOG_DIR>/stdout;", "echo TOKENS=\\$(cat $HADOOP_TOKEN_FILE_LOCATION)", **theirs)
+    code, _, output = await story.end()
+    seen = dict(line.split("=", 1) for line in output.splitlines())
+    local = f"{story.folder}/data/local/usercache/a_b_c___d_/appcache/application_1350670447861_0003"
+    assert (
+        code == 0
+        and seen.items()
+        >= {
+            "A": f"image/b:{local}/{ID}",
+            "CONTAINER_ID": ID,
+            "PWD": f"{local}/{ID}",
+            "LOCAL_DIRS": local,
+            "LOG_DIRS": f"{story.folder}/data/logs/application_1350670447861_0003/{ID}",
+            "NM_HOST": "10.0.0.7",
+            "NM_PORT": "8041",
+            "SPARK_LOCAL_IP": "10.0.0.7",
+            "USER": "a:b c'$(d)",
+            "TOKENS": "tokens",
+        }.items()
+    )
+    assert Path(seen["HADOOP_CONF_DIR"], "yarn-site.xml").is_file()  # noqa: ASYNC240
+
+
+async def test_every_log_file_is_shown_once_to_its_last_line_and_stays_a_file(story):
+    (story.folder / "secret").write_text("secret\n")
+    await story.running(
+        f"""cd $LOG_DIRS; ln -s {story.folder}/secret link; mkfifo fifo; printf 'dump\\0\\n' >heap.hprof
+        seq 20000 >syslog; READY; sleep 0.3; mv syslog syslog.1; echo rotated >syslog
+        test -f syslog && printf 'no newline' >stderr; exit 4"""
+    )
+    code, note, output = await story.end()
+    assert (code, note) == (4, "")
+    assert sorted(output.splitlines()) == sorted([*map(str, range(1, 20001)), "rotated", "no newline"])
+
+
+async def test_a_stop_lets_the_whole_group_clean_up(story):
+    await story.running("(trap 'sleep 0.2; echo cleaned; exit' TERM; READY; while :; do sleep 0.05; done 2>&-) & wait")
+    story.container.stop(STOPPED)
+    assert await story.end() == (143, f"{NOTE_PREFIX} -105 {STOPPED.diagnostics}", "cleaned\n")
+    assert story.container.ending == STOPPED
+
+
+async def test_a_process_that_ignores_term_is_killed(story):
+    await story.running("trap '' TERM; READY; sleep 600")
+    story.container.stop(STOPPED)
+    assert (await story.end())[0] == 137
+
+
+async def test_a_term_from_kubernetes_reaches_the_process_and_leaves_an_empty_note(story):
+    await story.running("trap 'echo bye >$LOG_DIRS/stdout; exit 0' TERM; READY; sleep 600 & wait")
+    story.main.send_signal(signal.SIGTERM)
+    assert await story.end() == (0, NOTE_PREFIX, "bye\n")
+
+
+async def test_a_thread_dump_signal_does_not_end_the_container(story):
+    await story.running(f"trap 'echo dumped >{story.folder}/dump' QUIT; READY; while :; do read -t 0.05 <><(:); done")
+    story.container.signal(records.SIGNAL_OUTPUT_THREAD_DUMP)
+    assert await text_of(story.folder / "dump") == "dumped"
+    story.container.signal(records.SIGNAL_GRACEFUL_SHUTDOWN)
+    assert (await story.end())[:2] == (143, "")

@@ -1,0 +1,165 @@
+import functools
+import http.server
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import threading
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from kubeyarn.agent.fetch import fetch
+from kubeyarn.client import Launch, LocalResource
+
+
+class Pod:
+    """`main` sees the folder `mounts` as its root. The agent also has a token, outside it."""
+
+    def __init__(self, folder):
+        self.folder, self.mounts, self.cache = folder, folder / "mounts", folder / "cache"
+        self.shared = self.mounts / "shared"
+        self.shared.mkdir(parents=True)
+        (folder / "token").write_text("secret")
+
+    def resource(self, name, kind="FILE", pattern=None):
+        return replace(LocalResource.of(self.shared / name, kind, pattern), url=f"file:///shared/{name}")
+
+    def fetch(self, resource):
+        message = resource.to_message()
+        target = self.cache / message.resource.file.rpartition("/")[2]
+        fetch(message, target, self.mounts)
+        return target
+
+    def tar(self, *entries):
+        with tarfile.open(self.shared / "pack.tgz", "w:gz") as archive:
+            for name, kind, content in entries:
+                entry = tarfile.TarInfo(name)
+                entry.type, entry.linkname, entry.size = kind, content, len(content) * (kind == tarfile.REGTYPE)
+                archive.addfile(entry, io.BytesIO(content.encode()))
+        return self.resource("pack.tgz", "ARCHIVE")
+
+    def zip(self, name, *entries):
+        with zipfile.ZipFile(self.shared / name, "w") as archive:
+            for entry in entries:
+                archive.writestr(entry, entry)
+        return self.resource(name, "ARCHIVE")
+
+
+@pytest.fixture
+def pod(tmp_path):
+    return Pod(tmp_path)
+
+
+def listing(folder):
+    return sorted(str(each.relative_to(folder)) for each in folder.rglob("*") if not each.is_dir())
+
+
+def test_a_file_can_be_run_and_not_changed(pod):
+    (pod.shared / "a b é.sh").write_text("content")
+    target = pod.fetch(pod.resource("a b é.sh"))
+    assert (target.read_text(), target.stat().st_mode & 0o777) == ("content", 0o555)
+
+
+def test_a_folder_is_copied_and_an_archive_of_no_known_kind_stays_as_it_is(pod):
+    (pod.shared / "tree/inner").mkdir(parents=True)
+    (pod.shared / "tree/inner/data.7z").write_text("packed")
+    assert listing(pod.fetch(pod.resource("tree", "ARCHIVE"))) == ["inner/data.7z"]
+    pod.cache = pod.folder / "other"
+    assert pod.fetch(pod.resource("tree/inner/data.7z", "ARCHIVE")).read_text() == "packed"
+
+
+def test_a_pattern_unpacks_what_matches_whole_and_keeps_the_jar(pod):
+    resource = replace(
+        pod.zip("JOB.JAR", "lib/a.jar", "classes/B", "x/lib/c"), type="PATTERN", pattern="(?:classes/|lib/).*"
+    )
+    assert listing(pod.fetch(resource)) == ["JOB.JAR", "classes/B", "lib/a.jar"]
+
+
+def test_a_virtual_environment_keeps_its_links(pod):
+    target = pod.fetch(
+        pod.tar(
+            ("./", tarfile.DIRTYPE, ""),
+            ("./bin/python", tarfile.SYMTYPE, "/usr/bin/python3"),
+            ("./lib/a", tarfile.REGTYPE, "text"),
+            ("./lib/b", tarfile.LNKTYPE, "./lib/a"),
+        )
+    )
+    assert (str((target / "bin/python").readlink()), (target / "lib/b").read_text()) == ("/usr/bin/python3", "text")
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [("../../out", tarfile.REGTYPE, "x")],
+        [("up", tarfile.SYMTYPE, "../.."), ("up/out", tarfile.REGTYPE, "x")],
+        [("up", tarfile.SYMTYPE, "../.."), ("up/out", tarfile.SYMTYPE, "x")],
+        [("stolen", tarfile.LNKTYPE, "../../token")],
+        [("up", tarfile.SYMTYPE, "../.."), ("stolen", tarfile.LNKTYPE, "up/token")],
+        [("device", tarfile.CHRTYPE, "")],
+    ],
+)
+def test_a_tar_reaches_nothing_outside_its_folder(pod, entries):
+    with pytest.raises((ValueError, OSError)):
+        pod.fetch(pod.tar(*entries))
+    assert sorted(each.name for each in pod.folder.iterdir()) == ["cache", "mounts", "token"]
+    assert (pod.folder / "token").stat().st_nlink == 1
+
+
+def test_a_zip_reaches_nothing_outside_its_folder(pod):
+    assert listing(pod.fetch(pod.zip("rooted.zip", "/etc/a"))) == ["etc/a"]
+    pod.cache = pod.folder / "other"
+    with pytest.raises(ValueError, match="outside its folder"):
+        pod.fetch(pod.zip("climbing.zip", "a/../../../out"))
+
+
+def test_links_on_a_volume_resolve_as_main_sees_them_and_never_to_the_token(pod):
+    (pod.shared / "v2").write_text("new")
+    (pod.shared / "current").symlink_to("/shared/v2")
+    assert pod.fetch(replace(pod.resource("v2"), url="file:///shared/current")).read_text() == "new"
+    for name, destination in {"absolute": pod.folder / "token", "relative": "../../token", "loop": "loop"}.items():
+        (pod.shared / name).symlink_to(destination)
+    stamp = LocalResource.of(pod.folder / "token")
+    for path in (pod.folder / "token", "/../token", "/shared/absolute", "/shared/relative", "/shared/loop"):
+        with pytest.raises(OSError, match="does not exist on a volume|too many levels"):
+            pod.fetch(replace(stamp, url=f"file://{path}"))
+
+
+def test_a_fifo_is_refused_rather_than_waited_for(pod):
+    os.mkfifo(pod.shared / "fifo")
+    with pytest.raises(OSError, match="not a plain file"):
+        pod.fetch(pod.resource("fifo"))
+
+
+@pytest.fixture
+def web(pod):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=pod.shared)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_zip_comes_from_a_web_server(pod, web):
+    pod.zip("a b.zip", "inner/file")
+    assert listing(pod.fetch(LocalResource(f"http://{web}/a%20b.zip", type="ARCHIVE"))) == ["inner/file"]
+
+
+def test_a_failure_names_the_file_and_the_cause_and_no_password(pod, web):
+    (pod.shared / "broken.zip").write_text("not a zip")
+    for number, (resource, words) in enumerate(
+        [
+            (
+                pod.resource("broken.zip", "ARCHIVE"),
+                "file:///shared/broken.zip could not be fetched as 'it'. BadZipFile",
+            ),
+            (LocalResource("hdfs://nameservice/a"), "the scheme hdfs is not supported"),
+            (LocalResource(f"http://user:hunter2@{web}/gone"), f"http://{web}/gone could not be fetched"),
+        ]
+    ):
+        command = [sys.executable, "-m", "kubeyarn.agent.fetch", pod.cache / str(number), pod.mounts]
+        launch = Launch("", resources={"it": resource}).to_message().SerializeToString()
+        result = subprocess.run(command, input=launch, capture_output=True, check=False)
+        assert result.returncode == 1 and words in result.stderr.decode() and b"hunter2" not in result.stderr

@@ -1,0 +1,131 @@
+"""One server, a caller who behaves, and others who do not."""
+
+import asyncio
+import contextlib
+import functools
+import random
+
+import pytest
+
+from kubeyarn.hadoop import errors, frames, protocols, server, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl
+from kubeyarn.hadoop.server import Server, read_frame
+
+KEY = b"key"
+TOKEN = tokens.issue("KIND", KEY, calls.ProfileRequest(profile="caller"))
+ECHO = protocols.Method(protocols.CLIENT, "echo", calls.ProfileRequest, calls.ProfileRequest)
+SASL = frames.preamble(frames.SASL)
+NEGOTIATE = frames.frame(frames.call_header(frames.SASL_ID, b""), Sasl(state=Sasl.SASL_NEGOTIATE))
+CONTEXT = frames.frame(frames.call_header(frames.CONTEXT_ID, b""), ConnectionContext())
+
+
+async def echo(identifier, request):
+    if request.profile == "fault":
+        raise KeyError("a secret")
+    return request
+
+
+@contextlib.asynccontextmanager
+async def served():
+    """Shows afterwards that a caller who was connected all along is still answered."""
+    echoing = Server(functools.partial(tokens.password, KEY), "Get a token.")
+    echoing.offer(ECHO, echo)
+    async with echoing.listening("127.0.0.1", 0) as port, Channel(("127.0.0.1", port), TOKEN) as bystander:
+        await bystander.call(ECHO, calls.ProfileRequest())
+        connection = bystander._connection
+        yield bystander.address
+        assert (await bystander.call(ECHO, calls.ProfileRequest(profile="still"))).profile == "still"
+        assert bystander._connection is connection
+
+
+async def last_word(reader):
+    header = None
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            header = (await read_frame(reader, 2**20)).read(ReplyHeader)
+    return header
+
+
+def initiate(token, method="TOKEN"):
+    message = Sasl(state=Sasl.SASL_INITIATE, token=token, auths=[Sasl.Offer(method=method)])
+    return SASL + NEGOTIATE + frames.frame(frames.call_header(frames.SASL_ID, b""), message)
+
+
+@pytest.mark.parametrize(
+    ("data", "error", "words"),
+    [
+        (b"GET / HTTP/1.1\r\n\r\n", errors.Malformed, "speaks Hadoop RPC"),
+        (b"hrpc\x04\0\0", errors.VersionMismatch, "client version 4"),
+        (SASL + b"\xff\xff\xff\xff", errors.Malformed, "past the limit"),
+        (SASL + (server.MAX_ANONYMOUS_FRAME + 1).to_bytes(4), errors.Malformed, "past the limit"),
+        (SASL + bytes(4), errors.Malformed, "ends before"),
+        (SASL + b"\0\0\0\3\x7f\1\2", errors.Malformed, "cannot be read"),
+        (SASL + b"\0\0\0\x0b" + b"\xff" * 11, errors.Malformed, "cannot be read"),
+        (frames.preamble(frames.PLAIN) + CONTEXT, errors.AccessDenied, "Get a token."),
+        (SASL + NEGOTIATE + CONTEXT, errors.AccessDenied, "Available:[TOKEN]"),
+        (SASL + NEGOTIATE + NEGOTIATE, errors.SaslFailure, "then INITIATE"),
+        (initiate(b"", "SIMPLE"), errors.AccessDenied, "SIMPLE authentication is not enabled"),
+        (initiate(b"\xff="), errors.SaslFailure, "lacks username"),
+        (initiate(b'username="\xe9",cnonce="c",digest-uri="/",response=0'), errors.SaslFailure, "not a token's"),
+        (initiate(b'username="YQ==",cnonce="\xe9",digest-uri="/",response=\xe9'), errors.SaslFailure, "is wrong"),
+    ],
+)
+async def test_a_bad_opening_gets_hadoops_error_and_a_closed_connection(data, error, words):
+    async with served() as address:
+        reader, writer = await asyncio.open_connection(*address)
+        writer.write(data)
+        header = await last_word(reader)
+        writer.close()
+    assert (header.status, header.exception_class_name) == (ReplyHeader.STATUS_FATAL, error.java_class)
+    assert words in header.error_msg
+
+
+async def test_a_forged_password_is_refused():
+    async with served() as address, Channel(address, tokens.issue("KIND", b"other", calls.Empty())) as channel:
+        with pytest.raises(errors.SaslFailure, match="forged"):
+            await channel.call(ECHO, calls.ProfileRequest())
+
+
+async def test_a_failed_call_leaves_the_connection_open(caplog):
+    not_text = protocols.Method(protocols.CLIENT, "echo", type(TOKEN), calls.Empty)
+    async with served() as address, Channel(address, TOKEN) as channel:
+        for method, request, error, words in (
+            (protocols.METRICS, calls.Empty(), errors.NoSuchMethod, "does not support the method getClusterMetrics"),
+            (protocols.ALLOCATE, calls.AllocateRequest(), errors.NoSuchProtocol, "ApplicationMasterProtocolPB"),
+            (not_text, type(TOKEN)(identifier=b"\xff"), errors.Malformed, "cannot be read"),
+            (ECHO, calls.ProfileRequest(profile="fault"), errors.ServerFault, "^kubeyarn failed to answer; its log"),
+        ):
+            with pytest.raises(error, match=words):
+                await channel.call(method, request)
+        assert not channel._connection.writer.is_closing()
+    assert "a secret" in caplog.text
+
+
+async def test_a_large_call_is_answered_and_an_oversized_one_is_refused():
+    async with served() as address, Channel(address, TOKEN) as channel:
+        large = calls.ProfileRequest(profile="x" * (server.MAX_FRAME - 1024))
+        assert await channel.call(ECHO, large) == large
+        with pytest.raises(errors.Malformed, match="past the limit"):
+            await channel.call(ECHO, calls.ProfileRequest(profile="x" * server.MAX_FRAME))
+
+
+async def test_many_calls_at_once_each_get_their_own_answer():
+    async with served() as address, Channel(address, TOKEN) as channel:
+        requests = [calls.ProfileRequest(profile=str(number)) for number in range(5 * server.MAX_CALLS_IN_FLIGHT)]
+        assert await asyncio.gather(*(channel.call(ECHO, each) for each in requests)) == requests
+
+
+async def test_damaged_calls_never_fault_the_server(caplog):
+    chance = random.Random(9)
+    method = MethodHeader(method_name="echo", declaring_class_protocol_name=protocols.CLIENT, client_protocol_version=1)
+    good = frames.frame(frames.call_header(1, bytes(16)), method, calls.ProfileRequest(profile="text"))
+    async with served() as address:
+        for _ in range(200):
+            async with Channel(address, TOKEN) as channel:
+                await channel.call(ECHO, calls.ProfileRequest())
+                at = chance.randrange(len(good))
+                channel._connection.writer.write(good[:at] + chance.randbytes(2) + good[at + chance.randrange(3) :])
+                await asyncio.sleep(0.001)
+    assert caplog.text == ""
