@@ -38,8 +38,8 @@ e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
 	$(BIN)/python -m conformance
 
-bench: up ## Measure against baselines on kind and write build/bench.json
-	e2e/cluster exec python -m bench
+bench: up ## Measure against baselines on kind and write build/bench.json (K=WORD selects)
+	e2e/cluster exec python -m bench '$(K)'
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.generate

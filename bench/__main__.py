@@ -1,12 +1,13 @@
-"""Runs every row and writes build/bench.json."""
+"""Runs the rows whose names have the given word, or all, and writes build/bench.json."""
 
 import asyncio
 import json
 import statistics
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from bench import plain_burst
+from bench import agent_memory, plain_burst
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.connection import Connection
 
@@ -14,18 +15,35 @@ RESULT = Path(__file__).parent.parent / "build/bench.json"
 ROUNDS = 5
 
 
-async def main() -> int:
+async def _plain_burst() -> tuple[float, float]:
     connection = Connection(None, None)
     async with connection.session() as session:
         ours, baseline = await plain_burst.measure(Client(session, connection.server), ROUNDS)
-    medians = {"ours": statistics.median(ours), "baseline": statistics.median(baseline)}
-    row = {"ratio": medians["ours"] / medians["baseline"], **medians}
+    return statistics.median(ours), statistics.median(baseline)
+
+
+# How each is measured, and which of its figures may be at most what.
+ROWS: dict[str, tuple[Callable[[], tuple[float, float]], str, float]] = {
+    "plain_burst": (lambda: asyncio.run(_plain_burst()), "ratio", plain_burst.TARGET),
+    "agent_memory": (agent_memory.measure, "ours", agent_memory.TARGET_MB),
+}
+
+
+def main(word: str = "") -> bool:
+    results, missed = {}, False
+    for name, (measure, figure, target) in ROWS.items():
+        if word in name:
+            ours, baseline = measure()
+            row = results[name] = {
+                "ratio": round(ours / baseline, 3),
+                "ours": round(ours, 3),
+                "baseline": round(baseline, 3),
+            }
+            print(f"{name}: {row}; {figure} may be at most {target}")
+            missed |= row[figure] > target
     RESULT.parent.mkdir(exist_ok=True)
-    RESULT.write_text(
-        json.dumps({"plain_burst": {name: round(each, 3) for name, each in row.items()}}, indent=2) + "\n"
-    )
-    print(f"plain_burst: ratio {row['ratio']:.2f} (at most {plain_burst.TARGET}), written to {RESULT}")
-    return row["ratio"] > plain_burst.TARGET
+    RESULT.write_text(json.dumps(results, indent=2) + "\n")
+    return missed
 
 
-sys.exit(asyncio.run(main()))
+sys.exit(main(*sys.argv[1:]))

@@ -38,9 +38,8 @@ def main(only: str = "") -> str | None:
     REPORT.write_text(
         json.dumps({rule: {"hadoop": theirs[rule], "kubeyarn": ours[rule]} for rule in rules}, indent=2) + "\n"
     )
-    print(
-        f"{sum(ours[rule] == theirs[rule] == 'pass' for rule in rules)} of {len(rules)} rules pass on both; see {REPORT}"
-    )
+    passed = sum(ours[rule] == theirs[rule] == "pass" for rule in rules)
+    print(f"{passed} of {len(rules)} rules pass on both; see {REPORT}")
     failed = [rule for rule in rules if "fail" in (ours[rule], theirs[rule])]
     return f"These failed: {', '.join(failed)}" if failed else None
 

@@ -16,7 +16,7 @@ QUEUE, SHARED, OWNER, STRANGER = "conformance", "/shared", "conformance-owner", 
 
 
 def _cluster(*arguments: str, data: bytes | None = None) -> str:
-    command = [ROOT / "e2e/cluster", *arguments]
+    command = [IN_POD[0], *arguments]
     return subprocess.run(command, input=data, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout.decode()
 
 

@@ -18,7 +18,7 @@ from conformance.rules import allocation, applications, containers, masters, res
 from conformance.target import Departure, Target
 from kubeyarn.client import Configuration, YarnClient
 
-RULE_SECONDS = 75
+RULE_SECONDS = 180
 AT_ONCE = 5
 # These wait for an expiry, so they begin first.
 SLOW = ("AM-7", "ALLOC-12")

@@ -57,7 +57,8 @@ class Job:
 
     def wait(self, probe):
         def still_running():
-            assert (found := probe()) or self.process.poll() is None, "spark-submit has ended"
+            found = probe()
+            assert found or self.process.poll() is None, "spark-submit has ended"
             return found
 
         return wait(still_running)

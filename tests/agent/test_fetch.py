@@ -123,7 +123,7 @@ def test_links_on_a_volume_resolve_as_main_sees_them_and_never_to_the_token(pod)
         (pod.shared / name).symlink_to(destination)
     stamp = LocalResource.of(pod.folder / "token")
     for path in (pod.folder / "token", "/../token", "/shared/absolute", "/shared/relative", "/shared/loop"):
-        with pytest.raises(OSError, match="does not exist on a volume|too many levels"):
+        with pytest.raises(OSError, match=r"does not exist on a volume|too many levels"):
             pod.fetch(replace(stamp, url=f"file://{path}"))
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from conformance.target import ask, refused
+from conformance.target import ask, eventually, refused
 from kubeyarn.client import ApplicationId, ApplicationState, Launch, LocalResource, Resource, Submission, YarnError
 from kubeyarn.hadoop import errors, protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
@@ -136,8 +136,12 @@ async def test_a_submission_that_a_crash_cuts_short_is_sent_again_and_runs_once(
 async def test_a_master_hears_of_nodes_that_change(hadoop, target):
     master = await target.registered()
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
-    while not (answer := await master.allocate()).updated_nodes:
-        await asyncio.sleep(0.1)
+
+    async def updated():
+        answer = await master.allocate()
+        return answer.updated_nodes and answer
+
+    answer = await eventually(updated)
     [node] = answer.updated_nodes
     assert (node.node_id.host, node.node_update_type) == (hadoop.kubelet.node, node.UPDATE_DECOMMISSIONING)
     assert answer.num_cluster_nodes == 0 and not (await master.allocate()).updated_nodes

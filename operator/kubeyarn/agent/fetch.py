@@ -30,7 +30,7 @@ def fetch(resource: LocalResource, target: Path, mounts: Path) -> None:
         file = stack.enter_context(source.open())
         if is_tar:
             return archives.untar(file, target)
-        if not file.seekable():  # A zip's index is at its end.
+        if isinstance(source, Web):  # A zip's index is at its end, and a download cannot seek.
             stream, file = file, stack.enter_context(tempfile.TemporaryFile(dir=target.parent))
             shutil.copyfileobj(stream, file)
         if resource.type == LocalResource.TYPE_PATTERN and name.endswith(".jar"):
