@@ -70,10 +70,8 @@ class Hadoop:
         log = self.folder / f"{name}.log"
         opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"
         command = [self._java, "-Xmx768m", opens, "-cp", f"{self.folder}:{self._jars}/*", _SERVER + name]
-        # Containers inherit this PATH, and with it a python3 that has kubeyarn.
-        path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         with log.open("ab") as output:
-            environment = {"PATH": path, "HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": "yarn"}
+            environment = {"PATH": os.environ["PATH"], "HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": "yarn"}
             daemon = self._daemons[name] = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
         deadline = time.monotonic() + START_SECONDS
         while daemon.poll() is None and time.monotonic() < deadline:
@@ -104,6 +102,8 @@ class Hadoop:
             _NM + "resource.memory-mb": 16384,
             _NM + "resource.cpu-vcores": 200,
             _NM + "vmem-check-enabled": "false",
+            # So that containers find a python3 that has kubeyarn.
+            _NM + "admin-env": f"PATH={Path(sys.executable).parent}:/usr/bin:/bin",
             _NM + "disk-health-checker.enable": "false",
         }
         queues = {

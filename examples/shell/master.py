@@ -55,7 +55,7 @@ class Shell(Master):
     async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
         for status in statuses:
             say("completed", status.id, "with exit status", status.exit_status)
-            if status.id not in self.mine and status.exit_status != ExitStatus.INVALID:
+            if status.id not in self.mine and status.exit_status in (*LOST, ExitStatus.SUCCESS):
                 continue
             if status.exit_status in LOST:
                 self.request(self.size)

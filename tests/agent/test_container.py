@@ -131,3 +131,19 @@ async def test_a_thread_dump_signal_does_not_end_the_container(story):
     assert await text_of(story.folder / "dump") == "dumped"
     story.container.signal(records.SIGNAL_GRACEFUL_SHUTDOWN)
     assert (await story.end())[:2] == (143, "")
+
+
+async def test_a_path_without_bash_does_not_keep_the_command_from_running(story):
+    story.start("echo $PATH", PATH="/opt/conda/bin")
+    assert await story.end() == (0, "", "/opt/conda/bin\n")
+
+
+async def test_a_termination_message_of_its_own_does_not_keep_a_container_waiting_for_its_children(story):
+    await story.running(f"echo mine >{story.folder}/message; sleep 600 & READY")
+    assert await story.end() == (0, "mine", "")
+
+
+async def test_a_termination_message_of_its_own_does_not_hide_a_stop(story):
+    await story.running(f"echo mine >{story.folder}/message; READY; sleep 600")
+    story.container.stop(STOPPED)
+    assert (await story.end())[1].startswith(f"{NOTE_PREFIX} -105")

@@ -92,6 +92,15 @@ def test_alloc_12_a_pod_that_is_lost_unseen_is_replaced_in_silence(story, master
     assert len(master.pods) == 2 and master.allocate().completed == []
 
 
+def test_an_ask_that_was_cancelled_is_not_put_back(story, master):
+    master.allocate(2)
+    ready = master.pods[0]
+    master.listens(ready)
+    story.cluster.stop(ready, aborted("Evicted."))
+    master.allocate(0, memory=0)
+    assert not master.application.live
+
+
 def test_a_pod_that_cannot_start_is_told_and_its_successors_come_ever_more_slowly(story, master):
     master.allocate(1)
     for _ in range(2):

@@ -67,6 +67,7 @@ def initiate(token, method="TOKEN"):
         (SASL + NEGOTIATE + CONTEXT, errors.AccessDenied, "Available:[TOKEN]"),
         (SASL + NEGOTIATE + NEGOTIATE, errors.SaslFailure, "then INITIATE"),
         (initiate(b"", "SIMPLE"), errors.AccessDenied, "SIMPLE authentication is not enabled"),
+        (initiate(b"a=" + b" " * 16_000 + b'"'), errors.SaslFailure, "longer than 4095"),
         (initiate(b"\xff="), errors.SaslFailure, "lacks username"),
         (initiate(b'username="\xe9",cnonce="c",digest-uri="/",response=0'), errors.SaslFailure, "not a token's"),
         (initiate(b'username="YQ==",cnonce="\xe9",digest-uri="/",response=\xe9'), errors.SaslFailure, "is wrong"),

@@ -81,7 +81,9 @@ async def test_a_master_gets_a_narrow_token_that_ends_with_its_attempt(target):
     narrow = replace(target.yarn.configuration, credentials=await tokens_in(master.folder / "01.token"))
     async with YarnClient(narrow) as yarn:
         assert (await yarn.report(master.id)).message.host == "master.example"
-        assert (await yarn.report(other.id)).message.host == "N/A"
+        assert [each.id for each in await yarn.applications()] == [master.id]
+        with refused(YarnError, saying="only its own application"):
+            await yarn.report(other.id)
         with refused(YarnError, saying="MODIFY_APP"):
             await yarn.kill(other.id)
         with refused(errors.AccessDenied, saying="only its own application"):
@@ -170,7 +172,9 @@ async def test_a_copy_of_a_submitted_application_gets_neither_its_owner_nor_its_
     hadoop.api.create(
         manifests.resource("YarnApplication", "copy", body["spec"], annotations=body["metadata"]["annotations"])
     )
-    copy = hadoop.application("copy", state="FAILED", diagnostics=says("has no command"))
+    copy = hadoop.application("copy", state="FAILED", diagnostics=says("no submission stands behind it"))
+    hadoop.api.create(manifests.resource("YarnApplication", "bare", body["spec"]))
+    hadoop.application("bare", state="FAILED", diagnostics=says("has no command"))
     assert copy["user"].startswith("system:namespace:") and copy["applicationId"] != body["status"]["applicationId"]
     hadoop.api.create(manifests.container("claim", name, "true", grant={"priority": 0, "allocationRequestId": 0}))
     hadoop.container("claim", exitStatus=-1000, diagnostics=says("only the operator may set"))

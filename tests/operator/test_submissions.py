@@ -97,7 +97,10 @@ async def test_an_ask_that_cannot_be_honoured_is_refused_and_a_preference_is_not
         ({"ask": [row(relax_locality=False)]}, errors.InvalidResourceRequest),
         ({"ask": [row(node_label_expression="gpu")]}, errors.InvalidLabelResourceRequest),
         ({"ask": [row(num_containers=-1)]}, errors.InvalidResourceRequest),
-        ({"ask": [ask(1, request_id=number) for number in range(10_001)]}, errors.InvalidResourceRequest),
+        ({"ask": [ask(1, request_id=number) for number in range(2001)]}, errors.InvalidResourceRequest),
+        ({"ask": [row(resource_name="host")] * 10_001}, errors.InvalidResourceRequest),
+        ({"ask": [ask(1, Resource(memory=64 + more)) for more in range(101)]}, errors.InvalidResourceRequest),
+        ({"release": [{}] * 10_001}, errors.InvalidResourceRequest),
         ({"blacklist_request": {"blacklist_additions": ["node"]}}, errors.InvalidResourceBlacklistRequest),
         ({"scheduling_requests": [{}]}, errors.InvalidResourceRequest),
     ):

@@ -117,6 +117,6 @@ def launch_script(
         f'export JVM_PID="$$" HADOOP_USER_NAME={quoted(layout.user)}',
         f'[ -n "$HADOOP_CONF_DIR" ] || export HADOOP_CONF_DIR={quoted(layout.configuration)}',
         *(f'export {name}="{theirs[name]}"' for name in _in_order(theirs)),
-        f"exec {shlex.join(arguments)}" if arguments else f'exec bash -c "{expanded(" ".join(command), layout)}"',
+        f"exec {shlex.join(arguments)}" if arguments else f'exec "$BASH" -c "{expanded(" ".join(command), layout)}"',
     ]
     return "\n".join(lines) + "\n"

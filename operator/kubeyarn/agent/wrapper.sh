@@ -1,7 +1,8 @@
 # Process 1 of `main`. It runs the launch script when the agent says so, and its exit code is the container's.
 # $1 holds the agent's FIFOs. $2 is the termination message, where a note tells the operator why it was ended.
 control=$1 message=$2
-note() { [ -s "$message" ] || printf 'kubeyarn-ending: %s\n' "$1" >"$message"; }
+is_noted() { [[ $(<"$message") == kubeyarn-ending:* ]]; } 2>/dev/null
+note() { is_noted || printf 'kubeyarn-ending: %s\n' "$1" >"$message"; }
 
 trap 'note; exit 143' TERM
 exec 3<"$control/commands" 4>"$control/events"
@@ -33,7 +34,7 @@ while [ "$woken" ]; do
   code=$?
 done
 # When it is being stopped, the rest of its processes get their time to clean up. KILL follows in any case.
-while [ -s "$message" ] && kill -0 -- -$group 2>/dev/null; do sleep 0.05; done
+while is_noted && kill -0 -- -$group 2>/dev/null; do sleep 0.05; done
 kill -KILL -- -$group 2>/dev/null
 kill $listener 2>/dev/null
 echo "exited $code" >&4

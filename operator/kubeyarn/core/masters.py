@@ -92,7 +92,7 @@ class Masters:
             return
         if row := _row_of(container):
             del row.coming[container]
-        elif row := registration.ready.pop(container, None):
+        elif (row := registration.ready.pop(container, None)) and row.want.count:  # Unless it was cancelled since.
             row = registration.rows.setdefault(row.want.grant, Row(row.want, 0))
             row.count += 1
         else:

@@ -91,15 +91,19 @@ class Scheduler:
         stranded = sum((self._held_on[node] for node in unusable), Resource())
         for application in sorted(self._asking, key=lambda each: (-each.priority, each.id)):
             if application.stored_attempt == application.attempt_number:
+                # Grants only take room, so a size that did not fit will not fit later in the same pass.
+                blocked: dict[tuple[bool, Resource], str] = {}
                 for key in sorted(application.asks, key=lambda key: key[:-1]):
-                    while (ask := application.asks.get(key)) and (container := self._next_of(ask, stranded)):
+                    while (ask := application.asks.get(key)) and (container := self._next_of(ask, stranded, blocked)):
                         yield container
 
-    def _next_of(self, ask: Ask, stranded: Resource) -> Container | None:
+    def _next_of(self, ask: Ask, stranded: Resource, blocked: dict[tuple[bool, Resource], str]) -> Container | None:
         first = next(iter(ask.containers))
-        obstacle = self._obstacle(first, stranded)
+        kind = first.is_master, first.size
+        obstacle = blocked.get(kind) or self._obstacle(first, stranded)
         if not obstacle:
             return first
+        blocked[kind] = obstacle
         if obstacle != ask.obstacle:
             ask.obstacle = obstacle
             self._changed(first.application)

@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure
 
 ANY_HOST = "*"
+MAX_RESOURCE_TYPES = 256
 YARN_MEMORY = "memory-mb"
 _UNITS = {YARN_MEMORY: "Mi"}
 
@@ -64,6 +65,8 @@ def yarn_name(name: str) -> str:
 
 
 def resource(message: records.Resource) -> Resource:
+    if len(message.resource_value_map) > MAX_RESOURCE_TYPES:
+        raise InvalidResourceRequest(f"a size may name at most {MAX_RESOURCE_TYPES} resources")
     extended = [each for each in message.resource_value_map if each.value and each.key not in (YARN_MEMORY, VCORES)]
     for each in extended:
         if each.units:

@@ -10,10 +10,14 @@ from collections.abc import Callable
 from kubeyarn.hadoop.errors import SaslFailure
 
 REALM = "default"
-_DIRECTIVE = re.compile(r'\s*([a-z-]+)=(?:"([^"]*)"|([^",]*))\s*(?:,|$)')
+MAX_MESSAGE = 4095  # The RFC's own limit.
+# Possessive, so that it never backtracks: anyone may send this.
+_DIRECTIVE = re.compile(r'\s*+([a-z-]++)=(?:"([^"]*+)"|([^",]*+))\s*+(?:,|$)')
 
 
 def _directives(text: bytes, *needed: str) -> dict[str, str]:
+    if len(text) > MAX_MESSAGE:
+        raise SaslFailure(f"DIGEST-MD5: the message is longer than {MAX_MESSAGE} bytes")
     found, rest, at = {}, text.decode("latin-1"), 0
     while match := _DIRECTIVE.match(rest, at):
         found[match[1]], at = match[2] or match[3] or "", match.end()

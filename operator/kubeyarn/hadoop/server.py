@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 # Until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
 MAX_ANONYMOUS_FRAME = 16 * 2**10
-# An allocate with a row for each of 10,000 hosts is under 1 MiB.
+# An allocate with a row for each of 10,000 hosts is about 1 MiB.
 MAX_FRAME = 4 * 2**20
 MAX_CONNECTIONS_PER_PEER = 512
 # Further calls of a connection wait unread.

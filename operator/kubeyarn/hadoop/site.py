@@ -29,11 +29,9 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
         # An operator is back in seconds; Hadoop's default waits 30 between tries.
         "yarn.resourcemanager.connect.retry-interval.ms": "2000",
         # A pod's agent never comes back; Hadoop's default goes on calling it for 3 minutes.
-        "yarn.client.nodemanager-connect.max-wait-ms": "6000",
-        "yarn.client.nodemanager-connect.retry-interval-ms": "2000",
-        "ipc.client.connect.max.retries": "1",
-        "ipc.client.connect.max.retries.on.timeouts": "1",
-        "ipc.client.connect.timeout": "5000",
+        "yarn.client.nodemanager-connect.max-wait-ms": "200",
+        "yarn.client.nodemanager-connect.retry-interval-ms": "200",
+        "ipc.client.connect.timeout": "3000",
     }
 
 

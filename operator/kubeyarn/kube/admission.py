@@ -76,13 +76,13 @@ class Admission:
         can_submit = is_submitted(body) and books.defaults.agent is not None
         submission = await self._submissions.read(key, uid_of(body)) if can_submit else None
         # The queue may have been made or changed a moment ago, and a refusal is final.
-        if self._application_refusal(key, spec, submission):
+        if self._application_refusal(body, spec, submission):
             queue = await books.mirrors.queues.refresh((None, spec.queue))
             if queue is None and submission is None:
                 _wait_for_arrivals(body)
         if mirror.objects.get(key) is not body:
             raise Later(0)
-        cluster, refusal = books.cluster, self._application_refusal(key, spec, submission)
+        cluster, refusal = books.cluster, self._application_refusal(body, spec, submission)
         identity = convert.application_id(submission.application_id) if submission else cluster.new_application_id()
         if identity in cluster.by_id:
             await mirror.delete(body)  # APP-4: a submission that was sent again, to another queue's namespace.
@@ -95,17 +95,20 @@ class Admission:
         cluster.submit(record.application, refusal)
         self._intake.follow_application(record, body)
 
-    def _application_refusal(self, key: Key, spec: ApplicationSpec, submission: Submission | None) -> str:
+    def _application_refusal(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> str:
         """APP-5."""
         books, queue = self._books, self._books.queues.get(spec.queue)
+        namespace = body["metadata"]["namespace"]
+        if is_submitted(body) and not submission:
+            return "no submission stands behind it: it is a copy, or its call was cut short; submit it again over RPC"
         if submission and submission.refusal:
             return submission.refusal
         if spec.master and not spec.master.command and not submission:
-            return "its master has no command; set spec.master.command, or submit it again over RPC"
+            return "its master has no command; set spec.master.command"
         if queue is None:
             return f'there is no queue "{spec.queue}"; create that YarnQueue or name another in spec.queue'
-        if queue.namespaces is not None and key[0] not in queue.namespaces:
-            return f'queue "{spec.queue}" takes nothing from namespace "{key[0]}"; add it to its spec.namespaces'
+        if queue.namespaces is not None and namespace not in queue.namespaces:
+            return f'queue "{spec.queue}" takes nothing from namespace "{namespace}"; add it to its spec.namespaces'
         if size_in_bytes(spec.to_json()) > MAX_APPLICATION_KIB * 1024:
             return f"its spec is larger than {MAX_APPLICATION_KIB} KiB; move the bulk to a ConfigMap or a volume"
         if refusal := _template_refusal(spec, books):

@@ -1,7 +1,9 @@
 """The pod of a container that Hadoop's protocol launches: `main` waits for a script, and `agent` is its NodeManager."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
@@ -42,8 +44,13 @@ def _clashes(spec: Json) -> Iterator[str]:
         if container["name"] == AGENT:
             yield f'containers may not have one named "{AGENT}" in a Hadoop application; rename it'
         for mount in container.get("volumeMounts", ()):
-            if mount["name"].startswith(_VOLUME_PREFIX) or f"{mount['mountPath']}/".startswith(f"{_ROOT}/"):
+            if mount["name"].startswith(_VOLUME_PREFIX) or PurePosixPath(_normal(mount)).is_relative_to(_ROOT):
                 yield f"containers may not mount the agent's volumes, or anything under {_ROOT}; move the mount"
+
+
+def _normal(mount: Json) -> str:
+    """As the runtime reads it. With `..` left in, the agent's copy of the mount could cover the agent's own code."""
+    return posixpath.normpath("/" + str(mount["mountPath"]).lstrip("/"))
 
 
 def _field(name: str, path: str) -> Json:
@@ -61,7 +68,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
     # The agent reads the files that the user staged, so it must be that user.
     user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
     shown = [
-        {"name": each["name"], "mountPath": f"{_MOUNTS}/{each['mountPath'].strip('/')}", "readOnly": True}
+        {"name": each["name"], "mountPath": _MOUNTS + _normal(each), "readOnly": True}
         | ({"subPath": each["subPath"]} if "subPath" in each else {})
         for each in main.get("volumeMounts", ())
         if "subPathExpr" not in each
@@ -106,7 +113,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
         "data": {"emptyDir": {}},
         "token": {"projected": {"sources": [token]}},
     }
-    if user.get("runAsUser") and all(each["mountPath"] != "/etc/passwd" for each in main["volumeMounts"]):
+    if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
         volumes["passwd"] = _name_the_user(pod, user)
         main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
     spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())

@@ -15,8 +15,11 @@ from kubeyarn.hadoop.proto.calls_pb2 import AllocateRequest
 from kubeyarn.rpc.store import Store
 
 # Each row is looked at in every pass of the scheduler.
-MAX_ROWS = 10_000
+MAX_ROWS = 2000
 MAX_COUNT = 1_000_000
+# A call is worked through on the loop that all tenants share.
+MAX_ENTRIES, MAX_SIZES = 10_000, 100
+_NOTHING = Resource(), Resource()
 
 
 def check_kind(ask: records.Ask) -> None:
@@ -70,28 +73,40 @@ class Asks:
             raise InvalidResourceRequest("scheduling requests are not supported; send ordinary resource requests")
         if request.blacklist_request.blacklist_additions:
             raise InvalidResourceBlacklistRequest("blacklists are not supported; turn off the master's node exclusion")
+        for what, entries in (
+            ("asks", request.ask),
+            ("releases", request.release),
+            ("updates", request.update_requests),
+        ):
+            if len(entries) > MAX_ENTRIES:
+                raise InvalidResourceRequest(f"one call may have at most {MAX_ENTRIES} {what}")
         if not request.ask:
             return []
+        wants, sized = {}, self._sized(application, request)
+        for ask in request.ask:
+            if ask.resource_name == convert.ANY_HOST:
+                grant = Grant(ask.priority.priority, ask.allocation_request_id)
+                size, charge = sized[ask.capability.SerializeToString()] if ask.num_containers else _NOTHING
+                wants[grant] = Want(grant, ask.num_containers, size, charge)
         assert application.registration is not None
+        cancelled = {grant for grant, want in wants.items() if not want.count}
+        if len((application.registration.rows.keys() | wants.keys()) - cancelled) > MAX_ROWS:
+            raise InvalidResourceRequest(f"at most {MAX_ROWS} pairs of priority and request id may wait")
+        return list(wants.values())
+
+    def _sized(self, application: Application, request: AllocateRequest) -> dict[bytes, tuple[Resource, Resource]]:
+        """The size and the charge of each capability that is asked for, worked out once."""
         template, most = self._store.spec_of(application.key).pod_template, self.maximum_of(application)
-        wants: dict[Grant, Want] = {}
-        charges: dict[Resource, Resource] = {}
+        sized: dict[bytes, tuple[Resource, Resource]] = {}
         for ask in request.ask:
             if not 0 <= ask.num_containers <= MAX_COUNT:
                 raise InvalidResourceRequest(f"{ask.num_containers} containers is not a count from 0 to {MAX_COUNT}")
-            # The maximum can fall, and taking back an ask that once fitted must not fail.
-            size = Resource()
-            if ask.num_containers:
-                check_kind(ask)
+            if not ask.num_containers:
+                continue  # The maximum can fall, and taking back an ask that once fitted must not fail.
+            check_kind(ask)
+            if (key := ask.capability.SerializeToString()) not in sized:
+                if len(sized) == MAX_SIZES:
+                    raise InvalidResourceRequest(f"one call may ask for at most {MAX_SIZES} different sizes")
                 size = self.size(ask.capability, most, application.queue)
-            if ask.resource_name == convert.ANY_HOST:
-                if size and size not in charges:
-                    charges[size] = self._store.charge(size, template) + self._cluster.limits.agent
-                grant = Grant(ask.priority.priority, ask.allocation_request_id)
-                wants[grant] = Want(grant, ask.num_containers, size, charges.get(size, size))
-            if len(wants) > MAX_ROWS:
-                break
-        cancelled = {grant for grant, want in wants.items() if not want.count}
-        if len(wants) > MAX_ROWS or len((application.registration.rows.keys() | wants.keys()) - cancelled) > MAX_ROWS:
-            raise InvalidResourceRequest(f"at most {MAX_ROWS} pairs of priority and request id may be sent, or wait")
-        return list(wants.values())
+                sized[key] = size, self._store.charge(size, template) + self._cluster.limits.agent
+        return sized

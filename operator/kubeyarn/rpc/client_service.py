@@ -94,6 +94,8 @@ class ClientService:
             self._callers.identify(identifier),
             self._find(convert.application_id(request.application_id)),
         )
+        if caller.master_of not in (None, application):
+            raise YarnError("a master's token opens only its own application")
         viewable = await self._callers.may(caller, Access.VIEW, application)
         is_outside = viewable and application.speaks_hadoop and application.mode is Mode.UNMANAGED
         may_be_master = is_outside and await self._callers.owns(caller, application)
@@ -114,7 +116,7 @@ class ClientService:
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
         wanted = _Filter(request)
-        for application in list(self._cluster.by_id.values()):
+        for application in [caller.master_of] if caller.master_of else list(self._cluster.by_id.values()):
             if request.HasField("limit") and len(found) >= request.limit:
                 break
             is_own = application.profile.user == caller.user

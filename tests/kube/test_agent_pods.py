@@ -1,0 +1,106 @@
+import pytest
+
+from kubeyarn.core.endings import NOTE_PREFIX
+from kubeyarn.core.states import Phase
+from kubeyarn.kube import agent_pods
+from kubeyarn.kube.agent_outcomes import read_agent_pod
+
+TIME = "2026-01-01T00:00:00Z"
+NOW = 1767225600
+RUNNING = {"running": {"startedAt": TIME}}
+
+
+def built(main=None, **spec):
+    pod = {
+        "metadata": {"labels": {}, "annotations": {}},
+        "spec": {"containers": [{"name": "main", **(main or {})}], **spec},
+    }
+    agent_pods.add_agent(pod, 96, agent_pods.AgentDefaults("ours", "Never", "operator:8031", "certificate"))
+    return pod["spec"]["containers"]
+
+
+def mounts(container):
+    return {each["name"]: (each["mountPath"], each.get("readOnly", False)) for each in container["volumeMounts"]}
+
+
+def test_main_sees_no_token_and_cannot_write_what_the_agent_reads():
+    main, _ = built()
+    assert mounts(main) == {"kubeyarn-control": ("/kubeyarn/control", True), "kubeyarn-data": ("/kubeyarn/data", False)}
+
+
+@pytest.mark.parametrize("path", ["/opt/kubeyarn", "opt//kubeyarn/", "/../../opt/kubeyarn", "//opt/x/../kubeyarn"])
+def test_a_mount_of_mains_never_covers_the_agents_own_files(path):
+    _, agent = built({"volumeMounts": [{"name": "mine", "mountPath": path}]})
+    assert mounts(agent)["mine"] == ("/kubeyarn/mounts/opt/kubeyarn", True)
+
+
+def test_on_the_hosts_network_the_node_is_named_and_the_port_is_free():
+    _, agent = built(hostNetwork=True)
+    assert "--port=0" in agent["args"]
+    assert {"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}} in agent["env"]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"hostPID": True},
+        {"containers": [{"name": "agent"}]},
+        {"initContainers": [{"name": "x", "volumeMounts": [{"name": "kubeyarn-token", "mountPath": "/t"}]}]},
+        {"containers": [{"name": "main", "volumeMounts": [{"name": "x", "mountPath": "//a/../kubeyarn/control"}]}]},
+        {
+            "volumes": [
+                {"name": "x", "projected": {"sources": [{"serviceAccountToken": {"audience": agent_pods.AUDIENCE}}]}}
+            ]
+        },
+    ],
+)
+def test_a_template_cannot_reach_the_agent(spec):
+    assert agent_pods.refusal({"spec": spec}).startswith("spec.podTemplate.spec.")
+
+
+def exited(code, message=""):
+    return {"terminated": {"exitCode": code, "startedAt": TIME, "finishedAt": TIME, "message": message}}
+
+
+def read(main, agent=RUNNING, started=True, **others):
+    states = [
+        {"name": name, "image": name, "state": state}
+        for name, state in {"main": main, "agent": agent, **others}.items()
+    ]
+    pod = {
+        "metadata": {"name": "pod", "creationTimestamp": TIME},
+        "spec": {},
+        "status": {"phase": "Running", "containerStatuses": states},
+    }
+    return read_agent_pod(pod, NOW, node_lost=False, started=started)
+
+
+def test_a_running_main_has_not_started_its_container():
+    assert (read(RUNNING).phase, read(RUNNING).started_at, read(RUNNING).ending) == (Phase.ALLOCATED, None, None)
+
+
+@pytest.mark.parametrize(
+    ("main", "exit_status"),
+    [
+        (exited(3, "its last words"), 3),
+        (exited(143, f"{NOTE_PREFIX} -105 Stopped."), -105),
+        (exited(1, f"{NOTE_PREFIX} -1000 No such file."), -1000),
+        (exited(1, f"{NOTE_PREFIX} -100 Not my fault."), 1),
+    ],
+)
+def test_it_is_over_when_main_is_and_a_note_cannot_shift_the_blame(main, exit_status):
+    assert (read(main).ending.exit_status, read(main).over) == (exit_status, True)
+
+
+def test_after_a_term_from_kubernetes_it_waits_for_the_pod_to_say_why():
+    assert read(exited(0, f"{NOTE_PREFIX} \n")).ending is None
+
+
+def test_a_sidecar_is_stopped_first():
+    report = read(exited(0), proxy=RUNNING)
+    assert (report.ending.exit_status, report.over) == (0, False)
+
+
+def test_an_agent_that_cannot_start_or_dies_is_the_cause():
+    assert 'image "agent" cannot be pulled' in read(RUNNING, {"waiting": {"reason": "ErrImagePull"}}).obstacle
+    assert [read(RUNNING, exited(137), started).ending.exit_status for started in (True, False)] == [-100, -1000]
