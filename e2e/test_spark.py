@@ -26,6 +26,7 @@ GATEWAY = ("exec", "-i", "gateway", "-c", "spark", "--")
 @pytest.fixture(scope="module", autouse=True)
 def gateway():
     cluster("spark")
+    kubectl("delete", "yapp", "--all")  # The demo leaves one, and a job is known by being the only one.
     kubectl("apply", "-k", "examples/spark")
     kubectl("wait", "--for=condition=Ready", "pod/gateway", "--timeout=180s")
     yield

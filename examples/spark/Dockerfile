@@ -10,8 +10,8 @@ RUN python3 -m venv /opt/build \
  && /opt/build/bin/pip install -q --no-deps --no-compile --target /dist -r /wheels/requirements.txt
 
 FROM ${BASE}
-RUN command -v java || { apt-get update && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps \
- && rm -rf /var/lib/apt/lists/*; }
+RUN command -v java || { mkdir -p /usr/share/man/man1 && apt-get update \
+ && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps && rm -rf /var/lib/apt/lists/*; }
 RUN ln -s "$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")" /opt/java \
  && echo 'spark:x:10001:10001::/tmp:/bin/bash' >>/etc/passwd && echo 'spark:x:10001:' >>/etc/group
 COPY --from=build /dist/pyspark /opt/spark

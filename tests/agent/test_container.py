@@ -10,13 +10,15 @@ import pytest
 
 from conformance.target import eventually, text_of
 from kubeyarn.agent.container import Container, Pod
-from kubeyarn.agent.service import STOPPED
+from kubeyarn.agent.service import STOPPED, Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.endings import NOTE_PREFIX
 from kubeyarn.core.ids import ContainerId, NodeId
-from kubeyarn.hadoop import convert
+from kubeyarn.hadoop import convert, protocols, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.own_pb2 import Assignment
+from kubeyarn.hadoop.proto.own_pb2 import Assignment, Key
 
 ID = "container_e02_1350670447861_0003_01_000002"
 
@@ -147,3 +149,20 @@ async def test_a_termination_message_of_its_own_does_not_hide_a_stop(story):
     await story.running(f"echo mine >{story.folder}/message; READY; sleep 600")
     story.container.stop(STOPPED)
     assert (await story.end())[1].startswith(f"{NOTE_PREFIX} -105")
+
+
+async def test_cont_3_an_expired_container_token_fails_its_own_start_and_not_the_batch(story):
+    keys, identity = Keys(), story.container.assignment.container_id
+    keys.learn(1, [Key(id=7, secret=b"container")], [Key(id=7, secret=b"node")])
+    service, request = NodeService(keys), calls.StartRequest()
+    service.container = story.container
+    for expiry in (1, 2**50):
+        said = records.ContainerIdentifier(container_id=identity, master_key_id=7, expiry_time_stamp=expiry)
+        start = request.start_container_request.add(container_token=tokens.issue("", b"container", said))
+        start.container_launch_context.command.append(f"echo {expiry}")
+    token = tokens.issue("", b"node", records.NodeIdentifier(app_attempt_id=identity.app_attempt_id, key_id=7))
+    async with service.server.listening("127.0.0.1", 0) as port, Channel(("127.0.0.1", port), token) as channel:
+        answer = await channel.call(protocols.START, request)
+    [failure] = answer.failed_requests
+    assert "has expired" in failure.exception.message and list(answer.succeeded_requests) == [identity]
+    assert await story.end() == (0, "", f"{2**50}\n")

@@ -1,23 +1,16 @@
 import asyncio
 
 import pytest
-import yaml
 
 from conformance.target import Target
-from tests.support.control_plane import ROOT, ControlPlane
+from tests.support.control_plane import installed
 from tests.support.hadoop_site import HadoopSite
 from tests.support.site import Site
-from tests.support.waiting import until
 
 
 @pytest.fixture(scope="session")
 def plane(tmp_path_factory):
-    with ControlPlane(tmp_path_factory.mktemp("plane")).running() as plane:
-        for path in sorted((ROOT / "crds").glob("*.yaml")):
-            crd = yaml.safe_load(path.read_text())
-            plane.api.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=crd)
-            served = plane.api.path(crd["spec"]["names"]["kind"])
-            until(lambda served=served: plane.api.send("GET", served).ok, served)
+    with installed(tmp_path_factory.mktemp("plane")) as plane:
         yield plane
 
 

@@ -9,12 +9,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.control_plane import installed
 from tests.support.kubelet import environment
 from tests.support.manifests import group, launch
 from tests.support.site import Site
 from tests.support.waiting import until
 
 LIVES_AT_ONCE = 3
+
+
+@pytest.fixture(scope="module")
+def plane(tmp_path_factory):
+    """One of its own: each of these hundreds of starts would list all that other tests have left behind."""
+    with installed(tmp_path_factory.mktemp("crashes")) as plane:
+        yield plane
 
 
 def groups_life(site):

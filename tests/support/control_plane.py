@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import requests
+import yaml
 
 from tests.support.api import Api
 from tests.support.waiting import until
@@ -94,3 +95,15 @@ class ControlPlane:
     def _ready(self):
         with contextlib.suppress(requests.RequestException, OSError):
             return self.api.send("GET", "/readyz").ok
+
+
+@contextlib.contextmanager
+def installed(folder):
+    """A running control plane that has the CRDs."""
+    with ControlPlane(folder).running() as plane:
+        for path in sorted((ROOT / "crds").glob("*.yaml")):
+            crd = yaml.safe_load(path.read_text())
+            plane.api.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=crd)
+            served = plane.api.path(crd["spec"]["names"]["kind"])
+            until(lambda served=served: plane.api.send("GET", served).ok, served)
+        yield plane

@@ -73,7 +73,8 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
         for each in main.get("volumeMounts", ())
         if "subPathExpr" not in each
     ]
-    on_host = spec.get("hostNetwork")
+    if on_host := spec.get("hostNetwork"):
+        spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # Or the operator's name would not resolve.
     agent = {
         "name": AGENT,
         "image": defaults.image,
