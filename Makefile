@@ -21,7 +21,11 @@ up: $(VENV) ## Bring up the kind cluster with this checkout installed
 down: ## Delete the kind cluster
 	@e2e/cluster down
 
-test: lint unit e2e ## Everything that CI runs
+# The images build while the unit tests run, which saves minutes. Both need these programs, so they come first.
+test: lint ## Everything that CI runs
+	@e2e/tools etcd kube-apiserver >/dev/null
+	@e2e/cluster images & images=$$!; $(MAKE) unit; unit=$$?; wait $$images && exit $$unit
+	@$(MAKE) e2e
 
 lint: $(VENV) ## Style, types and import layers
 	$(BIN)/ruff check .

@@ -109,10 +109,13 @@ build_node_image() {
   rm -rf "$work"
 }
 
-create_cluster() {
-  local node_image
+ensure_node_image() {
   node_image=localhost/kind-node:$(cat "$root/e2e/tools" "$sealed"/{containerd.toml,mkimage.py,node-init} | sha256sum | cut -c-12)
   have_image "$node_image" || build_node_image "$node_image"
+}
+
+create_cluster() {
+  ensure_node_image
   with_shared_folder "$sealed/kind.yaml" | inside kind create cluster --name $cluster --image "$node_image" --config -
   inside kubectl replace -f "$sealed/coredns.yaml" >/dev/null
   inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null

@@ -1,4 +1,5 @@
 import signal
+import threading
 
 import pytest
 
@@ -28,7 +29,16 @@ def test_a_second_operator_waits_until_the_first_lets_go(site, successor):
 def test_a_frozen_operator_is_replaced_and_writes_nothing_when_it_wakes(idle_site, successor):
     site = idle_site
     site.operator.start(leaseSeconds=3)
-    site.operator.signal(signal.SIGSTOP)
+    frozen = threading.Event()
+
+    # While it waits for a renewal's answer. At any other moment it might be halfway through sending one.
+    def freeze(method, path):
+        if method == "PUT" and "/leases" in path and not frozen.is_set():
+            site.operator.signal(signal.SIGSTOP)
+            frozen.set()
+
+    site.proxy.before = freeze
+    until(frozen.is_set)
     site.submit(groups=[group("exit", "0")])
     successor.start()
     site.application(finalStatus="SUCCEEDED", containers={"succeeded": 1})
