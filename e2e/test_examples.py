@@ -1,3 +1,5 @@
+import json
+
 from e2e.kubectl import ROOT, cluster, container, containers, edit, events, get, kubectl, logs, status, wait
 from tests.support.waiting import says
 
@@ -52,7 +54,13 @@ def test_example_pod_template():
 
 def test_example_master():
     kubectl("apply", "-k", "examples/master")
-    status("yapp/spread", state="FINISHED", finalStatus="SUCCEEDED", attempt=1, containers={"succeeded": 4})
+    status("yapp/spread", containers={"running": 4})
+    # An upgrade changes the CRD, which ends every watch and makes the versions that it had seen too old.
+    change = [{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema/description", "value": "Older."}]
+    kubectl("patch", "crd/yarncontainers.kubeyarn.io", "--type=json", "-p", json.dumps(change))
+    cluster("exec", "kubeyarn", "install-crds")
+    ended = status("yapp/spread", state="FINISHED", finalStatus="SUCCEEDED", containers={"succeeded": 4})
+    assert ended["attempt"] == 1
     kubectl("delete", "-k", "examples/master")
 
 

@@ -39,6 +39,14 @@ def tell(spec):
     )
 
 
+def changes():
+    # From version 0 a watch begins with every container that the API server has cached, so no ending is missed.
+    # With a timeout the library does not resume it from its last version, which an upgrade can make too old.
+    options = {"label_selector": TASKS, "resource_version": "0", "timeout_seconds": 300}
+    while True:
+        yield from watch.Watch().stream(api.list_namespaced_custom_object, *SCOPE, "yarncontainers", **options)
+
+
 current = {}
 for found in api.list_namespaced_custom_object(*SCOPE, "yarncontainers", label_selector=TASKS)["items"]:
     status = found.get("status", {})
@@ -48,9 +56,7 @@ for found in api.list_namespaced_custom_object(*SCOPE, "yarncontainers", label_s
 for task in map(str, range(count)):
     current[task] = current.get(task) or request(task)
 
-# From version 0 a watch begins with every container that the API server has cached, so no ending is missed.
-options = {"label_selector": TASKS, "resource_version": "0"}
-for event in watch.Watch().stream(api.list_namespaced_custom_object, *SCOPE, "yarncontainers", **options):
+for event in changes():
     metadata, status = event["object"]["metadata"], event["object"].get("status", {})
     task = metadata["labels"]["task"]
     if current.get(task) != metadata["name"] or status.get("state") != "COMPLETE":
