@@ -26,6 +26,7 @@ ID = "container_e02_1350670447861_0003_01_000002"
 class Story:
     def __init__(self, folder, container, main):
         self.folder, self.container, self.main = folder, container, main
+        self.following = asyncio.create_task(container.follow())
 
     def start(self, *command, **environment):
         self.container.start(records.LaunchContext(command=command, environment=environment, tokens=b"tokens"))
@@ -38,7 +39,7 @@ class Story:
     async def end(self):
         """The exit code, the note and the output, as the pod would show them."""
         output, _ = await self.main.communicate()
-        await self.container.over.wait()
+        await self.following
         return self.main.returncode, (self.folder / "message").read_text().strip(), output.decode()
 
 
@@ -57,11 +58,11 @@ async def story(tmp_path):
     container = Container(Pod("10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path), wrapper, lambda: None)
     identity = convert.from_container_id(ContainerId.parse(ID))
     container.assignment = Assignment(container_id=identity, user="a:b c'$(d)", stop_grace_seconds=1)
-    following = asyncio.create_task(container.follow())
-    yield Story(tmp_path, container, main)
+    story = Story(tmp_path, container, main)
+    yield story
     with contextlib.suppress(ProcessLookupError):
         main.terminate()
-    await following
+    await story.following
     await main.wait()
 
 

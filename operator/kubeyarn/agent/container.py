@@ -39,7 +39,6 @@ class Container:
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
         self.ending: Ending | None = None
-        self.over = asyncio.Event()
         self._pod = pod
         self._wrapper = wrapper
         self._changed = changed
@@ -58,7 +57,6 @@ class Container:
         own = Ending(code, f"Its process exited with code {code}." if code else "")
         self.ending = self.ending or self._cause or own
         self._reach(NodeStatus.STAGE_ENDED)
-        self.over.set()
 
     def start(self, launch: records.LaunchContext, arguments: Sequence[str] = ()) -> None:
         """Only accepts it. What goes wrong later shows as its ending (CONT-4)."""

@@ -16,10 +16,13 @@ MAX_DEPTH = 64
 _WEB = ("http", "https")
 
 
+def _host(url: LocalResource.Url) -> str:
+    return site.address(url.host, url.port) if url.port > 0 else url.host
+
+
 def shown(url: LocalResource.Url) -> str:
     """Without its password, if it has one."""
-    host = site.address(url.host, url.port) if url.port > 0 else url.host
-    return f"{url.scheme or 'file'}://{host}{url.file}"
+    return f"{url.scheme or 'file'}://{_host(url)}{url.file}"
 
 
 class Mounted:
@@ -75,8 +78,7 @@ class Web:
     changed_at = None  # As on Hadoop, a web server's time is not compared.
 
     def __init__(self, url: LocalResource.Url) -> None:
-        host = site.address(url.host, url.port) if url.port > 0 else url.host
-        self._url = f"{url.scheme}://{f'{url.user_info}@' if url.user_info else ''}{host}{quote(url.file)}"
+        self._url = f"{url.scheme}://{f'{url.user_info}@' if url.user_info else ''}{_host(url)}{quote(url.file)}"
 
     def children(self) -> None:
         return None

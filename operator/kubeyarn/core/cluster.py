@@ -31,7 +31,7 @@ class Cluster:
         self.applications: dict[str, Application] = {}
         self.by_id: dict[ApplicationId, Application] = {}
         self.nodes: Mapping[str, Node] = {}
-        self.usable_nodes = 0
+        self.usable_node_count = 0
         self.largest_node: Resource | None = None
         self.scheduler = Scheduler(limits, changed)
         self._changed = changed
@@ -51,7 +51,7 @@ class Cluster:
 
     def set_nodes(self, nodes: Mapping[str, Node]) -> None:
         usable = [node.capability for node in nodes.values() if node.state is NodeState.RUNNING]
-        self.nodes, self.usable_nodes = nodes, len(usable)
+        self.nodes, self.usable_node_count = nodes, len(usable)
         # With a fixed capacity an autoscaler brings the nodes, so today's say nothing of what can be had.
         if self.scheduler.usable_nodes is not None:
             self.largest_node = reduce(Resource.at_least, usable) if usable else None

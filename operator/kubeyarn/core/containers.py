@@ -104,7 +104,6 @@ class Containers:
         application = container.application
         del application.unheard[container]
         self._changed(container)
-        container.heard = True
         if container.role is not None:
             application.kept[container] = None
         while len(application.kept) > self._limits.max_ended_containers:

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import os
-from contextlib import suppress
 from ssl import SSLContext
 from typing import Self
 
@@ -124,8 +123,7 @@ class Channel:
                 try:
                     await self._greet(reader, writer, protocol)
                 except BaseException:
-                    with suppress(OSError):
-                        writer.transport.abort()
+                    writer.transport.abort()
                     raise
                 self._connection = _Connection(reader, writer)
             return self._connection

@@ -76,13 +76,14 @@ class Admission:
         can_submit = is_submitted(body) and books.defaults.agent is not None
         submission = await self._submissions.read(key, uid_of(body)) if can_submit else None
         # The queue may have been made or changed a moment ago, and a refusal is final.
-        if self._application_refusal(body, spec, submission):
+        if refusal := self._application_refusal(body, spec, submission):
             queue = await books.mirrors.queues.refresh((None, spec.queue))
             if queue is None and submission is None:
                 _wait_for_arrivals(body)
+            refusal = self._application_refusal(body, spec, submission)
         if mirror.objects.get(key) is not body:
             raise Later(0)
-        cluster, refusal = books.cluster, self._application_refusal(body, spec, submission)
+        cluster = books.cluster
         identity = convert.application_id(submission.application_id) if submission else cluster.new_application_id()
         if identity in cluster.by_id:
             await mirror.delete(body)  # APP-4: a submission that was sent again, to another queue's namespace.

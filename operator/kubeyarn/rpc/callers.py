@@ -1,6 +1,7 @@
 """Who calls the client port, and what they may do (APP-13)."""
 
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from kubeyarn.core import acls
@@ -11,6 +12,8 @@ from kubeyarn.hadoop import convert, tokens
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
+from kubeyarn.hadoop.protocols import Answer, Method, Request
+from kubeyarn.hadoop.server import Server
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
@@ -19,6 +22,7 @@ from kubeyarn.rpc.terms import Terms
 MAX_IDENTIFIER = 2750
 # Whoever can do these with kubectl would gain nothing from being refused here.
 _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
+NARROW = "a master's token opens only its own application"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ class Callers:
         self._store = store
         self._keyring = keyring
         self._terms = terms
+        self.server = Server(self._password, "Run `kubeyarn env` for a token.")
+
+    def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
+        """The token is checked here for every call, since a connection can outlast it."""
+        self.server.offer(method, lambda identifier, request: handler(self._identify(identifier), request))
 
     async def issue(self, user: str, claims: Claims, seconds: int | None) -> Pass:
         if user.startswith(acls.NAMESPACE_OWNER):
@@ -47,13 +56,13 @@ class Callers:
             )
         return Pass(token=token, addresses=await self._terms.resolved())
 
-    def password(self, identifier: bytes) -> bytes:
-        master_of = self.identify(identifier).master_of
+    def _password(self, identifier: bytes) -> bytes:
+        master_of = self._identify(identifier).master_of
         return tokens.password(
             self._keyring.narrow_key(master_of) if master_of else self._keyring.client_key, identifier
         )
 
-    def identify(self, identifier: bytes) -> Caller:
+    def _identify(self, identifier: bytes) -> Caller:
         said, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
         if not claims.HasField("attempt"):
             if said.max_date < convert.milliseconds(time.time()):

@@ -13,9 +13,8 @@ from kubeyarn.hadoop import convert, protocols
 from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, ApplicationNotFound, ContainerNotFound, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.server import Server
 from kubeyarn.rpc import reports
-from kubeyarn.rpc.callers import Caller, Callers
+from kubeyarn.rpc.callers import NARROW, Caller, Callers
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting, queue_name
@@ -38,18 +37,16 @@ class ClientService:
         self._callers = callers
         self._submitting = submitting
         self._tracker = tracker
-
-    def offer_on(self, server: Server) -> None:
-        server.offer(protocols.SUBMIT, self._submit)
-        server.offer(protocols.KILL, self._kill)
-        server.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
-        server.offer(protocols.SIGNAL, self._signal)
-        server.offer(protocols.APPLICATION, self._application)
-        server.offer(protocols.APPLICATIONS, self._applications)
-        server.offer(protocols.ATTEMPT, self._attempt)
-        server.offer(protocols.ATTEMPTS, self._attempts)
-        server.offer(protocols.CONTAINER, self._container)
-        server.offer(protocols.CONTAINERS, self._containers)
+        callers.offer(protocols.SUBMIT, self._submit)
+        callers.offer(protocols.KILL, self._kill)
+        callers.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
+        callers.offer(protocols.SIGNAL, self._signal)
+        callers.offer(protocols.APPLICATION, self._application)
+        callers.offer(protocols.APPLICATIONS, self._applications)
+        callers.offer(protocols.ATTEMPT, self._attempt)
+        callers.offer(protocols.ATTEMPTS, self._attempts)
+        callers.offer(protocols.CONTAINER, self._container)
+        callers.offer(protocols.CONTAINERS, self._containers)
 
     def _find(self, identity: ApplicationId) -> Application:
         application = self._cluster.by_id.get(identity)
@@ -57,45 +54,41 @@ class ClientService:
             raise ApplicationNotFound(f"Application with id '{identity}' doesn't exist: never submitted, or deleted")
         return application
 
-    async def _open(self, identifier: bytes, identity: ApplicationId, access: Access) -> Application:
-        caller = self._callers.identify(identifier)
+    async def _open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
         if not await self._callers.may(caller, access, self._find(identity)):
             raise YarnError(f"User {caller.user} cannot perform operation {access.name}_APP on {identity}")
         return self._find(identity)
 
-    async def _submit(self, identifier: bytes, request: calls.SubmitRequest) -> calls.Empty:
-        await self._submitting.submit(self._callers.identify(identifier), request.application_submission_context)
+    async def _submit(self, caller: Caller, request: calls.SubmitRequest) -> calls.Empty:
+        await self._submitting.submit(caller, request.application_submission_context)
         return calls.Empty()
 
-    async def _kill(self, identifier: bytes, request: calls.KillRequest) -> calls.KillAnswer:
-        application = await self._open(identifier, convert.application_id(request.application_id), Access.MODIFY)
-        why = f"Application {application.id} was killed by user {self._callers.identify(identifier).user}"
+    async def _kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
+        application = await self._open(caller, convert.application_id(request.application_id), Access.MODIFY)
+        why = f"Application {application.id} was killed by user {caller.user}"
         if reason := request.diagnostics.strip():
             why += f" with diagnostic message: {reason}"
         self._cluster.kill(application, why[:MAX_DIAGNOSTICS])
         await self._store.until(lambda: application.end_stored or application.removed)
         return calls.KillAnswer(is_kill_completed=True)
 
-    async def _fail_attempt(self, identifier: bytes, request: calls.OneAttempt) -> calls.Empty:
+    async def _fail_attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.Empty:
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(identifier, attempt.application, Access.MODIFY)
+        application = await self._open(caller, attempt.application, Access.MODIFY)
         if _summary(application, attempt).number == application.attempt_number:
-            self._cluster.fail_attempt(application, f"user {self._callers.identify(identifier).user} failed it.")
+            self._cluster.fail_attempt(application, f"user {caller.user} failed it.")
         return calls.Empty()
 
-    async def _signal(self, identifier: bytes, request: calls.SignalRequest) -> calls.Empty:
+    async def _signal(self, caller: Caller, request: calls.SignalRequest) -> calls.Empty:
         identity = convert.container_id(request.container_id)
-        application = await self._open(identifier, identity.attempt.application, Access.MODIFY)
+        application = await self._open(caller, identity.attempt.application, Access.MODIFY)
         self._tracker.signal(_live(application, identity), request.command)
         return calls.Empty()
 
-    async def _application(self, identifier: bytes, request: calls.OneApplication) -> calls.ApplicationAnswer:
-        caller, application = (
-            self._callers.identify(identifier),
-            self._find(convert.application_id(request.application_id)),
-        )
+    async def _application(self, caller: Caller, request: calls.OneApplication) -> calls.ApplicationAnswer:
+        application = self._find(convert.application_id(request.application_id))
         if caller.master_of not in (None, application):
-            raise YarnError("a master's token opens only its own application")
+            raise YarnError(NARROW)
         viewable = await self._callers.may(caller, Access.VIEW, application)
         is_outside = viewable and application.speaks_hadoop and application.mode is Mode.UNMANAGED
         may_be_master = is_outside and await self._callers.owns(caller, application)
@@ -110,8 +103,8 @@ class ClientService:
             report.client_to_am_token.CopyFrom(self._keyring.client_to_master_token(application, caller.user))
         return report
 
-    async def _applications(self, identifier: bytes, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
-        return calls.ApplicationsAnswer(applications=await self.search(self._callers.identify(identifier), request))
+    async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
+        return calls.ApplicationsAnswer(applications=await self.search(caller, request))
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
@@ -131,26 +124,26 @@ class ClientService:
                 await asyncio.sleep(0)  # A long list must not hold up heartbeats.
         return found
 
-    async def _attempt(self, identifier: bytes, request: calls.OneAttempt) -> calls.AttemptAnswer:
+    async def _attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.AttemptAnswer:
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(identifier, attempt.application, Access.VIEW)
+        application = await self._open(caller, attempt.application, Access.VIEW)
         report = reports.attempt_report(application, _summary(application, attempt))
         return calls.AttemptAnswer(application_attempt_report=report)
 
-    async def _attempts(self, identifier: bytes, request: calls.OneApplication) -> calls.AttemptsAnswer:
-        application = await self._open(identifier, convert.application_id(request.application_id), Access.VIEW)
+    async def _attempts(self, caller: Caller, request: calls.OneApplication) -> calls.AttemptsAnswer:
+        application = await self._open(caller, convert.application_id(request.application_id), Access.VIEW)
         attempts = [reports.attempt_report(application, each) for each in _summaries(application)]
         return calls.AttemptsAnswer(application_attempts=attempts)
 
-    async def _container(self, identifier: bytes, request: calls.OneContainer) -> calls.ContainerAnswer:
+    async def _container(self, caller: Caller, request: calls.OneContainer) -> calls.ContainerAnswer:
         identity = convert.container_id(request.container_id)
-        application = await self._open(identifier, identity.attempt.application, Access.VIEW)
+        application = await self._open(caller, identity.attempt.application, Access.VIEW)
         return calls.ContainerAnswer(container_report=reports.container(_live(application, identity)))
 
-    async def _containers(self, identifier: bytes, request: calls.OneAttempt) -> calls.ContainersAnswer:
+    async def _containers(self, caller: Caller, request: calls.OneAttempt) -> calls.ContainersAnswer:
         """The current attempt has every live container, the inherited ones too."""
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(identifier, attempt.application, Access.VIEW)
+        application = await self._open(caller, attempt.application, Access.VIEW)
         is_current = _summary(application, attempt).number == application.attempt_number
         return calls.ContainersAnswer(
             containers=map(reports.container, application.by_id.values() if is_current else ())

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from kubeyarn.api.values import INT32_MAX
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
@@ -10,15 +11,13 @@ from kubeyarn.hadoop import convert, protocols
 from kubeyarn.hadoop.errors import FeatureNotEnabled, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.server import Server
 from kubeyarn.rpc import reports
 from kubeyarn.rpc.asks import Asks
-from kubeyarn.rpc.callers import Callers
+from kubeyarn.rpc.callers import NARROW, Caller, Callers
 from kubeyarn.rpc.client_service import ClientService
 from kubeyarn.rpc.submitting import ROOT, Submitting, queue_name
 
 _LIVE = (records.APPLICATION_ACCEPTED, records.APPLICATION_RUNNING)
-_INT32_MAX = 2**31 - 1
 
 
 class ClusterService:
@@ -30,16 +29,14 @@ class ClusterService:
         self._asks = asks
         self._submitting = submitting
         self._applications = applications
-
-    def offer_on(self, server: Server) -> None:
-        server.offer(protocols.NEW_APPLICATION, self._new_application)
-        server.offer(protocols.METRICS, self._metrics)
-        server.offer(protocols.NODES, self._nodes)
-        server.offer(protocols.QUEUE, self._queue)
-        server.offer(protocols.QUEUE_RIGHTS, self._queue_rights)
-        server.offer(protocols.RESOURCE_TYPES, self._resource_types)
-        server.offer(protocols.PROFILES, self._profiles)
-        server.offer(protocols.PROFILE, self._profile)
+        callers.offer(protocols.NEW_APPLICATION, self._new_application)
+        callers.offer(protocols.METRICS, self._metrics)
+        callers.offer(protocols.NODES, self._nodes)
+        callers.offer(protocols.QUEUE, self._queue)
+        callers.offer(protocols.QUEUE_RIGHTS, self._queue_rights)
+        callers.offer(protocols.RESOURCE_TYPES, self._resource_types)
+        callers.offer(protocols.PROFILES, self._profiles)
+        callers.offer(protocols.PROFILE, self._profile)
 
     @property
     def _queues(self) -> list[str]:
@@ -50,16 +47,15 @@ class ClusterService:
         """Of the cluster, since no queue is named yet."""
         return self._asks.maximum(ROOT, None)
 
-    async def _new_application(self, identifier: bytes, _: calls.Empty) -> calls.NewApplicationAnswer:
-        if self._callers.identify(identifier).master_of:
-            raise YarnError("a master's token opens only its own application")
+    async def _new_application(self, caller: Caller, _: calls.Empty) -> calls.NewApplicationAnswer:
+        if caller.master_of:
+            raise YarnError(NARROW)
         return calls.NewApplicationAnswer(
             application_id=convert.from_application_id(self._cluster.new_application_id()),
             maximum_capability=convert.from_resource(self._maximum),
         )
 
-    async def _metrics(self, identifier: bytes, _: calls.Empty) -> calls.MetricsAnswer:
-        self._callers.identify(identifier)
+    async def _metrics(self, caller: Caller, _: calls.Empty) -> calls.MetricsAnswer:
         count = Counter(node.state for node in self._cluster.nodes.values())
         metrics = records.ClusterMetrics(
             num_node_managers=count.total() - count[NodeState.LOST],
@@ -71,14 +67,13 @@ class ClusterService:
         )
         return calls.MetricsAnswer(cluster_metrics=metrics)
 
-    async def _nodes(self, identifier: bytes, request: calls.NodesRequest) -> calls.NodesAnswer:
-        self._callers.identify(identifier)
+    async def _nodes(self, caller: Caller, request: calls.NodesRequest) -> calls.NodesAnswer:
         every = (reports.node(node, self._cluster) for node in self._cluster.nodes.values())
         wanted = set(request.node_states)
         return calls.NodesAnswer(node_reports=[each for each in every if not wanted or each.node_state in wanted])
 
-    async def _queue(self, identifier: bytes, request: calls.QueueRequest) -> calls.QueueAnswer:
-        caller, name = self._callers.identify(identifier), queue_name(request.queue_name)
+    async def _queue(self, caller: Caller, request: calls.QueueRequest) -> calls.QueueAnswer:
+        name = queue_name(request.queue_name)
         if name != ROOT and name not in self._queues:
             return calls.QueueAnswer()  # As on Hadoop, whose clients then say that there is no such queue.
         info = self._info(name)
@@ -112,12 +107,11 @@ class ClusterService:
             preemption_disabled=True,
             intra_queue_preemption_disabled=True,
             weight=-1,
-            max_parallel_apps=_INT32_MAX,
+            max_parallel_apps=INT32_MAX,
             scheduler_type="CapacityScheduler",  # `yarn queue` chooses by this which fields to print.
         )
 
-    async def _queue_rights(self, identifier: bytes, _: calls.Empty) -> calls.QueueRightsAnswer:
-        caller = self._callers.identify(identifier)
+    async def _queue_rights(self, caller: Caller, _: calls.Empty) -> calls.QueueRightsAnswer:
         admin = [records.QueueRights.RIGHT_ADMINISTER_QUEUE] if self._callers.is_admin(caller) else []
         rights = [records.QueueRights(queue_name=ROOT, user_acls=admin)]
         for name in self._queues:
@@ -126,13 +120,11 @@ class ClusterService:
             rights.append(records.QueueRights(queue_name=name, user_acls=[*submit, *admin]))
         return calls.QueueRightsAnswer(queue_user_acls=rights)
 
-    async def _resource_types(self, identifier: bytes, _: calls.Empty) -> calls.ResourceTypesAnswer:
-        self._callers.identify(identifier)
+    async def _resource_types(self, caller: Caller, _: calls.Empty) -> calls.ResourceTypesAnswer:
         return calls.ResourceTypesAnswer(resource_type_info=convert.resource_types(self._maximum))
 
-    async def _profiles(self, identifier: bytes, _: calls.Empty) -> calls.ProfilesAnswer:
+    async def _profiles(self, caller: Caller, _: calls.Empty) -> calls.ProfilesAnswer:
         """The call names no queue, so it gets those of them all."""
-        self._callers.identify(identifier)
         answer, most = calls.ProfilesAnswer(), self._maximum
         for name in self._queues:
             if profiles := self._asks.profiles(name, most):
@@ -141,8 +133,8 @@ class ClusterService:
             raise FeatureNotEnabled("no queue has resource profiles; set spec.resourceProfiles on one")
         return answer
 
-    async def _profile(self, identifier: bytes, request: calls.ProfileRequest) -> calls.ProfileAnswer:
-        profiles = (await self._profiles(identifier, calls.Empty())).resource_profiles.resource_profiles_map
+    async def _profile(self, caller: Caller, request: calls.ProfileRequest) -> calls.ProfileAnswer:
+        profiles = (await self._profiles(caller, calls.Empty())).resource_profiles.resource_profiles_map
         if request.profile not in profiles:
             raise YarnError(f"there is no resource profile {request.profile[:200]!r}")
         return calls.ProfileAnswer(resources=profiles[request.profile])

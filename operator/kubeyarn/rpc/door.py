@@ -4,7 +4,6 @@ import asyncio
 from ssl import SSLContext
 
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.hadoop.server import Server
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.callers import Callers
 from kubeyarn.rpc.client_service import ClientService
@@ -24,17 +23,15 @@ class Door:
         self.tracker = Tracker(cluster, store, keyring, terms)
         self._addresses = terms.addresses
         self._masters = MasterService(cluster, store, keyring, asks)
-        self._clients = Server(self.callers.password, "Run `kubeyarn env` for a token.")
         submitting = Submitting(cluster, store, self.callers, asks, terms)
         applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker)
-        applications.offer_on(self._clients)
-        ClusterService(cluster, self.callers, asks, submitting, applications).offer_on(self._clients)
+        ClusterService(cluster, self.callers, asks, submitting, applications)
 
     async def serve(self, address: str, tracker_port: int, tls: SSLContext, listening: asyncio.Event) -> None:
         async with (
             self.tracker.server.listening(address, tracker_port, tls),
             self._masters.server.listening(address, self._addresses.scheduler_port),
-            self._clients.listening(address, self._addresses.client_port),
+            self.callers.server.listening(address, self._addresses.client_port),
         ):
             listening.set()
             await asyncio.Future()

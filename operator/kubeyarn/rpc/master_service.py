@@ -126,7 +126,7 @@ class MasterService:
             completed_container_statuses=map(reports.ending, allocation.completed),
             limit=convert.from_resource(cluster.scheduler.headroom(application.queue)),
             updated_nodes=[reports.node_update(node, cluster) for node in allocation.updated_nodes],
-            num_cluster_nodes=cluster.usable_nodes,
+            num_cluster_nodes=cluster.usable_node_count,
             # Each container is a node of its own, so each brings a token (AM-13).
             nm_tokens=map(self._keyring.node_token, allocation.granted),
             application_priority=records.Priority(priority=application.priority),

@@ -16,7 +16,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.hadoop.proto.records_pb2 import Ask, SubmissionContext
 from kubeyarn.hadoop.tokens import OWN_KINDS, Credentials
 from kubeyarn.rpc.asks import Asks, check_kind
-from kubeyarn.rpc.callers import Caller, Callers
+from kubeyarn.rpc.callers import NARROW, Caller, Callers
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
 
@@ -68,8 +68,7 @@ class Submitting:
                 return namespace
         why = f'that needs the right to create yarnapplications in namespace "{choices[0]}"'
         raise AccessDenied(
-            f'User {caller.user} cannot submit to queue "{queue[:253]}": '
-            + ("a master's token opens only its own application" if caller.master_of else why)
+            f'User {caller.user} cannot submit to queue "{queue[:253]}": ' + (NARROW if caller.master_of else why)
         )
 
     def _spec(self, context: SubmissionContext, queue: str) -> api.ApplicationSpec:

@@ -67,11 +67,10 @@ class PodSteps:
 
     async def let_go(self, record: ContainerRecord) -> None:
         """An ended pod stays as long as its YarnContainer, for `kubectl logs`, but no longer needs holding."""
-        # A create that had timed out can still take effect after its container has ended.
         # An agent that never registered cannot be told to go.
-        is_done = (
-            outcomes.is_terminal if record.container.has_agent and not record.container.node_id else outcomes.has_exited
-        )
+        has_stray_agent = record.container.has_agent and not record.container.node_id
+        is_done = outcomes.is_terminal if has_stray_agent else outcomes.has_exited
+        # A create that had timed out can still take effect after its container has ended.
         if (pod := self._books.pod_of(record)) and not is_deleting(pod) and not is_done(pod):
             await self._mirror.delete(pod)
         if (pod := self._books.pod_of(record)) and has_finalizer(pod):
