@@ -65,14 +65,21 @@ class Scheduler:
 
     async def allocate(self, progress: float) -> calls.AllocateAnswer:
         """Containers that nobody wants any more are released, and left out of the answer."""
+        request = self._request(progress)
         try:
-            answer = await self._channel.call(protocols.ALLOCATE, self._request(progress))
+            answer = await self._channel.call(protocols.ALLOCATE, request)
         except ApplicationMasterNotRegistered:
             return calls.AllocateAnswer(nm_tokens=(await self._register()).nm_tokens_from_previous_attempts)
         self._response_id = answer.response_id
         if answer.HasField("am_rm_token"):
             self._channel.caller = answer.am_rm_token
         granted = list(answer.allocated_containers)
+        # The ResourceManager lowers a count by itself, unless the grant came before the count did (ALLOC-2).
+        # Sending it again at any other time could cross with the next grant, and start a container too many.
+        for crossed in {each.allocation_request_id for each in granted} & {
+            each.allocation_request_id for each in request.ask
+        }:
+            self._rows[crossed].is_sent = False
         answer.ClearField("allocated_containers")
         answer.allocated_containers.extend(filter(self._take, granted))
         for status in answer.completed_container_statuses:
@@ -81,9 +88,9 @@ class Scheduler:
 
     def _take(self, container: records.Container) -> bool:
         row = self._rows[container.allocation_request_id]
-        # The count is sent again, since the last one may have crossed with this grant (ALLOC-2).
-        is_wanted, row.count, row.is_sent = row.count > 0, max(row.count - 1, 0), False
+        is_wanted, row.count = row.count > 0, max(row.count - 1, 0)
         if not is_wanted:
+            row.is_sent = False
             self.release(convert.container_id(container.id))
         return is_wanted
 
