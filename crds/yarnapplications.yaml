@@ -26,7 +26,7 @@ spec:
       jsonPath: .status.applicationId
     - name: Queue
       type: string
-      jsonPath: .spec.queue
+      jsonPath: .status.queue
     - name: State
       type: string
       jsonPath: .status.state
@@ -52,6 +52,7 @@ spec:
       jsonPath: .metadata.creationTimestamp
     selectableFields:
     - jsonPath: .spec.queue
+    - jsonPath: .status.queue
     - jsonPath: .status.state
     schema:
       openAPIV3Schema:
@@ -102,9 +103,9 @@ spec:
             - fieldPath: .keepContainersAcrossAttempts
               message: 'needs a master: only a master is retried'
               rule: has(self.master) || self.protocol == 'Hadoop' || !has(self.keepContainersAcrossAttempts)
-            - fieldPath: .queue
+            - fieldPath: .nodeLabel
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.queue) ? has(oldSelf.queue) && self.queue == oldSelf.queue : !has(oldSelf.queue)'
+              rule: 'has(self.nodeLabel) ? has(oldSelf.nodeLabel) && self.nodeLabel == oldSelf.nodeLabel : !has(oldSelf.nodeLabel)'
             - fieldPath: .image
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
@@ -148,12 +149,19 @@ spec:
             properties:
               queue:
                 default: default
-                description: The YarnQueue that it runs in.
+                description: The YarnQueue to run in, a leaf. Changing it moves the application, with its containers.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
                 - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
                   rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+              nodeLabel:
+                maxLength: 63
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                  rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                description: The node label of containers that name none. Unset, the queue's default.
               image:
                 maxLength: 512
                 type: string
@@ -3076,6 +3084,9 @@ spec:
                   - fieldPath: .command
                     message: must name a program, such as [sh, -c, "echo hello"]
                     rule: has(self.command)
+                  - fieldPath: .count
+                    message: of a gang is at most 5000
+                    rule: '!has(self.gang) || !self.gang || self.count <= 5000'
                   - fieldPath: .resources
                     message: cannot be changed; delete the application and apply it again
                     rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
@@ -3094,6 +3105,9 @@ spec:
                   - fieldPath: .retries
                     message: cannot be changed; delete the application and apply it again
                     rule: 'has(self.retries) ? has(oldSelf.retries) && self.retries == oldSelf.retries : !has(oldSelf.retries)'
+                  - fieldPath: .gang
+                    message: cannot be changed; delete the application and apply it again
+                    rule: 'has(self.gang) ? has(oldSelf.gang) && self.gang == oldSelf.gang : !has(oldSelf.gang)'
                   properties:
                     resources:
                       required:
@@ -3177,8 +3191,9 @@ spec:
                     placement:
                       type: object
                       x-kubernetes-validations:
-                      - message: needs hosts or racks; leave it out to run anywhere
-                        rule: has(self.hosts) || has(self.racks)
+                      - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
+                        rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
+                          || has(self.excludeRacks))
                       description: Where it should run. Unset, anywhere.
                       properties:
                         hosts:
@@ -3203,6 +3218,32 @@ spec:
                           default: true
                           description: If true the hosts and racks are a preference; if false the container runs nowhere else.
                           type: boolean
+                        excludeHosts:
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          description: Nodes never to run on.
+                          items:
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        excludeRacks:
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          description: Racks never to run in.
+                          items:
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        nodeLabel:
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                            rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                          description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset,
+                            the application's.
                     name:
                       description: The group's name, unique in the application.
                       maxLength: 63
@@ -3225,6 +3266,9 @@ spec:
                       x-kubernetes-validations:
                       - message: must be a whole number from 0 to 1000
                         rule: self >= 0 && self <= 1000
+                    gang:
+                      type: boolean
+                      description: If true its members are granted all together, and hold no room until they can be.
               master:
                 required:
                 - resources
@@ -3333,8 +3377,9 @@ spec:
                   placement:
                     type: object
                     x-kubernetes-validations:
-                    - message: needs hosts or racks; leave it out to run anywhere
-                      rule: has(self.hosts) || has(self.racks)
+                    - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
+                      rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
+                        || has(self.excludeRacks))
                     description: Where it should run. Unset, anywhere.
                     properties:
                       hosts:
@@ -3359,6 +3404,32 @@ spec:
                         default: true
                         description: If true the hosts and racks are a preference; if false the container runs nowhere else.
                         type: boolean
+                      excludeHosts:
+                        maxItems: 256
+                        minItems: 1
+                        type: array
+                        description: Nodes never to run on.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      excludeRacks:
+                        maxItems: 256
+                        minItems: 1
+                        type: array
+                        description: Racks never to run in.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      nodeLabel:
+                        maxLength: 63
+                        type: string
+                        x-kubernetes-validations:
+                        - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                          rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                        description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset,
+                          the application's.
                   serviceAccountName:
                     maxLength: 253
                     type: string
@@ -3398,11 +3469,10 @@ spec:
                 type: boolean
                 description: If true, running containers outlive a failed attempt. Unset, they end with it.
               priority:
-                default: 0
-                description: Among waiting applications the larger is served first. May change.
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+                description: In its queue the larger is served first. Unset, the queue's default. May change.
               lifetime:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -3410,7 +3480,8 @@ spec:
                 - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
-                description: It is killed this long after its creation, time in the queue included. May change.
+                description: It is killed this long after its creation, time in the queue included. Unset, the queue's default.
+                  May change.
               ttlAfterFinished:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -3509,6 +3580,40 @@ spec:
               user:
                 type: string
                 description: 'Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace.'
+              queue:
+                type: string
+                description: The YarnQueue that it is in.
+              mappedFrom:
+                type: string
+                description: '`spec.queue`, if a mapping chose another.'
+              moveRefusal:
+                type: string
+                description: Why it has not moved to `spec.queue`.
+              inherited:
+                type: object
+                description: What it took from its queue when it entered. Later edits to the queue do not change these.
+                properties:
+                  priority:
+                    type: integer
+                    description: The queue's default priority.
+                  defaultLifetime:
+                    type: integer
+                    description: Its default lifetime, in seconds.
+                  maxLifetime:
+                    type: integer
+                    description: Its longest lifetime, in seconds.
+                  nodeLabel:
+                    type: string
+                    description: The first queue's default node label.
+                  image:
+                    type: string
+                    description: The first queue's image, once the application has moved.
+              priority:
+                type: integer
+                description: The priority in force.
+              lifetimeSeconds:
+                type: integer
+                description: The lifetime in force.
               state:
                 description: Its state. FINISHED, FAILED and KILLED are final.
                 enum:
@@ -3652,6 +3757,25 @@ spec:
                       type: integer
                     type: object
                     description: Extended resources by name.
+              headroom:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: How much more it could be granted, for a master of the Kubernetes protocol. At most 5 seconds
+                  old.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
               containers:
                 type: object
                 description: How many containers are in each state, over all attempts.
@@ -3743,6 +3867,9 @@ spec:
                     reason:
                       description: The state behind it, in one word.
                       type: string
+                    message:
+                      type: string
+                      description: The cause and the way out, if there is a fault.
                     lastTransitionTime:
                       description: When `status` last changed.
                       format: date-time

@@ -5,16 +5,19 @@ import itertools
 
 import pytest
 
-from kubeyarn.core.application import Application
+from kubeyarn.core.application import Application, Profile
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container, Report
 from kubeyarn.core.endings import Ending, aborted
 from kubeyarn.core.groups import Group
 from kubeyarn.core.ids import Epoch
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.nodes import Node
+from kubeyarn.core.placement import ANYWHERE
 from kubeyarn.core.queues import QueueLimits
 from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import Phase
+from kubeyarn.core.rounds import ROUND_SECONDS
+from kubeyarn.core.states import NodeState, Phase
 
 LIMITS = Limits(
     max_container=Resource(memory=8192, vcores=4),
@@ -31,17 +34,28 @@ LIMITS = Limits(
     master_expiry=900,
     register_expiry=300,
     max_priority=100,
+    memory_only=False,
+    preemption_wait=15,
+    gang_hold=60,
+    gang_start=60,
+    node_expiry=600,
+    node_sickness=20,
+    decommission=None,
 )
 
 
 class Story:
-    def __init__(self):
+    def __init__(self, *, fixed=True, **limits):
         self.now = 1000.0
         self.dirty = {}
         self.storing = True
-        self.cluster = Cluster(Epoch(0, 1350670447861), LIMITS, lambda: self.now, self.dirty.setdefault)
+        self.cluster = Cluster(
+            Epoch(0, 1350670447861), dataclasses.replace(LIMITS, **limits), lambda: self.now, self.dirty.setdefault
+        )
         self._keys = itertools.count()
-        self.capacity(memory=100_000, vcores=1000)
+        self.queues, self.nodes = {}, {}
+        if fixed:
+            self.capacity(memory=100_000, vcores=1000)
         self.queue("default")
 
     def settle(self):
@@ -55,6 +69,8 @@ class Story:
                 self.cluster.application_stored(changed, **stored)
             elif isinstance(changed, Container) and changed.wanted_in_store:
                 self.cluster.container_stored(changed)
+                if not changed.is_size_stored:
+                    self.cluster.resizes.stored(changed, changed.version)
                 if changed.node_id:
                     self.cluster.address_stored(changed)
                 if changed.ending:
@@ -70,17 +86,40 @@ class Story:
     def capacity(self, **amounts):
         self.do("set_capacity", Resource(amounts))
 
-    def queue(self, name, masters=10, percent=100, **maximum):
-        self.do("set_queue", name, QueueLimits(masters, percent, Resource(maximum)))
+    def queue(self, name, masters=10, percent=100, memory=None, guarantee=0, **terms):
+        maximum = Resource(memory=memory) if memory else Resource()
+        promise = {"guarantee" if isinstance(guarantee, Resource) else "guarantee_percent": guarantee}
+        self.queues[name] = QueueLimits(masters, percent, maximum, **promise, **terms)
+        self.do("set_queues", self.queues)
+        return self.cluster.tree[name]
 
-    def submit(self, *, master=None, count=None, retries=0, memory=100, queue="default", refusal="", **fields):
+    def node(self, name, memory=1000, rack="/default-rack", state=NodeState.RUNNING, **fields):
+        self.nodes[name] = Node(name, rack, state, Resource(memory=memory, vcores=100), **fields)
+        self.do("set_nodes", dict(self.nodes))
+
+    def place(self, *applications):
+        """Does what kube-scheduler would: runs each granted container on the first node that has room for it."""
+        capacity = self.cluster.capacity
+        for container in [each for application in applications for each in application.starting]:
+            hosts = [host for host in capacity.admitting(container.placement) if not host.short(container.size)]
+            if hosts and not container.node:
+                self.report(container, node=hosts[0].node.name, phase=Phase.RUNNING, started_at=self.now)
+            elif not container.node:
+                self.report(container, node=None, obstacle="its pod is unschedulable")
+
+    def submit(
+        self, *, master=None, count=None, retries=0, memory=100, vcores=1, queue="default", refusal="", **fields
+    ):
+        size, gang = Resource(memory=memory, vcores=vcores), fields.pop("gang", False)
+        group = Group("work", count, retries, size, fields.pop("placement", ANYWHERE), gang)
         application = Application(
             str(next(self._keys)),
             self.cluster.new_application_id(),
             queue,
             self.now,
+            Profile(user=fields.pop("user", "")),
             master_size=master and Resource(memory=master, vcores=1),
-            groups={"work": Group("work", count, retries, Resource(memory=memory, vcores=1))} if count else {},
+            groups={"work": group} if count else {},
             **{"max_attempts": 2 if master else 1} | fields,
         )
         self.do("submit", application, refusal)
@@ -110,11 +149,27 @@ class Story:
     def granted(self, application):
         return [each for each in application.live if each.id]
 
+    def counts(self, *applications):
+        return [len(self.granted(each)) for each in applications]
+
     def wait(self, seconds):
         self.now += seconds
         self.do("tick")
+
+    def rounds(self, count=1):
+        for _ in range(count):
+            self.wait(ROUND_SECONDS)
 
 
 @pytest.fixture
 def story():
     return Story()
+
+
+@pytest.fixture
+def racked():
+    """A cluster whose capacity is its nodes'."""
+    story = Story(fixed=False)
+    story.node("node-a", rack="/east")
+    story.node("node-b", rack="/west")
+    return story

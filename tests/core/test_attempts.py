@@ -111,7 +111,7 @@ def test_app_10_a_kill_stops_everything_and_starts_no_attempt(story):
     story.do("kill", application, "enough")
     assert outcome(application) == ("KILLED", "KILLED", 1)
     assert (master.ending.exit_status, worker.ending.exit_status) == (-100, -100)
-    assert not any(story.cluster.scheduler.used.values())
+    assert not any(story.cluster.tree.root.used.values())
 
 
 def test_app_10_killing_a_finishing_application_changes_nothing(story):

@@ -27,10 +27,10 @@ def test_the_first_cause_stands_and_room_is_held_until_the_pod_is_over(story):
     story.storing = False
     story.do("stop", container, STOPPED)
     story.do("stop", container, RELEASED)
-    assert story.cluster.scheduler.used["memory"] == 100
+    assert story.cluster.tree.root.used["memory"] == 100
     story.end(container, 0)
     story.end(container, 1)
-    assert (container.ending, story.cluster.scheduler.used) == (STOPPED, {})
+    assert (container.ending, story.cluster.tree.root.used) == (STOPPED, {})
 
 
 def test_containers_without_a_node_are_capped(story):

@@ -5,38 +5,12 @@ from dataclasses import replace
 import pytest
 
 from kubeyarn.core import acls, sizes
-from kubeyarn.core.application import Contact
-from kubeyarn.core.container import Grant
 from kubeyarn.core.endings import aborted, invalid
-from kubeyarn.core.ids import NodeId
 from kubeyarn.core.queues import QueueLimits
-from kubeyarn.core.registration import Want
 from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import ApplicationState, Phase
+from kubeyarn.core.states import ApplicationState
 from tests.core.conftest import LIMITS
-
-NODE = NodeId("10.0.0.1", 8041)
-
-
-class Master:
-    def __init__(self, story, **fields):
-        self.story, self.application = story, story.submit(speaks_hadoop=True, **fields)
-        story.do("register", self.application, Contact())
-
-    def allocate(self, count=None, memory=100):
-        size = Resource(memory=memory, vcores=1)
-        wants = [] if count is None else [Want(Grant(0, 0), count, size, size)]
-        allocation = self.story.cluster.allocate(self.application, wants, [])
-        self.story.settle()
-        return allocation
-
-    @property
-    def pods(self):
-        return self.story.granted(self.application)
-
-    def listens(self, *containers):
-        for container in containers:
-            self.story.do("agent_reported", container, NODE, Phase.ALLOCATED)
+from tests.core.master import Master
 
 
 @pytest.fixture
@@ -164,8 +138,9 @@ def test_alloc_6_sizes_are_rounded_only_on_request():
         ),
     ],
 )
-def test_alloc_8_the_maximum_leaves_room_for_the_rest_of_the_pod(queue, sidecars, node, most):
-    assert sizes.maximum(LIMITS, QueueLimits(10, **queue), Resource(sidecars), node and Resource(node)) == most
+def test_alloc_8_the_maximum_leaves_room_for_the_rest_of_the_pod(story, queue, sidecars, node, most):
+    story.do("set_queues", {"q": QueueLimits(**queue)})
+    assert sizes.maximum(LIMITS, story.cluster.tree["q"], Resource(sidecars), node and Resource(node)) == most
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from kubeyarn.core.queues import QueueLimits
 from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import NodeState
 
 
 def test_a_queue_grants_up_to_its_maximum_and_says_why_it_stops(story):
@@ -25,13 +25,12 @@ def test_a_percentage_follows_the_cluster(story):
     assert application.obstacle.endswith("100 MB more would pass its maximum of 50% of the cluster")
 
 
-def test_containers_on_an_unusable_node_take_nothing_from_the_others(story):
-    story.do("set_capacity", Resource(memory=200, vcores=10), {"node-a", "node-b"})
-    application = story.submit()
-    stranded = story.run(story.request(application))
-    story.do("set_capacity", Resource(memory=100, vcores=5), {"node-b"})
-    first, second = story.request(application), story.request(application)
-    story.end(stranded, 0)
+def test_containers_on_an_unusable_node_take_nothing_from_the_others(racked):
+    application = racked.submit()
+    stranded = racked.run(racked.request(application, 1000))
+    racked.node("node-a", state=NodeState.DECOMMISSIONING)
+    first, second = racked.request(application, 1000), racked.request(application, 1000)
+    racked.end(stranded, 0)
     assert (first.phase, second.phase) == ("ALLOCATED", "REQUESTED")
 
 
@@ -81,7 +80,7 @@ def test_applications_go_by_larger_priority_and_requests_by_smaller(story):
 def test_a_deleted_queue_leaves_running_work_alone(story):
     application = story.submit()
     running = story.run(story.request(application))
-    story.do("set_queue", "default", None)
+    story.do("set_queues", {})
     waiting = story.request(application)
     assert (running.ending, waiting.obstacle) == (None, 'queue "default" no longer exists; create it again')
     story.queue("default", memory=150)
@@ -99,7 +98,7 @@ def test_a_deleted_queue_leaves_running_work_alone(story):
     ],
 )
 def test_a_size_that_can_never_fit_is_refused_with_the_way_out(story, memory, master, words):
-    story.do("set_queue", "etl", QueueLimits(10, 100, Resource(memory=3000), Resource(memory=4096)))
+    story.queue("etl", memory=3000, max_container=Resource(memory=4096))
     refusal = story.cluster.refusal("etl", Resource(memory=memory), master and Resource(memory=master))
     assert words in refusal
     assert "ask for less or raise" in refusal

@@ -121,7 +121,8 @@ def test_these_are_no_endings(body):
 
 def test_a_pod_on_a_lost_node_is_over_only_once_it_is_deleted():
     before, after = (
-        read_pod(pod(RUNNING, "Running", deleted=deleted, grace=30), NOW, node_lost=True) for deleted in (None, 0)
+        read_pod(pod(RUNNING, "Running", deleted=deleted, grace=30), NOW, node_lost="Its node n was lost.")
+        for deleted in (None, 0)
     )
     assert (before.ending.exit_status, before.over, after.over) == (-100, False, True)
     assert "node n was lost" in before.ending.diagnostics

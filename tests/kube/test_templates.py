@@ -35,12 +35,12 @@ def test_these_need_no_leave(template):
 @pytest.mark.parametrize(
     ("template", "path", "leave"),
     [
-        (spec(hostNetwork=True), "hostNetwork", "hostAccess"),
+        (spec(hostNetwork=True), "hostNetwork", "hostNetwork"),
         (spec(hostPID=True), "hostPID", "hostAccess"),
         (spec(hostIPC=True), "hostIPC", "hostAccess"),
         (spec(volumes=[{"name": "v", "hostPath": {"path": "/"}}]), "volumes[0].hostPath", "hostAccess"),
         (spec(volumes=[{"name": "v", "csi": {"driver": "d"}}]), "volumes[0].csi", "hostAccess"),
-        (main(ports=[{"containerPort": 1, "hostPort": 1}]), "hostPort", "hostAccess"),
+        (main(ports=[{"containerPort": 1, "hostPort": 1}]), "hostPort", "hostNetwork"),
         (main(livenessProbe={"httpGet": {"host": "elsewhere", "port": 1}}), "httpGet.host", "hostAccess"),
         (main(lifecycle={"preStop": {"tcpSocket": {"host": "elsewhere", "port": 1}}}), "preStop", "hostAccess"),
         (main(securityContext={"privileged": True}), "privileged", "privileged"),

@@ -7,7 +7,7 @@ def test_app_4_defaults_and_applying_again(site):
     site.submit(unmanaged=True, applicationType="A" * 30, tags=["Nightly"])
     first = site.application(state="RUNNING", applicationType="A" * 20, tags=["nightly"], attempt=1)
     site.edit(unmanaged=True, priority=1)
-    assert site.application(observedGeneration=2) == first | {"observedGeneration": 2}
+    assert site.application(observedGeneration=2) == first | {"observedGeneration": 2, "priority": 1}
 
 
 def test_a_master_reports_and_finishes(site):

@@ -5,39 +5,9 @@ import asyncio
 import pytest
 
 from conformance.target import SMALL
-from kubeyarn.client import FinalStatus, Launch, Master, Resource, YarnError
+from kubeyarn.client import FinalStatus, Launch, Resource, YarnError
 from kubeyarn.hadoop.errors import InvalidResourceRequest
-
-
-class Told(Master):
-    def __init__(self):
-        super().__init__()
-        self.heard = asyncio.Queue()
-
-    async def on_registered(self, registration):
-        await self.heard.put(registration)
-
-    async def on_containers_allocated(self, containers):
-        await self.heard.put(containers)
-
-    async def on_containers_completed(self, statuses):
-        await self.heard.put(statuses)
-
-    async def on_nodes_updated(self, nodes):
-        await self.heard.put(nodes)
-
-    async def on_shutdown_request(self):
-        await self.heard.put("shutdown")
-
-    async def on_error(self, error):
-        await self.heard.put(error)
-
-
-async def begin(target):
-    identity, master = await target.submit(), Told()
-    running = asyncio.create_task(master.run(await target.yarn.as_master(identity)))
-    await master.heard.get()
-    return identity, master, running
+from tests.support.told import begin
 
 
 async def test_it_registers_again_and_resends_its_asks_and_releases(hadoop, target):
@@ -63,7 +33,7 @@ async def test_it_hears_of_nodes_and_of_its_shutdown(hadoop, target):
     identity, master, running = await begin(target)
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
     [node] = await master.heard.get()
-    assert (node.id.host, node.state) == (hadoop.kubelet.node, "DECOMMISSIONING")
+    assert (node.id.host, node.state) == (hadoop.kubelet.node, "DECOMMISSIONED")
     await target.yarn.kill(identity)
     assert (await master.heard.get(), await running) == ("shutdown", FinalStatus.UNDEFINED)
 

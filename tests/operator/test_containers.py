@@ -39,13 +39,21 @@ def test_a_pod_is_built_from_the_request_and_the_template(site):
     assert site.api.get("YarnContainer", "worker")["metadata"]["labels"] == ids
     assert pod["spec"]["automountServiceAccountToken"] is False
     assert {"key": "batch", "operator": "Exists"} in pod["spec"]["tolerations"]
+    unlabelled = {"key": "kubeyarn.io/node-label", "operator": "DoesNotExist"}
     pool = {"key": "pool", "operator": "In", "values": ["batch"]}
     assert pod["spec"]["affinity"]["nodeAffinity"][next(iter(required))]["nodeSelectorTerms"] == [
         {
-            "matchExpressions": [zone, pool],
+            "matchExpressions": [zone, unlabelled, pool],
             "matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n1"]}],
         },
-        {"matchExpressions": [zone, pool, {"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["r1"]}]},
+        {
+            "matchExpressions": [
+                zone,
+                unlabelled,
+                pool,
+                {"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["r1"]},
+            ]
+        },
     ]
 
 

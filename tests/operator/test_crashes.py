@@ -168,7 +168,10 @@ def checked(site, life):
 
 
 def live(plane, folder, life, dies_after):
-    with Site(plane, folder).open() as site, supervised(site, dies_after) as deaths, checked(site, life):
+    site = Site(plane, folder)
+    # Several live at once, and their operators would fight over each other's queues.
+    site.proxy.narrows["yarnqueues"] = {"fieldSelector": f"metadata.name={site.name}"}
+    with site.open(), supervised(site, dies_after) as deaths, checked(site, life):
         pass
     return deaths
 

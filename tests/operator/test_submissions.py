@@ -66,7 +66,7 @@ async def test_what_is_not_supported_or_is_too_large_fails_the_call_and_stores_n
         (lambda context: context.application_tags.extend("abcdefghijk"), "at most 10 tags"),
         (lambda context: context.application_tags.append("é"), "printable ASCII"),
         (lambda context: context.reservation_id.SetInParent(), "reservations"),
-        (lambda context: setattr(context, "node_label_expression", "gpu"), "node labels"),
+        (lambda context: setattr(context, "node_label_expression", "gpu"), "no node has the label"),
         (lambda context: context.ClearField("resource"), "needs a size"),
         (lambda context: context.resource.resource_value_map.add(key="example.com/gpu", value=1), "at most 0 example"),
         (lambda context: setattr(context.application_id, "id", 9999), "was not given out"),
@@ -94,14 +94,14 @@ async def test_an_ask_that_cannot_be_honoured_is_refused_and_a_preference_is_not
         return changed
 
     for fields, error in (
-        ({"ask": [row(relax_locality=False)]}, errors.InvalidResourceRequest),
         ({"ask": [row(node_label_expression="gpu")]}, errors.InvalidLabelResourceRequest),
         ({"ask": [row(num_containers=-1)]}, errors.InvalidResourceRequest),
         ({"ask": [ask(1, request_id=number) for number in range(2001)]}, errors.InvalidResourceRequest),
         ({"ask": [row(resource_name="host")] * 10_001}, errors.InvalidResourceRequest),
         ({"ask": [ask(1, Resource(memory=64 + more)) for more in range(101)]}, errors.InvalidResourceRequest),
         ({"release": [{}] * 10_001}, errors.InvalidResourceRequest),
-        ({"blacklist_request": {"blacklist_additions": ["node"]}}, errors.InvalidResourceBlacklistRequest),
+        ({"blacklist_request": {"blacklist_additions": ["*"]}}, errors.InvalidResourceBlacklistRequest),
+        ({"blacklist_request": {"blacklist_additions": map(str, range(2001))}}, errors.InvalidResourceBlacklistRequest),
         ({"scheduling_requests": [{}]}, errors.InvalidResourceRequest),
     ):
         with refused(error):
@@ -109,7 +109,9 @@ async def test_an_ask_that_cannot_be_honoured_is_refused_and_a_preference_is_not
     await master.allocate(row(resource_name="some-host"), row(resource_name="/default-rack"), ask(1))
     await master.settle()
     [container] = master.granted
-    update = calls.ContainerUpdate(container_version=0, container_id=container.message.id, update_type=0)
+    update = calls.ContainerUpdate(
+        container_version=0, container_id=container.message.id, update_type="TYPE_DEMOTE_EXECUTION_TYPE"
+    )
     answer = await master.channel.call(
         protocols.ALLOCATE, calls.AllocateRequest(response_id=master.response_id, update_requests=[update])
     )
@@ -138,6 +140,7 @@ async def test_a_submission_that_a_crash_cuts_short_is_sent_again_and_runs_once(
 
 async def test_a_master_hears_of_nodes_that_change(hadoop, target):
     master = await target.registered()
+    container = await master.run()
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
 
     async def updated():
@@ -145,8 +148,9 @@ async def test_a_master_hears_of_nodes_that_change(hadoop, target):
         return answer.updated_nodes and answer
 
     answer = await eventually(updated)
-    [node] = answer.updated_nodes
-    assert (node.node_id.host, node.node_update_type) == (hadoop.kubelet.node, node.UPDATE_DECOMMISSIONING)
+    heard = [(each.node_id.host, each.node_update_type) for each in answer.updated_nodes]
+    draining = records.NodeReport.UPDATE_DECOMMISSIONING
+    assert heard == [(hadoop.kubelet.node, draining), (container.node.host, draining)]
     assert answer.num_cluster_nodes == 0 and not (await master.allocate()).updated_nodes
 
 

@@ -60,6 +60,12 @@ BAD_MEMORY = ["512m", "0", "0Mi", "-1Gi", "512", "512MB", "1g", "", " 1Gi", "1Ki
         (container("c", "a", "true", memory="512m"), "spec.resources.memory", "such as 512Mi"),
         (queue("q", maximum={"percent": 50, "memory": "1Gi"}), "spec.maximum", "either percent or resources"),
         (queue("q", maximum={"percent": 101}), "maximum.percent", "at most 100"),
+        (queue("q", guarantee={"percent": 101}), "guarantee.percent", "from 0 to 100"),
+        (queue("q", yarnName="a.b"), "spec.yarnName", "one part of a path"),
+        (queue("q", mappings=[{"queue": "a"}]), "spec.mappings", "set it on the YarnQueue named root"),
+        (queue("q", nodeLabels=["a b"]), "nodeLabels[0]", "a label's value, or *"),
+        (queue("root", maximum={"percent": 50}), "spec.maximum", "the whole cluster"),
+        (with_group(gang=True, count=5001), "groups[0]", "5000"),
         (queue("q", maxMasterPercent=100), "maxMasterPercent", "leave room for workers"),
     ],
 )
@@ -72,7 +78,7 @@ def test_bad_input_is_refused(plane, body, field, way_out):
 
 def test_a_queue_needs_only_a_name(plane):
     body = {key: value for key, value in queue("q").items() if key != "spec"}
-    assert plane.api.create(body, dryRun="All")["spec"] == {"maxMasterPercent": 10}
+    assert plane.api.create(body, dryRun="All")["spec"] == {}
 
 
 GROUPS = application("", groups=[group("true")], podTemplate={"spec": {"nodeSelector": {"a": "b"}}})
@@ -90,7 +96,6 @@ def change(plane, body, path, value):
 @pytest.mark.parametrize(
     ("body", "path", "value", "field"),
     [
-        (GROUPS, "queue", "other", "spec.queue"),
         (GROUPS, "image", "other", "spec.image"),
         (GROUPS, "podTemplate", None, "spec.podTemplate"),
         (GROUPS, "podTemplate/spec/nodeSelector/a", "c", "spec.podTemplate"),
@@ -118,7 +123,14 @@ def test_an_immutable_field_cannot_change(plane, body, path, value, field):
 
 @pytest.mark.parametrize(
     ("path", "value"),
-    [("groups/0/count", 5), ("priority", 3), ("lifetime", "1h"), ("ttlAfterFinished", 60), ("kill", True)],
+    [
+        ("groups/0/count", 5),
+        ("queue", "other"),
+        ("priority", 3),
+        ("lifetime", "1h"),
+        ("ttlAfterFinished", 60),
+        ("kill", True),
+    ],
 )
 def test_a_mutable_field_can(plane, path, value):
     assert change(plane, GROUPS, path, value)["metadata"]["generation"] == 2

@@ -86,6 +86,16 @@ class ControlPlane:
             assert server.poll() is None, (folder / "kube-apiserver.log").read_text()
             yield self
 
+    @contextlib.contextmanager
+    def with_nodes(self):
+        """Adds what nodes need: kube-scheduler, and the controller that notices a silent one."""
+        flags = f"--kubeconfig={self.kubeconfig}", "--leader-elect=false", "--secure-port=0"
+        watchful = "--controllers=node-lifecycle-controller", "--node-monitor-period=500ms"
+        with contextlib.ExitStack() as stack:
+            self._start(stack, "kube-scheduler", *flags)
+            self._start(stack, "kube-controller-manager", *flags, *watchful, "--node-monitor-grace-period=6s")
+            yield self
+
     def _start(self, stack, program, *flags):
         log = stack.enter_context((self.folder / f"{program}.log").open("w"))
         process = stack.enter_context(subprocess.Popen([tool(program), *flags], stdout=log, stderr=log))

@@ -17,6 +17,13 @@ def environment(pod):
     return {each["name"]: each.get("value") for each in pod["spec"]["containers"][0].get("env", ())}
 
 
+def is_resized(pod):
+    """Whether `main` runs with other resources than its spec has."""
+    main = next((each for each in pod["status"].get("containerStatuses", ()) if each["name"] == "main"), {})
+    wanted = pod["spec"]["containers"][0]["resources"]
+    return "running" in main.get("state", {}) and main.get("resources", wanted) != wanted
+
+
 class Kubelet:
     def __init__(self, api):
         self.api = api
@@ -24,6 +31,7 @@ class Kubelet:
         self.started = []
         self.exits = {}
         self.frozen = False
+        self.can_resize = True
         self.behave = self.obey_command
 
     def obey_command(self, pod):
@@ -39,11 +47,19 @@ class Kubelet:
                 self._terminate(pod)
             elif change == "ADDED" and pod["spec"]["containers"][0].get("command") != ["pend"]:
                 self.start(pod)
+            elif is_resized(pod):
+                self.resize(pod)
 
     def start(self, pod):
         name = pod["metadata"]["name"]
         binding = {"metadata": {"name": name}, "target": {"kind": "Node", "name": self.node}}
         self.api.call("POST", self.api.path("Pod", name, "binding"), json=binding)
+        self.run(pod)
+
+    def resize(self, pod):
+        self._show(pod, "Running", pod["status"]["containerStatuses"][0]["state"])
+
+    def run(self, pod):
         self.started.append(environment(pod))
         self._show(pod, "Running", {"running": {"startedAt": now()}})
         self.behave(pod)
@@ -63,5 +79,6 @@ class Kubelet:
 
     def _show(self, pod, phase, state):
         main = {"name": "main", "image": "any", "imageID": "", "ready": False, "restartCount": 0, "state": state}
+        main |= {"resources": pod["spec"]["containers"][0]["resources"]} if self.can_resize else {}
         status = {"phase": phase, "podIP": "192.0.2.7", "podIPs": [{"ip": "192.0.2.7"}], "containerStatuses": [main]}
         self.api.patch("Pod", pod["metadata"]["name"], {"status": status}, "status")

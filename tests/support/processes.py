@@ -10,7 +10,7 @@ import threading
 from pathlib import Path
 
 from tests.support.api import Refused
-from tests.support.kubelet import environment, now
+from tests.support.kubelet import environment, is_resized, now
 
 _addresses = (f"127.77.{number // 250}.{number % 250 + 1}" for number in itertools.count())
 
@@ -91,6 +91,10 @@ class Run:
         self.states["main"] = {"terminated": {"exitCode": 128, "reason": "StartError", "message": message}}
         self._show()
 
+    def resize(self, pod):
+        self.pod = pod
+        self._show()
+
     def signal(self, number):
         for process in self.processes.values():
             if process.returncode is None:
@@ -110,9 +114,10 @@ class Run:
         with self._lock, contextlib.suppress(Refused):
             codes = [state.get("terminated", {}).get("exitCode") for state in self.states.values()]
             phase = "Running" if None in codes else "Failed" if any(codes) else "Succeeded"
+            sizes = {each["name"]: each["resources"] for each in self.pod["spec"]["containers"]}
             statuses = [
                 {"name": name, "image": "any", "imageID": "", "ready": False, "restartCount": 0}
-                | {"state": {"running": None} | state}
+                | {"state": {"running": None} | state, "resources": sizes[name]}
                 for name, state in self.states.items()
             ]
             status = {"phase": phase, "podIP": self.ip, "podIPs": [{"ip": self.ip}], "containerStatuses": statuses}
@@ -137,6 +142,8 @@ class ProcessKubelet:
                 run.start(self.starts)
             elif "deletionTimestamp" in pod["metadata"] or change == "DELETED":
                 self.runs[identity].delete(pod["metadata"].get("deletionGracePeriodSeconds", 0))
+            elif is_resized(pod):
+                self.runs[identity].resize(pod)
 
     def stop(self):
         for run in self.runs.values():

@@ -23,6 +23,8 @@ class Proxy:
         self.after_write = lambda method, path: False
         # Called with a watch's path for each chunk. If true, the chunk is swallowed.
         self.mutes = lambda path: False
+        # More parameters for each list and watch, by the last part of its path.
+        self.narrows = {}
 
     @contextlib.contextmanager
     def running(self):
@@ -79,7 +81,10 @@ class Proxy:
     async def _forward(self, request, body):
         headers = {name: request.headers[name] for name in ("Authorization", "Content-Type") if name in request.headers}
         url = self._plane.server + request.path_qs
-        async with self._session.request(request.method, url, data=body or None, headers=headers) as answer:
+        more = self.narrows.get(request.path.rpartition("/")[2]) if request.method == "GET" else None
+        async with self._session.request(
+            request.method, url, params=more, data=body or None, headers=headers
+        ) as answer:
             if "watch" not in request.query or not answer.ok:
                 return web.Response(status=answer.status, body=await answer.read(), content_type=answer.content_type)
             stream = web.StreamResponse(headers={"Content-Type": "application/json"})

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 
 from tests.support import manifests
+from tests.support.api import Refused
 from tests.support.control_plane import write_kubeconfig
 from tests.support.kubelet import Kubelet, environment
 from tests.support.operator import Operator
@@ -41,8 +42,17 @@ class Site:
             finally:
                 self.operator.kill()
                 print(self.operator.log)
-                self.api.send("DELETE", self.api.path("YarnQueue", self.name))
+                self._drop_queues()
         assert "Traceback" not in self.operator.log
+
+    def _drop_queues(self):
+        """Queues belong to no namespace, so the next site's operator would see them."""
+        for body in self.api.call("GET", self.api.path("YarnQueue"), params=self.proxy.narrows.get("yarnqueues"))[
+            "items"
+        ]:
+            with contextlib.suppress(Refused):
+                self.api.patch("YarnQueue", body["metadata"]["name"], {"metadata": {"finalizers": None}})
+                self.api.delete("YarnQueue", body["metadata"]["name"])
 
     def submit(self, name="app", **spec):
         return self.api.create(manifests.application(name, **{"queue": self.name} | spec))
@@ -53,9 +63,16 @@ class Site:
     def edit(self, name="app", kind="YarnApplication", **spec):
         return self.api.patch(kind, name, {"spec": spec})
 
-    def edit_queue(self, **spec):
-        generation = self.edit(self.name, "YarnQueue", **spec)["metadata"]["generation"]
-        self.status("YarnQueue", self.name, observedGeneration=generation)
+    def add_queue(self, name, **spec):
+        self.api.create(manifests.queue(name, **spec))
+        return self.queue(name, observedGeneration=1)
+
+    def edit_queue(self, name=None, **spec):
+        generation = self.edit(name or self.name, "YarnQueue", **spec)["metadata"]["generation"]
+        return self.queue(name, observedGeneration=generation)
+
+    def queue(self, name=None, **wanted):
+        return self.status("YarnQueue", name or self.name, **wanted)
 
     def status(self, kind, name, **wanted):
         """Waits until the object's status has what is wanted, and returns it."""

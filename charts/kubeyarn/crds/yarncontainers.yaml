@@ -62,7 +62,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: A request for one container, and what to run in it.
+            description: A request for one container, and what to run in it. Changing its memory or vcores resizes it in place.
             required:
             - resources
             - application
@@ -75,8 +75,9 @@ spec:
               message: must name a program, such as [sh, -c, "echo hello"]
               rule: has(self.command) || has(self.grant) || has(self.master)
             - fieldPath: .resources
-              message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+              message: is for its master to change, over RPC
+              rule: '!has(self.grant) || (has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources
+                : !has(oldSelf.resources))'
             - fieldPath: .command
               message: cannot be changed; delete the YarnContainer and apply it again
               rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
@@ -188,8 +189,9 @@ spec:
               placement:
                 type: object
                 x-kubernetes-validations:
-                - message: needs hosts or racks; leave it out to run anywhere
-                  rule: has(self.hosts) || has(self.racks)
+                - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
+                  rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
+                    || has(self.excludeRacks))
                 description: Where it should run. Unset, anywhere.
                 properties:
                   hosts:
@@ -214,6 +216,32 @@ spec:
                     default: true
                     description: If true the hosts and racks are a preference; if false the container runs nowhere else.
                     type: boolean
+                  excludeHosts:
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    description: Nodes never to run on.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  excludeRacks:
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                    description: Racks never to run in.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  nodeLabel:
+                    maxLength: 63
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                      rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                    description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset, the
+                      application's.
               application:
                 description: The YarnApplication, in the same namespace. The container is pinned to that object when first
                   seen.
@@ -316,6 +344,85 @@ spec:
               attempt:
                 type: integer
                 description: The attempt that it was asked for in.
+              resources:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: Its size, once it is granted.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
+              version:
+                type: integer
+                description: How often it has been resized.
+              resize:
+                required:
+                - resources
+                - state
+                type: object
+                description: A change of size that has not been made.
+                properties:
+                  resources:
+                    required:
+                    - memory
+                    - vcores
+                    type: object
+                    description: The size that was asked for.
+                    properties:
+                      memory:
+                        description: Memory, in Mi.
+                        type: string
+                      vcores:
+                        description: Virtual cores.
+                        type: integer
+                      extended:
+                        additionalProperties:
+                          type: integer
+                        type: object
+                        description: Extended resources by name.
+                  state:
+                    enum:
+                    - Waiting
+                    - InProgress
+                    - Refused
+                    type: string
+                    description: Waiting for room in the queue, in progress on its node, or refused. It keeps its size if
+                      it is refused.
+                  message:
+                    description: Why it waits, or was refused.
+                    type: string
+              fallback:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: What it shrinks back to unless its Hadoop master takes up its growth.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
+              preemptionTime:
+                format: date-time
+                type: string
+                description: 'A warning: it will be preempted then, unless room comes free in another way.'
               charged:
                 required:
                 - memory
@@ -406,6 +513,9 @@ spec:
                     reason:
                       description: The state behind it, in one word.
                       type: string
+                    message:
+                      type: string
+                      description: The cause and the way out, if there is a fault.
                     lastTransitionTime:
                       description: When `status` last changed.
                       format: date-time

@@ -21,9 +21,18 @@ spec:
     subresources:
       status: {}
     additionalPrinterColumns:
+    - name: Path
+      type: string
+      jsonPath: .status.path
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
     - name: Used-Memory
       type: string
       jsonPath: .status.used.memory
+    - name: Guaranteed
+      type: string
+      jsonPath: .status.guarantee.memory
     - name: Max-Memory
       type: string
       jsonPath: .status.maximum.memory
@@ -33,6 +42,17 @@ spec:
     - name: Max-Vcores
       type: integer
       jsonPath: .status.maximum.vcores
+    - name: Pending
+      type: integer
+      jsonPath: .status.pendingContainers
+    - name: Waiting-For
+      type: string
+      jsonPath: .status.waiting[0].reason
+      priority: 1
+    - name: Fault
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+      priority: 1
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
@@ -48,15 +68,75 @@ spec:
           metadata:
             type: object
           spec:
-            description: A queue's limits. Every field may change; containers that run are not touched.
+            description: A queue's terms. Every field may change. One marked as inherited is the parent's where it is unset.
             type: object
             properties:
+              parent:
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
+                  rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                description: The YarnQueue above it. Unset, it is `root`, which need not exist.
+              yarnName:
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: 'is one part of a path: not root, with no ''.'', and with no space at either end'
+                  rule: self.matches('^[^.[:cntrl:]]+$') && self == self.trim() && self != 'root'
+                description: Its part of the path by which Hadoop's clients know it. Unset, the resource's name.
+              state:
+                enum:
+                - RUNNING
+                - STOPPED
+                type: string
+                description: A STOPPED queue and those below it take no new applications. Those that they have carry on.
+              guarantee:
+                type: object
+                x-kubernetes-validations:
+                - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
+                  rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                description: What it gets when it asks, by preemption if need be. Unset, nothing.
+                properties:
+                  memory:
+                    maxLength: 32
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
+                      rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
+                        >= 0
+                    description: Memory, such as 64Gi. Unset, it is not bounded here.
+                  vcores:
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 1 to 1000000
+                      rule: self >= 1 && self <= 1000000
+                    description: Virtual cores. Unset, they are not bounded here.
+                  extended:
+                    additionalProperties:
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: must be a whole number from 1 to 1000000
+                        rule: self >= 1 && self <= 1000000
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: names need a domain, as nvidia.com/gpu has
+                      rule: self.all(name, name.contains('/'))
+                    description: Extended resources by name, such as nvidia.com/gpu.
+                  percent:
+                    type: number
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 100
+                      rule: self >= 0.0 && self <= 100.0
+                    description: A share of the parent's guarantee, or at the top of the cluster. Siblings' may add up to
+                      at most 100.
               maximum:
                 type: object
                 x-kubernetes-validations:
                 - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
                   rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
-                description: The most that its containers may hold together. Unset, the whole cluster.
+                description: The most that its containers may hold together. Unset, its parent's.
                 properties:
                   memory:
                     maxLength: 32
@@ -89,10 +169,13 @@ spec:
                     x-kubernetes-validations:
                     - message: must be above 0 and at most 100
                       rule: self > 0.0 && self <= 100.0
-                    description: A share of the cluster's capacity.
+                    description: A share of the parent's maximum, or at the top of the cluster.
+              preemptible:
+                type: boolean
+                description: If false, what it has borrowed is never taken back. Inherited; else true.
               maxContainer:
                 type: object
-                description: The largest container. The operator's own limit holds as well.
+                description: The largest container. The operator's own limit holds as well. Inherited.
                 properties:
                   memory:
                     maxLength: 32
@@ -121,16 +204,148 @@ spec:
                       rule: self.all(name, name.contains('/'))
                     description: Extended resources by name, such as nvidia.com/gpu.
               maxMasterPercent:
-                default: 10
-                description: The share of the maximum that masters may hold. One master is always let through.
                 type: number
                 x-kubernetes-validations:
                 - message: must be above 0 and below 100, to leave room for workers
                   rule: self > 0.0 && self < 100.0
+                description: The share of a leaf's maximum that masters may hold. One master is always let through. Inherited;
+                  else 10.
+              ordering:
+                enum:
+                - FIFO
+                - Fair
+                type: string
+                description: Among applications of one priority, the oldest goes first, or who holds least. Inherited; else
+                  FIFO.
+              userLimit:
+                type: object
+                description: What one user may hold of a leaf. Inherited, as a whole.
+                properties:
+                  minimumPercent:
+                    type: number
+                    x-kubernetes-validations:
+                    - message: must be above 0 and at most 100
+                      rule: self > 0.0 && self <= 100.0
+                    description: While several users wait, one who holds more than an equal share and more than this gets
+                      no more.
+                  factor:
+                    type: number
+                    x-kubernetes-validations:
+                    - message: must be above 0 and at most 1000000
+                      rule: self > 0.0 && self <= 1000000.0
+                    description: A user who holds more than this times the guarantee gets no more. Unset, a lone user may
+                      borrow.
+              maxApplications:
+                type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number from 0 to 2147483647
+                  rule: self >= 0 && self <= 2147483647
+                description: With this many live applications here and below, further ones are refused.
+              maxParallelApplications:
+                type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number from 0 to 2147483647
+                  rule: self >= 0 && self <= 2147483647
+                description: With this many let in here and below, further ones wait.
+              maxParallelApplicationsPerUser:
+                type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number from 0 to 2147483647
+                  rule: self >= 0 && self <= 2147483647
+                description: The same, for each user.
+              maxParallelApplicationsOf:
+                additionalProperties:
+                  type: integer
+                  x-kubernetes-validations:
+                  - message: must be a whole number from 0 to 2147483647
+                    rule: self >= 0 && self <= 2147483647
+                maxProperties: 1024
+                type: object
+                description: Other figures for these users.
+              defaultPriority:
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+                description: The priority of applications that set none. Inherited; else 0.
+              defaultLifetime:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                    && self.matches(''[1-9]'')'
+                description: The lifetime of applications that set none. Inherited.
+              maxLifetime:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                    && self.matches(''[1-9]'')'
+                description: A longer lifetime, or none, is lowered to this. Inherited.
+              nodeLabels:
+                maxItems: 256
+                type: array
+                description: The node labels that it may use, besides nodes that have none. Inherited; else `*`, any that
+                  a node has.
+                items:
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be a label's value, or *
+                    rule: self == '*' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+              defaultNodeLabel:
+                maxLength: 63
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                  rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                description: The node label of applications that name none. Inherited.
+              acls:
+                type: object
+                description: Who may use it. An applied application's user is `system:namespace:` and its namespace.
+                properties:
+                  submit:
+                    maxLength: 16384
+                    type: string
+                    description: 'Who may submit here and below: users, a space, then groups. With none set in its line, anyone
+                      may.'
+                  administer:
+                    maxLength: 16384
+                    type: string
+                    description: Who may submit here and below, and see and change the applications there over RPC.
+              mappings:
+                maxItems: 1024
+                type: array
+                description: On `root` only. An application for `default` goes to the first of these that is for its user
+                  and exists.
+                items:
+                  required:
+                  - queue
+                  type: object
+                  properties:
+                    user:
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                      description: The user that it is for. Unset, any.
+                    group:
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                      description: A group that the user must be in. Unset, any.
+                    queue:
+                      description: A leaf, by YARN's name or path. It may hold %user, %primary_group and %secondary_group.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+              mappingsOverride:
+                type: boolean
+                description: On `root` only. If true, mappings also move applications that name another queue.
               namespaces:
                 maxItems: 1024
                 type: array
-                description: The namespaces that may submit. Unset, every one that the operator serves.
+                description: The namespaces that may submit. Inherited; else every one that the operator serves.
                 items:
                   maxLength: 253
                   type: string
@@ -143,14 +358,18 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an image reference with no white space, such as busybox:1.37
                   rule: self.matches('^[!-~]+$')
-                description: The image of containers for which neither they nor their application name one.
+                description: The image of containers for which neither they nor their application name one. Inherited.
               allow:
                 type: object
-                description: What pod templates may use besides the allow-list. Unset, nothing.
+                description: What pod templates may use besides the allow-list. Inherited, as a whole; else nothing.
                 properties:
+                  hostNetwork:
+                    default: false
+                    description: The node's network and host ports, so that a Hadoop container's host is its node's name.
+                    type: boolean
                   hostAccess:
                     default: false
-                    description: Host namespaces, host ports, and hostPath, nfs and inline csi volumes.
+                    description: Those, the other host namespaces, and hostPath, nfs and inline csi volumes.
                     type: boolean
                   privileged:
                     default: false
@@ -179,7 +398,7 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
               submissions:
                 type: object
-                description: What applications that are submitted over Hadoop RPC get, since they cannot say it themselves.
+                description: For applications submitted over Hadoop RPC, which cannot say it themselves. Inherited, as a whole.
                 properties:
                   namespace:
                     maxLength: 253
@@ -3117,23 +3336,49 @@ spec:
                       description: Extended resources by name, such as nvidia.com/gpu.
                 maxProperties: 64
                 type: object
-                description: Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added.
+                description: Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited,
+                  as a whole.
             default: {}
           status:
-            description: The queue's use.
+            description: The use of the queue and all below it. A queue that has never been in force has only conditions.
             required:
-            - maximum
-            - used
-            - usedByMasters
             - observedGeneration
             type: object
             properties:
+              path:
+                type: string
+                description: Its path in YARN.
+              state:
+                enum:
+                - RUNNING
+                - DRAINING
+                - STOPPED
+                type: string
+                description: DRAINING if it takes no new applications but still has some.
+              guarantee:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: The guarantee in force, given the cluster's capacity.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
               maximum:
                 required:
                 - memory
                 - vcores
                 type: object
-                description: The maximum in force, given the cluster's capacity.
+                description: The maximum in force.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -3182,6 +3427,112 @@ spec:
                       type: integer
                     type: object
                     description: Extended resources by name.
+              pending:
+                required:
+                - memory
+                - vcores
+                type: object
+                description: What has been asked for and waits for room.
+                properties:
+                  memory:
+                    description: Memory, in Mi.
+                    type: string
+                  vcores:
+                    description: Virtual cores.
+                    type: integer
+                  extended:
+                    additionalProperties:
+                      type: integer
+                    type: object
+                    description: Extended resources by name.
+              pendingContainers:
+                type: integer
+                description: In how many containers.
+              waiting:
+                type: array
+                description: The five commonest reasons why they wait.
+                items:
+                  required:
+                  - reason
+                  - containers
+                  type: object
+                  properties:
+                    reason:
+                      description: Why.
+                      type: string
+                    containers:
+                      description: How many.
+                      type: integer
+              applications:
+                required:
+                - running
+                - accepted
+                type: object
+                description: Its live applications.
+                properties:
+                  running:
+                    description: RUNNING.
+                    type: integer
+                  accepted:
+                    description: 'ACCEPTED: waiting for their turn, or for their master.'
+                    type: integer
+              inForce:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                description: The last spec that was good.
               observedGeneration:
                 description: The generation of the spec that this status answers.
                 type: integer
+              conditions:
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                description: Ready, which is false while its spec is not in force or its deletion waits. The reason and message
+                  say why.
+                items:
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  type: object
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      type: string
+                    reason:
+                      description: The state behind it, in one word.
+                      type: string
+                    message:
+                      type: string
+                      description: The cause and the way out, if there is a fault.
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+        x-kubernetes-validations:
+        - rule: self.metadata.name != 'root' || !has(self.spec.parent)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.parent
+        - rule: self.metadata.name != 'root' || !has(self.spec.yarnName)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.yarnName
+        - rule: self.metadata.name != 'root' || !has(self.spec.guarantee)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.guarantee
+        - rule: self.metadata.name != 'root' || !has(self.spec.maximum)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.maximum
+        - rule: self.metadata.name == 'root' || !has(self.spec.mappings)
+          message: is for the whole cluster; set it on the YarnQueue named root
+          fieldPath: .spec.mappings
+        - rule: self.metadata.name == 'root' || !has(self.spec.mappingsOverride)
+          message: is for the whole cluster; set it on the YarnQueue named root
+          fieldPath: .spec.mappingsOverride

@@ -1,5 +1,6 @@
 {{- define "kubeyarn.rules.cluster" -}}
-- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch]}
+# The patch is for the finalizer of a queue that is in use.
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
@@ -33,9 +34,10 @@
 {{- end }}
 
 {{- define "kubeyarn.rules.served" -}}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [{{ if (.Values.rpc).enabled }}create, {{ end }}delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [{{ if (.Values.rpc).enabled }}create, patch, {{ end }}delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [create, delete]}
 - {apiGroups: [""], resources: [pods], verbs: [create, patch, delete]}
+- {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
 {{- end }}
 
 {{- define "kubeyarn.rules.master" -}}
@@ -53,4 +55,8 @@
 {{- define "kubeyarn.rules.finalizers" -}}
 - {apiGroups: [""], resources: [pods], verbs: [get, list, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, patch]}
+{{- end }}
+
+{{- define "kubeyarn.rules.queueFinalizers" -}}
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, patch]}
 {{- end }}

@@ -15,4 +15,5 @@
 {{ include "kubeyarn.grant" (merge (dict "rules" "kubeyarn.rules.finalizers" "namespace" .) $hook) }}
 {{- end }}
 {{ include "kubeyarn.grant" (merge (dict "rules" "kubeyarn.rules.lease" "namespace" .Release.Namespace) $hook) }}
+{{ include "kubeyarn.grant" (merge (dict "rules" "kubeyarn.rules.queueFinalizers") $hook) }}
 {{ include "kubeyarn.hook" (merge (dict "args" $args) $hook) }}

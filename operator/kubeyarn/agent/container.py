@@ -38,6 +38,7 @@ class Container:
         self.assignment = Assignment()
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
+        self.version = 0
         self.ending: Ending | None = None
         self._pod = pod
         self._wrapper = wrapper
@@ -74,6 +75,13 @@ class Container:
             asyncio.get_running_loop().call_later(self.assignment.stop_grace_seconds, self._wrapper.signal, "KILL")
         elif self._launching:
             self._launching.cancel()
+
+    def resize(self, resource: records.Resource, version: int) -> None:
+        """The pod has this size already. The operator must hear that the master took it up (CONT-9)."""
+        if version > self.version:
+            self.version = version
+            self.assignment.resource.CopyFrom(resource)
+            self._changed()
 
     def signal(self, command: records.Signal) -> None:
         if self.stage == NodeStatus.STAGE_RUNNING:

@@ -54,7 +54,9 @@ class Heartbeats:
 
     def _status(self) -> own.NodeStatus:
         self._news.clear()
-        return own.NodeStatus(stage=self._container.stage, sickness=_sickness(self._pod.data))
+        return own.NodeStatus(
+            stage=self._container.stage, sickness=_sickness(self._pod.data), version=self._container.version
+        )
 
     async def _register(self) -> None:
         request = own.AgentRegisterRequest(
@@ -104,6 +106,8 @@ class Heartbeats:
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         for command in answer.signals:
             self._container.signal(command)
+        if answer.HasField("resource"):
+            self._container.resize(answer.resource, answer.version)
         if answer.HasField("ending"):
             self._container.ending = Ending(answer.ending.exit_status, answer.ending.diagnostics)
         return answer.heard

@@ -1,4 +1,4 @@
-"""The container protocol (CONT-3 to CONT-6), for the one container that this agent has."""
+"""The container protocol (CONT-3 to CONT-6, CONT-9), for the one container that this agent has."""
 
 import hmac
 import time
@@ -42,6 +42,8 @@ class NodeService:
         self.server.offer(protocols.START, self._start)
         self.server.offer(protocols.STOP, self._stop)
         self.server.offer(protocols.STATUSES, self._statuses)
+        self.server.offer(protocols.UPDATE, lambda who, request: self._update(who, request.update_container_token))
+        self.server.offer(protocols.INCREASE, lambda who, request: self._update(who, request.increase_containers))
         self.server.offer(protocols.SIGNAL_AT_NODE, self._signal)
 
     def _password(self, identifier: bytes) -> bytes:
@@ -90,6 +92,7 @@ class NodeService:
                 answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))
+            container.resize(said.resource, said.version)
             container.start(launch)
             answer.succeeded_requests.append(said.container_id)
         return answer
@@ -109,6 +112,22 @@ class NodeService:
             else:
                 self.container.stop(STOPPED)
                 answer.succeeded_requests.append(wanted)
+        return answer
+
+    async def _update(self, identifier: bytes, given: Iterable[Token]) -> calls.StopAnswer:
+        self._admit(identifier)
+        answer, container = calls.StopAnswer(), self.container
+        for said in [self._verified(token) for token in given]:
+            error, name = self._lacks(said.container_id), convert.container_id(said.container_id)
+            if not error and said.expiry_time_stamp < convert.milliseconds(time.time()):
+                error = YarnError(f"The container token of {name} has expired; ask for the size again")
+            if not error and said.version < container.version:
+                error = YarnError(f"Container {name} has version {container.version}, and the token {said.version}")
+            if error:
+                answer.failed_requests.append(convert.from_failure(said.container_id, error))
+            else:
+                container.resize(said.resource, said.version)
+                answer.succeeded_requests.append(said.container_id)
         return answer
 
     async def _statuses(self, identifier: bytes, request: calls.SomeContainers) -> calls.StatusesAnswer:

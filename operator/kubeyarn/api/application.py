@@ -7,14 +7,15 @@ from pydantic import Field
 from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, Spec, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
-from kubeyarn.api.values import Amounts, Conditions, Duration, Image, Name, Priority, Time, between
+from kubeyarn.api.values import Acl, Amounts, Conditions, Duration, Image, Name, NodeLabel, Priority, Time, between
 from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus
 
 MAX_GROUPS = 32
 # Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.
 MAX_MEMBERS = 100_000
+MAX_GANG = 5000  # It is granted in one step, on the loop that all tenants share.
 MAX_ATTEMPTS = 1000
-MAX_TAGS, MAX_TAG, MAX_NAME, MAX_ACL, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 16_384, 253, 2048, 65_536
+MAX_TAGS, MAX_TAG, MAX_NAME, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 253, 2048, 65_536
 KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
 _ONLY_RETRIED = "needs a master: only a master is retried"
 _ANEW = "delete the application and apply it again"
@@ -23,7 +24,10 @@ _ANEW = "delete the application and apply it again"
 class GroupSpec(Launch):
     MUTABLE = frozenset({"name", "count"})  # The name is the list's key: the application's rule holds it.
     ANEW = _ANEW
-    RULES = (Rule("has(self.command)", NO_PROGRAM, "command"),)
+    RULES = (
+        Rule("has(self.command)", NO_PROGRAM, "command"),
+        Rule(f"!has(self.gang) || !self.gang || self.count <= {MAX_GANG}", f"of a gang is at most {MAX_GANG}", "count"),
+    )
 
     name: Annotated[
         str,
@@ -35,6 +39,8 @@ class GroupSpec(Launch):
     """How many members, numbered from 0. May change: lowering it releases the highest ones."""
     retries: Annotated[int, between(0, 1000)] = 0
     """How often one member may fail and be run again. Being lost through no fault of its own does not count."""
+    gang: bool | None = None
+    """If true its members are granted all together, and hold no room until they can be."""
 
 
 class MasterSpec(Launch):
@@ -63,9 +69,9 @@ class MasterReport(Model):
 
 
 class AclsSpec(Model):
-    view: Annotated[str, Field(max_length=MAX_ACL)] | None = None
+    view: Acl | None = None
     """Who else may read its reports: users, a space, then groups, each separated by commas. `*` is everybody."""
-    modify: Annotated[str, Field(max_length=MAX_ACL)] | None = None
+    modify: Acl | None = None
     """Who else may kill it and signal its containers, in the same form."""
 
 
@@ -80,7 +86,7 @@ def _never_with_groups(field: str) -> Rule:
 class ApplicationSpec(Spec):
     """What to run. Needs exactly one of `groups`, `master` and `unmanaged`."""
 
-    MUTABLE = frozenset({"groups", "priority", "lifetime", "ttl_after_finished", "report", "kill", "finish"})
+    MUTABLE = frozenset({"queue", "groups", "priority", "lifetime", "ttl_after_finished", "report", "kill", "finish"})
     ANEW = _ANEW
     RULES = (
         Rule(
@@ -114,7 +120,9 @@ class ApplicationSpec(Spec):
     )
 
     queue: Name = "default"
-    """The YarnQueue that it runs in."""
+    """The YarnQueue to run in, a leaf. Changing it moves the application, with its containers."""
+    node_label: NodeLabel | None = None
+    """The node label of containers that name none. Unset, the queue's default."""
     image: Image | None = None
     """The image of all its containers that name none. Unset, the queue's."""
     pod_template: PodTemplate | None = None
@@ -151,10 +159,10 @@ class ApplicationSpec(Spec):
     """Only attempts that failed within this time count towards `maxAttempts`. Unset, all do."""
     keep_containers_across_attempts: bool | None = None
     """If true, running containers outlive a failed attempt. Unset, they end with it."""
-    priority: Priority = 0
-    """Among waiting applications the larger is served first. May change."""
+    priority: Priority | None = None
+    """In its queue the larger is served first. Unset, the queue's default. May change."""
     lifetime: Duration | None = None
-    """It is killed this long after its creation, time in the queue included. May change."""
+    """It is killed this long after its creation, time in the queue included. Unset, the queue's default. May change."""
     ttl_after_finished: Duration | None = None
     """It is deleted this long after its end. Unset, it stays. May change."""
     application_name: Annotated[str, Field(max_length=MAX_NAME)] | None = None
@@ -221,6 +229,19 @@ class EarlierAttempt(Model):
     """When it failed."""
 
 
+class Inherited(Model):
+    priority: int | None = None
+    """The queue's default priority."""
+    default_lifetime: int | None = None
+    """Its default lifetime, in seconds."""
+    max_lifetime: int | None = None
+    """Its longest lifetime, in seconds."""
+    node_label: str | None = None
+    """The first queue's default node label."""
+    image: str | None = None
+    """The first queue's image, once the application has moved."""
+
+
 class ApplicationStatus(Model):
     """What has become of it."""
 
@@ -228,6 +249,18 @@ class ApplicationStatus(Model):
     """YARN's id of the application."""
     user: str | None = None
     """Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace."""
+    queue: str | None = None
+    """The YarnQueue that it is in."""
+    mapped_from: str | None = None
+    """`spec.queue`, if a mapping chose another."""
+    move_refusal: str | None = None
+    """Why it has not moved to `spec.queue`."""
+    inherited: Inherited | None = None
+    """What it took from its queue when it entered. Later edits to the queue do not change these."""
+    priority: int | None = None
+    """The priority in force."""
+    lifetime_seconds: int | None = None
+    """The lifetime in force."""
     state: ApplicationState
     """Its state. FINISHED, FAILED and KILLED are final."""
     final_status: FinalStatus
@@ -260,6 +293,8 @@ class ApplicationStatus(Model):
     """The current master."""
     max_container: Amounts | None = None
     """The most memory and vcores that one container may ask for."""
+    headroom: Amounts | None = None
+    """How much more it could be granted, for a master of the Kubernetes protocol. At most 5 seconds old."""
     containers: ContainerCounts = ContainerCounts()
     """How many containers are in each state, over all attempts."""
     resource_seconds: dict[str, int] | None = None

@@ -5,8 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from kubeyarn.api.launch import NO_PROGRAM, Launch
-from kubeyarn.api.model import Model, Rule
+from kubeyarn.api.model import Model, Rule, unchanged
 from kubeyarn.api.values import INT32_MAX, Amounts, Conditions, Name, Priority, Time, between
+from kubeyarn.core.container import ResizeState
 from kubeyarn.core.states import ContainerState
 
 
@@ -29,13 +30,14 @@ class GrantOf(Model):
 
 
 class ContainerSpec(Launch):
-    """A request for one container, and what to run in it."""
+    """A request for one container, and what to run in it. Changing its memory or vcores resizes it in place."""
 
-    MUTABLE = frozenset({"stop"})
+    MUTABLE = frozenset({"stop", "resources"})
     ANEW = "delete the YarnContainer and apply it again"
     RULES = (
         Rule("self.stop || !oldSelf.stop", f"cannot be taken back; {ANEW}", "stop"),
         Rule("has(self.command) || has(self.grant) || has(self.master)", NO_PROGRAM, "command"),
+        Rule(f"!has(self.grant) || ({unchanged('resources')})", "is for its master to change, over RPC", "resources"),
     )
 
     application: Name
@@ -61,6 +63,15 @@ class Stopping(Model):
     """Why."""
 
 
+class ResizeStatus(Model):
+    resources: Amounts
+    """The size that was asked for."""
+    state: ResizeState
+    """Waiting for room in the queue, in progress on its node, or refused. It keeps its size if it is refused."""
+    message: str = ""
+    """Why it waits, or was refused."""
+
+
 class ContainerStatus(Model):
     """What has become of it."""
 
@@ -83,6 +94,16 @@ class ContainerStatus(Model):
     """The UID of the YarnApplication that it is pinned to."""
     attempt: int | None = None
     """The attempt that it was asked for in."""
+    resources: Amounts | None = None
+    """Its size, once it is granted."""
+    version: int | None = None
+    """How often it has been resized."""
+    resize: ResizeStatus | None = None
+    """A change of size that has not been made."""
+    fallback: Amounts | None = None
+    """What it shrinks back to unless its Hadoop master takes up its growth."""
+    preemption_time: Time | None = None
+    """A warning: it will be preempted then, unless room comes free in another way."""
     charged: Amounts | None = None
     """What its queue is charged for it, sidecars included."""
     pod: str | None = None

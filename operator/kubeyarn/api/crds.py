@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from kubeyarn.api import GROUP, VERSION
 from kubeyarn.api.application import ApplicationSpec, ApplicationStatus
 from kubeyarn.api.container import ContainerSpec, ContainerStatus
-from kubeyarn.api.model import Json, Model
-from kubeyarn.api.queue import QueueSpec, QueueStatus
+from kubeyarn.api.model import Json, Model, Rule
+from kubeyarn.api.queue import ROOT_RULES, QueueSpec, QueueStatus
 
 
 def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Json:
@@ -26,6 +26,7 @@ class Definition:
     columns: tuple[Json, ...]
     namespaced: bool = True
     selectable: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()  # Those that need the object's name.
 
     @property
     def plural(self) -> str:
@@ -40,7 +41,9 @@ class Definition:
             "spec": spec if self.namespaced else spec | {"default": {}},
             "status": structural(self.status, defaults=False),
         }
-        schema = {"type": "object", "description": self.about, "properties": properties}
+        schema: Json = {"type": "object", "description": self.about, "properties": properties}
+        for rule in self.rules:
+            rule.add_to(schema)
         return schema | ({"required": ["spec"]} if self.namespaced else {})
 
     def manifest(self) -> Json:
@@ -111,7 +114,7 @@ DEFINITIONS = (
         ApplicationStatus,
         (
             _column("Id", ".status.applicationId"),
-            _column("Queue", ".spec.queue"),
+            _column("Queue", ".status.queue"),
             _column("State", ".status.state"),
             _column("Final", ".status.finalStatus"),
             _column("Attempt", ".status.attempt", "integer", wide=True),
@@ -119,7 +122,7 @@ DEFINITIONS = (
             _column("Running", ".status.containers.running", "integer"),
             _column("Diagnostics", ".status.diagnostics", wide=True),
         ),
-        selectable=(".spec.queue", ".status.state"),
+        selectable=(".spec.queue", ".status.queue", ".status.state"),
     ),
     Definition(
         "YarnContainer",
@@ -145,11 +148,18 @@ DEFINITIONS = (
         QueueSpec,
         QueueStatus,
         (
+            _column("Path", ".status.path"),
+            _column("Ready", '.status.conditions[?(@.type=="Ready")].status'),
             _column("Used-Memory", ".status.used.memory"),
+            _column("Guaranteed", ".status.guarantee.memory"),
             _column("Max-Memory", ".status.maximum.memory"),
             _column("Used-Vcores", ".status.used.vcores", "integer"),
             _column("Max-Vcores", ".status.maximum.vcores", "integer"),
+            _column("Pending", ".status.pendingContainers", "integer"),
+            _column("Waiting-For", ".status.waiting[0].reason", wide=True),
+            _column("Fault", '.status.conditions[?(@.type=="Ready")].message', wide=True),
         ),
         namespaced=False,
+        rules=ROOT_RULES,
     ),
 )

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from kubeyarn.api.model import Model, Rule, Spec
-from kubeyarn.api.values import Image, Size
+from kubeyarn.api.values import Image, NodeLabel, Size
+from kubeyarn.core import placement as core
 
 # Linux passes at most 128 KiB as one argument or variable.
 Text = Annotated[str, Field(max_length=131_071, json_schema_extra={"pattern": r"^[^\x00]*$"})]
@@ -32,7 +33,13 @@ class Variable(Model):
 
 
 class Placement(Model):
-    RULES = (Rule("has(self.hosts) || has(self.racks)", "needs hosts or racks; leave it out to run anywhere"),)
+    RULES = (
+        Rule(
+            "has(self.hosts) || has(self.racks) || self.relaxLocality"
+            " && (has(self.nodeLabel) || has(self.excludeHosts) || has(self.excludeRacks))",
+            "needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere",
+        ),
+    )
 
     hosts: Names | None = None
     """Names of nodes to run on."""
@@ -40,6 +47,23 @@ class Placement(Model):
     """Racks to run in. A node's rack is its label topology.kubernetes.io/zone."""
     relax_locality: bool = True
     """If true the hosts and racks are a preference; if false the container runs nowhere else."""
+    exclude_hosts: Names | None = None
+    """Nodes never to run on."""
+    exclude_racks: Names | None = None
+    """Racks never to run in."""
+    node_label: NodeLabel | None = None
+    """Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset, the application's."""
+
+    def to_core(self, label: str) -> core.Placement:
+        def places(hosts: list[str] | None, racks: list[str] | None) -> tuple[str, ...]:
+            return *(hosts or ()), *("/" + rack.removeprefix("/") for rack in racks or ())
+
+        return core.Placement(
+            label if self.node_label is None else self.node_label,
+            places(self.hosts, self.racks),
+            not self.relax_locality,
+            frozenset(places(self.exclude_hosts, self.exclude_racks)),
+        )
 
 
 class Launch(Spec):
@@ -55,3 +79,7 @@ class Launch(Spec):
     """Environment variables."""
     placement: Placement | None = None
     """Where it should run. Unset, anywhere."""
+
+    def placed(self, label: str) -> core.Placement:
+        """`label` is the application's."""
+        return (self.placement or Placement()).to_core(label)

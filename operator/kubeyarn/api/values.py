@@ -17,6 +17,8 @@ MEMORY_PATTERN = "^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$"
 _DURATION_PATTERN = "^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$"
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 INT32_MAX = 2**31 - 1
+LABEL_PATTERN = "^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$"
+MAX_ACL = 16_384
 
 Memory = Annotated[
     str,
@@ -42,6 +44,15 @@ Name = Annotated[
         "must be the name of a Kubernetes object: lower-case letters, digits, '-' and '.'",
     ),
 ]
+NodeLabel = Annotated[
+    str,
+    Field(max_length=63),
+    Rule(
+        f"self == '' || self.matches('{LABEL_PATTERN}')",
+        "must be the value of a Kubernetes label: letters, digits, '-', '_' and '.'",
+    ),
+]
+Acl = Annotated[str, Field(max_length=MAX_ACL)]
 Image = Annotated[
     str,
     Field(max_length=512),
@@ -129,6 +140,8 @@ class Condition(Model):
     """Whether it holds."""
     reason: str
     """The state behind it, in one word."""
+    message: str | None = None
+    """The cause and the way out, if there is a fault."""
     last_transition_time: Time
     """When `status` last changed."""
 

@@ -84,6 +84,22 @@ def env(
     _exit_on(tasks.run(tasks.write_environment(kubeconfig, context, home_namespace, folder, dialled, hours)))
 
 
+@app.command("import")
+def import_queues(
+    file: Annotated[Path, typer.Argument(help="capacity-scheduler.xml or fair-scheduler.xml.", readable=False)],
+) -> None:
+    """Write a scheduler's queues as YarnQueues, and list on standard error what they leave out."""
+    from kubeyarn import importer
+
+    try:
+        manifests, notes = importer.convert(file)
+    except importer.Unreadable as error:
+        return _exit_on(str(error))
+    for note in notes:
+        typer.echo(note, err=True)
+    return typer.echo(manifests.encode(), nl=False)
+
+
 @app.command()
 def install_crds(kubeconfig: Kubeconfig = None, context: Context = None) -> None:
     """Install this version's CRDs, or upgrade to them."""

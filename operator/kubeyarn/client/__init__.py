@@ -9,6 +9,7 @@ from kubeyarn.client.records import (
     Launch,
     LocalResource,
     NodeReport,
+    Placement,
     Registration,
     Submission,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "Master",
     "NodeId",
     "NodeReport",
+    "Placement",
     "Registration",
     "Resource",
     "Submission",

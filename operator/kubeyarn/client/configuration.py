@@ -7,16 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
-from xml.etree import ElementTree
 
 from kubeyarn.hadoop import site
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
 from kubeyarn.hadoop.tokens import Credentials
 
-MAX_FILE_BYTES = 4 * 2**20
-MAX_SUBSTITUTIONS = 20
 _HOST = "yarn.resourcemanager.hostname"
-_VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+))(?::([0-9]{1,5}))?", re.ASCII)
 
 
@@ -42,7 +38,7 @@ class Configuration:
         if properties.get("yarn.resourcemanager.ha.enabled", "").lower() == "true":
             raise Misconfigured(f"{path} lists several ResourceManagers, which is not supported; name one")
         try:
-            credentials = Credentials.parse(_read(Path(token_file))) if token_file else Credentials()
+            credentials = Credentials.parse(site.read(Path(token_file))) if token_file else Credentials()
         except Malformed as error:
             raise Misconfigured(f"{token_file}: {error}") from error
         return cls(
@@ -53,35 +49,8 @@ class Configuration:
         )
 
 
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise Misconfigured(f"{path} cannot be read: {error.strerror}") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise Misconfigured(f"{path} is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    return data
-
-
 def _properties(path: Path) -> dict[str, str]:
-    try:
-        root = ElementTree.fromstring(_read(path))
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
-    if root.find("{*}include") is not None:
-        raise Misconfigured(f"{path} includes another file, which is not supported; put the addresses in it")
-    properties: dict[str, str] = {}
-    final: set[str] = set()
-    for entry in root.findall("property"):
-        name, value, is_final = (
-            (entry.findtext(part) or entry.get(part, "")).strip() for part in ("name", "value", "final")
-        )
-        if value and name not in final:
-            properties[name] = value
-        if is_final == "true":
-            final.add(name)
-    return properties
+    return {name: value.strip() for name, value in site.properties(site.parse(path)).items() if value.strip()}
 
 
 def _address(path: Path, properties: Mapping[str, str], name: str, port: int) -> tuple[str, int]:
@@ -90,8 +59,7 @@ def _address(path: Path, properties: Mapping[str, str], name: str, port: int) ->
         if name == site.CLIENT_ADDRESS:
             raise Misconfigured(f"{path} sets neither {name} nor {_HOST}")
         return _address(path, properties, site.CLIENT_ADDRESS, port)[0], port
-    for _ in range(MAX_SUBSTITUTIONS):
-        text = _VARIABLE.sub(lambda found: properties.get(found[1], found[0]), text[:1024], count=1)
+    text = site.expanded(text, properties)[:1024]
     if not (match := _ADDRESS.fullmatch(text)) or not 0 < int(match[3] or port) < 2**16:
         raise Misconfigured(f"{path} gives {text[:300]!r} for {name}, which is not HOST or HOST:PORT")
     return match[1] or match[2], int(match[3] or port)

@@ -4,18 +4,19 @@ import asyncio
 import logging
 import os
 import socket
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.nodes import Nodes
-from kubeyarn.client.records import Container, ContainerStatus, Launch, NodeReport, Registration
+from kubeyarn.client.records import Container, ContainerStatus, Launch, NodeReport, Placement, Registration
 from kubeyarn.client.scheduler import Scheduler
 from kubeyarn.core.ids import ContainerId
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, InvalidToken, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS, EAGER_SECONDS = 1, 0.2
 
+_GROWN = calls.ContainerUpdate.TYPE_INCREASE_RESOURCE
 _Callback = Callable[[], Awaitable[None]]
 
 
@@ -43,6 +45,7 @@ class Master:
         self._node_calls: dict[ContainerId, asyncio.Task[None]] = {}
         self._verdict: tuple[FinalStatus, str] | None = None
         self._is_over = False
+        self._warned: list[ContainerId] = []
 
     # From the ResourceManager
 
@@ -56,6 +59,15 @@ class Master:
         """Each once. It includes containers of earlier attempts, and pods that failed before they were granted."""
 
     async def on_nodes_updated(self, nodes: Sequence[NodeReport]) -> None: ...
+
+    async def on_preemption(self, containers: Sequence[ContainerId]) -> None:
+        """These will be taken soon, unless as much is released. Called each time that they change, also to none."""
+
+    async def on_container_updated(self, container: Container) -> None:
+        """It has its new size. Use this object from now on: it has the new version."""
+
+    async def on_update_container_error(self, container: ContainerId, error: YarnError) -> None:
+        log.warning("%s keeps its size: %s", container, error)
 
     async def on_shutdown_request(self) -> None:
         """The attempt is over. `run` returns after this."""
@@ -82,9 +94,21 @@ class Master:
 
     # What a master can do
 
-    def request(self, resource: Resource, count: int = 1, priority: int = 0) -> None:
+    def request(
+        self, resource: Resource, count: int = 1, priority: int = 0, placement: Placement | None = None
+    ) -> None:
         """Asks for so many more. A negative count takes back asks that still wait."""
-        self._scheduler.want(resource, priority, count)
+        self._scheduler.want(resource, priority, count, placement)
+        self._hurry.set()
+
+    def update_blacklist(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
+        """Hosts and racks on which no further container is granted."""
+        self._scheduler.update_blacklist(add, remove)
+        self._hurry.set()
+
+    def resize(self, container: Container, resource: Resource) -> None:
+        """Grows or shrinks one that has been started."""
+        self._scheduler.resize(container, resource)
         self._hurry.set()
 
     def release(self, container: Container) -> None:
@@ -172,6 +196,23 @@ class Master:
             self._callbacks.put_nowait(partial(self.on_containers_completed, completed))
         if allocated := [Container.of(each) for each in answer.allocated_containers]:
             self._callbacks.put_nowait(partial(self.on_containers_allocated, allocated))
+        for update in answer.updated_containers:
+            self._take_up(Container.of(update.container), has_grown=update.update_type == _GROWN)
+        for error in answer.update_errors:
+            identity = convert.container_id(error.update_request.container_id)
+            self._callbacks.put_nowait(partial(self.on_update_container_error, identity, YarnError(error.reason)))
+        warned = sorted(convert.container_id(each.id) for each in answer.preempt.contract.container)
+        if warned != self._warned:
+            self._warned = warned
+            self._callbacks.put_nowait(partial(self.on_preemption, warned))
+
+    def _take_up(self, container: Container, *, has_grown: bool) -> None:
+        async def call() -> _Callback:
+            if has_grown:  # Or it would shrink back (CONT-9).
+                await self._nodes.update(container)
+            return partial(self.on_container_updated, container)
+
+        self._call_node(container, call, lambda container, error: self.on_update_container_error(container.id, error))
 
     def _call_node(
         self,

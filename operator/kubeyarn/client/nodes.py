@@ -43,6 +43,11 @@ class Nodes:
                 ).failed_requests
             )
 
+    async def update(self, container: Container) -> None:
+        request = calls.UpdateRequest(update_container_token=[container.message.container_token])
+        async with self.channel(container.node) as channel:
+            _raise_any((await channel.call(protocols.UPDATE, request)).failed_requests)
+
     async def status(self, container: Container) -> ContainerStatus:
         async with self.channel(container.node) as channel:
             answer = await channel.call(protocols.STATUSES, calls.SomeContainers(container_id=[container.message.id]))

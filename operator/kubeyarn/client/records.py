@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from kubeyarn.core.acls import Acls
 from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.nodes import DEFAULT_RACK
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop import convert
@@ -75,6 +76,25 @@ class Launch:
 
 
 @dataclass(frozen=True)
+class Placement:
+    """Where a container should run. Racks begin with a slash."""
+
+    hosts: Sequence[str] = ()
+    racks: Sequence[str] = ()
+    relax_locality: bool = True
+    node_label: str | None = None
+
+    def __post_init__(self) -> None:
+        for part in ("hosts", "racks"):  # So that a list and a tuple are the same ask.
+            object.__setattr__(self, part, tuple(getattr(self, part)))
+
+    def entries(self) -> dict[str, bool]:
+        """The names that are asked for, each with its relaxLocality (ALLOC-3, ALLOC-4)."""
+        implied = {DEFAULT_RACK: self.relax_locality} if self.hosts else {}
+        return {**implied, **dict.fromkeys((*self.hosts, *self.racks), True), convert.ANY_HOST: self.relax_locality}
+
+
+@dataclass(frozen=True)
 class Submission:
     """Without a `master`, the application is unmanaged. Times are in seconds."""
 
@@ -83,13 +103,14 @@ class Submission:
     resource: Resource = field(default_factory=lambda: Resource(memory=256, vcores=1))
     queue: str = "default"
     type: str = "YARN"
-    priority: int = 0
+    priority: int | None = None
     tags: Sequence[str] = ()
     acls: Acls = field(default_factory=dict)
     max_attempts: int | None = None
     failure_validity: float | None = None
     keep_containers: bool = False
     lifetime: int | None = None
+    node_label: str | None = None
 
     def to_message(self, identity: ApplicationId) -> records.SubmissionContext:
         launch = self.master.to_message() if self.master else records.LaunchContext()
@@ -99,7 +120,8 @@ class Submission:
             application_id=convert.from_application_id(identity),
             application_name=self.name,
             queue=self.queue,
-            priority=records.Priority(priority=self.priority),
+            priority=None if self.priority is None else records.Priority(priority=self.priority),
+            node_label_expression=self.node_label,
             am_container_spec=launch,
             unmanaged_am=self.master is None,
             max_app_attempts=self.max_attempts,

@@ -1,9 +1,11 @@
 """A master's side of the AM protocol: it keeps the asks, and sends them again after a restart (RM-2)."""
 
 import asyncio
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kubeyarn.client.configuration import Configuration
+from kubeyarn.client.records import Container, Placement
 from kubeyarn.core.ids import ContainerId
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus
@@ -20,6 +22,7 @@ FINISH_POLL_SECONDS = 0.1
 class _Row:
     priority: int
     size: Resource
+    placement: Placement
     count: int = 0
     is_sent: bool = False
 
@@ -32,19 +35,37 @@ class Scheduler:
         # A row's place is its request id: the ResourceManager keeps one size for each.
         self._rows: list[_Row] = []
         self._releases: dict[ContainerId, bool] = {}  # Until it has completed; true once sent.
+        self._blacklist: dict[str, bool] = {}  # True for a name that is on it.
+        self._is_blacklist_sent = True
+        self._updates: dict[ContainerId, tuple[calls.ContainerUpdate, bool]] = {}  # Until answered; true once sent.
 
     @property
     def is_waiting(self) -> bool:
-        return any(row.count for row in self._rows)
+        return bool(self._updates) or any(row.count for row in self._rows)
 
-    def want(self, size: Resource, priority: int, more: int) -> None:
-        row = next((each for each in self._rows if (each.priority, each.size) == (priority, size)), None)
+    def want(self, size: Resource, priority: int, more: int, placement: Placement | None = None) -> None:
+        key = priority, size, placement or Placement()
+        row = next((each for each in self._rows if (each.priority, each.size, each.placement) == key), None)
         if row is None:
-            self._rows.append(row := _Row(priority, size))
+            self._rows.append(row := _Row(*key))
         row.count, row.is_sent = max(row.count + more, 0), False
 
     def release(self, container: ContainerId) -> None:
         self._releases.setdefault(container, False)
+
+    def update_blacklist(self, add: Iterable[str], remove: Iterable[str]) -> None:
+        self._blacklist |= dict.fromkeys(add, True) | dict.fromkeys(remove, False)
+        self._is_blacklist_sent = False
+
+    def resize(self, container: Container, size: Resource) -> None:
+        grows = not size.fits(container.resource)
+        update = calls.ContainerUpdate(
+            container_version=container.message.version,
+            container_id=container.message.id,
+            update_type="TYPE_INCREASE_RESOURCE" if grows else "TYPE_DECREASE_RESOURCE",
+            capability=convert.from_resource(size),
+        )
+        self._updates[container.id] = update, False
 
     def close(self) -> None:
         self._channel.close()
@@ -59,6 +80,8 @@ class Scheduler:
     async def _register(self) -> calls.RegisterAnswer:
         answer = await self._channel.call(protocols.REGISTER, self._hello)
         self._response_id, self._releases = 0, dict.fromkeys(self._releases, False)
+        self._updates = {identity: (update, False) for identity, (update, _) in self._updates.items()}
+        self._is_blacklist_sent = False
         for row in self._rows:
             row.is_sent = False
         return answer
@@ -84,6 +107,13 @@ class Scheduler:
         answer.allocated_containers.extend(filter(self._take, granted))
         for status in answer.completed_container_statuses:
             self._releases.pop(convert.container_id(status.container_id), None)
+        for answered in (
+            *(each.container_id for each in answer.completed_container_statuses),
+            *(each.container.id for each in answer.updated_containers),
+            *(each.update_request.container_id for each in answer.update_errors),
+        ):
+            if (identity := convert.container_id(answered)) in self._updates and self._updates[identity][1]:
+                del self._updates[identity]
         return answer
 
     def _take(self, container: records.Container) -> bool:
@@ -99,13 +129,22 @@ class Scheduler:
         for request_id, row in enumerate(self._rows):
             if not row.is_sent:
                 row.is_sent = True
-                request.ask.add(
-                    priority=records.Priority(priority=row.priority),
-                    resource_name=convert.ANY_HOST,
-                    capability=convert.from_resource(row.size),
-                    num_containers=row.count,
-                    allocation_request_id=request_id,
-                )
+                for name, relax in row.placement.entries().items():
+                    request.ask.add(
+                        priority=records.Priority(priority=row.priority),
+                        resource_name=name,
+                        capability=convert.from_resource(row.size),
+                        num_containers=row.count,
+                        relax_locality=relax,
+                        node_label_expression=row.placement.node_label if name == convert.ANY_HOST else None,
+                        allocation_request_id=request_id,
+                    )
+        for name, is_on in () if self._is_blacklist_sent else self._blacklist.items():
+            changes = request.blacklist_request
+            (changes.blacklist_additions if is_on else changes.blacklist_removals).append(name)
+        self._blacklist, self._is_blacklist_sent = {name: True for name, on in self._blacklist.items() if on}, True
+        request.update_requests.extend(update for update, is_sent in self._updates.values() if not is_sent)
+        self._updates = {identity: (update, True) for identity, (update, _) in self._updates.items()}
         request.release.extend(
             convert.from_container_id(each) for each, is_sent in self._releases.items() if not is_sent
         )

@@ -1,6 +1,7 @@
 """Submits, follows and kills applications."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Self
@@ -13,6 +14,7 @@ from kubeyarn.hadoop import convert, protocols, tokens
 from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import records_pb2 as records
 
 FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 1
 
@@ -81,6 +83,31 @@ class YarnClient:
             if (await self.channel.call(protocols.KILL, request)).is_kill_completed:
                 return
             await asyncio.sleep(FIRST_POLL_SECONDS)
+
+    async def move(self, identity: ApplicationId, queue: str) -> None:
+        request = calls.MoveRequest(application_id=convert.from_application_id(identity), target_queue=queue)
+        await self.channel.call(protocols.MOVE, request)
+
+    async def set_priority(self, identity: ApplicationId, priority: int) -> int:
+        """The priority that it got, which the cluster may have lowered."""
+        request = calls.PriorityRequest(
+            application_id=convert.from_application_id(identity),
+            application_priority=records.Priority(priority=priority),
+        )
+        return (await self.channel.call(protocols.SET_PRIORITY, request)).application_priority.priority
+
+    async def set_lifetime(self, identity: ApplicationId, seconds: float) -> None:
+        """It is killed this long from now, or sooner if its queue allows no more."""
+        end = convert.from_moment(time.time() + seconds)
+        request = calls.TimeoutsRequest(application_id=convert.from_application_id(identity))
+        request.application_timeouts.add(application_timeout_type=records.TIMEOUT_LIFETIME, expire_time=end)
+        await self.channel.call(protocols.SET_TIMEOUTS, request)
+
+    async def queue(self, name: str) -> records.QueueInfo | None:
+        """With all the queues below it."""
+        request = calls.QueueRequest(queue_name=name, include_child_queues=True, recursive=True)
+        answer = await self.channel.call(protocols.QUEUE, request)
+        return answer.queue_info if answer.HasField("queue_info") else None
 
     async def as_master(self, identity: ApplicationId) -> Configuration:
         """What a Master needs to run an unmanaged application from here."""

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from kubeyarn.core.acls import Acls
-from kubeyarn.core.container import Container, Grant
+from kubeyarn.core.asks import Ask, AskKey
+from kubeyarn.core.container import Container
 from kubeyarn.core.groups import Group
-from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId
+from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.lineup import Lineup
+from kubeyarn.core.placement import ANYWHERE, Placement
 from kubeyarn.core.registration import Registration
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import APPLICATION_MOVES, ApplicationState, AttemptState, FinalStatus
@@ -64,12 +67,17 @@ class Attempt:
     registration: Registration | None = None
 
 
-@dataclass(eq=False)
-class Ask:
-    """Waiting containers of one size and priority: if the first does not fit, none does."""
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What an application has from its queue. They are fixed when it enters, so no edit to a queue can kill it."""
 
-    containers: dict[Container, None] = field(default_factory=dict)
-    obstacle: str = ""
+    priority: int = 0
+    default_lifetime: float | None = None
+    max_lifetime: float | None = None
+
+    def lifetime(self, asked: float | None) -> float | None:
+        """QUEUE-5."""
+        return min(filter(None, (asked or self.default_lifetime, self.max_lifetime)), default=None)
 
 
 @dataclass(eq=False)
@@ -82,10 +90,13 @@ class Application:
     speaks_hadoop: bool = False
     master_size: Resource | None = None
     master_asked: Resource | None = None
+    master_placement: Placement = ANYWHERE
+    label: str = ""  # Of the nodes for containers that name none.
     groups: dict[str, Group] = field(default_factory=dict)
     max_attempts: int = 1
     failure_validity: float = 0
     keep_containers: bool = False
+    terms: Terms = Terms()
     priority: int = 0
     lifetime: float | None = None
     time_to_live: float | None = None
@@ -108,7 +119,13 @@ class Application:
     preempted_seconds: Resource = field(default_factory=Resource)
     live: dict[Container, None] = field(default_factory=dict)
     by_id: dict[ContainerId, Container] = field(default_factory=dict)  # The live ones that have room.
-    asks: dict[tuple[bool, int, int, Resource], Ask] = field(default_factory=dict)
+    used: Resource = field(default_factory=Resource)
+    unplaced: int = 0  # How many of those have no node.
+    asks: dict[AskKey, Ask] = field(default_factory=dict)
+    gangs: dict[Ask, None] = field(default_factory=dict)
+    lineup: Lineup[Ask] = field(default_factory=Lineup)
+    warned: dict[Container, None] = field(default_factory=dict)  # Of preemption.
+    addresses: dict[str, tuple[NodeId, str]] = field(default_factory=dict)  # Of its agents, with their nodes, by host.
     starting: dict[Container, None] = field(default_factory=dict)  # Granted, but not yet running.
     unheard: dict[Container, None] = field(default_factory=dict)  # Ended, and still needed as the record.
     kept: dict[Container, None] = field(default_factory=dict)  # The operator's own ended ones, oldest first.
@@ -178,7 +195,7 @@ class Application:
             if container.obstacle:
                 return f"Container {container.id} waits: {container.obstacle}"
         for ask in self.asks.values():
-            if ask.obstacle:
+            if ask.obstacle and not ask.first.id:
                 return f"Waiting for a container: {ask.obstacle}"
         return ""
 
@@ -186,9 +203,3 @@ class Application:
 def clamped(progress: float) -> float:
     """AM-12. NaN is not above zero either."""
     return min(progress, 1) if progress > 0 else 0
-
-
-def ask_key(container: Container) -> tuple[bool, int, int, Resource]:
-    """Sorts by all but the size: the master, then the smaller priority number, then request id (ALLOC-5)."""
-    request_id = container.role.request_id if isinstance(container.role, Grant) else 0
-    return (not container.is_master, container.priority, request_id, container.size)

@@ -52,7 +52,7 @@ class Attempts:
         assert attempt is not None and size is not None
         attempt.state, attempt.last_container = AttemptState.SCHEDULED, 0
         attempt.master = Container(application, size, attempt.number, Master(attempt.number), not_before=not_before)
-        attempt.master.asked = application.master_asked
+        attempt.master.asked, attempt.master.placement = application.master_asked, application.master_placement
         self._containers.add(attempt.master)
 
     def advance(self, application: Application, state: AttemptState) -> None:

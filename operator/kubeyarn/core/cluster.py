@@ -4,10 +4,10 @@ A command changes the state at once and names what changed. The caller stores th
 whatever must not happen twice waits for that word.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from kubeyarn.core.application import Application, Contact, Mode
+from kubeyarn.core.application import Application, Contact, Mode, Terms
+from kubeyarn.core.asks import Ask
 from kubeyarn.core.attempts import Attempts
 from kubeyarn.core.container import Container, Grant, Master, Member, Report
 from kubeyarn.core.containers import Containers
@@ -16,12 +16,15 @@ from kubeyarn.core.ids import ApplicationId, ContainerId, Epoch, NodeId
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.masters import Masters, is_news
 from kubeyarn.core.members import Members
+from kubeyarn.core.membership import Membership
 from kubeyarn.core.nodes import Node
-from kubeyarn.core.queues import QueueLimits
-from kubeyarn.core.registration import Allocation, Want
+from kubeyarn.core.queues import Queue, QueueLimits
+from kubeyarn.core.registration import Allocation, Wishes
+from kubeyarn.core.resizes import Resizes
 from kubeyarn.core.resources import Resource
+from kubeyarn.core.rounds import Rounds
 from kubeyarn.core.scheduler import Changed, Scheduler
-from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, NodeState, Phase
+from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, Phase
 
 
 class Cluster:
@@ -30,51 +33,95 @@ class Cluster:
         self.limits = limits
         self.applications: dict[str, Application] = {}
         self.by_id: dict[ApplicationId, Application] = {}
-        self.nodes: Mapping[str, Node] = {}
-        self.usable_node_count = 0
-        self.largest_node: Resource | None = None
-        self.scheduler = Scheduler(limits, changed)
-        self._changed = changed
+        self.scheduler = scheduler = Scheduler(limits, changed)
+        self.tree, self.capacity = scheduler.tree, scheduler.capacity
+        self._clock, self._tell = clock, changed
         self._sequence = 0
-        self._containers = Containers(self.scheduler, limits, clock, changed)
-        self._attempts = Attempts(self._containers, limits, clock, changed)
+        self._containers = Containers(scheduler, limits, clock, self._changed)
+        self._attempts = Attempts(self._containers, limits, clock, self._changed)
         self._members = Members(self._containers, self._attempts, clock)
         self._masters = Masters(self._containers, self._attempts, limits, clock)
+        self._rounds = Rounds(scheduler, self._containers, limits, clock, changed)
+        self.membership = Membership(self.capacity, self._containers, limits, clock)
+        self.resizes = Resizes(scheduler, limits, clock, self._changed)
+
+    def _changed(self, changed: Application | Container | Queue) -> None:
+        if isinstance(changed, Application) and changed.attempt:
+            self.scheduler.touch(changed)
+        self._tell(changed)
 
     # Room
 
-    def set_capacity(self, capacity: Resource, usable_nodes: Set[str] | None = None) -> None:
-        if (capacity, usable_nodes) != (self.scheduler.capacity, self.scheduler.usable_nodes):
-            self.scheduler.capacity, self.scheduler.usable_nodes = capacity, usable_nodes
-            for queue in self.scheduler.queues.values():
-                self._changed(queue)
+    @property
+    def nodes(self) -> Mapping[str, Node]:
+        return self.capacity.nodes
+
+    def set_capacity(self, fixed: Resource) -> None:
+        self.capacity.fixed = fixed
+        self.set_room({})
+
+    def set_room(self, left: Mapping[str, Resource]) -> None:
+        self.capacity.set_left(left)
+        self._divide()
 
     def set_nodes(self, nodes: Mapping[str, Node]) -> None:
-        usable = [node.capability for node in nodes.values() if node.state is NodeState.RUNNING]
-        self.nodes, self.usable_node_count = nodes, len(usable)
-        # With a fixed capacity an autoscaler brings the nodes, so today's say nothing of what can be had.
-        if self.scheduler.usable_nodes is not None:
-            self.largest_node = reduce(Resource.at_least, usable) if usable else None
+        self.membership.observe(nodes)
+        self._review_nodes()
 
-    def set_queue(self, name: str, limits: QueueLimits | None) -> None:
-        queue = self.scheduler.queue(name)
-        queue.limits = limits
-        self._changed(queue)
+    def set_queues(self, limits: Mapping[str, QueueLimits]) -> None:
+        """Takes a tree that has been vetted."""
+        self.scheduler.arrange(limits)
 
     def schedule(self) -> None:
-        for container in self.scheduler.grants():
-            self._containers.grant(container, self.epoch.number)
-            if container.is_master:
-                self._attempts.advance(container.application, AttemptState.ALLOCATED)
-            self._members.carry_on(container.application)
-            self._masters.carry_on(container)
+        scheduler = self.scheduler
+        while ask := scheduler.next_ask():
+            self._serve(ask)
+        unexplained, scheduler.unexplained = scheduler.unexplained, {}
+        self._rounds.explain(unexplained)
 
     def tick(self) -> None:
+        self._review_nodes()
         self._containers.tick()
+        self.resizes.tick()
         for application in self.applications.values():
             self._attempts.tick(application)
             if application.speaks_hadoop:
                 self._masters.tick(application)
+        self._rounds.tick()
+
+    def _review_nodes(self) -> None:
+        if self.membership.review():
+            self.capacity.set_nodes({name: node for name, node in self.membership.nodes.items() if node.is_member})
+            self._divide()
+
+    def _divide(self) -> None:
+        self.scheduler.reconsider()
+        if self.capacity.total != self.tree.root.maximum:
+            self.scheduler.divide()
+
+    def _serve(self, ask: Ask) -> None:
+        first, scheduler, capacity = ask.first, self.scheduler, self.capacity
+        if first.id is not None:
+            return self.resizes.grant(first)
+        placement, size = self._masters.placement(first, self.nodes), scheduler.ledger.counted(first.size)
+        if placement is None or (placement.is_confined and not capacity.fixed and not capacity.admitting(placement)):
+            return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
+        if not ask.is_gang:
+            first.placement = placement
+            return self._grant(first, self._clock())
+        if not capacity.holds(placement, size, ask.count, lambda room: room.used):
+            return scheduler.stall(ask, "the room that is free does not hold them, node by node")
+        now = self._clock()
+        while rest := first.application.asks.get(ask.key):
+            self._grant(rest.first, now)
+        return self._rounds.release(first.application)
+
+    def _grant(self, container: Container, now: float) -> None:
+        self._containers.grant(container, self.epoch.number, now)
+        if container.is_master:
+            self._attempts.advance(container.application, AttemptState.ALLOCATED)
+        self._members.carry_on(container.application)
+        self._masters.carry_on(container)
 
     # Applications
 
@@ -91,13 +138,12 @@ class Cluster:
         """APP-7."""
         return min(asked or self.limits.default_max_attempts, self.limits.max_attempts)
 
-    def max_container(self, queue: str) -> Resource:
-        limits = self.scheduler.queues[queue].limits if queue in self.scheduler.queues else None
-        most = self.limits.max_container
-        return most.capped(limits.max_container).capped(limits.maximum) if limits else most
+    def max_container(self, name: str) -> Resource:
+        queue, most = self.tree.get(name), self.limits.max_container
+        return most.capped(queue.terms.max_container).capped(queue.ceiling) if queue else most
 
-    def refusal(self, queue: str, size: Resource, master: Resource | None = None) -> str:
-        return self.scheduler.queue(queue).refusal(size, self.limits.max_container, master)
+    def refusal(self, name: str, size: Resource, master: Resource | None = None) -> str:
+        return (self.tree.get(name) or self.tree.root).refusal(size, self.limits.max_container, master)
 
     def submit(self, application: Application, refusal: str = "") -> None:
         """A refused application fails with no attempt (APP-5). A known one changes nothing (APP-4)."""
@@ -107,6 +153,7 @@ class Cluster:
         if refusal:
             self._attempts.end(application, ApplicationState.FAILED, FinalStatus.FAILED, f"Refused: {refusal}.")
         else:
+            self.scheduler.enter(application)
             self._attempts.begin(application)
             self._members.recount(application)
 
@@ -114,18 +161,25 @@ class Cluster:
         self,
         application: Application,
         *,
-        priority: int,
+        priority: int | None,
         lifetime: float | None,
         time_to_live: float | None,
         counts: Mapping[str, int],
     ) -> None:
-        application.priority = min(priority, self.limits.max_priority)
-        application.lifetime, application.time_to_live = lifetime, time_to_live
+        terms = application.terms
+        application.priority = min(terms.priority if priority is None else priority, self.limits.max_priority)
+        application.lifetime, application.time_to_live = terms.lifetime(lifetime), time_to_live
         if not application.ended and any(application.groups[name].count != counts[name] for name in counts):
             for name, count in counts.items():
                 application.groups[name].count = count
             self._members.recount(application)
         self._attempts.tick(application)
+        self._changed(application)
+
+    def move(self, application: Application, queue: Queue, terms: Terms) -> None:
+        """Its containers go with it. `update` follows, to apply the terms."""
+        self.scheduler.move(application, queue)
+        application.terms = terms
         self._changed(application)
 
     def describe(self, application: Application, contact: Contact) -> None:
@@ -164,11 +218,12 @@ class Cluster:
     def register(self, application: Application, contact: Contact) -> list[Container]:
         return self._masters.register(application, contact, self.nodes)
 
-    def allocate(self, application: Application, wants: Sequence[Want], releases: Iterable[ContainerId]) -> Allocation:
+    def allocate(self, application: Application, wishes: Wishes, releases: Iterable[ContainerId]) -> Allocation:
         told = application.registration.told if application.registration else []
-        allocation = self._masters.allocate(application, wants, releases, self.nodes)
+        allocation = self._masters.allocate(application, wishes, releases, self.nodes)
         self._let_go(told)
-        if wants:
+        if wishes:
+            self.scheduler.reconsider(application)
             self._changed(application)
         return allocation
 
@@ -179,7 +234,7 @@ class Cluster:
             self.report(container, Report(phase))
 
     def address_stored(self, container: Container) -> None:
-        self._masters.ready(container)
+        self._masters.ready(container, self.nodes)
 
     # Containers
 
@@ -212,6 +267,17 @@ class Cluster:
             self._attempts.advance(application, AttemptState.RUNNING)
         elif is_master and container.node:
             self._attempts.advance(application, AttemptState.LAUNCHED)
+
+    def replace_request(self, container: Container, asked: Resource, refusal: str = "") -> None:
+        """Gives another size to a container that still waits."""
+        was_waiting = container.ask is not None
+        self.scheduler.withdraw(container)
+        container.size, container.asked = container.size + asked - container.capability, asked
+        if refusal:
+            self._containers.stop(container, invalid(f"Refused: {refusal}."))
+        elif was_waiting:
+            self.scheduler.ask(container)
+        self._changed(container)
 
     def container_stored(self, container: Container) -> None:
         container.stored = True
@@ -256,6 +322,8 @@ class Cluster:
                     _bill(container)
             else:
                 self._containers.add(container)
+                self.resizes.resume(container)
+        self.scheduler.enter(application)
         application.tally.catch_up({each.ending_number: each.ending.verdict for each in containers if each.ending})
 
     def resume(self, application: Application) -> None:

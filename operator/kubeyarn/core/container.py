@@ -1,15 +1,18 @@
 """A container, from the request for it to its ending."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from kubeyarn.core.endings import Ending
 from kubeyarn.core.ids import ContainerId, NodeId
+from kubeyarn.core.placement import ANYWHERE, Placement
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import Phase
 
 if TYPE_CHECKING:
     from kubeyarn.core.application import Application
+    from kubeyarn.core.asks import Ask
 
 # A successor to a container that lasted less than this waits, so that a crash loop stays slow.
 STEADY_SECONDS = 60
@@ -57,6 +60,19 @@ class Report:
     over: bool = False  # Nothing of it runs any more.
 
 
+class ResizeState(StrEnum):
+    WAITING = "Waiting"
+    IN_PROGRESS = "InProgress"
+    REFUSED = "Refused"
+
+
+@dataclass(frozen=True, slots=True)
+class Resize:
+    asked: Resource
+    state: ResizeState = ResizeState.WAITING
+    message: str = ""
+
+
 @dataclass(eq=False, slots=True)
 class Container:
     application: "Application"
@@ -65,7 +81,9 @@ class Container:
     role: Role | None = None  # None for one whose YarnContainer a master or a person applied.
     priority: int = 0
     asked: Resource | None = None  # The size without the rest of its pod, where they differ.
+    placement: Placement = ANYWHERE
 
+    ask: "Ask | None" = None  # Where it waits, to start or to grow.
     id: ContainerId | None = None
     phase: Phase = Phase.REQUESTED
     node: str | None = None
@@ -76,7 +94,12 @@ class Container:
     ending: Ending | None = None
     ending_number: int = 0
 
+    version: int = 0  # Rises with each resize.
+    resize: Resize | None = None
+    fallback: Resource | None = None  # Its size before a growth that its master has yet to take up (CONT-9).
+
     not_before: float = 0
+    preempt_at: float | None = None
     granted_at: float | None = None
     allocated_at: float | None = None  # When the allocation expiry began to run.
     failing_since: float | None = None
@@ -84,6 +107,7 @@ class Container:
     finished_at: float | None = None
 
     stored: bool = False  # It has a YarnContainer.
+    stored_version: int = 0
     ending_stored: bool = False
     acquired: bool = False  # It has been, or may have been, in an allocate answer.
     heard: bool = False  # Its Hadoop master knows how it ended, or need not know.
@@ -103,6 +127,20 @@ class Container:
     @property
     def capability(self) -> Resource:
         return self.asked or self.size
+
+    @property
+    def is_resizing(self) -> bool:
+        return self.resize is not None and self.resize.state is ResizeState.IN_PROGRESS
+
+    @property
+    def is_size_stored(self) -> bool:
+        return self.stored_version == self.version
+
+    def wait(self, why: str) -> None:
+        if self.resize:
+            self.resize = Resize(self.resize.asked, message=why)
+        else:
+            self.obstacle = why
 
     def resource_seconds(self, now: float) -> Resource:
         return self.size.times(max((self.finished_at or now) - self.granted_at, 0)) if self.granted_at else Resource()

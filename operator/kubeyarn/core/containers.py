@@ -31,13 +31,14 @@ class Containers:
             self._scheduler.ask(container)
         self._touch(container)
 
-    def grant(self, container: Container, epoch: int) -> None:
+    def grant(self, container: Container, epoch: int, now: float) -> None:
+        """The members of a gang are known by being granted at the same moment."""
         application, attempt = container.application, container.application.attempt
         assert attempt is not None
         attempt.last_container += 1
         container.id = ContainerId(AttemptId(application.id, attempt.number), epoch, attempt.last_container)
         container.phase = move(CONTAINER_MOVES, container.phase, Phase.ALLOCATED)
-        container.obstacle, container.granted_at = "", self._clock()
+        container.obstacle, container.granted_at = "", now
         self._scheduler.withdraw(container)
         self._hold_room(container)
         self._touch(container)
@@ -64,14 +65,15 @@ class Containers:
             self._complete(container, why, self._clock())
         else:
             container.stopping = why
+            self._scheduler.withdraw(container)
             self._touch(container)
 
     def report(self, container: Container, report: Report) -> None:
         if container.ending or container.id is None:
             return
         if report.node and not container.node:
-            container.node = report.node
-            self._scheduler.place(container)
+            with self._scheduler.rebooking(container):
+                container.node = report.node
             self._changed(container.application)
         container.host = report.host or container.host
         if report.phase in CONTAINER_MOVES[container.phase]:
@@ -96,6 +98,7 @@ class Containers:
             self._scheduler.ask(container)
             self._touch(container)
         for container in list(self._starting):
+            self._disband(container, now)
             if overdue := self._overdue(container, now):
                 self.stop(container, overdue)
 
@@ -117,6 +120,22 @@ class Containers:
         if isinstance(container.role, Member):
             container.application.groups[container.role.group].forget(container.role)
 
+    def _disband(self, container: Container, now: float) -> None:
+        """A gang of which one member finds no node gives back all its room, and waits again as a whole."""
+        role, limits = container.role, self._limits
+        if not isinstance(role, Member) or container.node or container.stopping:
+            return
+        assert container.allocated_at is not None
+        group = container.application.groups[role.group]
+        most = limits.allocation_expiry if self._scheduler.capacity.fixed else limits.gang_start
+        if group.is_gang and now - container.allocated_at >= most:
+            why = (
+                f"Member {role.index} of its gang found no node within {most:g} s: {container.obstacle or 'no reason'}"
+            )
+            for member in list(group.current.values()):
+                if member.granted_at == container.granted_at:
+                    self.stop(member, aborted(why))
+
     def _overdue(self, container: Container, now: float) -> Ending | None:
         assert container.allocated_at is not None
         grace, expiry = self._limits.start_grace, self._limits.allocation_expiry
@@ -136,7 +155,7 @@ class Containers:
     def _hold_room(self, container: Container) -> None:
         assert container.id is not None
         container.application.by_id[container.id] = container
-        self._scheduler.charge(container)
+        self._scheduler.ledger.charge(container)
         # After a restart the clock starts again, so that our own absence expires nothing.
         container.allocated_at = self._clock()
         if container.phase is not Phase.RUNNING:
@@ -148,12 +167,15 @@ class Containers:
 
     def _complete(self, container: Container, ending: Ending, at: float) -> None:
         application = container.application
+        self._scheduler.withdraw(container)
         if container.id is None:
-            self._scheduler.withdraw(container)
             self._backing_off.pop(container, None)
         else:
             del application.by_id[container.id]
-            self._scheduler.refund(container)
+            self._scheduler.ledger.refund(container)
+            self._scheduler.reconsider(application)
+            application.warned.pop(container, None)
+            container.resize = container.preempt_at = None
             self._leave_starting(container)
         del application.live[container]
         container.phase = move(CONTAINER_MOVES, container.phase, Phase.COMPLETE)

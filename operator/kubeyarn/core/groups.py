@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kubeyarn.core.container import Container, Member
 from kubeyarn.core.endings import Verdict
+from kubeyarn.core.placement import ANYWHERE, Placement
 from kubeyarn.core.resources import Resource
 
 
@@ -13,6 +14,8 @@ class Group:
     count: int
     retries: int
     size: Resource
+    placement: Placement = ANYWHERE
+    is_gang: bool = False
     succeeded: set[int] = field(default_factory=set)
     # Every run still known, by index and retry. The latest says what the next one is called.
     runs: dict[int, dict[int, Container]] = field(default_factory=dict)

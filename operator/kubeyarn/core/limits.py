@@ -21,3 +21,10 @@ class Limits:
     master_expiry: float
     register_expiry: float
     max_priority: int
+    memory_only: bool
+    preemption_wait: float | None  # None if there is no preemption.
+    gang_hold: float
+    gang_start: float
+    node_expiry: float
+    node_sickness: float
+    decommission: float | None

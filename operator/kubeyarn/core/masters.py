@@ -10,13 +10,17 @@ from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import Verdict, aborted
 from kubeyarn.core.ids import ContainerId
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.locality import Locality
 from kubeyarn.core.nodes import Node
-from kubeyarn.core.registration import Allocation, Registration, Row, Want
+from kubeyarn.core.placement import Placement
+from kubeyarn.core.registration import Allocation, Registration, Row, Wishes
 from kubeyarn.core.states import AttemptState, NodeState, Phase
 
 RELEASED = aborted("Container released by application")
 CANCELLED = aborted("Its master no longer wanted it.")
 FORGOTTEN = aborted("The operator restarted before it was granted; its master asks again.")
+# How many agents' addresses an application is remembered to have had.
+MAX_ADDRESSES = 10_000
 
 
 class Masters:
@@ -46,7 +50,7 @@ class Masters:
     def allocate(
         self,
         application: Application,
-        wants: Iterable[Want],
+        wishes: Wishes,
         releases: Iterable[ContainerId],
         nodes: Mapping[str, Node],
     ) -> Allocation:
@@ -59,30 +63,46 @@ class Masters:
         for identity in releases:
             if released := application.by_id.get(identity):
                 self._containers.stop(released, RELEASED)
-        for want in wants:
-            self._want(application, registration, want)
+        if wishes:
+            self._wish(application, registration, wishes, nodes)
         granted = [each for each in registration.ready if not (each.stopping or each.ending)]
         for container in granted:
-            del registration.ready[container]
+            registration.ready.pop(container).met.pop(container, None)
             self._containers.hand_over(container)
         registration.told = [
             each for each in application.unheard if each.ending_stored and is_news(each, application.attempt_number)
         ]
         known, registration.nodes = registration.nodes, nodes
-        return Allocation(granted, list(registration.told), [] if known is nodes else _changes(known, nodes))
+        resized = {each: grew for each, grew in registration.resized.items() if each.is_size_stored or each.ending}
+        for container in resized:
+            del registration.resized[container]
+        return Allocation(granted, list(registration.told), [] if known is nodes else _changes(known, nodes), resized)
+
+    def placement(self, container: Container, nodes: Mapping[str, Node]) -> Placement | None:
+        """Chosen at the grant, when it is known where those before it went. None if no node will do."""
+        registration, row = container.application.registration, _row_of(container)
+        if registration is None or row is None:
+            return container.placement
+        wanted = Placement(row.want.label, (), row.want.is_strict, registration.avoid)
+        if locality := registration.localities.get(row.want.grant):
+            return locality.next(wanted, row.count - len(row.coming) + 1, row.coming, nodes)
+        return None if wanted.is_strict else wanted
 
     def carry_on(self, container: Container) -> None:
         """Has the row's next container waiting, now that this one has room."""
         if (registration := container.application.registration) and (row := _row_of(container)):
             self._fill(container.application, registration, row)
 
-    def ready(self, container: Container) -> None:
+    def ready(self, container: Container, nodes: Mapping[str, Node]) -> None:
         """Its address is stored, so it can be given. The count falls now, before the master knows (ALLOC-2)."""
         registration, row = container.application.registration, _row_of(container)
+        _remember(container)
         if registration and row and not (container.stopping or container.ending):
             del row.coming[container]
             row.count, row.losses = row.count - 1, 0
             registration.ready[container] = row
+            if (node := nodes.get(container.node or "")) and (locality := registration.localities.get(row.want.grant)):
+                row.met[container] = locality.take(node)
             self._fill(container.application, registration, row)
 
     def ended(self, container: Container) -> None:
@@ -93,6 +113,9 @@ class Masters:
         if row := _row_of(container):
             del row.coming[container]
         elif (row := registration.ready.pop(container, None)) and row.want.count:  # Unless it was cancelled since.
+            for name, relax in row.met.pop(container, {}).items():
+                locality = registration.localities.setdefault(row.want.grant, Locality())
+                locality.put(name, locality.counts[name] + 1, relax=relax)
             row = registration.rows.setdefault(row.want.grant, Row(row.want, 0))
             row.count += 1
         else:
@@ -107,6 +130,7 @@ class Masters:
         for container in list(application.live):
             if not isinstance(container.role, Grant):
                 continue
+            _remember(container)
             if not container.acquired:
                 container.heard = True
                 self._containers.stop(container, FORGOTTEN)
@@ -126,13 +150,34 @@ class Masters:
             who = "its unmanaged master" if application.mode is Mode.UNMANAGED else "its master"
             self._attempts.fail(application, f"{who} timed out: it {silence} {most:g} s.", counts=True)
 
-    def _want(self, application: Application, registration: Registration, want: Want) -> None:
-        """A count replaces the one before it, and so does a size (ALLOC-1)."""
-        row = registration.rows.setdefault(want.grant, Row(want, 0))
-        if row.want.size != want.size:
-            self._cancel(row, keep=0)
-        row.want, row.count = want, want.count
-        self._fill(application, registration, row)
+    def _wish(
+        self, application: Application, registration: Registration, wishes: Wishes, nodes: Mapping[str, Node]
+    ) -> None:
+        def node_of(name: str) -> str:
+            """A master knows a container's host by its pod's address."""
+            return application.addresses[name][1] if name in application.addresses and name not in nodes else name
+
+        for place in wishes.places:
+            locality = registration.localities.setdefault(place.grant, Locality())
+            locality.put(node_of(place.name), place.count, relax=place.relax)
+        for want in wishes.wants:  # A count replaces the one before it, and so does a size (ALLOC-1).
+            row = registration.rows.setdefault(want.grant, Row(want, 0))
+            if (row.want.size, row.want.label) != (want.size, want.label):
+                self._cancel(row, keep=0)
+            row.want, row.count = want, want.count
+        touched = [each.grant for each in wishes.wants] + [each.grant for each in wishes.places]
+        if wishes.shun or wishes.forgive:
+            registration.blacklist |= {name: node_of(name) for name in wishes.shun}
+            for name in wishes.forgive:
+                registration.blacklist.pop(name, None)
+            registration.avoid, touched = frozenset(registration.blacklist.values()), [*touched, *registration.rows]
+        for grant in dict.fromkeys(touched):
+            if grant in registration.rows:
+                row = registration.rows[grant]
+                for container in [each for each in row.coming if not _suits(each, row, registration, nodes)]:
+                    self._drop(row, container)
+                self._fill(application, registration, row)
+        registration.localities = {grant: each for grant, each in registration.localities.items() if each.counts}
 
     def _fill(self, application: Application, registration: Registration, row: Row) -> None:
         want = row.want
@@ -143,14 +188,18 @@ class Masters:
         elif len(row.coming) < row.count and not is_waiting and not application.ended:
             container = Container(application, want.charge, application.attempt_number, want.grant)
             container.priority, container.asked, container.not_before = want.grant.priority, want.size, row.not_before
+            container.placement = Placement(want.label)
             row.coming[container] = None
             self._containers.add(container)
 
     def _cancel(self, row: Row, keep: int) -> None:
         while len(row.coming) > keep:
-            container, _ = row.coming.popitem()
-            container.heard = True
-            self._containers.stop(container, CANCELLED)
+            self._drop(row, next(reversed(row.coming)))
+
+    def _drop(self, row: Row, container: Container) -> None:
+        del row.coming[container]
+        container.heard = True
+        self._containers.stop(container, CANCELLED)
 
 
 def is_news(container: Container, attempt: int) -> bool:
@@ -163,6 +212,28 @@ def is_news(container: Container, attempt: int) -> bool:
     return matters and (container.attempt == attempt or container.application.keep_containers)
 
 
+def _suits(container: Container, row: Row, registration: Registration, nodes: Mapping[str, Node]) -> bool:
+    """Whether a pod on its way still answers the ask. A pod's affinity cannot be changed."""
+    if container.id is None:
+        return True
+    locality, given = registration.localities.get(row.want.grant, Locality()), container.placement
+    if node := nodes.get(container.node or ""):
+        return registration.avoid.isdisjoint((node.name, node.rack)) and (
+            not row.want.is_strict or locality.names(node)
+        )
+    is_named = not given.is_strict or all(locality.counts[name] for name in given.places)
+    return is_named and (given.is_strict, given.avoid) == (row.want.is_strict, registration.avoid)
+
+
+def _remember(container: Container) -> None:
+    addresses, node_id = container.application.addresses, container.node_id
+    if node_id and container.node:
+        addresses.pop(node_id.host, None)
+        addresses[node_id.host] = node_id, container.node
+        if len(addresses) > MAX_ADDRESSES:
+            del addresses[next(iter(addresses))]
+
+
 def _row_of(container: Container) -> Row | None:
     registration, role = container.application.registration, container.role
     row = registration.rows.get(role) if registration and isinstance(role, Grant) else None
@@ -170,5 +241,6 @@ def _row_of(container: Container) -> Row | None:
 
 
 def _changes(old: Mapping[str, Node], new: Mapping[str, Node]) -> list[Node]:
-    gone = [replace(node, state=NodeState.DECOMMISSIONED) for name, node in old.items() if name not in new]
-    return gone + [node for name, node in new.items() if name not in old or old[name].state is not node.state]
+    gone = [node for name, node in old.items() if name not in new and node.state is not NodeState.DECOMMISSIONED]
+    changed = [node for name, node in new.items() if name not in old or old[name].standing != node.standing]
+    return [replace(node, state=NodeState.DECOMMISSIONED) for node in gone] + changed

@@ -62,6 +62,7 @@ class Members:
 
     def _ask(self, application: Application, group: Group, member: Member, not_before: float = 0) -> Container:
         container = Container(application, group.size, application.attempt_number, member, not_before=not_before)
+        container.placement = group.placement
         group.add(member, container)
         self._containers.add(container)
         return container

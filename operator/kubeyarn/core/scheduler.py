@@ -1,12 +1,21 @@
-"""Decides who gets the next container, and keeps the books. kube-scheduler decides where it runs."""
+"""Decides who gets the next container. kube-scheduler decides where it runs.
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Set
+Each application, user and queue offers its parent the kinds of container that it waits for and has room for, with its
+rank. A change is carried up one line of the tree, and a grant is found by one walk down from the root.
+"""
 
-from kubeyarn.core.application import Application, Ask, Mode, ask_key
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from kubeyarn.core import users
+from kubeyarn.core.application import Application, Mode
+from kubeyarn.core.asks import Ask, key_of
 from kubeyarn.core.container import Container
+from kubeyarn.core.ledger import Ledger
 from kubeyarn.core.limits import Limits
-from kubeyarn.core.queues import Queue
+from kubeyarn.core.lineup import Kind, Rank
+from kubeyarn.core.parallel import Parallel
+from kubeyarn.core.queues import Gate, Queue, QueueLimits, User
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import AttemptState
 
@@ -15,117 +24,206 @@ Changed = Callable[[Application | Container | Queue], None]
 
 class Scheduler:
     def __init__(self, limits: Limits, changed: Changed) -> None:
-        self.capacity = Resource()
-        self.usable_nodes: Set[str] | None = None  # None if the capacity is a fixed figure.
-        self.used = Resource()
-        self.queues: dict[str, Queue] = {}
+        self.ledger = Ledger(memory_only=limits.memory_only)
+        self.tree, self.capacity = self.ledger.tree, self.ledger.capacity
+        self.parallel = Parallel(self.tree)
+        self.asking: dict[Application, None] = {}
+        self.favoured: set[Application] = set()  # Gangs for which room is being kept.
+        self.unexplained: dict[Application, None] = {}
         self._limits = limits
         self._changed = changed
-        self.containers_on: Counter[str] = Counter()
-        self._held_on: dict[str, Resource] = {}
-        self._asking: set[Application] = set()
+        self._gated: list[Queue] = []
+        self._stalled: set[Application] = set()
+        self._stale: dict[Application, None] = {}
+        self._stale_users: dict[Queue, set[str]] = {}
 
-    def queue(self, name: str) -> Queue:
-        if name not in self.queues:
-            self.queues[name] = Queue(name)
-        return self.queues[name]
+    # What changes
 
-    def held_on(self, node: str) -> Resource:
-        return self._held_on.get(node, Resource())
+    @property
+    def is_stale(self) -> bool:
+        return bool(self._stale or self._stale_users)
 
-    def headroom(self, name: str) -> Resource:
-        queue = self.queue(name)
-        left = (queue.maximum(self.capacity) if queue.limits else Resource()) - queue.used
-        free = self.capacity - self.used
-        return Resource({name: max(min(left.get(name, 0), free.get(name, 0)), 0) for name in self.capacity})
+    def touch(self, application: Application) -> None:
+        self._stale[application] = None
+
+    def enter(self, application: Application) -> None:
+        self.tree[application.queue].applications[application] = None
+        self.parallel.enter(application)
+        self.touch(application)
+
+    def move(self, application: Application, queue: Queue) -> None:
+        old = self.tree[application.queue]
+        self._offer(application, {})
+        was_active = self.parallel.leave(application)
+        with self.ledger.rebooking(*application.by_id.values()):
+            application.queue = queue.name
+        queue.applications[application] = old.applications.pop(application)
+        self.parallel.enter(application, active=was_active)
+        self.touch(application)
+
+    def arrange(self, limits: Mapping[str, QueueLimits]) -> None:
+        self.refresh()
+        self.set_gates({})
+        for queue in self.tree:
+            for parent in queue.line[1:2]:
+                parent.lineup.offer(queue, {})
+        self._stale_users.clear()
+        self.tree.arrange(limits)
+        self.parallel.recount()
+        self._stale |= self.asking
+        self.divide()
+
+    def divide(self) -> None:
+        """After the capacity or the tree has changed."""
+        self.ledger.divide()
+        for queue in self.tree:
+            self._stale_users.setdefault(queue, set()).update(queue.users)
+            self._stale |= {each: None for each in queue.applications if each.used} if queue.terms.is_fair else {}
+
+    def set_gates(self, gates: Mapping[Queue, list[Gate]]) -> None:
+        for queue in (*self._gated, *gates):
+            queue.gates = gates.get(queue, [])
+            self._stale_users.setdefault(queue, set())
+        self._gated = list(gates)
 
     def ask(self, container: Container) -> None:
-        application = container.application
-        ask = application.asks.setdefault(ask_key(container), Ask())
+        application, key = container.application, key_of(container)
+        if key not in application.asks:
+            application.asks[key] = Ask(key)
+        ask = container.ask = application.asks[key]
         ask.containers[container] = None
-        container.obstacle = ask.obstacle
-        self._asking.add(application)
+        container.wait(ask.obstacle)
+        self._line_up(application, ask)
 
     def withdraw(self, container: Container) -> None:
-        application, key = container.application, ask_key(container)
-        if key not in application.asks:
+        application, ask, container.ask = container.application, container.ask, None
+        if ask is None:
             return
-        application.asks[key].containers.pop(container, None)
-        if not application.asks[key].containers:
-            del application.asks[key]
-        if not application.asks:
-            self._asking.discard(application)
+        del ask.containers[container]
+        if not ask.containers:
+            del application.asks[ask.key]
+        self._line_up(application, ask)
 
-    def charge(self, container: Container) -> None:
-        queue = self.queue(container.application.queue)
-        queue.charge(container.size, master=container.is_master)
-        self.used += container.size
-        self.place(container)
-        self._changed(queue)
+    def stall(self, ask: Ask, why: str) -> None:
+        """Passes it over until `reconsider`."""
+        ask.stall = why
+        self._stalled.add(ask.first.application)
+        self._line_up(ask.first.application, ask)
 
-    def place(self, container: Container) -> None:
-        if container.node:
-            self.containers_on[container.node] += 1
-            self._held_on[container.node] = self.held_on(container.node) + container.size
+    def reconsider(self, *applications: Application) -> None:
+        """Those named, or else all."""
+        for application in self._stalled.intersection(applications or self._stalled):
+            self._stalled.remove(application)
+            for ask in application.asks.values():
+                ask.stall = ""
+                self._line_up(application, ask)
 
-    def refund(self, container: Container) -> None:
-        queue = self.queue(container.application.queue)
-        queue.refund(container.size, master=container.is_master)
-        self.used -= container.size
-        if container.node:
-            self._held_on[container.node] -= container.size
-            self.containers_on[container.node] -= 1
-            if not self.containers_on[container.node]:
-                del self._held_on[container.node], self.containers_on[container.node]
-        self._changed(queue)
+    @contextmanager
+    def rebooking(self, container: Container) -> Iterator[None]:
+        with self.ledger.rebooking(container):
+            yield
+        self.touch(container.application)
+        self.reconsider(container.application)
 
-    def grants(self) -> Iterator[Container]:
-        """The containers to grant now: by application priority, then in order of submission.
+    # Who is next
 
-        The caller grants each one before it takes the next, so every decision sees true books.
-        """
-        if not self._asking:
-            return
-        # A cordoned or silent node has left the capacity, so what still runs there takes nothing from the rest.
-        unusable = () if self.usable_nodes is None else self._held_on.keys() - self.usable_nodes
-        stranded = sum((self._held_on[node] for node in unusable), Resource())
-        for application in sorted(self._asking, key=lambda each: (-each.priority, each.id)):
-            if application.stored_attempt == application.attempt_number:
-                # Grants only take room, so a size that did not fit will not fit later in the same pass.
-                blocked: dict[tuple[bool, Resource], str] = {}
-                for key in sorted(application.asks, key=lambda key: key[:-1]):
-                    while (ask := application.asks.get(key)) and (container := self._next_of(ask, stranded, blocked)):
-                        yield container
+    def next_ask(self) -> Ask | None:
+        self.refresh()
+        member: Queue | User = self.tree.root
+        kinds = [kind for kind in self._open(self.tree.root) if not self.capacity.pool(kind.label).short(kind.size)]
+        if not kinds:
+            return None
+        while isinstance(member, Queue):
+            queue, member = member, member.lineup.first(kinds)
+            ranks = queue.lineup.offered_by(member)
+            kinds = [kind for kind in kinds if kind in ranks and not queue.gate_against(kind, ranks[kind])]
+        application = member.lineup.first(kinds)
+        ranks = member.lineup.offered_by(application)
+        return application.lineup.first(
+            kind for kind in kinds if kind in ranks and not queue.gate_against(kind, ranks[kind])
+        )
 
-    def _next_of(self, ask: Ask, stranded: Resource, blocked: dict[tuple[bool, Resource], str]) -> Container | None:
-        first = next(iter(ask.containers))
-        kind = first.is_master, first.size
-        obstacle = blocked.get(kind) or self._obstacle(first, stranded)
-        if not obstacle:
-            return first
-        blocked[kind] = obstacle
-        if obstacle != ask.obstacle:
-            ask.obstacle = obstacle
-            self._changed(first.application)
-            for container in ask.containers:
-                container.obstacle = obstacle
-                self._changed(container)
-        return None
+    def kind_of(self, ask: Ask) -> Kind:
+        return ask.kind(self.ledger.counted(ask.key.size))
 
-    def _obstacle(self, container: Container, stranded: Resource) -> str:
-        application, size = container.application, container.size
+    def rank_of(self, application: Application) -> Rank:
+        """By priority, and then in order of submission or by who holds the least."""
+        is_fair, identity = self.tree[application.queue].terms.is_fair, application.id
+        share = application.used.share_of(self.ledger.total) if is_fair else 0
+        lead = application.priority + (0.5 if application in self.favoured else 0)
+        return -lead, share, identity.cluster_timestamp, identity.sequence
+
+    def own_obstacle(self, application: Application, *, is_master: bool) -> str:
+        """What keeps it out of the line, however much room there is."""
         assert application.attempt is not None
-        registered = application.attempt.state is AttemptState.RUNNING
-        if application.mode is Mode.MASTER and not container.is_master and not registered:
+        registered, most = application.attempt.state is AttemptState.RUNNING, self._limits.max_unscheduled_pods
+        if application.mode is Mode.MASTER and not is_master and not registered:
             return "the application's master is not running yet"
-        for name, amount in size.items():
-            if amount > self.capacity.get(name, 0):
-                return f"the cluster's usable nodes have less than {size.describe(name)} to give"
-        if obstacle := self.queue(application.queue).obstacle(size, self.capacity, master=container.is_master):
-            return obstacle
-        if short := size.excess(self.capacity, self.used - stranded):
-            return f"the cluster is full: it has no room for {size.describe(short)} more"
-        most = self._limits.max_unscheduled_pods
-        if len(application.starting) >= most and sum(not each.node for each in application.starting) >= most:
+        if application.unplaced >= most:
             return f"{most} of the application's containers still wait for a node"
-        return ""
+        return self.parallel.obstacle(application)
+
+    def is_in_line(self, application: Application, *, is_master: bool) -> bool:
+        is_stored = application.stored_attempt == application.attempt_number
+        is_in = is_stored and self.parallel.is_active(application)
+        return is_in and not self.own_obstacle(application, is_master=is_master)
+
+    def refresh(self) -> None:
+        for application in self._stale:
+            if application.ended:
+                self.tree[application.queue].applications.pop(application, None)
+                self.parallel.leave(application)
+        self._stale |= dict.fromkeys(self.parallel.admit())
+        stale, self._stale = self._stale, {}
+        for application in stale:
+            self._offer(application, self._wanted(application))
+        stale_users, self._stale_users = self._stale_users, {}
+        for queue, names in stale_users.items():
+            self._offer_users(queue, names)
+        line = {each for queue in stale_users for each in queue.line}
+        for queue in sorted(line, key=lambda each: (-len(each.line), each.name)):
+            self._changed(queue)
+            for parent in queue.line[1:2]:
+                shares = queue.used.share_of(queue.share) if queue.share else float("inf")
+                rank = shares, queue.used.share_of(self.ledger.total)
+                parent.lineup.offer(queue, {kind: (queue.tier(kind.size), *rank) for kind in self._open(queue)})
+
+    def _line_up(self, application: Application, ask: Ask) -> None:
+        is_ready = ask.containers and not ask.stall and not ask.is_gang
+        application.lineup.offer(ask, {self.kind_of(ask): ask.key.rank} if is_ready else {})
+        if ask.containers and ask.is_gang:
+            application.gangs[ask] = None
+        else:
+            application.gangs.pop(ask, None)
+        self.touch(application)
+
+    def _wanted(self, application: Application) -> dict[Kind, Rank]:
+        if not application.asks:
+            self.asking.pop(application, None)
+            return {}
+        self.asking[application] = self.unexplained[application] = None
+        for ask in application.gangs:  # Its size changes with the count.
+            application.lineup.offer(ask, {self.kind_of(ask): ask.key.rank} if ask.is_whole and not ask.stall else {})
+        may = {is_master: self.is_in_line(application, is_master=is_master) for is_master in (False, True)}
+        rank = self.rank_of(application)
+        return {kind: rank for kind in application.lineup.fronts() if may[kind.is_master]}
+
+    def _offer(self, application: Application, ranks: Mapping[Kind, Rank]) -> None:
+        queue, name = self.tree[application.queue], application.profile.user
+        queue.user(name).lineup.offer(application, ranks)
+        self._stale_users.setdefault(queue, set()).add(name)
+
+    def _offer_users(self, queue: Queue, names: Iterable[str]) -> None:
+        if is_limited := users.has_limits(queue):  # Then one user's grant moves the limit of all.
+            users.judge(queue, self.ledger.total)
+        for name in list(queue.users if is_limited else names):
+            user = queue.user(name)
+            if not is_limited:
+                user.limit, user.obstacle = Resource(), ""
+            queue.lineup.offer(user, {} if user.obstacle else user.lineup.fronts())
+            if not (user.count or user.lineup):
+                del queue.users[name]
+
+    def _open(self, queue: Queue) -> list[Kind]:
+        fronts = queue.lineup.fronts().items()
+        return [kind for kind, rank in fronts if queue.admits(kind) and not queue.gate_against(kind, rank)]

@@ -1,17 +1,17 @@
 """What a Hadoop master may ask for, and what it gets (ALLOC-6 to ALLOC-8)."""
 
 from kubeyarn.core.limits import Limits
-from kubeyarn.core.queues import QueueLimits
+from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
 
 
-def maximum(limits: Limits, queue: QueueLimits | None, sidecars: Resource, largest_node: Resource | None) -> Resource:
+def maximum(limits: Limits, queue: Queue | None, sidecars: Resource, largest_node: Resource | None) -> Resource:
     """The agent needs room in the queue and on the node, but is no part of the container."""
-    most = limits.max_container.capped(queue.max_container) if queue else limits.max_container
+    own = queue.terms.max_container if queue else Resource()
     # An extended resource that nothing bounds is known by what nodes have of it.
-    most = Resource({**(largest_node or {}), **(queue.max_container if queue else {}), **most})
+    most = Resource({**(largest_node or {}), **own, **limits.max_container.capped(own)})
     pod = most + limits.agent
-    for room in (queue and queue.maximum, largest_node):
+    for room in (queue and queue.ceiling, largest_node):
         pod = pod.capped(room or Resource())
     left = pod - limits.agent - sidecars
     return Resource({name: max(left.get(name, 0), 0) for name in most})

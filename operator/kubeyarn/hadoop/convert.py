@@ -1,6 +1,7 @@
 """Messages to the core's types, and back."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from kubeyarn.core import ids
 from kubeyarn.core.acls import Access, Acls
@@ -13,6 +14,7 @@ from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure
 ANY_HOST = "*"
 MAX_RESOURCE_TYPES = 256
 YARN_MEMORY = "memory-mb"
+_LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 _UNITS = {YARN_MEMORY: "Mi"}
 
 APPLICATION_STATES = {state: getattr(records, f"APPLICATION_{state}") for state in ApplicationState}
@@ -30,6 +32,12 @@ def word(name: str) -> str:
 
 def milliseconds(moment: float | None) -> int:
     return int((moment or 0) * 1000)
+
+
+def from_moment(moment: float) -> str:
+    """The one form of ISO 8601 that Hadoop reads."""
+    text = datetime.fromtimestamp(min(moment, _LAST_MOMENT), UTC).isoformat(timespec="milliseconds")
+    return text.replace("+00:00", "+0000")
 
 
 def application_id(message: records.ApplicationId) -> ids.ApplicationId:

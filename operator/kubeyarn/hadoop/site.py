@@ -1,14 +1,19 @@
-"""The Hadoop configuration with which stock clients find kubeyarn."""
+"""Hadoop's configuration files: reading them, and the one with which stock clients find kubeyarn."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
+from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 CLIENT_ADDRESS = "yarn.resourcemanager.address"
 SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 YARN_SITE = "yarn-site.xml"
+MAX_FILE_BYTES = 4 * 2**20
+MAX_SUBSTITUTIONS = 20
+_VARIABLE = re.compile(r"\$\{([^}$ ]{1,1024})\}")
 
 
 def address(host: str, port: int) -> str:
@@ -43,3 +48,55 @@ def write(path: Path, properties: Mapping[str, str]) -> None:
         ElementTree.SubElement(entry, "value").text = value
     ElementTree.indent(root)
     path.write_bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
+
+
+def read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Misconfigured(f"{path} cannot be read: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise Misconfigured(f"{path} is larger than {MAX_FILE_BYTES // 2**20} MiB")
+    return data
+
+
+def parse(path: Path) -> ElementTree.Element:
+    try:
+        root = ElementTree.fromstring(read(path))
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
+    if root.find(".//{*}include") is not None:
+        raise Misconfigured(f"{path} includes another file, which is not supported; put what that holds in it")
+    return root
+
+
+def tag_of(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def part_of(entry: ElementTree.Element, name: str) -> str:
+    return entry.findtext("{*}" + name) or entry.get(name, "")
+
+
+def properties(root: ElementTree.Element, repeated: Callable[[str], None] = lambda name: None) -> dict[str, str]:
+    """Values keep their white space, which matters in an ACL. `repeated` hears of names with two values."""
+    found: dict[str, str] = {}
+    final: set[str] = set()
+    for entry in root.iterfind(".//{*}property"):
+        name, value = part_of(entry, "name").strip(), part_of(entry, "value")
+        if value and found.get(name, value).strip() != value.strip():
+            repeated(name)
+        if name and value and name not in final:
+            found[name] = value
+        if part_of(entry, "final").strip() == "true":
+            final.add(name)
+    return found
+
+
+def expanded(text: str, known: Mapping[str, str]) -> str:
+    """With ${name} replaced. One that is not known, or that leads back to itself, stays."""
+    for _ in range(MAX_SUBSTITUTIONS):
+        if len(text) <= MAX_FILE_BYTES:
+            text = _VARIABLE.sub(lambda found: known.get(found[1], found[0]), text, count=1)
+    return text

@@ -2,57 +2,25 @@
 
 import time
 
-from kubeyarn.api.application import HADOOP, ApplicationSpec
+from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.container import ContainerSpec
-from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import Leave
 from kubeyarn.api.values import from_time
+from kubeyarn.core import entry
+from kubeyarn.core.acls import NAMESPACE_OWNER
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.own_pb2 import Submission
-from kubeyarn.kube import agent_pods, application_status, container_status, kinds, templates
+from kubeyarn.kube import application_status, container_status, kinds, refusals
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, owner_uid, reference, uid_of
+from kubeyarn.kube.moves import inherited_from
 from kubeyarn.kube.news import container_news
-from kubeyarn.kube.pods import charge, size_in_bytes, weight
 from kubeyarn.kube.submissions import Submissions, is_submitted
 from kubeyarn.kube.workqueue import Later
 
 # Objects that are applied together arrive in any order, so one that is missing gets a moment to appear.
 ARRIVAL_SECONDS = 3
-# etcd takes 1.5 MiB, and an object that had no room left for its status could never be ended.
-MAX_LAUNCH_KIB = 256
-MAX_APPLICATION_KIB = 512
-
-
-def image_of(launch: Launch, spec: ApplicationSpec, books: Books) -> str | None:
-    agent = books.defaults.agent if spec.protocol == HADOOP else None
-    return launch.image or spec.image or books.queues[spec.queue].image or (agent.image if agent else None)
-
-
-def launch_refusal(launch: Launch, spec: ApplicationSpec, books: Books) -> str:
-    """Why the queue, as it now stands, allows no pod for this launch."""
-    if not image_of(launch, spec, books):
-        return f'no image is named; set spec.image on the application or on queue "{spec.queue}"'
-    if weight(launch, spec.pod_template) > MAX_LAUNCH_KIB * 1024:
-        return (
-            f"its command, environment, placement and pod template come to more than {MAX_LAUNCH_KIB} KiB; "
-            "move the bulk to a ConfigMap or a volume"
-        )
-    return _template_refusal(spec, books)
-
-
-def _template_refusal(spec: ApplicationSpec, books: Books) -> str:
-    if spec.protocol == HADOOP:
-        if books.defaults.agent is None:
-            return "this operator does not serve Hadoop RPC; start it with --rpc-host"
-        if refusal := agent_pods.refusal(spec.pod_template or {}):
-            return refusal
-    account = spec.master.service_account_name if spec.master else None
-    # The chart's own account for masters needs no leave, however it is asked for.
-    account = None if account == books.defaults.master_service_account else account
-    return templates.refusal(spec.pod_template or {}, spec.queue, books.queues[spec.queue].allow or Leave(), account)
 
 
 def _wait_for_arrivals(body: Json) -> None:
@@ -76,11 +44,12 @@ class Admission:
         can_submit = is_submitted(body) and books.defaults.agent is not None
         submission = await self._submissions.read(key, uid_of(body)) if can_submit else None
         # The queue may have been made or changed a moment ago, and a refusal is final.
-        if refusal := self._application_refusal(body, spec, submission):
-            queue = await books.mirrors.queues.refresh((None, spec.queue))
-            if queue is None and submission is None:
+        queue, refusal = self._queue_for(body, spec, submission)
+        if refusal:
+            await books.mirrors.queues.refresh((None, queue))
+            queue, refusal = self._queue_for(body, spec, submission)
+            if queue not in books.queues.specs and submission is None:
                 _wait_for_arrivals(body)
-            refusal = self._application_refusal(body, spec, submission)
         if mirror.objects.get(key) is not body:
             raise Later(0)
         cluster = books.cluster
@@ -90,36 +59,33 @@ class Admission:
             books.dirty.spent_secrets.add(uid_of(body))
             return
         user, attempts = submission.user if submission else None, cluster.allowed_attempts(spec.max_attempts)
-        record = application_status.new_record(body, identity, user, attempts, books.defaults)
-        record.has_secret = submission is not None
+        inherited = inherited_from(books, queue)
+        record = application_status.new_record(
+            body, identity, books.defaults, user=user, max_attempts=attempts, queue=queue, inherited=inherited
+        )
+        record.has_secret, record.mapped_from = submission is not None, spec.queue if queue != spec.queue else None
         books.records.applications[record.uid] = record
         cluster.submit(record.application, refusal)
         self._intake.follow_application(record, body)
 
-    def _application_refusal(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> str:
-        """APP-5."""
-        books, queue = self._books, self._books.queues.get(spec.queue)
-        namespace = body["metadata"]["namespace"]
+    def _queue_for(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> tuple[str, str]:
+        """The queue, and why that refuses it if it does (APP-5)."""
+        books, namespace, queue = self._books, body["metadata"]["namespace"], spec.queue
+        self._intake.follow_queues()
         if is_submitted(body) and not submission:
-            return "no submission stands behind it: it is a copy, or its call was cut short; submit it again over RPC"
+            return (
+                queue,
+                "no submission stands behind it: it is a copy, or its call was cut short; submit it again over RPC",
+            )
         if submission and submission.refusal:
-            return submission.refusal
+            return queue, submission.refusal
         if spec.master and not spec.master.command and not submission:
-            return "its master has no command; set spec.master.command"
-        if queue is None:
-            return f'there is no queue "{spec.queue}"; create that YarnQueue or name another in spec.queue'
-        if queue.namespaces is not None and namespace not in queue.namespaces:
-            return f'queue "{spec.queue}" takes nothing from namespace "{namespace}"; add it to its spec.namespaces'
-        if size_in_bytes(spec.to_json()) > MAX_APPLICATION_KIB * 1024:
-            return f"its spec is larger than {MAX_APPLICATION_KIB} KiB; move the bulk to a ConfigMap or a volume"
-        if refusal := _template_refusal(spec, books):
-            return refusal
-        launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}
-        for who, launch in (launches | ({"the master": spec.master} if spec.master else {})).items():
-            size = charge(launch, spec.pod_template, books.defaults)
-            if refusal := launch_refusal(launch, spec, books) or books.cluster.refusal(spec.queue, size):
-                return f"for {who}, {refusal}"
-        return ""
+            return queue, "its master has no command; set spec.master.command"
+        if not submission and (mapped := entry.mapped(books.cluster.tree, queue, NAMESPACE_OWNER + namespace, ())):
+            queue = mapped.name
+        is_cleared = submission is not None and submission.queue == queue
+        inherited = inherited_from(books, queue)
+        return queue, refusals.of_application(spec, namespace, queue, inherited, books, is_cleared=is_cleared)
 
     async def container(self, key: Key) -> None:
         books, mirror = self._books, self._books.mirrors.containers
@@ -158,8 +124,10 @@ class Admission:
             refusal = "only the operator may set spec.master, spec.member and spec.grant; remove them"
         else:
             refusal = books.cluster.refusal(application.queue, record.container.size, application.master_size)
-        if not refusal and application.queue in books.queues:
-            refusal = launch_refusal(spec, owner.spec, books)
+        if not refusal and application.queue in books.queues.specs:
+            refusal = refusals.of_container(record, books) or refusals.of_label(
+                record.container.placement.label, application.queue, books
+            )
         books.records.bind(record, uid_of(body))
         books.cluster.request(record.container, refusal)
         self._intake.follow_container(record, body)

@@ -15,7 +15,7 @@ from kubeyarn.kube.templates import MAIN
 _NOTED = {str(int(status)): status for status in (ExitStatus.KILLED_BY_APPMASTER, ExitStatus.INVALID)}
 
 
-def read_agent_pod(pod: Json, now: float, *, node_lost: bool, started: bool) -> Report:
+def read_agent_pod(pod: Json, now: float, *, node_lost: str, started: bool) -> Report:
     status = dict(pod.get("status", {}))
     containers = {each["name"]: each for each in status.get("containerStatuses", ())}
     agent, main = (containers.get(name, {}).get("state", {}) for name in (AGENT, MAIN))

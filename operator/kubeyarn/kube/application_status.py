@@ -12,15 +12,17 @@ from kubeyarn.api.application import (
     ContainerCounts,
     EarlierAttempt,
     GroupStatus,
+    Inherited,
     MasterStatus,
 )
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, from_time, seconds, to_time
 from kubeyarn.core.acls import NAMESPACE_OWNER, Access
-from kubeyarn.core.application import Application, Attempt, AttemptSummary, Contact, Profile
+from kubeyarn.core.application import Application, Attempt, AttemptSummary, Contact, Profile, Terms
 from kubeyarn.core.endings import Verdict
 from kubeyarn.core.groups import Group
 from kubeyarn.core.ids import ApplicationId, ContainerId
+from kubeyarn.core.placement import ANYWHERE
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import ApplicationState, AttemptState
 from kubeyarn.core.tally import Tally
@@ -42,10 +44,26 @@ def from_ranges(text: str) -> set[int]:
     return {number for run in runs for number in range(run[0], run[-1] + 1)}
 
 
+def terms_of(inherited: Inherited) -> Terms:
+    return Terms(inherited.priority or 0, inherited.default_lifetime, inherited.max_lifetime)
+
+
+def label_of(spec: ApplicationSpec, inherited: Inherited) -> str:
+    return (inherited.node_label or "") if spec.node_label is None else spec.node_label
+
+
 def new_record(
-    body: Json, identity: ApplicationId, user: str | None, max_attempts: int, defaults: PodDefaults
+    body: Json,
+    identity: ApplicationId,
+    defaults: PodDefaults,
+    *,
+    user: str | None,
+    max_attempts: int,
+    queue: str,
+    inherited: Inherited,
 ) -> ApplicationRecord:
     metadata, spec = body["metadata"], ApplicationSpec.model_validate(body["spec"])
+    label = label_of(spec, inherited)
     profile = Profile(
         namespace=metadata["namespace"],
         user=user or NAMESPACE_OWNER + metadata["namespace"],
@@ -59,27 +77,47 @@ def new_record(
     application = Application(
         key=uid_of(body),
         id=identity,
-        queue=spec.queue,
+        queue=queue,
         submitted_at=from_time(metadata["creationTimestamp"]) or 0,
         profile=profile,
         speaks_hadoop=speaks_hadoop,
         master_size=charge(spec.master, spec.pod_template, defaults) + agent if spec.master else None,
         master_asked=spec.master.resources.to_resource() if spec.master and speaks_hadoop else None,
+        master_placement=spec.master.placed(label) if spec.master else ANYWHERE,
+        label=label,
+        terms=terms_of(inherited),
         groups={
-            each.name: Group(each.name, each.count, each.retries, charge(each, spec.pod_template, defaults))
+            each.name: Group(
+                each.name,
+                each.count,
+                each.retries,
+                charge(each, spec.pod_template, defaults),
+                each.placed(label),
+                bool(each.gang),
+            )
             for each in spec.groups or ()
         },
         max_attempts=max_attempts if spec.master else 1,
         failure_validity=seconds(spec.attempt_failures_validity_interval) or 0,
         keep_containers=bool(spec.keep_containers_across_attempts),
     )
-    return ApplicationRecord(metadata["namespace"], metadata["name"], spec, metadata["generation"], application)
+    return ApplicationRecord(
+        metadata["namespace"], metadata["name"], spec, metadata["generation"], application, inherited
+    )
 
 
 def restored_record(body: Json, defaults: PodDefaults) -> ApplicationRecord:
     status = ApplicationStatus.model_validate(body["status"])
-    record = new_record(body, ApplicationId.parse(status.application_id), status.user, status.max_attempts, defaults)
-    application = record.application
+    record = new_record(
+        body,
+        ApplicationId.parse(status.application_id),
+        defaults,
+        user=status.user,
+        max_attempts=status.max_attempts,
+        queue=status.queue or body["spec"]["queue"],
+        inherited=status.inherited or Inherited(),
+    )
+    application, record.mapped_from = record.application, status.mapped_from
     application.state, application.final_status = status.state, status.final_status
     application.stored_state, application.finished_at = status.state, from_time(status.finish_time)
     application.contact = _contact(status.master or MasterStatus(), status.progress)
@@ -112,6 +150,12 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
     return ApplicationStatus(
         application_id=str(application.id),
         user=application.profile.user,
+        queue=application.queue,
+        mapped_from=record.mapped_from,
+        move_refusal=record.move_refusal,
+        inherited=record.inherited if record.inherited != Inherited() else None,
+        priority=application.priority,
+        lifetime_seconds=None if application.lifetime is None else int(application.lifetime),
         state=application.state,
         final_status=application.final_status,
         diagnostics=application.diagnostics if application.ended else application.obstacle or application.diagnostics,
@@ -128,6 +172,7 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
         attempt_failure_times=[to_time(at) or "" for at in application.failures] or None,
         master=_master(record, old),
         max_container=Amounts.of(max_container),
+        headroom=None if record.headroom is None else Amounts.of(record.headroom),
         containers=ContainerCounts(
             pending=pending,
             allocated=starting,

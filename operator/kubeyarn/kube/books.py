@@ -6,19 +6,21 @@ from collections.abc import Callable
 from functools import partial
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core import waiting
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.ids import Epoch
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.queues import Queue
+from kubeyarn.core.resources import Resource
 from kubeyarn.kube import kinds, nodes
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.events import Events
 from kubeyarn.kube.metadata import Key
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
 from kubeyarn.kube.workqueue import WorkQueue
 
@@ -41,7 +43,7 @@ class Dirty:
         self.new_containers: WorkQueue[Key] = WorkQueue()
         self.applications: WorkQueue[Application] = WorkQueue()
         self.containers: WorkQueue[Container] = WorkQueue()
-        self.queues: WorkQueue[Queue] = WorkQueue()
+        self.queues: WorkQueue[str] = WorkQueue()
         self.stray_pods: WorkQueue[Key] = WorkQueue()
         self.spent_secrets: WorkQueue[str] = WorkQueue()
         self.schedule = asyncio.Event()
@@ -55,7 +57,7 @@ class Dirty:
         if isinstance(changed, Application):
             self.applications.add(changed)
         else:
-            self.queues.add(changed)
+            self.queues.add(changed.name)
         self.schedule.set()
 
 
@@ -67,13 +69,19 @@ class Books:
         self.dirty = Dirty()
         self.records = Records()
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)
-        self.queues: dict[str, QueueSpec] = {}
+        self.queues = Queues(self.cluster, self.dirty.queues.add)
         self.application_stored = asyncio.Condition()
 
     def drop_secret(self, record: ApplicationRecord) -> None:
         if record.has_secret:
             record.has_secret = False
             self.dirty.spent_secrets.add(record.uid)
+
+    def headroom_of(self, record: ApplicationRecord) -> Resource | None:
+        """Only for a master that reads it in the status."""
+        application = record.application
+        is_read = not (application.ended or application.groups or application.speaks_hadoop)
+        return waiting.headroom_of(self.cluster.scheduler, application) if is_read else None
 
     def body_of(self, record: ContainerRecord) -> Json | None:
         return self.mirrors.containers.get(record.key, record.uid) if record.uid else None

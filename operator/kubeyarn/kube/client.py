@@ -138,6 +138,15 @@ class Client:
         patch = {"metadata": metadata | {"resourceVersion": body["metadata"]["resourceVersion"]}}
         return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
 
+    async def set_spec(self, kind: Kind, body: Json, spec: Json) -> Json:
+        patch = {"metadata": {"uid": uid_of(body)}, "spec": spec}
+        return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
+
+    async def resize(self, kind: Kind, body: Json, container: Json) -> Json:
+        patch = {"metadata": {"uid": uid_of(body)}, "spec": {"containers": [container]}}
+        path = kind.path(*key_of(body)) + "/resize"
+        return await self._request("PATCH", path, patch, "application/strategic-merge-patch+json")
+
     async def lift_finalizer(self, kind: Kind, body: Json) -> Json:
         others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
         return await self.set_metadata(kind, body, {"finalizers": others})

@@ -1,10 +1,10 @@
 """A container as its resource stores it, in both directions."""
 
-from kubeyarn.api.container import ContainerSpec, ContainerStatus, GrantOf, MemberOf, Stopping
+from kubeyarn.api.container import ContainerSpec, ContainerStatus, GrantOf, MemberOf, ResizeStatus, Stopping
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import Amounts, from_time, to_time
-from kubeyarn.core.container import Container, Grant, Master, Member, Role
+from kubeyarn.api.values import Amounts, Size, from_time, to_time
+from kubeyarn.core.container import Container, Grant, Master, Member, Resize, ResizeState, Role
 from kubeyarn.core.endings import Ending, ExitStatus
 from kubeyarn.core.ids import ContainerId, NodeId
 from kubeyarn.core.states import PUBLIC_STATE, ContainerState, Phase
@@ -65,8 +65,8 @@ def new_record(
     size = charge(launch, owner.spec.pod_template, defaults)
     attempt = spec.attempt or owner.application.attempt_number
     container = Container(owner.application, size, attempt, role, spec.priority, stored=True)
+    container.asked, container.placement = launch.resources.to_resource(), launch.placed(owner.application.label)
     if container.has_agent:
-        container.asked = launch.resources.to_resource()
         container.size += defaults.agent_size
     if isinstance(role, Grant):
         container.priority = role.priority
@@ -84,6 +84,14 @@ def restore(record: ContainerRecord, body: Json) -> None:
         container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
         record.pod_uid, record.pod_attempted = status.pod_uid, True
         container.granted_at = from_time(status.grant_time)
+    if status.resources:
+        container.asked = status.resources.to_resource()
+        container.fallback = status.fallback.to_resource() if status.fallback else None
+        container.version = container.stored_version = status.version or 0
+        record.launch = record.launch.model_copy(update={"resources": Size.of(container.asked)})
+    # One that waited for room is asked for again, by the spec or by the master.
+    if status.resize and status.resize.state is not ResizeState.WAITING:
+        container.resize = Resize(status.resize.resources.to_resource(), status.resize.state, status.resize.message)
     if status.node_id:
         container.node_id, container.acquired = NodeId.parse(status.node_id), isinstance(container.role, Grant)
     if status.stopping:
@@ -95,7 +103,7 @@ def restore(record: ContainerRecord, body: Json) -> None:
 
 
 def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
-    container = record.container
+    container, resize = record.container, record.container.resize
     ending, stopping, state = container.ending, container.stopping, PUBLIC_STATE[container.phase]
     if ending:
         diagnostics = ending.diagnostics
@@ -110,6 +118,11 @@ def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
         container_id=str(container.id) if container.id else None,
         application_uid=record.owner.uid,
         attempt=container.attempt or None,
+        resources=Amounts.of(container.capability) if container.id else None,
+        version=container.version or None,
+        resize=resize and ResizeStatus(resources=Amounts.of(resize.asked), state=resize.state, message=resize.message),
+        fallback=Amounts.of(container.fallback) if container.fallback else None,
+        preemption_time=to_time(container.preempt_at),
         charged=Amounts.of(container.size) if container.id else None,
         pod=record.pod_key[1] if record.pod_uid else None,
         pod_uid=record.pod_uid,

@@ -38,16 +38,17 @@ class Events:
         # Half of the backlog is kept for the applications' own Events.
         return self._sent[subject, news.warning] <= PER_MINUTE and self._backlog.qsize() < BACKLOG // 2
 
-    def post(self, namespace: str, regarding: Json, news: News) -> None:
+    def post(self, namespace: str | None, regarding: Json, news: News) -> None:
+        """Events about what has no namespace are kept in `default`."""
         if self._backlog.full():
             return
         # Distinct microseconds keep the names unique and `kubectl events` in order.
         self._last = max(self._last + 1, time.time_ns() // 1000)
         self._backlog.put_nowait(
             {
-                "metadata": {"namespace": namespace, "name": f"kubeyarn.{self._last:x}"},
+                "metadata": {"namespace": namespace or "default", "name": f"kubeyarn.{self._last:x}"},
                 "eventTime": datetime.fromtimestamp(self._last / 1e6, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
-                "regarding": regarding | {"namespace": namespace},
+                "regarding": regarding | ({"namespace": namespace} if namespace else {}),
                 "type": "Warning" if news.warning else "Normal",
                 "reason": news.reason,
                 "action": news.reason,

@@ -35,17 +35,13 @@ def _established(crd: Json) -> bool:
 
 async def lift_finalizers(client: Client, namespaces: Iterable[str]) -> None:
     """Pods go on running, and an operator that is installed later takes them up again."""
-    for namespace in namespaces:
-        for kind in (kinds.POD, kinds.CONTAINER):
-            held = [
-                body
-                async for page in client.pages(kind, namespace, {})
-                for body in page["items"]
-                if has_finalizer(body)
-            ]
-            for body in held:
-                await _lift(client, kind, body)
-            log.info("Let go of %d %s in %s", len(held), kind.plural, namespace)
+    places = [(kind, namespace) for namespace in namespaces for kind in (kinds.POD, kinds.CONTAINER)]
+    for kind, namespace in (*places, (kinds.QUEUE, None)):
+        pages = client.pages(kind, namespace, {})
+        held = [body async for page in pages for body in page["items"] if has_finalizer(body)]
+        for body in held:
+            await _lift(client, kind, body)
+        log.info("Let go of %d %s in %s", len(held), kind.plural, namespace or "the cluster")
 
 
 async def _lift(client: Client, kind: Kind, body: Json | None) -> None:

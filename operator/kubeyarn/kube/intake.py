@@ -1,16 +1,17 @@
 """Turns each change to a resource, pod or node into the core's commands. Nothing here waits."""
 
 import time
+from collections.abc import Mapping
 
 from kubeyarn.api.application import ApplicationSpec, MasterReport
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import seconds
 from kubeyarn.core.application import Contact, clamped
 from kubeyarn.core.endings import RELEASED, STOPPED
+from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import FinalStatus
-from kubeyarn.kube import container_status, kinds, nodes, outcomes
+from kubeyarn.core.states import FinalStatus, NodeState
+from kubeyarn.kube import container_status, kinds, moves, nodes, outcomes, resizes
 from kubeyarn.kube.agent_outcomes import read_agent_pod
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.metadata import has_finalizer, is_deleting, key_of, pod_name, reference, uid_of
@@ -23,21 +24,27 @@ def _without_version(body: Json) -> Json:
     return body | {"metadata": body["metadata"] | {"resourceVersion": None}}
 
 
+# A change of headroom alone is a write for each master, so it is looked for only this often.
+HEADROOM_SECONDS = 5
+
+
 class Intake:
-    def __init__(self, books: Books, fixed_capacity: Resource | None, node_expiry: float) -> None:
+    def __init__(self, books: Books, fixed_capacity: Resource | None) -> None:
         self._books = books
         self._cluster = books.cluster
-        self._fixed_capacity = fixed_capacity
-        self._node_expiry = node_expiry
-        self._capacity_changed = self._nodes_changed = True
-        self._lost_nodes: set[str] = set()
+        self._room_changed = self._nodes_changed = True
+        self._nodes: Mapping[str, Node] = {}
         self._unsteady: set[ContainerRecord] = set()
+        self._headroom_at = 0.0
+        if fixed_capacity:
+            self._cluster.set_capacity(fixed_capacity)
 
     def listen(self) -> None:
         mirrors = self._books.mirrors
         mirrors.nodes.listen(self._node_changed)
-        mirrors.other_pods.listen(self._room_changed)
+        mirrors.other_pods.listen(self._other_pod_changed)
         mirrors.queues.listen(self._queue_changed)
+        self._books.queues.settle()
         mirrors.applications.listen(self._application_changed)
         mirrors.containers.listen(self._container_changed)
         mirrors.pods.listen(self._pod_changed)
@@ -45,23 +52,30 @@ class Intake:
 
     def tick(self) -> None:
         """What the passing of time changes."""
-        known = self._books.mirrors.nodes.objects.values()
-        if self._fixed_capacity:
-            self._cluster.set_capacity(self._fixed_capacity)
-        elif self._capacity_changed:
-            self._capacity_changed = False
-            others, per_vcore = self._books.mirrors.other_pods.objects, self._books.defaults.millicores_per_vcore
-            self._cluster.set_capacity(nodes.capacity(known, others.values(), per_vcore), nodes.usable(known))
-        lost = nodes.lost(known, time.time() - self._node_expiry)
-        if self._nodes_changed or lost != self._lost_nodes:
-            self._nodes_changed = False
-            self._cluster.set_nodes(nodes.for_yarn(known, lost, self._books.defaults.millicores_per_vcore))
-        newly_lost, self._lost_nodes = lost - self._lost_nodes, lost
-        if newly_lost:
-            self._lose(newly_lost)
+        books, cluster = self._books, self._cluster
+        known = books.mirrors.nodes.objects.values()
+        if self._room_changed and not cluster.capacity.fixed:
+            others = books.mirrors.other_pods.objects.values()
+            cluster.set_room(nodes.left(known, others, books.defaults.millicores_per_vcore))
+        if self._nodes_changed:
+            cluster.set_nodes({each["node"].name: each["node"] for each in known})
+        self._room_changed = self._nodes_changed = False
+        books.queues.tick()
+        self.follow_queues()
         for record in list(self._unsteady):
             self.follow_pod(record)
-        self._cluster.tick()
+        cluster.tick()
+        self._follow_nodes()
+        if time.monotonic() - self._headroom_at >= HEADROOM_SECONDS:
+            self._headroom_at = time.monotonic()
+            self._follow_masters()
+        if cluster.scheduler.is_stale:
+            books.dirty.schedule.set()
+
+    def follow_queues(self) -> None:
+        if self._books.queues.settle():
+            self._books.dirty.schedule.set()
+            self._headroom_at = 0
 
     def follow_application(self, record: ApplicationRecord, body: Json) -> None:
         spec = record.spec = ApplicationSpec.model_validate(body["spec"])
@@ -73,6 +87,7 @@ class Intake:
         self.follow_finish(record)
         if spec.kill:
             self._cluster.kill(record.application, "Killed on request, through spec.kill.")
+        moves.follow(self._books, record)
         self._cluster.update(
             record.application,
             priority=spec.priority,
@@ -90,6 +105,7 @@ class Intake:
             self._cluster.stop(record.container, STOPPED)
         if body is None or is_deleting(body):
             self._cluster.stop(record.container, RELEASED)
+        resizes.follow(self._books, record)
         self._books.dirty.containers.add(record.container)
 
     def follow_pod(self, record: ContainerRecord) -> None:
@@ -100,24 +116,21 @@ class Intake:
         self._unsteady.discard(record)
         if pod is None or record.container.ending:
             return
-        node_lost = pod["spec"].get("nodeName") in self._lost_nodes
+        node = self._cluster.membership.nodes.get(pod["spec"].get("nodeName"))
+        node_lost = node.ending if node and node.is_gone else ""
         container = record.container
         if container.has_agent:
             report = read_agent_pod(pod, time.time(), node_lost=node_lost, started=container.started_at is not None)
         else:
             report = outcomes.read_pod(pod, time.time(), node_lost=node_lost)
         self._cluster.report(container, report)
+        resizes.follow(self._books, record)
         if not outcomes.is_steady(pod):
             self._unsteady.add(record)
 
     def _queue_changed(self, old: Json | None, new: Json | None) -> None:
-        name = key_of(new or old or {})[1]
-        if new is None:
-            del self._books.queues[name]
-            self._cluster.set_queue(name, None)
-        elif old is None or old["spec"] != new["spec"]:
-            spec = self._books.queues[name] = QueueSpec.model_validate(new["spec"])
-            self._cluster.set_queue(name, spec.to_limits())
+        self._books.queues.hear(old, new)
+        self._books.dirty.schedule.set()
 
     def _application_changed(self, old: Json | None, new: Json | None) -> None:
         body = new or old or {}
@@ -163,17 +176,35 @@ class Intake:
             self._books.dirty.containers.add(record.container)
 
     def _node_changed(self, old: Json | None, new: Json | None) -> None:
-        self._nodes_changed = True
-        self._room_changed(old, new)
-
-    def _room_changed(self, old: Json | None, new: Json | None) -> None:
         if old is None or new is None or _without_version(old) != _without_version(new):
-            self._capacity_changed = True
+            self._nodes_changed = self._room_changed = True
+        if new is not None:
+            regarding = reference(kinds.NODE, key_of(new)[1], uid_of(new))
+            for fault in set(new["faults"]) - set(old["faults"] if old else ()):
+                self._books.events.post(None, regarding, News("NodeUpdated", f"To kubeyarn, {fault}.", warning=True))
 
-    def _lose(self, lost: set[str]) -> None:
-        hit = [each for each in self._books.records.by_uid.values() if each.container.node in lost]
-        for owner, node in {(each.owner, each.container.node) for each in hit if not each.container.ending}:
-            news = News("NodeUpdated", f"Node {node} is LOST: it has not reported for too long.", warning=True)
-            self._books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
-        for record in hit:
-            self.follow_pod(record)
+    def _other_pod_changed(self, old: Json | None, new: Json | None) -> None:
+        if old is None or new is None or _without_version(old) != _without_version(new):
+            self._room_changed = True
+
+    def _follow_nodes(self) -> None:
+        books, known, self._nodes = self._books, self._nodes, self._cluster.membership.nodes
+        for name, node in self._nodes.items():
+            if name not in known or (known[name].standing, known[name].is_gone) == (node.standing, node.is_gone):
+                continue
+            records = [books.records.containers.get(each) for each in self._cluster.capacity.host(name).containers]
+            note = f"Node {name} is {node.state}. {node.ending or node.health}".strip()
+            news = News("NodeUpdated", note, warning=node.state is not NodeState.RUNNING)
+            for owner in {each.owner for each in records if each}:
+                books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
+            for record in filter(None, records):
+                self.follow_pod(record)
+
+    def _follow_masters(self) -> None:
+        """A move that was refused may be possible by now, too."""
+        books = self._books
+        for record in list(books.records.applications.values()):
+            if record.move_refusal and (body := books.mirrors.applications.get(record.key, record.uid)):
+                self.follow_application(record, body)
+            if record.headroom != books.headroom_of(record):
+                books.dirty.applications.add(record.application)

@@ -13,6 +13,7 @@ APPLICATION_ID = f"{GROUP}/application-id"
 CONTAINER_ID = f"{GROUP}/container-id"
 MASTER = f"{GROUP}/master"
 MEMBER_GROUP = f"{GROUP}/group"
+NODE_LABEL = f"{GROUP}/node-label"
 FINALIZER = f"{GROUP}/ending"
 
 Key = tuple[str | None, str]

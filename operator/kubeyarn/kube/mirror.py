@@ -91,6 +91,12 @@ class Mirror:
     async def set_metadata(self, body: Json, metadata: Json) -> None:
         await self._write(body, self.client.set_metadata(self.kind, body, metadata))
 
+    async def set_spec(self, body: Json, spec: Json) -> None:
+        await self._write(body, self.client.set_spec(self.kind, body, spec))
+
+    async def resize(self, body: Json, container: Json) -> None:
+        await self._write(body, self.client.resize(self.kind, body, container))
+
     async def lift_finalizer(self, body: Json) -> None:
         await self._write(body, self.client.lift_finalizer(self.kind, body))
         metadata = body["metadata"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kubeyarn.api.model import Json
+from kubeyarn.core.container import ResizeState
 from kubeyarn.core.endings import ExitStatus, describe_exit
 from kubeyarn.core.states import AttemptState, ContainerState, FinalStatus
 
@@ -27,6 +28,10 @@ def application_news(old: Json, new: Json, queue: str) -> Iterator[News]:
         yield News("ApplicationAccepted", f'{identity} was accepted into queue "{queue}".')
     elif gained("attempt"):
         yield News("AttemptFailed", _first_line(new.get("lastAttemptFailure")) or "An attempt failed.", warning=True)
+    if gained("queue") and "queue" in old:
+        yield News("ApplicationMoved", f'{identity} moved from queue "{old["queue"]}" to "{queue}".')
+    if gained("moveRefusal"):
+        yield News("MoveRefused", f'{identity} stays in queue "{queue}": {new["moveRefusal"]}.', warning=True)
     if gained("launchTime") or (gained("attempt") and "launchTime" in new):
         yield News("ApplicationRunning", f"{identity} is running, in attempt {new['attempt']}.")
     if gained("attemptState") and new["attemptState"] == AttemptState.FAILED:
@@ -53,6 +58,14 @@ def container_news(old: Json, new: Json, name: str) -> Iterator[News]:
         )
     if "startTime" in new and "startTime" not in old:
         yield News("ContainerStarted", f"{identity} started on {new.get('node')}, in pod {new['pod']}.")
+    if "preemptionTime" in new and "preemptionTime" not in old:
+        note = f"{identity} holds borrowed room, and will be preempted at {new['preemptionTime']}."
+        yield News("PreemptionWarning", note, warning=True)
+    if new.get("version") != old.get("version"):
+        size = new["resources"]
+        yield News("ContainerResized", f"{identity} now has <memory:{size['memory']}, vCores:{size['vcores']}>.")
+    if (resize := new.get("resize")) and resize != old.get("resize") and resize["state"] == ResizeState.REFUSED:
+        yield News("ResizeContainerError", f"{identity} keeps its size: {_first_line(resize['message'])}", warning=True)
     if new["state"] != ContainerState.COMPLETE or old.get("state") == ContainerState.COMPLETE:
         return
     exit_status, why = new["exitStatus"], _first_line(new["diagnostics"])

@@ -1,17 +1,23 @@
-"""Nodes as YARN sees them, and the cluster's capacity: what usable nodes have left after other people's pods."""
+"""Nodes as YARN sees them, and their room: what they have left after other people's pods."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
+from dataclasses import replace
 
+from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import from_time
+from kubeyarn.api.values import MEMORY_PATTERN, from_time, megabytes
 from kubeyarn.core.nodes import DEFAULT_RACK, Node
-from kubeyarn.core.resources import Resource
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import NodeState
-from kubeyarn.kube.metadata import CONTAINER_ID
-from kubeyarn.kube.pods import RACK_LABEL, PodDefaults
+from kubeyarn.kube.affinity import RACK_LABEL
+from kubeyarn.kube.metadata import CONTAINER_ID, NODE_LABEL
+from kubeyarn.kube.outcomes import quote
+from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.requests import CPU, amounts, pod_total, with_vcores
 
+CAPACITY, DECOMMISSION = f"{GROUP}/capacity", f"{GROUP}/decommission-seconds"
 OTHER_PODS = {
     "labelSelector": f"!{CONTAINER_ID}",
     "fieldSelector": "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed",
@@ -28,70 +34,80 @@ def slim_other_pod(pod: Json) -> Json:
 
 
 def slim_node(node: Json, defaults: PodDefaults) -> Json:
-    spec, status, labels = node.get("spec", {}), node.get("status", {}), node["metadata"].get("labels", {})
+    spec, status, metadata = node.get("spec", {}), node.get("status", {}), node["metadata"]
+    labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
     ready: Json = next((each for each in status.get("conditions", ()) if each["type"] == "Ready"), {})
-    taints = [
-        taint["key"]
+    taints = {
+        taint["key"]: taint
         for taint in spec.get("taints", ())
         if taint["effect"] != "PreferNoSchedule" and taint["key"] not in defaults.tolerated_taints
-    ]
-    selected = defaults.node_selector.items() <= labels.items()
-    is_usable = ready.get("status") == "True" and selected and not taints and not spec.get("unschedulable")
-    if is_usable:
-        state = NodeState.RUNNING
-    elif ready.get("status") == "True" and spec.get("unschedulable"):
-        state = NodeState.DECOMMISSIONING
-    else:
-        state = NodeState.UNHEALTHY
-    allocatable = amounts(status.get("allocatable", {}))
-    return {
-        "metadata": _identity(node),
-        "gives": allocatable if is_usable else Resource(),
-        "has": allocatable,
-        # Any other taint keeps the node for others, so it is no part of the YARN cluster.
-        "state": state if selected and all(key.startswith(_CONDITION_TAINT) for key in taints) else None,
-        "rack": f"/{labels[RACK_LABEL]}" if RACK_LABEL in labels else DEFAULT_RACK,
-        "health": "" if state is not NodeState.UNHEALTHY else ", ".join(taints) or ready.get("message", ""),
-        "heard_at": from_time(ready.get("lastHeartbeatTime")) or 0,
-        "silent_since": from_time(ready.get("lastTransitionTime")) if ready.get("status") == "Unknown" else None,
     }
+    if ready.get("status") != "True":
+        state, health = NodeState.UNHEALTHY, quote(ready.get("message")) or "it is not Ready"
+    elif spec.get("unschedulable"):
+        state, health = NodeState.DECOMMISSIONING, ""
+    else:
+        state, health = NodeState.UNHEALTHY if taints else NodeState.RUNNING, ", ".join(taints)
+    allocatable, since = amounts(status.get("allocatable", {})), from_time(ready.get("lastTransitionTime"))
+    selected = defaults.node_selector.items() <= labels.items()
+    found = Node(
+        metadata["name"],
+        f"/{labels[RACK_LABEL]}" if labels.get(RACK_LABEL) else DEFAULT_RACK,
+        state,
+        _in_vcores(allocatable, defaults.millicores_per_vcore),
+        health,
+        heard_at=from_time(ready.get("lastHeartbeatTime")) or 0,
+        label=labels.get(NODE_LABEL, ""),
+        # Any other taint keeps the node for others.
+        is_member=selected and all(key.startswith(_CONDITION_TAINT) for key in taints),
+        silent_since=since if ready.get("status") == "Unknown" else None,
+        sick_since=since if ready.get("status") == "False" else None,
+        draining_since=from_time(taints.get(f"{_CONDITION_TAINT}unschedulable", {}).get("timeAdded")),
+    )
+    override, faults = Resource(), []
+    try:
+        override = _override(annotations.get(CAPACITY, ""))
+    except ValueError as error:
+        faults.append(f"its annotation {CAPACITY} is not used: {error}; write it like memory=8Gi,vcores=4")
+    if re.fullmatch(r"-?[0-9]{1,10}", seconds := annotations.get(DECOMMISSION, "").strip()):
+        found = replace(found, drain_seconds=int(seconds))
+    elif seconds:
+        faults.append(f"its annotation {DECOMMISSION} is not used: {seconds[:40]!r} is not a whole number")
+    found = replace(
+        found,
+        capability=Resource({**found.capability, **override}),
+        is_overridden=bool(override),
+        health="; ".join(filter(None, [health, *faults])),
+    )
+    return {"metadata": _identity(node), "node": found, "has": allocatable, "override": override, "faults": faults}
 
 
-def capacity(nodes: Iterable[Json], other_pods: Iterable[Json], millicores_per_vcore: int) -> Resource:
+def _override(text: str) -> Resource:
+    """NODE-9."""
+    given = {}
+    for part in filter(str.strip, text.split(",")):
+        name, _, value = map(str.strip, part.partition("="))
+        if name == MEMORY and (value == "0" or re.fullmatch(MEMORY_PATTERN, value)):
+            given[name] = megabytes(value)
+        elif (name == VCORES or "/" in name) and re.fullmatch("[0-9]{1,7}", value):
+            given[name] = int(value)
+        else:
+            raise ValueError(f"{part.strip()[:80]!r} is not a resource and an amount")
+    return Resource(given)
+
+
+def _in_vcores(resource: Resource, millicores_per_vcore: int) -> Resource:
+    return with_vcores(resource, resource.of(CPU) // millicores_per_vcore)
+
+
+def left(nodes: Iterable[Json], other_pods: Iterable[Json], millicores_per_vcore: int) -> dict[str, Resource]:
+    """An override is what YARN may use of the node, so nothing is taken from it."""
     taken: defaultdict[str, Resource] = defaultdict(Resource)
     for pod in other_pods:
         taken[pod["node"]] += pod["takes"]
-    total, vcores = Resource(), 0
-    for node in nodes:
-        left = node["gives"] - taken[node["metadata"]["name"]]
-        total += Resource({name: amount for name, amount in left.items() if amount > 0})
-        vcores += max(left.get(CPU, 0), 0) // millicores_per_vcore
-    return with_vcores(total, vcores)
-
-
-def for_yarn(nodes: Iterable[Json], lost: Set[str], millicores_per_vcore: int) -> dict[str, Node]:
     return {
-        (name := node["metadata"]["name"]): Node(
-            name,
-            node["rack"],
-            NodeState.LOST if name in lost else node["state"],
-            with_vcores(node["has"], node["has"].get(CPU, 0) // millicores_per_vcore),
-            node["health"],
-            node["heard_at"],
+        (name := node["node"].name): Resource(
+            {**_in_vcores((node["has"] - taken[name]).positive(), millicores_per_vcore), **node["override"]}
         )
         for node in nodes
-        if node["state"]
-    }
-
-
-def usable(nodes: Iterable[Json]) -> set[str]:
-    return {node["metadata"]["name"] for node in nodes if node["gives"]}
-
-
-def lost(nodes: Iterable[Json], silent_before: float) -> set[str]:
-    """NODE-6."""
-    return {
-        node["metadata"]["name"]
-        for node in nodes
-        if node["silent_since"] is not None and node["silent_since"] <= silent_before
     }

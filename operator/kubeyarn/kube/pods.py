@@ -7,18 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kubeyarn.api.application import MasterSpec
-from kubeyarn.api.launch import Launch, Placement
+from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Member
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.kube import kinds
+from kubeyarn.kube import affinity, kinds
 from kubeyarn.kube.agent_pods import AgentDefaults, add_agent
 from kubeyarn.kube.metadata import FINALIZER, labels_of, reference
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
 from kubeyarn.kube.templates import MAIN
-
-RACK_LABEL = "topology.kubernetes.io/zone"
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,7 @@ class PodDefaults:
     node_selector: Mapping[str, str]
     tolerated_taints: Sequence[str]
     agent_size: Resource
+    requests_cpu: bool = True
     agent: AgentDefaults | None = None  # None if Hadoop RPC is not served.
 
 
@@ -48,19 +47,23 @@ def weight(launch: Launch, template: Json | None) -> int:
     """About how many bytes the pod would take, found without building it."""
     placement = launch.placement
     copies = len(placement.hosts or ()) + 1 if placement and not placement.relax_locality else 0
-    affinity = (template or {}).get("spec", {}).get("affinity", {}).get("nodeAffinity", {})
-    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(affinity)
+    given = (template or {}).get("spec", {}).get("affinity", {}).get("nodeAffinity", {})
+    terms = given.get("requiredDuringSchedulingIgnoredDuringExecution", {}).get("nodeSelectorTerms", [{}])
+    shunned = len(terms) * size_in_bytes(placement.exclude_hosts) if placement and placement.exclude_hosts else 0
+    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(given) + shunned
 
 
 def size_in_bytes(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode())
 
 
-def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
+def build(record: ContainerRecord, image: str, defaults: PodDefaults, full_nodes: Sequence[str] = ()) -> Json:
     assert record.uid is not None
     launch, template = record.launch, record.owner.spec.pod_template or {}
     spec = _sized_spec(launch, template, defaults)
     main = spec["containers"][0]
+    if not defaults.requests_cpu:
+        del main["resources"]["requests"][CPU]
     own: list[Json] = [{"name": name, "value": _verbatim(value)} for name, value in _variables(record).items()]
     own.append({"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
     asked = {each.name: {"name": each.name, "value": _verbatim(each.value)} for each in launch.env or ()}
@@ -79,7 +82,9 @@ def build(record: ContainerRecord, image: str, defaults: PodDefaults) -> Json:
     spec.setdefault("terminationGracePeriodSeconds", defaults.stop_grace_seconds)
     spec.setdefault("enableServiceLinks", False)
     _set_account(spec, record, defaults)
-    _place(spec, launch.placement, defaults)
+    for key in defaults.tolerated_taints:
+        spec.setdefault("tolerations", []).append({"key": key, "operator": "Exists"})
+    affinity.place(spec, record.container.placement, defaults.node_selector, full_nodes)
 
     metadata = template.get("metadata", {})
     pod = {
@@ -153,40 +158,3 @@ def _set_account(spec: Json, record: ContainerRecord, defaults: PodDefaults) -> 
         spec |= {"serviceAccountName": account} if account else {}
     elif not spec.get("serviceAccountName"):
         spec.setdefault("automountServiceAccountToken", False)
-
-
-def _is_in(key: str, *values: str) -> list[Json]:
-    return [{"key": key, "operator": "In", "values": list(values)}]
-
-
-def _place(spec: Json, placement: Placement | None, defaults: PodDefaults) -> None:
-    for key in defaults.tolerated_taints:
-        spec.setdefault("tolerations", []).append({"key": key, "operator": "Exists"})
-    if defaults.node_selector:
-        selector = [term for key, value in defaults.node_selector.items() for term in _is_in(key, value)]
-        _require(spec, [{"matchExpressions": selector}])
-    if placement is None:
-        return
-    # matchFields takes one value, so each host is a term of its own.
-    hosts = [{"matchFields": _is_in("metadata.name", host)} for host in placement.hosts or ()]
-    racks = [{"matchExpressions": _is_in(RACK_LABEL, *placement.racks)}] if placement.racks else []
-    if not placement.relax_locality:
-        _require(spec, hosts + racks)
-    preferred = _node_affinity(spec).setdefault("preferredDuringSchedulingIgnoredDuringExecution", [])
-    preferred += [{"weight": 100, "preference": term} for term in hosts]
-    preferred += [{"weight": 50, "preference": term} for term in racks]
-
-
-def _node_affinity(spec: Json) -> Json:
-    affinity: Json = spec.setdefault("affinity", {}).setdefault("nodeAffinity", {})
-    return affinity
-
-
-def _require(spec: Json, choices: list[Json]) -> None:
-    """Narrows the nodes to those that also match one of the choices. Terms are ORed, so each is paired with each."""
-    required = _node_affinity(spec).setdefault("requiredDuringSchedulingIgnoredDuringExecution", {})
-    required["nodeSelectorTerms"] = [
-        {part: [*term.get(part, ()), *choice.get(part, ())] for part in sorted(term.keys() | choice.keys())}
-        for term in required.get("nodeSelectorTerms") or [{}]
-        for choice in choices
-    ]

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from kubeyarn.api.application import ApplicationSpec
+from kubeyarn.api.application import ApplicationSpec, Inherited
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.values import Size
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container, Grant, Master, Member
+from kubeyarn.core.resources import Resource
 from kubeyarn.kube.metadata import Key, container_name, grant_name, pod_name
 
 
@@ -17,6 +18,11 @@ class ApplicationRecord:
     spec: ApplicationSpec
     generation: int
     application: Application
+    inherited: Inherited
+    mapped_from: str | None = None
+    cleared_for: str | None = None  # A queue whose ACLs a caller over RPC has passed.
+    move_refusal: str | None = None
+    headroom: Resource | None = None
     written_at: float = 0
     has_secret: bool = False
     containers: set[Container] = field(default_factory=set)
@@ -76,6 +82,7 @@ class Records:
             record = ContainerRecord(owner, container_name(owner.name, owner.uid, role), launch, container)
         else:
             return None
+        container.asked = record.launch.resources.to_resource()
         self.containers[container] = self.unwritten[record.key] = record
         owner.containers.add(container)
         return record

@@ -13,14 +13,16 @@ from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import Size
+from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
-from kubeyarn.kube import kinds
+from kubeyarn.kube import kinds, moves
 from kubeyarn.kube.agent_pods import AUDIENCE
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge
 from kubeyarn.kube.submissions import Submissions
@@ -46,9 +48,10 @@ async def _as_yarn_errors() -> AsyncIterator[None]:
 
 
 class KubernetesStore:
-    def __init__(self, books: Books, submissions: Submissions, namespaces: Sequence[str]) -> None:
+    def __init__(self, books: Books, intake: Intake, submissions: Submissions, namespaces: Sequence[str]) -> None:
         self.namespaces = namespaces
         self._books = books
+        self._intake = intake
         self._submissions = submissions
         self._client = books.mirrors.applications.client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
@@ -57,7 +60,7 @@ class KubernetesStore:
 
     @property
     def queues(self) -> Mapping[str, QueueSpec]:
-        return self._books.queues
+        return self._books.queues.specs
 
     def spec_of(self, key: str) -> ApplicationSpec:
         return self._books.records.applications[key].spec
@@ -68,6 +71,32 @@ class KubernetesStore:
     async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
         async with _as_yarn_errors():
             await self._submissions.store(namespace, spec, submission)
+
+    def move_refusal(self, application: Application, queue: str) -> str:
+        return moves.refusal(self._books, self._books.records.applications[application.key], queue, is_cleared=True)
+
+    async def amend(self, application: Application, changes: Json) -> None:
+        books, mirror = self._books, self._books.mirrors.applications
+        record = books.records.applications[application.key]
+
+        def is_stored() -> bool:
+            status = (mirror.get(record.key, record.uid) or {}).get("status", {})
+            is_followed = status.get("observedGeneration", 0) >= generation and status.get("queue") == application.queue
+            return is_followed or application.removed
+
+        if "queue" in changes:
+            record.cleared_for = changes["queue"]
+        try:
+            async with _as_yarn_errors():
+                await mirror.set_spec(mirror.objects[record.key], changes)
+            if "queue" in changes and not application.removed:
+                self._intake.follow_application(
+                    record, mirror.objects[record.key]
+                )  # The spec may have said so already.
+        finally:
+            record.cleared_for = None
+        generation = record.generation
+        await self.until(is_stored)
 
     async def submission_of(self, key: str) -> Submission | None:
         async with _as_yarn_errors():

@@ -10,7 +10,7 @@ from kubeyarn.api.values import megabytes
 from kubeyarn.kube.requests import is_sidecar
 
 MAIN = "main"
-HOST_ACCESS, PRIVILEGED = "hostAccess", "privileged"
+HOST_NETWORK, HOST_ACCESS, PRIVILEGED = "hostNetwork", "hostAccess", "privileged"
 # A process that ignores SIGTERM outlives a kill or a lifetime by this much.
 MAX_GRACE_SECONDS = 600
 
@@ -25,7 +25,7 @@ _POD_FIELDS = _words("""
     serviceAccountName subdomain terminationGracePeriodSeconds tolerations topologySpreadConstraints volumes
 """)
 _POD_LEAVE = {
-    "hostNetwork": HOST_ACCESS,
+    "hostNetwork": HOST_NETWORK,
     "hostPID": HOST_ACCESS,
     "hostIPC": HOST_ACCESS,
     "runtimeClassName": PRIVILEGED,
@@ -58,7 +58,11 @@ _UNLISTED = "is not on the allow-list; remove it"
 
 def refusal(template: Json, queue: str, leave: Leave, master_account: str | None = None) -> str:
     """Why the queue does not allow these pods, or nothing."""
-    granted = {HOST_ACCESS: leave.host_access, PRIVILEGED: leave.privileged}
+    granted = {
+        HOST_NETWORK: leave.host_network or leave.host_access,
+        HOST_ACCESS: leave.host_access,
+        PRIVILEGED: leave.privileged,
+    }
     for path, need in _findings(template):
         if need not in granted:
             return f"spec.podTemplate.{path} {need}"
@@ -127,7 +131,7 @@ def _container(path: str, container: Json, *, init: bool) -> Iterator[Finding]:
     ):
         yield f"{path}.resources.limits.memory", "must be set and above 0, because the queue is charged for it"
     if any(port.get("hostPort") for port in container.get("ports", ())):
-        yield f"{path}.ports[].hostPort", HOST_ACCESS
+        yield f"{path}.ports[].hostPort", HOST_NETWORK
     # The kubelet sends these from the node's own network, to any host that they name.
     handlers = {name: container.get(name, {}) for name in ("livenessProbe", "readinessProbe", "startupProbe")}
     handlers |= {f"lifecycle.{name}": container.get("lifecycle", {}).get(name, {}) for name in ("postStart", "preStop")}

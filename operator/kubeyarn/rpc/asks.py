@@ -2,11 +2,11 @@
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
-from kubeyarn.core import sizes
+from kubeyarn.core import entry, sizes
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Grant
-from kubeyarn.core.registration import Want
+from kubeyarn.core.registration import Place, Want, Wishes
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import InvalidLabelResourceRequest, InvalidResourceBlacklistRequest, InvalidResourceRequest
@@ -14,8 +14,8 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import AllocateRequest
 from kubeyarn.rpc.store import Store
 
-# Each row is looked at in every pass of the scheduler.
-MAX_ROWS = 2000
+# These bound what one master can make the operator keep.
+MAX_ROWS, MAX_PLACES, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, 2000, 253
 MAX_COUNT = 1_000_000
 # A call is worked through on the loop that all tenants share.
 MAX_ENTRIES, MAX_SIZES = 10_000, 100
@@ -23,14 +23,32 @@ _NOTHING = Resource(), Resource()
 
 
 def check_kind(ask: records.Ask) -> None:
-    """Hosts and racks are preferences, which need not be met. What would have to be met is refused."""
-    if ask.node_label_expression.strip():
-        raise InvalidLabelResourceRequest("node labels are not supported; use a nodeSelector in the pod template")
-    if not ask.relax_locality:
-        raise InvalidResourceRequest("strict locality is not supported over RPC; leave relaxLocality true")
+    if ask.node_label_expression.strip() and ask.resource_name != convert.ANY_HOST:
+        raise InvalidLabelResourceRequest("a node label goes only on the ask for *, and not on a host's or a rack's")
     execution = ask.execution_type_request
     if execution.enforce_execution_type and execution.execution_type == records.EXECUTION_OPPORTUNISTIC:
         raise InvalidResourceRequest("opportunistic containers are not supported; ask for guaranteed ones")
+
+
+def _check_call(request: AllocateRequest) -> None:
+    blacklist = request.blacklist_request
+    if request.scheduling_requests:
+        raise InvalidResourceRequest("scheduling requests are not supported; send ordinary resource requests")
+    for what, entries in (
+        ("asks", request.ask),
+        ("releases", request.release),
+        ("updates", request.update_requests),
+        ("additions to the blacklist", blacklist.blacklist_additions),
+        ("removals from the blacklist", blacklist.blacklist_removals),
+    ):
+        if len(entries) > MAX_ENTRIES:
+            raise InvalidResourceRequest(f"one call may have at most {MAX_ENTRIES} {what}")
+    if convert.ANY_HOST in blacklist.blacklist_additions:
+        raise InvalidResourceBlacklistRequest("Cannot add * to the blacklist: name hosts or racks")
+    if any(
+        len(name) > MAX_NAME for name in (*blacklist.blacklist_additions, *(ask.resource_name for ask in request.ask))
+    ):
+        raise InvalidResourceRequest(f"the name of a host or a rack may have at most {MAX_NAME} characters")
 
 
 class Asks:
@@ -44,10 +62,10 @@ class Asks:
     def submission_template(self, queue: str) -> Json | None:
         return (self.queue(queue).submissions or Submissions()).pod_template
 
-    def maximum(self, queue: str, template: Json | None) -> Resource:
+    def maximum(self, queue: str | None, template: Json | None) -> Resource:
         limits, most = self._cluster.limits, self._cluster.limits.max_container
         sidecars = self._store.charge(most, template) - most
-        return sizes.maximum(limits, self.queue(queue).to_limits(), sidecars, self._cluster.largest_node)
+        return sizes.maximum(limits, self._cluster.tree.get(queue or ""), sidecars, self._cluster.capacity.largest_node)
 
     def maximum_of(self, application: Application) -> Resource:
         return self.maximum(application.queue, self._store.spec_of(application.key).pod_template)
@@ -67,32 +85,41 @@ class Asks:
             raise InvalidResourceRequest(f"Invalid resource request: {refusal}")
         return sizes.normalized(size, most, self._cluster.limits)
 
-    def wants(self, application: Application, request: AllocateRequest) -> list[Want]:
+    def label(self, expression: str, queue: str) -> str:
+        """ALLOC-10."""
+        label, cluster = expression.strip(), self._cluster
+        if "&&" in label:
+            raise InvalidLabelResourceRequest(f"{label[:200]!r} names more than one node label; name one")
+        if refusal := entry.label_refusal(cluster.tree.get(queue) or cluster.tree.root, label, cluster.capacity.labels):
+            raise InvalidLabelResourceRequest(f"Invalid resource request: {refusal}")
+        return label
+
+    def wishes(self, application: Application, request: AllocateRequest) -> Wishes:
         """All of them or none: one bad ask fails the call, and nothing of it is applied (ALLOC-7)."""
-        if request.scheduling_requests:
-            raise InvalidResourceRequest("scheduling requests are not supported; send ordinary resource requests")
-        if request.blacklist_request.blacklist_additions:
-            raise InvalidResourceBlacklistRequest("blacklists are not supported; turn off the master's node exclusion")
-        for what, entries in (
-            ("asks", request.ask),
-            ("releases", request.release),
-            ("updates", request.update_requests),
-        ):
-            if len(entries) > MAX_ENTRIES:
-                raise InvalidResourceRequest(f"one call may have at most {MAX_ENTRIES} {what}")
-        if not request.ask:
-            return []
-        wants, sized = {}, self._sized(application, request)
-        for ask in request.ask:
-            if ask.resource_name == convert.ANY_HOST:
-                grant = Grant(ask.priority.priority, ask.allocation_request_id)
-                size, charge = sized[ask.capability.SerializeToString()] if ask.num_containers else _NOTHING
-                wants[grant] = Want(grant, ask.num_containers, size, charge)
         assert application.registration is not None
+        registration, blacklist = application.registration, request.blacklist_request
+        _check_call(request)
+        wants, places = {}, []
+        sized = self._sized(application, request) if request.ask else {}
+        for ask in request.ask:
+            grant, count = Grant(ask.priority.priority, ask.allocation_request_id), ask.num_containers
+            if ask.resource_name != convert.ANY_HOST:
+                places.append(Place(grant, ask.resource_name, count, ask.relax_locality))
+                continue
+            size, charge = sized[ask.capability.SerializeToString()] if count else _NOTHING
+            is_named = count and ask.HasField("node_label_expression")
+            label = self.label(ask.node_label_expression, application.queue) if is_named else application.label
+            wants[grant] = Want(grant, count, size, charge, label, not ask.relax_locality)
         cancelled = {grant for grant, want in wants.items() if not want.count}
-        if len((application.registration.rows.keys() | wants.keys()) - cancelled) > MAX_ROWS:
+        if wants and len((registration.rows.keys() | wants.keys()) - cancelled) > MAX_ROWS:
             raise InvalidResourceRequest(f"at most {MAX_ROWS} pairs of priority and request id may wait")
-        return list(wants.values())
+        more = sum(each.count > 0 for each in places)
+        if more and more + sum(len(each.counts) for each in registration.localities.values()) > MAX_PLACES:
+            raise InvalidResourceRequest(f"at most {MAX_PLACES} asks for hosts and racks may wait")
+        shun, forgive = list(blacklist.blacklist_additions), list(blacklist.blacklist_removals)
+        if shun and len({*registration.blacklist, *shun}.difference(forgive)) > MAX_BLACKLIST:
+            raise InvalidResourceBlacklistRequest(f"a blacklist may have at most {MAX_BLACKLIST} names")
+        return Wishes(list(wants.values()), places, shun, forgive)
 
     def _sized(self, application: Application, request: AllocateRequest) -> dict[bytes, tuple[Resource, Resource]]:
         """The size and the charge of each capability that is asked for, worked out once."""

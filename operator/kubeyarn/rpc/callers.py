@@ -4,10 +4,11 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from kubeyarn.core import acls
+from kubeyarn.core import acls, entry
 from kubeyarn.core.acls import Access
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.queues import Queue
 from kubeyarn.hadoop import convert, tokens
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Pass
@@ -78,7 +79,7 @@ class Callers:
         if caller.master_of:
             return caller.master_of is application
         profile = application.profile
-        if caller.user == profile.user or self.is_admin(caller):
+        if caller.user == profile.user or self.administers(caller, self._cluster.tree.get(application.queue)):
             return True
         if acls.lists(profile.acls.get(access, acls.NOBODY), caller.user, caller.claims.groups):
             return True
@@ -93,6 +94,13 @@ class Callers:
 
     async def may_submit(self, caller: Caller, namespace: str) -> bool:
         return not caller.master_of and await self._store.allows(caller.user, caller.claims, "create", namespace)
+
+    def passes_acls(self, caller: Caller, queue: Queue) -> bool:
+        return self.is_admin(caller) or entry.may_submit(queue, caller.user, caller.claims.groups)
+
+    def administers(self, caller: Caller, queue: Queue | None) -> bool:
+        listed = queue is not None and entry.may_administer(queue, caller.user, caller.claims.groups)
+        return self.is_admin(caller) or (listed and not caller.master_of)
 
     def is_admin(self, caller: Caller) -> bool:
         listed = acls.lists(self._terms.admin_acl, caller.user, caller.claims.groups)

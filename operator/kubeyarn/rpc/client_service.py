@@ -17,7 +17,7 @@ from kubeyarn.rpc import reports
 from kubeyarn.rpc.callers import NARROW, Caller, Callers
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
-from kubeyarn.rpc.submitting import Submitting, queue_name
+from kubeyarn.rpc.submitting import Submitting
 from kubeyarn.rpc.tracker import Tracker
 
 
@@ -54,7 +54,7 @@ class ClientService:
             raise ApplicationNotFound(f"Application with id '{identity}' doesn't exist: never submitted, or deleted")
         return application
 
-    async def _open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
+    async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
         if not await self._callers.may(caller, access, self._find(identity)):
             raise YarnError(f"User {caller.user} cannot perform operation {access.name}_APP on {identity}")
         return self._find(identity)
@@ -64,7 +64,7 @@ class ClientService:
         return calls.Empty()
 
     async def _kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
-        application = await self._open(caller, convert.application_id(request.application_id), Access.MODIFY)
+        application = await self.open(caller, convert.application_id(request.application_id), Access.MODIFY)
         why = f"Application {application.id} was killed by user {caller.user}"
         if reason := request.diagnostics.strip():
             why += f" with diagnostic message: {reason}"
@@ -74,14 +74,14 @@ class ClientService:
 
     async def _fail_attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.Empty:
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(caller, attempt.application, Access.MODIFY)
+        application = await self.open(caller, attempt.application, Access.MODIFY)
         if _summary(application, attempt).number == application.attempt_number:
             self._cluster.fail_attempt(application, f"user {caller.user} failed it.")
         return calls.Empty()
 
     async def _signal(self, caller: Caller, request: calls.SignalRequest) -> calls.Empty:
         identity = convert.container_id(request.container_id)
-        application = await self._open(caller, identity.attempt.application, Access.MODIFY)
+        application = await self.open(caller, identity.attempt.application, Access.MODIFY)
         self._tracker.signal(_live(application, identity), request.command)
         return calls.Empty()
 
@@ -108,7 +108,7 @@ class ClientService:
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
-        wanted = _Filter(request)
+        wanted = _Filter(request, self._cluster)
         for application in [caller.master_of] if caller.master_of else list(self._cluster.by_id.values()):
             if request.HasField("limit") and len(found) >= request.limit:
                 break
@@ -126,24 +126,24 @@ class ClientService:
 
     async def _attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.AttemptAnswer:
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(caller, attempt.application, Access.VIEW)
+        application = await self.open(caller, attempt.application, Access.VIEW)
         report = reports.attempt_report(application, _summary(application, attempt))
         return calls.AttemptAnswer(application_attempt_report=report)
 
     async def _attempts(self, caller: Caller, request: calls.OneApplication) -> calls.AttemptsAnswer:
-        application = await self._open(caller, convert.application_id(request.application_id), Access.VIEW)
+        application = await self.open(caller, convert.application_id(request.application_id), Access.VIEW)
         attempts = [reports.attempt_report(application, each) for each in _summaries(application)]
         return calls.AttemptsAnswer(application_attempts=attempts)
 
     async def _container(self, caller: Caller, request: calls.OneContainer) -> calls.ContainerAnswer:
         identity = convert.container_id(request.container_id)
-        application = await self._open(caller, identity.attempt.application, Access.VIEW)
+        application = await self.open(caller, identity.attempt.application, Access.VIEW)
         return calls.ContainerAnswer(container_report=reports.container(_live(application, identity)))
 
     async def _containers(self, caller: Caller, request: calls.OneAttempt) -> calls.ContainersAnswer:
         """The current attempt has every live container, the inherited ones too."""
         attempt = convert.attempt_id(request.application_attempt_id)
-        application = await self._open(caller, attempt.application, Access.VIEW)
+        application = await self.open(caller, attempt.application, Access.VIEW)
         is_current = _summary(application, attempt).number == application.attempt_number
         return calls.ContainersAnswer(
             containers=map(reports.container, application.by_id.values() if is_current else ())
@@ -151,14 +151,16 @@ class ClientService:
 
 
 class _Filter:
-    def __init__(self, request: calls.ApplicationsRequest) -> None:
+    def __init__(self, request: calls.ApplicationsRequest, cluster: Cluster) -> None:
         def between(begin: int, end: int | None) -> range:
             return range(begin, 2**63 if end is None else end + 1)
 
         self._types = {each.lower() for each in request.application_types}
         self._states = set(request.application_states)
         self._users = set(request.users)
-        self._queues = set(map(queue_name, request.queues))
+        self._queues = {name.strip() for name in request.queues}
+        for queue in {queue for name in self._queues for queue in cluster.tree.named(name)}:
+            self._queues |= {each.name for each in queue.descendants()}
         self._tags = {each.lower() for each in request.application_tags}
         self._name = request.name if request.HasField("name") else None
         self._start = between(request.start_begin, request.start_end if request.HasField("start_end") else None)

@@ -10,6 +10,7 @@ from kubeyarn.rpc.client_service import ClientService
 from kubeyarn.rpc.cluster_service import ClusterService
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.master_service import MasterService
+from kubeyarn.rpc.queue_service import QueueService
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting
 from kubeyarn.rpc.terms import Terms
@@ -25,7 +26,8 @@ class Door:
         self._masters = MasterService(cluster, store, keyring, asks)
         submitting = Submitting(cluster, store, self.callers, asks, terms)
         applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker)
-        ClusterService(cluster, self.callers, asks, submitting, applications)
+        ClusterService(cluster, self.callers, asks)
+        QueueService(cluster, store, self.callers, submitting, applications)
 
     async def serve(self, address: str, tracker_port: int, tls: SSLContext, listening: asyncio.Event) -> None:
         async with (

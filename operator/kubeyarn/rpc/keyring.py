@@ -97,6 +97,8 @@ class Keyring:
             priority=records.Priority(priority=container.priority),
             creation_time=convert.milliseconds(container.granted_at),
             container_type=records.ContainerIdentifier.TYPE_TASK,
+            node_label_expression=container.placement.label,
+            version=container.version,
             allocation_request_id=container.role.request_id,
         )
         return tokens.issue(tokens.CONTAINER_KIND, key.secret, identifier, service=str(container.node_id))

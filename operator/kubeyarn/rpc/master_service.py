@@ -1,9 +1,11 @@
 """The AM protocol: register, allocate and finish."""
 
+from collections import Counter
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS, MAX_HOST, MAX_URL
+from kubeyarn.core import waiting
 from kubeyarn.core.application import Application, Contact, Mode, clamped
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container, Grant
@@ -27,10 +29,10 @@ from kubeyarn.rpc import reports
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
+from kubeyarn.rpc.updates import Updates
 
 _COUNTED = (calls.RegisterAnswer.COUNTED_MEMORY, calls.RegisterAnswer.COUNTED_CPU)
 _CALLING = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
-_NO_UPDATES = "UPDATE_NOT_SUPPORTED: a container cannot be resized; ask for a new one"
 
 
 def _bounded(text: str, what: str, most: int) -> str | None:
@@ -45,6 +47,7 @@ class MasterService:
         self._store = store
         self._keyring = keyring
         self._asks = asks
+        self._updates = Updates(cluster, asks)
         self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
         self.server = Server(self._password, "A master needs the YARN_AM_RM_TOKEN that it was launched with.")
         self.server.offer(protocols.REGISTER, self._register)
@@ -95,9 +98,9 @@ class MasterService:
             client_to_am_token_master_key=self._keyring.client_to_master_key(application),
             application_acls=convert.from_acls(application.profile.acls),
             containers_from_previous_attempts=map(self._granted, inherited),
-            queue=application.queue,
+            queue=self._cluster.tree.yarn_name(application.queue),
             nm_tokens_from_previous_attempts=map(self._keyring.node_token, inherited),
-            scheduler_resource_types=_COUNTED,
+            scheduler_resource_types=_COUNTED[: 1 if self._cluster.limits.memory_only else 2],
             resource_profiles=self._asks.profiles(application.queue, most),
             resource_types=convert.resource_types(most),
         )
@@ -117,22 +120,24 @@ class MasterService:
             url = _bounded(request.tracking_url, "tracking URL", MAX_URL) or application.contact.tracking_url
             progress = clamped(request.progress)
             cluster.describe(application, replace(application.contact, tracking_url=url, progress=progress))
-        allocation = cluster.allocate(
-            application, self._asks.wants(application, request), _releases(application, request)
-        )
+        wishes, releases = self._asks.wishes(application, request), _releases(application, request)
+        errors = [] if application.ended else self._updates.take(application, request.update_requests)
+        allocation = cluster.allocate(application, wishes, releases)
+        updated, failed = self._updates.outcomes(allocation.resized)
         answer = calls.AllocateAnswer(
             response_id=next_id(request.response_id),
             allocated_containers=map(self._granted, allocation.granted),
             completed_container_statuses=map(reports.ending, allocation.completed),
-            limit=convert.from_resource(cluster.scheduler.headroom(application.queue)),
-            updated_nodes=[reports.node_update(node, cluster) for node in allocation.updated_nodes],
-            num_cluster_nodes=cluster.usable_node_count,
+            limit=convert.from_resource(waiting.headroom_of(cluster.scheduler, application)),
+            updated_nodes=reports.node_updates(allocation.updated_nodes, application, cluster),
+            num_cluster_nodes=len(cluster.capacity.usable),
+            preempt=_preemption(application),
             # Each container is a node of its own, so each brings a token (AM-13).
             nm_tokens=map(self._keyring.node_token, allocation.granted),
             application_priority=records.Priority(priority=application.priority),
-            update_errors=[
-                calls.AllocateAnswer.UpdateError(reason=_NO_UPDATES, update_request=each, current_container_version=0)
-                for each in request.update_requests
+            update_errors=[*errors, *failed],
+            updated_containers=[
+                calls.AllocateAnswer.Updated(update_type=kind, container=self._granted(each)) for each, kind in updated
             ],
         )
         return responses.keep(answer)
@@ -163,8 +168,24 @@ class MasterService:
             container_token=self._keyring.container_token(container),
             execution_type=records.EXECUTION_GUARANTEED,
             allocation_request_id=container.role.request_id,
-            version=0,
+            version=container.version,
         )
+
+
+def _preemption(application: Application) -> calls.Preemption | None:
+    """ALLOC-13. It is in every answer for as long as the warning holds."""
+    known = [each for each in application.warned if (each.acquired or each.is_master) and not each.stopping]
+    if not known:
+        return None
+    message = calls.Preemption()
+    for container in known:
+        assert container.id is not None
+        message.contract.container.add(id=convert.from_container_id(container.id))
+    for size, count in Counter(each.capability for each in known).items():
+        ask = records.Ask(resource_name=convert.ANY_HOST, capability=convert.from_resource(size), num_containers=count)
+        ask.priority.priority = -1
+        message.contract.resource.add(resource=ask)
+    return message
 
 
 def _releases(application: Application, request: calls.AllocateRequest) -> list[ContainerId]:

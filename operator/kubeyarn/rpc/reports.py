@@ -1,7 +1,8 @@
 """Applications, attempts, containers and nodes as Hadoop reports them."""
 
 import time
-from datetime import UTC, datetime
+from collections import defaultdict
+from collections.abc import Sequence
 
 from kubeyarn.core.application import Application, AttemptSummary
 from kubeyarn.core.cluster import Cluster
@@ -9,6 +10,7 @@ from kubeyarn.core.container import Container
 from kubeyarn.core.endings import ExitStatus
 from kubeyarn.core.ids import AttemptId, NodeId
 from kubeyarn.core.nodes import Node
+from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus, NodeState
 from kubeyarn.hadoop import convert
@@ -20,7 +22,6 @@ _UPDATES = {
     NodeState.RUNNING: records.NodeReport.UPDATE_USABLE,
     NodeState.DECOMMISSIONING: records.NodeReport.UPDATE_DECOMMISSIONING,
 }
-_LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 
 
 def shown_state(application: Application) -> ApplicationState:
@@ -38,7 +39,7 @@ def application(application: Application, cluster: Cluster, *, viewable: bool) -
     report = records.ApplicationReport(
         application_id=convert.from_application_id(application.id),
         user=profile.user,
-        queue=application.queue,
+        queue=cluster.tree.yarn_name(application.queue),
         name=profile.name,
         host=UNKNOWN,
         rpc_port=-1,
@@ -66,8 +67,10 @@ def application(application: Application, cluster: Cluster, *, viewable: bool) -
         application_tags=dict.fromkeys(profile.tags),
         unmanaged_application=application.master_size is None and not application.groups,
         priority=records.Priority(priority=application.priority),
-        app_node_label_expression=_NO_LABEL,
-        am_node_label_expression=_DEFAULT_PARTITION if application.master_size else None,
+        app_node_label_expression=application.label or _NO_LABEL,
+        am_node_label_expression=(application.master_placement.label or _DEFAULT_PARTITION)
+        if application.master_size
+        else None,
         app_timeouts=[_lifetime(application)],
     )
     if viewable:
@@ -86,15 +89,15 @@ def _lifetime(application: Application) -> records.ApplicationReport.Timeout:
     kind = records.TIMEOUT_LIFETIME
     expiry = records.ApplicationReport.Expiry(application_timeout_type=kind, expire_time="UNLIMITED", remaining_time=-1)
     if application.lifetime is not None:
-        end = min(application.submitted_at + application.lifetime, _LAST_MOMENT)
-        expiry.expire_time = datetime.fromtimestamp(end, UTC).strftime("%Y-%m-%dT%H:%M:%S.000+0000")
+        end = application.submitted_at + application.lifetime
+        expiry.expire_time = convert.from_moment(end)
         expiry.remaining_time = 0 if application.ended else max(int(end - time.time()), 0)
     return records.ApplicationReport.Timeout(application_timeout_type=kind, application_timeout=expiry)
 
 
-def percent(part: Resource, whole: Resource) -> float:
-    """By the dominant resource."""
-    return max((100 * amount / whole[name] for name, amount in part.items() if whole.get(name)), default=0)
+def basis(queue: Queue) -> Resource:
+    """What YARN gives a queue's use as a share of."""
+    return queue.guarantee or queue.maximum
 
 
 def _usage(application: Application, cluster: Cluster) -> records.Usage:
@@ -103,10 +106,9 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
 
     now, holding = time.time(), application.by_id.values()
     unbilled = [*holding, *(each for each in application.unheard if not each.ending_stored)]
-    used = sum((each.size for each in holding), Resource())
+    used = application.used
     seconds = sum((each.resource_seconds(now) for each in unbilled), application.resource_seconds)
-    preempted, capacity = application.preempted_seconds, cluster.scheduler.capacity
-    queue = cluster.scheduler.queues.get(application.queue)
+    preempted, queue = application.preempted_seconds, cluster.tree.get(application.queue)
     return records.Usage(
         num_used_containers=len(holding),
         num_reserved_containers=0,
@@ -115,8 +117,8 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
         needed_resources=convert.from_resource(used),
         memory_seconds=seconds.get(MEMORY, 0),
         vcore_seconds=seconds.get(VCORES, 0),
-        queue_usage_percentage=percent(used, queue.maximum(capacity)) if queue and queue.limits else 0,
-        cluster_usage_percentage=percent(used, capacity),
+        queue_usage_percentage=100 * used.share_of(basis(queue)) if queue else 0,
+        cluster_usage_percentage=100 * used.share_of(cluster.scheduler.ledger.total),
         preempted_memory_seconds=preempted.get(MEMORY, 0),
         preempted_vcore_seconds=preempted.get(VCORES, 0),
         application_resource_usage_map=by_yarn_name(seconds),
@@ -143,11 +145,11 @@ def attempt_report(application: Application, summary: AttemptSummary) -> records
 
 def container(container: Container) -> records.ContainerReport:
     assert container.id is not None
-    node_id = container.node_id or NodeId(container.host or container.node or UNKNOWN, 0)
+    address = container.node_id or NodeId(container.host or container.node or UNKNOWN, 0)
     return records.ContainerReport(
         container_id=convert.from_container_id(container.id),
         resource=convert.from_resource(container.capability),
-        node_id=convert.from_node_id(node_id),
+        node_id=convert.from_node_id(address),
         priority=records.Priority(priority=container.priority),
         creation_time=convert.milliseconds(container.granted_at),
         finish_time=0,
@@ -155,7 +157,7 @@ def container(container: Container) -> records.ContainerReport:
         log_url=UNKNOWN,
         container_exit_status=ExitStatus.SUCCESS,  # As Hadoop has it for a container that has not ended.
         container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
-        node_http_address=str(node_id),
+        node_http_address=str(address),
         execution_type=records.EXECUTION_GUARANTEED,
     )
 
@@ -173,22 +175,38 @@ def ending(container: Container) -> records.ContainerStatus:
     )
 
 
-def node(node: Node, cluster: Cluster) -> records.NodeReport:
-    node_id = NodeId(node.name, 0)  # Nothing of ours listens on a node itself.
+def node_id(node: Node) -> NodeId:
+    return NodeId(node.name, 0)  # Nothing of ours listens on a node itself.
+
+
+def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> records.NodeReport:
+    host, known_as = cluster.capacity.host(node.name), known_as or node_id(node)
+    timeout = cluster.membership.drain_seconds(node) if node.state is NodeState.DECOMMISSIONING else None
     return records.NodeReport(
-        node_id=convert.from_node_id(node_id),
-        http_address=str(node_id),
+        node_id=convert.from_node_id(known_as),
+        http_address=str(known_as),
         rack_name=node.rack,
-        used=convert.from_resource(cluster.scheduler.held_on(node.name)),
+        used=convert.from_resource(host.used),
         capability=convert.from_resource(node.capability),
-        num_containers=cluster.scheduler.containers_on[node.name],
+        num_containers=host.count,
         node_state=convert.NODE_STATES[node.state],
         health_report=node.health,
         last_health_report_time=convert.milliseconds(node.heard_at),
+        node_labels=[node.label] if node.label else [],
+        decommissioning_timeout=None if timeout is None else min(int(timeout), 2**31 - 1),
     )
 
 
-def node_update(changed: Node, cluster: Cluster) -> records.NodeReport:
-    report = node(changed, cluster)
-    report.node_update_type = _UPDATES.get(changed.state, records.NodeReport.UPDATE_UNUSABLE)
-    return report
+def node_updates(changed: Sequence[Node], application: Application, cluster: Cluster) -> list[records.NodeReport]:
+    """A master knows its containers' nodes by their agents' addresses, so it hears under those too."""
+    agents = defaultdict(list)
+    for address, name in application.addresses.values() if changed else ():
+        agents[name].append(address)
+    updates = []
+    for each in changed:
+        # MapReduce gives up its tasks on an unusable node, and these may yet carry on.
+        is_in_doubt = each.state is NodeState.UNHEALTHY and not each.ending
+        for known_as in (None, *(() if is_in_doubt else agents[each.name])):
+            updates.append(report := node(each, cluster, known_as))
+            report.node_update_type = _UPDATES.get(each.state, records.NodeReport.UPDATE_UNUSABLE)
+    return updates

@@ -6,6 +6,7 @@ from typing import Protocol
 from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
@@ -25,6 +26,11 @@ class Store(Protocol):
         """The size of the pod around a container, less its agent."""
 
     async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None: ...
+
+    def move_refusal(self, application: Application, queue: str) -> str: ...
+
+    async def amend(self, application: Application, changes: Json) -> None:
+        """Changes its spec, and waits for the status that answers. A new queue's ACLs are for the caller to check."""
 
     async def submission_of(self, key: str) -> Submission | None: ...
 

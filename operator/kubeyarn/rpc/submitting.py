@@ -2,33 +2,32 @@
 
 import asyncio
 import math
-import re
 from weakref import WeakValueDictionary
 
 from kubeyarn.api import application as api
+from kubeyarn.api.launch import Placement
 from kubeyarn.api.queue import Submissions
-from kubeyarn.api.values import INT32_MAX, Size
+from kubeyarn.api.values import INT32_MAX, MAX_ACL, Size
+from kubeyarn.core import entry
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.nodes import DEFAULT_RACK
+from kubeyarn.core.placement import is_rack
+from kubeyarn.core.queues import DEFAULT
 from kubeyarn.hadoop import convert, launches
 from kubeyarn.hadoop.errors import AccessDenied, InvalidResourceRequest, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.hadoop.proto.records_pb2 import Ask, SubmissionContext
 from kubeyarn.hadoop.tokens import OWN_KINDS, Credentials
-from kubeyarn.rpc.asks import Asks, check_kind
+from kubeyarn.rpc.asks import MAX_NAME, Asks, check_kind
 from kubeyarn.rpc.callers import NARROW, Caller, Callers
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
 
 # A Secret holds 1 MiB.
 MAX_LAUNCH_KIB = 900
-ROOT = "root"
-_QUEUE_NAME = re.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
-
-
-def queue_name(path: str) -> str:
-    """Hadoop's clients may give a queue's whole path."""
-    return path.strip().removeprefix(f"{ROOT}.") or "default"
+MAX_MASTER_PLACES = 256
+_NOWHERE = "unknown"
 
 
 class Submitting:
@@ -55,10 +54,26 @@ class Submitting:
             raise YarnError(f"{identity} was not given out by this cluster; get an id from getNewApplication")
         async with self._turns.setdefault(identity, asyncio.Lock()):
             if identity not in cluster.by_id:  # APP-4
-                queue = queue_name(context.queue)
-                spec, submission = self._spec(context, queue), _submission(caller, context, queue)
+                asked = context.queue.strip() or DEFAULT
+                found = entry.mapped(cluster.tree, asked, caller.user, caller.claims.groups)
+                queue, refusal = (found.name, "") if found else self.resolve(asked)
+                self.check_acls(caller, queue)
+                spec, submission = self._spec(context, queue), _submission(caller, context, queue, refusal)
                 await self._store.submit(await self._namespace(caller, queue), spec, submission)
             await self._store.until(lambda: identity in cluster.by_id and bool(cluster.by_id[identity].stored_state))
+
+    def resolve(self, name: str) -> tuple[str, str]:
+        """The YarnQueue, or else a stand-in for the spec and why there is none."""
+        found = self._cluster.tree.named(name)
+        if len(found) == 1:
+            return found[0].name, ""
+        if found:
+            return _NOWHERE, f"{name[:253]!r} could be {found[0].path} or {found[1].path}; give the queue's whole path"
+        return _NOWHERE, f"there is no queue {name[:253]!r}; kubectl get yq shows the paths of those that there are"
+
+    def check_acls(self, caller: Caller, name: str) -> None:
+        if (queue := self._cluster.tree.get(name)) and not self._callers.passes_acls(caller, queue):
+            raise YarnError(f"User {caller.user} does not have permission to submit to {queue}; see its spec.acls")
 
     async def _namespace(self, caller: Caller, queue: str) -> str:
         if not (choices := self.namespaces_of(queue)):
@@ -79,10 +94,13 @@ class Submitting:
         keep = context.keep_containers_across_application_attempts
         master = None
         if managed:
-            size = self._asks.size(_master_ask(context).capability, self._asks.maximum(queue, template), queue)
-            master = api.MasterSpec(resources=Size.of(size))
+            ask = _master_ask(context)
+            size = self._asks.size(ask.capability, self._asks.maximum(queue, template), queue)
+            placement = _master_placement(context, ask, self._label(ask, queue))
+            master = api.MasterSpec(resources=Size.of(size), placement=placement)
         return api.ApplicationSpec(
-            queue=queue if _QUEUE_NAME.fullmatch(queue) else "unknown",
+            queue=queue,
+            node_label=self._label(context, queue),
             pod_template=template,
             master=master,
             unmanaged=not managed,
@@ -92,7 +110,7 @@ class Submitting:
             else None,
             attempt_failures_validity_interval=min(validity, INT32_MAX) if managed and validity > 0 else None,
             keep_containers_across_attempts=keep or None,
-            priority=max(context.priority.priority, 0),
+            priority=max(context.priority.priority, 0) if context.HasField("priority") else None,
             lifetime=lifetime and min(lifetime, INT32_MAX),
             ttl_after_finished=self._terms.time_to_live,
             application_name=context.application_name[: api.MAX_NAME],
@@ -101,18 +119,21 @@ class Submitting:
             tags=list(dict.fromkeys(tag.lower() for tag in context.application_tags)) or None,
         )
 
+    def _label(self, holder: Ask | SubmissionContext, queue: str) -> str | None:
+        is_named = holder.HasField("node_label_expression")
+        return self._asks.label(holder.node_label_expression, queue) if is_named else None
+
 
 def _check(context: SubmissionContext) -> None:
     if context.HasField("reservation_id"):
         raise YarnError("reservations are not supported; submit without one")
-    check_kind(Ask(node_label_expression=context.node_label_expression))
     if len(context.application_tags) > api.MAX_TAGS:
         raise YarnError(f"an application may have at most {api.MAX_TAGS} tags")
     for tag in context.application_tags:
         if len(tag) > api.MAX_TAG or not (tag.isascii() and tag.isprintable()):
             raise YarnError(f"tag {tag[: api.MAX_TAG]!r} must be at most {api.MAX_TAG} printable ASCII characters")
-    if any(len(each.acl) > api.MAX_ACL for each in context.am_container_spec.application_acls):
-        raise YarnError(f"an ACL may have at most {api.MAX_ACL} characters; name groups instead of users")
+    if any(len(each.acl) > MAX_ACL for each in context.am_container_spec.application_acls):
+        raise YarnError(f"an ACL may have at most {MAX_ACL} characters; name groups instead of users")
     if context.am_container_spec.ByteSize() > MAX_LAUNCH_KIB * 1024:
         raise YarnError(f"the launch context is larger than {MAX_LAUNCH_KIB} KiB; put its files in an archive")
     launches.check(context.am_container_spec)
@@ -130,10 +151,23 @@ def _master_ask(context: SubmissionContext) -> Ask:
     return totals[0]
 
 
-def _submission(caller: Caller, context: SubmissionContext, queue: str) -> Submission:
+def _master_placement(context: SubmissionContext, total: Ask, label: str | None) -> Placement | None:
+    asks = [each for each in context.am_container_resource_request if each.resource_name != convert.ANY_HOST]
+    if len(asks) > MAX_MASTER_PLACES or not all(0 < len(each.resource_name) <= MAX_NAME for each in asks):
+        raise InvalidResourceRequest(f"a master may name {MAX_MASTER_PLACES} hosts and racks of {MAX_NAME} characters")
+    hosts = [each.resource_name for each in asks if not is_rack(each.resource_name)]
+    racks = [each.resource_name for each in asks if is_rack(each.resource_name) and each.relax_locality]
+    racks = [rack for rack in racks if rack != DEFAULT_RACK or not total.relax_locality]
+    if not hosts and not racks:
+        if not total.relax_locality:
+            raise InvalidResourceRequest("the master's ask is strict, but names no host or rack; name one")
+        return None if label is None else Placement(node_label=label)
+    return Placement(hosts=hosts or None, racks=racks or None, relax_locality=total.relax_locality, node_label=label)
+
+
+def _submission(caller: Caller, context: SubmissionContext, queue: str, refusal: str) -> Submission:
     submission = Submission(application_id=context.application_id, user=caller.user, launch=context.am_container_spec)
     # Spark copies in the submitter's own token, with which the job could act as them anywhere.
     submission.launch.tokens = bytes(Credentials.parse(submission.launch.tokens).without(*OWN_KINDS))
-    if not _QUEUE_NAME.fullmatch(queue):
-        submission.refusal = f"there is no queue {queue[:253]!r}; a queue's name is its YarnQueue's"
+    submission.queue, submission.refusal = queue, refusal
     return submission

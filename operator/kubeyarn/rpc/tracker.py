@@ -39,11 +39,18 @@ class _Link:
     responses: Responses[own.AgentHeartbeatAnswer] = field(default_factory=Responses)
     signals: list[Signal] = field(default_factory=list)
     knows_ending: bool = False
+    version: int = 0
     woken: asyncio.Event = field(default_factory=asyncio.Event)  # Of the heartbeat that waits.
 
 
 def _is_let_go(container: Container) -> bool:
     return container.ending_stored and container not in container.application.unheard
+
+
+def _has_new_size(link: _Link) -> bool:
+    """Growth is for the master to bring (CONT-9)."""
+    container = link.container
+    return container.version > link.version and container.is_size_stored and not container.fallback
 
 
 class Tracker:
@@ -115,7 +122,7 @@ class Tracker:
         assert container.id is not None
         assignment = own.Assignment(
             container_id=convert.from_container_id(container.id),
-            resource=convert.from_resource(container.capability),
+            resource=convert.from_resource(container.fallback or container.capability),
             user=container.application.profile.user,
             addresses=self._terms.addresses,
             stop_grace_seconds=self._terms.stop_grace,
@@ -153,6 +160,8 @@ class Tracker:
 
     def _take(self, link: _Link, status: own.NodeStatus) -> None:
         self._cluster.agent_reported(link.container, link.node_id, _PHASES.get(status.stage, Phase.ALLOCATED))
+        self._cluster.resizes.confirm(link.container, status.version)
+        link.version = max(link.version, status.version)
         if status.sickness:
             why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
             self._cluster.stop(link.container, Ending(ExitStatus.DISKS_FAILED, why))
@@ -187,12 +196,15 @@ class Tracker:
             or link.attempt != container.application.attempt_number
             or container.ending_stored != link.knows_ending
             or _is_let_go(container)
+            or _has_new_size(link)
         )
 
     def _answer(self, link: _Link, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
         container, application = link.container, link.container.application
         signals, link.signals = link.signals, []
         link.attempt, link.knows_ending = application.attempt_number, container.ending_stored
+        is_resized = _has_new_size(link)
+        link.version = container.version if is_resized else link.version
         nobody_will_call = _is_let_go(container) and (application.ended or not container.acquired)
         return own.AgentHeartbeatAnswer(
             action=own.ACTION_SHUTDOWN if nobody_will_call else own.ACTION_NORMAL,
@@ -204,4 +216,6 @@ class Tracker:
             signals=signals,
             ending=reports.ending(container) if container.ending_stored else None,
             heard=_is_let_go(container),
+            resource=convert.from_resource(container.capability) if is_resized else None,
+            version=link.version,
         )

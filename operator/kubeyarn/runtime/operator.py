@@ -130,7 +130,7 @@ class Operator:
         door = HadoopDoor(post.rpc, settings, await load_keys(client, post.home), passes) if post.rpc else None
         books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
-        intake = Intake(books, capacity, settings.node_expiry_seconds)
+        intake = Intake(books, capacity)
         recover(books, intake)
         submissions = Submissions(books, post.home)
         if door:
@@ -138,9 +138,9 @@ class Operator:
         admission, dirty = Admission(books, intake, submissions), books.dirty
         await first_to_end(
             self._announce(door, epoch.number),
-            *([door.serve(books, KubernetesStore(books, submissions, post.namespaces))] if door else []),
+            *([door.serve(books, KubernetesStore(books, intake, submissions, post.namespaces))] if door else []),
             _tick(intake),
-            _schedule(books),
+            _schedule(books, intake),
             events.send(),
             *(feed.resync(settings.resync_seconds) for feed in self._feeds),
             dirty.new_applications.serve(admission.application, OTHER_WORKERS),
@@ -166,9 +166,10 @@ async def _tick(intake: Intake) -> None:
         intake.tick()
 
 
-async def _schedule(books: Books) -> None:
+async def _schedule(books: Books, intake: Intake) -> None:
     while True:
         await books.dirty.schedule.wait()
+        intake.follow_queues()
         books.cluster.schedule()
         books.dirty.schedule.clear()
 

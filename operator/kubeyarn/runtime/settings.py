@@ -69,6 +69,16 @@ class Settings(Section):
     """The CPU that a pod requests for each vcore."""
     max_container: Amounts = Amounts(memory="8Gi", vcores=4)
     """The largest container in any queue."""
+    memory_only: bool = False
+    """If true vcores do not count, as with Hadoop's default calculator, and pods request no CPU."""
+    preemption: bool = True
+    """Whether what a queue has borrowed is taken back for one that is below its guarantee."""
+    preemption_wait_seconds: Annotated[int, Field(ge=0)] = 15
+    """From the warning to the preemption."""
+    gang_hold_seconds: PositiveInt = 60
+    """How long room is at first kept for a gang that others have passed. It doubles each time that it is not enough."""
+    gang_start_seconds: PositiveInt = 60
+    """A gang with a member that has no node after this long starts over. With `capacity`, the allocation expiry."""
     node_selector: dict[str, str] = {}
     """Labels that a node needs to be used."""
     tolerated_taints: list[str] = []
@@ -88,13 +98,17 @@ class Settings(Section):
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container that has not started after this long ends."""
     start_grace_seconds: PositiveInt = 60
-    """How long a failed image pull or a missing Secret may last before the container ends with -1000."""
+    """How long a failed image pull or a missing Secret may last before the container ends with -1000. Also a resize."""
     stop_grace_seconds: PositiveInt = 5
     """From SIGTERM to SIGKILL, unless the pod template sets terminationGracePeriodSeconds."""
     finish_grace_seconds: PositiveInt = 60
     """How long a master may go on after it has set `finish` or unregistered."""
     node_expiry_seconds: PositiveInt = 600
     """How long a node's Ready condition may be Unknown before its containers end with -100."""
+    node_unhealthy_seconds: Annotated[int, Field(ge=0)] = 20
+    """The same, for a Ready condition that is False. It is so for a moment when a kubelet restarts."""
+    decommission_seconds: Annotated[int, Field(ge=0)] | None = None
+    """How long containers may stay on a cordoned node before they end with -100. Unset, for ever."""
     lease_seconds: Annotated[int, Field(ge=2)] = 15
     """How long a successor waits for a silent operator. One that cannot renew in two thirds of this exits."""
     watch_seconds: PositiveInt = 60
@@ -130,6 +144,13 @@ class Settings(Section):
             master_expiry=self.hadoop.master_expiry_seconds,
             register_expiry=self.hadoop.register_expiry_seconds,
             max_priority=self.max_application_priority,
+            memory_only=self.memory_only,
+            preemption_wait=self.preemption_wait_seconds if self.preemption else None,
+            gang_hold=self.gang_hold_seconds,
+            gang_start=self.gang_start_seconds,
+            node_expiry=self.node_expiry_seconds,
+            node_sickness=self.node_unhealthy_seconds,
+            decommission=self.decommission_seconds,
         )
 
     def pod_defaults(self) -> PodDefaults:
@@ -139,5 +160,6 @@ class Settings(Section):
             master_service_account=self.master_service_account,
             node_selector=self.node_selector,
             tolerated_taints=self.tolerated_taints,
+            requests_cpu=not self.memory_only,
             agent_size=self.limits().agent,
         )

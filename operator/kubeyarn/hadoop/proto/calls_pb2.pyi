@@ -59,6 +59,50 @@ class KillAnswer(_message.Message):
     is_kill_completed: bool
     def __init__(self, is_kill_completed: _Optional[bool] = ...) -> None: ...
 
+class MoveRequest(_message.Message):
+    __slots__ = ("application_id", "target_queue")
+    APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
+    TARGET_QUEUE_FIELD_NUMBER: _ClassVar[int]
+    application_id: _records_pb2.ApplicationId
+    target_queue: str
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., target_queue: _Optional[str] = ...) -> None: ...
+
+class PriorityRequest(_message.Message):
+    __slots__ = ("application_id", "application_priority")
+    APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
+    APPLICATION_PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    application_id: _records_pb2.ApplicationId
+    application_priority: _records_pb2.Priority
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ...) -> None: ...
+
+class PriorityAnswer(_message.Message):
+    __slots__ = ("application_priority",)
+    APPLICATION_PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    application_priority: _records_pb2.Priority
+    def __init__(self, application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ...) -> None: ...
+
+class Expiry(_message.Message):
+    __slots__ = ("application_timeout_type", "expire_time")
+    APPLICATION_TIMEOUT_TYPE_FIELD_NUMBER: _ClassVar[int]
+    EXPIRE_TIME_FIELD_NUMBER: _ClassVar[int]
+    application_timeout_type: _records_pb2.TimeoutType
+    expire_time: str
+    def __init__(self, application_timeout_type: _Optional[_Union[_records_pb2.TimeoutType, str]] = ..., expire_time: _Optional[str] = ...) -> None: ...
+
+class TimeoutsRequest(_message.Message):
+    __slots__ = ("application_id", "application_timeouts")
+    APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
+    APPLICATION_TIMEOUTS_FIELD_NUMBER: _ClassVar[int]
+    application_id: _records_pb2.ApplicationId
+    application_timeouts: _containers.RepeatedCompositeFieldContainer[Expiry]
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., application_timeouts: _Optional[_Iterable[_Union[Expiry, _Mapping]]] = ...) -> None: ...
+
+class TimeoutsAnswer(_message.Message):
+    __slots__ = ("application_timeouts",)
+    APPLICATION_TIMEOUTS_FIELD_NUMBER: _ClassVar[int]
+    application_timeouts: _containers.RepeatedCompositeFieldContainer[Expiry]
+    def __init__(self, application_timeouts: _Optional[_Iterable[_Union[Expiry, _Mapping]]] = ...) -> None: ...
+
 class ApplicationsRequest(_message.Message):
     __slots__ = ("application_types", "application_states", "users", "queues", "limit", "start_begin", "start_end", "finish_begin", "finish_end", "application_tags", "scope", "name")
     class Scope(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
@@ -148,6 +192,44 @@ class NodesAnswer(_message.Message):
     NODE_REPORTS_FIELD_NUMBER: _ClassVar[int]
     node_reports: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeReport]
     def __init__(self, node_reports: _Optional[_Iterable[_Union[_records_pb2.NodeReport, _Mapping]]] = ...) -> None: ...
+
+class LabelsAnswer(_message.Message):
+    __slots__ = ("node_labels",)
+    NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+    node_labels: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeLabel]
+    def __init__(self, node_labels: _Optional[_Iterable[_Union[_records_pb2.NodeLabel, _Mapping]]] = ...) -> None: ...
+
+class LabelledNodesRequest(_message.Message):
+    __slots__ = ("node_labels",)
+    NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+    node_labels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, node_labels: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class LabelledNodesAnswer(_message.Message):
+    __slots__ = ("labels_to_nodes",)
+    class Entry(_message.Message):
+        __slots__ = ("node_labels", "node_id")
+        NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+        NODE_ID_FIELD_NUMBER: _ClassVar[int]
+        node_labels: str
+        node_id: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeId]
+        def __init__(self, node_labels: _Optional[str] = ..., node_id: _Optional[_Iterable[_Union[_records_pb2.NodeId, _Mapping]]] = ...) -> None: ...
+    LABELS_TO_NODES_FIELD_NUMBER: _ClassVar[int]
+    labels_to_nodes: _containers.RepeatedCompositeFieldContainer[LabelledNodesAnswer.Entry]
+    def __init__(self, labels_to_nodes: _Optional[_Iterable[_Union[LabelledNodesAnswer.Entry, _Mapping]]] = ...) -> None: ...
+
+class NodeLabelsAnswer(_message.Message):
+    __slots__ = ("node_to_labels",)
+    class Entry(_message.Message):
+        __slots__ = ("node_id", "node_labels")
+        NODE_ID_FIELD_NUMBER: _ClassVar[int]
+        NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+        node_id: _records_pb2.NodeId
+        node_labels: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, node_id: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., node_labels: _Optional[_Iterable[str]] = ...) -> None: ...
+    NODE_TO_LABELS_FIELD_NUMBER: _ClassVar[int]
+    node_to_labels: _containers.RepeatedCompositeFieldContainer[NodeLabelsAnswer.Entry]
+    def __init__(self, node_to_labels: _Optional[_Iterable[_Union[NodeLabelsAnswer.Entry, _Mapping]]] = ...) -> None: ...
 
 class QueueRequest(_message.Message):
     __slots__ = ("queue_name", "include_applications", "include_child_queues", "recursive")
@@ -300,8 +382,38 @@ class AllocateRequest(_message.Message):
     tracking_url: str
     def __init__(self, ask: _Optional[_Iterable[_Union[_records_pb2.Ask, _Mapping]]] = ..., release: _Optional[_Iterable[_Union[_records_pb2.ContainerId, _Mapping]]] = ..., blacklist_request: _Optional[_Union[AllocateRequest.Blacklist, _Mapping]] = ..., response_id: _Optional[int] = ..., progress: _Optional[float] = ..., update_requests: _Optional[_Iterable[_Union[ContainerUpdate, _Mapping]]] = ..., scheduling_requests: _Optional[_Iterable[_Union[PlacementConstraint, _Mapping]]] = ..., tracking_url: _Optional[str] = ...) -> None: ...
 
+class Preemption(_message.Message):
+    __slots__ = ("contract",)
+    class Contract(_message.Message):
+        __slots__ = ("resource", "container")
+        class Amount(_message.Message):
+            __slots__ = ("resource",)
+            RESOURCE_FIELD_NUMBER: _ClassVar[int]
+            resource: _records_pb2.Ask
+            def __init__(self, resource: _Optional[_Union[_records_pb2.Ask, _Mapping]] = ...) -> None: ...
+        class Candidate(_message.Message):
+            __slots__ = ("id",)
+            ID_FIELD_NUMBER: _ClassVar[int]
+            id: _records_pb2.ContainerId
+            def __init__(self, id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ...) -> None: ...
+        RESOURCE_FIELD_NUMBER: _ClassVar[int]
+        CONTAINER_FIELD_NUMBER: _ClassVar[int]
+        resource: _containers.RepeatedCompositeFieldContainer[Preemption.Contract.Amount]
+        container: _containers.RepeatedCompositeFieldContainer[Preemption.Contract.Candidate]
+        def __init__(self, resource: _Optional[_Iterable[_Union[Preemption.Contract.Amount, _Mapping]]] = ..., container: _Optional[_Iterable[_Union[Preemption.Contract.Candidate, _Mapping]]] = ...) -> None: ...
+    CONTRACT_FIELD_NUMBER: _ClassVar[int]
+    contract: Preemption.Contract
+    def __init__(self, contract: _Optional[_Union[Preemption.Contract, _Mapping]] = ...) -> None: ...
+
 class AllocateAnswer(_message.Message):
-    __slots__ = ("response_id", "allocated_containers", "completed_container_statuses", "limit", "updated_nodes", "num_cluster_nodes", "nm_tokens", "am_rm_token", "application_priority", "update_errors", "containers_from_previous_attempts")
+    __slots__ = ("response_id", "allocated_containers", "completed_container_statuses", "limit", "updated_nodes", "num_cluster_nodes", "preempt", "nm_tokens", "am_rm_token", "application_priority", "update_errors", "updated_containers", "containers_from_previous_attempts")
+    class Updated(_message.Message):
+        __slots__ = ("update_type", "container")
+        UPDATE_TYPE_FIELD_NUMBER: _ClassVar[int]
+        CONTAINER_FIELD_NUMBER: _ClassVar[int]
+        update_type: ContainerUpdate.Type
+        container: _records_pb2.Container
+        def __init__(self, update_type: _Optional[_Union[ContainerUpdate.Type, str]] = ..., container: _Optional[_Union[_records_pb2.Container, _Mapping]] = ...) -> None: ...
     class UpdateError(_message.Message):
         __slots__ = ("reason", "update_request", "current_container_version")
         REASON_FIELD_NUMBER: _ClassVar[int]
@@ -317,10 +429,12 @@ class AllocateAnswer(_message.Message):
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     UPDATED_NODES_FIELD_NUMBER: _ClassVar[int]
     NUM_CLUSTER_NODES_FIELD_NUMBER: _ClassVar[int]
+    PREEMPT_FIELD_NUMBER: _ClassVar[int]
     NM_TOKENS_FIELD_NUMBER: _ClassVar[int]
     AM_RM_TOKEN_FIELD_NUMBER: _ClassVar[int]
     APPLICATION_PRIORITY_FIELD_NUMBER: _ClassVar[int]
     UPDATE_ERRORS_FIELD_NUMBER: _ClassVar[int]
+    UPDATED_CONTAINERS_FIELD_NUMBER: _ClassVar[int]
     CONTAINERS_FROM_PREVIOUS_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     response_id: int
     allocated_containers: _containers.RepeatedCompositeFieldContainer[_records_pb2.Container]
@@ -328,12 +442,14 @@ class AllocateAnswer(_message.Message):
     limit: _records_pb2.Resource
     updated_nodes: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeReport]
     num_cluster_nodes: int
+    preempt: Preemption
     nm_tokens: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeToken]
     am_rm_token: _rpc_pb2.Token
     application_priority: _records_pb2.Priority
     update_errors: _containers.RepeatedCompositeFieldContainer[AllocateAnswer.UpdateError]
+    updated_containers: _containers.RepeatedCompositeFieldContainer[AllocateAnswer.Updated]
     containers_from_previous_attempts: _containers.RepeatedCompositeFieldContainer[_records_pb2.Container]
-    def __init__(self, response_id: _Optional[int] = ..., allocated_containers: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ..., completed_container_statuses: _Optional[_Iterable[_Union[_records_pb2.ContainerStatus, _Mapping]]] = ..., limit: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., updated_nodes: _Optional[_Iterable[_Union[_records_pb2.NodeReport, _Mapping]]] = ..., num_cluster_nodes: _Optional[int] = ..., nm_tokens: _Optional[_Iterable[_Union[_records_pb2.NodeToken, _Mapping]]] = ..., am_rm_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ..., update_errors: _Optional[_Iterable[_Union[AllocateAnswer.UpdateError, _Mapping]]] = ..., containers_from_previous_attempts: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ...) -> None: ...
+    def __init__(self, response_id: _Optional[int] = ..., allocated_containers: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ..., completed_container_statuses: _Optional[_Iterable[_Union[_records_pb2.ContainerStatus, _Mapping]]] = ..., limit: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., updated_nodes: _Optional[_Iterable[_Union[_records_pb2.NodeReport, _Mapping]]] = ..., num_cluster_nodes: _Optional[int] = ..., preempt: _Optional[_Union[Preemption, _Mapping]] = ..., nm_tokens: _Optional[_Iterable[_Union[_records_pb2.NodeToken, _Mapping]]] = ..., am_rm_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ..., update_errors: _Optional[_Iterable[_Union[AllocateAnswer.UpdateError, _Mapping]]] = ..., updated_containers: _Optional[_Iterable[_Union[AllocateAnswer.Updated, _Mapping]]] = ..., containers_from_previous_attempts: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ...) -> None: ...
 
 class FinishRequest(_message.Message):
     __slots__ = ("diagnostics", "tracking_url", "final_application_status")
@@ -397,6 +513,18 @@ class StartAnswer(_message.Message):
     succeeded_requests: _containers.RepeatedCompositeFieldContainer[_records_pb2.ContainerId]
     failed_requests: _containers.RepeatedCompositeFieldContainer[ContainerFailure]
     def __init__(self, services_meta_data: _Optional[_Mapping[str, bytes]] = ..., succeeded_requests: _Optional[_Iterable[_Union[_records_pb2.ContainerId, _Mapping]]] = ..., failed_requests: _Optional[_Iterable[_Union[ContainerFailure, _Mapping]]] = ...) -> None: ...
+
+class UpdateRequest(_message.Message):
+    __slots__ = ("update_container_token",)
+    UPDATE_CONTAINER_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    update_container_token: _containers.RepeatedCompositeFieldContainer[_rpc_pb2.Token]
+    def __init__(self, update_container_token: _Optional[_Iterable[_Union[_rpc_pb2.Token, _Mapping]]] = ...) -> None: ...
+
+class IncreaseRequest(_message.Message):
+    __slots__ = ("increase_containers",)
+    INCREASE_CONTAINERS_FIELD_NUMBER: _ClassVar[int]
+    increase_containers: _containers.RepeatedCompositeFieldContainer[_rpc_pb2.Token]
+    def __init__(self, increase_containers: _Optional[_Iterable[_Union[_rpc_pb2.Token, _Mapping]]] = ...) -> None: ...
 
 class SomeContainers(_message.Message):
     __slots__ = ("container_id",)

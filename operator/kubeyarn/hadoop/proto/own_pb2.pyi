@@ -33,16 +33,18 @@ class Claims(_message.Message):
     def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ...) -> None: ...
 
 class Submission(_message.Message):
-    __slots__ = ("application_id", "user", "launch", "refusal")
+    __slots__ = ("application_id", "user", "launch", "refusal", "queue")
     APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
     LAUNCH_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    QUEUE_FIELD_NUMBER: _ClassVar[int]
     application_id: _records_pb2.ApplicationId
     user: str
     launch: _records_pb2.LaunchContext
     refusal: str
-    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
+    queue: str
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ..., queue: _Optional[str] = ...) -> None: ...
 
 class Pass(_message.Message):
     __slots__ = ("token", "addresses", "refusal")
@@ -77,7 +79,7 @@ class Key(_message.Message):
     def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("stage", "sickness")
+    __slots__ = ("stage", "sickness", "version")
     class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STAGE_WAITING: _ClassVar[NodeStatus.Stage]
@@ -90,9 +92,11 @@ class NodeStatus(_message.Message):
     STAGE_ENDED: NodeStatus.Stage
     STAGE_FIELD_NUMBER: _ClassVar[int]
     SICKNESS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     stage: NodeStatus.Stage
     sickness: str
-    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ...) -> None: ...
+    version: int
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Assignment(_message.Message):
     __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments")
@@ -163,7 +167,7 @@ class AgentHeartbeatRequest(_message.Message):
     def __init__(self, ticket: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
 
 class AgentHeartbeatAnswer(_message.Message):
-    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "heard")
+    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "heard", "resource", "version")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -173,6 +177,8 @@ class AgentHeartbeatAnswer(_message.Message):
     SIGNALS_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
     HEARD_FIELD_NUMBER: _ClassVar[int]
+    RESOURCE_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     action: Action
     diagnostics: str
     response_id: int
@@ -182,4 +188,6 @@ class AgentHeartbeatAnswer(_message.Message):
     signals: _containers.RepeatedScalarFieldContainer[_records_pb2.Signal]
     ending: _records_pb2.ContainerStatus
     heard: bool
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., heard: _Optional[bool] = ...) -> None: ...
+    resource: _records_pb2.Resource
+    version: int
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., heard: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ...) -> None: ...

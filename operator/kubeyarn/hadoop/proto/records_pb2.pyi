@@ -626,7 +626,7 @@ class AttemptReport(_message.Message):
     def __init__(self, application_attempt_id: _Optional[_Union[AttemptId, _Mapping]] = ..., host: _Optional[str] = ..., rpc_port: _Optional[int] = ..., tracking_url: _Optional[str] = ..., diagnostics: _Optional[str] = ..., yarn_application_attempt_state: _Optional[_Union[AttemptState, str]] = ..., am_container_id: _Optional[_Union[ContainerId, _Mapping]] = ..., original_tracking_url: _Optional[str] = ..., start_time: _Optional[int] = ..., finish_time: _Optional[int] = ...) -> None: ...
 
 class NodeReport(_message.Message):
-    __slots__ = ("node_id", "http_address", "rack_name", "used", "capability", "num_containers", "node_state", "health_report", "last_health_report_time", "node_update_type")
+    __slots__ = ("node_id", "http_address", "rack_name", "used", "capability", "num_containers", "node_state", "health_report", "last_health_report_time", "node_labels", "decommissioning_timeout", "node_update_type")
     class Update(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         UPDATE_USABLE: _ClassVar[NodeReport.Update]
@@ -644,6 +644,8 @@ class NodeReport(_message.Message):
     NODE_STATE_FIELD_NUMBER: _ClassVar[int]
     HEALTH_REPORT_FIELD_NUMBER: _ClassVar[int]
     LAST_HEALTH_REPORT_TIME_FIELD_NUMBER: _ClassVar[int]
+    NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+    DECOMMISSIONING_TIMEOUT_FIELD_NUMBER: _ClassVar[int]
     NODE_UPDATE_TYPE_FIELD_NUMBER: _ClassVar[int]
     node_id: NodeId
     http_address: str
@@ -654,8 +656,18 @@ class NodeReport(_message.Message):
     node_state: NodeState
     health_report: str
     last_health_report_time: int
+    node_labels: _containers.RepeatedScalarFieldContainer[str]
+    decommissioning_timeout: int
     node_update_type: NodeReport.Update
-    def __init__(self, node_id: _Optional[_Union[NodeId, _Mapping]] = ..., http_address: _Optional[str] = ..., rack_name: _Optional[str] = ..., used: _Optional[_Union[Resource, _Mapping]] = ..., capability: _Optional[_Union[Resource, _Mapping]] = ..., num_containers: _Optional[int] = ..., node_state: _Optional[_Union[NodeState, str]] = ..., health_report: _Optional[str] = ..., last_health_report_time: _Optional[int] = ..., node_update_type: _Optional[_Union[NodeReport.Update, str]] = ...) -> None: ...
+    def __init__(self, node_id: _Optional[_Union[NodeId, _Mapping]] = ..., http_address: _Optional[str] = ..., rack_name: _Optional[str] = ..., used: _Optional[_Union[Resource, _Mapping]] = ..., capability: _Optional[_Union[Resource, _Mapping]] = ..., num_containers: _Optional[int] = ..., node_state: _Optional[_Union[NodeState, str]] = ..., health_report: _Optional[str] = ..., last_health_report_time: _Optional[int] = ..., node_labels: _Optional[_Iterable[str]] = ..., decommissioning_timeout: _Optional[int] = ..., node_update_type: _Optional[_Union[NodeReport.Update, str]] = ...) -> None: ...
+
+class NodeLabel(_message.Message):
+    __slots__ = ("name", "is_exclusive")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    IS_EXCLUSIVE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    is_exclusive: bool
+    def __init__(self, name: _Optional[str] = ..., is_exclusive: _Optional[bool] = ...) -> None: ...
 
 class ClusterMetrics(_message.Message):
     __slots__ = ("num_node_managers", "num_decommissioned_nms", "num_active_nms", "num_lost_nms", "num_unhealthy_nms", "num_rebooted_nms", "num_decommissioning_nms", "num_shutdown_nms")
@@ -718,7 +730,7 @@ class QueueStatistics(_message.Message):
     def __init__(self, num_apps_submitted: _Optional[int] = ..., num_apps_running: _Optional[int] = ..., num_apps_pending: _Optional[int] = ..., num_apps_completed: _Optional[int] = ..., num_apps_killed: _Optional[int] = ..., num_apps_failed: _Optional[int] = ..., num_active_users: _Optional[int] = ..., available_memory_mb: _Optional[int] = ..., allocated_memory_mb: _Optional[int] = ..., pending_memory_mb: _Optional[int] = ..., reserved_memory_mb: _Optional[int] = ..., available_vcores: _Optional[int] = ..., allocated_vcores: _Optional[int] = ..., pending_vcores: _Optional[int] = ..., reserved_vcores: _Optional[int] = ..., allocated_containers: _Optional[int] = ..., pending_containers: _Optional[int] = ..., reserved_containers: _Optional[int] = ...) -> None: ...
 
 class QueueInfo(_message.Message):
-    __slots__ = ("queue_name", "capacity", "maximum_capacity", "current_capacity", "state", "child_queues", "applications", "queue_statistics", "preemption_disabled", "intra_queue_preemption_disabled", "weight", "queue_path", "max_parallel_apps", "scheduler_type")
+    __slots__ = ("queue_name", "capacity", "maximum_capacity", "current_capacity", "state", "child_queues", "applications", "accessible_node_labels", "default_node_label_expression", "queue_statistics", "preemption_disabled", "intra_queue_preemption_disabled", "weight", "queue_path", "max_parallel_apps", "scheduler_type")
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STATE_STOPPED: _ClassVar[QueueInfo.State]
@@ -734,6 +746,8 @@ class QueueInfo(_message.Message):
     STATE_FIELD_NUMBER: _ClassVar[int]
     CHILD_QUEUES_FIELD_NUMBER: _ClassVar[int]
     APPLICATIONS_FIELD_NUMBER: _ClassVar[int]
+    ACCESSIBLE_NODE_LABELS_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_NODE_LABEL_EXPRESSION_FIELD_NUMBER: _ClassVar[int]
     QUEUE_STATISTICS_FIELD_NUMBER: _ClassVar[int]
     PREEMPTION_DISABLED_FIELD_NUMBER: _ClassVar[int]
     INTRA_QUEUE_PREEMPTION_DISABLED_FIELD_NUMBER: _ClassVar[int]
@@ -748,6 +762,8 @@ class QueueInfo(_message.Message):
     state: QueueInfo.State
     child_queues: _containers.RepeatedCompositeFieldContainer[QueueInfo]
     applications: _containers.RepeatedCompositeFieldContainer[ApplicationReport]
+    accessible_node_labels: _containers.RepeatedScalarFieldContainer[str]
+    default_node_label_expression: str
     queue_statistics: QueueStatistics
     preemption_disabled: bool
     intra_queue_preemption_disabled: bool
@@ -755,7 +771,7 @@ class QueueInfo(_message.Message):
     queue_path: str
     max_parallel_apps: int
     scheduler_type: str
-    def __init__(self, queue_name: _Optional[str] = ..., capacity: _Optional[float] = ..., maximum_capacity: _Optional[float] = ..., current_capacity: _Optional[float] = ..., state: _Optional[_Union[QueueInfo.State, str]] = ..., child_queues: _Optional[_Iterable[_Union[QueueInfo, _Mapping]]] = ..., applications: _Optional[_Iterable[_Union[ApplicationReport, _Mapping]]] = ..., queue_statistics: _Optional[_Union[QueueStatistics, _Mapping]] = ..., preemption_disabled: _Optional[bool] = ..., intra_queue_preemption_disabled: _Optional[bool] = ..., weight: _Optional[float] = ..., queue_path: _Optional[str] = ..., max_parallel_apps: _Optional[int] = ..., scheduler_type: _Optional[str] = ...) -> None: ...
+    def __init__(self, queue_name: _Optional[str] = ..., capacity: _Optional[float] = ..., maximum_capacity: _Optional[float] = ..., current_capacity: _Optional[float] = ..., state: _Optional[_Union[QueueInfo.State, str]] = ..., child_queues: _Optional[_Iterable[_Union[QueueInfo, _Mapping]]] = ..., applications: _Optional[_Iterable[_Union[ApplicationReport, _Mapping]]] = ..., accessible_node_labels: _Optional[_Iterable[str]] = ..., default_node_label_expression: _Optional[str] = ..., queue_statistics: _Optional[_Union[QueueStatistics, _Mapping]] = ..., preemption_disabled: _Optional[bool] = ..., intra_queue_preemption_disabled: _Optional[bool] = ..., weight: _Optional[float] = ..., queue_path: _Optional[str] = ..., max_parallel_apps: _Optional[int] = ..., scheduler_type: _Optional[str] = ...) -> None: ...
 
 class QueueRights(_message.Message):
     __slots__ = ("queue_name", "user_acls")
@@ -792,7 +808,7 @@ class NodeIdentifier(_message.Message):
     def __init__(self, app_attempt_id: _Optional[_Union[AttemptId, _Mapping]] = ..., node_id: _Optional[_Union[NodeId, _Mapping]] = ..., app_submitter: _Optional[str] = ..., key_id: _Optional[int] = ...) -> None: ...
 
 class ContainerIdentifier(_message.Message):
-    __slots__ = ("container_id", "nm_host_addr", "app_submitter", "resource", "expiry_time_stamp", "master_key_id", "rm_identifier", "priority", "creation_time", "container_type", "allocation_request_id")
+    __slots__ = ("container_id", "nm_host_addr", "app_submitter", "resource", "expiry_time_stamp", "master_key_id", "rm_identifier", "priority", "creation_time", "node_label_expression", "container_type", "version", "allocation_request_id")
     class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         TYPE_APPLICATION_MASTER: _ClassVar[ContainerIdentifier.Type]
@@ -808,7 +824,9 @@ class ContainerIdentifier(_message.Message):
     RM_IDENTIFIER_FIELD_NUMBER: _ClassVar[int]
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
     CREATION_TIME_FIELD_NUMBER: _ClassVar[int]
+    NODE_LABEL_EXPRESSION_FIELD_NUMBER: _ClassVar[int]
     CONTAINER_TYPE_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     ALLOCATION_REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     container_id: ContainerId
     nm_host_addr: str
@@ -819,9 +837,11 @@ class ContainerIdentifier(_message.Message):
     rm_identifier: int
     priority: Priority
     creation_time: int
+    node_label_expression: str
     container_type: ContainerIdentifier.Type
+    version: int
     allocation_request_id: int
-    def __init__(self, container_id: _Optional[_Union[ContainerId, _Mapping]] = ..., nm_host_addr: _Optional[str] = ..., app_submitter: _Optional[str] = ..., resource: _Optional[_Union[Resource, _Mapping]] = ..., expiry_time_stamp: _Optional[int] = ..., master_key_id: _Optional[int] = ..., rm_identifier: _Optional[int] = ..., priority: _Optional[_Union[Priority, _Mapping]] = ..., creation_time: _Optional[int] = ..., container_type: _Optional[_Union[ContainerIdentifier.Type, str]] = ..., allocation_request_id: _Optional[int] = ...) -> None: ...
+    def __init__(self, container_id: _Optional[_Union[ContainerId, _Mapping]] = ..., nm_host_addr: _Optional[str] = ..., app_submitter: _Optional[str] = ..., resource: _Optional[_Union[Resource, _Mapping]] = ..., expiry_time_stamp: _Optional[int] = ..., master_key_id: _Optional[int] = ..., rm_identifier: _Optional[int] = ..., priority: _Optional[_Union[Priority, _Mapping]] = ..., creation_time: _Optional[int] = ..., node_label_expression: _Optional[str] = ..., container_type: _Optional[_Union[ContainerIdentifier.Type, str]] = ..., version: _Optional[int] = ..., allocation_request_id: _Optional[int] = ...) -> None: ...
 
 class ClientToMasterIdentifier(_message.Message):
     __slots__ = ("app_attempt_id", "client_name")

@@ -23,7 +23,8 @@ LEAST_SECONDS, SECONDS_PER_CONTAINER, MOST_SECONDS = 0.25, 0.1, 3
 def _is_urgent(record: ApplicationRecord, stored: Json) -> bool:
     application, attempt = record.application, record.application.attempt
     current = application.state, attempt and attempt.number, attempt and attempt.state, record.generation
-    return current != tuple(map(stored.get, ("state", "attempt", "attemptState", "observedGeneration")))
+    fields = "state", "attempt", "attemptState", "observedGeneration", "queue"
+    return (*current, application.queue) != tuple(map(stored.get, fields))
 
 
 class ApplicationReconciler:
@@ -40,6 +41,7 @@ class ApplicationReconciler:
         wait = record.written_at + gather - time.monotonic()
         if wait > 0 and not _is_urgent(record, old):
             raise Later(wait)
+        record.headroom = books.headroom_of(record)
         new = status_of(record, old, books.cluster.max_container(application.queue), time.time())
         if new != old:
             await mirror.set_status(body, new)

@@ -39,8 +39,10 @@ class ContainerReconciler:
             await self._create(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
-        located = container.node_id
+        located, version, resize = container.node_id, container.version, container.resize
         await self._store_status(record)
+        if container.stored_version != version:
+            self._books.cluster.resizes.stored(container, version)
         if located:
             self._books.cluster.address_stored(container)
         await self._claim(record, labels)
@@ -50,6 +52,8 @@ class ContainerReconciler:
             await self._pods.stop(record)
         elif granted:
             await self._pods.ensure(record)
+            if resize and resize is container.resize:
+                await self._pods.resize(record)
 
     def _drop_unwritten(self, container: Container) -> None:
         """Its application was deleted before its YarnContainer was written."""

@@ -4,10 +4,9 @@ import re
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.container import Report
+from kubeyarn.core.container import Report, ResizeState
 from kubeyarn.core.endings import invalid
-from kubeyarn.kube import kinds, outcomes, pods
-from kubeyarn.kube.admission import image_of, launch_refusal
+from kubeyarn.kube import kinds, outcomes, pods, refusals, resizes
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, reference
@@ -65,6 +64,24 @@ class PodSteps:
                     tell(self._books, record, News("StopContainerError", note, warning=True))
                 raise
 
+    async def resize(self, record: ContainerRecord) -> None:
+        """Gives the pod the size that has been granted, or after a refusal the one that it had."""
+        books, container, resize = self._books, record.container, record.container.resize
+        if (pod := books.pod_of(record)) is None or resize is None or container.stopping:
+            return None
+        size = resize.asked if container.is_resizing else container.capability
+        if resizes.is_given(pod, size, books.defaults):
+            return resizes.follow(books, record)
+        try:
+            await self._mirror.resize(pod, resizes.patch(size, books.defaults))
+        except ApiError as error:
+            is_lacking = error.status == HTTPStatus.NOT_FOUND and books.pod_of(record) is not None
+            if not is_lacking and error.status not in _REFUSED:
+                raise
+            why = "this cluster's version cannot resize a pod" if is_lacking else outcomes.quote(error.message)
+            if resize.state is ResizeState.IN_PROGRESS:
+                books.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
+
     async def let_go(self, record: ContainerRecord) -> None:
         """An ended pod stays as long as its YarnContainer, for `kubectl logs`, but no longer needs holding."""
         # An agent that never registered cannot be told to go.
@@ -90,17 +107,19 @@ class PodSteps:
             await self._mirror.set_metadata(pod, {"labels": labels, "finalizers": finalizers})
 
     async def _create(self, record: ContainerRecord) -> None:
-        books, container, spec = self._books, record.container, record.owner.spec
-        if spec.queue not in books.queues:
-            books.cluster.report(container, Report(obstacle=f'queue "{spec.queue}" no longer exists'))
+        books, container, owner = self._books, record.container, record.owner
+        if (queue := owner.application.queue) not in books.queues.specs:
+            books.cluster.report(container, Report(obstacle=f'queue "{queue}" no longer exists'))
             raise Later
         # Checked again, because the queue may have taken back its leave since the application came.
-        if refusal := launch_refusal(record.launch, spec, books):
+        if refusal := refusals.of_container(record, books):
             books.cluster.stop(container, invalid(f"Refused: {refusal}."))
             return
         record.pod_attempted = True
+        image = refusals.image_of(record.launch, owner.spec, queue, owner.inherited, books) or ""
+        full = books.cluster.capacity.past_override(books.cluster.scheduler.ledger.counted(container.size))
         try:
-            await self._mirror.create(pods.build(record, image_of(record.launch, spec, books) or "", books.defaults))
+            await self._mirror.create(pods.build(record, image, books.defaults, full))
         except ApiError as error:
             message = outcomes.quote(error.message)
             if _QUOTA.search(message):

@@ -1,0 +1,237 @@
+"""Works out the least that has to end so that each queue can have what it asks for within its guarantee.
+
+A claim is good only if the queue is within its guarantee once it is met, and a container is taken only from a queue
+that is above its own. So nothing is ever taken back and forth.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kubeyarn.core import users
+from kubeyarn.core.capacity import Host
+from kubeyarn.core.container import Container
+from kubeyarn.core.holds import Hold
+from kubeyarn.core.lineup import Kind
+from kubeyarn.core.placement import Placement
+from kubeyarn.core.queues import ENTITLED, Queue, User
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.rooms import Room
+from kubeyarn.core.scheduler import Scheduler
+
+# These bound one round, which runs on the loop that all tenants share. What is left over waits for the next.
+MAX_LOOKS = 30_000
+CHOICES, HOST_CHOICES = 16, 4
+
+
+class _Claim(NamedTuple):
+    container: Container
+    kind: Kind  # Of one container.
+    placement: Placement
+    times: int
+    together: int = 1
+
+    @property
+    def is_charged(self) -> bool:
+        """It was granted, but no node has room for its pod."""
+        return self.container.ask is None
+
+
+class Claims:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.victims: dict[Container, Queue] = {}  # With the queue that each goes for.
+        self.holds: list[Hold] = []
+        self._scheduler, self._ledger = scheduler, scheduler.ledger
+        self._used: dict[Room, Resource] = {}  # As it would be.
+        self._undo: list[tuple[Sequence[Room], Resource, Container | None]] = []
+        self._needed: set[Room] = set()
+        self._looks = 0
+        leaves = [queue for queue in scheduler.tree if queue.applications and queue.guarantee]
+        leaves.sort(key=lambda queue: (queue.used.share_of(queue.guarantee), queue.name))
+        claims = [(leaf, claim) for leaf in leaves for claim in self._claims(leaf)]
+        if not claims:
+            return
+        for container in self._ledger.holding:
+            if container.stopping:
+                self._shift(self._ledger.rooms(container), container.size.times(-1))
+        self._candidates = self._lendings()
+        for leaf, claim in claims:
+            self._press(leaf, claim)
+        self._spare()
+
+    def _claims(self, leaf: Queue) -> Iterator[_Claim]:
+        scheduler, counted = self._scheduler, self._ledger.counted
+        if leaf.used.share_of(leaf.guarantee) > 1:
+            return
+        for application in sorted(leaf.applications, key=scheduler.rank_of):
+            for container in application.starting:
+                is_stuck = container.obstacle and not container.node and not container.stopping
+                if is_stuck and not leaf.borrows(container.size, leaf.used):
+                    kind = Kind(counted(container.size), container.placement.label, container.is_master)
+                    yield _Claim(container, kind, container.placement, 1)
+            for ask in sorted(application.asks.values(), key=lambda ask: ask.key.rank):
+                kind, user = scheduler.kind_of(ask), leaf.users.get(application.profile.user)
+                is_held = (user and user.obstacle) or leaf.gate_against(kind, scheduler.rank_of(application))
+                is_ready = ask.is_whole if ask.is_gang else not ask.stall
+                is_ready &= scheduler.is_in_line(application, is_master=kind.is_master)
+                if is_ready and not is_held and leaf.guarantees(kind.size, leaf.used):
+                    counts = (1, ask.count) if ask.is_gang else (ask.count, 1)
+                    yield _Claim(ask.first, kind._replace(size=counted(ask.key.size)), ask.key.placement, *counts)
+
+    def _lendings(self) -> dict[Container, int]:
+        """All that might be taken, each with its place: the deepest in debt first, and of those the youngest."""
+        tree, total, holding = self._scheduler.tree, self._ledger.total, self._ledger.holding
+        debts = {queue: queue.used - queue.guarantee for queue in tree if queue.terms.preemptible}
+        depth = {}
+        for container in sorted(holding, key=lambda each: (*_cost(each), -holding[each])):
+            queue = tree[container.application.queue]
+            if queue in debts and not container.stopping and queue.borrows(container.size, queue.used):
+                depth[container] = debts[queue].share_of(total)
+                debts[queue] -= container.size
+        order = sorted(depth, key=lambda each: (each.is_master, each.preempt_at is None, -depth[each]))
+        return {container: place for place, container in enumerate(order)}
+
+    def _press(self, leaf: Queue, claim: _Claim) -> None:
+        capacity, size = self._scheduler.capacity, claim.kind.size
+        hosts = None if capacity.fixed else capacity.admitting(claim.placement)
+        self._looks += len(hosts or ()) // 10
+        roomy = [host for host in hosts or () if not host.short(size, self._use(host))]
+        is_scattered = hosts is not None and sum(size.times_within(h.limit - h.used) for h in hosts) < claim.together
+        if claim.is_charged and not is_scattered:
+            return
+        met = 0
+        while met < claim.times and any(self._meet(leaf, claim, hosts, roomy, masters=each) for each in (False, True)):
+            met += 1
+        if met:
+            why = f"room is being taken back for {leaf}, which is below its guarantee"
+            kind, pool = claim.kind._replace(size=size.times(claim.together)), capacity.pool(claim.kind.label)
+            self.holds.append(Hold.of(claim.container, leaf, pool, kind, ENTITLED, why, is_scattered=is_scattered))
+
+    def _meet(self, leaf: Queue, claim: _Claim, hosts: list[Host] | None, roomy: list[Host], *, masters: bool) -> bool:
+        """Makes room for one container or one gang, or else changes nothing."""
+        self._looks += 1
+        size, mark, before = claim.kind.size, len(self._undo), list(roomy) if claim.together > 1 else None
+        whole = size.times(0 if claim.is_charged else claim.together)
+        shares = self._ledger.shares(claim.container.application, is_master=claim.kind.is_master)
+        if self._looks > MAX_LOOKS or not self._is_due(leaf, shares, whole):
+            return False
+
+        def may_go(victim: Container) -> bool:
+            return (masters or not victim.is_master) and self._is_owed(leaf, whole, victim)
+
+        bounds = [*leaf.line, self._scheduler.capacity.pool(claim.kind.label)]
+        is_laid_out = hosts is None or all(self._lay(leaf, size, hosts, roomy, may_go) for _ in range(claim.together))
+        if not is_laid_out or not all(self._clear(leaf, room, whole, self._candidates, may_go) for room in bounds):
+            self._back_to(mark)
+            roomy[:] = roomy if before is None else before
+            return False
+        self._shift([*shares, bounds[-1]], whole)
+        self._needed.update(bounds)
+        return True
+
+    def _is_due(self, leaf: Queue, shares: Iterable[Room], size: Resource) -> bool:
+        for room in shares:
+            used = self._use(room)
+            if isinstance(room, User) and size.positive() and users.is_above(room, used):
+                return False
+            if room is leaf.masters and used and room.short(size, used):
+                return False
+        return leaf.guarantees(size, self._use(leaf))
+
+    def _is_owed(self, leaf: Queue, size: Resource, victim: Container) -> bool:
+        """Below the queue that they share, all on the victim's side borrow, and none on the claimant's would."""
+        self._looks += 1
+        theirs = self._scheduler.tree[victim.application.queue].line
+        return (
+            victim not in self.victims
+            and leaf is not theirs[0]
+            and all(each.borrows(victim.size, self._use(each)) for each in theirs if each not in leaf.line)
+            and all(each.guarantees(size, self._use(each)) for each in leaf.line if each not in theirs)
+        )
+
+    def _lay(
+        self, leaf: Queue, size: Resource, hosts: list[Host], roomy: list[Host], may_go: Callable[[Container], bool]
+    ) -> bool:
+        """Room that is spread over several nodes is of no use to one pod."""
+        while roomy and roomy[-1].short(size, self._use(roomy[-1])):
+            roomy.pop()
+        if not roomy:
+            costs = dict(islice(self._costs(leaf, size, hosts, may_go), HOST_CHOICES))
+            if not costs:
+                return False
+            roomy.append(host := min(costs, key=costs.__getitem__))
+            self._clear(leaf, host, size, self._candidates_on(host), may_go)
+        self._shift([roomy[-1]], size)
+        self._needed.add(roomy[-1])
+        return True
+
+    def _costs(
+        self, leaf: Queue, size: Resource, hosts: list[Host], may_go: Callable[[Container], bool]
+    ) -> Iterator[tuple[Host, tuple[float, ...]]]:
+        untried = {host.node.name: host for host in hosts if host.node}
+        self._looks += len(hosts) // 50
+        for candidate in self._candidates:
+            if not untried or self._looks > MAX_LOOKS:
+                return
+            if candidate.node in untried and may_go(candidate):
+                host, mark = untried.pop(candidate.node), len(self._undo)
+                is_enough = self._clear(leaf, host, size, self._candidates_on(host), may_go)
+                taken = [victim for _, _, victim in self._undo[mark:] if victim]
+                self._back_to(mark)
+                if is_enough:
+                    held = sum(each.size.share_of(self._ledger.total) for each in taken)
+                    yield host, (*max(map(_cost, taken), default=()), held)
+
+    def _candidates_on(self, host: Host) -> list[Container]:
+        return sorted((each for each in host.containers if each in self._candidates), key=self._candidates.__getitem__)
+
+    def _clear(
+        self, leaf: Queue, room: Room, size: Resource, among: Iterable[Container], may_go: Callable[[Container], bool]
+    ) -> bool:
+        while name := room.short(size, self._use(room)):
+            if self._looks > MAX_LOOKS:
+                return False
+            lack = self._use(room).of(name) + size[name] - room.limit.of(name)
+            useful = (
+                each for each in among if each.size.of(name) and may_go(each) and room in self._ledger.rooms(each)
+            )
+            # The smallest that is enough alone, or else the largest.
+            fits = {
+                each: (*_cost(each), each.size[name] < lack, abs(each.size[name] - lack))
+                for each in islice(useful, CHOICES)
+            }
+            if not fits:
+                return False
+            victim = min(fits, key=fits.__getitem__)
+            self.victims[victim] = leaf
+            self._shift(self._ledger.rooms(victim), victim.size.times(-1), victim)
+        return True
+
+    def _spare(self) -> None:
+        """A large container that was taken late can make those before it needless."""
+        for victim in sorted(self.victims, key=_cost, reverse=True):
+            rooms, size = self._ledger.rooms(victim), self._ledger.counted(victim.size)
+            if not any(room.short(size, self._use(room)) for room in rooms if room in self._needed):
+                self._shift(rooms, victim.size)
+                del self.victims[victim]
+
+    def _use(self, room: Room) -> Resource:
+        return self._used.get(room, room.used)
+
+    def _shift(self, rooms: Sequence[Room], size: Resource, victim: Container | None = None) -> None:
+        for room in rooms:
+            self._used[room] = self._use(room) + size
+        self._undo.append((rooms, size, victim))
+
+    def _back_to(self, mark: int) -> None:
+        while len(self._undo) > mark:
+            rooms, size, victim = self._undo.pop()
+            for room in rooms:
+                self._used[room] -= size
+            if victim:
+                del self.victims[victim]
+
+
+def _cost(container: Container) -> tuple[bool, bool, int]:
+    """Masters go last. One that has been warned goes first, or no warning might ever run out."""
+    return container.is_master, container.preempt_at is None, container.application.priority

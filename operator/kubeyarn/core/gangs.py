@@ -1,0 +1,86 @@
+"""Keeps small requests from starving a gang, without keeping room idle for one that could not use it.
+
+A gang lets others pass for as long as it would not fit even without them. Once only those who passed it are in its
+way, no more may pass. If they outlast its patience it lets go, and the next time it is twice as patient.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from kubeyarn.core.asks import Ask
+from kubeyarn.core.holds import Hold
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.queues import GATHERING, Queue
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.rooms import Room
+from kubeyarn.core.scheduler import Scheduler
+
+
+@dataclass
+class _Wait:
+    serial: int  # Containers with a higher one have passed it.
+    patience: float
+    holding_since: float | None = None
+
+
+class Gangs:
+    def __init__(self, scheduler: Scheduler, limits: Limits, clock: Callable[[], float]) -> None:
+        self._scheduler = scheduler
+        self._limits = limits
+        self._clock = clock
+        self._waits: dict[Ask, _Wait] = {}
+
+    def holds(self) -> list[Hold]:
+        scheduler, now = self._scheduler, self._clock()
+        gangs = [ask for application in scheduler.asking for ask in application.gangs if self._could_start(ask)]
+        self._waits = {
+            ask: self._waits.get(ask) or _Wait(scheduler.ledger.serial(), self._limits.gang_hold) for ask in gangs
+        }
+        wanted = dict(self._wanted())
+        holds: list[Hold] = []
+        kept: set[Queue] = set()
+        # Two gangs that both kept the same room would each take it from the other.
+        for ask in sorted(self._waits, key=lambda ask: (-ask.first.application.priority, ask.first.application.id)):
+            wait, hold = self._waits[ask], wanted.get(ask)
+            if hold is None or not kept.isdisjoint(hold.queues):
+                wait.holding_since = None
+            elif wait.holding_since is not None and now - wait.holding_since >= wait.patience:
+                self._waits[ask] = _Wait(scheduler.ledger.serial(), wait.patience * 2)
+            else:
+                wait.holding_since = now if wait.holding_since is None else wait.holding_since
+                holds.append(hold)
+                kept.update(hold.queues)
+        return holds
+
+    def _could_start(self, ask: Ask) -> bool:
+        application = ask.first.application
+        queue = self._scheduler.tree[application.queue]
+        user = queue.users.get(application.profile.user)
+        is_held = queue.limits is None or (user is not None and user.obstacle)
+        return not is_held and ask.is_whole and self._scheduler.is_in_line(application, is_master=False)
+
+    def _wanted(self) -> Iterator[tuple[Ask, Hold | None]]:
+        """Goes back through the grants once, from the gang that has waited least to the one that has waited most."""
+        ledger = self._scheduler.ledger
+        passed: defaultdict[Room, Resource] = defaultdict(Resource)
+        newest = reversed(ledger.holding.items())
+        entry = next(newest, None)
+        for ask, wait in sorted(self._waits.items(), key=lambda item: -item[1].serial):
+            while entry and entry[1] > wait.serial:
+                for room in ledger.rooms(entry[0]):
+                    passed[room] += entry[0].size
+                entry = next(newest, None)
+            yield ask, self._hold(ask, lambda room: room.used - passed[room])
+
+    def _hold(self, ask: Ask, without_them: Callable[[Room], Resource]) -> Hold | None:
+        scheduler, application = self._scheduler, ask.first.application
+        kind, leaf = scheduler.kind_of(ask), scheduler.tree[application.queue]
+        pool, size = scheduler.capacity.pool(kind.label), scheduler.ledger.counted(ask.key.size)
+        if any(room.short(kind.size, without_them(room)) for room in (*leaf.line, pool)):
+            return None
+        if not scheduler.capacity.holds(ask.key.placement, size, ask.count, without_them):
+            return None
+        is_scattered = not scheduler.capacity.holds(ask.key.placement, size, ask.count, lambda room: room.used)
+        why = f"room is being kept for a gang of {application.id}, which others have passed for long enough"
+        return Hold.of(ask.first, leaf, pool, kind, GATHERING, why, is_scattered=is_scattered)

@@ -1,0 +1,74 @@
+"""The books: every container that holds room is in them once, in each room that it takes from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from kubeyarn.core.application import Application
+from kubeyarn.core.capacity import Capacity
+from kubeyarn.core.container import Container
+from kubeyarn.core.resources import VCORES, Resource
+from kubeyarn.core.rooms import Room
+from kubeyarn.core.tree import Tree
+
+
+class Ledger:
+    def __init__(self, *, memory_only: bool) -> None:
+        self.tree = Tree()
+        self.capacity = Capacity()
+        self.total = Resource()  # The capacity, as it is counted.
+        self.holding: dict[Container, int] = {}  # With a serial number, in the order of their grants.
+        self._memory_only = memory_only
+        self._serials = count()
+
+    def counted(self, amounts: Resource) -> Resource:
+        if not self._memory_only:
+            return amounts.positive()
+        return Resource({name: amount for name, amount in amounts.items() if name != VCORES and amount > 0})
+
+    def divide(self) -> None:
+        self.total = self.counted(self.capacity.total)
+        self.tree.divide(self.capacity.total, self.total)
+
+    def serial(self) -> int:
+        return next(self._serials)
+
+    def shares(self, application: Application, *, is_master: bool) -> list[Room]:
+        """The rooms that come with an application's queue."""
+        queue = self.tree[application.queue]
+        return [*queue.line, queue.user(application.profile.user), *([queue.masters] if is_master else [])]
+
+    def rooms(self, container: Container) -> list[Room]:
+        return [*self.shares(container.application, is_master=container.is_master), *self.capacity.rooms(container)]
+
+    def charge(self, container: Container) -> None:
+        self.holding[container] = self.serial()
+        self._book(container, 1)
+
+    def refund(self, container: Container) -> None:
+        del self.holding[container]
+        self._book(container, -1)
+
+    @contextmanager
+    def rebooking(self, *containers: Container) -> Iterator[None]:
+        """Around a change to their size, node or queue."""
+        for container in containers:
+            self._book(container, -1)
+        yield
+        for container in containers:
+            self._book(container, 1)
+
+    def _book(self, container: Container, sign: int) -> None:
+        application, size = container.application, container.size.times(sign)
+        for room in self.rooms(container):
+            room.used += size
+            room.count += sign
+        application.used += size
+        if container.node is None:
+            application.unplaced += sign
+        elif sign > 0:
+            host = self.capacity.host(container.node)
+            host.containers[container] = None
+            host.guests.add(application)
+        else:
+            del self.capacity.host(container.node).containers[container]

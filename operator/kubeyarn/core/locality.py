@@ -1,0 +1,70 @@
+"""Turns a Hadoop master's counts for hosts and racks into the placement of each pod (ALLOC-3, ALLOC-4)."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from kubeyarn.core.container import Container
+from kubeyarn.core.nodes import DEFAULT_RACK, Node
+from kubeyarn.core.placement import Placement, is_rack
+from kubeyarn.core.states import NodeState
+
+# Each is a term in the pod's affinity.
+MAX_PLACES = 64
+
+
+@dataclass(eq=False)
+class Locality:
+    """The entries of one priority and request id. A host is known by its node's name."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    closed: set[str] = field(default_factory=set)  # Racks in which only the named hosts will do.
+
+    def put(self, name: str, count: int, *, relax: bool) -> None:
+        self.counts[name] = count
+        self.closed.discard(name)
+        if not count:
+            del self.counts[name]
+        elif is_rack(name) and not relax:
+            self.closed.add(name)
+
+    def take(self, node: Node) -> dict[str, bool]:
+        """A grant lowers its host's count and its rack's. Gives those entries, each with its `relax`."""
+        met = {name: name not in self.closed for name in self._met(node, self.counts)}
+        for name, relax in met.items():
+            self.put(name, self.counts[name] - 1, relax=relax)
+        return met
+
+    def names(self, node: Node) -> bool:
+        return bool(self._met(node, self.counts))
+
+    def next(
+        self, wanted: Placement, count: int, coming: Iterable[Container], nodes: Mapping[str, Node]
+    ) -> Placement | None:
+        """`count` is how many are yet to be placed. None if it is strict and no usable node is left to name."""
+        left = self.counts.copy()
+        for container in coming:
+            if placed := nodes.get(container.node or ""):
+                left.subtract(self._met(placed, left))
+            elif container.id is not None:
+                left.subtract(container.placement.places)  # It may yet land on any of them.
+        anywhere = replace(wanted, is_strict=False)
+        usable = [node for node in nodes.values() if node.state is NodeState.RUNNING and anywhere.admits(node)]
+        hosts = [node.name for node in usable if node.name in self._met(node, left)]
+        racks = sorted(rack for rack in {node.rack for node in usable} - self.closed if left[rack] > 0)
+        # Hosts that outnumber the containers are alternatives, as a block's replicas are. Else each pod gets its own.
+        choices = -(-sum(left[name] for name in hosts) // max(count, 1))
+        hosts = sorted(hosts, key=lambda name: -left[name])[: min(choices, MAX_PLACES)]
+        if not wanted.is_strict:
+            racks = [rack for rack in racks if rack != DEFAULT_RACK]
+        elif not hosts and not racks:
+            return None
+        return replace(wanted, places=(*hosts, *racks[:MAX_PLACES]))
+
+    def _met(self, node: Node, counts: Counter[str]) -> tuple[str, ...]:
+        """The entries that a container on this node answers."""
+        # A client with no topology script takes every host to be in the default rack.
+        rack = node.rack if counts[node.rack] > 0 else DEFAULT_RACK
+        if counts[node.name] > 0 and counts[rack] > 0:
+            return node.name, rack
+        return (node.rack,) if counts[node.rack] > 0 and node.rack not in self.closed else ()

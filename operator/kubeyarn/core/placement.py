@@ -1,0 +1,30 @@
+"""Where a container may run, and where it would like to (ALLOC-3, ALLOC-4, ALLOC-9, ALLOC-10)."""
+
+from dataclasses import dataclass
+
+from kubeyarn.core.nodes import Node
+
+
+def is_rack(name: str) -> bool:
+    return name.startswith("/")
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """`places` and `avoid` hold the names of nodes and racks."""
+
+    label: str = ""
+    places: tuple[str, ...] = ()
+    is_strict: bool = False
+    avoid: frozenset[str] = frozenset()
+
+    @property
+    def is_confined(self) -> bool:
+        return self.is_strict or bool(self.avoid)
+
+    def admits(self, node: Node) -> bool:
+        is_named = not self.is_strict or node.name in self.places or node.rack in self.places
+        return is_named and node.label == self.label and node.name not in self.avoid and node.rack not in self.avoid
+
+
+ANYWHERE = Placement()

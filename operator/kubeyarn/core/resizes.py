@@ -1,0 +1,127 @@
+"""Growing and shrinking a container that runs (CONT-8, CONT-9).
+
+Growth is charged before the pod changes and shrinkage refunded after, so the books never show less than a pod may use.
+"""
+
+from collections.abc import Callable
+
+from kubeyarn.core.container import Container, Grant, Resize, ResizeState
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.scheduler import Changed, Scheduler
+
+
+def refusal(container: Container, asked: Resource) -> str:
+    if others := sorted(name for name in asked - container.capability if name not in (MEMORY, VCORES)):
+        return f"Kubernetes resizes only memory and CPU, so {others[0]} cannot change; ask for a new container"
+    return ""
+
+
+class Resizes:
+    def __init__(self, scheduler: Scheduler, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
+        self._scheduler = scheduler
+        self._limits = limits
+        self._clock = clock
+        self._changed = changed
+        self._timed: dict[Container, float] = {}  # When its resize began, or its master was given a larger size.
+
+    def ask(self, container: Container, asked: Resource, refused: str = "") -> None:
+        """Takes the place of one that waits or was refused. The container has a node, and none is in progress."""
+        self._scheduler.withdraw(container)
+        container.resize = Resize(asked)
+        if why := refused or refusal(container, asked):
+            self.fail(container, why)
+        elif self._scheduler.ledger.counted(asked - container.capability):
+            self._scheduler.ask(container)
+        else:
+            self.grant(container)
+        self._touch(container)
+
+    def cancel(self, container: Container) -> None:
+        if container.resize and not container.is_resizing:
+            self._scheduler.withdraw(container)
+            container.resize = None
+            self._touch(container)
+
+    def grant(self, container: Container) -> None:
+        assert container.resize is not None
+        self._scheduler.withdraw(container)
+        container.resize = Resize(container.resize.asked, ResizeState.IN_PROGRESS)
+        self._recharge(container, _growth(container))
+        self._timed[container] = self._clock()
+
+    def delayed(self, container: Container, why: str) -> None:
+        if container.resize and container.is_resizing and container.resize.message != why:
+            container.resize = Resize(container.resize.asked, ResizeState.IN_PROGRESS, why)
+            self._touch(container)
+
+    def done(self, container: Container) -> None:
+        if not container.resize or not container.is_resizing or container.ending:
+            return
+        before, asked = container.capability, container.resize.asked
+        self._recharge(container, asked - before - _growth(container))
+        container.asked, container.resize, container.version = asked, None, container.version + 1
+        del self._timed[container]
+        if isinstance(container.role, Grant):
+            has_grown = bool((asked - before).positive())
+            is_unconfirmed = has_grown or (container.fallback and not asked.fits(container.fallback))
+            container.fallback = (container.fallback or before) if is_unconfirmed else None
+            self._tell(container, has_grown=has_grown)
+            self.resume(container)
+
+    def fail(self, container: Container, why: str) -> None:
+        if not container.resize or container.ending:
+            return
+        if container.is_resizing:
+            self._recharge(container, _growth(container).times(-1))
+            del self._timed[container]
+        container.resize = Resize(container.resize.asked, ResizeState.REFUSED, why)
+        self._tell(container, has_grown=bool(_growth(container)))
+        self._touch(container)
+        self.resume(container)
+
+    def stored(self, container: Container, version: int) -> None:
+        """Only now may its master and its agent hear of this version."""
+        container.stored_version = version
+        self._changed(container)
+
+    def confirm(self, container: Container, version: int) -> None:
+        """Its master has shown the agent the token of this version."""
+        if container.fallback and version >= container.version:
+            container.fallback = None
+            self._touch(container)
+
+    def resume(self, container: Container) -> None:
+        if container.is_resizing or container.fallback:
+            self._timed[container] = self._clock()
+
+    def tick(self) -> None:
+        now, limits = self._clock(), self._limits
+        for container, since in list(self._timed.items()):
+            if container.ending or not (container.is_resizing or container.fallback):
+                del self._timed[container]
+            elif container.resize and container.is_resizing:
+                if now - since >= limits.start_grace:
+                    why = container.resize.message or "its node did not answer"
+                    self.fail(container, f"not done within {limits.start_grace:g} s: {why}")
+            elif container.fallback and now - since >= limits.allocation_expiry:
+                self.ask(container, container.fallback.capped(container.capability))
+
+    def _tell(self, container: Container, *, has_grown: bool) -> None:
+        if isinstance(container.role, Grant) and (registration := container.application.registration):
+            registration.resized[container] = has_grown
+
+    def _recharge(self, container: Container, change: Resource) -> None:
+        container.asked = container.capability
+        with self._scheduler.rebooking(container):
+            container.size += change
+        self._touch(container)
+
+    def _touch(self, container: Container) -> None:
+        self._changed(container)
+        self._changed(container.application)
+
+
+def _growth(container: Container) -> Resource:
+    assert container.resize is not None
+    return (container.resize.asked - container.capability).positive()

@@ -1,0 +1,115 @@
+"""The tree of queues, and what each is guaranteed and allowed of the cluster (QUEUE-1)."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from kubeyarn.core.queues import ROOT, Queue, QueueLimits
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+
+
+class Tree:
+    def __init__(self) -> None:
+        self.root = Queue(limits=QueueLimits())
+        self.root.line = (self.root,)
+        self._queues = {ROOT: self.root}
+        self._by_yarn_name: dict[str, list[Queue]] = {ROOT: [self.root]}
+
+    def __iter__(self) -> Iterator[Queue]:
+        return iter(self._queues.values())
+
+    def __getitem__(self, name: str) -> Queue:
+        """For the queue of an application, which holds on to it even if it was never in force."""
+        if name not in self._queues:
+            self._attach(queue := Queue(name=name), self.root)
+            self._queues[name] = queue
+        return self._queues[name]
+
+    def get(self, name: str) -> Queue | None:
+        """Only one that is in force."""
+        queue = self._queues.get(name)
+        return queue if queue and queue.limits else None
+
+    def named(self, text: str) -> list[Queue]:
+        """By its path, with or without `root.`; by its own name in YARN, which several may share; or as a resource."""
+        known = self._by_yarn_name
+        found = known.get(f"{ROOT}.{text}") or known.get(text)
+        return found or ([queue] if (queue := self.get(text.removeprefix(f"{ROOT}."))) else [])
+
+    def yarn_name(self, name: str) -> str:
+        """The shortest name by which a Hadoop client finds it."""
+        if (queue := self.get(name)) is None:
+            return name
+        short = queue.path.removeprefix(f"{queue.line[1].path}.") if queue is not self.root else ROOT
+        return short if self.named(short) == [queue] else queue.path
+
+    def arrange(self, limits: Mapping[str, QueueLimits]) -> None:
+        """Takes a tree that has been vetted. Queues keep their books wherever they move."""
+        self._queues = {name: queue for name, queue in self._queues.items() if queue.is_busy or name in limits}
+        self._queues[ROOT] = self.root
+        children = defaultdict(list)
+        for name in limits.keys() - self._queues.keys():
+            self._queues[name] = Queue(name=name)
+        for name, queue in sorted(self._queues.items()):
+            queue.limits, queue.children = limits.get(name, QueueLimits() if name == ROOT else None), []
+            if name != ROOT:
+                children[queue.terms.parent].append(queue)
+        self._by_yarn_name = {ROOT: [self.root]}
+        order = [self.root]
+        for parent in order:
+            for queue in children[parent.name]:
+                self._attach(queue, parent)
+                order.append(queue)
+        for queue in reversed(order):
+            parts = [*queue.children, *queue.users.values()]
+            queue.used, queue.count = sum((each.used for each in parts), Resource()), sum(each.count for each in parts)
+
+    def _attach(self, queue: Queue, parent: Queue) -> None:
+        short = queue.terms.yarn_name or queue.name
+        queue.path, queue.line = f"{parent.path}.{short}", (queue, *parent.line)
+        parent.children.append(queue)
+        if queue.limits:
+            for name in (short, queue.path):
+                self._by_yarn_name.setdefault(name, []).append(queue)
+
+    def divide(self, capacity: Resource, counted: Resource) -> None:
+        """`counted` is the capacity without the resources that the scheduler ignores."""
+        root = self.root
+        root.maximum, root.guarantee, root.share = capacity, counted, counted
+        for queue in root.descendants():
+            queue.masters.limit = queue.maximum.percent(queue.terms.max_master_percent)
+            for child in queue.children:
+                _bound(child, queue)
+            _promise(queue, counted)
+
+
+def _bound(queue: Queue, parent: Queue) -> None:
+    terms = queue.terms
+    queue.maximum = parent.maximum.percent(terms.maximum_percent).capped(terms.maximum)
+    queue.limit = queue.maximum if terms.maximum_percent < 100 else terms.maximum
+
+
+def _promise(parent: Queue, capacity: Resource) -> None:
+    """Where a shrunken cluster cannot keep every guarantee, all shrink alike."""
+    asked = {child: _asked(child, parent, capacity) for child in parent.children}
+    promised = sum(asked.values(), Resource())
+    whole = Resource({**capacity, **parent.guarantee}) if parent.guarantee else Resource()
+    for child, own in asked.items():
+        scaled = {name: amount * whole.of(name) // (promised.of(name) or 1) for name, amount in own.items()}
+        guarantee = own.capped(Resource(scaled)).capped(child.maximum)
+        child.guarantee = child.share = guarantee if guarantee.positive() else Resource()
+    # Those without one share what was promised to nobody, or a borrower could keep them from ever running.
+    others = [child for child in parent.children if child.limits and not child.guarantee]
+    rest = Resource(
+        {name: (amount - promised.of(name)) // max(len(others), 1) for name, amount in parent.share.items()}
+    )
+    for child in others:
+        child.share = rest.positive()
+
+
+def _asked(queue: Queue, parent: Queue, capacity: Resource) -> Resource:
+    """Memory or vcores that it does not name do not bound it. Of any other resource it is then promised none."""
+    terms = queue.terms
+    if not terms.guarantee:
+        return parent.guarantee.percent(terms.guarantee_percent)
+    names = (name for name in capacity if name in terms.guarantee or name not in (MEMORY, VCORES))
+    return Resource({name: terms.guarantee.of(name) for name in names})

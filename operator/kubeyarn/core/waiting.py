@@ -1,0 +1,84 @@
+"""Why an ask waits, how much more an application could have, and what waits in a queue. No grant rests on these."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from kubeyarn.core import users
+from kubeyarn.core.application import Application
+from kubeyarn.core.asks import Ask
+from kubeyarn.core.lineup import Rank
+from kubeyarn.core.queues import Queue
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.scheduler import Scheduler
+
+
+def obstacle(scheduler: Scheduler, ask: Ask) -> str:
+    why = _obstacle(scheduler, ask)
+    group = ask.group if why and ask.is_gang else None
+    return f'gang "{group.name}" needs room for {ask.count} at once, and {why}' if group else why
+
+
+def _obstacle(scheduler: Scheduler, ask: Ask) -> str:
+    application, kind = ask.first.application, scheduler.kind_of(ask)
+    leaf, pool, size = scheduler.tree[application.queue], scheduler.capacity.pool(kind.label), kind.size
+    if why := scheduler.own_obstacle(application, is_master=kind.is_master):
+        return why
+    if not ask.is_whole:
+        return "some of its members are stopping or backing off"
+    nodes = f'the nodes with label "{kind.label}"' if kind.label else ""
+    if name := pool.short(size, Resource()):
+        return (nodes or "the cluster's usable nodes") + f" have less than {size.describe(name)} to give"
+    user = leaf.users.get(application.profile.user)
+    for why in (*(queue.obstacle(kind) for queue in leaf.line), user.obstacle if user else ""):
+        if why:
+            return why
+    if name := pool.short(size):
+        full = f"{nodes} are full: they have" if nodes else "the cluster is full: it has"
+        return f"{full} no room for {size.describe(name)} more"
+    rank: Rank = scheduler.rank_of(application)
+    for queue in leaf.line:
+        if gate := queue.gate_against(kind, rank):
+            return gate.why
+        rank = (queue.tier(size),)
+    return ask.stall
+
+
+def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:
+    """What could be granted now, within the user's limit, every maximum above it and the nodes of its label."""
+    capacity, pool = scheduler.capacity.total, scheduler.capacity.pool(label)
+    if leaf.limits is None:
+        return capacity.times(0)
+    bounds = [(room.limit, room.used) for room in leaf.line]
+    if user_name is not None:
+        used = leaf.users[user_name].used if user_name in leaf.users else Resource()
+        bounds.append((users.cap(leaf), used))
+        if (fair := users.fair_share(leaf, scheduler.ledger.total)) is not None:
+            bounds.append((scheduler.ledger.total.times(fair), used))
+    left = Resource({name: pool.limit.of(name) - pool.used.of(name) for name in capacity})
+    for limit, used in bounds:
+        left = left.capped(Resource({name: amount - used.of(name) for name, amount in limit.items()}))
+    return left.at_least(Resource())
+
+
+def headroom_of(scheduler: Scheduler, application: Application) -> Resource:
+    return headroom(scheduler, scheduler.tree[application.queue], application.label, application.profile.user)
+
+
+@dataclass
+class Demand:
+    """Of a queue and all below it."""
+
+    applications: list[Application] = field(default_factory=list)
+    pending: Resource = field(default_factory=Resource)
+    containers: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)  # How many containers wait for each.
+
+
+def demand(queue: Queue) -> Demand:
+    found = Demand([each for part in queue.descendants() for each in part.applications])
+    for ask in (ask for application in found.applications for ask in application.asks.values()):
+        found.pending += ask.key.size.times(count := ask.count)
+        found.containers += count
+        if ask.obstacle:
+            found.reasons[ask.obstacle] += count
+    return found

@@ -1,0 +1,26 @@
+"""Turns capacity-scheduler.xml or fair-scheduler.xml into YarnQueues."""
+
+from pathlib import Path
+
+from kubeyarn.hadoop import site
+from kubeyarn.hadoop.errors import Misconfigured
+from kubeyarn.importer import capacity, fair, manifests
+from kubeyarn.importer.drafts import Notes, Unreadable
+
+__all__ = ["Unreadable", "convert"]
+
+
+def convert(path: Path) -> tuple[str, list[str]]:
+    """The manifests, and a line for each thing that they leave out or change."""
+    notes = Notes()
+    try:
+        document = site.parse(path)
+    except Misconfigured as error:
+        raise Unreadable(str(error)) from error
+    readers = {"configuration": capacity.read, "allocations": fair.read}
+    try:
+        if (reader := readers.get(tag := site.tag_of(document))) is None:
+            raise Unreadable(f"it begins with <{tag}>, and a scheduler's file with <configuration> or <allocations>")
+        return manifests.text(reader(document, notes)), notes.lines
+    except Unreadable as error:
+        raise Unreadable(f"{path}: {error}") from error

@@ -1,0 +1,254 @@
+"""Reads the fair scheduler's allocation file."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+from xml.etree.ElementTree import Element
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import MAX_MAPPINGS
+from kubeyarn.api.values import INT32_MAX, Bound
+from kubeyarn.core.queues import DEFAULT, ROOT
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.hadoop.site import tag_of
+from kubeyarn.importer import values
+from kubeyarn.importer.drafts import Draft, Notes, Unreadable, guarantee_by_weight, reading, settle_acls
+
+_QUEUES = ("queue", "pool")
+_ON_DEMAND = "queues are not made on demand; apply each"
+_RULES = {"user": "%user", "primaryGroup": "%primary_group", "secondaryGroupExistingQueue": "%secondary_group"}
+
+T = TypeVar("T")
+
+
+class _Settings:
+    """The elements of one queue, one user or the whole file that hold a value."""
+
+    def __init__(self, owner: str, notes: Notes) -> None:
+        self.owner, self._notes = owner, notes
+        self._left: dict[str, str] = {}
+
+    def add(self, element: Element) -> None:
+        tag, text = tag_of(element), "".join(element.itertext())
+        if self._left.get(tag, text).strip() != text.strip():
+            self._notes.changed(self.where(tag), "it is given twice; as on Hadoop, the last counts")
+        self._left[tag] = text
+
+    def where(self, tag: str) -> str:
+        return f"{self.owner} <{tag}>".strip()
+
+    def take(self, tag: str, parse: Callable[[str], T]) -> T | None:
+        return self.noting(tag, lambda text, where, notes: parse(text))
+
+    def noting(self, tag: str, parse: Callable[[str, str, Notes], T]) -> T | None:
+        if (text := self._left.pop(tag, None)) is None:
+            return None
+        with reading(self.where(tag), text):
+            return parse(text, self.where(tag), self._notes)
+
+    def __contains__(self, tag: str) -> bool:
+        return tag in self._left
+
+    def close(self) -> None:
+        for tag in self._left:
+            if "Preemption" in tag:
+                self._notes.lost(
+                    self.where(tag), "there is one wait for all, the chart's settings.preemptionWaitSeconds"
+                )
+            else:
+                self._notes.lost(self.where(tag), *([_ON_DEMAND] if tag == "maxChildResources" else []))
+
+
+def read(document: Element, notes: Notes) -> Draft:
+    return _Reader(notes).read(document)
+
+
+class _Reader:
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._root = Draft()
+        self._settings = {self._root: _Settings(ROOT, notes)}
+        self._parents: set[Draft] = set()
+
+    def read(self, document: Element) -> Draft:
+        root, whole, policy = self._root, _Settings("", self._notes), None
+        for element in document:
+            if (tag := tag_of(element)) in _QUEUES:
+                self._gather(element, root if _name(element).lower() == ROOT else root.child(_name(element)))
+            elif tag == "user":
+                self._user(element)
+            elif tag == "queuePlacementPolicy":
+                policy = element
+            else:
+                whole.add(element)
+        if not root.children:
+            raise Unreadable("it names no queue, so there is nothing to import")
+        root.spec["ordering"] = whole.take("defaultQueueSchedulingPolicy", _ordering) or "Fair"
+        root.spec["maxMasterPercent"] = whole.noting("queueMaxAMShareDefault", values.master_percent) or 50
+        root.put("maxParallelApplicationsPerUser", whole.take("userMaxAppsDefault", values.count))
+        parallel, most = (
+            whole.take("queueMaxAppsDefault", values.count),
+            whole.noting("queueMaxResourcesDefault", _size),
+        )
+        for draft in root.walk():
+            self._queue(draft, parallel, most)
+            self._guarantees(draft)
+        if policy is not None:
+            self._placement(policy)
+        settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
+        for settings in (*self._settings.values(), whole):
+            settings.close()
+        return root
+
+    def _gather(self, element: Element, draft: Draft) -> None:
+        settings = self._settings.setdefault(draft, _Settings(draft.path, self._notes))
+        if element.get("type", "").strip() == "parent":
+            self._parents.add(draft)
+        for part in element:
+            if tag_of(part) in _QUEUES:
+                self._gather(part, draft.child(_name(part)))
+            else:
+                settings.add(part)
+
+    def _user(self, element: Element) -> None:
+        settings = _Settings(f"user {_name(element)}", self._notes)
+        for part in element:
+            settings.add(part)
+        if "maxRunningApps" in settings:
+            most = settings.take("maxRunningApps", values.count)
+            self._root.spec.setdefault("maxParallelApplicationsOf", {})[_name(element)] = (
+                INT32_MAX if most is None else most
+            )
+        settings.close()
+
+    def _queue(self, draft: Draft, parallel: int | None, most: float | dict[str, int] | None) -> None:
+        own = self._settings[draft]
+        if draft in self._parents and not draft.children:
+            self._notes.lost(f'{draft.path} type="parent"', f"it has no children, so it is a leaf: {_ON_DEMAND}")
+        if "maxRunningApps" in own or not draft.parent:
+            parallel = own.take("maxRunningApps", values.count)
+        draft.put("maxParallelApplications", parallel)
+        ordering = own.take("schedulingPolicy", _ordering) or own.take("schedulingMode", _ordering)
+        if not draft.children:  # Among queues, the one that holds the least always goes first.
+            draft.put("ordering", ordering if ordering != self._root.spec["ordering"] else None)
+            draft.put("maxMasterPercent", own.noting("maxAMShare", values.master_percent))
+        if own.take("allowPreemptionFrom", values.truth) is False:
+            draft.spec["preemptible"] = False
+        acls = {"submit": "aclSubmitApps", "administer": "aclAdministerApps"}
+        draft.put("acls", {kind: acl for kind, tag in acls.items() if (acl := own.noting(tag, values.acl))} or None)
+        if isinstance(largest := own.noting("maxContainerAllocation", _size), dict):
+            draft.put("maxContainer", values.size(largest))
+        elif largest is not None:
+            self._notes.lost(own.where("maxContainerAllocation"), "it cannot be a percentage")
+        if draft.parent:
+            self._maximum(draft, own.noting("maxResources", _size) if "maxResources" in own else most)
+        else:
+            own.take("weight", values.number)  # It has no siblings.
+
+    def _maximum(self, draft: Draft, most: float | dict[str, int] | None) -> None:
+        where = self._settings[draft].where("maxResources")
+        if most == 0 or (isinstance(most, dict) and 0 in (most.get(MEMORY), most.get(VCORES))):
+            draft.spec["state"] = "STOPPED"
+            self._notes.changed(where, "a maximum cannot be 0, so the queue is STOPPED")
+        elif isinstance(most, dict):
+            draft.put("maximum", values.size(most))
+            for name in (name for name, amount in most.items() if not amount):
+                self._notes.lost(where, f"a maximum cannot be 0, so {name} is not bounded")
+        elif most is not None:
+            # The file's percentage is of the cluster, and ours of the parent's maximum.
+            for above in (each.spec["maximum"] for each in draft.line[1:] if "maximum" in each.spec):
+                if "percent" not in above:
+                    self._notes.changed(where, "the percentage is now of its parent's maximum, not of the cluster")
+                most = most * 100 / above.get("percent", 100)
+            draft.put("maximum", {"percent": values.number(f"{max(most, 1e-6):f}")} if most < 100 else None)
+
+    def _guarantees(self, parent: Draft) -> None:
+        """A queue has one figure, so minima serve only where every sibling has one and the weights say nothing."""
+        weights, minima = {}, {}
+        for child in parent.children.values():
+            weight = self._settings[child].take("weight", values.number)
+            weights[child] = 1 if weight is None else weight
+            least = self._settings[child].noting("minResources", _size)
+            if size := values.size(least) if isinstance(least, dict) else least and {"percent": least}:
+                minima[child] = size
+        total = sum((Bound.model_validate(size).to_resource() for size in minima.values()), Resource())
+        is_held = not total.excess(Bound.model_validate(parent.spec.get("guarantee", {})).to_resource())
+        is_held &= sum(size.get("percent", 0) for size in minima.values()) <= 100
+        if len(minima) == len(weights) and len(set(weights.values())) == 1 and is_held:
+            for child, size in minima.items():
+                child.spec["guarantee"] = size
+            return
+        guarantee_by_weight(weights)
+        for child in minima:
+            self._notes.lost(
+                self._settings[child].where("minResources"), "its guarantee comes from the weights instead"
+            )
+
+    def _placement(self, policy: Element) -> None:
+        rules = [each for each in policy if tag_of(each) == "rule"]
+        names, mappings = [_name(rule) for rule in rules], []
+        named_at = names.index("specified") if "specified" in names else None
+        for number, rule in enumerate(rules):
+            where = f"<queuePlacementPolicy> rule {number + 1}, {names[number]}"
+            targets = list(_targets(rule))
+            if not targets and number != named_at:
+                self._notes.lost(where)
+                continue
+            if names[number] != "default" and rule.get("create", "true").strip().lower() == "true":
+                self._notes.lost(f"{where}, create", _ON_DEMAND)
+            if named_at is not None and number < named_at:
+                self._notes.changed(where, "it now holds only for applications that name no queue")
+            mappings += targets
+        found: list[Json] = [
+            {"queue": each} for each in dict.fromkeys(mappings) if each != f"{ROOT}.{DEFAULT}" or named_at is None
+        ]
+        if len(found) > MAX_MAPPINGS or any(len(each["queue"]) > 1024 for each in found):
+            raise Unreadable(f"<queuePlacementPolicy> may have {MAX_MAPPINGS} rules, for paths of 1024 characters")
+        self._root.put("mappings", found or None)
+        self._root.put("mappingsOverride", True if found and named_at is None else None)
+
+
+def _name(element: Element) -> str:
+    return element.get("name", "").strip()
+
+
+def _targets(rule: Element, *, is_nested: bool = False) -> Iterator[str]:
+    if (name := _name(rule)) == "default":
+        yield f"{ROOT}.{rule.get('queue', '').strip().removeprefix(f'{ROOT}.') or DEFAULT}"
+    elif name in _RULES:
+        yield f"{ROOT}.{_RULES[name]}"
+    elif name == "nestedUserQueue" and not is_nested:
+        yield from (f"{parent}.%user" for inner in rule for parent in _targets(inner, is_nested=True))
+
+
+def _ordering(text: str) -> str:
+    """The policy may be given by its class."""
+    name = text.strip().rpartition(".")[2].removesuffix("Policy")
+    policy = values.one_of(
+        {"FairShare": "fair", "DominantResourceFairness": "drf"}.get(name, name), "fair", "drf", "fifo"
+    )
+    return "FIFO" if policy == "fifo" else "Fair"
+
+
+def _size(text: str, where: str, notes: Notes) -> float | dict[str, int]:
+    """`1024 mb, 1 vcores`, `50% memory, 50% cpu`, `50%`, `memory-mb=1024, vcores=1` or `memory-mb=50%, vcores=50%`."""
+    given: dict[str, str] = {}
+    if "=" in text:
+        given = values.pairs(text)
+    else:
+        one = rf"({values.NUMBER}\s*%?)\s*(mb|memory|vcores?|cpu|)"
+        if not (match := re.fullmatch(rf"{one}(?:[\s,]+{one})?,?", " ".join(text.lower().split())[:200])):
+            raise ValueError("which is not a size such as '1024 mb, 1 vcores', 'memory-mb=1024, vcores=1' or '50%'")
+        for amount, unit in filter(lambda pair: pair[0], (match.group(1, 2), match.group(3, 4))):
+            name = MEMORY if unit in ("mb", "memory", "") else VCORES
+            if name in given or (not unit and "%" not in amount):
+                raise ValueError("which does not say what each figure is; write it like '1024 mb, 1 vcores'")
+            given[name] = amount.strip()
+    percents = [values.number(value[:-1], most=100) for value in given.values() if value.endswith("%")]
+    if not percents:
+        return values.amounts(given.items(), where, notes)
+    if len(percents) < len(given):
+        raise ValueError("which mixes percentages and amounts; use one or the other")
+    if len(set(percents)) > 1:
+        notes.changed(where, f"one share holds for every resource, so they all have {min(percents):g}%")
+    return min(percents)

@@ -1,0 +1,80 @@
+"""Names the drafts as Kubernetes allows, checks the tree as the operator will, and writes the YAML."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+
+import yaml
+from pydantic import ValidationError
+
+from kubeyarn.api import API_VERSION
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core.queues import ROOT
+from kubeyarn.core.vetting import vet
+from kubeyarn.importer.drafts import Draft, Unreadable, shown
+
+_MAX_STEM = 240  # Leaves room for the digest in a name's 253 characters.
+_ORDER = [field.alias for field in QueueSpec.model_fields.values()]
+
+
+def text(root: Draft) -> str:
+    names = _names(list(root.walk()))
+    specs = {name: _spec(draft, names) for draft, name in names.items()}
+    paths = {name: shown(draft.path) for draft, name in names.items()}
+    limits = {}
+    for name, spec in specs.items():
+        try:
+            limits[name] = QueueSpec.model_validate(spec).to_limits()
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise Unreadable(f"the {fault['loc'][0]} of {paths[name]} cannot be held: {fault['msg']}") from error
+    for name, (_, message) in vet(limits, {}, set())[1].items():
+        raise Unreadable(f"{paths[name]} would not be taken: {message}")
+    bodies = [
+        {"apiVersion": API_VERSION, "kind": "YarnQueue", "metadata": {"name": name}, "spec": spec}
+        for name, spec in specs.items()
+        if spec or name != ROOT
+    ]
+    return yaml.dump_all(bodies, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+
+
+def _spec(draft: Draft, names: dict[Draft, str]) -> Json:
+    spec = dict(draft.spec)
+    if draft.parent and draft.parent.parent:
+        spec["parent"] = names[draft.parent]
+    if draft.yarn_name != names[draft]:
+        spec["yarnName"] = draft.yarn_name
+    return {name: spec[name] for name in _ORDER if name in spec}
+
+
+def _names(drafts: list[Draft]) -> dict[Draft, str]:
+    """A queue's path, as nearly as may be. Where two come out alike, the one that had to change gets a digest."""
+    paths = {draft: draft.path.removeprefix(f"{ROOT}.") for draft in drafts}
+    stems = {draft: ".".join(map(_tame, path.split(".")))[:_MAX_STEM].rstrip("-.") for draft, path in paths.items()}
+    uses = Counter(stems.values())
+    return {
+        draft: stem
+        if uses[stem] == 1 or stem == paths[draft]
+        else f"{stem}-{hashlib.sha256(paths[draft].encode()).hexdigest()[:8]}"
+        for draft, stem in stems.items()
+    }
+
+
+def _tame(name: str) -> str:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-") or "queue"
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # PyYAML leaves y, n and 1e3 bare, and kubectl would read them as booleans and a number.
+        is_mistakable = re.fullmatch(r"[yYnN]|[-+.0-9].*", data) and not re.fullmatch("[0-9]+[MG]i", data)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style="'" if is_mistakable else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)

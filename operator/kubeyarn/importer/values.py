@@ -1,0 +1,110 @@
+"""Numbers, sizes and ACLs, as scheduler files spell them. A ValueError goes on from "NAME is VALUE, "."""
+
+import re
+from collections.abc import Iterable
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import INT32_MAX, MAX_ACL, megabytes
+from kubeyarn.core.acls import NOBODY
+from kubeyarn.core.resources import MEMORY, VCORES
+from kubeyarn.importer.drafts import Notes
+
+NUMBER = r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
+MAX_AMOUNT, MAX_MEGABYTES = 1_000_000, 9_999_999
+_NAMES = {"memory": MEMORY, "memory-mb": MEMORY, "vcores": VCORES}
+_GPU = "nvidia.com/gpu"
+_EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,62}")
+
+
+def number(text: str, least: float = 0, most: float = INT32_MAX) -> float:
+    """An int where it is whole, so that 50 and 50.0 give the same manifest."""
+    if not re.fullmatch(NUMBER + "[fFdD]?", text := text.strip()):
+        raise ValueError("which is not a number; write one such as 50 or 12.5")
+    if not least <= (value := float(text.rstrip("fFdD"))) <= most:
+        raise ValueError(f"which is not from {least:g} to {most:.10g}")
+    return int(value) if value.is_integer() else value
+
+
+def count(text: str) -> int | None:
+    """None for no limit, which Hadoop spells as a negative number or the largest."""
+    if not isinstance(value := number(text, -(2**63), 2**63), int):
+        raise ValueError("which is not a whole number")
+    return value if 0 <= value < INT32_MAX else None
+
+
+def truth(text: str) -> bool:
+    return one_of(text, "true", "false") == "true"
+
+
+def one_of(text: str, *choices: str) -> str:
+    if (found := next((each for each in choices if each.lower() == text.strip().lower()), None)) is None:
+        raise ValueError(f"which is not {' or '.join(choices)}")
+    return found
+
+
+def names(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+
+
+def master_percent(text: str, where: str, notes: Notes) -> float:
+    share = number(text, -1, 1)
+    percent = round(share * 100, 6)
+    if not 0 < percent < 100:
+        percent = 0.000001 if percent == 0 else 99
+        notes.changed(where, f"masters may hold {percent:f}".rstrip("0.") + "%: it must be above 0 and below 100")
+    return number(f"{percent:f}")
+
+
+def pairs(text: str) -> dict[str, str]:
+    """`name=value`, separated by commas."""
+    parts = [part.partition("=") for part in text.split(",") if part.strip()]
+    if not parts or not all(name.strip() and value.strip() for name, _, value in parts):
+        raise ValueError("which is not a list of resources such as memory=4096,vcores=2")
+    return {_NAMES.get(name.strip().lower(), name.strip()): value.strip() for name, _, value in parts}
+
+
+def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[str, int]:
+    """Memory is in MB unless it has a unit."""
+    found = {}
+    for name, text in given:
+        if name in ("gpu", "yarn.io/gpu"):
+            notes.changed(where, f"{name} became {_GPU}; change that if your nodes offer another")
+            name = _GPU
+        if name == MEMORY:
+            if not (match := re.fullmatch(rf"({NUMBER})\s*(Ki|Mi|Gi|Ti|k|M|G|T)?", text)):
+                raise ValueError(f"in which {text[:40]!r} is not a number of MB, or a size such as 100Gi")
+            found[name] = megabytes(f"{number(match[1], most=2**53):f}{match[2] or 'Mi'}")
+        elif name == VCORES or _EXTENDED.fullmatch(name):
+            found[name] = int(number(text, most=2**63))
+        else:
+            notes.lost(where, f"Kubernetes has no resource {name[:60]!r}; add it under `extended`, with its domain")
+    return found
+
+
+def size(given: dict[str, int]) -> Json | None:
+    """Leaves out zeros, and figures so large that they stand for no limit."""
+    found: Json = {}
+    for name, amount in given.items():
+        if name == MEMORY and amount:
+            in_gibibytes = amount % 1024 == 0 or amount > MAX_MEGABYTES
+            if amount // 1024 <= MAX_MEGABYTES:
+                found[name] = f"{amount // 1024}Gi" if in_gibibytes else f"{amount}Mi"
+        elif name != MEMORY and 0 < amount <= MAX_AMOUNT:
+            (found if name == VCORES else found.setdefault("extended", {}))[name] = amount
+    return {name: found[name] for name in (MEMORY, VCORES, "extended") if name in found} or None
+
+
+def acl(text: str, where: str, notes: Notes) -> str:
+    """Users, a space, then groups. So a space at the start is no stray one."""
+    if len(text) > MAX_ACL:
+        raise ValueError(f"which has more than {MAX_ACL} characters; name groups instead of users")
+    if text.strip() in ("", "*"):
+        return text.strip() or NOBODY
+    is_indented = any(letter in text[: len(text) - len(text.lstrip())] for letter in "\n\t")
+    text = re.sub(r",\s*\n\s*", ",", text.strip() if is_indented else text.rstrip())
+    if is_indented and len(text.split()) == 1:
+        raise ValueError("and the indent before it hides whether these are users or groups; put it on one line")
+    users, groups = (*re.split(r"\s", text, maxsplit=1), "")[:2]
+    if users.endswith(","):
+        notes.changed(where, f"as on Hadoop, the users end at the first space, so {groups[:60]!r} are groups")
+    return f"{','.join(names(users))} {','.join(names(groups))}".rstrip() or NOBODY

@@ -1,0 +1,83 @@
+"""The YarnQueues as they are written, and the tree of them that is in force."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueSpec
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.queues import ROOT, QueueLimits
+from kubeyarn.core.vetting import Fault, vet
+from kubeyarn.kube.metadata import is_deleting, key_of
+
+# These faults can pass with no edit, when applications end.
+_PASSING = ("InUse", "ParentInUse")
+
+
+class _Version:
+    def __init__(self, written: Json) -> None:
+        self.written = written
+        self.spec = QueueSpec.model_validate(written)
+        self.limits = self.spec.to_limits()
+
+
+class Queues:
+    def __init__(self, cluster: Cluster, changed: Callable[[str], None]) -> None:
+        self.specs: dict[str, QueueSpec] = {}  # In force, with what each inherits.
+        self.faults: dict[str, Fault] = {}
+        self.is_settled = False
+        self._cluster = cluster
+        self._changed = changed
+        self._wanted: dict[str, _Version] = {}  # In the order of their edits.
+        self._good: dict[str, _Version] = {}
+        self._limits: dict[str, QueueLimits] = {}
+        self._busy: set[str] = set()
+        self.is_loading = True
+
+    def in_force(self, name: str) -> Json | None:
+        return self._good[name].written if name in self._good else None
+
+    def hear(self, old: Json | None, new: Json | None) -> None:
+        name = key_of(new or old or {})[1]
+        self._changed(name)
+        if self.is_loading and new is not None and "inForce" in new.get("status", {}):
+            self._good[name] = _Version(new["status"]["inForce"])
+        if new is None or is_deleting(new):
+            self._wanted.pop(name, None)
+        elif name not in self._wanted or self._wanted[name].written != new["spec"]:
+            self._wanted.pop(name, None)
+            self._wanted[name] = _Version(new["spec"])
+        else:
+            return
+        self.is_settled = False
+
+    def tick(self) -> None:
+        if any(fault.reason in _PASSING for fault in self.faults.values()) and not self._busy <= self._busy_now():
+            self.is_settled = False
+
+    def settle(self) -> bool:
+        """Puts the edits so far in force, all in one step. Says whether there were any."""
+        if self.is_settled:
+            return False
+        self.is_settled, self.is_loading, self._busy = True, False, self._busy_now()
+        wanted, good = ({name: each.limits for name, each in part.items()} for part in (self._wanted, self._good))
+        tree, faults = vet(wanted, good, self._busy)
+        self._good = {name: (self._good if name in faults else self._wanted)[name] for name in tree}
+        for name in self.faults.keys() | faults.keys():
+            self._changed(name)
+        self.faults, self.specs = faults, {}
+        limits = {name: replace(self._inherit(name).to_limits(), is_leaving=tree[name].is_leaving) for name in tree}
+        if limits != self._limits:
+            self._limits = limits
+            self._cluster.set_queues(limits)
+        return True
+
+    def _inherit(self, name: str) -> QueueSpec:
+        if name not in self.specs:
+            spec = self._good[name].spec
+            parent = spec.parent or ROOT
+            self.specs[name] = spec.under(self._inherit(parent)) if name != ROOT and parent in self._good else spec
+        return self.specs[name]
+
+    def _busy_now(self) -> set[str]:
+        return {queue.name for queue in self._cluster.tree if queue.is_busy}

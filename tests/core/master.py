@@ -1,0 +1,41 @@
+"""A master that speaks Hadoop's protocol, straight to the core."""
+
+from kubeyarn.core.application import Contact
+from kubeyarn.core.container import Grant
+from kubeyarn.core.ids import NodeId
+from kubeyarn.core.registration import Place, Want, Wishes
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import Phase
+
+NODE = NodeId("10.0.0.1", 8041)
+KEY = Grant(0, 0)
+
+
+class Master:
+    def __init__(self, story, **fields):
+        self.story, self.application = story, story.submit(speaks_hadoop=True, **fields)
+        story.do("register", self.application, Contact())
+
+    def allocate(self, count=None, memory=100, *, places=None, closed=(), strict=False, release=(), **blacklist):
+        """`places` are counts by host or rack, and `closed` the racks whose entries do not relax."""
+        size = Resource(memory=memory, vcores=1)
+        wants = [] if count is None else [Want(KEY, count, size, size, is_strict=strict)]
+        entries = [Place(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
+        wishes = Wishes(wants, entries, **blacklist)
+        allocation = self.story.cluster.allocate(self.application, wishes, [each.id for each in release])
+        self.story.settle()
+        return allocation
+
+    @property
+    def pods(self):
+        return self.story.granted(self.application)
+
+    def listens(self, *containers):
+        for container in containers:
+            self.story.do("agent_reported", container, NODE, Phase.ALLOCATED)
+
+    def run(self, memory=100):
+        self.allocate(1, memory)
+        self.listens(self.story.report(self.pods[-1]))
+        [container] = self.allocate().granted
+        return self.story.run(container)

@@ -1,0 +1,95 @@
+import pytest
+
+from kubeyarn.core.states import Phase
+
+
+@pytest.fixture
+def story(story):
+    story.capacity(memory=1000, vcores=100)
+    return story
+
+
+def finish(story, *containers):
+    for container in containers:
+        story.end(container, 0)
+
+
+def test_two_gangs_that_cannot_both_fit_run_one_after_the_other(story):
+    first, second = story.submit(count=6, gang=True), story.submit(count=6, gang=True)
+    assert (story.counts(first, second), story.cluster.tree.root.used["memory"]) == ([6, 0], 600)
+    assert 'gang "work" needs room for 6 at once, and the cluster is full' in second.obstacle
+    finish(story, story.granted(first)[0])
+    assert story.counts(second) == [0]
+    finish(story, story.granted(first)[0])
+    assert story.counts(second) == [6]
+
+
+def test_a_gang_that_cannot_start_anyway_lets_others_pass(story):
+    story.submit(count=6)
+    story.submit(count=6, gang=True)
+    story.rounds(2)
+    assert story.counts(story.submit(count=4)) == [4]
+
+
+def test_a_stream_of_small_requests_cannot_starve_a_gang(story):
+    stream = story.submit(count=1000)
+    gang = story.submit(count=6, gang=True)
+    for _ in range(16):
+        finish(story, story.granted(stream)[0])
+        story.rounds()
+    assert story.counts(stream, gang) == [4, 6]
+
+
+def test_a_gang_is_not_starved_from_another_queue_either(story):
+    story.queue("other")
+    stream = story.submit(count=1000, queue="other")
+    gang = story.submit(count=9, gang=True)
+    for _ in range(19):
+        finish(story, story.granted(stream)[0])
+        story.rounds()
+    assert story.counts(stream, gang) == [1, 9]
+
+
+def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
+    early = story.submit(count=6)
+    story.submit(count=8, gang=True)
+    story.rounds()
+    story.submit(count=4)
+    finish(story, *story.granted(early))
+    story.rounds()
+    late = story.submit(count=1)
+    assert story.counts(late) == [0] and "room is being kept for a gang" in late.obstacle
+    story.wait(60)
+    assert story.counts(late) == [1]
+
+
+def test_a_gang_within_its_guarantee_preempts_for_all_its_members(story):
+    story.queue("sure", guarantee=60)
+    borrower, gang = story.submit(count=20), story.submit(count=6, gang=True, queue="sure")
+    story.rounds()
+    story.wait(15)
+    assert story.counts(borrower, gang) == [4, 6]
+
+
+def test_a_gang_must_fit_node_by_node(racked):
+    gang = racked.submit(count=3, memory=600, gang=True)
+    assert racked.counts(gang) == [0] and "node by node" in gang.obstacle
+    racked.node("node-c")
+    assert racked.counts(gang) == [3]
+
+
+def test_a_gang_of_which_one_member_finds_no_node_gives_all_its_room_back(racked):
+    gang = racked.submit(count=3, gang=True)
+    members = racked.granted(gang)
+    for member in members[:2]:
+        racked.run(member)
+    racked.report(members[2], node=None, obstacle="its pod is unschedulable")
+    racked.wait(60)
+    assert [each.ending.exit_status for each in members] == [-100] * 3
+    assert "found no node within 60 s: its pod is unschedulable" in members[0].ending.diagnostics
+    again = racked.granted(gang)
+    assert [each.phase for each in again] == [Phase.ALLOCATED] * 3 and gang.groups["work"].done == 0
+
+
+def test_a_gang_is_larger_than_the_cap_on_unscheduled_pods(story):
+    assert story.counts(story.submit(count=50, memory=10, gang=True)) == [50]

@@ -1,0 +1,306 @@
+"""Whatever happens, in whatever order: checked against sums that this file makes itself, from the containers alone."""
+
+from collections import Counter, defaultdict
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from kubeyarn.core import entry
+from kubeyarn.core.application import Terms
+from kubeyarn.core.endings import RELEASED
+from kubeyarn.core.queues import QueueLimits
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import NodeState, Phase
+from kubeyarn.core.vetting import vet
+from tests.core.conftest import Story
+from tests.core.master import Master
+
+NAMES = ("memory", "vcores")
+QUEUES, NODES = st.sampled_from("abcde"), st.sampled_from(["node-a", "node-b", "node-c"])
+USERS, MEMORY = st.sampled_from(["ann", "bob"]), st.sampled_from([50, 100, 250, 700])
+ANY = st.integers(0, 1000)
+LIMITS = st.builds(
+    QueueLimits,
+    parent=st.sampled_from(["root", "root", "a", "b"]),
+    max_master_percent=st.sampled_from([10, 50]),
+    maximum_percent=st.sampled_from([100, 100, 30, 70]),
+    maximum=st.sampled_from([Resource(), Resource(), Resource(memory=600), Resource(memory=1500, vcores=6)]),
+    guarantee_percent=st.sampled_from([0, 20, 50, 80]),
+    is_fair=st.booleans(),
+    min_user_percent=st.sampled_from([100, 100, 25]),
+    user_limit_factor=st.sampled_from([None, None, None, 1]),
+    max_parallel=st.sampled_from([None, None, None, 2]),
+)
+
+
+def pick(number, things):
+    """As a list of none or one."""
+    things = list(things)
+    return [things[number % len(things)]] if things else []
+
+
+def total(containers):
+    return sum((Counter(dict(each.size)) for each in containers), Counter())
+
+
+def fits(size, used, limit):
+    return all(used[name] + size[name] <= limit[name] for name in NAMES if size[name] and name in limit)
+
+
+class Sharing(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.story = Story(fixed=False, max_unscheduled_pods=10_000)
+        self.cluster, self.wanted, self.good = self.story.cluster, {}, {}
+        self.applications, self.masters, self.granted, self.given = [], [], {}, set()
+        ledger = self.cluster.scheduler.ledger
+        charge = ledger.charge
+        ledger.charge = lambda container: (self.before_a_grant(container), charge(container))
+
+    @initialize(limits=st.lists(LIMITS, min_size=5, max_size=5))
+    def begin(self, limits):
+        for name in ("node-a", "node-b"):
+            self.story.node(name)
+        for name, each in zip("abcde", limits, strict=True):
+            self.edit_queue(name, each)
+        self.edit_queue("default", QueueLimits(guarantee_percent=20))
+
+    # What the test works out for itself
+
+    @property
+    def holding(self):
+        return [each for application in self.applications for each in application.live if each.id]
+
+    def line(self, name):
+        return [] if name == "root" else [name, *self.line(self.good[name].parent)]
+
+    def below(self, name):
+        return [each for each in self.holding if name in self.line(each.application.queue)]
+
+    def capacity(self):
+        usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
+        return {name: sum(node.capability[name] for node in usable) for name in NAMES}
+
+    def maximum(self, name):
+        if name == "root":
+            return self.capacity()
+        limits = self.good[name]
+        shares = {each: int(most * limits.maximum_percent / 100) for each, most in self.maximum(limits.parent).items()}
+        return {each: min(most, limits.maximum.get(each, most)) for each, most in shares.items()}
+
+    def has_room(self, application, size, without=None):
+        usable = {None} | {name for name, node in self.story.nodes.items() if node.state is NodeState.RUNNING}
+        rooms = [([each for each in self.holding if each.node in usable], self.capacity())]
+        for name in self.line(application.queue):
+            limits = self.good[name]
+            rooms.append((self.below(name), self.maximum(name) if limits.maximum_percent < 100 else limits.maximum))
+        return all(fits(size, total(each for each in held if each is not without), most) for held, most in rooms)
+
+    def before_a_grant(self, container):
+        assert container not in self.granted and container.id not in self.granted.values()
+        self.granted[container] = container.id
+        assert self.has_room(container.application, container.size, without=container)
+
+    # What happens
+
+    @rule(name=QUEUES, limits=st.none() | LIMITS)
+    def edit_queue(self, name, limits):
+        self.wanted.pop(name, None)
+        self.wanted |= {name: limits} if limits else {}
+        busy = {queue.name for queue in self.cluster.tree if queue.is_busy}
+        self.good, _ = vet(self.wanted, self.good, busy)
+        self.story.do("set_queues", self.good)
+
+    def open_queue(self, number):
+        return pick(number, [queue for queue in self.cluster.tree if queue.limits and not entry.refusal(queue)])
+
+    @rule(
+        queue=ANY, user=USERS, memory=MEMORY, count=st.integers(1, 12), gang=st.booleans(), priority=st.integers(0, 1)
+    )
+    def submit_group(self, queue, **fields):
+        for each in self.open_queue(queue):
+            self.submit(queue=each.name, retries=100, **fields)
+
+    @rule(queue=ANY, user=USERS, master=MEMORY)
+    def submit_master(self, queue, **fields):
+        for each in self.open_queue(queue):
+            self.submit(queue=each.name, **fields)
+
+    def submit(self, **fields):
+        """It must be known before its first grant."""
+        self.story.storing = False
+        self.applications.append(self.story.submit(**fields))
+        self.story.storing = True
+        self.story.settle()
+
+    @rule(queue=ANY, user=USERS, count=st.integers(1, 8), memory=MEMORY)
+    def register(self, queue, user, count, memory):
+        for each in self.open_queue(queue):
+            self.masters.append(master := Master(self.story, queue=each.name, user=user))
+            self.applications.append(master.application)
+            master.allocate(count, memory)
+
+    @rule(which=ANY, count=st.none() | st.integers(0, 8), memory=MEMORY, releases=st.integers(0, 2))
+    def allocate(self, which, count, memory, releases):
+        for master in pick(which, self.masters):
+            master.listens(*(each for each in master.pods if each.node and not each.node_id))
+            held = [each for each in master.pods if each.acquired]
+            for container in master.allocate(count, memory, release=held[:releases]).granted:
+                assert container.id not in self.given
+                self.given.add(container.id)
+
+    @rule(which=ANY, memory=MEMORY)
+    def request(self, which, memory):
+        for application in pick(which, [each for each in self.applications if each.master_size]):
+            self.story.request(application, memory)
+
+    @rule()
+    def place_pods(self):
+        self.story.place(*self.applications)
+
+    @rule(which=ANY, exit_status=st.sampled_from([0, 1, None]))
+    def end_container(self, which, exit_status):
+        for container in pick(which, self.holding):
+            if exit_status is None:
+                self.story.do("stop", container, RELEASED)
+            else:
+                self.story.end(container, exit_status)
+
+    @rule(which=ANY, memory=MEMORY, is_done=st.booleans())
+    def resize(self, which, memory, is_done):
+        for container in pick(which, [each for each in self.holding if each.phase is Phase.RUNNING]):
+            if not container.is_resizing:
+                before, resizes = container.size["memory"], self.cluster.resizes
+                is_roomy = self.has_room(container.application, Counter(memory=memory - before))
+                resizes.ask(container, Resource(memory=memory, vcores=1))
+                self.story.settle()
+                assert container.size["memory"] <= before or is_roomy
+                resizes.done(container) if is_done else resizes.fail(container, "the node refused")
+                self.story.settle()
+
+    @rule(which=ANY, queue=ANY)
+    def move(self, which, queue):
+        for application in pick(which, [each for each in self.applications if not each.ended]):
+            for target in self.open_queue(queue):
+                self.story.do("move", application, target, Terms())
+
+    @rule(which=ANY)
+    def kill(self, which):
+        for application in pick(which, self.applications):
+            self.story.do("kill", application, "")
+
+    @rule(name=NODES, memory=st.sampled_from([500, 1000, 2000]))
+    def node_joins(self, name, memory):
+        self.story.node(name, memory)
+
+    @rule(name=NODES, how=st.sampled_from(["lost", "silent", "cordoned", "deleted"]))
+    def node_goes(self, name, how):
+        story = self.story
+        if how == "deleted":
+            story.nodes.pop(name, None)
+            story.do("set_nodes", dict(story.nodes))
+        elif how == "cordoned":
+            story.node(name, state=NodeState.DECOMMISSIONING)
+        else:
+            story.node(name, state=NodeState.UNHEALTHY, silent_since=story.now - (600 if how == "lost" else 0))
+        if how in ("lost", "deleted"):
+            assert [each for each in self.holding if each.node == name] == []
+
+    @rule(seconds=st.sampled_from([2, 15, 60]))
+    def time_passes(self, seconds):
+        self.story.wait(seconds)
+
+    # What always holds
+
+    @invariant()
+    def the_books_balance(self):
+        tree, holding, on_node = self.cluster.tree, self.holding, defaultdict(list)
+        assert set(self.cluster.scheduler.ledger.holding) == set(holding)
+        assert (tree.root.used, tree.root.count) == (total(holding), len(holding))
+        for name in self.good:
+            held = self.below(name)
+            own = [each for each in held if each.application.queue == name]
+            assert (tree[name].used, tree[name].count) == (total(held), len(held))
+            assert tree[name].masters.used == total(each for each in own if each.is_master)
+            assert sum((user.used for user in tree[name].users.values()), Resource()) == total(own)
+        for application in self.applications:
+            assert application.used == total(self.story.granted(application))
+        for container in holding:
+            on_node[container.node].append(container)
+        for name in self.story.nodes:
+            assert self.cluster.capacity.host(name).used == total(on_node[name])
+
+    @invariant()
+    def no_index_runs_twice_and_a_gang_starts_whole(self):
+        for application in self.applications:
+            for group in application.groups.values():
+                running = self.story.granted(application)
+                indexes = [each.role.index for each in running]
+                assert len(indexes) == len(set(indexes))
+                assert not (group.is_gang and running and group.idle)
+
+    @invariant()
+    def nothing_that_fits_is_left_waiting(self):
+        for application in self.applications:
+            for ask in application.asks.values():
+                size = ask.key.size.times(ask.count if ask.is_gang else 1)
+                if self.has_room(application, Counter(dict(size))):
+                    assert self.is_held_back(application, ask, size), (application, ask)
+
+    def is_held_back(self, application, ask, size):
+        """By one of the rules that say who may not have room even though there is some."""
+        line, user = self.line(application.queue), application.profile.user
+        limits, own = self.good[line[0]], [each for each in self.holding if each.application.queue == line[0]]
+        mine = total(each for each in own if each.application.profile.user == user)
+        if application.master_size and not ask.first.is_master and application.state != "RUNNING":
+            return True
+        if ask.first.is_master and (masters := total(each for each in own if each.is_master)):
+            share = {name: int(most * limits.max_master_percent / 100) for name, most in self.maximum(line[0]).items()}
+            if not fits(size, masters, share):
+                return True
+        for name in line:
+            others = [each for each in self.applications if not each.ended and each is not application]
+            most = self.good[name].max_parallel
+            if most and not application.by_id and sum(name in self.line(each.queue) for each in others) >= most:
+                return True
+        guarantee = self.cluster.tree[line[0]].guarantee
+        if limits.user_limit_factor and any(mine[name] > most > 0 for name, most in guarantee.items()):
+            return True
+        rivals = {each.profile.user for each in self.applications if each.queue == line[0] and each.asks}
+        if limits.min_user_percent < 100 and mine and len(rivals) > 1:
+            return True
+        if ask.is_gang and not (ask.is_whole and self.can_lay_out(ask)):
+            return True
+        if ask.first.id and self.story.nodes[ask.first.node].state is not NodeState.RUNNING:
+            return True
+        return any(self.cluster.tree[name].gates for name in ("root", *line))
+
+    def can_lay_out(self, ask):
+        memory, holding = ask.key.size["memory"], self.holding
+        usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
+        free = [
+            node.capability["memory"] - total(c for c in holding if c.node == node.name)["memory"] for node in usable
+        ]
+        ahead = -(-total(each for each in holding if not each.node)["memory"] // memory)
+        ahead = max(ahead, sum(not each.node for each in holding))
+        return sum(max(each, 0) // memory for each in free) >= ask.count + ahead
+
+    def teardown(self):
+        """No room stays kept for someone who has gone, and nothing stays on the books."""
+        for application in self.applications:
+            self.story.do("kill", application, "")
+        self.story.rounds()
+        assert (self.cluster.tree.root.used, self.cluster.scheduler.asking) == ({}, {})
+        assert not any(queue.gates or queue.lineup or queue.is_busy for queue in self.cluster.tree)
+
+
+TestSharing = Sharing.TestCase
+TestSharing.settings = settings(
+    max_examples=150,
+    stateful_step_count=50,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
