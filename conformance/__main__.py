@@ -4,35 +4,36 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from conformance import kind
-from conformance.driver import ROOT, drive
+from conformance import kind, queues
+from conformance.driver import ROOT, Actions, drive
 from conformance.hadoop import Hadoop
 from conformance.suite import Plan
 
 REPORT = ROOT / "build/conformance.json"
 
 
-def _check(launcher: Sequence[str], python: str, plan: Plan, restart: Callable[[], None]) -> dict[str, str]:
+def _check(launcher: Sequence[str], python: str, plan: Plan, actions: Actions) -> dict[str, str]:
     variables = [f"{name}={value}" for name, value in plan.owner.items()]
     example = ["env", *variables, python, "examples/shell/submit.py", "--queue", plan.queue, "echo $CONTAINER_ID"]
     if subprocess.run([*launcher, *example], cwd=ROOT, stdin=subprocess.DEVNULL, timeout=300, check=False).returncode:
         raise SystemExit("the example master failed")
-    return drive([*launcher, python], plan, restart)
+    return drive([*launcher, python], plan, actions)
 
 
 def main(only: str = "") -> str | None:
     print("==> Hadoop", flush=True)
     with tempfile.TemporaryDirectory() as folder, Hadoop(Path(folder)).running() as hadoop:
-        plan = Plan(hadoop.environment("owner"), hadoop.environment("stranger"), "stranger", "default", folder, only)
-        theirs = _check([], sys.executable, plan, hadoop.restart)
+        users = hadoop.environment("owner"), hadoop.environment("stranger")
+        plan = Plan(*users, "stranger", queues.STEADY, folder, hadoop.node, only)
+        theirs = _check([], sys.executable, plan, hadoop.actions)
     print("==> kubeyarn", flush=True)
-    with kind.running():
+    with kind.running() as node:
         users = kind.environment(kind.OWNER), kind.environment(kind.STRANGER)
-        plan = Plan(*users, kind.user_name(kind.STRANGER), kind.QUEUE, kind.SHARED, only)
-        ours = _check(kind.IN_POD, "python3", plan, kind.restart)
+        plan = Plan(*users, kind.user_name(kind.STRANGER), queues.STEADY, kind.SHARED, node, only)
+        ours = _check(kind.IN_POD, "python3", plan, kind.actions(node))
     rules = sorted(ours, key=lambda rule: (rule.partition("-")[0], int(rule.partition("-")[2])))
     REPORT.parent.mkdir(exist_ok=True)
     REPORT.write_text(

@@ -1,6 +1,8 @@
 """A real ResourceManager and NodeManager, on loopback."""
 
 import os
+import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -9,12 +11,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from conformance.driver import EXPIRY_SECONDS, ROOT
+from conformance import queues
+from conformance.driver import EXPIRY_SECONDS, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, ROOT, Actions
 from kubeyarn.hadoop import site
 
 START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
-_RM, _NM, _QUEUES = "yarn.resourcemanager.", "yarn.nodemanager.", "yarn.scheduler.capacity."
+_RM, _NM = "yarn.resourcemanager.", "yarn.nodemanager."
+_PREEMPTION = _RM + "monitor.capacity.preemption."
+_NODE_MB, _NODE_VCORES = 16384, 200
 _PORTS = (
     *(
         _RM + name
@@ -36,6 +41,8 @@ def _free_ports(count: int) -> list[int]:
 
 
 class Hadoop:
+    node = "localhost"
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._java, self._jars = _tool("e2e/tools", "java"), _tool("e2e/jars", "server")
@@ -51,13 +58,50 @@ class Hadoop:
         try:
             self._start_resource_manager()
             self._start("nodemanager.NodeManager", _NM + "address")
+            self._await_node()
             yield self
         finally:
             for daemon in reversed(self._daemons.values()):
                 daemon.terminate()  # A NodeManager then ends its containers.
                 daemon.wait()
 
-    def restart(self) -> None:
+    @property
+    def actions(self) -> Actions:
+        node_manager, sick = self._daemons["nodemanager.NodeManager"], self.folder / "sick"
+        return {
+            "restart": self._restart,
+            "sicken": sick.touch,
+            "heal": sick.unlink,
+            "freeze": lambda: node_manager.send_signal(signal.SIGSTOP),
+            "thaw": lambda: node_manager.send_signal(signal.SIGCONT),
+            "drain": lambda: self._exclude(self.node, "-g", "-1", "-server"),
+            "undrain": lambda: self._exclude(""),
+            "override": lambda: self._resize(OVERRIDE_MB, OVERRIDE_VCORES),
+            "restore": lambda: self._resize(_NODE_MB, _NODE_VCORES),
+        }
+
+    def _await_node(self) -> None:
+        log, deadline = self.folder / "resourcemanager.ResourceManager.log", time.monotonic() + START_SECONDS
+        while "Added node" not in log.read_text():
+            if time.monotonic() > deadline:
+                raise SystemExit(f"Hadoop's NodeManager did not register:\n{log.read_text()[-4000:]}")
+            time.sleep(0.2)
+
+    def _exclude(self, host: str, *flags: str) -> None:
+        (self.folder / "excluded").write_text(host)
+        self._administer("-refreshNodes", *flags)
+
+    def _resize(self, memory: int, vcores: int) -> None:
+        self._administer("-updateNodeResource", f"{self.node}:{self._ports[_NM + 'address']}", str(memory), str(vcores))
+
+    def _administer(self, *arguments: str) -> None:
+        path = f"{self.folder}:{_tool('e2e/jars', 'client')}/*"
+        command = [self._java, "-cp", path, "org.apache.hadoop.yarn.client.cli.RMAdminCLI", *arguments]
+        done = subprocess.run(command, env=self.environment("yarn"), capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise SystemExit(f"rmadmin {arguments[0]} failed:\n{done.stderr}")
+
+    def _restart(self) -> None:
         daemon = self._daemons["resourcemanager.ResourceManager"]
         daemon.kill()
         daemon.wait()
@@ -97,27 +141,33 @@ class Hadoop:
             _RM + "work-preserving-recovery.scheduling-wait-ms": 1000,
             _RM + "connect.retry-interval.ms": 1000,
             _RM + "nodemanagers.heartbeat-interval-ms": 200,
+            _RM + "nodes.exclude-path": folder / "excluded",
+            _RM + "scheduler.monitor.enable": "true",
+            _PREEMPTION + "monitoring_interval": 1000,
+            _PREEMPTION + "max_wait_before_kill": PREEMPTION_SECONDS * 1000,
+            _PREEMPTION + "total_preemption_per_round": 1,
+            _PREEMPTION + "natural_termination_factor": 1,
+            "yarn.nm.liveness-monitor.expiry-interval-ms": 15_000,
+            "yarn.node-labels.enabled": "true",
+            "yarn.node-labels.fs-store.root-dir": (folder / "labels").as_uri(),
+            _NM + "health-checker.script.path": folder / "health",
+            _NM + "health-checker.interval-ms": 500,
             _NM + "local-dirs": folder / "local",
             _NM + "log-dirs": folder / "logs",
-            _NM + "resource.memory-mb": 16384,
-            _NM + "resource.cpu-vcores": 200,
+            _NM + "resource.memory-mb": _NODE_MB,
+            _NM + "resource.cpu-vcores": _NODE_VCORES,
             _NM + "vmem-check-enabled": "false",
             # So that containers find a python3 that has kubeyarn.
             _NM + "admin-env": f"PATH={Path(sys.executable).parent}:/usr/bin:/bin",
             _NM + "disk-health-checker.enable": "false",
         }
-        queues = {
-            _QUEUES + "resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
-            _QUEUES + "maximum-am-resource-percent": 0.9,
-            _QUEUES + "root.queues": "default",
-            _QUEUES + "root.default.capacity": 100,
-            # Whoever administers a queue passes every application's ACL, and the default is everybody.
-            _QUEUES + "root.acl_administer_queue": "yarn",
-            _QUEUES + "root.default.acl_administer_queue": "yarn",
-        }
         core = {"hadoop.tmp.dir": folder / "tmp"}
-        for name, properties in ((site.YARN_SITE, yarn), ("capacity-scheduler.xml", queues), ("core-site.xml", core)):
+        for name, properties in ((site.YARN_SITE, yarn), ("core-site.xml", core)):
             site.write(folder / name, {key: str(value) for key, value in properties.items()})
+        shutil.copy(queues.FILE, folder)
+        (folder / "excluded").touch()
+        (folder / "health").write_text(f"#!/bin/sh\n[ ! -e {folder}/sick ] || echo ERROR told to be sick\n")
+        (folder / "health").chmod(0o755)
         lines = (
             "rootLogger=INFO,out",
             "appender.out=org.apache.log4j.ConsoleAppender",

@@ -4,15 +4,23 @@ import io
 import json
 import subprocess
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from conformance.driver import ROOT, SETTINGS
+from conformance import queues
+from conformance.driver import OVERRIDE, ROOT, SETTINGS, Actions
 
 _HOME = ("-n", "kubeyarn-system")
 _MANIFESTS = ("-f", "examples/spark/storage.yaml", "-f", "conformance/kind.yaml")
 IN_POD = (str(ROOT / "e2e/cluster"), "exec", "kubectl", "exec", "-i", "conformance", "--")
-QUEUE, SHARED, OWNER, STRANGER = "conformance", "/shared", "conformance-owner", "conformance-stranger"
+SHARED, OWNER, STRANGER = "/shared", "conformance-owner", "conformance-stranger"
+_WORKERS = {"kubeyarn-worker", "kubeyarn-worker2"}
+_TEMPLATE = {
+    "spec": {
+        "containers": [{"name": "main", "volumeMounts": [{"name": "shared", "mountPath": SHARED}]}],
+        "volumes": [{"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}],
+    }
+}
 
 
 def _cluster(*arguments: str, data: bytes | None = None) -> str:
@@ -45,26 +53,49 @@ def environment(account: str) -> dict[str, str]:
     return dict(line.removeprefix("export ").split("=", 1) for line in lines)
 
 
-def restart() -> None:
+def _restart() -> None:
     _kubectl(*_HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
     _kubectl(*_HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
 
 
+def actions(node: str) -> Actions:
+    def docker(*arguments: str) -> Callable[[], object]:
+        return lambda: _cluster("exec", "docker", *arguments)
+
+    def kubectl(*arguments: str) -> Callable[[], object]:
+        return lambda: _kubectl(*arguments)
+
+    return {
+        "restart": _restart,
+        # A kubelet whose runtime has no network configuration says that it is not Ready.
+        "sicken": docker("exec", node, "sh", "-c", "mkdir -p /tmp/cni && mv /etc/cni/net.d/* /tmp/cni"),
+        "heal": docker("exec", node, "sh", "-c", "cp /tmp/cni/* /etc/cni/net.d"),
+        "freeze": docker("pause", node),
+        "thaw": docker("unpause", node),
+        "drain": kubectl("cordon", node),
+        "undrain": kubectl("uncordon", node),
+        "override": kubectl("annotate", "node", node, f"kubeyarn.io/capacity={OVERRIDE}"),
+        "restore": kubectl("annotate", "node", node, "kubeyarn.io/capacity-"),
+    }
+
+
 @contextmanager
-def running() -> Iterator[None]:
-    source = io.BytesIO()
+def running() -> Iterator[str]:
+    """Gives the worker that has neither the operator nor the suite."""
+    source, tree = io.BytesIO(), "\n".join(map(json.dumps, queues.manifests(_TEMPLATE))).encode()
     with tarfile.open(fileobj=source, mode="w") as archive:
         for folder in ("conformance", "examples/shell"):
             archive.add(ROOT / folder, folder)
     try:
         _cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
-        _kubectl("apply", *_MANIFESTS)
+        _kubectl("apply", *_MANIFESTS, "-f", "-", data=tree)
         _kubectl("wait", "--for=condition=Ready", "pod/conformance", "--timeout=3m")
         _cluster(*IN_POD[1:], "tar", "-x", data=source.getvalue())
-        yield
+        [node] = _WORKERS - {_kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}")}
+        yield node
     finally:
         ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
         if names := _kubectl("get", "yapp", "-o", f"jsonpath={ours}").split():
             _kubectl("delete", "yapp", "--wait=false", *names)
-        _kubectl("delete", "--ignore-not-found", "-f", "conformance/kind.yaml")
+        _kubectl("delete", "--ignore-not-found", "-f", "conformance/kind.yaml", "-f", "-", data=tree)
         _cluster("install")

@@ -1,19 +1,15 @@
-apiVersion: kubeyarn.io/v1alpha1
-kind: YarnQueue
-metadata: {name: conformance}
-spec:
-  maxMasterPercent: 90
-  submissions:
-    podTemplate:
-      spec:
-        containers: [{name: main, volumeMounts: [{name: shared, mountPath: /shared}]}]
-        volumes: [{name: shared, persistentVolumeClaim: {claimName: shared}}]
----
 apiVersion: v1
 kind: Pod
 metadata: {name: conformance}
 spec:
   terminationGracePeriodSeconds: 1
+  # The other worker is disturbed.
+  affinity:
+    podAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - topologyKey: kubernetes.io/hostname
+          namespaces: [kubeyarn-system]
+          labelSelector: {matchLabels: {app.kubernetes.io/component: operator}}
   containers:
     - name: suite
       image: localhost/kubeyarn:dev

@@ -1,6 +1,7 @@
 """Runs the rules against one cluster: python -m conformance.suite PLAN, from where its nodes can be reached.
 
-It prints one line of JSON for each rule. For a restart it prints "restart", and waits for a line in answer.
+It prints one line of JSON for each rule. For an administrator's action it prints that word, such as
+"restart", and waits for a line in answer.
 """
 
 import asyncio
@@ -14,14 +15,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from conformance.rules import allocation, applications, containers, masters, restarts
+from conformance.rules import allocation, applications, containers, masters, nodes, placement, queues, resizes, restarts
 from conformance.target import Departure, Target
 from kubeyarn.client import Configuration, YarnClient
 
 RULE_SECONDS = 180
-AT_ONCE = 5
+AT_ONCE = 6
 # These wait for an expiry, so they begin first.
-SLOW = ("AM-7", "ALLOC-12")
+SLOW = ("AM-7", "ALLOC-12", "CONT-9")
 
 Rule = Callable[[Target], Awaitable[None]]
 
@@ -35,6 +36,7 @@ class Plan:
     stranger_name: str
     queue: str
     shared: str
+    node: str
     only: str = ""
 
 
@@ -43,16 +45,23 @@ def rules_of(*modules: ModuleType) -> dict[str, Rule]:
     return {name.upper().replace("_", "-"): rule for name, rule in found if re.fullmatch("[a-z]+_[0-9]+", name)}
 
 
-STEADY, RESTARTING = rules_of(applications, masters, allocation, containers), rules_of(restarts)
+STEADY = rules_of(applications, masters, allocation, placement, containers, resizes, queues)
+DISTURBING, RESTARTING = rules_of(nodes), rules_of(restarts)
+RULES = STEADY | DISTURBING | RESTARTING
 
 
-async def _check(plan: Plan, name: str, rule: Rule, restart: Callable[[], Awaitable[None]]) -> None:
+async def _admin(action: str) -> None:
+    print(action, flush=True)
+    await asyncio.to_thread(sys.stdin.readline)
+
+
+async def _check(plan: Plan, name: str, admin: Callable[[str], Awaitable[None]] = _admin) -> None:
     users = (YarnClient(Configuration.from_environment(each)) for each in (plan.owner, plan.stranger))
     async with next(users) as yarn, next(users) as stranger:
-        target = Target(yarn, stranger, plan.stranger_name, plan.queue, Path(plan.shared), restart)
+        target = Target(yarn, stranger, plan.stranger_name, plan.queue, Path(plan.shared), plan.node, admin)
         try:
             async with asyncio.timeout(RULE_SECONDS):
-                await rule(target)
+                await RULES[name](target)
             result, why = "pass", ""
         except Departure as departure:
             result, why = "differs", str(departure)
@@ -63,23 +72,24 @@ async def _check(plan: Plan, name: str, rule: Rule, restart: Callable[[], Awaita
 
 
 async def run(plan: Plan) -> None:
-    steady, restarting = (
-        {name: each[name] for name in each if re.search(plan.only, name)} for each in (STEADY, RESTARTING)
+    steady, disturbing, restarting = (
+        [name for name in each if re.search(plan.only, name)] for each in (STEADY, DISTURBING, RESTARTING)
     )
     turns, gate = asyncio.Semaphore(AT_ONCE), asyncio.Barrier(max(len(restarting), 1))
 
-    async def restart() -> None:
+    async def once_for_all(action: str) -> None:
         if await gate.wait() == 0:
-            print("restart", flush=True)
-            await asyncio.to_thread(sys.stdin.readline)
+            await _admin(action)
         await gate.wait()
 
     async def in_turn(name: str) -> None:
         async with turns:
-            await _check(plan, name, steady[name], restart)
+            await _check(plan, name)
 
     await asyncio.gather(*map(in_turn, sorted(steady, key=lambda name: name not in SLOW)))
-    await asyncio.gather(*(_check(plan, name, rule, restart) for name, rule in restarting.items()))
+    for name in disturbing:
+        await _check(plan, name)
+    await asyncio.gather(*(_check(plan, name, once_for_all) for name in restarting))
 
 
 if __name__ == "__main__":

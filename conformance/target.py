@@ -20,6 +20,7 @@ from kubeyarn.client import (
     ContainerStatus,
     FinalStatus,
     Launch,
+    NodeReport,
     Registration,
     Resource,
     Submission,
@@ -35,7 +36,9 @@ from kubeyarn.hadoop.proto.rpc_pb2 import Token
 
 SMALL = Resource(memory=64, vcores=1)
 FOREVER = "sleep 3600"
+ANY = convert.ANY_HOST
 PAUSE = 0.2
+QUIET_BEATS = 10
 
 T = TypeVar("T")
 
@@ -72,10 +75,21 @@ def refused(*kinds: type[YarnError], saying: str = "") -> Iterator[None]:
         raise AssertionError(f"no {kinds[0].java_class} came")
 
 
-def ask(count: int, size: Resource = SMALL, priority: int = 0, request_id: int = 0) -> records.Ask:
+def ask(
+    count: int,
+    size: Resource = SMALL,
+    priority: int = 0,
+    request_id: int = 0,
+    *,
+    at: str = ANY,
+    relax: bool = True,
+    label: str | None = None,
+) -> records.Ask:
     return records.Ask(
         priority=records.Priority(priority=priority),
-        resource_name=convert.ANY_HOST,
+        resource_name=at,
+        relax_locality=relax,
+        node_label_expression=label,
         capability=convert.from_resource(size),
         num_containers=count,
         allocation_request_id=request_id,
@@ -84,16 +98,20 @@ def ask(count: int, size: Resource = SMALL, priority: int = 0, request_id: int =
 
 @dataclass
 class Target:
-    """`shared` is a folder that containers see too. `restart` replaces the ResourceManager's process."""
+    """`shared` is a folder that containers see too. `admin` has the ResourceManager restarted, or `node` disturbed."""
 
     yarn: YarnClient
     stranger: YarnClient
     stranger_name: str
     queue: str
     shared: Path
-    restart: Callable[[], Awaitable[None]]
+    node: str
+    admin: Callable[[str], Awaitable[None]]
     submitted: list[ApplicationId] = field(default_factory=list)
     channels: list[Channel] = field(default_factory=list)
+
+    async def restart(self) -> None:
+        await self.admin("restart")
 
     def folder(self) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.shared))
@@ -150,6 +168,8 @@ class ByHand:
         self.nodes = Nodes()
         self.granted: list[Container] = []
         self.completed: list[ContainerStatus] = []
+        self.updated: list[Container] = []
+        self.node_updates: list[NodeReport] = []
 
     async def register(self) -> Registration:
         request = calls.RegisterRequest(host="master.example", rpc_port=7077, tracking_url="master.example:4040")
@@ -162,6 +182,9 @@ class ByHand:
         self,
         *asks: records.Ask,
         release: Sequence[ContainerId] = (),
+        shun: Sequence[str] = (),
+        forgive: Sequence[str] = (),
+        updates: Sequence[calls.ContainerUpdate] = (),
         progress: float = 0,
         response_id: int | None = None,
     ) -> calls.AllocateAnswer:
@@ -169,6 +192,8 @@ class ByHand:
         request = calls.AllocateRequest(
             ask=asks,
             release=map(convert.from_container_id, release),
+            blacklist_request={"blacklist_additions": shun, "blacklist_removals": forgive},
+            update_requests=updates,
             progress=progress,
             response_id=self.response_id if response_id is None else response_id,
         )
@@ -178,7 +203,20 @@ class ByHand:
             self.nodes.learn(answer.nm_tokens)
             self.granted += map(Container.of, answer.allocated_containers)
             self.completed += map(ContainerStatus.of, answer.completed_container_statuses)
+            self.updated += (Container.of(each.container) for each in answer.updated_containers)
+            self.node_updates += map(NodeReport.of, answer.updated_nodes)
         return answer
+
+    async def idle(self) -> None:
+        await self.allocate()
+        await asyncio.sleep(PAUSE)
+
+    async def gets_no_more(self) -> None:
+        """For an ask that must wait, behind which `settle` would wait too. Reports show a pod that is on its way."""
+        for _ in range(QUIET_BEATS):
+            await self.idle()
+        known = {each.id for each in self.granted}
+        assert [each for each in await self.live() if each not in known and (each.number > 1 or not self.folder)] == []
 
     async def until(self, found: Callable[[], T | None]) -> T:
         async def heartbeat() -> T | None:

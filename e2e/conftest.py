@@ -23,4 +23,5 @@ def temporary():
 
     yield temporary
     if names:
+        kubectl("delete", "yapp", "--all")  # A queue stays while it has any.
         kubectl("delete", "--ignore-not-found", *names)

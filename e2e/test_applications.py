@@ -83,7 +83,9 @@ def test_placement_and_the_schedulers_reason_for_an_unschedulable_pod():
         return group("true", name=host, placement={"hosts": [host], "relaxLocality": False})
 
     submit("app", groups=[strictly("kubeyarn-worker"), strictly("kubeyarn-worker2"), strictly("nowhere")])
-    status("yapp/app", containers={"succeeded": 2}, diagnostics=says("unschedulable", "0/3 nodes are available"))
+    submit("picky", groups=[group("true")], podTemplate={"spec": {"nodeSelector": {"disk": "none"}}})
+    status("yapp/picky", diagnostics=says("unschedulable", "0/3 nodes are available"))
+    status("yapp/app", containers={"succeeded": 2}, diagnostics=says("no usable node"))
     assert [each["status"]["node"] == each["spec"]["member"]["group"] for each in containers("app", exitStatus=0)] == [
         True,
         True,

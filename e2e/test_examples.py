@@ -45,6 +45,28 @@ def test_example_queue():
     kubectl("delete", "-f", "examples/queue.yaml")
 
 
+def test_example_queue_tree():
+    kubectl("apply", "-f", "examples/queue-tree.yaml")
+    for name in ("nightly", "adhoc"):
+        status(f"yq/{name}", path=f"root.analytics.{name}", guarantee={"memory": "256Mi"}, maximum={"memory": "512Mi"})
+    kubectl("delete", "-f", "examples/queue-tree.yaml")
+
+
+def test_example_import():
+    for name in ("capacity", "fair"):
+        manifests = cluster("exec", "kubeyarn", "import", f"examples/import/{name}-scheduler.xml").stdout
+        kubectl("apply", "-f", "-", stdin=manifests)
+        kubectl("wait", "--for=condition=Ready", "-f", "examples/import/queues.yaml")
+        kubectl("diff", "-f", "examples/import/queues.yaml")
+    status("yq/data-eng.etl", path="root.Data_Eng.etl")
+    kubectl("delete", "-f", "examples/import/queues.yaml")
+
+
+def test_example_gang():
+    kubectl("apply", "-f", "examples/gang.yaml")
+    status("yapp/together", finalStatus="SUCCEEDED", containers={"succeeded": 3})
+
+
 def test_example_pod_template():
     kubectl("apply", "-f", "examples/pod-template.yaml")
     status("yapp/templated", finalStatus="SUCCEEDED")

@@ -5,3 +5,6 @@ settings:
   maxAttempts: 10
   startGraceSeconds: 10
   stopGraceSeconds: 2
+  preemptionWaitSeconds: 3
+  nodeExpirySeconds: 1
+  maxContainer: {memory: 1Ti, vcores: 4}

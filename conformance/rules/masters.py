@@ -109,7 +109,7 @@ async def am_8(target: Target) -> None:
     acls = {Access.VIEW: "viewer viewers", Access.MODIFY: "editor"}
     registration = await (await target.unmanaged(acls=acls)).register()
     answer = registration.message
-    assert registration.queue.removeprefix("root.") == target.queue and SMALL.excess(registration.maximum) is None
+    assert registration.queue.rpartition(".")[2] == target.queue and SMALL.excess(registration.maximum) is None
     assert convert.acls(answer.application_acls) == acls
     assert [(each.name, each.units) for each in answer.resource_types[:2]] == [("memory-mb", "Mi"), ("vcores", "")]
     assert set(answer.scheduler_resource_types) == {answer.COUNTED_MEMORY, answer.COUNTED_CPU}

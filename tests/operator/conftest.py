@@ -44,11 +44,13 @@ async def target(hadoop):
     """The conformance suite's builders, for what only kubeyarn does."""
     owner, stranger = hadoop.environment("owner", "create"), hadoop.environment("stranger")
 
-    async def restart():
-        await asyncio.to_thread(hadoop.operator.restart)
+    async def admin(action):
+        await asyncio.to_thread(hadoop.actions[action])
 
     async with hadoop.client(owner) as yarn, hadoop.client(stranger) as other:
-        target = Target(yarn, other, hadoop.user_name("stranger"), hadoop.name, hadoop.shared, restart)
+        target = Target(
+            yarn, other, hadoop.user_name("stranger"), hadoop.name, hadoop.shared, hadoop.kubelet.node, admin
+        )
         yield target
         for channel in target.channels:
             channel.close()

@@ -3,17 +3,20 @@
 import re
 import sys
 
-from conformance import driver, suite
+from conformance import driver, queues, suite
 from tests.support.control_plane import ROOT
+from tests.support.hadoop_site import TEMPLATE
+from tests.support.manifests import queue
 
 
 def test_every_rule_passes_or_differs_as_the_docs_say(idle_hadoop):
     site = idle_hadoop
+    for body in (queue("default", submissions={"podTemplate": TEMPLATE}), *queues.manifests(TEMPLATE)):
+        site.api.create(body)
     site.operator.start(**driver.SETTINGS)
     users = site.environment("analyst", "create"), site.environment("stranger")
-    plan = suite.Plan(*users, site.user_name("stranger"), site.name, str(site.shared))
-    with site.default_queue():
-        results = driver.drive([sys.executable], plan, site.operator.restart)
+    plan = suite.Plan(*users, site.user_name("stranger"), queues.STEADY, str(site.shared), site.kubelet.node)
+    results = driver.drive([sys.executable], plan, site.actions)
     departures = (ROOT / "docs/hadoop.md").read_text().partition("## Departures")[2].partition("\n## ")[0]
     documented = set(re.findall(r"^\| ([A-Z]+-\d+) \|.*\| differs \|$", departures, re.MULTILINE))
-    assert results == {rule: "differs" if rule in documented else "pass" for rule in suite.STEADY | suite.RESTARTING}
+    assert results == {rule: "differs" if rule in documented else "pass" for rule in suite.RULES}

@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from typer.testing import CliRunner
 
+from conformance.driver import OVERRIDE
 from kubeyarn.cli.main import app
 from kubeyarn.client import Configuration, YarnClient
-from tests.support import manifests
 from tests.support.control_plane import free_port, write_kubeconfig
+from tests.support.kubelet import now
 from tests.support.processes import ProcessKubelet
 from tests.support.site import Site
 
@@ -43,6 +44,29 @@ class HadoopSite(Site):
         finally:
             self.kubelet.stop()
             self.api.delete("Node", self.kubelet.node)
+
+    @property
+    def actions(self):
+        """What the conformance suite asks an administrator for."""
+
+        def edit(*subresource, **parts):
+            return lambda: self.api.patch("Node", self.kubelet.node, parts, *subresource)
+
+        def ready(status):
+            condition = {"type": "Ready", "status": status, "lastTransitionTime": now(), "message": "as it was told"}
+            return edit("status", status={"conditions": [condition]})
+
+        return {
+            "restart": self.operator.restart,
+            "sicken": ready("False"),
+            "heal": ready("True"),
+            "freeze": ready("Unknown"),
+            "thaw": ready("True"),
+            "drain": edit(spec={"unschedulable": True}),
+            "undrain": edit(spec={"unschedulable": False}),
+            "override": edit(metadata={"annotations": {"kubeyarn.io/capacity": OVERRIDE}}),
+            "restore": edit(metadata={"annotations": None}),
+        }
 
     def user(self, name, *verbs):
         """A service account that may ask for a token, and do these to YarnApplications. Gives its kubeconfig."""
@@ -92,10 +116,3 @@ class HadoopSite(Site):
 
     def resource_of(self, identity):
         return str(identity).replace("_", "-")
-
-    def default_queue(self):
-        """For a call that names no queue. Only one test at a time may have it."""
-        stack = contextlib.ExitStack()
-        self.api.create(manifests.queue("default", submissions={"podTemplate": TEMPLATE}))
-        stack.callback(self.api.delete, "YarnQueue", "default")
-        return stack

@@ -9,7 +9,7 @@ from typing import Self
 from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.records import ApplicationReport, NodeReport, Submission
 from kubeyarn.core.ids import ApplicationId
-from kubeyarn.core.states import ApplicationState
+from kubeyarn.core.states import ApplicationState, NodeState
 from kubeyarn.hadoop import convert, protocols, tokens
 from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.errors import YarnError
@@ -61,11 +61,9 @@ class YarnClient:
             for each in (await self.channel.call(protocols.APPLICATIONS, request)).applications
         ]
 
-    async def nodes(self) -> list[NodeReport]:
-        return [
-            NodeReport.of(each)
-            for each in (await self.channel.call(protocols.NODES, calls.NodesRequest())).node_reports
-        ]
+    async def nodes(self, states: Iterable[str] = ()) -> list[NodeReport]:
+        request = calls.NodesRequest(node_states=[convert.NODE_STATES[NodeState(each)] for each in states])
+        return [NodeReport.of(each) for each in (await self.channel.call(protocols.NODES, request)).node_reports]
 
     async def wait(
         self, identity: ApplicationId, until: Callable[[ApplicationReport], bool] = lambda report: False

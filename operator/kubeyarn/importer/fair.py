@@ -83,7 +83,8 @@ class _Reader:
                 whole.add(element)
         if not root.children:
             raise Unreadable("it names no queue, so there is nothing to import")
-        root.spec["ordering"] = whole.take("defaultQueueSchedulingPolicy", _ordering) or "Fair"
+        if whole.take("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
+            root.spec["ordering"] = "Fair"
         root.spec["maxMasterPercent"] = whole.noting("queueMaxAMShareDefault", values.master_percent) or 50
         root.put("maxParallelApplicationsPerUser", whole.take("userMaxAppsDefault", values.count))
         parallel, most = (
@@ -130,7 +131,7 @@ class _Reader:
         draft.put("maxParallelApplications", parallel)
         ordering = own.take("schedulingPolicy", _ordering) or own.take("schedulingMode", _ordering)
         if not draft.children:  # Among queues, the one that holds the least always goes first.
-            draft.put("ordering", ordering if ordering != self._root.spec["ordering"] else None)
+            draft.put("ordering", ordering if ordering != self._root.spec.get("ordering", "FIFO") else None)
             draft.put("maxMasterPercent", own.noting("maxAMShare", values.master_percent))
         if own.take("allowPreemptionFrom", values.truth) is False:
             draft.spec["preemptible"] = False

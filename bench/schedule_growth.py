@@ -1,0 +1,93 @@
+"""The core's CPU for one grant in a large cluster, against one with a tenth of its applications and queues."""
+
+import gc
+import random
+import statistics
+import time
+
+from kubeyarn.core.application import Application, Profile
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.container import Container, Report
+from kubeyarn.core.endings import Ending
+from kubeyarn.core.groups import Group
+from kubeyarn.core.ids import Epoch
+from kubeyarn.core.queues import QueueLimits
+from kubeyarn.core.resources import Resource
+from kubeyarn.core.states import Phase
+from kubeyarn.runtime.settings import Settings
+
+TARGET = 2.0
+APPLICATIONS, QUEUES = 10_000, 1000
+FAN_OUT, GRANTS, ROUNDS = 10, 2000, 7
+SIZES = [Resource(memory=512 * step, vcores=vcores) for step in range(1, 9) for vcores in range(1, 5)]
+_DONE = Report(phase=Phase.RUNNING, ending=Ending(0, ""), over=True)
+
+
+class _Full:
+    """A cluster in which every application waits for more, so each ending leads to a choice among them all."""
+
+    def __init__(self, applications: int, queues: int) -> None:
+        self._random = random.Random(0)
+        self._dirty: dict[object, None] = {}
+        self._running: list[Container] = []
+        self._cluster = cluster = Cluster(Epoch(0, 1), Settings().limits(), lambda: 0, self._dirty.setdefault)
+        cluster.set_capacity(Resource(memory=2304 * 2 * applications, vcores=5 * applications))
+        cluster.set_queues(tree := _tree(queues))
+        leaves = sorted(tree.keys() - {limits.parent for limits in tree.values()})
+        for number in range(applications):
+            group = Group("work", 100_000, 0, self._random.choice(SIZES))
+            queue, profile = leaves[number % len(leaves)], Profile(user=f"user-{self._random.randrange(5)}")
+            identity = cluster.new_application_id()
+            cluster.submit(Application(str(number), identity, queue, 0, profile, groups={"work": group}))
+        self._settle()
+
+    def microseconds_per_grant(self) -> float:
+        """With the ending that made room for it, since that is where the order of those who wait is mended."""
+        running, grants = self._running, 0
+        gc.collect()
+        began = time.process_time()
+        while grants < GRANTS:
+            place = self._random.randrange(len(running))
+            running[place], running[-1] = running[-1], running[place]
+            self._cluster.report(running.pop(), _DONE)
+            grants += self._settle()
+        return (time.process_time() - began) / grants * 10**6
+
+    def _settle(self) -> int:
+        """Stores every change at once. Says how many were granted."""
+        cluster, before = self._cluster, len(self._running)
+        while self._dirty:
+            changes = list(self._dirty)
+            self._dirty.clear()
+            for each in changes:
+                if isinstance(each, Application):
+                    attempt, endings = each.attempt_number, each.tally.counted
+                    cluster.application_stored(each, state=each.state, attempt=attempt, endings=endings)
+                elif isinstance(each, Container) and each.ending:
+                    cluster.ending_stored(each)
+                elif isinstance(each, Container) and each.id and not each.stored:
+                    cluster.container_stored(each)
+                    self._running.append(each)
+            cluster.schedule()
+        return len(self._running) - before
+
+
+def _tree(count: int) -> dict[str, QueueLimits]:
+    """Every other queue is fair, and every fifth has user limits."""
+    return {
+        f"q{number}": QueueLimits(
+            parent="root" if number < FAN_OUT else f"q{number // FAN_OUT - 1}",
+            guarantee_percent=100 / FAN_OUT,
+            maximum_percent=50,
+            is_fair=number % 2 == 0,
+            min_user_percent=25 if number % 5 == 0 else 100,
+        )
+        for number in range(count)
+    }
+
+
+def measure() -> tuple[float, float]:
+    large, small = _Full(APPLICATIONS, QUEUES), _Full(APPLICATIONS // 10, QUEUES // 10)
+    rounds = [(large.microseconds_per_grant(), small.microseconds_per_grant()) for _ in range(ROUNDS + 1)][1:]
+    ours, baseline = map(statistics.median, zip(*rounds, strict=True))
+    return ours, baseline

@@ -1,0 +1,58 @@
+<?xml version="1.0"?>
+<!-- The queues of the suite. Hadoop reads this file, and kubeyarn gets it through its importer.
+     Sizes are multiples of 512 MB, which holds one container of the queue rules on either. -->
+<configuration>
+  <property name="yarn.scheduler.capacity.resource-calculator" value="org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"/>
+  <property name="yarn.scheduler.capacity.maximum-am-resource-percent" value="0.9"/>
+  <property name="yarn.scheduler.capacity.user-limit-factor" value="-1"/>
+  <property name="yarn.scheduler.capacity.root.queues" value="default,suite"/>
+
+  <!-- Else Hadoop takes it from a queue's share of the cluster, which is 0 while there is no node. -->
+  <property name="yarn.scheduler.capacity.root.suite.steady.maximum-applications" value="1000"/>
+
+  <!-- Whoever administers a queue passes every application's ACL, and the default is everybody. -->
+  <property name="yarn.scheduler.capacity.root.acl_administer_queue" value="yarn"/>
+  <property name="yarn.scheduler.capacity.root.default.capacity" value="[memory=1024,vcores=8]"/>
+  <property name="yarn.scheduler.capacity.root.suite.capacity" value="[memory=14336,vcores=112]"/>
+  <property name="yarn.scheduler.capacity.root.suite.queues" value="steady,lending,claiming,masters,users,stopped,capped,brief"/>
+  <property name="yarn.scheduler.capacity.root.suite.steady.capacity" value="[memory=4096,vcores=32]"/>
+
+  <!-- QUEUE-1 -->
+  <property name="yarn.scheduler.capacity.root.suite.lending.capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.maximum-capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.queues" value="idle,busy"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.idle.capacity" value="[memory=1024,vcores=8]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.busy.capacity" value="[memory=1024,vcores=8]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.busy.maximum-capacity" value="[memory=1536,vcores=12]"/>
+
+  <!-- ALLOC-13. Hadoop takes only from a queue that is above its guarantee in every resource. -->
+  <property name="yarn.scheduler.capacity.root.suite.claiming.capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.claiming.maximum-capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.claiming.queues" value="lender,borrower"/>
+  <property name="yarn.scheduler.capacity.root.suite.claiming.lender.capacity" value="[memory=1024,vcores=2]"/>
+  <property name="yarn.scheduler.capacity.root.suite.claiming.borrower.capacity" value="[memory=1024,vcores=2]"/>
+
+  <!-- QUEUE-2 -->
+  <property name="yarn.scheduler.capacity.root.suite.masters.capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.masters.maximum-capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.masters.maximum-am-resource-percent" value="0.1"/>
+
+  <!-- QUEUE-3 -->
+  <property name="yarn.scheduler.capacity.root.suite.users.capacity" value="[memory=1024,vcores=8]"/>
+  <property name="yarn.scheduler.capacity.root.suite.users.maximum-capacity" value="[memory=4096,vcores=32]"/>
+  <property name="yarn.scheduler.capacity.root.suite.users.user-limit-factor" value="1"/>
+
+  <!-- QUEUE-4 -->
+  <property name="yarn.scheduler.capacity.root.suite.stopped.capacity" value="[memory=512,vcores=4]"/>
+  <property name="yarn.scheduler.capacity.root.suite.stopped.state" value="STOPPED"/>
+  <property name="yarn.scheduler.capacity.root.suite.capped.capacity" value="[memory=1024,vcores=8]"/>
+  <property name="yarn.scheduler.capacity.root.suite.capped.maximum-applications" value="2"/>
+  <property name="yarn.scheduler.capacity.root.suite.capped.max-parallel-apps" value="1"/>
+
+  <!-- QUEUE-5 and ALLOC-10 -->
+  <property name="yarn.scheduler.capacity.root.suite.brief.capacity" value="[memory=512,vcores=4]"/>
+  <property name="yarn.scheduler.capacity.root.suite.brief.maximum-allocation-mb" value="256"/>
+  <property name="yarn.scheduler.capacity.root.suite.brief.default-application-lifetime" value="600"/>
+  <property name="yarn.scheduler.capacity.root.suite.brief.maximum-application-lifetime" value="1200"/>
+  <property name="yarn.scheduler.capacity.root.suite.brief.accessible-node-labels" value=" "/>
+</configuration>

@@ -1,0 +1,118 @@
+from xml.sax.saxutils import escape
+
+import pytest
+
+
+@pytest.fixture
+def read(imported):
+    """Takes lines of the form `name=value`, below a root that has the queues a and b."""
+
+    def read(*lines):
+        entries = (line.split("=", 1) for line in ("root.queues=a,b", *lines))
+        body = "".join(
+            f"<property><name>yarn.scheduler.capacity.{name}</name><value>{escape(value)}</value></property>"
+            for name, value in entries
+        )
+        return imported(f"<configuration>{body}</configuration>")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("line", "spec"),
+    [
+        ("capacity=50.0", {"guarantee": {"percent": 50}}),
+        ("capacity= 12.5% ", {"guarantee": {"percent": 12.5}}),
+        ("capacity=0", {}),
+        ("capacity=[memory=10240, vcores=12]", {"guarantee": {"memory": "10Gi", "vcores": 12}}),
+        (
+            "capacity=[memory=100Gi,vcores=20,gpu=1]",
+            {"guarantee": {"memory": "100Gi", "vcores": 20, "extended": {"nvidia.com/gpu": 1}}},
+        ),
+        ("maximum-capacity=-1", {}),
+        ("maximum-capacity=100.0", {}),
+        ("maximum-capacity=80", {"maximum": {"percent": 80}}),
+        ("state= stopped ", {"state": "STOPPED"}),
+        ("user-limit-factor=-1", {"userLimit": {}}),
+        ("minimum-user-limit-percent=25", {"userLimit": {"factor": 1, "minimumPercent": 25}}),
+        ("maximum-am-resource-percent=0.35", {"maxMasterPercent": 35}),
+        ("maximum-applications=50", {"maxApplications": 50}),
+        ("maximum-allocation-mb=4096", {"maxContainer": {"memory": "4Gi"}}),
+        ("maximum-application-lifetime=-1", {}),
+        ("default-application-lifetime=600", {"defaultLifetime": 600}),
+        ("default-application-priority=3", {"defaultPriority": 3}),
+        ("ordering-policy=fair", {"ordering": "Fair"}),
+        ("disable_preemption=TRUE", {"preemptible": False}),
+        ("accessible-node-labels=gpu, ssd", {"nodeLabels": ["gpu", "ssd"]}),
+        ("accessible-node-labels= ", {"nodeLabels": []}),
+        ("acl_submit_applications=ann,bob staff", {"acls": {"submit": "ann,bob staff"}}),
+        ("acl_submit_applications= staff", {"acls": {"submit": " staff"}}),
+        ("acl_submit_applications=ann ", {"acls": {"submit": "ann"}}),
+        ("acl_administer_queue= ", {"acls": {"administer": " "}}),
+    ],
+)
+def test_a_queues_property(read, line, spec):
+    assert read(f"root.a.{line}").specs["a"] == spec
+
+
+def test_weights_share_the_whole_and_never_pass_it(read):
+    specs = read("root.a.capacity=1w", "root.b.capacity=2.0W").specs
+    assert [specs[name]["guarantee"]["percent"] for name in "ab"] == [33.3333, 66.6666]
+
+
+def test_of_a_repeated_key_the_last_counts_and_that_is_said(read):
+    result = read("root.a.capacity=10", "root.a.capacity=20")
+    assert result.specs["a"] == {"guarantee": {"percent": 20}}
+    assert "root.a.capacity: it is given twice" in result.stderr
+
+
+def test_the_root_gets_the_mappings_and_hadoops_defaults(read):
+    result = read("queue-mappings=u:ann:a, g:staff:b,u:%user:%primary_group", "root.a.acl_submit_applications=ann")
+    assert result.specs["root"] == {
+        "userLimit": {"factor": 1},
+        "acls": {"submit": "*"},
+        "mappings": [{"user": "ann", "queue": "a"}, {"group": "staff", "queue": "b"}, {"queue": "%primary_group"}],
+    }
+    assert "everybody may submit to every queue" in result.stderr and "settings.memoryOnly" in result.stderr
+
+
+def test_names_that_kubernetes_would_refuse_stay_yarns_own_and_never_collide(read):
+    result = read("root.queues=a-b,A_B,Équipe,数据,no,1e3")
+    names = {spec.get("yarnName", name): name for name, spec in result.specs.items()}
+    assert names.pop("A_B").startswith("a-b-")
+    assert names == {"root": "root", "a-b": "a-b", "Équipe": "equipe", "数据": "queue", "no": "no", "1e3": "1e3"}
+    assert "name: '1e3'" in result.stdout
+
+
+def test_every_property_that_is_left_out_is_listed(read):
+    lost = {
+        "node-locality-delay": "kube-scheduler chooses the node",
+        "root.a.accessible-node-labels.gpu.capacity": "over the nodes of all labels",
+        "root.a.auto-queue-creation-v2.enabled": "not made on demand",
+        "root.c.capacity": "not in its parent's `queues`",
+        "root.a.capacty": "nothing like it",
+    }
+    result = read(*(f"{name}=1" for name in lost))
+    lines = dict(line.split(": ", 2)[1:] for line in result.stderr.splitlines())
+    assert result.exit_code == 0
+    assert [name for name, why in lost.items() if why not in lines[f"yarn.scheduler.capacity.{name}"]] == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["root.a.capacity=12,5"], "root.a.capacity is '12,5', which is not a number"),
+        (["root.a.capacity=NaN"], "not a number"),
+        (["root.a.capacity=101"], "not from 0 to 100"),
+        (["root.a.capacity=[memory=10GB]"], "'10GB' is not a number of MB"),
+        (["root.a.capacity=${share}"], "does not define that variable"),
+        (["root.a.capacity=60", "root.b.capacity=60"], "would add up to 120%"),
+        (["root.a.state=PAUSED"], "not RUNNING or STOPPED"),
+        (["root.a.acl_submit_applications=\n  staff\n"], "whether these are users or groups"),
+        (["root.queues=a.b"], "has a child named 'a.b'"),
+        (["queue-mappings=ann:a"], "is not u:USER:QUEUE"),
+    ],
+)
+def test_a_wrong_value_is_named(read, lines, words):
+    result = read(*lines)
+    assert (result.exit_code, result.stdout) == (1, "") and words in result.stderr
