@@ -18,4 +18,7 @@
       </queue>
     </queue>
   </queue>
+  <queuePlacementPolicy>
+    <rule name="specified" create="false"/>
+  </queuePlacementPolicy>
 </allocations>

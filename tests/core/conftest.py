@@ -105,7 +105,7 @@ class Story:
             if hosts and not container.node:
                 self.report(container, node=hosts[0].node.name, phase=Phase.RUNNING, started_at=self.now)
             elif not container.node:
-                self.report(container, node=None, obstacle="its pod is unschedulable")
+                self.report(container, node=None, obstacle="its pod is unschedulable", is_unschedulable=True)
 
     def submit(
         self, *, master=None, count=None, retries=0, memory=100, vcores=1, queue="default", refusal="", **fields

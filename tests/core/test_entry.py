@@ -3,8 +3,11 @@
 import pytest
 
 from kubeyarn.core import entry, waiting
-from kubeyarn.core.application import Terms
+from kubeyarn.core.application import Application, Attempt, Terms
+from kubeyarn.core.groups import Group
+from kubeyarn.core.placement import Placement
 from kubeyarn.core.queues import Route
+from tests.core.conftest import Story
 
 
 def test_queue_3_a_user_may_pass_the_factor_by_one_container(story):
@@ -114,3 +117,28 @@ def test_alloc_10_a_label_must_be_the_queues_or_be_on_a_node(story):
     assert entry.label_refusal(listed, "gpu", set()) == entry.label_refusal(anyone, "ssd", {"ssd"}) == ""
     assert "no access to node label 'ssd'" in entry.label_refusal(listed, "ssd", {"ssd"})
     assert "no node has the label 'gpu'" in entry.label_refusal(anyone, "gpu", {"ssd"})
+
+
+def test_queue_3_a_user_who_waits_for_something_else_holds_nobody_down(racked):
+    racked.node("node-c", memory=100, label="gpu")
+    racked.queue("default", min_user_percent=25)
+    ann, _ = racked.submit(master=200, user="ann"), racked.submit(master=200, user="bob")
+    racked.submit(count=2, user="cy", placement=Placement("gpu"))
+    racked.run(ann.attempt.master)
+    assert all(racked.request(ann).id for _ in range(18))
+
+
+def test_queue_4_a_restart_lets_in_only_those_that_were_in(story):
+    story.queue("default", max_parallel=1)
+    before = [story.submit(count=1, priority=priority) for priority in (0, 1, 2)]
+    after = Story()
+    after.do("set_queues", {})
+    after.storing = False
+    for old in before:
+        group = Group("work", 1, 0, old.groups["work"].size)
+        restored = Application(old.key, old.id, old.queue, 0, groups={"work": group}, state=old.state, stored_attempt=1)
+        restored.attempt = Attempt(1, last_container=old.attempt.last_container)
+        after.cluster.restore(restored, [])
+        after.cluster.resume(restored)
+    after.do("set_queues", story.queues)
+    assert after.counts(*after.cluster.applications.values()) == [1, 0, 0]

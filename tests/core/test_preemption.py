@@ -2,7 +2,11 @@
 
 import pytest
 
+from kubeyarn.core import claims
+from kubeyarn.core.placement import Placement
+from kubeyarn.core.states import Phase
 from tests.core.conftest import Story
+from tests.core.master import Master
 
 WAIT = 15
 
@@ -154,3 +158,52 @@ def test_a_granted_container_that_no_node_can_hold_gets_room_too(racked):
     outwait(racked)
     racked.place(lender)
     assert len(preempted(held)) == 1 and racked.granted(lender)[0].node
+
+
+@pytest.mark.parametrize(("host", "nodes"), [("node-a", ["node-a"]), ("nowhere", [])])
+def test_a_hadoop_masters_strict_ask_takes_only_from_its_host(racked, host, nodes):
+    racked.queue("lender", guarantee=50)
+    borrower = racked.submit()
+    held = [racked.report(racked.request(borrower, 500), node=f"node-{name}") for name in "aabb"]
+    places = {host: 1, "/default-rack": 1}
+    Master(racked, queue="lender").allocate(1, 500, places=places, closed=["/default-rack"], strict=True)
+    for _ in range(3):
+        outwait(racked)
+    assert [held[number].node for number in preempted(held)] == nodes
+
+
+@pytest.mark.parametrize(("is_unschedulable", "most"), [(False, 0), (True, 4)])
+def test_a_pod_that_lacks_something_other_than_room_does_not_preempt_for_ever(racked, is_unschedulable, most):
+    racked.queue("lender", guarantee=50)
+    borrower = racked.submit(count=4, memory=300)
+    for member, name in zip(racked.granted(borrower), "abab", strict=True):
+        racked.report(member, node=f"node-{name}", phase=Phase.RUNNING)
+    [stuck] = racked.granted(racked.submit(count=1, memory=600, queue="lender"))
+    racked.report(stuck, node=None, obstacle="something else", is_unschedulable=is_unschedulable)
+    for _ in range(250):
+        racked.rounds()
+        for member in list(borrower.starting):
+            emptiest = min(racked.nodes, key=lambda name: racked.cluster.capacity.host(name).count)
+            racked.report(member, node=emptiest, phase=Phase.RUNNING)
+    assert borrower.tally.counted <= most
+
+
+def test_a_queue_that_uses_up_each_round_does_not_shut_out_the_next(racked, monkeypatch):
+    monkeypatch.setattr(claims, "MAX_LOOKS", 200)
+    for name in ("first", "second"):
+        racked.queue(name, guarantee=50)
+    borrower = racked.submit(count=20)
+    racked.place(borrower)
+    for number in range(200):
+        racked.submit(count=1, queue="first", placement=Placement(places=(f"nowhere-{number}",), is_strict=True))
+    second = racked.submit(count=1, queue="second")
+    racked.rounds(12)
+    assert racked.counts(second) == [1]
+
+
+def test_the_youngest_goes_by_its_grant_and_not_by_the_order_of_recovery(story):
+    held = running(story, story.submit(queue="borrower"), *[100] * 10)
+    held[3].granted_at += 1
+    story.submit(count=1, queue="lender")
+    outwait(story)
+    assert preempted(held) == [3]

@@ -210,6 +210,7 @@ class Sharing(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([2, 15, 60]))
     def time_passes(self, seconds):
         self.story.wait(seconds)
+        self.check_waiting(gangs=True)
 
     # What always holds
 
@@ -222,7 +223,7 @@ class Sharing(RuleBasedStateMachine):
             held = self.below(name)
             own = [each for each in held if each.application.queue == name]
             assert (tree[name].used, tree[name].count) == (total(held), len(held))
-            assert tree[name].masters.used == total(each for each in own if each.is_master)
+            assert tree[name].masters.used == total(each for each in held if each.is_master)
             assert sum((user.used for user in tree[name].users.values()), Resource()) == total(own)
         for application in self.applications:
             assert application.used == total(self.story.granted(application))
@@ -242,8 +243,12 @@ class Sharing(RuleBasedStateMachine):
 
     @invariant()
     def nothing_that_fits_is_left_waiting(self):
+        self.check_waiting(gangs=False)
+
+    def check_waiting(self, *, gangs):
+        """A gang that did not fit node by node is laid out again once a round."""
         for application in self.applications:
-            for ask in application.asks.values():
+            for ask in [each for each in application.asks.values() if gangs or not (each.is_gang and each.stall)]:
                 size = ask.key.size.times(ask.count if ask.is_gang else 1)
                 if self.has_room(application, Counter(dict(size))):
                     assert self.is_held_back(application, ask, size), (application, ask)
@@ -255,9 +260,11 @@ class Sharing(RuleBasedStateMachine):
         mine = total(each for each in own if each.application.profile.user == user)
         if application.master_size and not ask.first.is_master and application.state != "RUNNING":
             return True
-        if ask.first.is_master and (masters := total(each for each in own if each.is_master)):
-            share = {name: int(most * limits.max_master_percent / 100) for name, most in self.maximum(line[0]).items()}
-            if not fits(size, masters, share):
+        for name in (*line, "root") if ask.first.is_master and not ask.first.id else ():
+            masters = total(each for each in (self.holding if name == "root" else self.below(name)) if each.is_master)
+            percent = limits.max_master_percent if name == line[0] else 50
+            share = {each: int(most * percent / 100) for each, most in self.maximum(name).items()}
+            if masters and not fits(size, masters, share):
                 return True
         for name in line:
             others = [each for each in self.applications if not each.ended and each is not application]

@@ -82,3 +82,9 @@ def test_a_container_that_ends_during_a_resize_leaves_nothing_on_the_books(story
 def test_an_extended_resource_cannot_change(story, master):
     ask(story, container := master.run(), 100, **{"example.com/gpu": 1})
     assert "only memory and CPU" in container.resize.message
+
+
+def test_a_lone_master_may_grow_past_the_masters_share(story, master):
+    container = story.run(story.submit(master=100).attempt.master)
+    ask(story, container, 200)
+    assert container.is_resizing

@@ -72,3 +72,7 @@ def test_queues_nest_only_so_deep():
     chain = {f"q{depth}": queue(f"q{depth - 1}" if depth else "root") for depth in range(MAX_DEPTH + 1)}
     tree, faults = edit(good={}, **chain)
     assert (len(tree), faults) == (MAX_DEPTH, {f"q{MAX_DEPTH}": "TooDeep"})
+
+
+def test_an_amount_under_a_parent_that_has_no_guarantee_is_a_fault():
+    assert edit(plain=queue(), new=queue("plain", guarantee=Resource(memory=1)))[1] == {"new": "OverGuaranteed"}

@@ -116,3 +116,28 @@ def test_every_property_that_is_left_out_is_listed(read):
 def test_a_wrong_value_is_named(read, lines, words):
     result = read(*lines)
     assert (result.exit_code, result.stdout) == (1, "") and words in result.stderr
+
+
+def test_an_administrator_that_is_everybody_is_left_out(read):
+    result = read("root.a.acl_administer_queue=*", "root.a.acl_submit_applications=ann")
+    assert result.specs["a"] == {"acls": {"submit": "*"}}
+    assert "not carried over: the administer ACL of root.a" in result.stderr
+
+
+def test_a_lifetime_of_0_lifts_the_parents(read):
+    specs = read(
+        *(f"root{path}.maximum-application-lifetime={n}" for path, n in (("", 60), (".a", 0), (".b", -1)))
+    ).specs
+    assert [specs[name].get("maxLifetime") for name in ("root", "a", "b")] == [60, 2**31 - 1, None]
+
+
+def test_percentages_that_pass_100_by_rounding_are_scaled(read):
+    specs = read("root.a.capacity=33.34", "root.b.capacity=66.68").specs
+    assert [specs[name]["guarantee"]["percent"] for name in "ab"] == [33.3333, 66.6666]
+
+
+def test_a_maximum_of_0_stops_a_queue_unless_it_has_room_under_a_label(read):
+    specs = read(
+        *(f"root.{name}.maximum-capacity=0" for name in "ab"), "root.b.accessible-node-labels.gpu.capacity=100"
+    ).specs
+    assert (specs["a"], specs["b"]) == ({"state": "STOPPED"}, {})

@@ -131,3 +131,28 @@ def test_a_warning_is_stored_and_lapses_when_the_claim_goes(idle_site):
     site.container("worker", preemptionTime=bool)
     site.edit("claimant", kill=True)
     site.container("worker", state="RUNNING", preemptionTime=None)
+
+
+def test_a_deleted_root_stays_in_force_until_the_cluster_is_idle(site):
+    site.add_queue("root", image="inherited")
+    site.add_queue("plain")
+    site.submit(queue="plain", unmanaged=True)
+    until(lambda: site.api.get("YarnQueue", "root")["metadata"].get("finalizers"))
+    site.api.delete("YarnQueue", "root")
+    site.queue("root", conditions=ready(False, "InUse"))
+    site.operator.restart()
+    site.request("worker", "run")
+    assert site.running_pod()["spec"]["containers"][0]["image"] == "inherited"
+    site.edit(kill=True)
+    until(lambda: site.api.get("YarnQueue", "root") is None)
+
+
+def test_a_restart_keeps_applications_waiting_behind_the_parallel_cap(site):
+    site.edit_queue(maxParallelApplications=1)
+    for name in ("first", "second"):
+        site.submit(name, groups=[group("run", placement={"hosts": ["Not_A_Node"]})])
+        site.application(name, state=bool)
+    site.application("first", containers={"running": 1})
+    site.operator.restart()
+    site.edit("second", priority=1)
+    site.application("second", priority=1, containers={"pending": 1}, diagnostics=says("runs at most 1"))

@@ -61,6 +61,9 @@ async def test_a_move_to_a_parent_an_unknown_queue_or_a_small_one_is_refused(had
     for name, words in (("team", "is not a leaf"), ("nowhere", "nowhere"), ("ETL", "at most 32 MB per container")):
         with refused(YarnError, saying=words):
             await target.yarn.move(master.id, name)
+    hadoop.add_queue("away", submissions={"namespace": "theirs"})
+    with refused(YarnError, saying="names no namespace that is served"):
+        await target.yarn.move(master.id, "away")
     await target.restart()
     assert (await target.yarn.report(master.id)).queue == target.queue
 

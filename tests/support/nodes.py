@@ -13,6 +13,10 @@ from tests.support.site import Site
 HEARTBEAT_SECONDS = 0.5
 
 
+def _renewal():
+    return {"renewTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
+
+
 class SimulatedNode(Kubelet):
     """While it is `frozen` it sends no heartbeat and does nothing for its pods."""
 
@@ -22,14 +26,13 @@ class SimulatedNode(Kubelet):
         self._leases = api.within("kube-node-lease")
 
     def register(self, memory, labels):
+        self._leases.create({"kind": "Lease", "metadata": {"name": self.node}, "spec": _renewal()})
         self.api.create({"kind": "Node", "metadata": {"name": self.node, "labels": labels}})
-        self._leases.create({"kind": "Lease", "metadata": {"name": self.node}})
         self.set_memory(memory)
         self.report_health()
 
     def heartbeat(self):
-        moment = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-        self._leases.patch("Lease", self.node, {"spec": {"renewTime": moment}})
+        self._leases.patch("Lease", self.node, {"spec": _renewal()})
 
     def report_health(self, sickness=""):
         ready = {"type": "Ready", "status": str(not sickness), "message": sickness}

@@ -233,8 +233,8 @@ spec:
                     x-kubernetes-validations:
                     - message: must be above 0 and at most 1000000
                       rule: self > 0.0 && self <= 1000000.0
-                    description: A user who holds more than this times the guarantee gets no more. Unset, a lone user may
-                      borrow.
+                    description: A user who holds more than this times the guarantee, if any, gets no more. Unset, a lone
+                      user may borrow.
               maxApplications:
                 type: integer
                 x-kubernetes-validations:

@@ -73,7 +73,7 @@ class UserLimit(Model):
     factor: Annotated[float, Rule("self > 0.0 && self <= 1000000.0", "must be above 0 and at most 1000000")] | None = (
         None
     )
-    """A user who holds more than this times the guarantee gets no more. Unset, a lone user may borrow."""
+    """A user who holds more than this times the guarantee, if any, gets no more. Unset, a lone user may borrow."""
 
 
 class QueueAcls(Model):

@@ -72,4 +72,5 @@ class Ask:
 
     def kind(self, size: Resource) -> Kind:
         """`size` is that of one container, as it is counted."""
-        return Kind(size.times(self.count) if self.is_gang else size, self.key.placement.label, self.first.is_master)
+        is_new_master = self.first.is_master and self.first.id is None
+        return Kind(size.times(self.count) if self.is_gang else size, self.key.placement.label, is_new_master)

@@ -5,10 +5,12 @@ that is above its own. So nothing is ever taken back and forth.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from kubeyarn.core import users
+from kubeyarn.core.asks import Ask
 from kubeyarn.core.capacity import Host
 from kubeyarn.core.container import Container
 from kubeyarn.core.holds import Hold
@@ -19,9 +21,20 @@ from kubeyarn.core.resources import Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
 
-# These bound one round, which runs on the loop that all tenants share. What is left over waits for the next.
+# These bound a round, on the loop that all tenants share. Queues that are left over go first in the next.
 MAX_LOOKS = 30_000
 CHOICES, HOST_CHOICES = 16, 4
+
+
+Placing = Callable[[Container], Placement | None]
+
+
+class _Ground(NamedTuple):
+    """Where pods of one size and placement may go."""
+
+    hosts: list[Host] | None  # None if the capacity is fixed.
+    roomy: list[Host]  # Those that would have room for one.
+    free: int  # How many there is room for now.
 
 
 class _Claim(NamedTuple):
@@ -38,25 +51,30 @@ class _Claim(NamedTuple):
 
 
 class Claims:
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, placing: Placing, granted_since: float) -> None:
+        """A pod that was granted earlier and still has no node is taken to lack something other than room."""
         self.victims: dict[Container, Queue] = {}  # With the queue that each goes for.
         self.holds: list[Hold] = []
+        self.heard: list[Queue] = []  # Those for which there was time.
         self._scheduler, self._ledger = scheduler, scheduler.ledger
+        self._placing, self._granted_since = placing, granted_since
         self._used: dict[Room, Resource] = {}  # As it would be.
         self._undo: list[tuple[Sequence[Room], Resource, Container | None]] = []
         self._needed: set[Room] = set()
+        self._grounds: dict[tuple[Placement, Resource], _Ground] = {}
         self._looks = 0
-        leaves = [queue for queue in scheduler.tree if queue.applications and queue.guarantee]
-        leaves.sort(key=lambda queue: (queue.used.share_of(queue.guarantee), queue.name))
-        claims = [(leaf, claim) for leaf in leaves for claim in self._claims(leaf)]
-        if not claims:
-            return
-        for container in self._ledger.holding:
-            if container.stopping:
-                self._shift(self._ledger.rooms(container), container.size.times(-1))
-        self._candidates = self._lendings()
-        for leaf, claim in claims:
-            self._press(leaf, claim)
+
+    def plan(self, leaves: Iterable[Queue]) -> None:
+        for leaf in leaves:
+            if self._looks > MAX_LOOKS:
+                break
+            self.heard.append(leaf)
+            failed = set()
+            for claim in takewhile(lambda _: self._looks <= MAX_LOOKS, self._claims(leaf)):
+                user = claim.container.application.profile.user
+                alike = claim.kind, claim.placement, claim.together, claim.is_charged, user
+                if alike not in failed and not self._press(leaf, claim):
+                    failed.add(alike)
         self._spare()
 
     def _claims(self, leaf: Queue) -> Iterator[_Claim]:
@@ -65,25 +83,36 @@ class Claims:
             return
         for application in sorted(leaf.applications, key=scheduler.rank_of):
             for container in application.starting:
-                is_stuck = container.obstacle and not container.node and not container.stopping
-                if is_stuck and not leaf.borrows(container.size, leaf.used):
+                is_stuck = container.is_unschedulable and not container.stopping
+                is_recent = (container.allocated_at or 0) >= self._granted_since
+                if is_stuck and is_recent and not leaf.borrows(container.size, leaf.used):
                     kind = Kind(counted(container.size), container.placement.label, container.is_master)
-                    yield _Claim(container, kind, container.placement, 1)
+                    yield _Claim(container, kind, container.placement.bounds, 1)
             for ask in sorted(application.asks.values(), key=lambda ask: ask.key.rank):
                 kind, user = scheduler.kind_of(ask), leaf.users.get(application.profile.user)
                 is_held = (user and user.obstacle) or leaf.gate_against(kind, scheduler.rank_of(application))
                 is_ready = ask.is_whole if ask.is_gang else not ask.stall
                 is_ready &= scheduler.is_in_line(application, is_master=kind.is_master)
-                if is_ready and not is_held and leaf.guarantees(kind.size, leaf.used):
-                    counts = (1, ask.count) if ask.is_gang else (ask.count, 1)
-                    yield _Claim(ask.first, kind._replace(size=counted(ask.key.size)), ask.key.placement, *counts)
+                if is_ready and not is_held and leaf.guarantees(kind.size, self._use(leaf)):
+                    yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)))
 
-    def _lendings(self) -> dict[Container, int]:
+    def _claim_of(self, ask: Ask, kind: Kind) -> Iterator[_Claim]:
+        placement = ask.key.placement if ask.first.id else self._placing(ask.first)
+        is_its_own = placement is not None and placement.places != ask.key.placement.places
+        self._looks += 1 + (len(self._scheduler.capacity.usable) // 10 if is_its_own else 0)
+        if placement is None:
+            return
+        # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
+        count = 1 if is_its_own and placement.is_strict else ask.count
+        yield _Claim(ask.first, kind, placement.bounds, *((1, count) if ask.is_gang else (count, 1)))
+
+    @cached_property
+    def _candidates(self) -> dict[Container, int]:
         """All that might be taken, each with its place: the deepest in debt first, and of those the youngest."""
         tree, total, holding = self._scheduler.tree, self._ledger.total, self._ledger.holding
         debts = {queue: queue.used - queue.guarantee for queue in tree if queue.terms.preemptible}
         depth = {}
-        for container in sorted(holding, key=lambda each: (*_cost(each), -holding[each])):
+        for container in sorted(holding, key=lambda each: (*_cost(each), -(each.granted_at or 0), -holding[each])):
             queue = tree[container.application.queue]
             if queue in debts and not container.stopping and queue.borrows(container.size, queue.used):
                 depth[container] = debts[queue].share_of(total)
@@ -91,14 +120,26 @@ class Claims:
         order = sorted(depth, key=lambda each: (each.is_master, each.preempt_at is None, -depth[each]))
         return {container: place for place, container in enumerate(order)}
 
-    def _press(self, leaf: Queue, claim: _Claim) -> None:
+    def _ground(self, placement: Placement, size: Resource) -> _Ground:
+        if not self._grounds:
+            for container in (each for each in self._ledger.holding if each.stopping):
+                self._shift(self._ledger.rooms(container), container.size.times(-1))
+        if (placement, size) not in self._grounds:
+            capacity = self._scheduler.capacity
+            hosts = None if capacity.fixed else capacity.admitting(placement)
+            self._looks += len(capacity.usable) // 2
+            roomy = [host for host in hosts or () if not host.short(size, self._use(host))]
+            free = sum(size.times_within(host.limit - host.used) for host in roomy)
+            self._grounds[placement, size] = _Ground(hosts, roomy, free)
+        return self._grounds[placement, size]
+
+    def _press(self, leaf: Queue, claim: _Claim) -> bool:
+        """Whether all of it is met."""
         capacity, size = self._scheduler.capacity, claim.kind.size
-        hosts = None if capacity.fixed else capacity.admitting(claim.placement)
-        self._looks += len(hosts or ()) // 10
-        roomy = [host for host in hosts or () if not host.short(size, self._use(host))]
-        is_scattered = hosts is not None and sum(size.times_within(h.limit - h.used) for h in hosts) < claim.together
+        hosts, roomy, free = self._ground(claim.placement, size)
+        is_scattered = hosts is not None and free < claim.together
         if claim.is_charged and not is_scattered:
-            return
+            return True
         met = 0
         while met < claim.times and any(self._meet(leaf, claim, hosts, roomy, masters=each) for each in (False, True)):
             met += 1
@@ -106,6 +147,7 @@ class Claims:
             why = f"room is being taken back for {leaf}, which is below its guarantee"
             kind, pool = claim.kind._replace(size=size.times(claim.together)), capacity.pool(claim.kind.label)
             self.holds.append(Hold.of(claim.container, leaf, pool, kind, ENTITLED, why, is_scattered=is_scattered))
+        return met == claim.times
 
     def _meet(self, leaf: Queue, claim: _Claim, hosts: list[Host] | None, roomy: list[Host], *, masters: bool) -> bool:
         """Makes room for one container or one gang, or else changes nothing."""
@@ -134,7 +176,7 @@ class Claims:
             used = self._use(room)
             if isinstance(room, User) and size.positive() and users.is_above(room, used):
                 return False
-            if room is leaf.masters and used and room.short(size, used):
+            if used and room.short(size, used) and any(room is each.masters for each in leaf.line):
                 return False
         return leaf.guarantees(size, self._use(leaf))
 

@@ -87,7 +87,7 @@ class Cluster:
             self._attempts.tick(application)
             if application.speaks_hadoop:
                 self._masters.tick(application)
-        self._rounds.tick()
+        self._rounds.tick(lambda container: self._masters.placement(container, self.nodes))
 
     def _review_nodes(self) -> None:
         if self.membership.review():

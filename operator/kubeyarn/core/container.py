@@ -55,6 +55,7 @@ class Report:
     started_at: float | None = None
     finished_at: float | None = None
     obstacle: str = ""  # Why it has not started.
+    is_unschedulable: bool = False
     failing: bool = False  # The obstacle ends it if it lasts.
     ending: Ending | None = None  # How it ends; with `over` unset, the pod must be stopped first.
     over: bool = False  # Nothing of it runs any more.
@@ -90,6 +91,7 @@ class Container:
     host: str | None = None
     node_id: NodeId | None = None  # Where its agent listens.
     obstacle: str = ""
+    is_unschedulable: bool = False
     stopping: Ending | None = None
     ending: Ending | None = None
     ending_number: int = 0

@@ -85,6 +85,7 @@ class Containers:
         if report.obstacle != container.obstacle:
             container.obstacle = report.obstacle
             self._touch(container)
+        container.is_unschedulable = report.is_unschedulable
         container.failing_since = (container.failing_since or self._clock()) if report.failing else None
         if report.ending and report.over:
             self._complete(container, container.stopping or report.ending, report.finished_at or self._clock())

@@ -7,6 +7,7 @@ from itertools import count
 from kubeyarn.core.application import Application
 from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container
+from kubeyarn.core.queues import Queue, User
 from kubeyarn.core.resources import VCORES, Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.tree import Tree
@@ -36,7 +37,8 @@ class Ledger:
     def shares(self, application: Application, *, is_master: bool) -> list[Room]:
         """The rooms that come with an application's queue."""
         queue = self.tree[application.queue]
-        return [*queue.line, queue.user(application.profile.user), *([queue.masters] if is_master else [])]
+        rooms: list[Queue | User] = [*queue.line, queue.user(application.profile.user)]
+        return [*rooms, *(each.masters for each in rooms if is_master)]
 
     def rooms(self, container: Container) -> list[Room]:
         return [*self.shares(container.application, is_master=container.is_master), *self.capacity.rooms(container)]

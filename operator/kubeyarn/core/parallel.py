@@ -28,7 +28,7 @@ class Parallel:
 
     def enter(self, application: Application, *, active: bool = False) -> None:
         """One that was let in before, in this queue or another, is never put out again."""
-        if active or application.by_id:
+        if active or application.by_id or (application.attempt and application.attempt.last_container):
             self._activate(application)
         else:
             self._new[application] = None

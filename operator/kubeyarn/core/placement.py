@@ -1,6 +1,6 @@
 """Where a container may run, and where it would like to (ALLOC-3, ALLOC-4, ALLOC-9, ALLOC-10)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kubeyarn.core.nodes import Node
 
@@ -21,6 +21,11 @@ class Placement:
     @property
     def is_confined(self) -> bool:
         return self.is_strict or bool(self.avoid)
+
+    @property
+    def bounds(self) -> "Placement":
+        """Without what is only preferred."""
+        return self if self.is_strict else replace(self, places=())
 
     def admits(self, node: Node) -> bool:
         is_named = not self.is_strict or node.name in self.places or node.rack in self.places

@@ -73,6 +73,7 @@ class Gate:
 class User(Room):
     """One user's part of one queue. `limit` is the cap of QUEUE-3."""
 
+    masters: Room = field(default_factory=Room)
     lineup: "Lineup[Application]" = field(default_factory=Lineup)
     obstacle: str = ""
 
@@ -91,6 +92,7 @@ class Queue(Room):
     share: Resource = field(default_factory=Resource)  # Its weight in borrowing.
 
     masters: Room = field(default_factory=Room)
+    master_percent: float = 0
     applications: "dict[Application, None]" = field(default_factory=dict)  # Its own live ones.
     users: dict[str, User] = field(default_factory=dict)
     lineup: "Lineup[Queue | User]" = field(default_factory=Lineup)
@@ -190,7 +192,7 @@ class Queue(Room):
         if name := self.short_for_master(kind):
             return (
                 f"the masters' share of {self} is full: {size.describe(name)} more would pass "
-                f"{terms.max_master_percent:g}% of its maximum (spec.maxMasterPercent)"
+                f"{self.master_percent:g}% of its maximum (spec.maxMasterPercent)"
             )
         return ""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from kubeyarn.core import holds, waiting
 from kubeyarn.core.application import Application
+from kubeyarn.core.claims import Placing
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.gangs import Gangs
 from kubeyarn.core.holds import Hold
@@ -30,13 +31,13 @@ class Rounds:
         self._last = 0.0
         self._turns: deque[Application] = deque()
 
-    def tick(self) -> None:
+    def tick(self, placing: Placing) -> None:
         self._scheduler.refresh()
         self._turns = self._turns or deque(self._scheduler.asking)
         self.explain([self._turns.popleft() for _ in range(min(len(self._turns), EXPLAINED_PER_TICK))])
         if abs(self._clock() - self._last) >= ROUND_SECONDS:
             self._last = self._clock()
-            self._keep([*self._gangs.holds(), *self._preemption.holds()])
+            self._keep([*self._gangs.holds(), *self._preemption.holds(placing)])
             self._scheduler.reconsider()
 
     def release(self, application: Application) -> None:

@@ -62,7 +62,7 @@ class Scheduler:
         self.touch(application)
 
     def arrange(self, limits: Mapping[str, QueueLimits]) -> None:
-        self.refresh()
+        self.refresh(admitting=False)  # After a restart there has been no tree, and so no cap, until now.
         self.set_gates({})
         for queue in self.tree:
             for parent in queue.line[1:2]:
@@ -168,12 +168,12 @@ class Scheduler:
         is_in = is_stored and self.parallel.is_active(application)
         return is_in and not self.own_obstacle(application, is_master=is_master)
 
-    def refresh(self) -> None:
+    def refresh(self, *, admitting: bool = True) -> None:
         for application in self._stale:
             if application.ended:
                 self.tree[application.queue].applications.pop(application, None)
                 self.parallel.leave(application)
-        self._stale |= dict.fromkeys(self.parallel.admit())
+        self._stale |= dict.fromkeys(self.parallel.admit() if admitting else ())
         stale, self._stale = self._stale, {}
         for application in stale:
             self._offer(application, self._wanted(application))

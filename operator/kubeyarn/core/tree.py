@@ -1,10 +1,14 @@
 """The tree of queues, and what each is guaranteed and allowed of the cluster (QUEUE-1)."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from kubeyarn.core.queues import ROOT, Queue, QueueLimits
+from kubeyarn.core.queues import ROOT, Queue, QueueLimits, User
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.rooms import Room
+
+# Each leaf's share for masters is of all that it may borrow, so together they could leave no room for any worker.
+PARENTS_MASTER_PERCENT = 50
 
 
 class Tree:
@@ -60,8 +64,11 @@ class Tree:
                 self._attach(queue, parent)
                 order.append(queue)
         for queue in reversed(order):
-            parts = [*queue.children, *queue.users.values()]
-            queue.used, queue.count = sum((each.used for each in parts), Resource()), sum(each.count for each in parts)
+            parts: list[Queue | User] = [*queue.children, *queue.users.values()]
+            _add_up(queue, parts)
+            _add_up(queue.masters, [each.masters for each in parts])
+            below = [each.master_percent for each in queue.children]
+            queue.master_percent = max(PARENTS_MASTER_PERCENT, *below) if below else queue.terms.max_master_percent
 
     def _attach(self, queue: Queue, parent: Queue) -> None:
         short = queue.terms.yarn_name or queue.name
@@ -76,10 +83,14 @@ class Tree:
         root = self.root
         root.maximum, root.guarantee, root.share = capacity, counted, counted
         for queue in root.descendants():
-            queue.masters.limit = queue.maximum.percent(queue.terms.max_master_percent)
+            queue.masters.limit = queue.maximum.percent(queue.master_percent)
             for child in queue.children:
                 _bound(child, queue)
             _promise(queue, counted)
+
+
+def _add_up(whole: Room, parts: Sequence[Room]) -> None:
+    whole.used, whole.count = sum((each.used for each in parts), Resource()), sum(each.count for each in parts)
 
 
 def _bound(queue: Queue, parent: Queue) -> None:

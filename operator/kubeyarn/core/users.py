@@ -10,34 +10,42 @@ def has_limits(queue: Queue) -> bool:
 
 def judge(queue: Queue, capacity: Resource) -> None:
     """Sets each user's limit and obstacle. Shares are those of the dominant resource."""
-    terms, most, fair = queue.terms, cap(queue), fair_share(queue, capacity)
+    terms, most = queue.terms, cap(queue)
+    labels = {user: _labels_wanted(queue, user) for user in queue.users.values()}
+    fair = {label: fair_share(queue, capacity, label) for label in set().union(*labels.values())}
     for user in queue.users.values():
         user.limit, user.obstacle = most, ""
+        shares = [fair[label] for label in labels[user]]
+        # Masters alone never end, so a user who has nothing else may always have a worker.
+        has_workers = user.count > user.masters.count
         if is_above(user, user.used):
             user.obstacle = (
                 f"its user holds more than {terms.user_limit_factor:g} times the guarantee of {queue} "
                 "(spec.userLimit.factor)"
             )
-        elif fair is not None and user.used.share_of(capacity) > fair:
+        elif (
+            has_workers and shares and all(each is not None and user.used.share_of(capacity) > each for each in shares)
+        ):
             user.obstacle = (
                 f"its user holds more than an equal share of {queue}, and others wait (spec.userLimit.minimumPercent)"
             )
+
+
+def _labels_wanted(queue: Queue, user: User) -> set[str]:
+    """An ask that no other user's restraint could help must not hold them down."""
+    kinds = user.lineup.fronts()
+    return {kind.label for kind in kinds if kind.size.fits(queue.maximum) and not queue.short_for_master(kind)}
 
 
 def is_above(user: User, used: Resource) -> bool:
     return used.share_of(user.limit) > 1
 
 
-def fair_share(queue: Queue, capacity: Resource) -> float | None:
-    """The larger of an equal share among the users who wait and the minimum percent. None unless several wait."""
+def fair_share(queue: Queue, capacity: Resource, label: str) -> float | None:
+    """The larger of an equal share among those who wait for these nodes, and the minimum percent. None for one."""
     if queue.terms.min_user_percent >= 100:
         return None
-    # An ask that can never be granted must not hold the other users down.
-    waiting = [
-        user.used.share_of(capacity)
-        for user in queue.users.values()
-        if any(kind.size.fits(queue.maximum) for kind in user.lineup.fronts())
-    ]
+    waiting = [user.used.share_of(capacity) for user in queue.users.values() if label in _labels_wanted(queue, user)]
     if len(waiting) < 2:
         return None
     whole = queue.guarantee.share_of(capacity)

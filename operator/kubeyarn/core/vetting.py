@@ -117,7 +117,7 @@ class _Inspection:
 
     def _amounts(self) -> Iterator[tuple[str, Fault]]:
         for parent, siblings in self._children.items():
-            whole = self._tree[parent].guarantee if parent != ROOT else Resource()
+            whole = Resource() if parent == ROOT else _promised(self._tree[parent])
             total = sum((self._tree[name].guarantee for name in siblings), Resource())
             if short := total.excess(whole):
                 amounts = {name: self._tree[name].guarantee.of(short) for name in siblings}
@@ -128,10 +128,15 @@ class _Inspection:
                     f'the guarantees under "{parent}" would add up to {total.describe(short)}, and its own is '
                     f"{whole.describe(short)}; lower theirs or raise its own"
                 )
-                was_cut = parent in self._good and self._good[parent].guarantee != whole
+                was_cut = parent in self._good and _promised(self._good[parent]) != whole
                 is_parents = was_cut and sum(before.values()) > whole[short]
                 for name in [parent] if is_parents else _blamed(amounts, before, whole[short]):
                     yield name, Fault("OverGuaranteed", why)
+
+
+def _promised(limits: QueueLimits) -> Resource:
+    """As a limit. What a percentage comes to is not known here."""
+    return limits.guarantee if limits.guarantee or limits.guarantee_percent else Resource(memory=0, vcores=0)
 
 
 def _blamed(amounts: Mapping[str, float], before: Mapping[str, float], whole: float) -> Iterator[str]:

@@ -52,7 +52,7 @@ def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str 
     if user_name is not None:
         used = leaf.users[user_name].used if user_name in leaf.users else Resource()
         bounds.append((users.cap(leaf), used))
-        if (fair := users.fair_share(leaf, scheduler.ledger.total)) is not None:
+        if (fair := users.fair_share(leaf, scheduler.ledger.total, label)) is not None:
             bounds.append((scheduler.ledger.total.times(fair), used))
     left = Resource({name: pool.limit.of(name) - pool.used.of(name) for name in capacity})
     for limit, used in bounds:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import MAX_MAPPINGS
-from kubeyarn.api.values import LABEL_PATTERN
+from kubeyarn.api.values import INT32_MAX, LABEL_PATTERN
 from kubeyarn.core.entry import VARIABLES
 from kubeyarn.core.queues import ANY_LABEL
 from kubeyarn.core.resources import MEMORY, VCORES
@@ -17,6 +17,7 @@ from kubeyarn.importer import values
 from kubeyarn.importer.drafts import Draft, Notes, Unreadable, guarantee_by_weight, reading, settle_acls
 
 PREFIX = "yarn.scheduler.capacity."
+_ROUNDING = 0.05  # By how much Hadoop lets percentages pass 100.
 _FOR_LEAVES = (
     "minimum-user-limit-percent",
     "user-limit-factor",
@@ -97,7 +98,7 @@ class _Reader:
         for name in list(self._left):
             if match := re.fullmatch(rf"{re.escape(PREFIX)}user\.(.+)\.max-parallel-apps", name):
                 most = self._take(name.removeprefix(PREFIX), values.count)
-                root.spec.setdefault("maxParallelApplicationsOf", {})[match[1]] = 2**31 - 1 if most is None else most
+                root.spec.setdefault("maxParallelApplicationsOf", {})[match[1]] = INT32_MAX if most is None else most
         root.put("mappings", self._noting("queue-mappings", _mappings) or None)
         root.put("mappingsOverride", self._take("queue-mappings-override.enable", values.truth) or None)
 
@@ -136,8 +137,11 @@ class _Reader:
         if largest := values.size(vector or {name: amount for name, amount in most.items() if amount}):
             above: Json = next((each.spec["maxContainer"] for each in draft.line if "maxContainer" in each.spec), {})
             draft.spec["maxContainer"] = above | largest
-        draft.put("maxLifetime", take(f"{path}.maximum-application-lifetime", values.count) or None)
-        draft.put("defaultLifetime", take(f"{path}.default-application-lifetime", values.count) or None)
+        for field, key in (("maxLifetime", "maximum"), ("defaultLifetime", "default")):
+            # A negative one is the parent's, and 0 is none whatever the parent has.
+            lifetime = take(f"{path}.{key}-application-lifetime", values.count)
+            is_lifted = lifetime == 0 and any(field in each.spec for each in draft.line)
+            draft.put(field, INT32_MAX if is_lifted else lifetime or None)
         if (is_disabled := take(f"{path}.disable_preemption", values.truth)) is not None:
             draft.spec["preemptible"] = not is_disabled
         if f"{PREFIX}{path}.accessible-node-labels" in self._left:
@@ -167,15 +171,21 @@ class _Reader:
                 self._notes.lost(PREFIX + key, f"a maximum cannot be 0, so {name} is not bounded")
         elif isinstance(given, _Weight):
             self._notes.lost(PREFIX + key, "a maximum cannot be a weight")
+        elif given == 0 and self._has_labelled_room(draft):
+            self._notes.lost(PREFIX + key, "the queue has room under a node label, and one maximum holds for all nodes")
         elif given == 0:
             draft.spec["state"] = "STOPPED"
             self._notes.changed(PREFIX + key, "a maximum cannot be 0, so the queue is STOPPED")
         elif isinstance(given, int | float) and 0 < given < 100:
             draft.spec["maximum"] = {"percent": given}
 
+    def _has_labelled_room(self, draft: Draft) -> bool:
+        pattern = re.compile(re.escape(f"{PREFIX}{draft.path}.accessible-node-labels.") + r"[^.]+\.capacity")
+        return any(pattern.fullmatch(name) and re.search("[1-9]", text) for name, text in self._left.items())
+
     def _guarantees(self, parent: Draft) -> None:
         """Weights share what their siblings' percentages leave."""
-        weights, left = {}, 100.0
+        weights, percents = {}, {}
         for child in parent.children.values():
             given = self._noting(f"{child.path}.capacity", _capacity)
             if isinstance(given, _Weight):
@@ -183,8 +193,11 @@ class _Reader:
             elif isinstance(given, dict):
                 child.put("guarantee", values.size(given))
             elif given:
-                child.spec["guarantee"], left = {"percent": given}, left - given
-        guarantee_by_weight(weights, max(left, 0))
+                child.spec["guarantee"], percents[child] = {"percent": given}, given
+        if 100 < (total := round(sum(percents.values()), 6)) <= 100 + _ROUNDING:
+            self._notes.changed(f"{PREFIX}{parent.path}.queues", f"their {total:g}% are scaled down to 100%")
+            guarantee_by_weight(percents)
+        guarantee_by_weight(weights, max(100 - total, 0))
 
 
 class _Weight(float): ...

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
+from kubeyarn.core.acls import NOBODY, lists
 from kubeyarn.core.queues import ROOT
 from kubeyarn.core.vetting import MAX_DEPTH
 
@@ -89,12 +90,21 @@ def guarantee_by_weight(weights: Mapping[Draft, float], whole: float = 100) -> N
 
 def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None:
     """Hadoop's root lets everybody do everything until it is told otherwise, and its children only add to that."""
+    for draft in root.walk():
+        acls = draft.spec.get("acls", {})
+        if lists(acls.get("administer", NOBODY), "", ()):
+            # Hadoop ships with this, and with ACLs switched off. Here it would outrank Kubernetes' own rights.
+            del acls["administer"]
+            acls["submit"] = "*"
+            notes.lost(
+                f"the administer ACL of {draft.path}", "* would let anybody kill any job there; anybody may submit"
+            )
     own = root.spec.setdefault("acls", {})
     below = {kind for draft in root.walk() for kind in draft.spec.get("acls", ())}
     if "submit" in below and "submit" not in own:
         own["submit"] = "*"
         notes.changed(submit, "it is not set, so everybody may submit to every queue; to close them, set it to a space")
     if below and "administer" not in own:
-        notes.changed(administer, "it is not set, which on Hadoop makes everybody an administrator; here nobody is")
+        notes.changed(administer, "it names nobody, which on Hadoop makes everybody an administrator; not so here")
     if not own:
         del root.spec["acls"]

@@ -94,7 +94,10 @@ class _Reader:
         for draft in root.walk():
             self._queue(draft, parallel, most)
             self._guarantees(draft)
-        if policy is not None:
+        if policy is None:
+            root.spec["mappings"] = [{"queue": f"{ROOT}.%user"}]
+            self._notes.changed("<queuePlacementPolicy>", f"there is none, so users get their own queue; {_ON_DEMAND}")
+        else:
             self._placement(policy)
         settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
         for settings in (*self._settings.values(), whole):

@@ -19,7 +19,7 @@ def place(spec: Json, placement: Placement, selector: Mapping[str, str], full_no
     label = _test(NODE_LABEL, "In", placement.label) if placement.label else _test(NODE_LABEL, "DoesNotExist")
     _require(affinity, [{"matchExpressions": [label, *(_test(key, "In", value) for key, value in selector.items())]}])
     # matchFields takes one value, so each host is a term of its own.
-    hosts = [{"matchFields": [_test(_NAME, "In", name)]} for name in placement.places if not is_rack(name)]
+    hosts = [{"matchFields": [_test(_NAME, "In", name)]} for name in _hosts(placement.places)]
     racks = [{"matchExpressions": [_test(RACK_LABEL, "In", *zones)]}] if (zones := _zones(placement.places)) else []
     if DEFAULT_RACK in placement.places:
         racks.append({"matchExpressions": [_test(RACK_LABEL, "DoesNotExist")]})
@@ -55,9 +55,12 @@ def _zones(names: Iterable[str]) -> list[str]:
     return [zone for zone in zones if re.fullmatch(LABEL_PATTERN, zone)]
 
 
+def _hosts(names: Iterable[str]) -> list[str]:
+    return [name for name in names if all(map(_NODE_NAME.fullmatch, name.split("."))) and len(name) <= 253]
+
+
 def _not_on(names: Iterable[str]) -> Json:
-    possible = (name for name in names if all(map(_NODE_NAME.fullmatch, name.split("."))) and len(name) <= 253)
-    return {"matchFields": tests} if (tests := [_test(_NAME, "NotIn", name) for name in possible]) else {}
+    return {"matchFields": tests} if (tests := [_test(_NAME, "NotIn", name) for name in _hosts(names)]) else {}
 
 
 def _require(affinity: Json, choices: list[Json]) -> None:

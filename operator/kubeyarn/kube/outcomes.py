@@ -210,7 +210,9 @@ def _failed_init(pod: Json) -> Ending | None:
 def _waiting(pod: Json, report: Report, now: float) -> Report:
     status = pod.get("status", {})
     if unscheduled := _condition(pod, "PodScheduled", "False"):
-        return replace(report, obstacle=_sentence("its pod is unschedulable", unscheduled.get("message")))
+        return replace(
+            report, is_unschedulable=True, obstacle=_sentence("its pod is unschedulable", unscheduled.get("message"))
+        )
     for each in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
         waiting = each["state"].get("waiting", {})
         if waiting.get("reason") in _PULL_FAILURES:

@@ -32,6 +32,7 @@ class Queues:
         self._good: dict[str, _Version] = {}
         self._limits: dict[str, QueueLimits] = {}
         self._busy: set[str] = set()
+        self._is_root_leaving = False
         self.is_loading = True
 
     def in_force(self, name: str) -> Json | None:
@@ -42,7 +43,10 @@ class Queues:
         self._changed(name)
         if self.is_loading and new is not None and "inForce" in new.get("status", {}):
             self._good[name] = _Version(new["status"]["inForce"])
-        if new is None or is_deleting(new):
+        if name == ROOT and self._is_root_leaving != (is_leaving := new is not None and is_deleting(new)):
+            self._is_root_leaving, self.is_settled = is_leaving, False
+        # The root cannot drain, so while it stays it must still take edits.
+        if new is None or (is_deleting(new) and name != ROOT):
             self._wanted.pop(name, None)
         elif name not in self._wanted or self._wanted[name].written != new["spec"]:
             self._wanted.pop(name, None)
@@ -60,9 +64,13 @@ class Queues:
         if self.is_settled:
             return False
         self.is_settled, self.is_loading, self._busy = True, False, self._busy_now()
+        if self._is_root_leaving and not self._busy:
+            self._wanted.pop(ROOT, None)
         wanted, good = ({name: each.limits for name, each in part.items()} for part in (self._wanted, self._good))
         tree, faults = vet(wanted, good, self._busy)
         self._good = {name: (self._good if name in faults else self._wanted)[name] for name in tree}
+        if self._is_root_leaving and ROOT in tree:
+            faults[ROOT] = Fault("InUse", "it was deleted, and stays in force while the cluster has applications")
         for name in self.faults.keys() | faults.keys():
             self._changed(name)
         self.faults, self.specs = faults, {}

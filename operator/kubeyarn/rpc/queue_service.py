@@ -63,7 +63,7 @@ class QueueService:
         children = [each for each in queue.children if each.limits and depth > 0]
         spec = self._store.queues.get(queue.name)
         return records.QueueInfo(
-            queue_name=queue.path.rpartition(".")[2],
+            queue_name=terms.yarn_name or queue.name,
             queue_path=queue.path,
             capacity=terms.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee),
             maximum_capacity=_least_share(queue.maximum, parent.maximum)
@@ -104,6 +104,8 @@ class QueueService:
             refusal = f"it has ended as {application.state}"
         elif not refusal:
             self._submitting.check_acls(caller, queue)
+            if not self._callers.administers(caller, self._cluster.tree.get(queue)):
+                await self._submitting.namespace_for(caller, queue)
             refusal = "" if queue == application.queue else self._store.move_refusal(application, queue)
         if not refusal:
             await self._store.amend(application, {"queue": queue})

@@ -59,7 +59,7 @@ class Submitting:
                 queue, refusal = (found.name, "") if found else self.resolve(asked)
                 self.check_acls(caller, queue)
                 spec, submission = self._spec(context, queue), _submission(caller, context, queue, refusal)
-                await self._store.submit(await self._namespace(caller, queue), spec, submission)
+                await self._store.submit(await self.namespace_for(caller, queue), spec, submission)
             await self._store.until(lambda: identity in cluster.by_id and bool(cluster.by_id[identity].stored_state))
 
     def resolve(self, name: str) -> tuple[str, str]:
@@ -75,7 +75,8 @@ class Submitting:
         if (queue := self._cluster.tree.get(name)) and not self._callers.passes_acls(caller, queue):
             raise YarnError(f"User {caller.user} does not have permission to submit to {queue}; see its spec.acls")
 
-    async def _namespace(self, caller: Caller, queue: str) -> str:
+    async def namespace_for(self, caller: Caller, queue: str) -> str:
+        """Refuses a caller whom Kubernetes does not let submit there."""
         if not (choices := self.namespaces_of(queue)):
             raise YarnError(f'queue "{queue}" names no namespace that is served; set its spec.submissions.namespace')
         for namespace in choices:

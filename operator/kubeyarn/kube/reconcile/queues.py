@@ -7,7 +7,6 @@ from kubeyarn.api.queue import ApplicationCounts, QueueStatus, Waiting
 from kubeyarn.api.values import Amounts
 from kubeyarn.core import entry, waiting
 from kubeyarn.core.queues import ROOT, Queue
-from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import ApplicationState
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.conditions import conditions
@@ -33,7 +32,7 @@ class QueueReconciler:
         if not books.queues.is_settled:
             raise Later(0.05)
         queue, old = books.cluster.tree.get(name), body.get("status", {})
-        is_in_use = name != ROOT and queue is not None and (queue.is_busy or bool(queue.children))
+        is_in_use = queue is not None and _is_in_use(queue)
         if is_in_use and not has_finalizer(body) and not is_deleting(body):
             finalizers = [*body["metadata"].get("finalizers", ()), FINALIZER]
             return await self._mirror.set_metadata(body, {"finalizers": finalizers})
@@ -63,6 +62,12 @@ class QueueReconciler:
 _STANDING = "observedGeneration", "conditions", "inForce"
 
 
+def _is_in_use(queue: Queue) -> bool:
+    if queue.name == ROOT:  # Its children do not need it to exist.
+        return any(each.is_busy for each in queue.descendants())
+    return queue.is_busy or bool(queue.children)
+
+
 def _use(queue: Queue) -> Json:
     demand = waiting.demand(queue)
     running = sum(each.state is ApplicationState.RUNNING for each in demand.applications)
@@ -73,7 +78,7 @@ def _use(queue: Queue) -> Json:
         guarantee=Amounts.of(queue.guarantee),
         maximum=Amounts.of(queue.maximum),
         used=Amounts.of(queue.used),
-        used_by_masters=Amounts.of(sum((each.masters.used for each in queue.descendants()), Resource())),
+        used_by_masters=Amounts.of(queue.masters.used),
         pending=Amounts.of(demand.pending),
         pending_containers=demand.containers,
         waiting=[Waiting(reason=reason, containers=count) for reason, count in reasons] or None,
