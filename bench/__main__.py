@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import agent_memory, plain_burst, schedule_growth
+from bench import agent_memory, plain_burst, schedule_growth, shuffle_handover
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.connection import Connection
 
@@ -27,6 +27,7 @@ ROWS: dict[str, tuple[Callable[[], tuple[float, float]], str, float]] = {
     "plain_burst": (lambda: asyncio.run(_plain_burst()), "ratio", plain_burst.TARGET),
     "agent_memory": (agent_memory.measure, "ours", agent_memory.TARGET_MB),
     "schedule_growth": (schedule_growth.measure, "ratio", schedule_growth.TARGET),
+    "shuffle_handover": (shuffle_handover.measure, "ratio", shuffle_handover.TARGET),
 }
 
 

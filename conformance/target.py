@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -134,14 +134,16 @@ class Target:
         await master.register()
         return master
 
-    async def managed(self, **fields: Any) -> "ByHand":
+    async def managed(self, environment: Mapping[str, str] | None = None, **fields: Any) -> "ByHand":
         """Its container only hands us its token, and ends when it is told to."""
         folder = self.folder()
         command = (
             f"cd {folder}; a=${{CONTAINER_ID%_*}}; a=${{a##*_}}; base64 -w0 $HADOOP_TOKEN_FILE_LOCATION >$a.token; "
             "echo >>$a.token; until [ -s $a.exit ]; do sleep 0.2; done; exit $(cat $a.exit)"
         )
-        return await self.master_of(AttemptId(await self.submit(master=Launch(command), **fields), 1), folder)
+        return await self.master_of(
+            AttemptId(await self.submit(master=Launch(command, environment or {}), **fields), 1), folder
+        )
 
     async def master_of(self, attempt: AttemptId, folder: Path) -> "ByHand":
         data = base64.b64decode(await text_of(folder / f"{attempt.number:02d}.token"))

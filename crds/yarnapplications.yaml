@@ -136,6 +136,9 @@ spec:
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.applicationName) ? has(oldSelf.applicationName) && self.applicationName == oldSelf.applicationName
                 : !has(oldSelf.applicationName)'
+            - fieldPath: .userName
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.userName) ? has(oldSelf.userName) && self.userName == oldSelf.userName : !has(oldSelf.userName)'
             - fieldPath: .acls
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.acls) ? has(oldSelf.acls) && self.acls == oldSelf.acls : !has(oldSelf.acls)'
@@ -3494,6 +3497,11 @@ spec:
                 maxLength: 4096
                 type: string
                 description: Its name in Hadoop's reports. Unset, the resource's.
+              userName:
+                pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.@$]{0,127}$
+                type: string
+                description: The HADOOP_USER_NAME of its Hadoop containers. It gives no right here. Unset, the end of its
+                  owner's name.
               acls:
                 type: object
                 description: Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch

@@ -3300,6 +3300,26 @@ spec:
                                       type: string
                                     volumePath:
                                       type: string
+                  images:
+                    maxItems: 256
+                    type: array
+                    description: The images that a job may choose with YARN_CONTAINER_RUNTIME_DOCKER_IMAGE. A `*` stands for
+                      any text.
+                    items:
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an image reference with no white space, such as busybox:1.37
+                        rule: self.matches('^[!-~]+$')
+              localDirSize:
+                maxLength: 32
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
+                  rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
+                    >= 0
+                description: The disk for a Hadoop container's files, logs and LOCAL_DIRS. Past it, it ends as -109. Inherited;
+                  else any.
               resourceProfiles:
                 additionalProperties:
                   required:

@@ -1,5 +1,8 @@
+import contextlib
+
 import pytest
 
+from e2e import estate
 from e2e.kubectl import apply, kubectl, leftovers, wait
 
 
@@ -25,3 +28,24 @@ def temporary():
     if names:
         kubectl("delete", "yapp", "--all")  # A queue stays while it has any.
         kubectl("delete", "--ignore-not-found", *names)
+
+
+@pytest.fixture(scope="module")
+def edge():
+    estate.install("java")
+    with estate.edge():
+        yield
+
+
+@pytest.fixture(scope="module")
+def hdfs(edge):
+    estate.install("hadoop")
+    with estate.hdfs():
+        yield
+
+
+@pytest.fixture
+def shell(edge, tmp_path):
+    with contextlib.ExitStack() as stack:
+        yield estate.Shell(stack, stack.enter_context((tmp_path / "log").open("w")))
+        print((tmp_path / "log").read_text()[-8000:])

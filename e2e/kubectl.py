@@ -85,5 +85,6 @@ def events(target, last):
 
 
 def leftovers():
-    """The gateway belongs to the Spark tests, and outlives each of them."""
-    return [name for name in kubectl("get", "yapp,ycon,pods", "-o", "name").stdout.split() if name != "pod/gateway"]
+    """Gateways and servers belong to fixtures, and outlive each test."""
+    names = kubectl("get", "yapp,ycon,pods", "-l", "!kubeyarn.io/e2e", "-o", "name").stdout.split()
+    return [name for name in names if name != "pod/gateway"]

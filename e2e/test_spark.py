@@ -9,7 +9,9 @@ import zipfile
 
 import pytest
 
-from e2e.kubectl import ROOT, cluster, containers, get, items, kubectl, status, wait
+from e2e.kubectl import ROOT, apply, cluster, containers, get, items, kubectl, status, wait
+from tests.support.manifests import application, launch, queue
+from tests.support.waiting import says
 
 HOME = ("-n", "kubeyarn-system")
 # Two cores run the cluster, the driver and the executors, so the JVMs skip what only pays off in a long job.
@@ -34,7 +36,7 @@ def gateway():
 
 
 class Job:
-    def __init__(self, scenario, mode, log, settings):
+    def __init__(self, scenario, mode, log, flags, settings):
         self.folder = f"/shared/job-{secrets.token_hex(4)}"
         pack = io.BytesIO()
         with zipfile.ZipFile(pack, "w") as archive:
@@ -44,7 +46,7 @@ class Job:
             script = f"mkdir -p {self.folder}; cat >{self.folder}/{name}"
             subprocess.run(self.in_gateway("sh", "-c", script), input=content, check=True)
         command = self.in_gateway(
-            *("env", f"SPARK_SUBMIT_OPTS={QUICK}", "spark-submit", "--master=yarn", f"--deploy-mode={mode}"),
+            *("env", f"SPARK_SUBMIT_OPTS={QUICK}", "spark-submit", "--master=yarn", f"--deploy-mode={mode}", *flags),
             *(f"--conf={name}={value}" for name, value in (SMALL | settings).items()),
             *(f"--files={self.folder}/words.txt", f"--archives={self.folder}/pack.zip#pack"),
             *(f"{self.folder}/job.py", scenario, self.folder),
@@ -86,8 +88,8 @@ def submit(tmp_path):
     with contextlib.ExitStack() as stack:
         log = stack.enter_context((tmp_path / "spark-submit.log").open("w+"))
 
-        def submit(scenario, mode, **settings):
-            job = Job(scenario, mode, log, settings)
+        def submit(scenario, mode, *flags, **settings):
+            job = Job(scenario, mode, log, flags, settings)
             stack.callback(job.process.kill)
             stack.callback(kubectl, *GATEWAY, "rm", "-rf", job.folder, stdin="")
             return job
@@ -130,3 +132,39 @@ def test_spark_in_cluster_mode_grows_shrinks_and_survives_a_deleted_pod_and_an_o
     result = job.result()
     assert_shuffled_between(result["before"], first)
     assert {word: len(found) for word, found in result["after"].items()} == {"file": 2, "archive": 2}
+
+
+@pytest.mark.long
+def test_proxy_user_of_a_listed_gateway_runs_spark_in_an_image_of_its_own(submit, temporary):
+    """e2e/values.yaml lets the gateway's service account act for `analyst`, in the group `analysts`."""
+    rbac = "rbac.authorization.k8s.io"
+    binding = {"apiVersion": f"{rbac}/v1", "kind": "RoleBinding", "metadata": {"name": "analysts"}}
+    binding |= {"roleRef": {"apiGroup": rbac, "kind": "Role", "name": "submitter"}}
+    submissions = get("yq/spark")["spec"]["submissions"] | {"images": ["localhost/kubeyarn-*"]}
+    temporary(
+        binding | {"subjects": [{"apiGroup": rbac, "kind": "Group", "name": "analysts"}]},
+        queue("no-java", acls={"submit": " analysts"}, submissions=submissions),
+    )
+    runtime = {"TYPE": "docker", "DOCKER_IMAGE": "localhost/kubeyarn-spark:dev"}
+    settings = {
+        f"spark.{who}.YARN_CONTAINER_RUNTIME_{name}": value
+        for who in ("yarn.appMasterEnv", "executorEnv")
+        for name, value in runtime.items()
+    }
+    job = submit("plain", "cluster", "--proxy-user=analyst", "--queue=no-java", **settings)
+    assert_shuffled_between(job.result(), job.executors(startTime=bool))
+    status(f"yapp/{job.name}", user="analyst")
+
+
+@pytest.mark.long
+def test_proxy_user_is_refused_for_another_user_and_from_another_pod():
+    command = (
+        "spark-submit --master=yarn --deploy-mode=cluster --proxy-user=boss /opt/spark/examples/src/main/python/pi.py"
+    )
+    refused = kubectl(*GATEWAY, *command.split(), stdin="", check=False)
+    assert refused.returncode != 0 and "may act for 'boss'" in refused.stderr
+
+    script = "import asyncio, kubeyarn.client as c; asyncio.run(c.YarnClient().applications())"
+    master = launch("env", "-u", "HADOOP_TOKEN_FILE_LOCATION", "HADOOP_USER_NAME=analyst", "python3", "-c", script)
+    apply(application("stranger", protocol="Hadoop", master=master, maxAttempts=1))
+    status("yapp/stranger", state="FAILED", diagnostics=says("may act for 'analyst'"))

@@ -8,3 +8,5 @@ settings:
   preemptionWaitSeconds: 3
   nodeExpirySeconds: 1
   maxContainer: {memory: 1Ti, vcores: 4}
+  hadoop:
+    proxyUsers: [{serviceAccount: default/gateway, users: [analyst], groups: [analysts]}]

@@ -36,6 +36,17 @@ class Rpc(Section):
     """NetworkPolicy peers outside the served namespaces that may reach them, such as a gateway."""
 
 
+class Shuffle(Section):
+    enabled: bool = True
+    """Whether each node runs the `mapreduce_shuffle` service, which MapReduce needs."""
+    size_gi: Annotated[int, Field(ge=1)] = 100
+    """How many GiB of map output each keeps at most, on the node's own disk."""
+    resources: dict[str, Any] = Field(
+        default={"requests": {"cpu": "10m", "memory": "64Mi"}, "limits": {"memory": "512Mi"}}
+    )
+    """Resources of its container."""
+
+
 class Values(Section):
     namespaces: list[Namespace] = Field(default=["default"], min_length=1, json_schema_extra={"uniqueItems": True})
     """The namespaces to serve, and the only ones where the operator may write pods. They must exist."""
@@ -47,6 +58,8 @@ class Values(Section):
     """The queue of applications that name none."""
     rpc: Rpc = Rpc()
     """Who reaches Hadoop RPC. `settings.hadoop` says how it behaves."""
+    shuffle: Shuffle = Shuffle()
+    """The [shuffle servers](agent.md#map-output)."""
     upgrade_crds: bool = True
     """Whether a hook brings the CRDs up to date before each install and upgrade."""
     resources: dict[str, Any] = Field(

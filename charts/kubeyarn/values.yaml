@@ -13,6 +13,12 @@ rpc:
   tokenSubjects: []
   networkPolicies: true
   clients: []
+shuffle:
+  enabled: true
+  sizeGi: 100
+  resources:
+    requests: {cpu: 10m, memory: 64Mi}
+    limits: {memory: 512Mi}
 upgradeCrds: true
 resources:
   requests: {cpu: 100m, memory: 256Mi}

@@ -17,6 +17,7 @@ spec:
       env:
         - {name: HADOOP_CONF_DIR, value: /etc/hadoop}
         - {name: HADOOP_TOKEN_FILE_LOCATION, value: /etc/hadoop/private/token}
+        - {name: HADOOP_USER_NAME, value: gateway}
         # In client mode executors dial the driver, and a pod's host name does not resolve.
         - {name: SPARK_LOCAL_HOSTNAME, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
       volumeMounts:
@@ -25,26 +26,3 @@ spec:
   volumes:
     - {name: hadoop, emptyDir: {medium: Memory}}
     - {name: shared, persistentVolumeClaim: {claimName: shared}}
----
-apiVersion: v1
-kind: ServiceAccount
-metadata: {name: gateway}
----
-# It may get a token...
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: kubeyarn-example-gateway}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kubeyarn-token}
-subjects: [{kind: ServiceAccount, name: gateway, namespace: default}]
----
-# ...and submit to queues that run in this namespace.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata: {name: submitter}
-rules: [{apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [create]}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata: {name: gateway}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: submitter}
-subjects: [{kind: ServiceAccount, name: gateway, namespace: default}]

@@ -8,9 +8,11 @@ import tarfile
 import threading
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.fetch import fetch
 from kubeyarn.client import Launch, LocalResource
 
@@ -30,7 +32,7 @@ class Pod:
     def fetch(self, resource):
         message = resource.to_message()
         target = self.cache / message.resource.file.rpartition("/")[2]
-        fetch(message, target, self.mounts)
+        fetch(message, target, Configuration(self.mounts, None))
         return target
 
     def tar(self, *entries):
@@ -155,7 +157,7 @@ def test_a_failure_names_the_file_and_the_cause_and_no_password(pod, web):
                 pod.resource("broken.zip", "ARCHIVE"),
                 "file:///shared/broken.zip could not be fetched as 'it'. BadZipFile",
             ),
-            (LocalResource("hdfs://nameservice/a"), "the scheme hdfs is not supported"),
+            (LocalResource("abfs://container/a"), "the scheme abfs is not supported"),
             (LocalResource(f"http://user:hunter2@{web}/gone"), f"http://{web}/gone could not be fetched"),
         ]
     ):
@@ -163,3 +165,10 @@ def test_a_failure_names_the_file_and_the_cause_and_no_password(pod, web):
         launch = Launch("", resources={"it": resource}).to_message().SerializeToString()
         result = subprocess.run(command, input=launch, capture_output=True, check=False)
         assert result.returncode == 1 and words in result.stderr.decode() and b"hunter2" not in result.stderr
+
+
+def test_a_link_in_the_configuration_cannot_reach_the_agents_files(pod):
+    (pod.folder / "token").write_text('<configuration><property name="token" value="secret"/></configuration>')
+    (pod.shared / "core-site.xml").symlink_to(pod.folder / "token")
+    (pod.shared / "hdfs-site.xml").write_text('<configuration><property name="a" value="${env.PATH}"/></configuration>')
+    assert Configuration(pod.mounts, Path("/shared")).file_systems == {"a": "${env.PATH}"}

@@ -10,13 +10,18 @@ NOW = 1767225600
 RUNNING = {"running": {"startedAt": TIME}}
 
 
-def built(main=None, **spec):
+def whole(main=None, labels=None, size=None, **spec):
+    labels = {"kubeyarn.io/container-id": "container_1_0001_01_000001", **(labels or {})}
     pod = {
-        "metadata": {"labels": {}, "annotations": {}},
+        "metadata": {"namespace": "team", "labels": labels, "annotations": {}},
         "spec": {"containers": [{"name": "main", **(main or {})}], **spec},
     }
-    agent_pods.add_agent(pod, 96, agent_pods.AgentDefaults("ours", "Never", "operator:8031", "certificate"))
-    return pod["spec"]["containers"]
+    agent_pods.add_agent(pod, 96, agent_pods.AgentDefaults("ours", "Never", "operator:8031", "certificate"), size)
+    return pod
+
+
+def built(main=None, **spec):
+    return whole(main, **spec)["spec"]["containers"]
 
 
 def mounts(container):
@@ -32,6 +37,26 @@ def test_main_sees_no_token_and_cannot_write_what_the_agent_reads():
 def test_a_mount_of_mains_never_covers_the_agents_own_files(path):
     _, agent = built({"volumeMounts": [{"name": "mine", "mountPath": path}]})
     assert mounts(agent)["mine"] == ("/kubeyarn/mounts/opt/kubeyarn", True)
+
+
+def test_the_agent_gets_only_the_variables_that_fetching_needs():
+    names = "AWS_SECRET_ACCESS_KEY", "PYTHONPATH", "AWS_WEB_IDENTITY_TOKEN_FILE", "HADOOP_CONF_DIR"
+    _, agent = built({"env": [{"name": name, "value": "/conf"} for name in names]})
+    assert [each["name"] for each in agent["env"] if each["name"] in names] == ["AWS_SECRET_ACCESS_KEY"]
+    assert "--configuration=/conf" in agent["args"]
+
+
+def test_a_master_has_a_host_name_that_resolves_and_a_worker_may_ask_for_one():
+    pods = whole(labels={"kubeyarn.io/master": "true"}), whole(subdomain="kubeyarn-hosts"), whole()
+    assert [each["spec"].get("hostname") for each in pods] == ["container-1-0001-01-000001"] * 2 + [None]
+    assert [agent_pods.HOST_LABEL in each["metadata"]["labels"] for each in pods] == [True, True, False]
+    assert pods[2]["spec"]["dnsConfig"] == {"searches": ["kubeyarn-hosts.team.svc.cluster.local"]}
+
+
+def test_the_size_of_the_local_dirs_is_a_limit_and_a_request():
+    spec = whole({"resources": {"limits": {}, "requests": {}}}, size="5Gi")["spec"]
+    assert {"name": "kubeyarn-data", "emptyDir": {"sizeLimit": "5Gi"}} in spec["volumes"]
+    assert spec["containers"][0]["resources"]["requests"] == {"ephemeral-storage": "5Gi"}
 
 
 def test_on_the_hosts_network_the_node_is_named_and_the_port_is_free():
@@ -62,13 +87,13 @@ def exited(code, message=""):
     return {"terminated": {"exitCode": code, "startedAt": TIME, "finishedAt": TIME, "message": message}}
 
 
-def read(main, agent=RUNNING, started=True, **others):
+def read(main, agent=RUNNING, started=True, metadata=None, **others):
     states = [
         {"name": name, "image": name, "state": state}
         for name, state in {"main": main, "agent": agent, **others}.items()
     ]
     pod = {
-        "metadata": {"name": "pod", "creationTimestamp": TIME},
+        "metadata": {"name": "pod", "creationTimestamp": TIME, **(metadata or {})},
         "spec": {},
         "status": {"phase": "Running", "containerStatuses": states},
     }
@@ -94,6 +119,10 @@ def test_it_is_over_when_main_is_and_a_note_cannot_shift_the_blame(main, exit_st
 
 def test_after_a_term_from_kubernetes_it_waits_for_the_pod_to_say_why():
     assert read(exited(0, f"{NOTE_PREFIX} \n")).ending is None
+
+
+def test_a_pod_that_is_deleted_before_its_wrapper_came_never_started():
+    assert read(exited(143), started=False, metadata={"deletionTimestamp": TIME}).started_at is None
 
 
 def test_a_sidecar_is_stopped_first():

@@ -33,7 +33,7 @@ async def test_java_reads_every_field_of_the_register_answer_and_fires_the_six_n
         "profiles": "{maximum=<memory:2048, vCores:2>, minimum=<memory:32, vCores:1>, small=<memory:100, vCores:1>}",
         "previous state": "RUNNING",
         "key proves token": "true",
-        "user": hadoop.user_name("owner"),
+        "user": "owner",
     }
     expected = [
         "status error: Container .* is not handled by this NodeManager",

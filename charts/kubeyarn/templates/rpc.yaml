@@ -17,6 +17,20 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kubeyarn-token}
 subjects: {{ toJson . }}
 {{- end }}
+{{- range .Values.namespaces }}
+---
+# Makes masters' host names resolve.
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubeyarn-hosts
+  namespace: {{ quote . }}
+  labels: {{- include "kubeyarn.labels" $ | nindent 4 }}
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: {kubeyarn.io/host-name: "true"}
+{{- end }}
 {{- if .Values.rpc.networkPolicies }}
 ---
 # Hadoop RPC is cleartext. A port-forward does not pass through these.
@@ -32,6 +46,8 @@ spec:
   policyTypes: [Ingress]
   ingress:
     - ports: [{port: http}]
+    - ports: [{port: tracker}]
+      from: [{podSelector: {matchLabels: {app.kubernetes.io/component: shuffle}}}]
     - ports: [{port: client}, {port: scheduler}, {port: tracker}]
       from:
         - namespaceSelector:

@@ -29,7 +29,9 @@ async def _serve(flags: argparse.Namespace) -> None:
         service.server.listening(os.environ["POD_IP"], flags.port) as port,
         Channel((tracker.host.strip("[]"), tracker.port), "agent", tls=tls) as channel,
     ):
-        pod = Pod(os.environ["POD_IP"], NodeId(os.environ["NM_HOST"], port), flags.data, flags.mounts)
+        pod = Pod(
+            os.environ["POD_IP"], NodeId(os.environ["NM_HOST"], port), flags.data, flags.mounts, flags.configuration
+        )
         container = service.container = Container(pod, wrapper, news.set)
         following = asyncio.create_task(container.follow())
         try:
@@ -59,6 +61,7 @@ if __name__ == "__main__":
     parser.add_argument("--control", type=Path, required=True, help="a folder that `main` can read")
     parser.add_argument("--data", type=Path, required=True, help="a folder that `main` can write")
     parser.add_argument("--mounts", type=Path, required=True, help="where `main`'s own volumes are")
+    parser.add_argument("--configuration", type=Path, help="`main`'s own HADOOP_CONF_DIR")
     parser.add_argument("--token", type=Path, required=True, help="the file with the pod's token")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     os.umask(0)  # `main` may run as another user, and nobody else shares these volumes.

@@ -1,21 +1,26 @@
 """The pod's one container: fetched, started, signalled and ended."""
 
 import asyncio
+import os
 import sys
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from kubeyarn.agent.configuration import Configuration
+from kubeyarn.agent.handover import Handover
 from kubeyarn.agent.output import Output
 from kubeyarn.agent.places import places
 from kubeyarn.agent.script import Layout, launch_script
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop import convert, site
+from kubeyarn.hadoop import convert, shuffle
+from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.own_pb2 import Assignment, NodeStatus
+from kubeyarn.hadoop.proto.own_pb2 import Assignment, NodeStatus, ShuffleServer
 
 _SIGNALS = {
     records.SIGNAL_OUTPUT_THREAD_DUMP: "QUIT",
@@ -31,6 +36,7 @@ class Pod:
     node_id: NodeId
     data: Path
     mounts: Path
+    configuration: Path | None = None  # `main`'s own HADOOP_CONF_DIR.
 
 
 class Container:
@@ -46,12 +52,18 @@ class Container:
         self._cause: Ending | None = None
         self._launching: asyncio.Task[None] | None = None
         self._output: Output | None = None
+        self._handover: Handover | None = None
 
     async def follow(self) -> None:
         code = await self._wrapper.exit_code()
         code = _KILLED if code is None else code
         if self._launching:
             self._launching.cancel()
+        if self._handover:  # `main` lasts until its output is closed, so the container ends only after this.
+            self._handover.finish()
+            await asyncio.to_thread(self._handover.join)
+            if self._output and self._handover.failure:
+                self._output.last_words = f"kubeyarn: its map output is lost. {self._handover.failure}\n"
         if self._output:
             self._output.finish()
             await asyncio.to_thread(self._output.join, self.assignment.stop_grace_seconds)
@@ -59,11 +71,13 @@ class Container:
         self.ending = self.ending or self._cause or own
         self._reach(NodeStatus.STAGE_ENDED)
 
-    def start(self, launch: records.LaunchContext, arguments: Sequence[str] = ()) -> None:
+    def start(
+        self, launch: records.LaunchContext, arguments: Sequence[str] = (), server: ShuffleServer | None = None
+    ) -> None:
         """Only accepts it. What goes wrong later shows as its ending (CONT-4)."""
         self.was_started = True
         self._reach(NodeStatus.STAGE_LOCALIZING)
-        self._launching = asyncio.create_task(self._launch(launch, arguments))
+        self._launching = asyncio.create_task(self._launch(launch, arguments, server))
 
     def stop(self, why: Ending) -> None:
         if self._cause or self.stage == NodeStatus.STAGE_ENDED:
@@ -104,7 +118,9 @@ class Container:
         self.stage = stage
         self._changed()
 
-    async def _launch(self, launch: records.LaunchContext, arguments: Sequence[str]) -> None:
+    async def _launch(
+        self, launch: records.LaunchContext, arguments: Sequence[str], server: ShuffleServer | None
+    ) -> None:
         assignment, pod, control = self.assignment, self._pod, self._wrapper.control
         layout = Layout(control, pod.data, assignment.user, convert.container_id(assignment.container_id))
         try:
@@ -112,13 +128,21 @@ class Container:
                 return self.stop(invalid(f"Could not start: {failure}"))
             for folder in (layout.local_dir, layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)
-            site.write(layout.configuration / site.YARN_SITE, site.yarn_site(assignment.addresses))
+            configuration = Configuration(pod.mounts, pod.configuration)
+            configuration.write(layout.configuration, assignment.addresses)
+            given = {"HADOOP_CONF_DIR": str(layout.configuration)} if configuration.folder else {}
+            if server:
+                given[f"NM_AUX_SERVICE_{shuffle.SERVICE}"] = b64encode(shuffle.metadata(server.address.port)).decode()
             layout.tokens.write_bytes(launch.tokens)
             links = places(launch, layout.file_cache)
-            script = launch_script(layout, pod.node_id, pod.ip, launch.environment, links, launch.command, arguments)
+            script = launch_script(
+                layout, pod.node_id, pod.ip, given, launch.environment, links, launch.command, arguments
+            )
             (control / "launch_container.sh").write_bytes(script.encode())
             self._output = Output(layout.log_dir, control / "output")
-        except OSError as error:
+            if server and shuffle.SERVICE in launch.service_data:
+                self._handover = _hand_over(layout, server, shuffle.secret_in(launch.service_data[shuffle.SERVICE]))
+        except (OSError, Misconfigured) as error:
             return self.stop(invalid(f"Could not start: {error}"))
         self._output.start()
         self._wrapper.start()
@@ -126,9 +150,15 @@ class Container:
 
     async def _fetch(self, launch: records.LaunchContext, cache: Path) -> str:
         """Why it failed, if it did."""
-        command = sys.executable, "-m", "kubeyarn.agent.fetch", cache, self._pod.mounts
+        pod, environment = self._pod, os.environ | {"HADOOP_USER_NAME": self.assignment.user}
+        command = [
+            sys.executable,
+            "-m",
+            "kubeyarn.agent.fetch",
+            *map(str, filter(None, (cache, pod.mounts, pod.configuration))),
+        ]
         fetcher = await asyncio.create_subprocess_exec(
-            *command, stdin=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
+            *command, stdin=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE, env=environment
         )
         try:
             wanted = records.LaunchContext(local_resources=launch.local_resources)
@@ -139,3 +169,11 @@ class Container:
         if fetcher.returncode == 0:
             return ""
         return said.decode(errors="replace") or f"fetching ended with {fetcher.returncode}; raise hadoop.agentMemory"
+
+
+def _hand_over(layout: Layout, server: ShuffleServer, secret: bytes) -> Handover:
+    # A map's files are for its user and group only. So they get the agent's group, as they do a NodeManager's.
+    layout.local_dir.chmod(0o2777)
+    handover = Handover(layout.local_dir, server, layout.container.attempt.application, secret)
+    handover.start()
+    return handover

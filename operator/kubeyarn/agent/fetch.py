@@ -1,6 +1,7 @@
-"""Fetches a container's local resources: python -m kubeyarn.agent.fetch CACHE MOUNTS, with the launch context as input.
+"""Fetches a container's local resources: python -m kubeyarn.agent.fetch CACHE MOUNTS [CONFIGURATION].
 
-It is a process of its own, so that a stop can end it, and its libraries' memory is given back.
+The launch context is its input. It is a process of its own,
+so that a stop can end it, and its libraries' memory is given back.
 """
 
 import shutil
@@ -10,13 +11,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kubeyarn.agent import archives
+from kubeyarn.agent.configuration import Configuration
+from kubeyarn.agent.mounted import Mounted
 from kubeyarn.agent.places import places
-from kubeyarn.agent.sources import Mounted, Web, shown, source_of
+from kubeyarn.agent.sources import Source, shown, source_of
 from kubeyarn.hadoop.proto.records_pb2 import LaunchContext, LocalResource
 
 
-def fetch(resource: LocalResource, target: Path, mounts: Path) -> None:
-    source = source_of(resource.resource, mounts)
+def fetch(resource: LocalResource, target: Path, configuration: Configuration) -> None:
+    source = source_of(resource.resource, configuration)
     if source.changed_at not in (None, resource.timestamp):
         raise ValueError(
             f"it changed on its file system: its time is {source.changed_at}, and {resource.timestamp} was expected"
@@ -30,7 +33,7 @@ def fetch(resource: LocalResource, target: Path, mounts: Path) -> None:
         file = stack.enter_context(source.open())
         if is_tar:
             return archives.untar(file, target)
-        if isinstance(source, Web):  # A zip's index is at its end, and a download cannot seek.
+        if not isinstance(source, Mounted):  # A zip's index is at its end, and a download cannot seek.
             stream, file = file, stack.enter_context(tempfile.TemporaryFile(dir=target.parent))
             shutil.copyfileobj(stream, file)
         if resource.type == LocalResource.TYPE_PATTERN and name.endswith(".jar"):
@@ -40,22 +43,25 @@ def fetch(resource: LocalResource, target: Path, mounts: Path) -> None:
         return archives.unzip(file, target)
 
 
-def _copy(source: Mounted | Web, target: Path) -> None:
+def _copy(source: Source, target: Path) -> None:
     if (children := source.children()) is None:
         with source.open() as file:
             return archives.save(file, target)
     target.mkdir()
     for name, child in children:
+        if name in ("", ".", "..") or "/" in name:
+            raise ValueError(f"its entry {name!r} would land outside its folder")
         _copy(child, target / name)
     return None
 
 
-def main(cache: Path, mounts: Path) -> str | None:
+def main(cache: Path, mounts: Path, folder: Path | None = None) -> str | None:
+    configuration = Configuration(mounts, folder)
     launch = LaunchContext.FromString(sys.stdin.buffer.read())
     for link, target in places(launch, cache).items():
         resource = launch.local_resources[link]
         try:
-            fetch(resource, target, mounts)
+            fetch(resource, target, configuration)
         except Exception as error:  # Each file system and format has its own, and all end the container alike.
             words = f"{type(error).__name__}: {error}".replace(
                 f"{resource.resource.user_info}@", "", bool(resource.resource.user_info)

@@ -27,6 +27,7 @@ class Output(threading.Thread):
         # Opened before `main` runs anything, so that no link of its making can lead elsewhere.
         self._folder = os.open(log_dir, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         self._fifo = fifo
+        self.last_words = ""
         self._files: dict[int, _Followed] = {}  # By inode, so that a rotated file is not shown again.
         self._last_round = threading.Event()
 
@@ -40,6 +41,7 @@ class Output(threading.Thread):
                 is_last = self._last_round.wait(pause)
                 wrote = self._round(sink, whole_lines=not is_last)
                 pause = FIRST_PAUSE_SECONDS if wrote else min(pause * 2, LAST_PAUSE_SECONDS)
+            sink.write(self.last_words.encode())
 
     def _round(self, sink: BinaryIO, *, whole_lines: bool) -> bool:
         wrote, known, self._files = False, self._files, {}

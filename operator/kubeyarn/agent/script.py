@@ -9,14 +9,13 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from kubeyarn.core.ids import ContainerId, NodeId
+from kubeyarn.hadoop.frameworks import ADDRESS_VARIABLES
 
 # The agent cannot see which Java the image has. The first flag lets one that is too old skip the rest.
 _ADD_OPENS = (
     "-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED "
     "--add-exports=java.base/sun.net.dns=ALL-UNNAMED --add-exports=java.base/sun.net.util=ALL-UNNAMED"
 )
-# Frameworks that would advertise a pod's host name, which does not resolve, or inherit their master's address.
-ADDRESS_VARIABLES = ("SPARK_LOCAL_HOSTNAME", "SPARK_LOCAL_IP")
 _REFERENCE = re.compile(r"\$\{?#?([A-Za-z_][A-Za-z0-9_]*)")
 
 
@@ -80,12 +79,13 @@ def launch_script(
     layout: Layout,
     node: NodeId,
     pod_ip: str,
+    given: Mapping[str, str],
     environment: Mapping[str, str],
     links: Mapping[str, Path],
     command: Sequence[str],
     arguments: Sequence[str],
 ) -> str:
-    """`command` and `environment` are shell text in double quotes, as on YARN. `arguments` are taken as written."""
+    """`command` and `environment` are shell text in double quotes, as on YARN. The rest is taken as written."""
 
     def quoted(value: object) -> str:
         return shlex.quote(str(value))
@@ -116,6 +116,7 @@ def launch_script(
         *(f"export {name}={quoted(value)}" for name, value in own.items()),
         f'export JVM_PID="$$" HADOOP_USER_NAME={quoted(layout.user)}',
         f'[ -n "$HADOOP_CONF_DIR" ] || export HADOOP_CONF_DIR={quoted(layout.configuration)}',
+        *(f"export {name}={quoted(value)}" for name, value in given.items()),
         *(f'export {name}="{theirs[name]}"' for name in _in_order(theirs)),
         f"exec {shlex.join(arguments)}" if arguments else f'exec "$BASH" -c "{expanded(" ".join(command), layout)}"',
     ]

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from kubeyarn.agent.container import Container
 from kubeyarn.core.endings import Ending, ExitStatus
-from kubeyarn.hadoop import convert, launches, protocols, tokens
-from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop import convert, launches, protocols, shuffle, tokens
+from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.own_pb2 import Key, NodeStatus
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, NodeStatus, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.server import Server
 
@@ -87,15 +87,32 @@ class NodeService:
                     raise YarnError(f"The container token of {name} has expired; ask for a new container")
                 if container.stage != NodeStatus.STAGE_WAITING or container.ending:
                     raise YarnError(f"Container {name} ended before it was started; ask for a new one")
-                launches.check(launch)
+                claims = tokens.read(Claims, start.container_token.identifier)
+                server = claims.shuffle if claims.HasField("shuffle") else None
+                self._check(launch, server)
             except YarnError as error:
                 answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))
             container.resize(said.resource, said.version)
-            container.start(launch)
+            container.start(launch, server=server)
+            if server:
+                answer.services_meta_data[shuffle.SERVICE] = shuffle.metadata(server.address.port)
             answer.succeeded_requests.append(said.container_id)
         return answer
+
+    def _check(self, launch: records.LaunchContext, server: ShuffleServer | None) -> None:
+        launches.check(launch)
+        if shuffle.SERVICE in launch.service_data and not server:
+            raise InvalidAuxService(
+                f"The auxService:{shuffle.SERVICE} does not exist on this node: see that the chart's shuffle.enabled "
+                "is true, and that the DaemonSet kubeyarn-shuffle has a pod here"
+            )
+        if (image := launches.image_of(launch)) not in (None, own := self.container.assignment.image):
+            raise YarnError(
+                f"{launches.IMAGE} is {str(image)[:512]!r}, but the container's pod already runs {own!r}: "
+                "a job has one image, so give its master the same"
+            )
 
     def _lacks(self, wanted: records.ContainerId) -> YarnError | None:
         name, container = convert.container_id(wanted), self.container

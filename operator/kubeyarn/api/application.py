@@ -8,6 +8,7 @@ from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, Spec, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
 from kubeyarn.api.values import Acl, Amounts, Conditions, Duration, Image, Name, NodeLabel, Priority, Time, between
+from kubeyarn.core.acls import USER_NAME
 from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus
 
 MAX_GROUPS = 32
@@ -167,6 +168,8 @@ class ApplicationSpec(Spec):
     """It is deleted this long after its end. Unset, it stays. May change."""
     application_name: Annotated[str, Field(max_length=MAX_NAME)] | None = None
     """Its name in Hadoop's reports. Unset, the resource's."""
+    user_name: Annotated[str, Field(pattern=USER_NAME)] | None = None
+    """The HADOOP_USER_NAME of its Hadoop containers. It gives no right here. Unset, the end of its owner's name."""
     acls: AclsSpec | None = None
     """Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch it."""
     application_type: Annotated[str, Field(min_length=1, max_length=256)] = "YARN"

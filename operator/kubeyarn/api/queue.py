@@ -1,5 +1,7 @@
 """YarnQueue."""
 
+import re
+from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, WithJsonSchema
@@ -15,6 +17,7 @@ from kubeyarn.api.values import (
     Conditions,
     Duration,
     Image,
+    Memory,
     Name,
     NodeLabel,
     Priority,
@@ -110,6 +113,11 @@ class Submissions(Model):
     """Where they run. Unset, the first served namespace that the queue takes."""
     pod_template: PodTemplate | None = None
     """Their pod template, such as the volume on which clients stage files. It needs `allow` like any other."""
+    images: Annotated[list[Image], Field(max_length=256)] | None = None
+    """The images that a job may choose with YARN_CONTAINER_RUNTIME_DOCKER_IMAGE. A `*` stands for any text."""
+
+    def allows(self, image: str) -> bool:
+        return any(fnmatchcase(image, re.sub(r"([?[])", r"[\1]", pattern)) for pattern in self.images or ())
 
 
 class QueueSpec(Model):
@@ -192,6 +200,8 @@ class QueueSpec(Model):
     """What pod templates may use besides the allow-list. Inherited, as a whole; else nothing."""
     submissions: Submissions | None = None
     """For applications submitted over Hadoop RPC, which cannot say it themselves. Inherited, as a whole."""
+    local_dir_size: Memory | None = None
+    """The disk for a Hadoop container's files, logs and LOCAL_DIRS. Past it, it ends as -109. Inherited; else any."""
     resource_profiles: Annotated[dict[str, Size], Field(max_length=64)] | None = None
     """Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited, as a whole."""
 

@@ -63,6 +63,15 @@ def env(
     folder: Annotated[
         Path | None, typer.Argument(help="Where to write them.", show_default="kubeyarn/hadoop in your config folder")
     ] = None,
+    base: Annotated[
+        Path | None, typer.Option(help="Your YARN cluster's configuration folder. All of it is kept but the addresses.")
+    ] = None,
+    user_name: Annotated[
+        str | None,
+        typer.Option(
+            envvar="HADOOP_USER_NAME", help="Who you and your jobs are to HDFS.", show_default="the end of your name"
+        ),
+    ] = None,
     forward: Annotated[
         str | None,
         typer.Option(
@@ -78,10 +87,16 @@ def env(
 ) -> None:
     """Write a Hadoop configuration and a token for stock tools. Use it as: eval "$(kubeyarn env)"."""
     dialled = None if forward is None else _host_and_port(forward)
-    from kubeyarn.runtime import tasks
+    from kubeyarn.runtime import environment, tasks
 
     folder = folder or Path(typer.get_app_dir("kubeyarn")) / "hadoop"
-    _exit_on(tasks.run(tasks.write_environment(kubeconfig, context, home_namespace, folder, dialled, hours)))
+    _exit_on(
+        tasks.run(
+            tasks.write_environment(
+                kubeconfig, context, home_namespace, environment.Wish(folder, base, dialled, hours, user_name)
+            )
+        )
+    )
 
 
 @app.command("import")

@@ -1,20 +1,48 @@
 """What a launch context may ask for. The operator checks a master's, and an agent its container's."""
 
+from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, YarnError
+from kubeyarn.hadoop.frameworks import WITHOUT_SERVICE
 from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
 from kubeyarn.hadoop.tokens import Credentials
 
 MAX_RESOURCES = 10_000
+_RUNTIME = "YARN_CONTAINER_RUNTIME_"
+_TYPE, IMAGE = f"{_RUNTIME}TYPE", f"{_RUNTIME}DOCKER_IMAGE"
+
+
+def image_of(launch: LaunchContext) -> str | None:
+    """As on YARN, the image counts only with the Docker runtime."""
+    is_docker = launch.environment.get(_TYPE, "").strip() == "docker"
+    return launch.environment.get(IMAGE, "").strip() or None if is_docker else None
+
+
+def _check_runtime(launch: LaunchContext) -> None:
+    runtime = launch.environment.get(_TYPE, "").strip()
+    if runtime not in ("", "default", "docker"):
+        raise YarnError(f"{_TYPE} may be default or docker, and not {runtime[:100]!r}")
+    for name, value in launch.environment.items() if runtime == "docker" else ():
+        if name.startswith(_RUNTIME) and name not in (_TYPE, IMAGE) and value.strip().lower() not in ("", "false"):
+            raise YarnError(
+                f"{name[:200]} is not supported; remove it, and put mounts, ports and the like in the queue's "
+                "spec.submissions.podTemplate"
+            )
+
+
+def _check_service(name: str, data: bytes) -> None:
+    if name != shuffle.SERVICE:
+        instead = "".join(f"; {words}" for start, words in WITHOUT_SERVICE.items() if name.startswith(start))
+        raise InvalidAuxService(f"The auxService:{name[:200]} does not exist: only {shuffle.SERVICE} does{instead}")
+    shuffle.secret_in(data)
 
 
 def check(launch: LaunchContext) -> None:
-    for name in launch.service_data:
-        raise InvalidAuxService(f"The auxService:{name[:200]} does not exist: kubeyarn has no auxiliary services")
+    for name, data in launch.service_data.items():
+        _check_service(name, data)
+    _check_runtime(launch)
     retries = launch.container_retry_context
     if retries.retry_policy != retries.POLICY_NEVER_RETRY and retries.max_retries:
         raise YarnError("container retries are not supported; have the master ask for a new container")
-    if launch.environment.get("YARN_CONTAINER_RUNTIME_TYPE", "default") not in ("", "default"):
-        raise YarnError("YARN_CONTAINER_RUNTIME_TYPE is not supported; the image is the queue's spec.image")
     if len(launch.local_resources) > MAX_RESOURCES:
         raise YarnError(f"a container may have at most {MAX_RESOURCES} local resources; put them in an archive")
     for link, resource in launch.local_resources.items():

@@ -66,3 +66,4 @@ SIGNAL_AT_NODE = Method(NODE, "signalToContainer", calls.SignalRequest, calls.Em
 
 AGENT_REGISTER = Method(TRACKER, "register", own.AgentRegisterRequest, own.AgentRegisterAnswer)
 AGENT_HEARTBEAT = Method(TRACKER, "heartbeat", own.AgentHeartbeatRequest, own.AgentHeartbeatAnswer)
+SWEEP = Method(TRACKER, "sweep", own.Sweep, own.Sweep)

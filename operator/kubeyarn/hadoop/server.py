@@ -35,8 +35,15 @@ PARTING_SECONDS = 1
 Handler = Callable[[bytes, Request], Awaitable[Answer]]
 
 
+# Gets the address and the name of a caller who has no token, and gives an identifier or raises.
+Vouch = Callable[[str, str], Awaitable[bytes]]
+
+
 class Server:
-    def __init__(self, password_of: Callable[[bytes], bytes] | None, hint: str = "") -> None:
+    def __init__(
+        self, password_of: Callable[[bytes], bytes] | None, hint: str = "", vouch: Vouch | None = None
+    ) -> None:
+        self._vouch = vouch
         self._password_of = password_of
         self._hint = hint
         self._max_frame = MAX_FRAME if password_of else MAX_ANONYMOUS_FRAME
@@ -66,7 +73,7 @@ class Server:
             # asyncio logs a traceback for a connection's task that ends as cancelled.
             with suppress(OSError, EOFError, asyncio.CancelledError):
                 if self._peers[peer] <= MAX_CONNECTIONS_PER_PEER:
-                    await self._converse(reader, writer)
+                    await self._converse(peer, reader, writer)
         finally:
             self._writers.remove(writer)
             self._peers[peer] -= 1
@@ -74,14 +81,18 @@ class Server:
                 del self._peers[peer]
             writer.transport.abort()
 
-    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _converse(self, peer: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
             async with asyncio.timeout(HANDSHAKE_SECONDS):
-                handshake = Handshake(await reader.readexactly(frames.PREAMBLE_BYTES), self._password_of, self._hint)
+                preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
+                handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
                 while not handshake.done:
                     frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
                     writer.write(handshake.receive(frame.read(CallHeader), frame))
-            await self._take_calls(handshake.identifier or b"", reader, writer)
+                if (identifier := handshake.identifier) is None:
+                    assert self._vouch is not None
+                    identifier = await self._vouch(peer, handshake.claimed)
+            await self._take_calls(identifier, reader, writer)
         except YarnError as error:
             writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
             if writer.can_write_eof():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
 
 from kubeyarn.hadoop.errors import Misconfigured
@@ -13,6 +14,14 @@ SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 YARN_SITE = "yarn-site.xml"
 MAX_FILE_BYTES = 4 * 2**20
 MAX_SUBSTITUTIONS = 20
+_ELSEWHERE = (
+    "yarn.resourcemanager.",
+    "yarn.client.failover",
+    "yarn.federation.",
+    "yarn.http.policy",
+    "yarn.timeline-service.",
+    "yarn.web-proxy.",
+)
 _VARIABLE = re.compile(r"\$\{([^}$ ]{1,1024})\}")
 
 
@@ -40,6 +49,11 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
     }
 
 
+def redirected(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
+    """A YARN cluster's yarn-site.xml, without what would still lead clients to that cluster."""
+    return {name: value for name, value in theirs.items() if not name.startswith(_ELSEWHERE)} | dict(ours)
+
+
 def write(path: Path, properties: Mapping[str, str]) -> None:
     root = ElementTree.Element("configuration")
     for name, value in properties.items():
@@ -50,9 +64,9 @@ def write(path: Path, properties: Mapping[str, str]) -> None:
     path.write_bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
-def read(path: Path) -> bytes:
+def read(path: Path, opened: IO[bytes] | None = None) -> bytes:
     try:
-        with path.open("rb") as file:
+        with opened or path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Misconfigured(f"{path} cannot be read: {error.strerror}") from error
@@ -61,9 +75,9 @@ def read(path: Path) -> bytes:
     return data
 
 
-def parse(path: Path) -> ElementTree.Element:
+def parse(path: Path, opened: IO[bytes] | None = None) -> ElementTree.Element:
     try:
-        root = ElementTree.fromstring(read(path))
+        root = ElementTree.fromstring(read(path, opened))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
     if root.find(".//{*}include") is not None:

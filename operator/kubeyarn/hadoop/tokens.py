@@ -1,7 +1,6 @@
 """Tokens, and the files that hold them."""
 
 import hmac
-import io
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,6 +9,7 @@ from google.protobuf.message import Message
 from kubeyarn.hadoop.errors import InvalidToken, Malformed
 from kubeyarn.hadoop.frames import M, parse
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.writables import Reader, vint
 
 MASTER_KIND = "YARN_AM_RM_TOKEN"
 NODE_KIND = "NMToken"
@@ -40,28 +40,6 @@ def read(kind: type[M], identifier: bytes) -> M:
         raise InvalidToken("the token is not of the kind that this port takes") from error
 
 
-def _vint(number: int) -> bytes:
-    """Hadoop's own kind of variable-length number, which is not protobuf's."""
-    size = (number.bit_length() + 7) // 8
-    return bytes([number]) if number < 128 else bytes([0x90 - size]) + number.to_bytes(size)
-
-
-class _Reader(io.BytesIO):
-    def exactly(self, size: int) -> bytes:
-        if size > self.getbuffer().nbytes - self.tell():
-            raise ValueError("it ends too soon")
-        return self.read(size)
-
-    def number(self) -> int:
-        [first] = self.exactly(1)
-        if first >= 128 and not 0x8C <= first < 0x90:
-            raise ValueError("a length in it is negative or too large")
-        return first if first < 128 else int.from_bytes(self.exactly(0x90 - first))
-
-    def field(self) -> bytes:
-        return self.exactly(self.number())
-
-
 @dataclass
 class Credentials:
     """The contents of a token file, by alias."""
@@ -72,7 +50,7 @@ class Credentials:
     @classmethod
     def parse(cls, data: bytes) -> Self:
         """Spark pads the file with zeros, so what follows the last secret is ignored."""
-        credentials, reader = cls(), _Reader(data)
+        credentials, reader = cls(), Reader(data)
         if not data:
             return credentials
         try:
@@ -94,14 +72,14 @@ class Credentials:
 
     def __bytes__(self) -> bytes:
         def fields(*values: bytes) -> bytes:
-            return b"".join(_vint(len(value)) + value for value in values)
+            return b"".join(vint(len(value)) + value for value in values)
 
         tokens = [
             fields(alias, token.identifier, token.password, token.kind.encode(), token.service.encode())
             for alias, token in self.tokens.items()
         ]
         secrets = [fields(*pair) for pair in self.secrets.items()]
-        return b"".join([_MAGIC, bytes([_WRITABLE]), _vint(len(tokens)), *tokens, _vint(len(secrets)), *secrets])
+        return b"".join([_MAGIC, bytes([_WRITABLE]), vint(len(tokens)), *tokens, vint(len(secrets)), *secrets])
 
     def add(self, *tokens: Token) -> Self:
         self.tokens |= {token.kind.encode(): token for token in tokens}

@@ -39,6 +39,7 @@ def read_agent_pod(pod: Json, now: float, *, node_lost: str, started: bool) -> R
     elif not exited and not report.ending and (died := agent.get("terminated")):
         why = f"Its agent died ({died.get('reason')}, exit code {died['exitCode']}). {quote(died.get('message'))}"
         report = replace(report, ending=aborted(why.strip()) if started else invalid(why.strip()))
-    if exited and note is None and report.started_at:
+    # A `main` that is deleted before its wrapper has come leaves no note either.
+    if exited and note is None and report.started_at and not is_deleting(pod):
         return replace(report, started_at=report.finished_at)  # It ran, although no heartbeat may have said so.
     return replace(report, phase=Phase.ALLOCATED, started_at=None)

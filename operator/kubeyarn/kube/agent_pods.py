@@ -7,11 +7,18 @@ from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
+from kubeyarn.kube.metadata import CONTAINER_ID, MASTER
 
 AGENT = "agent"
 AGENT_LABEL = f"{GROUP}/agent"
 AUDIENCE = f"{GROUP}/agent"
 PORT = 8041
+# The chart's headless Service of this name, in each namespace, gives the pods that have this label a host name.
+HOSTS, HOST_LABEL = "kubeyarn-hosts", f"{GROUP}/host-name"
+# Only these are safe to share: others, such as PYTHONPATH, would let `main` run code in its agent.
+_S3_VARIABLES = {
+    f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
+}
 _PASSWD = f"{GROUP}/passwd"
 _ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
 _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
@@ -25,6 +32,7 @@ class AgentDefaults:
     pull_policy: str
     tracker: str
     authority: str  # The operator's certificate, which is public.
+    cluster_domain: str = "cluster.local"
 
 
 def refusal(template: Json) -> str:
@@ -61,7 +69,7 @@ def _mount(name: str, path: str, **options: object) -> Json:
     return {"name": _VOLUME_PREFIX + name, "mountPath": path, **options}
 
 
-def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
+def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: str | None = None) -> None:
     """Turns a plain pod, with `main` first, into this shape."""
     spec, main = pod["spec"], pod["spec"]["containers"][0]
     given = spec.get("securityContext", {}) | main.get("securityContext", {})
@@ -75,6 +83,10 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
     ]
     if on_host := spec.get("hostNetwork"):
         spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # Or the operator's name would not resolve.
+    else:
+        _name_the_host(pod, defaults.cluster_domain)
+    variables = main.get("env", ())
+    folders = [each.get("value", "") for each in variables if each["name"] == "HADOOP_CONF_DIR"]
     agent = {
         "name": AGENT,
         "image": defaults.image,
@@ -87,11 +99,13 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
             f"--data={_DATA}",
             f"--mounts={_MOUNTS}",
             f"--token={_TOKEN}/token",
+            *(f"--configuration={each}" for each in folders[-1:] if each.startswith("/") and "$" not in each),
         ],
         "env": [
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
+            *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],
         "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},
         "terminationMessagePolicy": "FallbackToLogsOnError",
@@ -114,11 +128,26 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults) -> None:
         "data": {"emptyDir": {}},
         "token": {"projected": {"sources": [token]}},
     }
+    if local_dir_size:
+        volumes["data"]["emptyDir"]["sizeLimit"] = local_dir_size
+        # So that kube-scheduler finds a node that has it. A limit of the template's own stands for its request.
+        if "ephemeral-storage" not in main["resources"]["limits"]:
+            main["resources"]["requests"].setdefault("ephemeral-storage", local_dir_size)
     if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
         volumes["passwd"] = _name_the_user(pod, user)
         main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
     spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())
     pod["metadata"]["labels"][AGENT_LABEL] = "true"
+
+
+def _name_the_host(pod: Json, cluster_domain: str) -> None:
+    """Masters tell their containers to call them by host name. Others get one on request: each is a write to DNS."""
+    spec, labels = pod["spec"], pod["metadata"]["labels"]
+    searches = spec.setdefault("dnsConfig", {}).setdefault("searches", [])
+    searches.append(f"{HOSTS}.{pod['metadata']['namespace']}.svc.{cluster_domain}")
+    if spec.get("subdomain", HOSTS if MASTER in labels else None) == HOSTS:
+        spec.setdefault("hostname", labels[CONTAINER_ID].replace("_", "-"))
+        spec["subdomain"], labels[HOST_LABEL] = HOSTS, "true"
 
 
 def _name_the_user(pod: Json, user: Json) -> Json:

@@ -1,6 +1,7 @@
 """The operator's secrets. They are made once, so that tokens and running agents outlive a restart."""
 
 import base64
+import hmac
 import secrets
 import ssl
 import tempfile
@@ -15,7 +16,7 @@ from kubeyarn.hadoop.channel import TLS_NAME
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
 
-NAME = "kubeyarn-keys"
+NAME, SHUFFLE = "kubeyarn-keys", "kubeyarn-shuffle"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Keys:
     root: bytes = field(repr=False)
     certificate: bytes
     private_key: bytes = field(repr=False)
+
+    @property
+    def shuffle(self) -> bytes:
+        """It is on every node, so it opens nothing else."""
+        return hmac.digest(self.root, SHUFFLE.encode(), "sha256")
 
     def tls(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -36,9 +42,26 @@ class Keys:
 async def load_keys(client: Client, home: str) -> Keys:
     secret = await client.get(kinds.SECRET, home, NAME)
     if secret is None:
-        data = {name: base64.b64encode(value).decode() for name, value in _new().items()}
+        data = _encoded(_new())
         secret = await client.create(kinds.SECRET, {"metadata": {"namespace": home, "name": NAME}, "data": data})
-    return Keys(*(base64.b64decode(secret["data"][name]) for name in ("root", "tls.crt", "tls.key")))
+    keys = Keys(*(base64.b64decode(secret["data"][name]) for name in ("root", "tls.crt", "tls.key")))
+    await _share(client, home, keys)
+    return keys
+
+
+async def _share(client: Client, home: str, keys: Keys) -> None:
+    """What the shuffle servers mount. A kubelet may read the whole of a Secret that one of its pods uses."""
+    data = _encoded({"key": keys.shuffle, "ca.crt": keys.certificate})
+    secret = await client.get(kinds.SECRET, home, SHUFFLE)
+    if secret and secret.get("data") == data:
+        return
+    if secret:
+        await client.delete_named(kinds.SECRET, home, SHUFFLE)
+    await client.create(kinds.SECRET, {"metadata": {"namespace": home, "name": SHUFFLE}, "data": data})
+
+
+def _encoded(data: dict[str, bytes]) -> dict[str, str]:
+    return {name: base64.b64encode(value).decode() for name, value in data.items()}
 
 
 def _new() -> dict[str, bytes]:

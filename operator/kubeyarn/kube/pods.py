@@ -57,7 +57,13 @@ def size_in_bytes(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode())
 
 
-def build(record: ContainerRecord, image: str, defaults: PodDefaults, full_nodes: Sequence[str] = ()) -> Json:
+def build(
+    record: ContainerRecord,
+    image: str,
+    defaults: PodDefaults,
+    full_nodes: Sequence[str] = (),
+    local_dir_size: str | None = None,
+) -> Json:
     assert record.uid is not None
     launch, template = record.launch, record.owner.spec.pod_template or {}
     spec = _sized_spec(launch, template, defaults)
@@ -100,7 +106,7 @@ def build(record: ContainerRecord, image: str, defaults: PodDefaults, full_nodes
     }
     if record.container.has_agent:
         assert defaults.agent is not None
-        add_agent(pod, defaults.agent_size[MEMORY], defaults.agent)
+        add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, local_dir_size)
     return pod
 
 

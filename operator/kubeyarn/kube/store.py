@@ -15,6 +15,7 @@ from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import Size
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
+from kubeyarn.core.ids import NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
@@ -26,6 +27,7 @@ from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge
 from kubeyarn.kube.submissions import Submissions
+from kubeyarn.kube.templates import MAIN
 from kubeyarn.kube.workqueue import Later
 
 # A right that is taken away still holds for this long.
@@ -48,7 +50,15 @@ async def _as_yarn_errors() -> AsyncIterator[None]:
 
 
 class KubernetesStore:
-    def __init__(self, books: Books, intake: Intake, submissions: Submissions, namespaces: Sequence[str]) -> None:
+    def __init__(
+        self,
+        books: Books,
+        intake: Intake,
+        submissions: Submissions,
+        namespaces: Sequence[str],
+        shuffle_servers: Mapping[str, NodeId],
+    ) -> None:
+        self.shuffle_servers = shuffle_servers
         self.namespaces = namespaces
         self._books = books
         self._intake = intake
@@ -64,6 +74,11 @@ class KubernetesStore:
 
     def spec_of(self, key: str) -> ApplicationSpec:
         return self._books.records.applications[key].spec
+
+    def image_of(self, container: Container) -> str:
+        record = self._books.records.containers.get(container)
+        pod = self._books.pod_of(record) if record else None
+        return next((each["image"] for each in pod["spec"]["containers"] if each["name"] == MAIN), "") if pod else ""
 
     def charge(self, size: Resource, template: Json | None) -> Resource:
         return charge(Launch(resources=Size.of(size)), template, self._books.defaults)
@@ -122,6 +137,13 @@ class KubernetesStore:
                 review = {"metadata": {}, "spec": who | {"resourceAttributes": what}}
                 verdicts[key] = (await self._client.create(kinds.ACCESS_REVIEW, review))["status"]["allowed"]
         return verdicts[key]
+
+    async def runs_at(self, namespace: str, account: str, address: str) -> bool:
+        fields = f"status.podIP={address},spec.serviceAccountName={account},status.phase=Running"
+        async with _as_yarn_errors(), self._reviewing:
+            pages = [page async for page in self._client.pages(kinds.POD, namespace, {"fieldSelector": fields})]
+        # A node's address is also that of whatever passes through the node.
+        return any(not pod["spec"].get("hostNetwork") for page in pages for pod in page["items"])
 
     async def container_of(self, pod_token: str) -> Container | None:
         async with _as_yarn_errors(), self._reviewing:

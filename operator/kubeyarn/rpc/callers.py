@@ -1,5 +1,6 @@
 """Who calls the client port, and what they may do (APP-13)."""
 
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Claims, Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.protocols import Answer, Method, Request
 from kubeyarn.hadoop.server import Server
+from kubeyarn.rpc.gateways import HINT, Gateways
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
@@ -39,7 +41,9 @@ class Callers:
         self._store = store
         self._keyring = keyring
         self._terms = terms
-        self.server = Server(self._password, "Run `kubeyarn env` for a token.")
+        self.server = Server(
+            self._password, HINT, Gateways(terms.gateways, store, keyring).vouch if terms.gateways else None
+        )
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """The token is checked here for every call, since a connection can outlast it."""
@@ -48,6 +52,10 @@ class Callers:
     async def issue(self, user: str, claims: Claims, seconds: int | None) -> Pass:
         if user.startswith(acls.NAMESPACE_OWNER):
             return Pass(refusal=f"names that begin with {acls.NAMESPACE_OWNER} stand for namespaces")
+        if claims.HasField("user_name") and not re.fullmatch(acls.USER_NAME, claims.user_name):
+            return Pass(
+                refusal=f"{claims.user_name[:200]!r} cannot be a HADOOP_USER_NAME: use letters, digits and -_.@$"
+            )
         most = self._terms.token_life
         token = self._keyring.client_token(user, claims, min(seconds or most, most))
         if len(token.identifier) > MAX_IDENTIFIER:

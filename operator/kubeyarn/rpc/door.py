@@ -18,8 +18,8 @@ from kubeyarn.rpc.tracker import Tracker
 
 
 class Door:
-    def __init__(self, cluster: Cluster, store: Store, root_key: bytes, terms: Terms) -> None:
-        keyring, asks = Keyring(root_key, cluster, terms), Asks(cluster, store)
+    def __init__(self, cluster: Cluster, store: Store, root_key: bytes, shuffle_key: bytes, terms: Terms) -> None:
+        keyring, asks = Keyring(root_key, shuffle_key, cluster, terms), Asks(cluster, store)
         self.callers = Callers(cluster, store, keyring, terms)
         self.tracker = Tracker(cluster, store, keyring, terms)
         self._addresses = terms.addresses

@@ -6,7 +6,8 @@ import time
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container, Grant
-from kubeyarn.hadoop import convert, tokens
+from kubeyarn.core.ids import NodeId
+from kubeyarn.hadoop import convert, shuffle, tokens
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
@@ -16,8 +17,9 @@ _CLIENT_TO_MASTER_BYTES = 8
 
 
 class Keyring:
-    def __init__(self, root: bytes, cluster: Cluster, terms: Terms) -> None:
+    def __init__(self, root: bytes, shuffle_key: bytes, cluster: Cluster, terms: Terms) -> None:
         self._root = root
+        self.shuffle_key = shuffle_key
         self._cluster = cluster
         self._roll = terms.key_roll
         # NODE-10: agents get a key this long before tokens are signed with it.
@@ -83,7 +85,7 @@ class Keyring:
         token = tokens.issue(tokens.NODE_KIND, key.secret, identifier, claims, service=str(container.node_id))
         return records.NodeToken(node_id=identifier.node_id, token=token)
 
-    def container_token(self, container: Container) -> Token:
+    def container_token(self, container: Container, server: NodeId | None) -> Token:
         assert container.id is not None and isinstance(container.role, Grant)
         key = self.agent_keys(tokens.CONTAINER_KIND, container)[0]
         identifier = records.ContainerIdentifier(
@@ -101,4 +103,8 @@ class Keyring:
             version=container.version,
             allocation_request_id=container.role.request_id,
         )
-        return tokens.issue(tokens.CONTAINER_KIND, key.secret, identifier, service=str(container.node_id))
+        claims = Claims()
+        if server:
+            claims.shuffle.address.CopyFrom(convert.from_node_id(server))
+            claims.shuffle.permit = shuffle.permit(self.shuffle_key, container.application.id)
+        return tokens.issue(tokens.CONTAINER_KIND, key.secret, identifier, claims, service=str(container.node_id))

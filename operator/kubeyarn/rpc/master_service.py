@@ -159,13 +159,14 @@ class MasterService:
 
     def _granted(self, container: Container) -> records.Container:
         assert container.id is not None and container.node_id is not None and isinstance(container.role, Grant)
+        server = self._store.shuffle_servers.get(container.node or "")
         return records.Container(
             id=convert.from_container_id(container.id),
             node_id=convert.from_node_id(container.node_id),
-            node_http_address=str(container.node_id),
+            node_http_address=str(server or container.node_id),  # Reducers fetch from this host.
             resource=convert.from_resource(container.capability),
             priority=records.Priority(priority=container.priority),
-            container_token=self._keyring.container_token(container),
+            container_token=self._keyring.container_token(container, server),
             execution_type=records.EXECUTION_GUARANTEED,
             allocation_request_id=container.role.request_id,
             version=container.version,

@@ -8,6 +8,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
+from kubeyarn.core.ids import NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
 
@@ -16,11 +17,14 @@ class Store(Protocol):
     """Failures come as YarnErrors."""
 
     namespaces: Sequence[str]
+    shuffle_servers: Mapping[str, NodeId]  # By node.
 
     @property
     def queues(self) -> Mapping[str, QueueSpec]: ...
 
     def spec_of(self, key: str) -> ApplicationSpec: ...
+
+    def image_of(self, container: Container) -> str: ...
 
     def charge(self, size: Resource, template: Json | None) -> Resource:
         """The size of the pod around a container, less its agent."""
@@ -39,6 +43,9 @@ class Store(Protocol):
 
     async def allows(self, user: str, claims: Claims, verb: str, namespace: str) -> bool:
         """Whether Kubernetes lets the user do this to the namespace's YarnApplications."""
+
+    async def runs_at(self, namespace: str, account: str, address: str) -> bool:
+        """Whether the address is that of a pod of this service account."""
 
     async def container_of(self, pod_token: str) -> Container | None:
         """None for a true pod that has no container of ours."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from weakref import WeakValueDictionary
 
 from kubeyarn.api import application as api
@@ -58,7 +59,7 @@ class Submitting:
                 found = entry.mapped(cluster.tree, asked, caller.user, caller.claims.groups)
                 queue, refusal = (found.name, "") if found else self.resolve(asked)
                 self.check_acls(caller, queue)
-                spec, submission = self._spec(context, queue), _submission(caller, context, queue, refusal)
+                spec, submission = self._spec(caller, context, queue), _submission(caller, context, queue, refusal)
                 await self._store.submit(await self.namespace_for(caller, queue), spec, submission)
             await self._store.until(lambda: identity in cluster.by_id and bool(cluster.by_id[identity].stored_state))
 
@@ -87,7 +88,7 @@ class Submitting:
             f'User {caller.user} cannot submit to queue "{queue[:253]}": ' + (NARROW if caller.master_of else why)
         )
 
-    def _spec(self, context: SubmissionContext, queue: str) -> api.ApplicationSpec:
+    def _spec(self, caller: Caller, context: SubmissionContext, queue: str) -> api.ApplicationSpec:
         _check(context)
         lifetime = min((each.timeout for each in context.application_timeouts if each.timeout > 0), default=None)
         validity = math.ceil(context.attempt_failures_validity_interval / 1000)
@@ -102,6 +103,8 @@ class Submitting:
         return api.ApplicationSpec(
             queue=queue,
             node_label=self._label(context, queue),
+            image=self._image(context, queue),
+            user_name=caller.claims.user_name or None,
             pod_template=template,
             master=master,
             unmanaged=not managed,
@@ -119,6 +122,16 @@ class Submitting:
             application_type=context.application_type[:256] or "YARN",
             tags=list(dict.fromkeys(tag.lower() for tag in context.application_tags)) or None,
         )
+
+    def _image(self, context: SubmissionContext, queue: str) -> str | None:
+        image, spec = launches.image_of(context.am_container_spec), self._store.queues.get(queue)
+        if image is None or spec is None or image == spec.image:
+            return None
+        if not re.fullmatch("[!-~]{1,512}", image) or not (spec.submissions or Submissions()).allows(image):
+            raise YarnError(
+                f'queue "{queue}" does not allow the image {image[:512]!r}; see its spec.submissions.images'
+            )
+        return image
 
     def _label(self, holder: Ask | SubmissionContext, queue: str) -> str | None:
         is_named = holder.HasField("node_label_expression")

@@ -4,8 +4,17 @@ import asyncio
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
 
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
+
+
+@dataclass(frozen=True)
+class Gateway:
+    account: tuple[str, str] | None  # Its namespace and name.
+    networks: tuple[IPv4Network | IPv6Network, ...]
+    users: frozenset[str]
+    groups: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Terms:
     stop_grace: int
     linger: int
     time_to_live: int
+    gateways: tuple[Gateway, ...]
 
     async def resolved(self) -> Addresses:
         """The addresses, with the IPs by which Java's clients look for their token."""

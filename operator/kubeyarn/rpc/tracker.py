@@ -1,20 +1,22 @@
 """The operator's end of the agents' channel (NODE-2 to NODE-4, NODE-7, NODE-10)."""
 
 import asyncio
+import hmac
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
 from kubeyarn.api.application import MAX_HOST
+from kubeyarn.core import acls
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.ids import NodeId
 from kubeyarn.core.responses import Responses, next_id
 from kubeyarn.core.states import Phase
-from kubeyarn.hadoop import convert, protocols, site, tokens
-from kubeyarn.hadoop.errors import Retriable, YarnError
+from kubeyarn.hadoop import convert, protocols, shuffle, site, tokens
+from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto import own_pb2 as own
 from kubeyarn.hadoop.proto.records_pb2 import Signal
 from kubeyarn.hadoop.server import Server
@@ -65,6 +67,7 @@ class Tracker:
         self.server = Server(None)  # TLS hides the pod's token, which comes in the register call.
         self.server.offer(protocols.AGENT_REGISTER, self._register)
         self.server.offer(protocols.AGENT_HEARTBEAT, self._heartbeat)
+        self.server.offer(protocols.SWEEP, self._sweep)
 
     def changed(self, container: Container) -> None:
         if link := self._links.get(container):
@@ -88,9 +91,15 @@ class Tracker:
         self._links.pop(link.container, None)
         link.woken.set()
 
+    async def _sweep(self, _: bytes, request: own.Sweep) -> own.Sweep:
+        if not hmac.compare_digest(request.proof.encode(), shuffle.permit(self._keyring.shuffle_key, None).encode()):
+            raise InvalidToken("the caller does not have the key of the Secret kubeyarn-shuffle")
+        held = ((each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications)
+        return own.Sweep(applications=[each for each, known in held if known is None or known.end_stored])
+
     async def _register(self, _: bytes, request: own.AgentRegisterRequest) -> own.AgentRegisterAnswer:
         container = await self._store.container_of(request.pod_token)
-        if container is None or not container.has_agent or _is_let_go(container):
+        if container is None or not container.has_agent or _is_let_go(container) or container.application.removed:
             return own.AgentRegisterAnswer(action=own.ACTION_SHUTDOWN, diagnostics="this pod has no live container")
         if request.version < OLDEST_AGENT:
             why = f"its agent speaks version {request.version}, and the operator needs {OLDEST_AGENT} or later"
@@ -120,10 +129,12 @@ class Tracker:
 
     async def _assignment(self, container: Container, status: own.NodeStatus) -> own.Assignment:
         assert container.id is not None
+        application = container.application
         assignment = own.Assignment(
             container_id=convert.from_container_id(container.id),
             resource=convert.from_resource(container.fallback or container.capability),
-            user=container.application.profile.user,
+            user=self._store.spec_of(application.key).user_name or acls.short_name(application.profile.user),
+            image=self._store.image_of(container),
             addresses=self._terms.addresses,
             stop_grace_seconds=self._terms.stop_grace,
             linger_seconds=self._terms.linger,

@@ -4,10 +4,13 @@ import shlex
 import socket
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from kubeyarn.core.acls import short_name
 from kubeyarn.hadoop import site, tokens
+from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.kube.connection import StartError
@@ -15,9 +18,18 @@ from kubeyarn.kube.connection import StartError
 _MARK = "kubeyarn.written-by"
 
 
-def write(folder: Path, given: Pass, forward: tuple[str, int] | None) -> tuple[str, str]:
+@dataclass(frozen=True)
+class Wish:
+    folder: Path
+    base: Path | None
+    forward: tuple[str, int] | None
+    hours: int | None
+    user_name: str | None
+
+
+def write(wish: Wish, given: Pass) -> tuple[str, str]:
     """Lines for the shell, and a sentence for the user."""
-    folder = folder.resolve()
+    folder, forward = wish.folder.resolve(), wish.forward
     properties, dialled = site.yarn_site(given.addresses) | {_MARK: "kubeyarn env"}, []
     # Spark's master uses the submitter's configuration, so only the client port's address may be the forward's.
     if forward:
@@ -33,12 +45,33 @@ def write(folder: Path, given: Pass, forward: tuple[str, int] | None) -> tuple[s
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
         file.write(bytes(tokens.Credentials().add(given.token)))
     Path(file.name).replace(token_file)
-    site.write(configuration, properties)
-    variables = {"HADOOP_CONF_DIR": folder, "YARN_CONF_DIR": folder, "HADOOP_TOKEN_FILE_LOCATION": token_file}
+    site.write(configuration, site.redirected(_adopt(wish.base.resolve(), folder) if wish.base else {}, properties))
     said = DelegationIdentifier.FromString(given.token.identifier)
+    variables = {
+        "HADOOP_CONF_DIR": folder,
+        "YARN_CONF_DIR": folder,
+        "HADOOP_TOKEN_FILE_LOCATION": token_file,
+        # A client stages its files under this name, and its master looks for them there.
+        "HADOOP_USER_NAME": wish.user_name or short_name(said.owner),
+    }
     until = datetime.fromtimestamp(said.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
     lines = "\n".join(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items())
     return lines, f"The token of {said.owner} lasts until {until}."
+
+
+def _adopt(base: Path, folder: Path) -> dict[str, str]:
+    """Links to the files of a YARN cluster's configuration, and gives what its yarn-site.xml says."""
+    if base == folder or not base.is_dir():
+        raise StartError(f"--base must name a folder of Hadoop's configuration other than {folder}")
+    for file in base.iterdir():
+        link = folder / file.name
+        if file.is_file() and file.name != site.YARN_SITE and (link.is_symlink() or not link.exists()):
+            link.unlink(missing_ok=True)
+            link.symlink_to(file)
+    try:
+        return site.properties(site.parse(base / site.YARN_SITE)) if (base / site.YARN_SITE).exists() else {}
+    except Misconfigured as error:
+        raise StartError(str(error)) from error
 
 
 def _ips(host: str) -> list[str]:

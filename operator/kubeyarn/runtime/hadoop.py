@@ -37,7 +37,13 @@ class HadoopDoor:
 
     def pod_defaults(self) -> PodDefaults:
         hadoop, tracker = self._settings.hadoop, site.address(self._ports.host, self._ports.tracker)
-        agent = AgentDefaults(hadoop.agent_image, hadoop.agent_pull_policy, tracker, self._keys.certificate.decode())
+        agent = AgentDefaults(
+            hadoop.agent_image,
+            hadoop.agent_pull_policy,
+            tracker,
+            self._keys.certificate.decode(),
+            hadoop.cluster_domain,
+        )
         return replace(self._settings.pod_defaults(), agent=agent)
 
     async def serve(self, books: Books, store: KubernetesStore) -> None:
@@ -52,8 +58,9 @@ class HadoopDoor:
             stop_grace=settings.stop_grace_seconds,
             linger=hadoop.agent_linger_seconds,
             time_to_live=hadoop.ttl_after_finished_seconds,
+            gateways=tuple(each.to_gateway() for each in hadoop.proxy_users),
         )
-        door = Door(books.cluster, store, self._keys.root, terms)
+        door = Door(books.cluster, store, self._keys.root, self._keys.shuffle, terms)
         books.dirty.on_container = door.tracker.changed
         await first_to_end(
             door.serve(ports.address, ports.tracker, self._keys.tls(), self.listening),

@@ -25,6 +25,7 @@ from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
+from kubeyarn.kube.shuffle_servers import ShuffleServers
 from kubeyarn.kube.store import KubernetesStore
 from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.together import first_to_end
@@ -101,14 +102,14 @@ class Operator:
         by_us = [Feed(mirrors.nodes), Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID})]
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
-        passes = PassOffice(client, self._post.home)
+        passes, servers = PassOffice(client, self._post.home), ShuffleServers(client, self._post.home)
         if self._post.rpc:
-            by_us.append(passes.feed)
+            by_us += [passes.feed, servers.feed]
         self._feeds = by_kopf + by_us
         self._connection.on_watch_opened = self._note_watch
         await first_to_end(
             lease.keep(),
-            self._serve(client, mirrors, events, by_kopf, passes),
+            self._serve(client, mirrors, events, by_kopf, passes, servers),
             *(feed.watch(settings.watch_seconds) for feed in by_us),
             run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
         )
@@ -119,7 +120,13 @@ class Operator:
                 feed.note_opened()
 
     async def _serve(
-        self, client: Client, mirrors: Mirrors, events: Events, by_kopf: list[Feed], passes: PassOffice
+        self,
+        client: Client,
+        mirrors: Mirrors,
+        events: Events,
+        by_kopf: list[Feed],
+        passes: PassOffice,
+        servers: ShuffleServers,
     ) -> None:
         settings, post = self._settings, self._post
         for feed in self._feeds:
@@ -136,9 +143,10 @@ class Operator:
         if door:
             await submissions.recover(post.namespaces)
         admission, dirty = Admission(books, intake, submissions), books.dirty
+        store = KubernetesStore(books, intake, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(door, epoch.number),
-            *([door.serve(books, KubernetesStore(books, intake, submissions, post.namespaces))] if door else []),
+            *([door.serve(books, store)] if door else []),
             _tick(intake),
             _schedule(books, intake),
             events.send(),

@@ -4,15 +4,17 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from kubeyarn.api.application import MAX_ATTEMPTS
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
+from kubeyarn.core.acls import NAMESPACE_OWNER
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.resources import Resource
 from kubeyarn.kube.connection import StartError
 from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.rpc.terms import Gateway
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
 
@@ -31,6 +33,30 @@ class Amounts(Section):
 
     def to_resource(self) -> Resource:
         return Resource(self.extended, memory=megabytes(self.memory), vcores=self.vcores)
+
+
+class ProxyUser(Section):
+    service_account: Annotated[str, Field(pattern="^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$")] | None = None
+    """The gateway is any pod of this service account, as NAMESPACE/NAME."""
+    addresses: list[IPvAnyNetwork] = []
+    """Or it calls from one of these networks, such as 10.1.2.3/32."""
+    users: Annotated[list[Annotated[str, Field(min_length=1, max_length=256)]], Field(min_length=1)]
+    """Whom it may act for. `*` is every name that does not begin with `system:`."""
+    groups: list[str] = []
+    """The groups that they are then in, for RBAC and ACLs."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.service_account and not self.addresses:
+            raise ValueError("a gateway needs a serviceAccount or addresses")
+        if any(user.startswith(NAMESPACE_OWNER) for user in self.users):
+            raise ValueError(f"names that begin with {NAMESPACE_OWNER} stand for namespaces")
+        return self
+
+    def to_gateway(self) -> Gateway:
+        namespace, _, name = (self.service_account or "").partition("/")
+        account = (namespace, name) if name else None
+        return Gateway(account, tuple(self.addresses), frozenset(self.users), tuple(self.groups))
 
 
 class Hadoop(Section):
@@ -54,6 +80,10 @@ class Hadoop(Section):
     """If false, every holder of a token may see and kill every application."""
     admin_acl: str = " "
     """Who may see and kill every application: users, a space, then groups."""
+    proxy_users: list[ProxyUser] = []
+    """Gateways that may call with no token, for the users listed. See [gateways](migrating.md#gateways)."""
+    cluster_domain: Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9.]{0,100}[a-z0-9])?$")] = "cluster.local"
+    """The cluster's DNS domain, under which masters get their host names."""
     token_seconds: Annotated[int, Field(ge=600)] = 604_800
     """The longest life of a token from `kubeyarn env`."""
     key_roll_seconds: Annotated[int, Field(ge=2)] = 86_400

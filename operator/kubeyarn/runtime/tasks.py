@@ -51,18 +51,12 @@ async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
         await installation.install_crds(Client(session, connection.server))
 
 
-async def write_environment(
-    kubeconfig: Path | None,
-    context: str | None,
-    home: str,
-    folder: Path,
-    forward: tuple[str, int] | None,
-    hours: int | None,
-) -> None:
+async def write_environment(kubeconfig: Path | None, context: str | None, home: str, wish: environment.Wish) -> None:
     connection = Connection(kubeconfig, context)
     async with connection.session() as session:
-        given = await passes.ask_for_pass(Client(session, connection.server), home, hours and hours * 3600)
-    lines, remark = environment.write(folder, given, forward)
+        client, seconds = Client(session, connection.server), wish.hours and wish.hours * 3600
+        given = await passes.ask_for_pass(client, home, seconds, wish.user_name)
+    lines, remark = environment.write(wish, given)
     print(lines)
     print(remark, file=sys.stderr)
 

@@ -19,18 +19,38 @@ ACTION_RESYNC: Action
 ACTION_SHUTDOWN: Action
 
 class Claims(_message.Message):
-    __slots__ = ("groups", "uid", "extra", "attempt", "container")
+    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     UID_FIELD_NUMBER: _ClassVar[int]
     EXTRA_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    USER_NAME_FIELD_NUMBER: _ClassVar[int]
+    SHUFFLE_FIELD_NUMBER: _ClassVar[int]
     groups: _containers.RepeatedScalarFieldContainer[str]
     uid: str
     extra: str
     attempt: _records_pb2.AttemptId
     container: _records_pb2.ContainerId
-    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ...) -> None: ...
+    user_name: str
+    shuffle: ShuffleServer
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ...) -> None: ...
+
+class ShuffleServer(_message.Message):
+    __slots__ = ("address", "permit")
+    ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    PERMIT_FIELD_NUMBER: _ClassVar[int]
+    address: _records_pb2.NodeId
+    permit: str
+    def __init__(self, address: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., permit: _Optional[str] = ...) -> None: ...
+
+class Sweep(_message.Message):
+    __slots__ = ("proof", "applications")
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    APPLICATIONS_FIELD_NUMBER: _ClassVar[int]
+    proof: str
+    applications: _containers.RepeatedCompositeFieldContainer[_records_pb2.ApplicationId]
+    def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ...) -> None: ...
 
 class Submission(_message.Message):
     __slots__ = ("application_id", "user", "launch", "refusal", "queue")
@@ -99,7 +119,7 @@ class NodeStatus(_message.Message):
     def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image")
     CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
@@ -108,6 +128,7 @@ class Assignment(_message.Message):
     LINGER_SECONDS_FIELD_NUMBER: _ClassVar[int]
     LAUNCH_FIELD_NUMBER: _ClassVar[int]
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -116,7 +137,8 @@ class Assignment(_message.Message):
     linger_seconds: int
     launch: _records_pb2.LaunchContext
     arguments: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ...) -> None: ...
+    image: str
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ...) -> None: ...
 
 class AgentRegisterRequest(_message.Message):
     __slots__ = ("version", "pod_token", "node_id", "status")

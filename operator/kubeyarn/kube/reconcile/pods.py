@@ -119,7 +119,9 @@ class PodSteps:
         image = refusals.image_of(record.launch, owner.spec, queue, owner.inherited, books) or ""
         full = books.cluster.capacity.past_override(books.cluster.scheduler.ledger.counted(container.size))
         try:
-            await self._mirror.create(pods.build(record, image, books.defaults, full))
+            await self._mirror.create(
+                pods.build(record, image, books.defaults, full, books.queues.specs[queue].local_dir_size)
+            )
         except ApiError as error:
             message = outcomes.quote(error.message)
             if _QUOTA.search(message):

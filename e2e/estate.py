@@ -1,0 +1,224 @@
+"""What a team brings along from its YARN cluster: a configuration, storage, and a machine to submit from."""
+
+import contextlib
+import secrets
+import subprocess
+import tempfile
+from pathlib import Path
+
+from e2e.kubectl import IMAGE, ROOT, apply, kubectl, wait
+from kubeyarn.hadoop import site
+from tests.support import manifests
+
+# Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
+QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
+JAVA_HOME, HADOOP = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop"
+QUEUE, NAMESERVICE, S3_KEY = "legacy", "warehouse", "test-only"
+FIXTURE = {"kubeyarn.io/e2e": "fixture"}
+LOG4J = """\
+log4j.rootLogger=INFO,out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.target=System.err
+log4j.appender.out.layout=org.apache.log4j.TTCCLayout
+"""
+_SHARED = {"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}
+_FAILOVER = "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
+
+
+def hdfs_site(host):
+    return {
+        "dfs.nameservices": NAMESERVICE,
+        f"dfs.ha.namenodes.{NAMESERVICE}": "first,second",
+        f"dfs.namenode.rpc-address.{NAMESERVICE}.first": f"{host}:8020",
+        f"dfs.namenode.rpc-address.{NAMESERVICE}.second": f"{host}:8021",
+        f"dfs.client.failover.proxy.provider.{NAMESERVICE}": _FAILOVER,
+        "dfs.client.use.datanode.hostname": str(host != "127.0.0.1").lower(),
+        "dfs.replication": "1",
+    }
+
+
+CONFIGURATION = {
+    "core-site.xml": {
+        "fs.defaultFS": f"hdfs://{NAMESERVICE}",
+        "fs.s3a.endpoint": "http://minio.default.svc:9000",
+        "fs.s3a.path.style.access": "true",
+        "fs.s3a.access.key": S3_KEY,
+        "fs.s3a.secret.key": "${env.AWS_SECRET_ACCESS_KEY}",
+    },
+    "hdfs-site.xml": hdfs_site("hdfs.default.svc"),
+    # It still names the cluster that has been switched off.
+    "yarn-site.xml": {
+        "yarn.resourcemanager.ha.enabled": "true",
+        "yarn.resourcemanager.ha.rm-ids": "rm1",
+        "yarn.resourcemanager.hostname.rm1": "localhost",
+        "yarn.application.classpath": f"$HADOOP_CONF_DIR,{HADOOP}/*",
+    },
+    "mapred-site.xml": {
+        "mapreduce.framework.name": "yarn",
+        "mapreduce.job.queuename": QUEUE,
+        "mapreduce.application.classpath": f"{HADOOP}/*",
+        "mapreduce.jobhistory.address": "${unset}",
+        "mapreduce.job.reduce.slowstart.completedmaps": "1",
+        "mapreduce.task.io.sort.mb": "4",
+        "mapreduce.client.completion.pollinterval": "500",
+        "yarn.app.mapreduce.am.resource.mb": "640",
+        **{f"mapreduce.{task}.memory.mb": "512" for task in ("map", "reduce")},
+        **{f"mapreduce.{task}.java.opts": f"-Xmx256m {QUICK}" for task in ("map", "reduce")},
+        "yarn.app.mapreduce.am.command-opts": f"-Xmx384m {QUICK}",
+    },
+}
+
+
+def xml(properties):
+    with tempfile.TemporaryDirectory() as folder:
+        site.write(path := Path(folder, "file"), properties)
+        return path.read_text()
+
+
+def core(kind, name, **fields):
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "labels": FIXTURE | {"app": name}}, **fields}
+
+
+def config_map(name, files, **texts):
+    data = {file: xml(properties) for file, properties in files.items()} | {"log4j.properties": LOG4J}
+    return core("ConfigMap", name, data=data | texts)
+
+
+def pod_spec(config_map, path, **main):
+    variables = {"JAVA_HOME": JAVA_HOME, "HADOOP_CONF_DIR": path, "AWS_SECRET_ACCESS_KEY": S3_KEY}
+    main["env"] = [*({"name": name, "value": value} for name, value in variables.items()), *main.get("env", ())]
+    main["volumeMounts"] = [{"name": "shared", "mountPath": "/shared"}, {"name": "conf", "mountPath": path}]
+    return {
+        "containers": [{"name": "main", **main}],
+        "volumes": [_SHARED, {"name": "conf", "configMap": {"name": config_map}}],
+    }
+
+
+def queue(name=QUEUE, **spec):
+    template = {"spec": pod_spec("hadoop", "/etc/hadoop/conf")}
+    return manifests.queue(name, maxMasterPercent=50, submissions={"podTemplate": template}, **spec)
+
+
+def pod(name, spec):
+    spec["containers"][0]["image"] = IMAGE
+    return core("Pod", name, spec=spec | {"terminationGracePeriodSeconds": 1})
+
+
+def install(*programs):
+    subprocess.run([ROOT / "e2e/opt", *programs], check=True)
+
+
+@contextlib.contextmanager
+def standing(name, *bodies):
+    """`name` is the pod among them that must be ready."""
+    try:
+        apply(*bodies)
+        kubectl("wait", "--for=condition=Ready", f"pod/{name}", "--timeout=240s")
+        yield
+    finally:
+        kubectl("delete", "yapp", "--all")
+        kubectl("delete", "--ignore-not-found", *(f"{body['kind']}/{body['metadata']['name']}" for body in bodies))
+
+
+def server(name, spec, port):
+    spec["containers"][0]["readinessProbe"] = {"tcpSocket": {"port": port}, "periodSeconds": 1}
+    spec["containers"][0]["env"].append({"name": "POD_IP", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
+    return pod(name, spec), core("Service", name, spec={"selector": {"app": name}, "clusterIP": "None"})
+
+
+def hdfs():
+    anywhere = {f"dfs.datanode.{name}.address": "127.0.0.1:0" for name in ("http", "ipc")}
+    daemons = hdfs_site("127.0.0.1") | anywhere
+    daemons |= {
+        f"dfs.namenode.http-address.{NAMESERVICE}.first": "127.0.0.1:9870",
+        f"dfs.namenode.http-address.{NAMESERVICE}.second": "127.0.0.1:9871",
+        "dfs.namenode.name.dir": "/tmp/${nn}",
+        "dfs.namenode.shared.edits.dir": "file:///tmp/edits",
+        "dfs.datanode.address": "127.0.0.1:9866",
+        "dfs.datanode.hostname": "hdfs.default.svc",
+        "dfs.heartbeat.interval": "1",
+    }
+    files = {"core-site.xml": {"fs.defaultFS": f"hdfs://{NAMESERVICE}"}, "hdfs-site.xml": daemons}
+    scripts = {path.name: path.read_text() for path in (ROOT / "e2e/jobs/hdfs").glob("*.*")}
+    spec = pod_spec(
+        "hdfs", "/hdfs", command=["bash", "/hdfs/start.sh"], env=[{"name": "JAVA_TOOL_OPTIONS", "value": QUICK}]
+    )
+    return standing("hdfs", config_map("hdfs", files, **scripts), *server("hdfs", spec, 9866))
+
+
+def minio():
+    variables = {
+        "MINIO_ROOT_USER": S3_KEY,
+        "MINIO_ROOT_PASSWORD": S3_KEY,
+        "MINIO_UPDATE": "off",
+        "MINIO_BROWSER": "off",
+    }
+    script = 'mkdir -p /tmp/data/files && exec /shared/opt/minio/bin/minio server --address "$POD_IP:9000" /tmp/data'
+    env = [{"name": name, "value": value} for name, value in variables.items()]
+    return standing("minio", *server("minio", pod_spec("hadoop", "/conf", command=["sh", "-c", script], env=env), 9000))
+
+
+def edge():
+    """A pod with the team's configuration, as the service account of examples/spark."""
+    kubectl("apply", "-f", "examples/spark/storage.yaml", "-f", "examples/spark/account.yaml")
+    command = ["sh", "-ec", "kubeyarn env conf --base /etc/hadoop/conf >part; mv part env; exec sleep infinity"]
+    probe = {"exec": {"command": ["test", "-e", "/tmp/env"]}, "periodSeconds": 1}
+    spec = pod_spec("hadoop", "/etc/hadoop/conf", command=command, startupProbe=probe, workingDir="/tmp")
+    bodies = config_map("hadoop", CONFIGURATION), queue(), pod("edge", spec | {"serviceAccountName": "gateway"})
+    return standing("edge", *bodies)
+
+
+class Shell:
+    """Commands in that pod, with a folder of the test's own on the shared volume."""
+
+    PRELUDE = f"""
+        set -euo pipefail; . /tmp/env
+        hadoop() {{ $JAVA_HOME/bin/java {QUICK} -cp "$HADOOP_CONF_DIR:{HADOOP}/*" "$@"; }}
+        dfs() {{ hadoop org.apache.hadoop.fs.FsShell "$@"; }}
+    """
+
+    def __init__(self, stack, log):
+        self._stack, self._log = stack, log
+        self.folder = f"/shared/job-{secrets.token_hex(4)}"
+        self.run(f"mkdir -m 777 {self.folder}")
+        stack.callback(self.run, f"rm -rf {self.folder}")
+
+    def _command(self, script):
+        return [
+            ROOT / "e2e/cluster",
+            "exec",
+            "kubectl",
+            "exec",
+            "-i",
+            "edge",
+            "--",
+            "bash",
+            "-c",
+            self.PRELUDE + script,
+        ]
+
+    def run(self, script, stdin="", check=True):
+        result = subprocess.run(
+            self._command(script), input=stdin, capture_output=True, text=True, timeout=600, check=False
+        )
+        assert not check or result.returncode == 0, result.stdout[-3000:] + result.stderr[-6000:]
+        return result
+
+    def start(self, script):
+        process = subprocess.Popen(self._command(script), stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log)
+        self._stack.callback(process.kill)
+        return process
+
+    def lines(self, name):
+        return self.run(f"cat {self.folder}/{name} 2>/dev/null || true").stdout.splitlines()
+
+
+def newest_application(known=()):
+    """The name of the one that has come since."""
+
+    def find():
+        names = kubectl("get", "yapp", "-o", "jsonpath={.items[?(@.status)].metadata.name}").stdout.split()
+        return set(names) - set(known)
+
+    [name] = wait(find)
+    return name

@@ -1,0 +1,13 @@
+# Two NameNodes, of which the second is active, and a DataNode. They listen on loopback; relay.py lets pods reach them.
+set -e
+hadoop() { "$JAVA_HOME/bin/java" -Xmx256m -cp "/hdfs:/shared/opt/hadoop/*" "$@"; }
+namenode() { hadoop "-Dnn=$1" org.apache.hadoop.hdfs.server.namenode.NameNode "-Ddfs.ha.namenode.id=$1" "${@:2}"; }
+namenode first -format -nonInteractive
+cp -r /tmp/first /tmp/second
+namenode first &
+namenode second &
+hadoop org.apache.hadoop.hdfs.server.datanode.DataNode &
+until hadoop org.apache.hadoop.hdfs.tools.DFSHAAdmin -transitionToActive second; do sleep 1; done
+until hadoop org.apache.hadoop.fs.FsShell -put -f /hdfs/start.sh /probe; do sleep 1; done
+hadoop org.apache.hadoop.fs.FsShell -chmod 1777 /
+exec python3 /hdfs/relay.py "$POD_IP" 8020 8021 9866

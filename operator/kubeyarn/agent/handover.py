@@ -1,0 +1,124 @@
+"""Gives each map output to the node's shuffle server as soon as it is whole, so that the pod can go."""
+
+import http.client
+import logging
+import os
+import re
+import stat
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from itertools import chain
+from pathlib import Path
+
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.hadoop import shuffle
+from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
+
+log = logging.getLogger(__name__)
+
+PAUSE_SECONDS, FAILING_PAUSE_SECONDS, CALL_SECONDS = 0.2, 2, 30
+# For a server that is away once the process has ended. MapReduce kills a task that is done and stays for 60 s.
+PATIENCE_SECONDS = 45
+CHUNK = 2**20
+
+
+class _Refused(Exception):
+    def __init__(self, status: int, why: str) -> None:
+        super().__init__(why)
+        self.status = status
+
+
+class Handover(threading.Thread):
+    def __init__(self, local_dir: Path, server: ShuffleServer, application: ApplicationId, secret: bytes) -> None:
+        super().__init__(daemon=True)
+        self.failure = ""
+        # Opened before `main` runs anything, so that no link of its making can lead elsewhere.
+        self._folder = os.open(local_dir, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        self._server = server
+        self._path = f"/applications/{application}"
+        self._secret = secret
+        self._is_open = False
+        self._done: set[str] = set()
+        self._ended = threading.Event()
+
+    def finish(self) -> None:
+        self._ended.set()
+
+    def run(self) -> None:
+        while not self._ended.wait(FAILING_PAUSE_SECONDS if self.failure else PAUSE_SECONDS):
+            self._round()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self._round() and time.monotonic() < deadline:
+            time.sleep(PAUSE_SECONDS)
+
+    def _round(self) -> bool:
+        """Whether nothing is left to try again."""
+        waiting: list[str] = []
+        try:
+            with ExitStack() as stack:
+                outputs = _open(stack, self._folder, shuffle.OUTPUTS, os.O_DIRECTORY)
+                names = [] if outputs is None else os.listdir(outputs)  # noqa: PTH208 (pathlib takes no descriptor)
+                waiting = [name for name in set(names) - self._done if re.fullmatch(shuffle.MAP_NAME, name, re.ASCII)]
+                if not self._is_open:
+                    self._put("", len(self._secret), [self._secret])
+                    self._is_open = True
+                for name in waiting:
+                    self._hand_over(outputs or -1, name)
+        except (OSError, http.client.HTTPException, _Refused) as error:
+            self._is_open, failure = False, str(error) or repr(error)
+            # Room comes only when another application ends, and MapReduce can run the map elsewhere.
+            is_full = isinstance(error, _Refused) and error.status == http.HTTPStatus.INSUFFICIENT_STORAGE
+            if waiting and failure != self.failure:
+                self.failure = failure
+                log.warning("The shuffle server does not take the map output: %s", failure)
+            return is_full or not waiting
+        self.failure = ""
+        return True
+
+    def _hand_over(self, outputs: int, name: str) -> None:
+        with ExitStack() as stack:
+            if (folder := _open(stack, outputs, name, os.O_DIRECTORY)) is None:
+                return
+            index, data = (_open(stack, folder, each) for each in (shuffle.INDEX, shuffle.DATA))
+            if index is None or data is None:
+                return
+            entries = os.pread(index, min(os.fstat(index).st_size, shuffle.MAX_INDEX_BYTES), 0)
+            # A map that merges its spills writes the index before it has flushed the data.
+            if (length := shuffle.data_length(entries)) is None or os.fstat(data).st_size < length:
+                return
+            preamble = shuffle.preamble(entries)
+            self._put(f"/{name}", len(preamble) + length, chain([preamble], _chunks(data, length)))
+        self._done.add(name)
+
+    def _put(self, path: str, length: int, body: Iterable[bytes]) -> None:
+        address = self._server.address
+        connection = http.client.HTTPConnection(address.host, address.port, timeout=CALL_SECONDS)
+        headers = {"Authorization": f"Bearer {self._server.permit}", "Content-Length": str(length)}
+        try:
+            # A server that refuses says so at once, and may not wait for the rest.
+            with suppress(BrokenPipeError, ConnectionResetError):
+                connection.request("PUT", self._path + path, body, headers)
+            answer = connection.getresponse()
+            if answer.status != http.HTTPStatus.NO_CONTENT:
+                raise _Refused(answer.status, answer.read(1024).decode(errors="replace"))
+        finally:
+            connection.close()
+
+
+def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | None:
+    """None for what is not there yet, or is not the plain file or folder that it should be."""
+    try:
+        file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | flags, dir_fd=folder)
+    except PermissionError:
+        raise
+    except OSError:
+        return None
+    stack.callback(os.close, file)
+    return file if flags or stat.S_ISREG(os.fstat(file).st_mode) else None
+
+
+def _chunks(file: int, length: int) -> Iterator[bytes]:
+    for offset in range(0, length, CHUNK):
+        yield os.pread(file, min(CHUNK, length - offset), offset)

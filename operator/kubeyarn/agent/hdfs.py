@@ -1,0 +1,56 @@
+"""Local resources on HDFS, read as the HADOOP_USER_NAME of this process."""
+
+import functools
+import posixpath
+from collections.abc import Iterator
+from typing import IO
+
+from hdfs_native import Client, FileStatus
+
+from kubeyarn.agent.configuration import Configuration
+from kubeyarn.agent.sources import host_of, streamed
+from kubeyarn.hadoop import site
+from kubeyarn.hadoop.proto.records_pb2 import LocalResource
+
+DEFAULT_PORT = 8020
+# Each read is held in memory whole, and the agent has little.
+WINDOW = 4 * 2**20
+
+
+class Hdfs:
+    def __init__(self, client: Client, status: FileStatus) -> None:
+        self._client, self._status = client, status
+
+    @property
+    def changed_at(self) -> int:
+        return self._status.modification_time
+
+    def children(self) -> Iterator[tuple[str, "Hdfs"]] | None:
+        if not self._status.isdir:
+            return None
+        found = self._client.list_status(self._status.path)
+        return ((posixpath.basename(each.path), Hdfs(self._client, each)) for each in found)
+
+    def open(self) -> IO[bytes]:
+        file = self._client.read(self._status.path)
+        starts = range(0, size := len(file), WINDOW)
+        return streamed(file.read_range(start, min(WINDOW, size - start)) for start in starts)
+
+
+def source(url: LocalResource.Url, configuration: Configuration) -> Hdfs:
+    properties, authority = configuration.file_systems, host_of(url)
+    if url.scheme == "hdfs" and url.host and url.port <= 0 and f"dfs.ha.namenodes.{url.host}" not in properties:
+        authority = properties.get(f"dfs.namenode.rpc-address.{url.host}", site.address(url.host, DEFAULT_PORT))
+    client = _client(f"{url.scheme}://{authority}" if authority else None, configuration)
+    try:
+        return Hdfs(client, client.get_file_info(url.file))
+    except OSError as error:
+        if url.port > 0 or configuration.folder or type(error) is not OSError:
+            raise
+        raise OSError(f"{error}. If that is a nameservice, mount hdfs-site.xml at HADOOP_CONF_DIR") from error
+
+
+@functools.cache
+def _client(url: str | None, configuration: Configuration) -> Client:
+    # It is given the properties, since it would follow links in the folder as the agent and not as `main`.
+    return Client(url, configuration.file_systems, config_dir="/dev/null")

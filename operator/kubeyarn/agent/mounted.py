@@ -1,0 +1,67 @@
+"""Files as `main` sees them on its volumes."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+MAX_LINKS = 40
+MAX_DEPTH = 64
+
+
+class Mounted:
+    """A path on the volumes that `main` mounts. The agent has those under `root`, and its own token outside it."""
+
+    def __init__(self, root: Path, path: Path, depth: int = 0) -> None:
+        if depth > MAX_DEPTH:
+            raise ValueError(f"its folders nest more than {MAX_DEPTH} deep")
+        self._root, self._path, self._depth = root, path, depth
+        self._real = self._resolve()
+        if not self._real.exists():
+            raise FileNotFoundError(f"{path} does not exist on a volume that the pod template mounts in `main`")
+
+    @classmethod
+    def has(cls, root: Path, path: Path) -> bool:
+        try:
+            return bool(cls(root, path))
+        except FileNotFoundError:
+            return False
+
+    def _resolve(self) -> Path:
+        """Follows links as `main` would, to whom `root` is the top."""
+        real, left, links = self._root, list(self._path.parts), 0
+        while left:
+            part = left.pop(0)
+            if part.startswith("/") or (part == ".." and real == self._root):
+                real = self._root
+            elif part == "..":
+                real = real.parent
+            elif not (real / part).is_symlink():
+                real /= part
+            elif (links := links + 1) > MAX_LINKS:
+                raise OSError(f"{self._path} has too many levels of links")
+            else:
+                left[:0] = (real / part).readlink().parts
+        return real
+
+    @property
+    def changed_at(self) -> int | None:
+        return self._real.stat().st_mtime_ns // 10**6
+
+    def names(self) -> list[str] | None:
+        return sorted(each.name for each in self._real.iterdir()) if self._real.is_dir() else None
+
+    def children(self) -> Iterator[tuple[str, "Mounted"]] | None:
+        if (names := self.names()) is None:
+            return None
+        return ((name, Mounted(self._root, self._path / name, self._depth + 1)) for name in names)
+
+    def open(self) -> IO[bytes]:
+        if not self._real.is_file():
+            raise OSError(f"{self._path} is not a plain file")
+        file = self._real.open("rb")
+        # Someone on a shared volume could have put a link in its way since it was resolved.
+        if not Path(os.path.realpath(f"/proc/self/fd/{file.fileno()}")).is_relative_to(self._root):
+            file.close()
+            raise PermissionError(f"{self._path} leads outside the mounted volumes")
+        return file

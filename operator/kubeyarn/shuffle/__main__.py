@@ -1,0 +1,76 @@
+"""python -m kubeyarn.shuffle"""
+
+import argparse
+import asyncio
+import logging
+import signal
+import ssl
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from kubeyarn.core.ids import NodeId
+from kubeyarn.hadoop import convert, protocols, shuffle
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.proto.own_pb2 import Sweep
+from kubeyarn.shuffle.outputs import Outputs
+from kubeyarn.shuffle.server import Server
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 3
+# So that a call fits in a frame of the agents' channel.
+SWEPT_AT_ONCE = 500
+
+
+async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
+    """Removes what ended applications left. While the operator is away, everything stays."""
+    tls = ssl.create_default_context(cafile=keys / "ca.crt")
+    held, proof = outputs.applications, shuffle.permit((keys / "key").read_bytes(), None)
+    async with Channel((tracker.host.strip("[]"), tracker.port), "shuffle", tls=tls) as channel:
+        for first in range(0, len(held), SWEPT_AT_ONCE):
+            asked = map(convert.from_application_id, held[first : first + SWEPT_AT_ONCE])
+            for ended in (await channel.call(protocols.SWEEP, Sweep(proof=proof, applications=asked))).applications:
+                await outputs.remove(application := convert.application_id(ended))
+                log.info("Removed the map output of %s", application)
+
+
+async def _serve(flags: argparse.Namespace) -> None:
+    outputs = Outputs(flags.folder, flags.megabytes * 2**20)
+    # The key is read each time, since the kubelet renews the file.
+    server = Server(outputs, (flags.keys / "key").read_bytes, flags.port)
+    runner = web.AppRunner(server.app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, flags.address, flags.port, backlog=1024).start()
+        log.info("Serving %s on port %d", shuffle.SERVICE, flags.port)
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            try:
+                if outputs.applications:
+                    await _sweep(outputs, NodeId.parse(flags.tracker), flags.keys)
+            except (YarnError, OSError) as error:
+                log.warning("The operator does not say which applications have ended: %s", error)
+    finally:
+        await runner.cleanup()
+
+
+async def _main(flags: argparse.Namespace) -> None:
+    serving = asyncio.create_task(_serve(flags))
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
+    with suppress(asyncio.CancelledError):
+        await serving
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="The mapreduce_shuffle service of one node.")
+    parser.add_argument("--tracker", required=True, help="the operator's HOST:PORT")
+    parser.add_argument("--address", required=True, help="to listen on")
+    parser.add_argument("--port", type=int, required=True, help="to listen on")
+    parser.add_argument("--folder", type=Path, required=True, help="where map output is kept")
+    parser.add_argument("--megabytes", type=int, required=True, help="how much is kept at most")
+    parser.add_argument("--keys", type=Path, required=True, help="where the Secret kubeyarn-shuffle is mounted")
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    asyncio.run(_main(parser.parse_args()))

@@ -1,0 +1,108 @@
+"""Agents put map outputs here, and reducers get them as they would from a NodeManager."""
+
+import asyncio
+import hmac
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.hadoop import shuffle
+from kubeyarn.shuffle.outputs import Full, Outputs, Slice
+
+# A map says that it is done before its output has been handed over, so a reducer can be here first.
+ARRIVAL_SECONDS = 20
+_VERSION = {"name": "mapreduce", "version": "1.0.0"}
+_APPLICATION = "/applications/{application:application_[0-9]{1,18}_[0-9]{1,9}}"
+_JOB, _NUMBER = re.compile("job_([0-9]{1,18}_[0-9]{1,9})"), re.compile("[0-9]{1,9}")
+_CHUNK = 2**20
+
+
+class Server:
+    def __init__(self, outputs: Outputs, key: Callable[[], bytes], port: int) -> None:
+        self._outputs = outputs
+        self._key = key
+        self._port = port
+        self.app = web.Application(client_max_size=shuffle.MAX_SECRET + 1, handler_args={"read_bufsize": _CHUNK // 4})
+        self.app.router.add_put(_APPLICATION, self._open)
+        self.app.router.add_put(f"{_APPLICATION}/{{map}}", self._store)
+        self.app.router.add_get("/mapOutput", self._fetch, allow_head=False)
+
+    def _permitted(self, request: web.Request) -> ApplicationId:
+        application = ApplicationId.parse(request.match_info["application"])
+        shown = request.headers.get("Authorization", "").encode(errors="replace")
+        if not hmac.compare_digest(shown, f"Bearer {shuffle.permit(self._key(), application)}".encode()):
+            raise web.HTTPUnauthorized(text=f"only the agents of {application} may do this")
+        return application
+
+    async def _open(self, request: web.Request) -> web.Response:
+        application = self._permitted(request)
+        if not (secret := await request.read()):
+            raise web.HTTPBadRequest(text="the body must be the job's secret")
+        await self._outputs.open(application, secret)
+        return web.Response(status=204)
+
+    async def _store(self, request: web.Request) -> web.Response:
+        application, name = self._permitted(request), request.match_info["map"]
+        if not request.content_length or not re.fullmatch(shuffle.MAP_NAME, name, re.ASCII):
+            raise web.HTTPBadRequest(text="a map needs a length, and a name like an attempt's")
+        if self._outputs.secret(application) is None:
+            raise web.HTTPConflict(text=f"{application} has not been opened here, or has ended")
+        try:
+            await self._outputs.store(application, name, request.content_length, request.content.iter_chunked(_CHUNK))
+        except (Full, OSError) as error:
+            raise web.HTTPInsufficientStorage(text=str(error)) from error
+        return web.Response(status=204)
+
+    async def _fetch(self, request: web.Request) -> web.StreamResponse:
+        application, names, reduce = _asked(request)
+        secret, url_hash = self._outputs.secret(application), request.headers.get("UrlHash", "")
+        if not (proof := secret and shuffle.reply_hash(secret, self._port, request.raw_path, url_hash)):
+            raise web.HTTPUnauthorized(text="the request is not signed by a job that runs", headers=_VERSION)
+        slices = await self._find(application, names, reduce)
+        headers = [
+            shuffle.record_header(name, each.partition, reduce) for name, each in zip(names, slices, strict=True)
+        ]
+        response = web.StreamResponse(headers=_VERSION | {"ReplyHash": proof})
+        response.content_length = sum(map(len, headers)) + sum(each.partition.length for each in slices)
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            for header, each in zip(headers, slices, strict=True):
+                await response.write(header)
+                await _send(request, each)
+        return response
+
+    async def _find(self, application: ApplicationId, names: list[str], reduce: int) -> list[Slice]:
+        slices: list[Slice] = []
+        try:
+            async with asyncio.timeout(ARRIVAL_SECONDS):
+                for name in names:
+                    slices.append(await self._outputs.find(application, name, reduce))
+        except TimeoutError:
+            if self._outputs.is_arriving(application, names[len(slices)]):
+                # Unlike any other error, this does not count towards running the map again.
+                raise web.HTTPTooManyRequests(headers=_VERSION | {"Retry-After": "1000"}) from None
+            raise web.HTTPNotFound(text=f"{names[len(slices)]} is not on this node", headers=_VERSION) from None
+        except (ValueError, OSError) as error:
+            raise web.HTTPNotFound(text=str(error), headers=_VERSION) from error
+        return slices
+
+
+def _asked(request: web.Request) -> tuple[ApplicationId, list[str], int]:
+    if any(request.headers.get(name) != value for name, value in _VERSION.items()):
+        raise web.HTTPBadRequest(text="Incompatible shuffle request version", headers=_VERSION)
+    job, reduce = _JOB.fullmatch(request.query.get("job", "")), _NUMBER.fullmatch(request.query.get("reduce", ""))
+    names = ",".join(request.query.getall("map", ())).split(",")
+    if not job or not reduce or not all(re.fullmatch(shuffle.MAP_NAME, name, re.ASCII) for name in names):
+        raise web.HTTPBadRequest(text="a job, a reduce and maps are needed", headers=_VERSION)
+    return ApplicationId.parse(f"application_{job[1]}"), names, int(reduce[0])
+
+
+async def _send(request: web.Request, part: Slice) -> None:
+    if request.transport is None or request.transport.is_closing():
+        raise ConnectionResetError
+    with await asyncio.to_thread(part.path.open, "rb") as file:
+        if part.partition.length:
+            await asyncio.get_running_loop().sendfile(request.transport, file, part.start, part.partition.length)
