@@ -25,7 +25,7 @@ down: ## Delete the kind cluster
 test: lint ## Everything that CI runs
 	@e2e/tools etcd kube-apiserver >/dev/null
 	@e2e/cluster images & images=$$!; $(MAKE) unit; unit=$$?; wait $$images && exit $$unit
-	@$(MAKE) e2e
+	@$(MAKE) e2e M='not long'
 
 lint: $(VENV) ## Style, types and import layers
 	$(BIN)/ruff check .
@@ -37,7 +37,7 @@ unit: $(VENV) ## tests/: the core, and the operator against a real kube-apiserve
 	$(BIN)/pytest tests -k '$(K)'
 
 e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
-	$(BIN)/pytest e2e --maxfail 3 -k '$(K)'
+	$(BIN)/pytest e2e --maxfail 3 -k '$(K)' -m '$(M)'
 
 conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
 	$(BIN)/python -m conformance

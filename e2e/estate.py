@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from e2e.kubectl import IMAGE, ROOT, apply, kubectl, wait
+from e2e.kubectl import IMAGE, ROOT, apply, get, kubectl, logs, wait
 from kubeyarn.hadoop import site
 from tests.support import manifests
 
@@ -57,7 +57,7 @@ CONFIGURATION = {
         "mapreduce.framework.name": "yarn",
         "mapreduce.job.queuename": QUEUE,
         "mapreduce.application.classpath": f"{HADOOP}/*",
-        "mapreduce.jobhistory.address": "${unset}",
+        "mapreduce.jobhistory.address": "${env.UNSET:-}",  # Hadoop skips a value that is simply empty.
         "mapreduce.job.reduce.slowstart.completedmaps": "1",
         "mapreduce.task.io.sort.mb": "4",
         "mapreduce.client.completion.pollinterval": "500",
@@ -101,11 +101,17 @@ def queue(name=QUEUE, **spec):
 
 def pod(name, spec):
     spec["containers"][0]["image"] = IMAGE
-    return core("Pod", name, spec=spec | {"terminationGracePeriodSeconds": 1})
+    return core("Pod", name, spec=spec | {"terminationGracePeriodSeconds": 1, "restartPolicy": "Never"})
 
 
 def install(*programs):
     subprocess.run([ROOT / "e2e/opt", *programs], check=True)
+
+
+def _is_ready(name):
+    status = get("pod", name)["status"]
+    assert status["phase"] not in ("Succeeded", "Failed"), logs(name)[-6000:]
+    return any(each["ready"] for each in status.get("containerStatuses", ()))
 
 
 @contextlib.contextmanager
@@ -113,7 +119,7 @@ def standing(name, *bodies):
     """`name` is the pod among them that must be ready."""
     try:
         apply(*bodies)
-        kubectl("wait", "--for=condition=Ready", f"pod/{name}", "--timeout=240s")
+        wait(lambda: _is_ready(name), lambda: logs(name)[-6000:])
         yield
     finally:
         kubectl("delete", "yapp", "--all")

@@ -50,7 +50,8 @@ def test_hdfs_files_archives_and_folders_come_through_an_ha_nameservice(shell, h
     check(shell, f"hdfs://{estate.NAMESERVICE}{folder}", times)
 
     direct = master(shell, "true", pack=[f"hdfs://hdfs.default.svc:8021{folder}/pack.zip", times["pack.zip"]])
-    assert direct["exitStatus"] == 0
+    with_port = master(shell, "true", pack=[f"hdfs://{estate.NAMESERVICE}:8020{folder}/pack.zip", times["pack.zip"]])
+    assert (direct["exitStatus"], with_port["exitStatus"]) == (0, 0)
     shell.run(f"HADOOP_USER_NAME=kubeyarn dfs -chown other {folder}")
     denied = master(shell, "true", pack=[f"hdfs://{estate.NAMESERVICE}{folder}/pack.zip", times["pack.zip"]])
     assert "Permission denied: user=gateway" in denied["diagnostics"]

@@ -22,6 +22,7 @@ JOB = {
     "task.class": "Count",
     "task.inputs": "files.in",
     "task.checkpoint.factory": "org.apache.samza.checkpoint.file.FileSystemCheckpointManagerFactory",
+    "task.checkpoint.write.versions": 1,
     "task.transactional.state.restore.enabled": "false",
     "cluster-manager.allocator.sleep.ms": 200,
     "cluster-manager.jobcoordinator.jmx.enabled": "false",
@@ -54,7 +55,7 @@ class Job:
     def send(self, *words):
         """One for each partition."""
         for partition, word in enumerate(words):
-            line = "END" if word is None else f"- {base64.b64encode(word.encode()).decode()}"
+            line = f"- {base64.b64encode(word.encode()).decode()}"
             self.shell.run(f"echo {line} >>{self.shell.folder}/in/{partition}")
 
     def counts(self, *wanted):
@@ -91,7 +92,7 @@ def test_samza_runs_its_containers_and_a_new_master_takes_them_over(shell):
     job.counts("left=1", "right=1", "left=2", "right=2")
     assert job.processors() == before and len(before) == 2
 
-    job.send(None, None)
+    job.send("END", "END")
     ended = {"succeeded": 3, "failed": 1, "aborted": 0}
     status(f"yapp/{job.name}", state="FINISHED", finalStatus="SUCCEEDED", attempt=2, containers=ended)
 

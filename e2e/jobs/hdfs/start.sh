@@ -1,6 +1,7 @@
 # Two NameNodes, of which the second is active, and a DataNode. They listen on loopback; relay.py lets pods reach them.
 set -e
-hadoop() { "$JAVA_HOME/bin/java" -Xmx256m -cp "/hdfs:/shared/opt/hadoop/*" "$@"; }
+mkdir -p /tmp/pages/webapps/{hdfs,datanode,static} # The daemons want these, and their jars have none.
+hadoop() { "$JAVA_HOME/bin/java" -Xmx256m -cp "/hdfs:/tmp/pages:/shared/opt/hadoop/*" "$@"; }
 namenode() { hadoop "-Dnn=$1" org.apache.hadoop.hdfs.server.namenode.NameNode "-Ddfs.ha.namenode.id=$1" "${@:2}"; }
 namenode first -format -nonInteractive
 cp -r /tmp/first /tmp/second

@@ -11,7 +11,7 @@ import org.apache.samza.system.SystemStreamMetadata.SystemStreamPartitionMetadat
 
 /**
  * A Samza system on the shared volume, in place of Kafka. A stream is a folder, a partition a file, and a message a line
- * with its key and value in base64. The line END ends a partition.
+ * with its key and value in base64.
  */
 public class Files implements SystemFactory {
   static Path folder(Config config, String stream) {
@@ -63,9 +63,8 @@ public class Files implements SystemFactory {
           List<String> lines = lines(config, partition);
           for (int offset = next.get(partition); offset < lines.size(); next.put(partition, ++offset)) {
             String[] parts = lines.get(offset).split(" ");
-            found.computeIfAbsent(partition, any -> new ArrayList<>()).add(parts.length == 1
-                ? IncomingMessageEnvelope.buildEndOfStreamEnvelope(partition)
-                : new IncomingMessageEnvelope(partition, "" + offset, decoded(parts[0]), decoded(parts[1])));
+            found.computeIfAbsent(partition, any -> new ArrayList<>()).add(
+                new IncomingMessageEnvelope(partition, "" + offset, decoded(parts[0]), decoded(parts[1])));
           }
         }
         if (found.isEmpty() && timeout > 0) Thread.sleep(100);

@@ -15,6 +15,8 @@ from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 DEFAULT_PORT = 8020
 # Each read is held in memory whole, and the agent has little.
 WINDOW = 4 * 2**20
+# About a minute, which sees a failover through. The default outlasts a master's time to register, and hides the cause.
+_PATIENCE = {"dfs.client.failover.max.attempts": "10", "dfs.client.failover.sleep.max.millis": "8000"}
 
 
 class Hdfs:
@@ -39,13 +41,16 @@ class Hdfs:
 
 def source(url: LocalResource.Url, configuration: Configuration) -> Hdfs:
     properties, authority = configuration.file_systems, host_of(url)
-    if url.scheme == "hdfs" and url.host and url.port <= 0 and f"dfs.ha.namenodes.{url.host}" not in properties:
-        authority = properties.get(f"dfs.namenode.rpc-address.{url.host}", site.address(url.host, DEFAULT_PORT))
+    # Hadoop's FileContext, which MapReduce uses, gives even a nameservice the default port.
+    may_be_nameservice = url.port <= 0 or url.port == DEFAULT_PORT
+    if url.scheme == "hdfs" and url.host and may_be_nameservice:
+        lone = properties.get(f"dfs.namenode.rpc-address.{url.host}", site.address(url.host, DEFAULT_PORT))
+        authority = url.host if f"dfs.ha.namenodes.{url.host}" in properties else lone
     client = _client(f"{url.scheme}://{authority}" if authority else None, configuration)
     try:
         return Hdfs(client, client.get_file_info(url.file))
     except OSError as error:
-        if url.port > 0 or configuration.folder or type(error) is not OSError:
+        if not may_be_nameservice or configuration.folder or type(error) is not OSError:
             raise
         raise OSError(f"{error}. If that is a nameservice, mount hdfs-site.xml at HADOOP_CONF_DIR") from error
 
@@ -53,4 +58,4 @@ def source(url: LocalResource.Url, configuration: Configuration) -> Hdfs:
 @functools.cache
 def _client(url: str | None, configuration: Configuration) -> Client:
     # It is given the properties, since it would follow links in the folder as the agent and not as `main`.
-    return Client(url, configuration.file_systems, config_dir="/dev/null")
+    return Client(url, _PATIENCE | configuration.file_systems, config_dir="/dev/null")
