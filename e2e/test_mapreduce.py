@@ -54,7 +54,7 @@ def test_mapreduce_terasort_is_accepted_by_teravalidate(shell):
     said = shell.run(f"""
         {EXAMPLES} teragen -Dmapreduce.job.maps=2 200000 {folder}/rows 2>&1 | grep -o 'CHECKSUM=.*'
         {EXAMPLES} terasort -Dmapreduce.job.reduces=2 {folder}/rows {folder}/sorted >&2
-        {EXAMPLES} teravalidate {folder}/sorted {folder}/verdict
+        {EXAMPLES} teravalidate {folder}/sorted {folder}/verdict >&2
         dfs -cat '{folder}/verdict/part-*'
     """).stdout.split()
     # Any row out of order would add a line that says "error".

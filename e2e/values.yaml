@@ -10,3 +10,5 @@ settings:
   maxContainer: {memory: 1Ti, vcores: 4}
   hadoop:
     proxyUsers: [{serviceAccount: default/gateway, users: [analyst], groups: [analysts]}]
+# kind's kubelets evict nothing for lack of disk.
+shuffle: {sparePercent: 0}

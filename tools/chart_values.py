@@ -41,6 +41,8 @@ class Shuffle(Section):
     """Whether each node runs the `mapreduce_shuffle` service, which MapReduce needs."""
     size_gi: Annotated[int, Field(ge=1)] = 100
     """How many GiB of map output each keeps at most, on the node's own disk."""
+    spare_percent: Annotated[int, Field(ge=0, le=99)] = 15
+    """How much of that disk each leaves free, so that the kubelet does not evict it."""
     resources: dict[str, Any] = Field(
         default={"requests": {"cpu": "10m", "memory": "64Mi"}, "limits": {"memory": "512Mi"}}
     )

@@ -16,6 +16,7 @@ rpc:
 shuffle:
   enabled: true
   sizeGi: 100
+  sparePercent: 15
   resources:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 512Mi}

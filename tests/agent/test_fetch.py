@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from kubeyarn.agent import s3
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.fetch import fetch
 from kubeyarn.client import Launch, LocalResource
+from kubeyarn.hadoop import site
 
 
 class Pod:
@@ -172,3 +174,19 @@ def test_a_link_in_the_configuration_cannot_reach_the_agents_files(pod):
     (pod.shared / "core-site.xml").symlink_to(pod.folder / "token")
     (pod.shared / "hdfs-site.xml").write_text('<configuration><property name="a" value="${env.PATH}"/></configuration>')
     assert Configuration(pod.mounts, Path("/shared")).file_systems == {"a": "${env.PATH}"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "region"),
+    [
+        ({"endpoint": "s3.eu-west-1.amazonaws.com"}, "eu-west-1"),
+        ({"endpoint": "https://s3-us-gov-east-1.amazonaws.com"}, "us-gov-east-1"),
+        ({"endpoint": "s3.eu-west-1.amazonaws.com", "endpoint.region": "named"}, "named"),
+        ({"endpoint": "store.example"}, None),
+    ],
+)
+def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatch, settings, region):
+    monkeypatch.delenv("AWS_REGION", raising=False)
+    settings |= {"access.key": "unused", "secret.key": "unused"}  # Nothing is sent.
+    site.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
+    assert s3._store("bucket", Configuration(pod.mounts, Path("/shared"))).config.get("region") == region

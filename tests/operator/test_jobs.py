@@ -44,6 +44,7 @@ async def test_a_client_and_its_containers_have_the_same_user_name(hadoop, flags
 
 
 OLD = {"yarn.resourcemanager.ha.enabled": "true", "yarn.application.classpath": "/opt/*"}
+OLD |= {"yarn.resourcemanager.am.max-attempts": "10"}
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def old(hadoop):
 def is_redirected(hadoop, folder):
     properties = site.properties(site.parse(folder / "yarn-site.xml"))
     assert (folder / "core-site.xml").read_text() == "<configuration/>"
-    assert [properties.get(name) for name in OLD] == [None, "/opt/*"]
+    assert [properties.get(name) for name in OLD] == [None, "/opt/*", "10"]
     return properties[site.CLIENT_ADDRESS] == f"127.0.0.1:{hadoop.ports['client']}"
 
 

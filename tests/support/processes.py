@@ -12,7 +12,8 @@ from pathlib import Path
 from tests.support.api import Refused
 from tests.support.kubelet import environment, is_resized, now
 
-_addresses = (f"127.77.{number // 250}.{number % 250 + 1}" for number in itertools.count())
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_addresses = (f"127.77.{_WORKER * 16 + number // 250}.{number % 250 + 1}" for number in itertools.count())
 
 
 def _members(session):

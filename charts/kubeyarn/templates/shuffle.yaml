@@ -9,7 +9,8 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 spec:
   selector: {matchLabels: {{ toJson $selector }}}
-  updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}
+  # A map cannot start on a node that has no server.
+  updateStrategy: {rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}}
   template:
     metadata:
       labels: {{ merge (deepCopy $selector) (include "kubeyarn.labels" . | fromYaml) | toJson }}
@@ -37,6 +38,7 @@ spec:
             - --port=13562
             - --folder=/maps
             - --megabytes={{ mul $gibibytes 1024 }}
+            - --spare-percent={{ int .Values.shuffle.sparePercent }}
             - --keys=/keys
           env: [{name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}]
           ports: [{name: shuffle, containerPort: 13562}]

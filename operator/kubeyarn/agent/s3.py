@@ -1,7 +1,9 @@
 """Local resources in S3, found by the settings of Hadoop's S3A."""
 
 import functools
+import os
 import posixpath
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO, Any
@@ -13,6 +15,7 @@ from kubeyarn.agent.sources import streamed
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
 CHUNK = 2**20
+_REGION = re.compile(r"[.-]([a-z]{2}(?:-[a-z]+)+-[0-9]+)\.(?:vpce\.)?amazonaws\.com")
 _OPTIONS = {
     "access.key": "access_key_id",
     "secret.key": "secret_access_key",
@@ -63,6 +66,8 @@ def _store(bucket: str, configuration: Configuration) -> S3Store:
         options["skip_signature"] = True
     if endpoint := setting("endpoint"):
         scheme, _, host = endpoint.rstrip("/").rpartition("://")
+        if (found := _REGION.search(host)) and "AWS_REGION" not in os.environ:
+            options.setdefault("region", found[1])
         scheme = scheme or ("http" if setting("connection.ssl.enabled").lower() == "false" else "https")
         is_by_host = options["virtual_hosted_style_request"] = setting("path.style.access").lower() != "true"
         options["endpoint"] = f"{scheme}://{f'{bucket}.' if is_by_host else ''}{host}"

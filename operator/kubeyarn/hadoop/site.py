@@ -22,6 +22,8 @@ _ELSEWHERE = (
     "yarn.timeline-service.",
     "yarn.web-proxy.",
 )
+# Masters read the first to know which attempt is their last, and other settings may refer to the second.
+_STILL_TRUE = ("yarn.resourcemanager.am.", "yarn.resourcemanager.hostname")
 _VARIABLE = re.compile(r"\$\{([^}$ ]{1,1024})\}")
 
 
@@ -51,7 +53,9 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
 
 def redirected(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
     """A YARN cluster's yarn-site.xml, without what would still lead clients to that cluster."""
-    return {name: value for name, value in theirs.items() if not name.startswith(_ELSEWHERE)} | dict(ours)
+    return {
+        name: value for name, value in theirs.items() if name.startswith(_STILL_TRUE) or not name.startswith(_ELSEWHERE)
+    } | dict(ours)
 
 
 def write(path: Path, properties: Mapping[str, str]) -> None:

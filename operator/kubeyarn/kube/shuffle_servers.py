@@ -1,11 +1,13 @@
 """Which shuffle server runs on each node: the chart's DaemonSet has one pod there."""
 
+from collections import defaultdict
+
 from kubeyarn.api.model import Json
 from kubeyarn.core.ids import NodeId
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.feeds import Feed
-from kubeyarn.kube.metadata import is_deleting
+from kubeyarn.kube.metadata import is_deleting, uid_of
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.outcomes import is_terminal
 
@@ -18,6 +20,7 @@ def _slim(pod: Json) -> Json:
     is_there = ip and ports and not is_deleting(pod) and not is_terminal(pod)
     return {
         "metadata": {name: pod["metadata"].get(name) for name in ("namespace", "name", "uid", "resourceVersion")},
+        "created": pod["metadata"]["creationTimestamp"],
         "node": pod["spec"].get("nodeName"),
         "address": NodeId(ip, ports[0]["containerPort"]) if is_there else None,
     }
@@ -26,12 +29,20 @@ def _slim(pod: Json) -> Json:
 class ShuffleServers:
     def __init__(self, client: Client, home: str) -> None:
         self.by_node: dict[str, NodeId] = {}
+        self._pods: defaultdict[str, dict[str, Json]] = defaultdict(dict)
         mirror = Mirror(client, kinds.POD, _slim)
         mirror.listen(self._changed)
         self.feed = Feed(mirror, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
 
     def _changed(self, old: Json | None, new: Json | None) -> None:
-        if old and old["address"] and self.by_node.get(old["node"]) == old["address"]:
-            del self.by_node[old["node"]]
+        """During an upgrade a node has two, and the newer one will stay."""
+        body = new or old or {}
+        pods = self._pods[node := body["node"]]
+        pods.pop(uid_of(body), None)
         if new and new["address"]:
-            self.by_node[new["node"]] = new["address"]
+            pods[uid_of(new)] = new
+        if pods:
+            self.by_node[node] = max(pods.values(), key=lambda each: each["created"])["address"]
+        else:
+            del self._pods[node]
+            self.by_node.pop(node, None)

@@ -19,7 +19,7 @@ from kubeyarn.core.ids import NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
-from kubeyarn.kube import kinds, moves
+from kubeyarn.kube import kinds, moves, refusals
 from kubeyarn.kube.agent_pods import AUDIENCE
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
@@ -27,7 +27,6 @@ from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge
 from kubeyarn.kube.submissions import Submissions
-from kubeyarn.kube.templates import MAIN
 from kubeyarn.kube.workqueue import Later
 
 # A right that is taken away still holds for this long.
@@ -65,6 +64,7 @@ class KubernetesStore:
         self._submissions = submissions
         self._client = books.mirrors.applications.client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
+        self._looking_up = asyncio.Semaphore(2)  # Apart, so that callers with no token cannot hold up agents.
         self._verdicts: dict[tuple[str, bytes, str, str], bool] = {}
         self._verdicts_from = 0.0
 
@@ -76,9 +76,11 @@ class KubernetesStore:
         return self._books.records.applications[key].spec
 
     def image_of(self, container: Container) -> str:
-        record = self._books.records.containers.get(container)
-        pod = self._books.pod_of(record) if record else None
-        return next((each["image"] for each in pod["spec"]["containers"] if each["name"] == MAIN), "") if pod else ""
+        """As it was asked for. A webhook may have changed the pod's."""
+        record, queue = self._books.records.containers.get(container), container.application.queue
+        if record is None or queue not in self.queues:
+            return ""
+        return refusals.image_of(record.launch, record.owner.spec, queue, record.owner.inherited, self._books) or ""
 
     def charge(self, size: Resource, template: Json | None) -> Resource:
         return charge(Launch(resources=Size.of(size)), template, self._books.defaults)
@@ -140,7 +142,7 @@ class KubernetesStore:
 
     async def runs_at(self, namespace: str, account: str, address: str) -> bool:
         fields = f"status.podIP={address},spec.serviceAccountName={account},status.phase=Running"
-        async with _as_yarn_errors(), self._reviewing:
+        async with _as_yarn_errors(), self._looking_up:
             pages = [page async for page in self._client.pages(kinds.POD, namespace, {"fieldSelector": fields})]
         # A node's address is also that of whatever passes through the node.
         return any(not pod["spec"].get("hostNetwork") for page in pages for pod in page["items"])

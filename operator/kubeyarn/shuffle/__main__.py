@@ -38,7 +38,7 @@ async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
 
 
 async def _serve(flags: argparse.Namespace) -> None:
-    outputs = Outputs(flags.folder, flags.megabytes * 2**20)
+    outputs = Outputs(flags.folder, flags.megabytes * 2**20, flags.spare_percent / 100)
     # The key is read each time, since the kubelet renews the file.
     server = Server(outputs, (flags.keys / "key").read_bytes, flags.port)
     runner = web.AppRunner(server.app, access_log=None, shutdown_timeout=1)
@@ -71,6 +71,7 @@ if __name__ == "__main__":
     parser.add_argument("--port", type=int, required=True, help="to listen on")
     parser.add_argument("--folder", type=Path, required=True, help="where map output is kept")
     parser.add_argument("--megabytes", type=int, required=True, help="how much is kept at most")
+    parser.add_argument("--spare-percent", type=int, default=0, help="how much of the disk stays free")
     parser.add_argument("--keys", type=Path, required=True, help="where the Secret kubeyarn-shuffle is mounted")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     asyncio.run(_main(parser.parse_args()))

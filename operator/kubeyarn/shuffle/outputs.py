@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import tempfile
+import uuid
 from collections import Counter
 from collections.abc import AsyncIterable
 from contextlib import suppress
@@ -26,16 +27,18 @@ class Slice(NamedTuple):
 
 
 class Outputs:
-    def __init__(self, folder: Path, size: int) -> None:
+    def __init__(self, folder: Path, size: int, spare: float) -> None:
+        """`spare` is the share of the disk that stays free."""
         self._folder = folder
-        self._size = size
+        self._size, self._spare = size, spare
+        self._arriving_bytes = 0
         self._secrets: dict[ApplicationId, bytes] = {}
         self._used: Counter[ApplicationId] = Counter()
         self._arriving: Counter[Path] = Counter()
         self._arrived = asyncio.Condition()
         # What an earlier run of this container left is still wanted.
         for each in list(folder.iterdir()):
-            if not (each / _SECRET).exists():
+            if each.name.startswith(_PART) or not (each / _SECRET).exists():
                 shutil.rmtree(each, ignore_errors=True)
                 continue
             application = ApplicationId.parse(each.name)
@@ -61,34 +64,40 @@ class Outputs:
             self._secrets[application] = secret
 
     async def remove(self, application: ApplicationId) -> None:
-        if self._secrets.pop(application, None) is None:
-            return
-        del self._used[application]
-        doomed = Path(tempfile.mkdtemp(dir=self._folder))
-        (self._folder / str(application)).rename(doomed / "maps")
-        await asyncio.to_thread(shutil.rmtree, doomed)
+        """It makes nothing new, since the disk may be full."""
+        if application in self._secrets:
+            doomed = (self._folder / str(application)).rename(self._folder / f"{_PART}{uuid.uuid4()}")
+            del self._secrets[application], self._used[application]
+            await asyncio.to_thread(shutil.rmtree, doomed)
 
-    async def store(self, application: ApplicationId, name: str, length: int, chunks: AsyncIterable[bytes]) -> None:
-        path = self._folder / str(application) / name
-        if path.exists():
-            return  # The answer to an earlier try was lost.
-        if self._used.total() + length > self._size:
+    def _check_room(self, length: int) -> None:
+        if self._used.total() + self._arriving_bytes + length > self._size:
             raise Full(
                 f"this node keeps at most {self._size // 2**20} MiB of map output; raise the chart's shuffle.sizeGi"
             )
-        self._used[application] += length
+        disk = shutil.disk_usage(self._folder)
+        if disk.free - length < disk.total * self._spare:
+            raise Full(f"less than {self._spare:.0%} of this node's disk would be free (shuffle.sparePercent)")
+
+    async def store(self, application: ApplicationId, name: str, length: int, chunks: AsyncIterable[bytes]) -> None:
+        """Room is taken as the bytes come, so a length that is only claimed keeps nobody out."""
+        path, taken = self._folder / str(application) / name, 0
+        if path.exists():
+            return  # The answer to an earlier try was lost.
+        self._check_room(length)
         self._arriving[path] += 1
         try:
             with tempfile.NamedTemporaryFile(dir=path.parent, prefix=_PART) as part:
                 async for chunk in chunks:
+                    self._check_room(len(chunk))
+                    taken, self._arriving_bytes = taken + len(chunk), self._arriving_bytes + len(chunk)
                     await asyncio.to_thread(part.write, chunk)
                 part.flush()
                 with suppress(FileExistsError):
-                    os.link(part.name, path)
-                    length = 0
+                    os.link(part.name, path)  # It fails if the application was removed meanwhile.
+                    self._used[application] += taken
         finally:
-            if application in self._used:
-                self._used[application] -= length
+            self._arriving_bytes -= taken
             self._arriving -= Counter([path])
             async with self._arrived:
                 self._arrived.notify_all()

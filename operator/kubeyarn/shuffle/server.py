@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 import re
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 from aiohttp import web
@@ -14,6 +14,7 @@ from kubeyarn.shuffle.outputs import Full, Outputs, Slice
 
 # A map says that it is done before its output has been handed over, so a reducer can be here first.
 ARRIVAL_SECONDS = 20
+SILENCE_SECONDS = 60
 _VERSION = {"name": "mapreduce", "version": "1.0.0"}
 _APPLICATION = "/applications/{application:application_[0-9]{1,18}_[0-9]{1,9}}"
 _JOB, _NUMBER = re.compile("job_([0-9]{1,18}_[0-9]{1,9})"), re.compile("[0-9]{1,9}")
@@ -51,7 +52,7 @@ class Server:
         if self._outputs.secret(application) is None:
             raise web.HTTPConflict(text=f"{application} has not been opened here, or has ended")
         try:
-            await self._outputs.store(application, name, request.content_length, request.content.iter_chunked(_CHUNK))
+            await self._outputs.store(application, name, request.content_length, _body(request))
         except (Full, OSError) as error:
             raise web.HTTPInsufficientStorage(text=str(error)) from error
         return web.Response(status=204)
@@ -88,6 +89,11 @@ class Server:
         except (ValueError, OSError) as error:
             raise web.HTTPNotFound(text=str(error), headers=_VERSION) from error
         return slices
+
+
+async def _body(request: web.Request) -> AsyncIterator[bytes]:
+    while chunk := await asyncio.wait_for(request.content.read(_CHUNK), SILENCE_SECONDS):
+        yield chunk
 
 
 def _asked(request: web.Request) -> tuple[ApplicationId, list[str], int]:

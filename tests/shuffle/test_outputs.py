@@ -1,0 +1,49 @@
+import asyncio
+
+import pytest
+
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.kube.shuffle_servers import ShuffleServers
+from kubeyarn.shuffle.outputs import Full, Outputs
+
+FIRST, SECOND = ApplicationId(1, 1), ApplicationId(1, 2)
+
+
+async def body(size, then=None):
+    yield bytes(size)
+    if then:
+        await then.wait()
+
+
+async def test_only_bytes_that_have_come_take_room_and_a_reopened_application_gets_none_back(tmp_path):
+    outputs, go = Outputs(tmp_path, 1000, 0), asyncio.Event()
+    for application in (FIRST, SECOND):
+        await outputs.open(application, b"secret")
+    stalled = asyncio.create_task(outputs.store(FIRST, "map", 1000, body(100, go)))
+    await asyncio.sleep(0)
+    await outputs.store(SECOND, "map", 900, body(900))
+    await outputs.open(FIRST, b"another")
+    go.set()
+    with pytest.raises(FileNotFoundError):
+        await stalled
+    with pytest.raises(Full, match="sizeGi"):
+        await outputs.store(FIRST, "map", 101, body(101))
+    await outputs.store(FIRST, "map", 100, body(100))
+
+
+async def test_part_of_the_disk_stays_free(tmp_path):
+    await (outputs := Outputs(tmp_path, 1000, 1)).open(FIRST, b"secret")
+    with pytest.raises(Full, match="sparePercent"):
+        await outputs.store(FIRST, "map", 1, body(1))
+
+
+def test_while_a_node_has_two_servers_the_newer_one_counts():
+    servers = ShuffleServers(None, "home")
+    for version, (name, day, phase) in enumerate(
+        [("old", 1, "Running"), ("new", 2, "Running"), ("old", 1, "Running"), ("old", 1, "Succeeded")]
+    ):
+        metadata = {"namespace": "home", "name": name, "uid": name, "resourceVersion": version}
+        spec = {"nodeName": "node", "containers": [{"ports": [{"containerPort": 1}]}]}
+        pod = {"metadata": metadata | {"creationTimestamp": f"2030-01-0{day}T00:00:00Z"}, "spec": spec}
+        servers.feed.hear("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
+        assert servers.by_node["node"].host == ("new" if version else "old")
