@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import agent_memory, plain_burst, schedule_growth, shuffle_handover
+from bench import agent_memory, plain_burst, schedule_growth, shuffle_handover, web_load
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.connection import Connection
 
@@ -28,6 +28,8 @@ ROWS: dict[str, tuple[Callable[[], tuple[float, float]], str, float]] = {
     "agent_memory": (agent_memory.measure, "ours", agent_memory.TARGET_MB),
     "schedule_growth": (schedule_growth.measure, "ratio", schedule_growth.TARGET),
     "shuffle_handover": (shuffle_handover.measure, "ratio", shuffle_handover.TARGET),
+    "web_heartbeat": (web_load.heartbeat, "ratio", web_load.HEARTBEAT_TARGET),
+    "web_page": (web_load.page, "ratio", web_load.PAGE_TARGET),
 }
 
 
@@ -38,7 +40,7 @@ def main(word: str = "") -> bool:
             ours, baseline = measure()
             row = results[name] = {
                 "ratio": round(ours / baseline, 3),
-                "ours": round(ours, 3),
+                "ours": round(ours, 4),
                 "baseline": round(baseline, 3),
             }
             print(f"{name}: {row}; {figure} may be at most {target}")
@@ -48,4 +50,5 @@ def main(word: str = "") -> bool:
     return missed
 
 
-sys.exit(main(*sys.argv[1:]))
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

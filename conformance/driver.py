@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from conformance.suite import Plan
 
@@ -29,7 +30,12 @@ OVERRIDE = f"memory={OVERRIDE_MB}Mi,vcores={OVERRIDE_VCORES}"
 Actions = Mapping[str, Callable[[], object]]
 
 
-def drive(python: Sequence[str], plan: Plan, actions: Actions) -> dict[str, str]:
+class Result(NamedTuple):
+    word: str
+    shapes: set[str]  # Of its REST answers.
+
+
+def drive(python: Sequence[str], plan: Plan, actions: Actions) -> dict[str, Result]:
     """`python` is a command for an interpreter that can import this package."""
     results, pipe = {}, subprocess.PIPE
     command = [*python, "-m", "conformance.suite", json.dumps(asdict(plan))]
@@ -41,7 +47,7 @@ def drive(python: Sequence[str], plan: Plan, actions: Actions) -> dict[str, str]
                 print(file=suite.stdin, flush=True)
                 continue
             said = json.loads(line)
-            results[said["rule"]] = said["result"]
+            results[said["rule"]] = Result(said["result"], set(said["shapes"]))
             print(f"{said['rule']:9}{said['result']:8}{said['why']}", flush=True)
     if suite.returncode:
         raise SystemExit(f"the suite ended with exit code {suite.returncode}")

@@ -15,7 +15,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from conformance.rules import allocation, applications, containers, masters, nodes, placement, queues, resizes, restarts
+from conformance.rest import Rest
+from conformance.rules import (
+    allocation,
+    applications,
+    containers,
+    masters,
+    nodes,
+    placement,
+    queues,
+    resizes,
+    rest,
+    restarts,
+)
 from conformance.target import Departure, Target
 from kubeyarn.client import Configuration, YarnClient
 
@@ -45,7 +57,7 @@ def rules_of(*modules: ModuleType) -> dict[str, Rule]:
     return {name.upper().replace("_", "-"): rule for name, rule in found if re.fullmatch("[a-z]+_[0-9]+", name)}
 
 
-STEADY = rules_of(applications, masters, allocation, placement, containers, resizes, queues)
+STEADY = rules_of(applications, masters, allocation, placement, containers, resizes, queues, rest)
 DISTURBING, RESTARTING = rules_of(nodes), rules_of(restarts)
 RULES = STEADY | DISTURBING | RESTARTING
 
@@ -58,7 +70,17 @@ async def _admin(action: str) -> None:
 async def _check(plan: Plan, name: str, admin: Callable[[str], Awaitable[None]] = _admin) -> None:
     users = (YarnClient(Configuration.from_environment(each)) for each in (plan.owner, plan.stranger))
     async with next(users) as yarn, next(users) as stranger:
-        target = Target(yarn, stranger, plan.stranger_name, plan.queue, Path(plan.shared), plan.node, admin)
+        target = Target(
+            yarn,
+            stranger,
+            plan.stranger_name,
+            plan.queue,
+            Path(plan.shared),
+            plan.node,
+            admin,
+            Rest(plan.owner),
+            Rest(plan.stranger),
+        )
         try:
             async with asyncio.timeout(RULE_SECONDS):
                 await RULES[name](target)
@@ -67,7 +89,9 @@ async def _check(plan: Plan, name: str, admin: Callable[[str], Awaitable[None]] 
             result, why = "differs", str(departure)
         except Exception:
             result, why = "fail", traceback.format_exc()
-        print(json.dumps({"rule": name, "result": result, "why": why}), flush=True)
+        print(
+            json.dumps({"rule": name, "result": result, "why": why, "shapes": sorted(target.rest.shapes)}), flush=True
+        )
         await target.clean_up()
 
 

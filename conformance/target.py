@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from conformance.rest import Rest
 from kubeyarn.client import (
     ApplicationId,
     ApplicationReport,
@@ -107,6 +108,8 @@ class Target:
     shared: Path
     node: str
     admin: Callable[[str], Awaitable[None]]
+    rest: Rest
+    strangers_rest: Rest
     submitted: list[ApplicationId] = field(default_factory=list)
     channels: list[Channel] = field(default_factory=list)
 

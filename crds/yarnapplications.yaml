@@ -54,6 +54,7 @@ spec:
     - jsonPath: .spec.queue
     - jsonPath: .status.queue
     - jsonPath: .status.state
+    - jsonPath: .status.applicationId
     schema:
       openAPIV3Schema:
         type: object
@@ -3816,6 +3817,38 @@ spec:
                   type: integer
                 type: object
                 description: The part of that which was held by containers that were preempted.
+              preempted:
+                required:
+                - masters
+                - tasks
+                - resources
+                type: object
+                description: The containers that were preempted.
+                properties:
+                  masters:
+                    description: How many masters.
+                    type: integer
+                  tasks:
+                    description: How many others.
+                    type: integer
+                  resources:
+                    required:
+                    - memory
+                    - vcores
+                    type: object
+                    description: What they held, in all.
+                    properties:
+                      memory:
+                        description: Memory, in Mi.
+                        type: string
+                      vcores:
+                        description: Virtual cores.
+                        type: integer
+                      extended:
+                        additionalProperties:
+                          type: integer
+                        type: object
+                        description: Extended resources by name.
               endingsCounted:
                 description: The highest `endingNumber` of a YarnContainer that these counts include.
                 type: integer

@@ -3,6 +3,7 @@ import contextlib
 import pytest
 
 from e2e import estate
+from e2e.browser import chromium
 from e2e.kubectl import apply, kubectl, leftovers, wait
 
 
@@ -42,6 +43,12 @@ def hdfs(edge):
     estate.install("hadoop")
     with estate.hdfs():
         yield
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ def outdate_the_queue_crd():
         ("settings.leaseSecs=1", "leaseSecs"),
         ("settings.capacity.memory=512m", "capacity"),
         ("image.pullPolicy=Sometimes", "pullPolicy"),
+        ("logs.url=s3://bucket,logs.volume.hostPath.path=/logs", "set one"),
         ("namespaces={kubeyarn-system}", "the operator's own"),
     ],
 )
@@ -45,6 +46,15 @@ def test_chart_without_rpc_has_none_of_its_ports_or_rights():
     for value in ("rpc.enabled=false", "rpc=null"):
         rendered = helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", value).stdout
         assert not [word for word in ("8032", "secrets", "NetworkPolicy", "tokenreviews") if word in rendered]
+
+
+def test_chart_offers_a_service_monitor_alerts_and_a_dashboard():
+    values = "metrics.serviceMonitor=true,metrics.alerts=true,metrics.dashboard=true,metrics.labels.release=mine"
+    rendered = yaml.safe_load_all(helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", values).stdout)
+    made = {each["kind"]: each for each in rendered if each and each["metadata"]["labels"].get("release") == "mine"}
+    assert made["ServiceMonitor"]["spec"]["endpoints"] == [{"port": "metrics"}]
+    assert made["PrometheusRule"]["spec"] == yaml.safe_load((ROOT / "charts/kubeyarn/files/alerts.yaml").read_text())
+    assert json.loads(made["ConfigMap"]["data"]["kubeyarn.json"])["uid"] == "kubeyarn"
 
 
 def test_chart_is_clean_and_runs_under_pod_security_restricted():
@@ -105,6 +115,7 @@ def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
     container("deleted", state="RUNNING")
     try:
         helm("uninstall", "kubeyarn", *HOME, "--timeout=3m")
+        assert get("pvc/kubeyarn-logs", *HOME)["status"]["phase"] == "Bound"
         assert [each["metadata"]["name"] for each in items("pods,ycon") if each["metadata"].get("finalizers")] == []
         kubectl("delete", "yapp/deleted")
         wait(lambda: not any("deleted" in name for name in leftovers()), leftovers)

@@ -54,7 +54,7 @@ def test_yarn_cli_lists_changes_signals_and_kills(shell, temporary):
     identity, attempt = map(status(f"yapp/{name}", containers={"running": 3}).get, ("applicationId", "attemptId"))
 
     assert re.search(
-        rf"{identity}\s+Sleeper\s+YARN\s+\S+:gateway\s+{estate.QUEUE}\s+RUNNING", yarn("application", "-list")
+        rf"{identity}\s+Sleeper\s+YARN\s+\S+/gateway\s+{estate.QUEUE}\s+RUNNING", yarn("application", "-list")
     )
     assert re.search(rf"{attempt}\s+RUNNING\s+container_\S+_000001", yarn("applicationattempt", f"-list {identity}"))
     listed = re.findall(r"^(container_\S+)\s.*RUNNING", yarn("container", f"-list {attempt}"), re.MULTILINE)

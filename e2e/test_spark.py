@@ -3,12 +3,15 @@
 import contextlib
 import io
 import json
+import re
 import secrets
 import subprocess
 import zipfile
 
 import pytest
+from playwright.sync_api import expect
 
+from e2e.browser import photograph, signed_in
 from e2e.kubectl import ROOT, apply, cluster, containers, get, items, kubectl, status, wait
 from tests.support.manifests import application, launch, queue
 from tests.support.waiting import says
@@ -132,6 +135,19 @@ def test_spark_in_cluster_mode_grows_shrinks_and_survives_a_deleted_pod_and_an_o
     result = job.result()
     assert_shuffled_between(result["before"], first)
     assert {word: len(found) for word, found in result["after"].items()} == {"file": 2, "archive": 2}
+
+
+@pytest.mark.long
+def test_web_proxy_opens_sparks_own_page(submit, browser):
+    job = submit("stormy", "cluster", **{"spark.ui.enabled": "true", "spark.executor.instances": 2})
+    job.reach("shuffled")
+    with signed_in(browser, job.name) as page:
+        page.get_by_role("link", name=re.compile("Master.s page")).click()
+        expect(page.get_by_text("Completed Jobs").first).to_be_visible()
+        page.get_by_role("link", name="Executors", exact=True).click()
+        # Its script fetches this table.
+        expect(page.locator("#active-executors-table tbody tr")).to_have_count(3, timeout=60_000)
+        photograph(page, "spark")
 
 
 @pytest.mark.long

@@ -29,7 +29,7 @@ class Rpc(Section):
     enabled: bool = True
     """Whether Hadoop RPC is served."""
     token_subjects: list[dict[str, str]] = Field(default=[])
-    """RBAC subjects who may run `kubeyarn env`, besides cluster admins."""
+    """RBAC subjects who may get a token and reach the web port, besides cluster admins."""
     network_policies: bool = True
     """Whether NetworkPolicies limit who reaches the RPC ports and the pods that have agents."""
     clients: list[dict[str, Any]] = Field(default=[])
@@ -49,6 +49,42 @@ class Shuffle(Section):
     """Resources of its container."""
 
 
+class Logs(Section):
+    enabled: bool = True
+    """Whether containers' logs are kept after their pods have gone. It needs `rpc.enabled`."""
+    size_gi: Annotated[int, Field(ge=1)] = 20
+    """The size of the store in GiB. Near it, the logs of the oldest applications are removed."""
+    container_mi: Annotated[int, Field(ge=1)] = 128
+    """How many MiB are kept of a container's console, and as many of its other files together."""
+    retention_days: Annotated[int, Field(ge=1)] = 7
+    """How long a file is kept."""
+    storage_class: str = ""
+    """That of the claim which the chart makes. Empty, the cluster's default."""
+    volume: dict[str, Any] = Field(default={})
+    """A volume source to use in place of that claim, such as `{persistentVolumeClaim: {claimName: NAME}}`."""
+    url: Annotated[str, Field(pattern="^((s3|gs|az|abfss)://.+)?$")] = ""
+    """Or an object store, such as `s3://BUCKET/FOLDER`."""
+    env: list[dict[str, Any]] = Field(default=[])
+    """Variables of the log server, for the object store's endpoint and keys."""
+    service_account_name: str = ""
+    """The log server's, if the object store knows it by that."""
+    resources: dict[str, Any] = Field(
+        default={"requests": {"cpu": "10m", "memory": "96Mi"}, "limits": {"memory": "512Mi"}}
+    )
+    """Resources of its container."""
+
+
+class Metrics(Section):
+    service_monitor: bool = False
+    """Whether the chart makes a ServiceMonitor, for the Prometheus Operator."""
+    alerts: bool = False
+    """Whether it makes a PrometheusRule."""
+    dashboard: bool = False
+    """Whether it makes a ConfigMap that Grafana's sidecar loads."""
+    labels: dict[str, str] = Field(default={})
+    """More labels for those three."""
+
+
 class Values(Section):
     namespaces: list[Namespace] = Field(default=["default"], min_length=1, json_schema_extra={"uniqueItems": True})
     """The namespaces to serve, and the only ones where the operator may write pods. They must exist."""
@@ -62,6 +98,10 @@ class Values(Section):
     """Who reaches Hadoop RPC. `settings.hadoop` says how it behaves."""
     shuffle: Shuffle = Shuffle()
     """The [shuffle servers](agent.md#map-output)."""
+    logs: Logs = Logs()
+    """The [log store](logs.md)."""
+    metrics: Metrics = Metrics()
+    """What goes with the [metrics](metrics.md), which are always served."""
     upgrade_crds: bool = True
     """Whether a hook brings the CRDs up to date before each install and upgrade."""
     resources: dict[str, Any] = Field(

@@ -11,6 +11,7 @@ from kubeyarn.api.crds import DEFINITIONS, structural
 from kubeyarn.api.model import RULES, Json
 from tools import protos
 from tools.chart_values import Values
+from tools.dashboard import dashboard
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "Written by `make generate`; change the models instead."
@@ -76,6 +77,7 @@ def files() -> dict[Path, str]:
     schema["properties"]["global"] = {"type": "object"}  # Helm passes it to a chart that is a dependency.
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "$comment": NOTICE, **schema}
     result[ROOT / "charts/kubeyarn/values.schema.json"] = json.dumps(schema, indent=2) + "\n"
+    result[ROOT / "charts/kubeyarn/files/dashboard.json"] = json.dumps(dashboard(), indent=2) + "\n"
     return result
 
 

@@ -20,6 +20,24 @@ shuffle:
   resources:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 512Mi}
+logs:
+  enabled: true
+  sizeGi: 20
+  containerMi: 128
+  retentionDays: 7
+  storageClass: ""
+  volume: {}
+  url: ""
+  env: []
+  serviceAccountName: ""
+  resources:
+    requests: {cpu: 10m, memory: 96Mi}
+    limits: {memory: 512Mi}
+metrics:
+  serviceMonitor: false
+  alerts: false
+  dashboard: false
+  labels: {}
 upgradeCrds: true
 resources:
   requests: {cpu: 100m, memory: 256Mi}

@@ -117,6 +117,9 @@ ensure_node_image() {
 create_cluster() {
   ensure_node_image
   with_shared_folder "$sealed/kind.yaml" | inside kind create cluster --name $cluster --image "$node_image" --config -
+  rm -rf "$cache/shared/log-store"
+  mkdir -m 777 "$cache/shared/log-store"
+  inside kubectl apply -f "$sealed/log-volume.yaml" >/dev/null
   inside kubectl replace -f "$sealed/coredns.yaml" >/dev/null
   inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null
   inside kubectl -n kube-system rollout status deployment/coredns --timeout 120s >/dev/null

@@ -1,11 +1,9 @@
-import asyncio
-
 import pytest
 
-from conformance.target import Target
 from tests.support.control_plane import installed
 from tests.support.hadoop_site import HadoopSite
 from tests.support.site import Site
+from tests.support.web_site import WebSite
 
 
 @pytest.fixture(scope="session")
@@ -41,16 +39,17 @@ def hadoop(idle_hadoop):
 
 @pytest.fixture
 async def target(hadoop):
-    """The conformance suite's builders, for what only kubeyarn does."""
-    owner, stranger = hadoop.environment("owner", "create"), hadoop.environment("stranger")
-
-    async def admin(action):
-        await asyncio.to_thread(hadoop.actions[action])
-
-    async with hadoop.client(owner) as yarn, hadoop.client(stranger) as other:
-        target = Target(
-            yarn, other, hadoop.user_name("stranger"), hadoop.name, hadoop.shared, hadoop.kubelet.node, admin
-        )
+    async with hadoop.targeting() as target:
         yield target
-        for channel in target.channels:
-            channel.close()
+
+
+@pytest.fixture
+def idle_web(plane, tmp_path):
+    with WebSite(plane, tmp_path).open() as site:
+        yield site
+
+
+@pytest.fixture
+def web(idle_web):
+    idle_web.operator.start()
+    return idle_web

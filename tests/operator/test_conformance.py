@@ -9,8 +9,8 @@ from tests.support.hadoop_site import TEMPLATE
 from tests.support.manifests import queue
 
 
-def test_every_rule_passes_or_differs_as_the_docs_say(idle_hadoop):
-    site = idle_hadoop
+def test_every_rule_passes_or_differs_as_the_docs_say(idle_web):
+    site = idle_web
     for body in (queue("default", submissions={"podTemplate": TEMPLATE}), *queues.manifests(TEMPLATE)):
         site.api.create(body)
     site.operator.start(**driver.SETTINGS)
@@ -19,4 +19,6 @@ def test_every_rule_passes_or_differs_as_the_docs_say(idle_hadoop):
     results = driver.drive([sys.executable], plan, site.actions)
     departures = (ROOT / "docs/hadoop.md").read_text().partition("## Departures")[2].partition("\n## ")[0]
     documented = set(re.findall(r"^\| ([A-Z]+-\d+) \|.*\| differs \|$", departures, re.MULTILINE))
-    assert results == {rule: "differs" if rule in documented else "pass" for rule in suite.RULES}
+    assert {rule: each.word for rule, each in results.items()} == {
+        rule: "differs" if rule in documented else "pass" for rule in suite.RULES
+    }

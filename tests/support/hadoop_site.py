@@ -1,5 +1,6 @@
 """A site whose operator serves Hadoop RPC on loopback, and whose pods really run."""
 
+import asyncio
 import contextlib
 import shlex
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typer.testing import CliRunner
 
 from conformance.driver import OVERRIDE
+from conformance.rest import Rest
+from conformance.target import Target
 from kubeyarn.cli.main import app
 from kubeyarn.client import Configuration, YarnClient
 from tests.support.control_plane import free_port, write_kubeconfig
@@ -113,6 +116,30 @@ class HadoopSite(Site):
 
     def client(self, environment):
         return YarnClient(Configuration.from_environment(environment))
+
+    @contextlib.asynccontextmanager
+    async def targeting(self):
+        """The conformance suite's builders, for what only kubeyarn does."""
+        owner, stranger = self.environment("owner", "create"), self.environment("stranger")
+
+        async def admin(action):
+            await asyncio.to_thread(self.actions[action])
+
+        async with self.client(owner) as yarn, self.client(stranger) as other:
+            target = Target(
+                yarn,
+                other,
+                self.user_name("stranger"),
+                self.name,
+                self.shared,
+                self.kubelet.node,
+                admin,
+                Rest(owner),
+                Rest(stranger),
+            )
+            yield target
+            for channel in target.channels:
+                channel.close()
 
     def resource_of(self, identity):
         return str(identity).replace("_", "-")

@@ -7,14 +7,14 @@ from tests.support.control_plane import ROOT, tool
 
 
 @functools.cache
-def launcher():
-    jars = subprocess.run([ROOT / "e2e/jars", "client"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+def launcher(jars="client"):
+    jars = subprocess.run([ROOT / "e2e/jars", jars], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
     return [tool("java"), "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp"], f"{jars}/*"
 
 
-def java(program, *arguments, environment=None, check=True):
+def java(program, *arguments, environment=None, check=True, jars="client"):
     """`program` is a file of tests/java, or else one of Hadoop's own classes."""
-    command, jars = launcher()
+    command, jars = launcher(jars)
     environment = environment or {}
     path = f"{environment['HADOOP_CONF_DIR']}:{jars}" if environment else jars
     main = ROOT / "tests/java" / program if program.endswith(".java") else program

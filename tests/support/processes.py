@@ -1,4 +1,4 @@
-"""A kubelet that really runs the pods that have agents, as two processes with a loopback address of their own."""
+"""A kubelet that really runs each pod, as processes with a loopback address of their own."""
 
 import contextlib
 import itertools
@@ -31,7 +31,11 @@ class Run:
         self.ip, self.folder = next(_addresses), kubelet.folder / self.name
         self.processes, self.states, self.reapers = {}, {}, []
         self._lock = threading.Lock()
-        self._deleting = False
+        self.is_deleted = False
+
+    @property
+    def has_ended(self):
+        return "terminated" in self.states.get("main", {})
 
     def output(self, name="main"):
         return (self.folder / f"{name}.log").read_text()
@@ -46,7 +50,8 @@ class Run:
     def start(self, names):
         for volume in ("control", "data", "token"):
             (self.folder / volume).mkdir(parents=True)
-        (self.folder / "token/token").write_text(self.token())
+        if len(self.pod["spec"]["containers"]) > 1:
+            (self.folder / "token/token").write_text(self.token())
         (self.folder / "main.message").touch()
         for container in self.pod["spec"]["containers"]:
             if container["name"] in names:
@@ -103,8 +108,8 @@ class Run:
                     os.kill(process.pid, number)
 
     def delete(self, grace):
-        if not self._deleting:
-            self._deleting = True
+        if not self.is_deleted:
+            self.is_deleted = True
             self.signal(signal.SIGTERM)
             timer = threading.Timer(grace, self.signal, [signal.SIGKILL])
             timer.daemon = True
@@ -123,7 +128,7 @@ class Run:
             ]
             status = {"phase": phase, "podIP": self.ip, "podIPs": [{"ip": self.ip}], "containerStatuses": statuses}
             self.api.patch("Pod", self.name, {"status": status}, "status")
-            if self._deleting and phase != "Running":
+            if self.is_deleted and phase != "Running":
                 self.api.delete("Pod", self.name, gracePeriodSeconds=0)
 
 

@@ -25,6 +25,8 @@ class Proxy:
         self.mutes = lambda path: False
         # More parameters for each list and watch, by the last part of its path.
         self.narrows = {}
+        # Gives the processes of a pod by its name, for its log. There is no kubelet for the API server to ask.
+        self.run_of = None
 
     @contextlib.contextmanager
     def running(self):
@@ -65,6 +67,8 @@ class Proxy:
         body = await request.read()
         if status := self.before(request.method, request.path):
             return web.json_response({"kind": "Status", "code": status, "message": "injected"}, status=status)
+        if self.run_of and request.path.endswith("/log"):
+            return await self._log(request)
         if request.method == "GET" or "/leases" in request.path:
             return await self._forward(request, body)
         async with self._one_write:
@@ -77,6 +81,23 @@ class Proxy:
                 if self.after_write(request.method, request.path) and transport:
                     transport.abort()
             return response
+
+    async def _log(self, request):
+        """As from a kubelet, it cannot be had once a deleted pod has ended, unless it was open by then."""
+        run = self.run_of(request.path.split("/")[-2])
+        if run is None or (run.is_deleted and run.has_ended):
+            return web.json_response({"message": "container is terminated"}, status=400)
+        stream, sent = web.StreamResponse(), 0
+        with contextlib.suppress(ConnectionError):
+            await stream.prepare(request)
+            while True:
+                is_last = run.has_ended or request.query["follow"] != "true"
+                await stream.write(data := (run.folder / "main.log").read_bytes()[sent:])
+                sent += len(data)
+                if is_last:
+                    break
+                await asyncio.sleep(0.05)
+        return stream
 
     async def _forward(self, request, body):
         headers = {name: request.headers[name] for name in ("Authorization", "Content-Type") if name in request.headers}

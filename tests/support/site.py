@@ -22,11 +22,11 @@ class Site:
         self.api = plane.api.within(self.name)
         self.kubelet = Kubelet(self.api)
         self.proxy = Proxy(plane)
+        self.kubeconfig = write_kubeconfig(folder / f"{self.name}.kubeconfig", self.proxy.server, plane.token)
         self.operator = self.new_operator("first")
 
     def new_operator(self, name):
-        kubeconfig = write_kubeconfig(self.folder / f"{self.name}.kubeconfig", self.proxy.server, self.plane.token)
-        flags = f"--kubeconfig={kubeconfig}", f"--namespace={self.name}", f"--home-namespace={self.home}"
+        flags = f"--kubeconfig={self.kubeconfig}", f"--namespace={self.name}", f"--home-namespace={self.home}"
         return Operator(self.folder, f"{self.name}-{name}", *flags, *self.operator_flags())
 
     def operator_flags(self):

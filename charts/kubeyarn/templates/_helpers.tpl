@@ -18,6 +18,26 @@ tracker: 8031
 {{- end }}
 {{- end }}
 
+{{- define "kubeyarn.keepsLogs" -}}
+{{- if and (.Values.rpc).enabled (.Values.logs).enabled }}true{{ end }}
+{{- end }}
+
+{{/* A claim, unless the cluster is seen to have no way to meet one. `helm template` sees nothing, and gets a claim. */}}
+{{- define "kubeyarn.logVolume" -}}
+{{- $classes := lookup "storage.k8s.io/v1" "StorageClass" "" "" }}
+{{- $isMet := or (empty $classes) .Values.logs.storageClass (lookup "v1" "PersistentVolumeClaim" .Release.Namespace "kubeyarn-logs") }}
+{{- range $classes.items }}
+{{- $isMet = or $isMet (eq (dig "metadata" "annotations" "storageclass.kubernetes.io/is-default-class" "" .) "true") }}
+{{- end }}
+{{- if .Values.logs.volume }}
+{{ toYaml .Values.logs.volume }}
+{{- else if and $isMet (not .Values.logs.url) }}
+persistentVolumeClaim: {claimName: kubeyarn-logs}
+{{- else }}
+emptyDir: {}
+{{- end }}
+{{- end }}
+
 {{/* What the operator's pod and the hooks' pods share. It passes Pod Security `restricted`. */}}
 {{- define "kubeyarn.pod" -}}
 enableServiceLinks: false

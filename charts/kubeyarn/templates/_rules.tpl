@@ -38,6 +38,9 @@
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [create, delete]}
 - {apiGroups: [""], resources: [pods], verbs: [create, patch, delete]}
 - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
+{{- if (.Values.rpc).enabled }}
+- {apiGroups: [""], resources: [pods/log], verbs: [get]}
+{{- end }}
 {{- end }}
 
 {{- define "kubeyarn.rules.master" -}}

@@ -37,8 +37,14 @@ spec:
             - --identity=$(POD_NAME)
             - --address=
             - --port=8088
+            - --metrics-port=9090
             {{- if (.Values.rpc).enabled }}
             - --rpc-host=kubeyarn.{{ .Release.Namespace }}.svc
+            - --proxy-host=kubeyarn-proxy.{{ .Release.Namespace }}.svc
+            {{- end }}
+            {{- if include "kubeyarn.keepsLogs" . }}
+            - --log-server=kubeyarn-logs.{{ .Release.Namespace }}.svc:8042
+            - --log-megabytes={{ int .Values.logs.containerMi }}
             {{- end }}
             {{- range .Values.namespaces }}
             - --namespace={{ . }}
@@ -48,6 +54,7 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
           ports:
             - {name: http, containerPort: 8088}
+            - {name: metrics, containerPort: 9090}
             {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
             - {name: {{ $name }}, containerPort: {{ $port }}}
             {{- end }}
@@ -73,6 +80,7 @@ spec:
   selector: {{- include "kubeyarn.selector" . | nindent 4 }}
   ports:
     - {name: http, port: 8088, targetPort: http}
+    - {name: metrics, port: 9090, targetPort: metrics}
     {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
     - {name: {{ $name }}, port: {{ $port }}, targetPort: {{ $name }}}
     {{- end }}

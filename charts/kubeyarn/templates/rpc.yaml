@@ -7,7 +7,38 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 rules:
   - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [create, get]}
+---
+# How `kubeyarn` reaches the web port, which then asks for that token.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kubeyarn-web
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [services/proxy], resourceNames: ["kubeyarn:http"], verbs: [get, create, update]}
+---
+# A master's page answers only the addresses that this resolves to.
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubeyarn-proxy
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: {{- include "kubeyarn.selector" . | nindent 4 }}
 {{- with .Values.rpc.tokenSubjects }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kubeyarn-web
+  namespace: {{ $.Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kubeyarn-web}
+subjects: {{ toJson . }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -45,7 +76,7 @@ spec:
     matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: http}]
+    - ports: [{port: http}, {port: metrics}]
     - ports: [{port: tracker}]
       from: [{podSelector: {matchLabels: {app.kubernetes.io/component: shuffle}}}]
     - ports: [{port: client}, {port: scheduler}, {port: tracker}]
@@ -70,6 +101,9 @@ spec:
   ingress:
     - from:
         - podSelector: {}
+        # For masters' pages, and the logs of running containers.
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ $.Release.Namespace | quote }}}}
+          podSelector: {matchLabels: {{ include "kubeyarn.selector" $ | fromYaml | toJson }}}
         {{- range $.Values.rpc.clients }}
         - {{ toJson . }}
         {{- end }}

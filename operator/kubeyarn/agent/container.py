@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.handover import Handover
+from kubeyarn.agent.log_dir import LogDir
 from kubeyarn.agent.output import Output
 from kubeyarn.agent.places import places
 from kubeyarn.agent.script import Layout, launch_script
@@ -46,6 +47,8 @@ class Container:
         self.was_started = False
         self.version = 0
         self.ending: Ending | None = None
+        self.log_dir: LogDir | None = None
+        self._keeping = asyncio.Lock()
         self._pod = pod
         self._wrapper = wrapper
         self._changed = changed
@@ -70,6 +73,12 @@ class Container:
         own = Ending(code, f"Its process exited with code {code}." if code else "")
         self.ending = self.ending or self._cause or own
         self._reach(NodeStatus.STAGE_ENDED)
+        await self.keep_logs()
+
+    async def keep_logs(self) -> None:
+        if self.log_dir and self.assignment.HasField("shelf"):
+            async with self._keeping:
+                await asyncio.to_thread(self.log_dir.keep, self.assignment.shelf)
 
     def start(
         self, launch: records.LaunchContext, arguments: Sequence[str] = (), server: ShuffleServer | None = None
@@ -139,7 +148,8 @@ class Container:
                 layout, pod.node_id, pod.ip, given, launch.environment, links, launch.command, arguments
             )
             (control / "launch_container.sh").write_bytes(script.encode())
-            self._output = Output(layout.log_dir, control / "output")
+            self.log_dir = LogDir(layout.log_dir)
+            self._output = Output(self.log_dir, control / "output")
             if server and shuffle.SERVICE in launch.service_data:
                 self._handover = _hand_over(layout, server, shuffle.secret_in(launch.service_data[shuffle.SERVICE]))
         except (OSError, Misconfigured) as error:

@@ -1,17 +1,18 @@
 """Gives each map output to the node's shuffle server as soon as it is whole, so that the pod can go."""
 
-import http.client
+import http
 import logging
 import os
 import re
 import stat
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 
+from kubeyarn.agent import put
 from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
@@ -21,13 +22,6 @@ log = logging.getLogger(__name__)
 PAUSE_SECONDS, FAILING_PAUSE_SECONDS, CALL_SECONDS = 0.2, 2, 30
 # For a server that is away once the process has ended. MapReduce kills a task that is done and stays for 60 s.
 PATIENCE_SECONDS = 45
-CHUNK = 2**20
-
-
-class _Refused(Exception):
-    def __init__(self, status: int, why: str) -> None:
-        super().__init__(why)
-        self.status = status
 
 
 class Handover(threading.Thread):
@@ -66,10 +60,10 @@ class Handover(threading.Thread):
                     self._is_open = True
                 for name in waiting:
                     self._hand_over(outputs or -1, name)
-        except (OSError, http.client.HTTPException, _Refused) as error:
+        except put.FAILURES as error:
             self._is_open, failure = False, str(error) or repr(error)
             # Room comes only when another application ends, and MapReduce can run the map elsewhere.
-            is_full = isinstance(error, _Refused) and error.status == http.HTTPStatus.INSUFFICIENT_STORAGE
+            is_full = isinstance(error, put.Refused) and error.status == http.HTTPStatus.INSUFFICIENT_STORAGE
             if waiting and failure != self.failure:
                 self.failure = failure
                 log.warning("The shuffle server does not take the map output: %s", failure)
@@ -89,22 +83,11 @@ class Handover(threading.Thread):
             if (length := shuffle.data_length(entries)) is None or os.fstat(data).st_size < length:
                 return
             preamble = shuffle.preamble(entries)
-            self._put(f"/{name}", len(preamble) + length, chain([preamble], _chunks(data, length)))
+            self._put(f"/{name}", len(preamble) + length, chain([preamble], put.chunks(data, 0, length)))
         self._done.add(name)
 
     def _put(self, path: str, length: int, body: Iterable[bytes]) -> None:
-        address = self._server.address
-        connection = http.client.HTTPConnection(address.host, address.port, timeout=CALL_SECONDS)
-        headers = {"Authorization": f"Bearer {self._server.permit}", "Content-Length": str(length)}
-        try:
-            # A server that refuses says so at once, and may not wait for the rest.
-            with suppress(BrokenPipeError, ConnectionResetError):
-                connection.request("PUT", self._path + path, body, headers)
-            answer = connection.getresponse()
-            if answer.status != http.HTTPStatus.NO_CONTENT:
-                raise _Refused(answer.status, answer.read(1024).decode(errors="replace"))
-        finally:
-            connection.close()
+        put.put(self._server.address, self._server.permit, self._path + path, body, CALL_SECONDS, length)
 
 
 def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | None:
@@ -117,8 +100,3 @@ def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | Non
         return None
     stack.callback(os.close, file)
     return file if flags or stat.S_ISREG(os.fstat(file).st_mode) else None
-
-
-def _chunks(file: int, length: int) -> Iterator[bytes]:
-    for offset in range(0, length, CHUNK):
-        yield os.pread(file, min(CHUNK, length - offset), offset)

@@ -1,16 +1,16 @@
 """Copies what is written under <LOG_DIR> to `main`'s own output, which is what `kubectl logs` shows."""
 
 import os
-import stat
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from kubeyarn.agent.log_dir import LogDir
+
 FIRST_PAUSE_SECONDS, LAST_PAUSE_SECONDS = 0.1, 1
 CHUNK = 64 * 1024
-MAX_FILES = 256
 
 
 @dataclass
@@ -22,10 +22,9 @@ class _Followed:
 class Output(threading.Thread):
     """A thread, because writing waits for the container runtime to take the lines."""
 
-    def __init__(self, log_dir: Path, fifo: Path) -> None:
+    def __init__(self, log_dir: LogDir, fifo: Path) -> None:
         super().__init__(daemon=True)
-        # Opened before `main` runs anything, so that no link of its making can lead elsewhere.
-        self._folder = os.open(log_dir, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        self._log_dir = log_dir
         self._fifo = fifo
         self.last_words = ""
         self._files: dict[int, _Followed] = {}  # By inode, so that a rotated file is not shown again.
@@ -45,18 +44,10 @@ class Output(threading.Thread):
 
     def _round(self, sink: BinaryIO, *, whole_lines: bool) -> bool:
         wrote, known, self._files = False, self._files, {}
-        for name in sorted(os.listdir(self._folder))[:MAX_FILES]:  # noqa: PTH208 (pathlib takes no descriptor)
-            try:
-                file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=self._folder)
-            except OSError:
-                continue  # A link, a private file, or one that has just gone.
-            try:
-                about = os.fstat(file)
-                if stat.S_ISREG(about.st_mode) and about.st_ino not in self._files:
-                    followed = self._files[about.st_ino] = known.get(about.st_ino, _Followed())
-                    wrote |= _copy(file, about.st_size, followed, sink, whole_lines=whole_lines)
-            finally:
-                os.close(file)
+        for _, file, about in self._log_dir.files():
+            if about.st_ino not in self._files:
+                followed = self._files[about.st_ino] = known.get(about.st_ino, _Followed())
+                wrote |= _copy(file, about.st_size, followed, sink, whole_lines=whole_lines)
         sink.flush()
         return wrote
 

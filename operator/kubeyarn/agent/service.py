@@ -10,7 +10,7 @@ from kubeyarn.hadoop import convert, launches, protocols, shuffle, tokens
 from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, NodeStatus, ShuffleServer
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, NodeStatus, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.server import Server
 
@@ -45,6 +45,8 @@ class NodeService:
         self.server.offer(protocols.UPDATE, lambda who, request: self._update(who, request.update_container_token))
         self.server.offer(protocols.INCREASE, lambda who, request: self._update(who, request.increase_containers))
         self.server.offer(protocols.SIGNAL_AT_NODE, self._signal)
+        self.server.offer(protocols.LOG_FILES, self._log_files)
+        self.server.offer(protocols.LOG_PIECE, self._log_piece)
 
     def _password(self, identifier: bytes) -> bytes:
         said = tokens.read(records.NodeIdentifier, identifier)
@@ -166,6 +168,16 @@ class NodeService:
             raise error
         self.container.signal(request.command)
         return calls.Empty()
+
+    async def _log_files(self, identifier: bytes, _: calls.Empty) -> LogFiles:
+        self._admit(identifier)
+        return self.container.log_dir.listing() if self.container.log_dir else LogFiles()
+
+    async def _log_piece(self, identifier: bytes, request: LogPiece) -> LogPiece:
+        self._admit(identifier)
+        if self.container.log_dir is None:
+            raise YarnError("the container has not started")
+        return LogPiece(data=self.container.log_dir.piece(request.name, request.offset))
 
 
 def _plain(error: YarnError) -> YarnError:

@@ -245,6 +245,15 @@ class Inherited(Model):
     """The first queue's image, once the application has moved."""
 
 
+class PreemptedStatus(Model):
+    masters: int
+    """How many masters."""
+    tasks: int
+    """How many others."""
+    resources: Amounts
+    """What they held, in all."""
+
+
 class ApplicationStatus(Model):
     """What has become of it."""
 
@@ -304,6 +313,8 @@ class ApplicationStatus(Model):
     """What its ended containers held, times how long: MB-seconds of memory, vcore-seconds and so on."""
     preempted_resource_seconds: dict[str, int] | None = None
     """The part of that which was held by containers that were preempted."""
+    preempted: PreemptedStatus | None = None
+    """The containers that were preempted."""
     endings_counted: int = 0
     """The highest `endingNumber` of a YarnContainer that these counts include."""
     groups: list[GroupStatus] | None = None

@@ -122,7 +122,7 @@ DEFINITIONS = (
             _column("Running", ".status.containers.running", "integer"),
             _column("Diagnostics", ".status.diagnostics", wide=True),
         ),
-        selectable=(".spec.queue", ".status.queue", ".status.state"),
+        selectable=(".spec.queue", ".status.queue", ".status.state", ".status.applicationId"),
     ),
     Definition(
         "YarnContainer",

@@ -1,20 +1,34 @@
-"""The commands. Each imports the runtime only when it runs, so that help is quick."""
+"""The command, and its parts for administrators. Each imports the runtime only when it runs, so that help is quick."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-app = typer.Typer(help="YARN's semantics on Kubernetes.", no_args_is_help=True, pretty_exceptions_enable=False)
+from kubeyarn.cli import commands
+from kubeyarn.cli.options import HOME, Context, Home, Hours, Kubeconfig, Namespace, exit_on
 
-Kubeconfig = Annotated[Path | None, typer.Option(help="Else KUBECONFIG, the pod's own account or ~/.kube/config.")]
-Context = Annotated[str | None, typer.Option(help="The kubeconfig's context; else its current one.")]
+# Help is plain, since loading rich would double the time that it takes.
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+app.registered_commands += commands.app.registered_commands
+_FOR_USERS = ("run", "apps", "status", "why", "logs", "kill", "queues", "nodes", "top", "ui", "token")
 
 
-def _exit_on(failure: str | None) -> None:
-    if failure:
-        typer.echo(f"kubeyarn: {failure}", err=True)
-        raise typer.Exit(1)
+@app.callback()
+def _shared(
+    group: typer.Context, namespace: Namespace = None, kubeconfig: Kubeconfig = None, context: Context = None
+) -> None:
+    """YARN's semantics on Kubernetes."""
+    # As with kubectl, these may come before the command too.
+    if namespace and group.invoked_subcommand not in _FOR_USERS:
+        raise typer.BadParameter(f"give it after {group.invoked_subcommand}", param_hint="--namespace")
+    given = {"namespace": namespace, "kubeconfig": kubeconfig, "context": context}
+    group.default_map = {group.invoked_subcommand or "": {name: value for name, value in given.items() if value}}
 
 
 @app.command()
@@ -23,13 +37,17 @@ def operator(
         list[str] | None,
         typer.Option("--namespace", "-n", help="A namespace to serve; repeat it for more.", show_default="default"),
     ] = None,
-    home_namespace: Annotated[str, typer.Option(help="Where the Lease and the epoch are kept.")] = "kubeyarn-system",
+    home_namespace: Annotated[str, typer.Option(help="Where the Lease and the epoch are kept.")] = HOME,
     config: Annotated[Path | None, typer.Option(help="A YAML file like the chart's settings value.")] = None,
     identity: Annotated[
         str | None,
         typer.Option(help="Its name in the Lease. No two processes that run at once may share one."),
     ] = None,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Serve /healthz and /readyz on this port.")] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="Serve the probes here and, with --rpc-host, REST and the pages."),
+    ] = None,
+    metrics_port: Annotated[int | None, typer.Option(min=1, max=65535, help="Serve /metrics on this port.")] = None,
     address: Annotated[str, typer.Option(help="The address of every port; empty for all.")] = "127.0.0.1",
     rpc_host: Annotated[
         str | None, typer.Option(help="Serve Hadoop RPC. Pods reach the operator by this name.")
@@ -37,24 +55,39 @@ def operator(
     client_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the client protocol.")] = 8032,
     scheduler_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the AM protocol.")] = 8030,
     tracker_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the agents' channel.")] = 8031,
+    proxy_host: Annotated[
+        str | None, typer.Option(help="A name for this very pod's address, if --rpc-host is a Service's.")
+    ] = None,
+    log_server: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="The log store's server. It needs --rpc-host.")
+    ] = None,
+    log_megabytes: Annotated[int, typer.Option(min=1, help="How much of one container's <LOG_DIR> is kept.")] = 128,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """Run the operator."""
-    from kubeyarn.runtime import tasks
+    from kubeyarn.core.ids import NodeId
+    from kubeyarn.runtime import failures, tasks
     from kubeyarn.runtime.hadoop import Ports
     from kubeyarn.runtime.operator import Post
 
     namespaces = list(dict.fromkeys(namespace or ["default"]))
-    rpc = Ports(rpc_host, address, client_port, scheduler_port, tracker_port, port or 8088) if rpc_host else None
-    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), (address, port) if port else None, rpc)
-    _exit_on(tasks.run(tasks.operate(kubeconfig, context, config, post)))
+    store = _host_and_port(log_server, "--log-server")
+    if store and not rpc_host:
+        raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
+    ports = client_port, scheduler_port, tracker_port, port or 8088
+    rpc = Ports(rpc_host, address, *ports, proxy_host, store and NodeId(*store), log_megabytes) if rpc_host else None
+    web, metrics = ((address, each) if each else None for each in (port, metrics_port))
+    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics)
+    exit_on(failures.run(tasks.operate(kubeconfig, context, config, post)))
 
 
-def _host_and_port(text: str) -> tuple[str, int]:
+def _host_and_port(text: str | None, flag: str) -> tuple[str, int] | None:
+    if text is None:
+        return None
     host, _, port = text.strip().rpartition(":")
     if not (port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 2**16):
-        raise typer.BadParameter(f"{text!r} is not PORT or HOST:PORT", param_hint="--forward")
+        raise typer.BadParameter(f"{text!r} is not PORT or HOST:PORT", param_hint=flag)
     return host.strip("[]") or "127.0.0.1", int(port)
 
 
@@ -78,22 +111,23 @@ def env(
             metavar="[HOST:]PORT", help="Where you forward the client port to. Unset, it is dialled in the cluster."
         ),
     ] = None,
-    hours: Annotated[
-        int | None, typer.Option(min=1, max=100_000, help="How long the token lasts; else as long as may be.")
+    forward_web: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Where you forward the web port to, for `yarn logs`.")
     ] = None,
-    home_namespace: Annotated[str, typer.Option(help="The operator's namespace.")] = "kubeyarn-system",
+    hours: Hours = None,
+    home_namespace: Home = HOME,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """Write a Hadoop configuration and a token for stock tools. Use it as: eval "$(kubeyarn env)"."""
-    dialled = None if forward is None else _host_and_port(forward)
-    from kubeyarn.runtime import environment, tasks
+    dialled = _host_and_port(forward, "--forward"), _host_and_port(forward_web, "--forward-web")
+    from kubeyarn.runtime import environment, failures, tasks
 
     folder = folder or Path(typer.get_app_dir("kubeyarn")) / "hadoop"
-    _exit_on(
-        tasks.run(
+    exit_on(
+        failures.run(
             tasks.write_environment(
-                kubeconfig, context, home_namespace, environment.Wish(folder, base, dialled, hours, user_name)
+                kubeconfig, context, home_namespace, environment.Wish(folder, base, *dialled, hours, user_name)
             )
         )
     )
@@ -109,7 +143,7 @@ def import_queues(
     try:
         manifests, notes = importer.convert(file)
     except importer.Unreadable as error:
-        return _exit_on(str(error))
+        return exit_on(str(error))
     for note in notes:
         typer.echo(note, err=True)
     return typer.echo(manifests.encode(), nl=False)
@@ -118,9 +152,9 @@ def import_queues(
 @app.command()
 def install_crds(kubeconfig: Kubeconfig = None, context: Context = None) -> None:
     """Install this version's CRDs, or upgrade to them."""
-    from kubeyarn.runtime import tasks
+    from kubeyarn.runtime import failures, tasks
 
-    _exit_on(tasks.run(tasks.install_crds(kubeconfig, context)))
+    exit_on(failures.run(tasks.install_crds(kubeconfig, context)))
 
 
 @app.command()
@@ -133,6 +167,6 @@ def lift_finalizers(
     context: Context = None,
 ) -> None:
     """Let go of the pods and YarnContainers in namespaces that no operator serves any more."""
-    from kubeyarn.runtime import tasks
+    from kubeyarn.runtime import failures, tasks
 
-    _exit_on(tasks.run(tasks.lift_finalizers(kubeconfig, context, namespace, home_namespace)))
+    exit_on(failures.run(tasks.lift_finalizers(kubeconfig, context, namespace, home_namespace)))

@@ -14,6 +14,7 @@ from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import RegisterAnswer
+from kubeyarn.hadoop.proto.own_pb2 import Owner
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ class ApplicationReport:
             convert.application_id(message.application_id),
             convert.attempt_id(message.current_application_attempt_id),
             message.name,
-            message.user,
+            Owner.FromString(message.SerializeToString()).name or message.user,
             message.queue,
             ApplicationState(convert.word(records.ApplicationState.Name(message.yarn_application_state))),
             FinalStatus(convert.word(records.FinalStatus.Name(message.final_application_status))),

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from kubeyarn.core.acls import Acls
 from kubeyarn.core.asks import Ask, AskKey
 from kubeyarn.core.container import Container
+from kubeyarn.core.endings import ExitStatus
 from kubeyarn.core.groups import Group
 from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
 from kubeyarn.core.lineup import Lineup
@@ -80,6 +81,13 @@ class Terms:
         return min(filter(None, (asked or self.default_lifetime, self.max_lifetime)), default=None)
 
 
+@dataclass
+class Preempted:
+    masters: int = 0
+    tasks: int = 0
+    size: Resource = field(default_factory=Resource)
+
+
 @dataclass(eq=False)
 class Application:
     key: str
@@ -117,6 +125,11 @@ class Application:
     tally: Tally = field(default_factory=Tally)
     resource_seconds: Resource = field(default_factory=Resource)  # Of the endings that the tally has.
     preempted_seconds: Resource = field(default_factory=Resource)
+    preempted: Preempted = field(default_factory=Preempted)
+    timed_out: bool = False  # Its last attempt expired.
+    asked_before: int = 0  # How many containers waited when an earlier operator last stored it.
+    logs_owed: int = 0  # Of how many containers they are being collected.
+    logs_lost: int = 0
     live: dict[Container, None] = field(default_factory=dict)
     by_id: dict[ContainerId, Container] = field(default_factory=dict)  # The live ones that have room.
     used: Resource = field(default_factory=Resource)
@@ -173,6 +186,21 @@ class Application:
         idle = sum(group.idle for group in self.groups.values()) + (self.registration.owed if self.registration else 0)
         return (0 if self.ended else idle) + len(self.live) - len(self.by_id)
 
+    @property
+    def wanted(self) -> Resource:
+        """What waits for room."""
+        return sum((ask.key.size.times(ask.count) for ask in self.asks.values()), Resource())
+
+    def bill(self, container: Container) -> None:
+        assert container.ending is not None
+        used = container.resource_seconds(container.finished_at or 0)
+        self.resource_seconds += used
+        if container.ending.exit_status == ExitStatus.PREEMPTED:
+            self.preempted_seconds += used
+            self.preempted.size += container.size
+            self.preempted.masters += container.is_master
+            self.preempted.tasks += not container.is_master
+
     def summary(self) -> AttemptSummary:
         """Of the current attempt."""
         assert self.attempt is not None
@@ -187,6 +215,9 @@ class Application:
             attempt.started_at,
             self.finished_at,
         )
+
+    def summaries(self) -> list[AttemptSummary]:
+        return [*self.earlier, self.summary()] if self.attempt else []
 
     @property
     def obstacle(self) -> str:

@@ -49,6 +49,10 @@ class Capacity:
         self._left = left
         self.recount()
 
+    @property
+    def free(self) -> Resource:
+        return sum(((pool.limit - pool.used).positive() for pool in self._pools.values()), Resource())
+
     def host(self, name: str) -> Host:
         if name not in self._hosts:
             self._hosts[name] = Host(pool=self.pool("") if self.fixed else None)

@@ -11,12 +11,13 @@ from kubeyarn.core.asks import Ask
 from kubeyarn.core.attempts import Attempts
 from kubeyarn.core.container import Container, Grant, Master, Member, Report
 from kubeyarn.core.containers import Containers
-from kubeyarn.core.endings import Ending, ExitStatus, invalid
+from kubeyarn.core.endings import Ending, aborted, invalid
 from kubeyarn.core.ids import ApplicationId, ContainerId, Epoch, NodeId
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.masters import Masters, is_news
 from kubeyarn.core.members import Members
 from kubeyarn.core.membership import Membership
+from kubeyarn.core.meter import Meter
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.queues import Queue, QueueLimits
 from kubeyarn.core.registration import Allocation, Wishes
@@ -37,6 +38,7 @@ class Cluster:
         self.tree, self.capacity = scheduler.tree, scheduler.capacity
         self._clock, self._tell = clock, changed
         self._sequence = 0
+        self.meter = Meter()
         self._containers = Containers(scheduler, limits, clock, self._changed)
         self._attempts = Attempts(self._containers, limits, clock, self._changed)
         self._members = Members(self._containers, self._attempts, clock)
@@ -48,6 +50,7 @@ class Cluster:
     def _changed(self, changed: Application | Container | Queue) -> None:
         if isinstance(changed, Application) and changed.attempt:
             self.scheduler.touch(changed)
+            self.meter.touch(changed)
         self._tell(changed)
 
     # Room
@@ -74,6 +77,7 @@ class Cluster:
 
     def schedule(self) -> None:
         scheduler = self.scheduler
+        self.meter.look(self._clock())
         while ask := scheduler.next_ask():
             self._serve(ask)
         unexplained, scheduler.unexplained = scheduler.unexplained, {}
@@ -117,6 +121,7 @@ class Cluster:
         return self._rounds.release(first.application)
 
     def _grant(self, container: Container, now: float) -> None:
+        self.meter.serve(container, now)
         self._containers.grant(container, self.epoch.number, now)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
@@ -204,6 +209,7 @@ class Cluster:
     def application_stored(
         self, application: Application, *, state: ApplicationState, attempt: int, endings: int
     ) -> None:
+        self.meter.application_stored(application, state)
         application.stored_state, application.tally.stored = state, endings
         if application.stored_attempt != attempt:
             application.stored_attempt = attempt
@@ -292,7 +298,9 @@ class Cluster:
         application = container.application
         container.ending_stored = True
         application.tally.count(container.ending_number, container.ending.verdict)
-        _bill(container)
+        node = self.membership.nodes.get(container.node or "")
+        self.meter.ending_stored(container, is_lost=node is not None and container.ending == aborted(node.ending))
+        application.bill(container)
         self._follow(container)
         self._members.carry_on(application)
         self._changed(application)
@@ -308,6 +316,7 @@ class Cluster:
         self.applications[application.key] = self.by_id[application.id] = application
         attempt = application.attempt
         for container in sorted(containers, key=lambda each: each.ending_number):
+            container.grant_stored = container.id is not None
             if isinstance(container.role, Member):
                 application.groups[container.role.group].add(container.role, container)
             if attempt is not None and container.role == Master(attempt.number):
@@ -319,7 +328,7 @@ class Cluster:
             if container.ending:
                 application.unheard[container] = None
                 if container.ending_number > application.tally.counted:
-                    _bill(container)
+                    application.bill(container)
             else:
                 self._containers.add(container)
                 self.resizes.resume(container)
@@ -341,6 +350,7 @@ class Cluster:
         self._members.recount(application)
         if application.speaks_hadoop and attempt:
             self._masters.resume(application)
+        self.meter.adopt(application, self._clock())
         self._changed(application)
         self._let_go(application.unheard)
 
@@ -370,11 +380,3 @@ class Cluster:
         if isinstance(role, Member):
             return not application.groups[role.group].rests_on(role)
         return not is_news(container, application.attempt_number)
-
-
-def _bill(container: Container) -> None:
-    assert container.ending is not None
-    used = container.resource_seconds(container.finished_at or 0)
-    container.application.resource_seconds += used
-    if container.ending.exit_status == ExitStatus.PREEMPTED:
-        container.application.preempted_seconds += used

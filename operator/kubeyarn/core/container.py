@@ -110,6 +110,7 @@ class Container:
 
     stored: bool = False  # It has a YarnContainer.
     stored_version: int = 0
+    grant_stored: bool = False
     ending_stored: bool = False
     acquired: bool = False  # It has been, or may have been, in an allocate answer.
     heard: bool = False  # Its Hadoop master knows how it ended, or need not know.

@@ -149,6 +149,7 @@ class Masters:
             silence = "sent no heartbeat for" if registered else "did not register within"
             who = "its unmanaged master" if application.mode is Mode.UNMANAGED else "its master"
             self._attempts.fail(application, f"{who} timed out: it {silence} {most:g} s.", counts=True)
+            application.timed_out = application.ended
 
     def _wish(
         self, application: Application, registration: Registration, wishes: Wishes, nodes: Mapping[str, Node]

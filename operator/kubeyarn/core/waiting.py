@@ -10,6 +10,7 @@ from kubeyarn.core.lineup import Rank
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Scheduler
+from kubeyarn.core.states import ApplicationState
 
 
 def obstacle(scheduler: Scheduler, ask: Ask) -> str:
@@ -73,12 +74,28 @@ class Demand:
     containers: int = 0
     reasons: Counter[str] = field(default_factory=Counter)  # How many containers wait for each.
 
+    @property
+    def running(self) -> int:
+        return sum(each.state is ApplicationState.RUNNING for each in self.applications)
+
+    def add(self, application: Application) -> None:
+        self.applications.append(application)
+        for ask in application.asks.values():
+            self.pending += ask.key.size.times(count := ask.count)
+            self.containers += count
+            if ask.obstacle:
+                self.reasons[ask.obstacle] += count
+
+    def merge(self, other: "Demand") -> None:
+        self.applications += other.applications
+        self.pending += other.pending
+        self.containers += other.containers
+        self.reasons.update(other.reasons)
+
 
 def demand(queue: Queue) -> Demand:
-    found = Demand([each for part in queue.descendants() for each in part.applications])
-    for ask in (ask for application in found.applications for ask in application.asks.values()):
-        found.pending += ask.key.size.times(count := ask.count)
-        found.containers += count
-        if ask.obstacle:
-            found.reasons[ask.obstacle] += count
+    found = Demand()
+    for part in queue.descendants():
+        for application in part.applications:
+            found.add(application)
     return found

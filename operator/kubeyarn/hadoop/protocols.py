@@ -12,6 +12,7 @@ CLIENT = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB"
 MASTER = "org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB"
 NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
 TRACKER = "io.kubeyarn.ResourceTracker"
+LOGS = "io.kubeyarn.ContainerLogs"
 VERSION = 1
 # Of the agents' channel. It rises when an agent needs more than fields that an older one can skip.
 AGENT_VERSION = 1
@@ -67,3 +68,6 @@ SIGNAL_AT_NODE = Method(NODE, "signalToContainer", calls.SignalRequest, calls.Em
 AGENT_REGISTER = Method(TRACKER, "register", own.AgentRegisterRequest, own.AgentRegisterAnswer)
 AGENT_HEARTBEAT = Method(TRACKER, "heartbeat", own.AgentHeartbeatRequest, own.AgentHeartbeatAnswer)
 SWEEP = Method(TRACKER, "sweep", own.Sweep, own.Sweep)
+
+LOG_FILES = Method(LOGS, "list", calls.Empty, own.LogFiles)
+LOG_PIECE = Method(LOGS, "read", own.LogPiece, own.LogPiece)

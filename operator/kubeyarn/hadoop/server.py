@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -50,6 +51,11 @@ class Server:
         self._protocols: dict[str, dict[str, tuple[type[Message], Handler[Any, Any]]]] = {}
         self._peers: Counter[str] = Counter()
         self._writers: set[asyncio.StreamWriter] = set()
+        self.on_call: Callable[[str, float], None] = lambda method, seconds: None
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for methods in self._protocols.values() for name in methods]
 
     def offer(self, method: Method[Request, Answer], handler: Handler[Request, Answer]) -> None:
         self._protocols.setdefault(method.protocol, {})[method.name] = method.request, handler
@@ -126,8 +132,12 @@ class Server:
 
     async def _answer(self, identifier: bytes, header: CallHeader, frame: Frame, writer: asyncio.StreamWriter) -> None:
         try:
-            request, handler = self._find(frame.read(MethodHeader))
-            reply = frames.answer(header, await handler(identifier, frame.read(request)))
+            began, method = time.perf_counter(), frame.read(MethodHeader)
+            request, handler = self._find(method)
+            try:
+                reply = frames.answer(header, await handler(identifier, frame.read(request)))
+            finally:
+                self.on_call(method.method_name, time.perf_counter() - began)
         except YarnError as error:
             reply = frames.failure(header, error)
         except Exception:

@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 CLIENT_ADDRESS = "yarn.resourcemanager.address"
 SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
+WEB_ADDRESS = "yarn.resourcemanager.webapp.address"
 YARN_SITE = "yarn-site.xml"
 MAX_FILE_BYTES = 4 * 2**20
 MAX_SUBSTITUTIONS = 20
@@ -19,6 +20,8 @@ _ELSEWHERE = (
     "yarn.client.failover",
     "yarn.federation.",
     "yarn.http.policy",
+    "yarn.log-aggregation.",
+    "yarn.nodemanager.remote-app-log-dir",
     "yarn.timeline-service.",
     "yarn.web-proxy.",
 )
@@ -41,13 +44,25 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
     return {
         CLIENT_ADDRESS: address(addresses.host, addresses.client_port),
         SCHEDULER_ADDRESS: address(addresses.host, addresses.scheduler_port),
-        "yarn.resourcemanager.webapp.address": address(addresses.host, addresses.web_port),
+        WEB_ADDRESS: address(addresses.host, addresses.web_port),
+        # A master's page answers only those who call from an address of this host.
+        "yarn.web-proxy.address": address(addresses.proxy_host or addresses.host, addresses.web_port),
         # An operator is back in seconds; Hadoop's default waits 30 between tries.
         "yarn.resourcemanager.connect.retry-interval.ms": "2000",
         # A pod's agent never comes back; Hadoop's default goes on calling it for 3 minutes.
         "yarn.client.nodemanager-connect.max-wait-ms": "200",
         "yarn.client.nodemanager-connect.retry-interval-ms": "200",
         "ipc.client.connect.timeout": "3000",
+    }
+
+
+def log_site(web_address: str) -> dict[str, str]:
+    """Where `yarn logs` reads those of ended containers."""
+    return {
+        "yarn.log-aggregation-enable": "true",
+        "yarn.log-aggregation.file-formats": "TFile",
+        "yarn.nodemanager.remote-app-log-dir": f"webhdfs://{web_address}/logs",
+        "yarn.nodemanager.remote-app-log-dir-include-older": "false",
     }
 
 

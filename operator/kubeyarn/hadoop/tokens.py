@@ -1,5 +1,6 @@
 """Tokens, and the files that hold them."""
 
+import base64
 import hmac
 from dataclasses import dataclass, field
 from typing import Self
@@ -16,6 +17,7 @@ NODE_KIND = "NMToken"
 CONTAINER_KIND = "ContainerToken"
 CLIENT_KIND = "RM_DELEGATION_TOKEN"
 CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
+LOGS_KIND = "WEBHDFS delegation"
 # What the operator takes from its callers, and no container may inherit.
 OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
 
@@ -40,6 +42,38 @@ def read(kind: type[M], identifier: bytes) -> M:
         raise InvalidToken("the token is not of the kind that this port takes") from error
 
 
+def for_logs(token: Token, service: str = "") -> Token:
+    """WebHDFS puts its token in URLs, so this one opens only logs, and does not give away the one behind it."""
+    secret = password(token.password, LOGS_KIND.encode())
+    return Token(identifier=token.identifier, password=secret, kind=LOGS_KIND, service=service)
+
+
+def _fields(*values: bytes) -> bytes:
+    return b"".join(vint(len(value)) + value for value in values)
+
+
+def _written(token: Token) -> bytes:
+    return _fields(token.identifier, token.password, token.kind.encode(), token.service.encode())
+
+
+def _read(reader: Reader) -> Token:
+    identifier, secret, kind, service = (reader.field() for _ in range(4))
+    return Token(identifier=identifier, password=secret, kind=kind.decode(), service=service.decode())
+
+
+def to_text(token: Token) -> str:
+    """As Hadoop puts a token in a URL or a header. HTTP needs no service."""
+    bare = Token(identifier=token.identifier, password=token.password, kind=token.kind)
+    return base64.urlsafe_b64encode(_written(bare)).decode().rstrip("=")
+
+
+def from_text(text: str) -> Token:
+    try:
+        return _read(Reader(base64.urlsafe_b64decode(text.strip() + "==")))
+    except ValueError as error:
+        raise InvalidToken("that is not a token; run `kubeyarn token` for one") from error
+
+
 @dataclass
 class Credentials:
     """The contents of a token file, by alias."""
@@ -59,10 +93,8 @@ class Credentials:
             if reader.exactly(1)[0] != _WRITABLE:
                 raise ValueError("only the Writable format is supported, which hadoop dtutil calls java")
             for _ in range(reader.number()):
-                alias, identifier, secret, kind, service = (reader.field() for _ in range(5))
-                credentials.tokens[alias] = Token(
-                    identifier=identifier, password=secret, kind=kind.decode(), service=service.decode()
-                )
+                alias = reader.field()
+                credentials.tokens[alias] = _read(reader)
             for _ in range(reader.number()):
                 alias = reader.field()
                 credentials.secrets[alias] = reader.field()
@@ -71,14 +103,8 @@ class Credentials:
         return credentials
 
     def __bytes__(self) -> bytes:
-        def fields(*values: bytes) -> bytes:
-            return b"".join(vint(len(value)) + value for value in values)
-
-        tokens = [
-            fields(alias, token.identifier, token.password, token.kind.encode(), token.service.encode())
-            for alias, token in self.tokens.items()
-        ]
-        secrets = [fields(*pair) for pair in self.secrets.items()]
+        tokens = [_fields(alias) + _written(token) for alias, token in self.tokens.items()]
+        secrets = [_fields(*pair) for pair in self.secrets.items()]
         return b"".join([_MAGIC, bytes([_WRITABLE]), vint(len(tokens)), *tokens, vint(len(secrets)), *secrets])
 
     def add(self, *tokens: Token) -> Self:
@@ -89,5 +115,7 @@ class Credentials:
         return next((token for token in self.tokens.values() if token.kind == kind), None)
 
     def without(self, *kinds: str) -> Self:
-        self.tokens = {alias: token for alias, token in self.tokens.items() if token.kind not in kinds}
+        """A token for logs goes with the one that it was made from."""
+        gone = {token.identifier for token in self.tokens.values() if token.kind in kinds}
+        self.tokens = {alias: token for alias, token in self.tokens.items() if token.identifier not in gone}
         return self

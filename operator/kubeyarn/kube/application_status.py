@@ -14,11 +14,12 @@ from kubeyarn.api.application import (
     GroupStatus,
     Inherited,
     MasterStatus,
+    PreemptedStatus,
 )
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, from_time, seconds, to_time
 from kubeyarn.core.acls import NAMESPACE_OWNER, Access
-from kubeyarn.core.application import Application, Attempt, AttemptSummary, Contact, Profile, Terms
+from kubeyarn.core.application import Application, Attempt, AttemptSummary, Contact, Preempted, Profile, Terms
 from kubeyarn.core.endings import Verdict
 from kubeyarn.core.groups import Group
 from kubeyarn.core.ids import ApplicationId, ContainerId
@@ -124,6 +125,9 @@ def restored_record(body: Json, defaults: PodDefaults) -> ApplicationRecord:
     application.earlier = [_summary(each) for each in status.earlier_attempts or ()]
     application.resource_seconds = Resource(status.resource_seconds)
     application.preempted_seconds = Resource(status.preempted_resource_seconds)
+    application.asked_before = status.containers.pending
+    if preempted := status.preempted:
+        application.preempted = Preempted(preempted.masters, preempted.tasks, preempted.resources.to_resource())
     application.diagnostics = status.diagnostics if application.ended else status.last_attempt_failure or ""
     application.failures = [from_time(at) or 0 for at in status.attempt_failure_times or ()]
     if status.attempt and status.attempt_state:
@@ -181,6 +185,7 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
         ),
         resource_seconds=dict(application.resource_seconds) or None,
         preempted_resource_seconds=dict(application.preempted_seconds) or None,
+        preempted=_preempted(application.preempted),
         endings_counted=application.tally.counted,
         groups=[
             GroupStatus(name=group.name, succeeded=group.done, succeeded_indexes=to_ranges(group.succeeded))
@@ -192,6 +197,12 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
         observed_generation=record.generation,
         conditions=conditions(old, holding, application.state, now),
     ).to_json()
+
+
+def _preempted(taken: Preempted) -> PreemptedStatus | None:
+    if not taken.size:
+        return None
+    return PreemptedStatus(masters=taken.masters, tasks=taken.tasks, resources=Amounts.of(taken.size))
 
 
 def _contact(master: MasterStatus, progress: float = 0) -> Contact:

@@ -1,14 +1,16 @@
 """A lean API client that sends and reads plain dicts. Retrying is its callers' business."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from http import HTTPStatus
 
 import aiohttp
 
 from kubeyarn.api.model import Json
-from kubeyarn.kube.kinds import Kind
-from kubeyarn.kube.metadata import FINALIZER, key_of, uid_of
+from kubeyarn.kube.kinds import POD, Kind
+from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 
 PAGE_SIZE = 500
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
@@ -106,6 +108,20 @@ class Client:
                 if event["type"] == "ERROR":
                     raise ApiError(event["object"]["code"], event["object"]["message"])
                 yield event
+
+    @asynccontextmanager
+    async def log(
+        self, pod: Key, container: str, *, follow: bool, lines: int | None = None
+    ) -> AsyncIterator[AsyncIterator[bytes]]:
+        params = {"container": container, "follow": str(follow).lower()} | (
+            {} if lines is None else {"tailLines": str(lines)}
+        )
+        url, timeout = f"{self._server}{POD.path(*pod)}/log", aiohttp.ClientTimeout(sock_read=None if follow else 30)
+        async with asyncio.timeout(_TIMEOUT.total):
+            response = await self._session.get(url, params=params, timeout=timeout)
+        async with response:
+            await _raise_for(response)
+            yield response.content.iter_chunked(2**16)
 
     async def create(self, kind: Kind, body: Json) -> Json:
         body = {"apiVersion": kind.api_version, "kind": kind.name, **body}

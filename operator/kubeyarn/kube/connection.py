@@ -10,10 +10,13 @@ import kopf
 import yaml
 from kubernetes import config
 from kubernetes.client import Configuration
+from kubernetes.config import kube_config
+
+_OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
 class StartError(Exception):
-    """The operator cannot start; the message says what to do."""
+    """A command cannot go on; the message says what to do."""
 
 
 class Connection:
@@ -24,8 +27,12 @@ class Connection:
         try:
             if in_pod:
                 config.load_incluster_config(self._config)
+                self.namespace = _OWN_NAMESPACE.read_text()
             else:
                 config.load_kube_config(kubeconfig and str(kubeconfig), context, self._config, persist_config=False)
+                files = kube_config.KubeConfigMerger(str(kubeconfig or kube_config.KUBE_CONFIG_DEFAULT_LOCATION))
+                chosen = kube_config.KubeConfigLoader(files.config, context).current_context
+                self.namespace = chosen["context"].get("namespace") or "default"
         except (config.ConfigException, yaml.YAMLError, OSError) as error:
             raise StartError(f"no usable kubeconfig: {error} Name one with --kubeconfig or KUBECONFIG.") from error
         self.server: str = self._config.host.rstrip("/")
@@ -42,6 +49,7 @@ class Connection:
             connector=aiohttp.TCPConnector(limit=0, ssl=tls.as_ssl_context()),
             headers={"User-Agent": f"kubeyarn/{version('kubeyarn')}"},
             proxy=self._config.proxy,
+            cookie_jar=aiohttp.DummyCookieJar(),
             middlewares=[self._send],
         )
 

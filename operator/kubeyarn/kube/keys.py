@@ -16,7 +16,7 @@ from kubeyarn.hadoop.channel import TLS_NAME
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
 
-NAME, SHUFFLE = "kubeyarn-keys", "kubeyarn-shuffle"
+NAME, SHUFFLE, LOGS = "kubeyarn-keys", "kubeyarn-shuffle", "kubeyarn-logs"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,10 @@ class Keys:
     def shuffle(self) -> bytes:
         """It is on every node, so it opens nothing else."""
         return hmac.digest(self.root, SHUFFLE.encode(), "sha256")
+
+    @property
+    def logs(self) -> bytes:
+        return hmac.digest(self.root, LOGS.encode(), "sha256")
 
     def tls(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -45,19 +49,19 @@ async def load_keys(client: Client, home: str) -> Keys:
         data = _encoded(_new())
         secret = await client.create(kinds.SECRET, {"metadata": {"namespace": home, "name": NAME}, "data": data})
     keys = Keys(*(base64.b64decode(secret["data"][name]) for name in ("root", "tls.crt", "tls.key")))
-    await _share(client, home, keys)
+    await _share(client, home, SHUFFLE, _encoded({"key": keys.shuffle, "ca.crt": keys.certificate}))
+    await _share(client, home, LOGS, _encoded({"key": keys.logs}))
     return keys
 
 
-async def _share(client: Client, home: str, keys: Keys) -> None:
-    """What the shuffle servers mount. A kubelet may read the whole of a Secret that one of its pods uses."""
-    data = _encoded({"key": keys.shuffle, "ca.crt": keys.certificate})
-    secret = await client.get(kinds.SECRET, home, SHUFFLE)
+async def _share(client: Client, home: str, name: str, data: dict[str, str]) -> None:
+    """What one of our servers mounts. A kubelet may read the whole of a Secret that one of its pods uses."""
+    secret = await client.get(kinds.SECRET, home, name)
     if secret and secret.get("data") == data:
         return
     if secret:
-        await client.delete_named(kinds.SECRET, home, SHUFFLE)
-    await client.create(kinds.SECRET, {"metadata": {"namespace": home, "name": SHUFFLE}, "data": data})
+        await client.delete_named(kinds.SECRET, home, name)
+    await client.create(kinds.SECRET, {"metadata": {"namespace": home, "name": name}, "data": data})
 
 
 def _encoded(data: dict[str, bytes]) -> dict[str, str]:

@@ -28,7 +28,9 @@ from kubeyarn.kube.metadata import Key, key_of
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.workqueue import WorkQueue
 
-ANSWER, USER_NAME = f"{GROUP}/pass", f"{GROUP}/user-name"
+ANSWER = f"{GROUP}/pass"
+# The claims that a caller chooses, by their annotations. None gives a right.
+CHOSEN = {"user_name": f"{GROUP}/user-name", "web_address": f"{GROUP}/web-address"}
 PATIENCE_SECONDS = 60
 # An older request has nobody waiting for it, and its maker may have lost their rights since.
 FRESH_SECONDS = 300
@@ -67,8 +69,9 @@ class PassOffice:
         if public := _public_key(spec["request"]):
             extra = json.dumps(spec["extra"], separators=(",", ":")) if "extra" in spec else None
             claims = Claims(groups=spec.get("groups"), uid=spec.get("uid"), extra=extra)
-            if name := body["metadata"].get("annotations", {}).get(USER_NAME):
-                claims.user_name = name
+            for claim, annotation in CHOSEN.items():
+                if value := body["metadata"].get("annotations", {}).get(annotation):
+                    setattr(claims, claim, value)
             answer = await issue(spec["username"], claims, spec.get("expirationSeconds"))
             if not answer.refusal:
                 answer.token.password = public.encrypt(answer.token.password, _OAEP)
@@ -84,8 +87,11 @@ def _public_key(request: str) -> rsa.RSAPublicKey | None:
     return key if isinstance(key, rsa.RSAPublicKey) and KEY_BITS <= key.key_size <= 4096 else None
 
 
-async def ask_for_pass(client: Client, home: str, seconds: int | None, user_name: str | None) -> Pass:
-    metadata = {"generateName": "kubeyarn-", "annotations": {USER_NAME: user_name} if user_name else {}}
+async def ask_for_pass(client: Client, home: str, seconds: int | None, **chosen: str | None) -> Pass:
+    metadata = {
+        "generateName": "kubeyarn-",
+        "annotations": {CHOSEN[claim]: value for claim, value in chosen.items() if value},
+    }
     key = rsa.generate_private_key(65537, KEY_BITS)
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "kubeyarn env")])
     request = x509.CertificateSigningRequestBuilder(subject).sign(key, hashes.SHA256())

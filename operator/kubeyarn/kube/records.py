@@ -50,6 +50,7 @@ class ContainerRecord:
     uid: str | None = None  # None until the operator has written its own YarnContainer.
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
+    console_asked_for: bool = False
 
     @property
     def key(self) -> Key:

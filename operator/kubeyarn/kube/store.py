@@ -1,4 +1,4 @@
-"""What the RPC services need from Kubernetes. rpc/store.py says what each method means."""
+"""What the RPC services and the web need from Kubernetes. rpc/store.py and web/desk.py say what each method means."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import Size
-from kubeyarn.core.application import Application
+from kubeyarn.core.application import Application, Terms
 from kubeyarn.core.container import Container
 from kubeyarn.core.ids import NodeId
 from kubeyarn.core.resources import Resource
@@ -21,13 +21,16 @@ from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
 from kubeyarn.kube import kinds, moves, refusals
 from kubeyarn.kube.agent_pods import AUDIENCE
+from kubeyarn.kube.application_status import terms_of
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge
 from kubeyarn.kube.submissions import Submissions
+from kubeyarn.kube.templates import MAIN
 from kubeyarn.kube.workqueue import Later
+from kubeyarn.logs.archive import Unavailable
 
 # A right that is taken away still holds for this long.
 VERDICT_SECONDS = 30
@@ -74,6 +77,30 @@ class KubernetesStore:
 
     def spec_of(self, key: str) -> ApplicationSpec:
         return self._books.records.applications[key].spec
+
+    def name_of(self, application: Application) -> str:
+        return self._books.records.applications[application.key].name
+
+    def terms_of(self, queue: str) -> Terms:
+        return terms_of(moves.inherited_from(self._books, queue))
+
+    def containers_of(self, application: Application) -> list[Container]:
+        record = self._books.records.applications.get(application.key)
+        return [each for each in record.containers if each.id] if record else []
+
+    def has_console(self, container: Container) -> bool:
+        record = self._books.records.containers.get(container)
+        return bool(container.started_at is not None and record and self._books.pod_of(record))
+
+    async def console(self, container: Container, *, follow: bool, lines: int | None = None) -> AsyncIterator[bytes]:
+        if (record := self._books.records.containers.get(container)) is None:
+            raise Unavailable(f"the pod of {container.id} has just gone; try again")
+        try:
+            async with self._client.log(record.pod_key, MAIN, follow=follow, lines=lines) as chunks:
+                async for chunk in chunks:
+                    yield chunk
+        except FAILURES as error:
+            raise Unavailable(f"Kubernetes does not give the console of {container.id}: {error}") from error
 
     def image_of(self, container: Container) -> str:
         """As it was asked for. A webhook may have changed the pod's."""

@@ -1,9 +1,9 @@
 """Who calls the client port, and what they may do (APP-13)."""
 
+import hmac
 import re
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
 from kubeyarn.core import acls, entry
 from kubeyarn.core.acls import Access
@@ -11,9 +11,11 @@ from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.queues import Queue
 from kubeyarn.hadoop import convert, tokens
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.protocols import Answer, Method, Request
 from kubeyarn.hadoop.server import Server
 from kubeyarn.rpc.gateways import HINT, Gateways
@@ -28,22 +30,14 @@ _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
 NARROW = "a master's token opens only its own application"
 
 
-@dataclass(frozen=True)
-class Caller:
-    user: str
-    claims: Claims
-    master_of: Application | None = None  # Set if the token is a master's narrow one.
-
-
 class Callers:
     def __init__(self, cluster: Cluster, store: Store, keyring: Keyring, terms: Terms) -> None:
         self._cluster = cluster
         self._store = store
         self._keyring = keyring
         self._terms = terms
-        self.server = Server(
-            self._password, HINT, Gateways(terms.gateways, store, keyring).vouch if terms.gateways else None
-        )
+        self._gateways = Gateways(terms.gateways, store, keyring)
+        self.server = Server(self._password, HINT, self._gateways.vouch if terms.gateways else None)
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """The token is checked here for every call, since a connection can outlast it."""
@@ -56,6 +50,8 @@ class Callers:
             return Pass(
                 refusal=f"{claims.user_name[:200]!r} cannot be a HADOOP_USER_NAME: use letters, digits and -_.@$"
             )
+        if not re.fullmatch(r"[][\w.:-]{0,260}", claims.web_address, re.ASCII):
+            return Pass(refusal=f"{claims.web_address[:300]!r} is not HOST:PORT")
         most = self._terms.token_life
         token = self._keyring.client_token(user, claims, min(seconds or most, most))
         if len(token.identifier) > MAX_IDENTIFIER:
@@ -64,6 +60,17 @@ class Callers:
                 "can send; use a service account"
             )
         return Pass(token=token, addresses=await self._terms.resolved())
+
+    def shown(self, token: Token, *, for_logs: bool = False) -> Caller:
+        """Over HTTP, where the password comes as it is."""
+        right = Token(password=self._password(token.identifier))
+        passwords = [right.password, tokens.for_logs(right).password] if for_logs else [right.password]
+        if not any(hmac.compare_digest(token.password, each) for each in passwords):
+            raise InvalidToken("the token is not one that this cluster gave; run `kubeyarn token` for one")
+        return self._identify(token.identifier)
+
+    async def vouched(self, peer: str, user: str) -> Caller:
+        return self._identify(await self._gateways.vouch(peer, user))
 
     def _password(self, identifier: bytes) -> bytes:
         master_of = self._identify(identifier).master_of

@@ -9,16 +9,21 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId
 from kubeyarn.core.states import AttemptState
-from kubeyarn.hadoop import convert, protocols
+from kubeyarn.hadoop import convert, protocols, reports
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, ApplicationNotFound, ContainerNotFound, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.rpc import reports
-from kubeyarn.rpc.callers import NARROW, Caller, Callers
+from kubeyarn.hadoop.search import Filter
+from kubeyarn.rpc.callers import NARROW, Callers
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting
+from kubeyarn.rpc.terms import Terms
 from kubeyarn.rpc.tracker import Tracker
+
+# `yarn logs` asks for every container's address before it reads the first.
+LOG_TICKET_SECONDS = 3600
 
 
 class ClientService:
@@ -30,6 +35,7 @@ class ClientService:
         callers: Callers,
         submitting: Submitting,
         tracker: Tracker,
+        terms: Terms,
     ) -> None:
         self._cluster = cluster
         self._store = store
@@ -37,8 +43,9 @@ class ClientService:
         self._callers = callers
         self._submitting = submitting
         self._tracker = tracker
+        self._terms = terms
         callers.offer(protocols.SUBMIT, self._submit)
-        callers.offer(protocols.KILL, self._kill)
+        callers.offer(protocols.KILL, self.kill)
         callers.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
         callers.offer(protocols.SIGNAL, self._signal)
         callers.offer(protocols.APPLICATION, self._application)
@@ -63,7 +70,7 @@ class ClientService:
         await self._submitting.submit(caller, request.application_submission_context)
         return calls.Empty()
 
-    async def _kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
+    async def kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
         application = await self.open(caller, convert.application_id(request.application_id), Access.MODIFY)
         why = f"Application {application.id} was killed by user {caller.user}"
         if reason := request.diagnostics.strip():
@@ -98,7 +105,9 @@ class ClientService:
         return calls.ApplicationAnswer(application_report=report)
 
     def _report(self, caller: Caller, application: Application, *, viewable: bool) -> records.ApplicationReport:
-        report = reports.application(application, self._cluster, viewable=viewable)
+        report = reports.application(application, self._cluster, self._terms.web_address(caller), viewable=viewable)
+        if viewable and application.attempt:
+            report.log_aggregation_status = reports.log_status(application, is_kept=bool(self._terms.log_server))
         if viewable and application.registration and not application.ended:
             report.client_to_am_token.CopyFrom(self._keyring.client_to_master_token(application, caller.user))
         return report
@@ -108,7 +117,7 @@ class ClientService:
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
-        wanted = _Filter(request, self._cluster)
+        wanted = Filter(request, self._cluster)
         for application in [caller.master_of] if caller.master_of else list(self._cluster.by_id.values()):
             if request.HasField("limit") and len(found) >= request.limit:
                 break
@@ -127,65 +136,37 @@ class ClientService:
     async def _attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.AttemptAnswer:
         attempt = convert.attempt_id(request.application_attempt_id)
         application = await self.open(caller, attempt.application, Access.VIEW)
-        report = reports.attempt_report(application, _summary(application, attempt))
+        report = reports.attempt_report(application, _summary(application, attempt), self._terms.web_address(caller))
         return calls.AttemptAnswer(application_attempt_report=report)
 
     async def _attempts(self, caller: Caller, request: calls.OneApplication) -> calls.AttemptsAnswer:
         application = await self.open(caller, convert.application_id(request.application_id), Access.VIEW)
-        attempts = [reports.attempt_report(application, each) for each in _summaries(application)]
+        web = self._terms.web_address(caller)
+        attempts = [reports.attempt_report(application, each, web) for each in application.summaries()]
         return calls.AttemptsAnswer(application_attempts=attempts)
 
     async def _container(self, caller: Caller, request: calls.OneContainer) -> calls.ContainerAnswer:
         identity = convert.container_id(request.container_id)
         application = await self.open(caller, identity.attempt.application, Access.VIEW)
-        return calls.ContainerAnswer(container_report=reports.container(_live(application, identity)))
+        return calls.ContainerAnswer(container_report=self._described(caller, _live(application, identity)))
 
     async def _containers(self, caller: Caller, request: calls.OneAttempt) -> calls.ContainersAnswer:
         """The current attempt has every live container, the inherited ones too."""
         attempt = convert.attempt_id(request.application_attempt_id)
         application = await self.open(caller, attempt.application, Access.VIEW)
         is_current = _summary(application, attempt).number == application.attempt_number
-        return calls.ContainersAnswer(
-            containers=map(reports.container, application.by_id.values() if is_current else ())
+        live = application.by_id.values() if is_current else ()
+        return calls.ContainersAnswer(containers=[self._described(caller, each) for each in live])
+
+    def _described(self, caller: Caller, container: Container) -> records.ContainerReport:
+        ticket = self._keyring.tickets.issue(
+            reports.log_subject(container.application, container.id), LOG_TICKET_SECONDS
         )
-
-
-class _Filter:
-    def __init__(self, request: calls.ApplicationsRequest, cluster: Cluster) -> None:
-        def between(begin: int, end: int | None) -> range:
-            return range(begin, 2**63 if end is None else end + 1)
-
-        self._types = {each.lower() for each in request.application_types}
-        self._states = set(request.application_states)
-        self._users = set(request.users)
-        self._queues = {name.strip() for name in request.queues}
-        for queue in {queue for name in self._queues for queue in cluster.tree.named(name)}:
-            self._queues |= {each.name for each in queue.descendants()}
-        self._tags = {each.lower() for each in request.application_tags}
-        self._name = request.name if request.HasField("name") else None
-        self._start = between(request.start_begin, request.start_end if request.HasField("start_end") else None)
-        self._finish = between(request.finish_begin, request.finish_end if request.HasField("finish_end") else None)
-
-    def takes(self, application: Application) -> bool:
-        profile = application.profile
-        return (
-            (not self._types or profile.type.lower() in self._types)
-            and (not self._states or convert.APPLICATION_STATES[reports.shown_state(application)] in self._states)
-            and (not self._users or profile.user in self._users)
-            and (not self._queues or application.queue in self._queues)
-            and (not self._tags or not self._tags.isdisjoint(profile.tags))
-            and self._name in (None, profile.name)
-            and convert.milliseconds(application.submitted_at) in self._start
-            and reports.finish_time(application) in self._finish
-        )
-
-
-def _summaries(application: Application) -> list[AttemptSummary]:
-    return [*application.earlier, application.summary()] if application.attempt else []
+        return reports.container(container, self._terms.web_address(caller), ticket)
 
 
 def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:
-    for summary in _summaries(application):
+    for summary in application.summaries():
         if summary.number == attempt.number:
             return summary
     raise ApplicationAttemptNotFound(f"ApplicationAttempt with id '{attempt}' doesn't exist, or is no longer kept")

@@ -6,13 +6,13 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import NodeState
-from kubeyarn.hadoop import convert, protocols
+from kubeyarn.hadoop import convert, protocols, reports
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import FeatureNotEnabled, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.rpc import reports
 from kubeyarn.rpc.asks import Asks
-from kubeyarn.rpc.callers import NARROW, Caller, Callers
+from kubeyarn.rpc.callers import NARROW, Callers
 
 
 class ClusterService:

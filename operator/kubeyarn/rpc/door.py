@@ -18,16 +18,17 @@ from kubeyarn.rpc.tracker import Tracker
 
 
 class Door:
-    def __init__(self, cluster: Cluster, store: Store, root_key: bytes, shuffle_key: bytes, terms: Terms) -> None:
-        keyring, asks = Keyring(root_key, shuffle_key, cluster, terms), Asks(cluster, store)
+    def __init__(self, cluster: Cluster, store: Store, keyring: Keyring, terms: Terms) -> None:
+        asks = Asks(cluster, store)
         self.callers = Callers(cluster, store, keyring, terms)
         self.tracker = Tracker(cluster, store, keyring, terms)
         self._addresses = terms.addresses
         self._masters = MasterService(cluster, store, keyring, asks)
         submitting = Submitting(cluster, store, self.callers, asks, terms)
-        applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker)
+        self.applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker, terms)
         ClusterService(cluster, self.callers, asks)
-        QueueService(cluster, store, self.callers, submitting, applications)
+        QueueService(cluster, store, self.callers, submitting, self.applications)
+        self.timed = self.callers.server, self._masters.server  # An agent's heartbeat is held on purpose.
 
     async def serve(self, address: str, tracker_port: int, tls: SSLContext, listening: asyncio.Event) -> None:
         async with (

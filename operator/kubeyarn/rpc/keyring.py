@@ -11,15 +11,18 @@ from kubeyarn.hadoop import convert, shuffle, tokens
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.tickets import Tickets
 from kubeyarn.rpc.terms import Terms
 
 _CLIENT_TO_MASTER_BYTES = 8
 
 
 class Keyring:
-    def __init__(self, root: bytes, shuffle_key: bytes, cluster: Cluster, terms: Terms) -> None:
+    def __init__(self, root: bytes, shuffle_key: bytes, log_key: bytes, cluster: Cluster, terms: Terms) -> None:
         self._root = root
         self.shuffle_key = shuffle_key
+        self.log_key = log_key
+        self.tickets = Tickets(self._derive("tickets"))
         self._cluster = cluster
         self._roll = terms.key_roll
         # NODE-10: agents get a key this long before tokens are signed with it.

@@ -13,7 +13,7 @@ from kubeyarn.core.ids import AttemptId, ContainerId
 from kubeyarn.core.registration import Registration
 from kubeyarn.core.responses import Responses, next_id
 from kubeyarn.core.states import AttemptState, FinalStatus
-from kubeyarn.hadoop import convert, protocols, tokens
+from kubeyarn.hadoop import convert, protocols, reports, tokens
 from kubeyarn.hadoop.errors import (
     ApplicationAttemptNotFound,
     ApplicationMasterNotRegistered,
@@ -25,7 +25,6 @@ from kubeyarn.hadoop.errors import (
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.server import Server
-from kubeyarn.rpc import reports
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store

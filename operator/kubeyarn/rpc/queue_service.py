@@ -14,12 +14,12 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import ApplicationState
-from kubeyarn.hadoop import convert, protocols
+from kubeyarn.hadoop import convert, protocols, reports
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.rpc import reports
-from kubeyarn.rpc.callers import Caller, Callers
+from kubeyarn.rpc.callers import Callers
 from kubeyarn.rpc.client_service import ClientService
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting
@@ -59,16 +59,14 @@ class QueueService:
         return calls.QueueAnswer(queue_info=info)
 
     def _info(self, queue: Queue, counts: Mapping[Queue, Counter[ApplicationState]], depth: float) -> records.QueueInfo:
-        parent, terms = queue.line[:2][-1], queue.terms
+        terms = queue.terms
         children = [each for each in queue.children if each.limits and depth > 0]
         spec = self._store.queues.get(queue.name)
         return records.QueueInfo(
             queue_name=terms.yarn_name or queue.name,
             queue_path=queue.path,
-            capacity=terms.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee),
-            maximum_capacity=_least_share(queue.maximum, parent.maximum)
-            if terms.maximum
-            else terms.maximum_percent / 100,
+            capacity=reports.capacity(queue),
+            maximum_capacity=reports.maximum_capacity(queue),
             current_capacity=queue.used.share_of(reports.basis(queue)),
             state=f"STATE_{entry.state(queue)}",
             child_queues=[self._info(each, counts, depth - 1) for each in children],
@@ -141,10 +139,6 @@ def _future(text: str) -> float:
     if moment < time.time():
         raise YarnError(f"the expire time {text} has passed; to end the application now, kill it")
     return moment
-
-
-def _least_share(part: Resource, whole: Resource) -> float:
-    return min((part.of(name) / amount for name, amount in whole.items() if amount), default=1)
 
 
 def _statistics(queue: Queue, count: Counter[ApplicationState], left: Resource) -> records.QueueStatistics:

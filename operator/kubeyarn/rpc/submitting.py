@@ -16,12 +16,13 @@ from kubeyarn.core.nodes import DEFAULT_RACK
 from kubeyarn.core.placement import is_rack
 from kubeyarn.core.queues import DEFAULT
 from kubeyarn.hadoop import convert, launches
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import AccessDenied, InvalidResourceRequest, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.hadoop.proto.records_pb2 import Ask, SubmissionContext
 from kubeyarn.hadoop.tokens import OWN_KINDS, Credentials
 from kubeyarn.rpc.asks import MAX_NAME, Asks, check_kind
-from kubeyarn.rpc.callers import NARROW, Caller, Callers
+from kubeyarn.rpc.callers import NARROW, Callers
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
 

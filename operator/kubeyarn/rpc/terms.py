@@ -6,6 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
+from kubeyarn.core.ids import NodeId
+from kubeyarn.hadoop import site
+from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 
@@ -29,6 +32,11 @@ class Terms:
     linger: int
     time_to_live: int
     gateways: tuple[Gateway, ...]
+    log_server: NodeId | None
+    log_bytes: int  # For each container's files.
+
+    def web_address(self, caller: Caller) -> str:
+        return caller.claims.web_address or site.address(self.addresses.host, self.addresses.web_port)
 
     async def resolved(self) -> Addresses:
         """The addresses, with the IPs by which Java's clients look for their token."""

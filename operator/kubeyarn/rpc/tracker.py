@@ -8,19 +8,18 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 
 from kubeyarn.api.application import MAX_HOST
-from kubeyarn.core import acls
+from kubeyarn.core import acls, logs
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.ids import NodeId
 from kubeyarn.core.responses import Responses, next_id
 from kubeyarn.core.states import Phase
-from kubeyarn.hadoop import convert, protocols, shuffle, site, tokens
+from kubeyarn.hadoop import convert, protocols, reports, shuffle, site, tokens
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto import own_pb2 as own
 from kubeyarn.hadoop.proto.records_pb2 import Signal
 from kubeyarn.hadoop.server import Server
-from kubeyarn.rpc import reports
 from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
@@ -139,6 +138,14 @@ class Tracker:
             stop_grace_seconds=self._terms.stop_grace,
             linger_seconds=self._terms.linger,
         )
+        if server := self._terms.log_server:
+            shelf, path = assignment.shelf, logs.shelf_of(container)
+            shelf.path, shelf.permit, shelf.bytes = (
+                path,
+                logs.permit(self._keyring.log_key, path),
+                self._terms.log_bytes,
+            )
+            shelf.server.CopyFrom(convert.from_node_id(server))
         if (
             container.is_master
             and status.stage == status.STAGE_WAITING

@@ -23,6 +23,7 @@ class Wish:
     folder: Path
     base: Path | None
     forward: tuple[str, int] | None
+    forward_web: tuple[str, int] | None
     hours: int | None
     user_name: str | None
 
@@ -36,6 +37,14 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
         properties[site.CLIENT_ADDRESS] = site.address(*forward)
         dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])]
     given.token.service = site.service(given.addresses, dialled)
+    own = given.addresses
+    host, port = wish.forward_web or (own.host, own.web_port)
+    properties |= site.log_site(site.address(host, port))
+    # WebHDFS looks for a token whose service is exactly the address that it dials.
+    names = dict.fromkeys([*(_ips(host) if wish.forward_web else own.ips), host])
+    credentials = tokens.Credentials().add(given.token)
+    for service in (site.address(name, port) for name in names):
+        credentials.tokens[service.encode()] = tokens.for_logs(given.token, service)
     configuration = folder / site.YARN_SITE
     if configuration.exists() and _MARK.encode() not in configuration.read_bytes():
         raise StartError(f"{configuration} was not written by kubeyarn env, and would be lost; name another folder")
@@ -43,7 +52,7 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
     token_file = folder / "private" / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
-        file.write(bytes(tokens.Credentials().add(given.token)))
+        file.write(bytes(credentials))
     Path(file.name).replace(token_file)
     site.write(configuration, site.redirected(_adopt(wish.base.resolve(), folder) if wish.base else {}, properties))
     said = DelegationIdentifier.FromString(given.token.identifier)

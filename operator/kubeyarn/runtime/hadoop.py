@@ -1,8 +1,11 @@
-"""Wires up the Hadoop door."""
+"""Wires up the Hadoop door, and the web, which goes by its tokens."""
 
 import asyncio
 from dataclasses import dataclass, replace
 
+import aiohttp
+
+from kubeyarn.core.ids import NodeId
 from kubeyarn.hadoop import site
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 from kubeyarn.kube.agent_pods import AgentDefaults
@@ -12,9 +15,14 @@ from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.store import KubernetesStore
 from kubeyarn.kube.together import first_to_end
+from kubeyarn.logs.archive import Archive
 from kubeyarn.rpc.door import Door
+from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.terms import Terms
 from kubeyarn.runtime.settings import Settings
+from kubeyarn.web.desk import Desk
+from kubeyarn.web.metrics import Metrics
+from kubeyarn.web.visits import Counter
 
 
 @dataclass(frozen=True)
@@ -25,15 +33,23 @@ class Ports:
     scheduler: int
     tracker: int
     web: int
+    proxy_host: str | None = None
+    log_server: NodeId | None = None
+    log_megabytes: int = 0  # For each container's files.
 
 
 class HadoopDoor:
-    def __init__(self, ports: Ports, settings: Settings, keys: Keys, passes: PassOffice) -> None:
+    def __init__(
+        self, ports: Ports, settings: Settings, keys: Keys, passes: PassOffice, session: aiohttp.ClientSession
+    ) -> None:
         self.listening = asyncio.Event()
         self._ports = ports
         self._settings = settings
         self._keys = keys
         self._passes = passes
+        self._session = session
+        server = ports.log_server
+        self.archive = Archive(session, site.address(server.host, server.port), keys.logs) if server else None
 
     def pod_defaults(self) -> PodDefaults:
         hadoop, tracker = self._settings.hadoop, site.address(self._ports.host, self._ports.tracker)
@@ -46,10 +62,16 @@ class HadoopDoor:
         )
         return replace(self._settings.pod_defaults(), agent=agent)
 
-    async def serve(self, books: Books, store: KubernetesStore) -> None:
+    async def serve(self, books: Books, store: KubernetesStore, counter: Counter, metrics: Metrics) -> None:
         ports, settings, hadoop = self._ports, self._settings, self._settings.hadoop
         terms = Terms(
-            Addresses(host=ports.host, client_port=ports.client, scheduler_port=ports.scheduler, web_port=ports.web),
+            Addresses(
+                host=ports.host,
+                client_port=ports.client,
+                scheduler_port=ports.scheduler,
+                web_port=ports.web,
+                proxy_host=ports.proxy_host,
+            ),
             acls_enabled=hadoop.acls_enabled,
             admin_acl=hadoop.admin_acl,
             token_life=hadoop.token_seconds,
@@ -59,8 +81,23 @@ class HadoopDoor:
             linger=hadoop.agent_linger_seconds,
             time_to_live=hadoop.ttl_after_finished_seconds,
             gateways=tuple(each.to_gateway() for each in hadoop.proxy_users),
+            log_server=ports.log_server,
+            log_bytes=ports.log_megabytes * 2**20,
         )
-        door = Door(books.cluster, store, self._keys.root, self._keys.shuffle, terms)
+        keyring = Keyring(self._keys.root, self._keys.shuffle, self._keys.logs, books.cluster, terms)
+        door = Door(books.cluster, store, keyring, terms)
+        metrics.time(*door.timed)
+        counter.desk = Desk(
+            cluster=books.cluster,
+            callers=door.callers,
+            store=store,
+            tickets=keyring.tickets,
+            kill=door.applications.kill,
+            node_token=keyring.node_token,
+            archive=self.archive,
+            to_masters=self._session,
+            proxy_domain=settings.web.proxy_domain,
+        )
         books.dirty.on_container = door.tracker.changed
         await first_to_end(
             door.serve(ports.address, ports.tracker, self._keys.tls(), self.listening),

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 
+import aiohttp
+
 from kubeyarn.kube import kinds, nodes
 from kubeyarn.kube.admission import Admission
 from kubeyarn.kube.books import Books, Mirrors
 from kubeyarn.kube.client import ApiError, Client
 from kubeyarn.kube.connection import Connection, StartError
+from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.events import Events
 from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.handlers import run_kopf
@@ -34,7 +37,9 @@ from kubeyarn.runtime.hadoop import HadoopDoor, Ports
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.recovery import recover
 from kubeyarn.runtime.settings import Settings
-from kubeyarn.web.probes import serve_probes
+from kubeyarn.web import server
+from kubeyarn.web.metrics import Metrics
+from kubeyarn.web.visits import Counter
 
 log = logging.getLogger(__name__)
 
@@ -50,8 +55,9 @@ class Post:
     namespaces: Sequence[str]
     home: str
     identity: str
-    probes: tuple[str, int] | None
+    web: tuple[str, int] | None
     rpc: Ports | None = None
+    metrics: tuple[str, int] | None = None
 
 
 class Operator:
@@ -62,14 +68,28 @@ class Operator:
         self._feeds: list[Feed] = []
         self._serving = False
         self._stop = asyncio.Event()
+        self._metrics = Metrics()
+        self._counter = (
+            Counter() if post.rpc else Counter(None, "this needs tokens, and the chart's rpc.enabled is false")
+        )
+        self._to_pods: aiohttp.ClientSession
 
     async def run(self) -> None:
         post, connection = self._post, self._connection
         self._catch_signals()
         async with AsyncExitStack() as stack:
             session = await stack.enter_async_context(connection.session())
-            if post.probes:
-                await stack.enter_async_context(serve_probes(*post.probes, self._troubles, lambda: self._serving))
+            # Without the API server's credentials, and keeping no master's cookies for another.
+            self._to_pods = await stack.enter_async_context(
+                aiohttp.ClientSession(
+                    connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2), cookie_jar=aiohttp.DummyCookieJar()
+                )
+            )
+            if post.web:
+                app = server.application(self._counter, self._troubles, lambda: self._serving)
+                await stack.enter_async_context(server.listening(app, *post.web))
+            if post.metrics:
+                await stack.enter_async_context(server.listening(self._metrics.app, *post.metrics))
             unguarded = Client(session, connection.server)
             await _check_installation(unguarded, post)
             lease = Lease(unguarded, post.home, post.identity, self._settings.lease_seconds)
@@ -134,11 +154,17 @@ class Operator:
         # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
         await asyncio.gather(*(feed.relist() for feed in by_kopf))
         epoch = await raise_epoch(client, post.home, mirrors.containers.objects.values())
-        door = HadoopDoor(post.rpc, settings, await load_keys(client, post.home), passes) if post.rpc else None
+        door = (
+            HadoopDoor(post.rpc, settings, await load_keys(client, post.home), passes, self._to_pods)
+            if post.rpc
+            else None
+        )
         books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
         intake = Intake(books, capacity)
         recover(books, intake)
+        self._metrics.watch(books.cluster)
+        consoles = Consoles(books, door.archive if door else None)
         submissions = Submissions(books, post.home)
         if door:
             await submissions.recover(post.namespaces)
@@ -146,15 +172,16 @@ class Operator:
         store = KubernetesStore(books, intake, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(door, epoch.number),
-            *([door.serve(books, store)] if door else []),
+            *([door.serve(books, store, self._counter, self._metrics)] if door else []),
             _tick(intake),
             _schedule(books, intake),
             events.send(),
+            consoles.serve(),
             *(feed.resync(settings.resync_seconds) for feed in self._feeds),
             dirty.new_applications.serve(admission.application, OTHER_WORKERS),
             dirty.new_containers.serve(admission.container, OTHER_WORKERS),
             dirty.applications.serve(ApplicationReconciler(books).reconcile, OTHER_WORKERS),
-            dirty.containers.serve(ContainerReconciler(books).reconcile, CONTAINER_WORKERS),
+            dirty.containers.serve(ContainerReconciler(books, consoles).reconcile, CONTAINER_WORKERS),
             dirty.queues.serve(QueueReconciler(books).reconcile, OTHER_WORKERS),
             dirty.stray_pods.serve(StrayReconciler(books).reconcile, OTHER_WORKERS),
             dirty.spent_secrets.serve(submissions.discard, OTHER_WORKERS),

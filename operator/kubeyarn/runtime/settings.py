@@ -92,6 +92,11 @@ class Hadoop(Section):
     """How long after its end an application that was submitted over RPC is deleted."""
 
 
+class Web(Section):
+    proxy_domain: Annotated[str, Field(pattern="^[a-z0-9][-a-z0-9.]{0,200}(:[0-9]{1,5})?$")] | None = None
+    """A domain whose every subdomain leads to the web port, for [masters' pages](web.md#masters-pages)."""
+
+
 class Settings(Section):
     capacity: Amounts | None = None
     """A fixed capacity, so that pending pods can wake an autoscaler. Unset, what usable nodes have left."""
@@ -147,6 +152,8 @@ class Settings(Section):
     """How often every kind is listed again, to catch what a watch missed."""
     hadoop: Hadoop = Hadoop()
     """Hadoop RPC."""
+    web: Web = Web()
+    """The pages."""
 
     @classmethod
     def load(cls, path: Path) -> Self:

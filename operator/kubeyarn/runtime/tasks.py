@@ -1,39 +1,20 @@
-"""What each command runs, with failures turned into a sentence."""
+"""What the commands for administrators run."""
 
-import asyncio
-import logging
 import os
 import socket
 import sys
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from kubeyarn.hadoop import site
 from kubeyarn.kube import installation, passes
-from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost
-from kubeyarn.kube.connection import Connection, StartError
+from kubeyarn.kube.client import Client
+from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.together import first_to_end
 from kubeyarn.runtime import environment
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
-
-
-def run(task: Coroutine[Any, Any, None]) -> str | None:
-    """Runs a task and returns why it failed, if it did."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("kopf").setLevel(logging.WARNING)  # It reports the success of every handler.
-    try:
-        asyncio.run(task)
-    except (StartError, LeaseLost) as error:
-        return str(error)
-    except ApiError as error:
-        return f"the API server refused: {error.message}"
-    except FAILURES as error:
-        return f"the API server cannot be reached: {str(error) or 'it did not answer in time'}"
-    except OSError as error:
-        return str(error)
-    return None
 
 
 def own_identity() -> str:
@@ -52,10 +33,10 @@ async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
 
 
 async def write_environment(kubeconfig: Path | None, context: str | None, home: str, wish: environment.Wish) -> None:
-    connection = Connection(kubeconfig, context)
+    connection, web = Connection(kubeconfig, context), wish.forward_web and site.address(*wish.forward_web)
     async with connection.session() as session:
         client, seconds = Client(session, connection.server), wish.hours and wish.hours * 3600
-        given = await passes.ask_for_pass(client, home, seconds, wish.user_name)
+        given = await passes.ask_for_pass(client, home, seconds, user_name=wish.user_name, web_address=web)
     lines, remark = environment.write(wish, given)
     print(lines)
     print(remark, file=sys.stderr)

@@ -19,7 +19,7 @@ ACTION_RESYNC: Action
 ACTION_SHUTDOWN: Action
 
 class Claims(_message.Message):
-    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle")
+    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     UID_FIELD_NUMBER: _ClassVar[int]
     EXTRA_FIELD_NUMBER: _ClassVar[int]
@@ -27,6 +27,7 @@ class Claims(_message.Message):
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     USER_NAME_FIELD_NUMBER: _ClassVar[int]
     SHUFFLE_FIELD_NUMBER: _ClassVar[int]
+    WEB_ADDRESS_FIELD_NUMBER: _ClassVar[int]
     groups: _containers.RepeatedScalarFieldContainer[str]
     uid: str
     extra: str
@@ -34,7 +35,14 @@ class Claims(_message.Message):
     container: _records_pb2.ContainerId
     user_name: str
     shuffle: ShuffleServer
-    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ...) -> None: ...
+    web_address: str
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ...) -> None: ...
+
+class Owner(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class ShuffleServer(_message.Message):
     __slots__ = ("address", "permit")
@@ -77,18 +85,20 @@ class Pass(_message.Message):
     def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
 
 class Addresses(_message.Message):
-    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips")
+    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host")
     HOST_FIELD_NUMBER: _ClassVar[int]
     CLIENT_PORT_FIELD_NUMBER: _ClassVar[int]
     SCHEDULER_PORT_FIELD_NUMBER: _ClassVar[int]
     WEB_PORT_FIELD_NUMBER: _ClassVar[int]
     IPS_FIELD_NUMBER: _ClassVar[int]
+    PROXY_HOST_FIELD_NUMBER: _ClassVar[int]
     host: str
     client_port: int
     scheduler_port: int
     web_port: int
     ips: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ...) -> None: ...
+    proxy_host: str
+    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ...) -> None: ...
 
 class Key(_message.Message):
     __slots__ = ("id", "secret")
@@ -119,7 +129,7 @@ class NodeStatus(_message.Message):
     def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "shelf")
     CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
@@ -129,6 +139,7 @@ class Assignment(_message.Message):
     LAUNCH_FIELD_NUMBER: _ClassVar[int]
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
     IMAGE_FIELD_NUMBER: _ClassVar[int]
+    SHELF_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -138,7 +149,45 @@ class Assignment(_message.Message):
     launch: _records_pb2.LaunchContext
     arguments: _containers.RepeatedScalarFieldContainer[str]
     image: str
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ...) -> None: ...
+    shelf: Shelf
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., shelf: _Optional[_Union[Shelf, _Mapping]] = ...) -> None: ...
+
+class Shelf(_message.Message):
+    __slots__ = ("server", "path", "permit", "bytes")
+    SERVER_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    PERMIT_FIELD_NUMBER: _ClassVar[int]
+    BYTES_FIELD_NUMBER: _ClassVar[int]
+    server: _records_pb2.NodeId
+    path: str
+    permit: str
+    bytes: int
+    def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., permit: _Optional[str] = ..., bytes: _Optional[int] = ...) -> None: ...
+
+class LogFiles(_message.Message):
+    __slots__ = ("files",)
+    class File(_message.Message):
+        __slots__ = ("name", "size", "changed_at")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        SIZE_FIELD_NUMBER: _ClassVar[int]
+        CHANGED_AT_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        size: int
+        changed_at: float
+        def __init__(self, name: _Optional[str] = ..., size: _Optional[int] = ..., changed_at: _Optional[float] = ...) -> None: ...
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    files: _containers.RepeatedCompositeFieldContainer[LogFiles.File]
+    def __init__(self, files: _Optional[_Iterable[_Union[LogFiles.File, _Mapping]]] = ...) -> None: ...
+
+class LogPiece(_message.Message):
+    __slots__ = ("name", "offset", "data")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    offset: int
+    data: bytes
+    def __init__(self, name: _Optional[str] = ..., offset: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class AgentRegisterRequest(_message.Message):
     __slots__ = ("version", "pod_token", "node_id", "status")

@@ -524,7 +524,13 @@ class ApplicationReport(_message.Message):
     class Logs(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         LOGS_DISABLED: _ClassVar[ApplicationReport.Logs]
+        LOGS_RUNNING: _ClassVar[ApplicationReport.Logs]
+        LOGS_SUCCEEDED: _ClassVar[ApplicationReport.Logs]
+        LOGS_FAILED: _ClassVar[ApplicationReport.Logs]
     LOGS_DISABLED: ApplicationReport.Logs
+    LOGS_RUNNING: ApplicationReport.Logs
+    LOGS_SUCCEEDED: ApplicationReport.Logs
+    LOGS_FAILED: ApplicationReport.Logs
     class Expiry(_message.Message):
         __slots__ = ("application_timeout_type", "expire_time", "remaining_time")
         APPLICATION_TIMEOUT_TYPE_FIELD_NUMBER: _ClassVar[int]

@@ -13,6 +13,7 @@ from kubeyarn.core.states import ContainerState
 from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.outcomes import quote
@@ -22,10 +23,11 @@ from kubeyarn.kube.workqueue import Later
 
 
 class ContainerReconciler:
-    def __init__(self, books: Books) -> None:
+    def __init__(self, books: Books, consoles: Consoles) -> None:
         self._books = books
+        self._consoles = consoles
         self._mirror = books.mirrors.containers
-        self._pods = PodSteps(books)
+        self._pods = PodSteps(books, consoles)
 
     async def reconcile(self, container: Container) -> None:
         record = self._books.records.containers.get(container)
@@ -41,6 +43,8 @@ class ContainerReconciler:
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.node_id, container.version, container.resize
         await self._store_status(record)
+        if granted:
+            self._books.cluster.meter.grant_stored(container)
         if container.stored_version != version:
             self._books.cluster.resizes.stored(container, version)
         if located:
@@ -116,12 +120,15 @@ class ContainerReconciler:
             # A master may set `finish` and exit at once, and the pod's watch can be the quicker one.
             await books.mirrors.applications.refresh(record.owner.key)
         books.cluster.ending_stored(container)
+        self._consoles.keep(record)
         await self._pods.let_go(record)
         if container in container.application.unheard:
             return
-        if (body := books.body_of(record)) and has_finalizer(body):
+        unwanted, body = container.surplus or container.application.removed, books.body_of(record)
+        if unwanted or body is None or is_deleting(body):
+            self._consoles.before_deletion(record)
+        if body and has_finalizer(body):
             await self._mirror.lift_finalizer(body)
-        unwanted = container.surplus or container.application.removed
         if unwanted and (body := books.body_of(record)) and not is_deleting(body):
             await self._mirror.delete(body)
         if books.body_of(record) is None:

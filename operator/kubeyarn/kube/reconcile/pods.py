@@ -9,6 +9,7 @@ from kubeyarn.core.endings import invalid
 from kubeyarn.kube import kinds, outcomes, pods, refusals, resizes
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, reference
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ContainerRecord
@@ -36,8 +37,9 @@ def tell(books: Books, record: ContainerRecord, news: News) -> None:
 
 
 class PodSteps:
-    def __init__(self, books: Books) -> None:
+    def __init__(self, books: Books, consoles: Consoles) -> None:
         self._books = books
+        self._consoles = consoles
         self._mirror = books.mirrors.pods
 
     async def ensure(self, record: ContainerRecord) -> None:
@@ -55,7 +57,10 @@ class PodSteps:
         pod = await self._find(record)
         if pod is None:
             self._books.cluster.report(record.container, outcomes.VANISHED)
-        elif not is_deleting(pod) and not record.container.ending:
+        elif is_deleting(pod):
+            self._consoles.keep(record)
+        elif not record.container.ending:
+            self._consoles.before_deletion(record)
             try:
                 await self._mirror.delete(pod)
             except ApiError as error:
@@ -89,6 +94,7 @@ class PodSteps:
         is_done = outcomes.is_terminal if has_stray_agent else outcomes.has_exited
         # A create that had timed out can still take effect after its container has ended.
         if (pod := self._books.pod_of(record)) and not is_deleting(pod) and not is_done(pod):
+            self._consoles.before_deletion(record)
             await self._mirror.delete(pod)
         if (pod := self._books.pod_of(record)) and has_finalizer(pod):
             await self._mirror.lift_finalizer(pod)

@@ -7,7 +7,6 @@ from kubeyarn.api.queue import ApplicationCounts, QueueStatus, Waiting
 from kubeyarn.api.values import Amounts
 from kubeyarn.core import entry, waiting
 from kubeyarn.core.queues import ROOT, Queue
-from kubeyarn.core.states import ApplicationState
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.conditions import conditions
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting
@@ -70,7 +69,7 @@ def _is_in_use(queue: Queue) -> bool:
 
 def _use(queue: Queue) -> Json:
     demand = waiting.demand(queue)
-    running = sum(each.state is ApplicationState.RUNNING for each in demand.applications)
+    running = demand.running
     reasons = sorted(demand.reasons.items(), key=lambda item: (-item[1], item[0]))[:REASONS_SHOWN]
     status = QueueStatus(
         path=queue.path,

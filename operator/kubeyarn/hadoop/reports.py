@@ -8,13 +8,14 @@ from kubeyarn.core.application import Application, AttemptSummary
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.endings import ExitStatus
-from kubeyarn.core.ids import AttemptId, NodeId
+from kubeyarn.core.ids import AttemptId, ContainerId, NodeId
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus, NodeState
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Owner
 
 UNKNOWN = "N/A"
 _NO_LABEL, _DEFAULT_PARTITION = "<Not set>", "<DEFAULT_PARTITION>"
@@ -29,16 +30,46 @@ def shown_state(application: Application) -> ApplicationState:
     return (application.ended and application.stored_state) or application.state
 
 
+def diagnostics(application: Application) -> str:
+    return ("" if application.ended else application.obstacle) or application.diagnostics
+
+
 def finish_time(application: Application) -> int:
     return convert.milliseconds(application.finished_at if application.end_stored else None)
 
 
-def application(application: Application, cluster: Cluster, *, viewable: bool) -> records.ApplicationReport:
+def user_name(user: str) -> str:
+    """`yarn logs` makes a path of an application's user, and Hadoop takes a colon in one for the end of a scheme."""
+    return user.replace(":", "/")
+
+
+def page_url(web: str, application: Application) -> str:
+    return f"http://{web}/cluster/app/{application.id}"
+
+
+def logs_url(web: str, container: ContainerId) -> str:
+    return f"http://{web}/cluster/app/{container.attempt.application}/logs/{container}"
+
+
+def log_subject(application: Application, container: ContainerId | None) -> str:
+    return f"logs/{application.key}/{container}"
+
+
+def log_status(application: Application, *, is_kept: bool) -> records.ApplicationReport.Logs:
+    report = records.ApplicationReport
+    if not is_kept:
+        return report.LOGS_DISABLED
+    if not application.ended or application.live or application.logs_owed:
+        return report.LOGS_RUNNING
+    return report.LOGS_FAILED if application.logs_lost else report.LOGS_SUCCEEDED
+
+
+def application(application: Application, cluster: Cluster, web: str, *, viewable: bool) -> records.ApplicationReport:
     profile, attempt = application.profile, application.attempt
     unknown = convert.from_resource(Resource(memory=-1, vcores=-1))
     report = records.ApplicationReport(
         application_id=convert.from_application_id(application.id),
-        user=profile.user,
+        user=user_name(profile.user),
         queue=cluster.tree.yarn_name(application.queue),
         name=profile.name,
         host=UNKNOWN,
@@ -71,21 +102,22 @@ def application(application: Application, cluster: Cluster, *, viewable: bool) -
         am_node_label_expression=(application.master_placement.label or _DEFAULT_PARTITION)
         if application.master_size
         else None,
-        app_timeouts=[_lifetime(application)],
+        app_timeouts=[lifetime(application)],
     )
+    if report.user != profile.user:
+        report.MergeFromString(Owner(name=profile.user).SerializeToString())
     if viewable:
-        report.diagnostics = ("" if application.ended else application.obstacle) or application.diagnostics
+        report.diagnostics = diagnostics(application)
     if viewable and attempt:
-        current = attempt_report(application, application.summary())
+        current = attempt_report(application, application.summary(), web)
         report.host, report.rpc_port, report.progress = current.host, current.rpc_port, application.progress
         report.tracking_url, report.original_tracking_url = current.tracking_url, current.original_tracking_url
         report.current_application_attempt_id.CopyFrom(current.application_attempt_id)
         report.app_resource_usage.CopyFrom(_usage(application, cluster))
-        report.log_aggregation_status = records.ApplicationReport.LOGS_DISABLED
     return report
 
 
-def _lifetime(application: Application) -> records.ApplicationReport.Timeout:
+def lifetime(application: Application) -> records.ApplicationReport.Timeout:
     kind = records.TIMEOUT_LIFETIME
     expiry = records.ApplicationReport.Expiry(application_timeout_type=kind, expire_time="UNLIMITED", remaining_time=-1)
     if application.lifetime is not None:
@@ -100,17 +132,32 @@ def basis(queue: Queue) -> Resource:
     return queue.guarantee or queue.maximum
 
 
+def capacity(queue: Queue) -> float:
+    """Its guarantee, as a share of its parent's."""
+    parent = queue.line[:2][-1]
+    return queue.terms.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee)
+
+
+def maximum_capacity(queue: Queue) -> float:
+    whole = queue.line[:2][-1].maximum
+    if not queue.terms.maximum:
+        return queue.terms.maximum_percent / 100
+    return min((queue.maximum.of(name) / amount for name, amount in whole.items() if amount), default=1)
+
+
+def resource_seconds(application: Application) -> Resource:
+    unbilled = [*application.by_id.values(), *(each for each in application.unheard if not each.ending_stored)]
+    return sum((each.resource_seconds(time.time()) for each in unbilled), application.resource_seconds)
+
+
 def _usage(application: Application, cluster: Cluster) -> records.Usage:
     def by_yarn_name(seconds: Resource) -> dict[str, int]:
         return {convert.yarn_name(name): amount for name, amount in {MEMORY: 0, VCORES: 0, **seconds}.items()}
 
-    now, holding = time.time(), application.by_id.values()
-    unbilled = [*holding, *(each for each in application.unheard if not each.ending_stored)]
-    used = application.used
-    seconds = sum((each.resource_seconds(now) for each in unbilled), application.resource_seconds)
+    used, seconds = application.used, resource_seconds(application)
     preempted, queue = application.preempted_seconds, cluster.tree.get(application.queue)
     return records.Usage(
-        num_used_containers=len(holding),
+        num_used_containers=len(application.by_id),
         num_reserved_containers=0,
         used_resources=convert.from_resource(used),
         reserved_resources=convert.from_resource(Resource()),
@@ -126,14 +173,22 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
     )
 
 
-def attempt_report(application: Application, summary: AttemptSummary) -> records.AttemptReport:
+def tracking_url(application: Application, summary: AttemptSummary, web: str) -> str:
+    """The proxy's address for a master in a pod. After its end, a master's own is that of its history."""
+    if not (url := summary.contact.tracking_url):
+        return UNKNOWN
+    if application.master_size and summary.finished_at is None:
+        return f"http://{web}/proxy/{application.id}/"
+    return url if "://" in url else f"http://{url}"
+
+
+def attempt_report(application: Application, summary: AttemptSummary, web: str) -> records.AttemptReport:
     contact, url = summary.contact, summary.contact.tracking_url
     return records.AttemptReport(
         application_attempt_id=convert.from_attempt_id(AttemptId(application.id, summary.number)),
         host=contact.host or UNKNOWN,
         rpc_port=-1 if contact.port is None else contact.port,
-        # On Hadoop this is a proxy's address. Without one, the master's own is what a browser can follow.
-        tracking_url=(url if "://" in url else f"http://{url}") if url else UNKNOWN,
+        tracking_url=tracking_url(application, summary, web),
         original_tracking_url=url or UNKNOWN,
         diagnostics=summary.diagnostics,
         yarn_application_attempt_state=convert.ATTEMPT_STATES[summary.state],
@@ -143,7 +198,8 @@ def attempt_report(application: Application, summary: AttemptSummary) -> records
     )
 
 
-def container(container: Container) -> records.ContainerReport:
+def container(container: Container, web: str, ticket: str) -> records.ContainerReport:
+    """`yarn logs` shows no token at the HTTP address, so that holds a ticket."""
     assert container.id is not None
     address = container.node_id or NodeId(container.host or container.node or UNKNOWN, 0)
     return records.ContainerReport(
@@ -154,10 +210,10 @@ def container(container: Container) -> records.ContainerReport:
         creation_time=convert.milliseconds(container.granted_at),
         finish_time=0,
         diagnostics_info=container.obstacle,
-        log_url=UNKNOWN,
+        log_url=logs_url(web, container.id),
         container_exit_status=ExitStatus.SUCCESS,  # As Hadoop has it for a container that has not ended.
         container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
-        node_http_address=str(address),
+        node_http_address=f"http://{web}/node/{ticket}",
         execution_type=records.EXECUTION_GUARANTEED,
     )
 

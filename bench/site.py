@@ -1,0 +1,41 @@
+"""A real etcd, API server and operator on this machine, with no kubelets."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from kubeyarn.kube.client import Client
+from kubeyarn.kube.connection import Connection
+from tests.support.control_plane import installed, write_kubeconfig
+from tests.support.web_site import WebSite
+
+T = TypeVar("T")
+AT_ONCE = 32
+
+
+@contextmanager
+def running() -> Iterator[WebSite]:
+    with tempfile.TemporaryDirectory() as top, installed(Path(top)) as plane, WebSite(plane, Path(top)).open() as site:
+        # Straight to the API server, and not through the proxy that injects faults.
+        write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
+        site.operator.start()
+        yield site
+
+
+@asynccontextmanager
+async def client_of(site: WebSite) -> AsyncIterator[Client]:
+    connection = Connection(site.kubeconfig, None)
+    async with connection.session() as session:
+        yield Client(session, connection.server)
+
+
+async def for_each(items: Iterable[T], job: Callable[[T], Awaitable[object]]) -> None:
+    async def work() -> None:
+        for item in shared:
+            await job(item)
+
+    shared = iter(items)
+    await asyncio.gather(*(work() for _ in range(AT_ONCE)))

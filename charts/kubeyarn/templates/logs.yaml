@@ -1,0 +1,96 @@
+{{- if include "kubeyarn.keepsLogs" . }}
+{{- $logs := .Values.logs }}
+{{- $selector := dict "app.kubernetes.io/name" "kubeyarn" "app.kubernetes.io/component" "logs" }}
+{{- $volume := include "kubeyarn.logVolume" . | fromYaml }}
+{{- if and $logs.url $logs.volume }}
+{{- fail "logs.url and logs.volume each name a store; set one" }}
+{{- end }}
+{{- if and (not $logs.volume) $volume.persistentVolumeClaim }}
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: kubeyarn-logs
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+  annotations: {helm.sh/resource-policy: keep}
+spec:
+  accessModes: [ReadWriteOnce]
+  {{- with $logs.storageClass }}
+  storageClassName: {{ quote . }}
+  {{- end }}
+  resources: {requests: {storage: {{ int $logs.sizeGi }}Gi}}
+{{- end }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kubeyarn-logs
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  replicas: 1
+  strategy: {type: Recreate}
+  selector: {matchLabels: {{ toJson $selector }}}
+  template:
+    metadata:
+      labels: {{ merge (deepCopy $selector) (include "kubeyarn.labels" . | fromYaml) | toJson }}
+      annotations: {{ toJson .Values.podAnnotations }}
+    spec:
+      automountServiceAccountToken: false
+      serviceAccountName: {{ quote $logs.serviceAccountName }}
+      {{- merge (dict "securityContext" (dict "fsGroup" 10001 "fsGroupChangePolicy" "OnRootMismatch")) (include "kubeyarn.pod" . | fromYaml) | toYaml | nindent 6 }}
+      containers:
+        - name: logs
+          command: [python3, -m, kubeyarn.logs]
+          args:
+            - --address=$(POD_IP)
+            - --port=8042
+            - {{ print "--store=" ($logs.url | default "/logs") | quote }}
+            # A file system keeps some room for itself.
+            - --megabytes={{ mul (int $logs.sizeGi) 900 }}
+            - --file-megabytes={{ int $logs.containerMi }}
+            - --days={{ int $logs.retentionDays }}
+            - --key=/keys/key
+          env: {{ concat (list (dict "name" "POD_IP" "valueFrom" (dict "fieldRef" (dict "fieldPath" "status.podIP")))) $logs.env | toJson }}
+          ports: [{name: logs, containerPort: 8042}]
+          startupProbe: {tcpSocket: {port: logs}, periodSeconds: 1, failureThreshold: 120}
+          livenessProbe: {tcpSocket: {port: logs}, periodSeconds: 20, timeoutSeconds: 10}
+          volumeMounts:
+            - {name: logs, mountPath: /logs}
+            - {name: scratch, mountPath: /tmp}
+            - {name: keys, mountPath: /keys, readOnly: true}
+          {{- include "kubeyarn.container" (dict "Values" (dict "image" .Values.image "resources" $logs.resources)) | nindent 10 }}
+      volumes:
+        - {{ merge (dict "name" "logs") $volume | toJson }}
+        - {name: scratch, emptyDir: {}}
+        # The operator makes it when it first starts.
+        - {name: keys, secret: {secretName: kubeyarn-logs}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubeyarn-logs
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  selector: {{ toJson $selector }}
+  ports: [{name: logs, port: 8042, targetPort: logs}]
+{{- if .Values.rpc.networkPolicies }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: kubeyarn-logs
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  podSelector: {matchLabels: {{ toJson $selector }}}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: logs}]
+      from:
+        - podSelector: {matchLabels: {{ include "kubeyarn.selector" . | fromYaml | toJson }}}
+        - namespaceSelector:
+            matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
+{{- end }}
+{{- end }}

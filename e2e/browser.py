@@ -1,0 +1,40 @@
+"""Headless Chromium, signed in through `kubeyarn ui`."""
+
+import contextlib
+import signal
+import subprocess
+
+from playwright.sync_api import sync_playwright
+
+from e2e.kubectl import ROOT
+from tests.support.control_plane import tool
+
+SCREENSHOTS = ROOT / "build/screenshots"
+
+
+@contextlib.contextmanager
+def chromium(folder):
+    """It runs where the cluster's tools do, so that its loopback is theirs."""
+    launcher = folder / "chromium"
+    launcher.write_text(f'#!/bin/sh\nexec "{ROOT}/e2e/cluster" exec "{tool("chromium")}" "$@"\n')
+    launcher.chmod(0o755)
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+        with contextlib.closing(playwright.chromium.launch(executable_path=launcher, args=flags)) as browser:
+            yield browser
+
+
+@contextlib.contextmanager
+def signed_in(browser, *flags):
+    command = [ROOT / "e2e/cluster", "exec", "kubeyarn", "ui", "--no-browser", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ui:
+        try:
+            with contextlib.closing(browser.new_context(viewport={"width": 1280, "height": 800})) as context:
+                (page := context.new_page()).goto(ui.stdout.readline().strip())
+                yield page
+        finally:
+            ui.send_signal(signal.SIGINT)
+
+
+def photograph(page, name):
+    page.screenshot(path=SCREENSHOTS / f"{name}.png", full_page=True)

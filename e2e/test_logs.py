@@ -1,0 +1,99 @@
+"""Logs after their pods have gone, through `kubeyarn logs` and `yarn logs`."""
+
+import json
+
+import pytest
+
+from e2e import estate
+from e2e.kubectl import IMAGE, apply, cluster, container, containers, get, kubectl, status, submit, wait
+from tests.support.manifests import application, group, launch
+
+HOME = ("-n", "kubeyarn-system")
+HOG = "import os; print('last words', file=open(os.environ['LOG_DIRS'] + '/gc.log', 'w'), flush=True); b'x' * 2**30"
+
+
+def kubeyarn(*arguments, **options):
+    return cluster("exec", "kubeyarn", *arguments, **options)
+
+
+def comes_to(wanted, *arguments):
+    def printed():
+        return kubeyarn("logs", *arguments, check=False)
+
+    wait(lambda: printed().stdout == wanted, printed)
+
+
+def test_logs_of_a_failed_container_are_read_after_its_pod_is_gone(shell):
+    estate.install("hadoop")
+    yarn = "hadoop org.apache.hadoop.yarn.client.cli.LogsCLI"
+    script = "echo before; echo trouble >$LOG_DIRS/stderr; until [ -e /tmp/go ]; do sleep 0.2; done; "
+    script += f'exec python3 -c "{HOG}"'
+    acls = {"view": "system:serviceaccount:default:gateway"}
+    apply(application("hog", protocol="Hadoop", master=launch("sh", "-c", script), maxAttempts=1, acls=acls))
+    running, identity = container("hog", state="RUNNING", startTime=bool), status("yapp/hog")["applicationId"]
+    said = shell.run(f"{yarn} -applicationId {identity}").stdout
+    assert "LogType:stderr" in said and "LogContents:\ntrouble\n" in said and "LogContents:\nbefore\n" in said
+
+    kubectl("exec", running["pod"], "--", "touch", "/tmp/go")
+    assert container("hog", state="COMPLETE")["exitStatus"] == -104
+    status("yapp/hog", state="FAILED")
+    assert "Give it more memory" in kubeyarn("why", "hog").stdout
+    comes_to("last words\n", "hog", "--file=gc.log")
+    kubectl("delete", "pod", running["pod"])
+    assert not get("pod", running["pod"]) and "before\n" in kubeyarn("logs", running["containerId"]).stdout
+    said = shell.run(f"{yarn} -applicationId {identity}").stdout
+    assert all(f"LogContents:\n{each}\n" in said for each in ("last words", "trouble", "before")), said
+
+
+def test_logs_have_the_last_words_of_stopped_containers_and_outlive_the_application():
+    submit("app", groups=[group("sh", "-c", "trap 'echo goodbye; exit' TERM; echo hello; sleep 600 & wait", count=2)])
+    identity = status("yapp/app", containers={"running": 2})["applicationId"]
+    first = container("app", containerId=lambda identity: identity.endswith("1"))
+    kubectl("delete", "pod", first["pod"])
+    wait(lambda: len(containers("app", startTime=bool)) == 3)
+    kubectl("delete", "yapp/app")
+    comes_to("".join(f"[01_00000{number}] {word}\n" for number in (1, 2, 3) for word in ("hello", "goodbye")), identity)
+
+
+def test_run_exits_as_its_command_and_the_logs_and_metrics_have_it():
+    result = cluster(
+        "exec",
+        "kubectl",
+        "yarn",
+        "run",
+        f"--image={IMAGE}",
+        "--name=once",
+        "sh",
+        "-c",
+        "echo said; exit 7",
+        check=False,
+    )
+    assert (result.returncode, result.stdout) == (7, "said\n")
+    comes_to("said\n", "once")
+    metrics = kubectl(
+        "get", "--raw", "/api/v1/namespaces/kubeyarn-system/services/kubeyarn:metrics/proxy/metrics"
+    ).stdout
+    assert 'kubeyarn_nodes{state="RUNNING"} 2.0' in metrics
+
+
+@pytest.mark.long
+def test_logs_go_to_an_object_store_and_outlive_the_log_server(edge):
+    estate.install("minio")
+    variables = {"ENDPOINT": "http://minio.default.svc:9000", "ALLOW_HTTP": "true"}
+    variables |= dict.fromkeys(("ACCESS_KEY_ID", "SECRET_ACCESS_KEY"), estate.S3_KEY)
+    env = json.dumps([{"name": f"AWS_{name}", "value": value} for name, value in variables.items()])
+    with estate.minio():
+        try:
+            cluster("install", "--set=logs.url=s3://files/logs", f"--set-json=logs.env={env}")
+            submit("app", groups=[group("sh", "-c", "seq 3; exit 1")])
+            pod = container("app", state="COMPLETE")["pod"]
+            wait(
+                lambda: (
+                    "console" in kubectl("exec", "minio", "--", "find", "/tmp/data/files/logs/v1", check=False).stdout
+                )
+            )
+            kubectl("delete", "pod", pod)
+            kubectl(*HOME, "delete", "pod", "-l", "app.kubernetes.io/component=logs")
+            comes_to("2\n3\n", "app", "--tail=2")
+        finally:
+            cluster("install")

@@ -1,0 +1,37 @@
+"""Sends a file to one of our servers."""
+
+import http.client
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+
+from kubeyarn.hadoop.proto.records_pb2 import NodeId
+
+CHUNK = 2**20
+
+
+class Refused(Exception):
+    def __init__(self, status: int, why: str) -> None:
+        super().__init__(why)
+        self.status = status
+
+
+FAILURES = (OSError, http.client.HTTPException, Refused)
+
+
+def put(
+    server: NodeId, permit: str, path: str, body: Iterable[bytes], seconds: float, length: int | None = None
+) -> None:
+    headers = {"Authorization": f"Bearer {permit}"} | ({} if length is None else {"Content-Length": str(length)})
+    with closing(http.client.HTTPConnection(server.host, server.port, timeout=seconds)) as connection:
+        # A server that refuses says so at once, and may not wait for the rest.
+        with suppress(BrokenPipeError, ConnectionResetError):
+            connection.request("PUT", path, body, headers)
+        answer = connection.getresponse()
+        if answer.status != http.HTTPStatus.NO_CONTENT:
+            raise Refused(answer.status, answer.read(1024).decode(errors="replace"))
+
+
+def chunks(file: int, start: int, end: int) -> Iterator[bytes]:
+    for offset in range(start, end, CHUNK):
+        yield os.pread(file, min(CHUNK, end - offset), offset)

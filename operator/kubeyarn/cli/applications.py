@@ -1,0 +1,164 @@
+"""`apps`, `status` and `kill`."""
+
+import asyncio
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from kubeyarn.api.model import Json
+from kubeyarn.cli import terminal
+from kubeyarn.cli.options import Format
+from kubeyarn.cli.session import Session
+from kubeyarn.core.endings import describe_exit
+from kubeyarn.core.states import ApplicationState, FinalStatus
+from kubeyarn.core.text import inert
+from kubeyarn.kube import kinds
+from kubeyarn.kube.connection import StartError
+from kubeyarn.kube.metadata import key_of
+
+POLL_SECONDS, KILL_SECONDS = 0.3, 60
+
+
+@dataclass(frozen=True)
+class Wanted:
+    states: list[str]
+    queue: str | None
+    user: str | None
+    everywhere: bool
+
+
+def has_ended(body: Json) -> bool:
+    return "finishTime" in body.get("status", {})
+
+
+def standing(status: Json) -> str:
+    """The final status, once there is one."""
+    final = status.get("finalStatus", FinalStatus.UNDEFINED)
+    return str(status.get("state", ApplicationState.NEW) if final == FinalStatus.UNDEFINED else final)
+
+
+def counts(status: Json) -> str:
+    return ", ".join(f"{count} {word}" for word, count in status.get("containers", {}).items() if count) or "none"
+
+
+async def show_all(session: Session, wanted: Wanted, output: Format) -> None:
+    states, known = (
+        {word.strip().upper() for each in wanted.states for word in each.split(",")},
+        {*ApplicationState, *FinalStatus},
+    )
+    if unknown := states - known:
+        raise StartError(f"{min(unknown)!r} is no state; choose from {', '.join(sorted(known))}")
+
+    def is_wanted(status: Json) -> bool:
+        is_in_state = not states or not states.isdisjoint((status.get("state", "NEW"), status.get("finalStatus")))
+        return is_in_state and wanted.queue in (None, status.get("queue")) and wanted.user in (None, status.get("user"))
+
+    every = await session.every(kinds.APPLICATION, None if wanted.everywhere else session.namespace)
+    found = sorted(
+        (each for each in every if is_wanted(each.get("status", {}))),
+        key=lambda each: each["metadata"]["creationTimestamp"],
+    )
+    if terminal.as_data({"apiVersion": "v1", "kind": "List", "items": found}, output):
+        return None
+    if not found:
+        return terminal.remark(
+            "No applications found" + ("." if wanted.everywhere else f" in namespace {session.namespace}.")
+        )
+    headings = (
+        "NAMESPACE",
+        "NAME",
+        "ID",
+        "QUEUE",
+        "STATE",
+        "PROGRESS",
+        "RUNNING",
+        "PENDING",
+        "AGE",
+        "USER",
+        "DIAGNOSTICS",
+    )
+    shown = slice(0 if wanted.everywhere else 1, None if output is Format.WIDE else -2)
+    return terminal.show(terminal.table(headings[shown], (_row(each)[shown] for each in found)))
+
+
+def _row(body: Json) -> tuple[object, ...]:
+    status, (namespace, name) = body.get("status", {}), key_of(body)
+    containers = status.get("containers", {})
+    return (
+        namespace,
+        body["spec"].get("applicationName", name),
+        status.get("applicationId", ""),
+        status.get("queue", body["spec"]["queue"]),
+        terminal.state(standing(status)),
+        f"{status.get('progress', 0):.0%}",
+        containers.get("running", 0),
+        containers.get("pending", 0),
+        terminal.age(body),
+        status.get("user", ""),
+        status.get("diagnostics", ""),
+    )
+
+
+async def show(session: Session, target: str, output: Format) -> None:
+    if terminal.as_data(body := await session.application(target), output):
+        return
+    status, (namespace, name) = body.get("status", {}), key_of(body)
+    facts = {
+        "Name": body["spec"].get("applicationName", name),
+        "Resource": f"{namespace}/{name}",
+        "Id": status.get("applicationId"),
+        "State": Text.assemble(terminal.state(standing(status)), f" ({status['state']})" if has_ended(body) else ""),
+        "Progress": terminal.bar(status.get("progress", 0)),
+        "User": status.get("user"),
+        "Queue": status.get("queue"),
+        "Attempt": status.get("attempt"),
+        "Containers": counts(status),
+        "Age": terminal.age(body),
+        "Diagnostics": Text(inert(status.get("diagnostics", "").strip())),
+    }
+    terminal.show(terminal.table(("", ""), ((f"{label}:", value) for label, value in facts.items() if value)))
+    if containers := await session.containers(body):
+        headings = ("CONTAINER", "STATE", "EXIT", "MEMORY", "VCORES", "NODE", "AGE", "POD", "DIAGNOSTICS")
+        shown = slice(None if output is Format.WIDE else -2)
+        terminal.show("", terminal.table(headings[shown], (_container_row(each)[shown] for each in containers)))
+
+
+def _container_row(body: Json) -> tuple[object, ...]:
+    status = body["status"]
+    size = status.get("resources", body["spec"]["resources"])
+    return (
+        status.get("containerId", body["metadata"]["name"]),
+        terminal.state(status["state"]),
+        describe_exit(status["exitStatus"]) if "finishTime" in status else "",
+        size["memory"],
+        size["vcores"],
+        status.get("node", ""),
+        terminal.age(body),
+        status.get("pod", ""),
+        status.get("diagnostics", ""),
+    )
+
+
+async def kill(session: Session, targets: list[str], *, wait: bool) -> None:
+    """None is killed unless all are found."""
+    bodies = [await session.application(target) for target in targets]
+    for body in bodies:
+        if not has_ended(body):
+            await session.client.set_spec(kinds.APPLICATION, body, {"kill": True})
+    for body in bodies:
+        name, current = key_of(body)[1], await _ended(session, body) if wait else body
+        if not has_ended(current):
+            print(f"{name} is being killed")
+        elif has_ended(body) or standing(current["status"]) != FinalStatus.KILLED:
+            print(f"{name} had already ended as {standing(current['status'])}")
+        else:
+            print(f"{name} killed")
+
+
+async def _ended(session: Session, body: Json) -> Json:
+    for _ in range(int(KILL_SECONDS / POLL_SECONDS)):
+        current = await session.client.get(kinds.APPLICATION, *key_of(body))
+        if current is None or has_ended(current):
+            return current or body
+        await asyncio.sleep(POLL_SECONDS)
+    raise StartError(f"{key_of(body)[1]} has not ended in {KILL_SECONDS} s; it will once the operator sees it")

@@ -1,0 +1,88 @@
+"""`logs`."""
+
+import asyncio
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from kubeyarn.cli import terminal
+from kubeyarn.cli.session import Missing, Session
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.logs import CONSOLE
+from kubeyarn.kube.connection import StartError
+
+ALL = "ALL"
+POLL_SECONDS = 1
+FOLLOWED_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Wanted:
+    file: str
+    lines: int | None
+    follow: bool
+    raw: bool
+
+
+def _container_in(target: str) -> str:
+    try:
+        return str(ContainerId.parse(target.strip())) if target.strip().startswith("container_") else ""
+    except ValueError as error:
+        raise StartError(str(error)) from error
+
+
+class _Logs:
+    def __init__(self, session: Session, application: str, container: str, wanted: Wanted) -> None:
+        self._session, self._container, self._wanted = session, container, wanted
+        self._base = f"/ws/v1/kubeyarn/apps/{application}/logs"
+        self._turns = asyncio.Semaphore(FOLLOWED_AT_ONCE if wanted.follow else 1)
+        self.names: set[str] = set()
+        self.troubles: set[str] = set()
+
+    async def listing(self) -> tuple[list[tuple[str, str]], bool]:
+        """The containers and files that are wanted, and whether no more will come."""
+        answers = [first := await self._session.get(f"{self._base}/{self._container}".rstrip("/"))]
+        if self._wanted.file != CONSOLE and not self._container:  # A running agent is asked only for its own.
+            live = dict.fromkeys(each["containerId"] for each in first["files"] if each["size"] < 0)
+            answers += [await self._session.get(f"{self._base}/{each}") for each in live]
+        files = dict.fromkeys((each["containerId"], each["name"]) for answer in answers for each in answer["files"])
+        self.names |= {name for _, name in files}
+        self.troubles |= {answer["trouble"] for answer in answers} - {""}
+        return sorted(each for each in files if self._wanted.file in (ALL, each[1])), first["complete"]
+
+    async def copy(self, container: str, name: str, *, is_alone: bool) -> None:
+        wanted, number = self._wanted, "_".join(container.split("_")[-2:])
+        query = {"follow": str(wanted.follow).lower(), "lines": "" if wanted.lines is None else wanted.lines}
+        prefix = "" if is_alone else f"[{number} {name}] " if wanted.file == ALL else f"[{number}] "
+        async with self._turns:
+            try:
+                chunks = self._session.stream(f"{self._base}/{container}/{quote(name)}?{urlencode(query)}")
+                await terminal.copy_out(chunks, prefix, raw=wanted.raw)
+            except StartError as error:
+                self.troubles.add(str(error))
+
+
+async def show(session: Session, target: str, wanted: Wanted) -> None:
+    container = _container_in(target)
+    logs, copies = (
+        _Logs(session, await session.id_of(target), container, wanted),
+        dict[tuple[str, str], asyncio.Task[None]](),
+    )
+    is_one = bool(container) and wanted.file != ALL
+    while True:
+        files, is_complete = await logs.listing()
+        for file in files:
+            if file not in copies:
+                is_alone = is_one or (len(files) == 1 and not wanted.follow)
+                copies[file] = asyncio.create_task(logs.copy(*file, is_alone=is_alone))
+        await asyncio.gather(*(each for each in copies.values() if each.done()))
+        if not wanted.follow or is_complete or (is_one and copies):
+            break
+        await asyncio.sleep(POLL_SECONDS)
+    await asyncio.gather(*copies.values())
+    if logs.troubles:
+        raise StartError(f"some logs may be missing: {'; '.join(sorted(logs.troubles)[:3])}")
+    if not copies:
+        has = (
+            f"there are {', '.join(sorted(logs.names))}" if logs.names else "no container has started, or none was kept"
+        )
+        raise Missing(f"{target.strip()} has no log {wanted.file!r}; {has}")

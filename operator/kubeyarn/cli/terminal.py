@@ -1,0 +1,104 @@
+"""What the commands print. Other people's text is never markup, and never moves the cursor."""
+
+import json
+import sys
+import time
+from collections.abc import AsyncIterable, Iterable, Sequence
+
+import yaml
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import from_time
+from kubeyarn.cli.options import Format
+from kubeyarn.core.text import duration, inert
+
+BAR_CELLS = 20
+LONGEST_LINE = 2**16
+_COLOURS = {
+    "RUNNING": "blue",
+    "SUCCEEDED": "green",
+    "ACCEPTED": "yellow",
+    "FAILED": "red",
+    "LOST": "red",
+    "UNHEALTHY": "red",
+}
+
+
+def console(*, stderr: bool = False) -> Console:
+    """What goes to a pipe is not folded."""
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=None if is_terminal else 10_000)
+
+
+def show(*parts: RenderableType) -> None:
+    for part in parts:
+        console().print(part)
+
+
+def as_data(value: object, output: Format) -> bool:
+    """Prints it, if that is the format."""
+    if output is Format.JSON:
+        print(json.dumps(value, indent=2))
+    elif output is Format.YAML:
+        print(yaml.safe_dump(value), end="")
+    return output in (Format.JSON, Format.YAML)
+
+
+def line(value: object) -> Text:
+    return value if isinstance(value, Text) else Text(inert(str(value).partition("\n")[0]).replace("\t", " "))
+
+
+def state(word: str) -> Text:
+    return Text(word, style=_COLOURS.get(word, ""))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    found = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
+    for heading in headings:
+        found.add_column(heading, overflow="fold", no_wrap=heading in ("ID", "CONTAINER", "SHARE", "STATE"))
+    for row in rows:
+        found.add_row(*map(line, row))
+    return found
+
+
+def bar(share: float, guarantee: float = 0) -> Text:
+    """What is borrowed, beyond the guarantee, is hatched."""
+    used = min(max(round(share * BAR_CELLS), share > 0), BAR_CELLS)
+    own = min(used, round(guarantee * BAR_CELLS)) if share > guarantee > 0 else used
+    return Text.assemble(
+        ("█" * own, "blue"), ("▒" * (used - own), "yellow"), ("·" * (BAR_CELLS - used), "dim"), f" {share:4.0%}"
+    )
+
+
+def age(body: Json) -> str:
+    return duration(time.time() - (from_time(body["metadata"]["creationTimestamp"]) or 0))
+
+
+def remark(text: str) -> None:
+    print(inert(text), file=sys.stderr, flush=True)
+
+
+async def copy_out(chunks: AsyncIterable[bytes], prefix: str, *, raw: bool) -> None:
+    """By whole lines, so that several containers' output is not mixed within one."""
+    rest = b""
+    try:
+        async for chunk in chunks:
+            *lines, rest = (rest + chunk).split(b"\n")
+            _write([each + b"\n" for each in lines], prefix, raw=raw)
+            if len(rest) > LONGEST_LINE:
+                _write([rest], prefix, raw=raw)
+                rest = b""
+    finally:
+        _write([rest] if rest else [], prefix, raw=raw)
+
+
+def _write(lines: list[bytes], prefix: str, *, raw: bool) -> None:
+    data = b"".join(prefix.encode() + each.removesuffix(b"\n") + b"\n" if prefix else each for each in lines)
+    if raw:
+        sys.stdout.buffer.write(data)
+    else:
+        sys.stdout.write(inert(data.decode(errors="backslashreplace")))
+    sys.stdout.flush()

@@ -1,0 +1,79 @@
+"""`ui`: the pages on loopback. The browser's cookie is worth something only here, and only while this runs."""
+
+import asyncio
+import secrets
+import webbrowser
+from contextlib import suppress
+
+from aiohttp import web
+
+from kubeyarn.cli.session import Session
+from kubeyarn.hadoop import tunnel
+from kubeyarn.kube.client import FAILURES
+from kubeyarn.kube.connection import StartError
+
+_SENT = ("Accept", "Accept-Language", "Content-Type", "If-Modified-Since", "If-None-Match", "Origin", "User-Agent")
+_DROPPED = {"connection", "content-encoding", "content-length", "content-type", "date", "server", "transfer-encoding"}
+_UNWRAPPED = {wrapped.lower(): name for name, wrapped in tunnel.WRAPPED.items()}
+
+
+class _Relay:
+    def __init__(self, session: Session, first_page: str) -> None:
+        self._session, self._first_page = session, first_page
+        self._cookie = secrets.token_urlsafe()
+        self.entrance: str | None = f"/enter/{secrets.token_urlsafe()}"
+
+    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        if self.entrance and secrets.compare_digest(request.raw_path.encode(errors="replace"), self.entrance.encode()):
+            self.entrance = None  # Other users can read it in the browser's command line.
+            onward = web.Response(status=303, headers={"Location": self._first_page})
+            onward.set_cookie(tunnel.COOKIE, self._cookie, httponly=True, samesite="Lax")
+            return onward
+        if request.path.startswith("/enter/"):
+            return web.Response(status=303, headers={"Location": self._first_page})
+        try:
+            return await self._pass_on(request)
+        except (StartError, *FAILURES) as error:
+            return web.Response(status=502, text=f"kubeyarn: {error}")
+
+    async def _pass_on(self, request: web.BaseRequest) -> web.StreamResponse:
+        headers = {name: request.headers[name] for name in _SENT if name in request.headers} | {
+            tunnel.HOST: request.host
+        }
+        # Other programs on localhost have cookies too.
+        cookies = {name: value for name, value in request.cookies.items() if name.startswith(tunnel.COOKIE)}
+        if secrets.compare_digest(cookies.get(tunnel.COOKIE, "").encode(errors="replace"), self._cookie.encode()):
+            cookies[tunnel.COOKIE] = await self._session.token()
+        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in cookies.items())
+        # Joined as it is to the API server's own path, so it must not climb out of that.
+        if not request.raw_path.startswith("/") or ".." in request.path.split("/"):
+            return web.Response(status=400, text="kubeyarn: the path may not have .. in it")
+        async with self._session.relay(
+            request.method, request.raw_path, headers, await request.read() or None
+        ) as answer:
+            response = web.StreamResponse(status=answer.status)
+            for name, value in answer.headers.items():
+                if name.lower() not in _DROPPED:
+                    response.headers.add(_UNWRAPPED.get(name.lower(), name), value)
+            with suppress(ConnectionError):
+                await response.prepare(request)
+                async for chunk in answer.content.iter_any():
+                    await response.write(chunk)
+            return response
+
+
+async def serve(session: Session, target: str | None, port: int, *, browser: bool) -> None:
+    relay = _Relay(session, f"/cluster/app/{await session.id_of(target)}" if target else "/cluster")
+    await session.get("/ws/v1/cluster/info")
+    runner = web.ServerRunner(
+        web.Server(relay.handle, access_log=None, handler_cancellation=True), shutdown_timeout=0.1
+    )
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", port).start()
+        print(url := f"http://localhost:{runner.addresses[0][1]}{relay.entrance}", flush=True)
+        if browser:
+            await asyncio.to_thread(webbrowser.open, url)
+        await asyncio.Future()
+    finally:
+        await runner.cleanup()

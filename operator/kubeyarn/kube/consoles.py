@@ -1,0 +1,100 @@
+"""Copies each container's console to the log store. The kubelet drops it within moments of a pod's deletion."""
+
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.records import ContainerRecord
+from kubeyarn.kube.templates import MAIN
+from kubeyarn.kube.workqueue import Later, WorkQueue
+from kubeyarn.logs.archive import Archive, Unavailable
+
+log = logging.getLogger(__name__)
+
+# The copy of a container that is being stopped lasts until it has exited.
+AT_ONCE = 256
+# The most that a deletion waits for its copy to begin, and for how long a copy that fails is tried again.
+HOLD_SECONDS, PATIENCE_SECONDS = 3, 600
+
+
+@dataclass
+class _Copy:
+    asked_at: float
+    is_open: bool = False  # A stream that has begun is read to its end, whatever happens to the pod.
+    holds: bool = False
+
+
+class Consoles:
+    def __init__(self, books: Books, archive: Archive | None) -> None:
+        self._books = books
+        self._archive = archive
+        self._waiting: WorkQueue[ContainerRecord] = WorkQueue()
+        self._copies: dict[ContainerRecord, _Copy] = {}
+        self._is_away = False
+        self._started_at = time.time()
+
+    async def serve(self) -> None:
+        await self._waiting.serve(self._keep, AT_ONCE)
+
+    def keep(self, record: ContainerRecord) -> None:
+        """For a container that has ended or is about to."""
+        if self._archive and record.container.started_at is not None and not record.console_asked_for:
+            record.console_asked_for, self._copies[record] = True, _Copy(time.monotonic())
+            record.owner.application.logs_owed += 1
+            self._waiting.add(record)
+
+    def before_deletion(self, record: ContainerRecord) -> None:
+        """Raises Later while the pod is still needed."""
+        self.keep(record)
+        copy = self._copies.get(record)
+        if copy and not copy.is_open and not self._is_away:
+            left = copy.asked_at + HOLD_SECONDS - time.monotonic()
+            if left > 0:
+                copy.holds = True
+                raise Later(left)
+
+    async def _keep(self, record: ContainerRecord) -> None:
+        copy, application = self._copies[record], record.owner.application
+        try:
+            await self._copy(record, copy)
+            self._is_away = False
+        except (Unavailable, *FAILURES) as error:
+            self._is_away = isinstance(error, Unavailable)
+            is_gone = isinstance(error, ApiError) and error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
+            if not is_gone and self._books.pod_of(record) and time.monotonic() < copy.asked_at + PATIENCE_SECONDS:
+                raise Later from error
+            log.warning("The console of %s is not kept: %s", record.container.id, error)
+            application.logs_lost += 1
+            self._books.cluster.meter.logs_lost += 1
+        finally:
+            self._release(record, copy)
+        del self._copies[record]
+        application.logs_owed -= 1
+
+    async def _copy(self, record: ContainerRecord, copy: _Copy) -> None:
+        assert self._archive is not None
+        container, client = record.container, self._books.mirrors.pods.client
+        is_inherited = container.finished_at is not None and container.finished_at < self._started_at
+        if is_inherited and (not self._books.pod_of(record) or await self._archive.has_console(container)):
+            return
+        await self._archive.describe(container.application)
+        async with client.log(record.pod_key, MAIN, follow=not container.ending) as chunks:
+            self._release(record, copy)
+            await self._archive.put_console(container, _as_far_as_it_goes(chunks))
+
+    def _release(self, record: ContainerRecord, copy: _Copy) -> None:
+        copy.is_open = True
+        if copy.holds:
+            copy.holds = False
+            self._books.dirty.containers.add(record.container)
+
+
+async def _as_far_as_it_goes(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    with suppress(*FAILURES):
+        async for chunk in chunks:
+            yield chunk

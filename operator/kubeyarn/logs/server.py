@@ -1,0 +1,114 @@
+"""Agents put their containers' files here. The operator puts their consoles, and is the only one who reads."""
+
+import asyncio
+import hmac
+import logging
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from kubeyarn.core import logs
+from kubeyarn.logs.store import FAILURES, Full, LogStore
+
+log = logging.getLogger(__name__)
+
+CHUNK = 2**18
+# Room for the notice that an agent puts before a file that it has cut.
+_SLACK = 128
+
+
+def _part(name: str, pattern: str) -> str:
+    return f"/{{{name}:{pattern}}}"
+
+
+_APPLICATION = "/logs" + _part("application", "application_[0-9_]{3,40}")
+_FOLDER = _APPLICATION + _part("uid", "[0-9a-f-]{1,64}")
+_CONTAINER = _FOLDER + _part("container", "container_[0-9e_]{7,80}")
+_FILE = _CONTAINER + _part("node", logs.NODE) + _part("name", logs.NAME)
+
+
+def _path(request: web.Request) -> str:
+    return "/".join(request.match_info.values())
+
+
+class Server:
+    def __init__(self, store: LogStore, key: Callable[[], bytes], file_size: int) -> None:
+        self._store, self._key, self._file_size = store, key, file_size
+        self._writing = asyncio.Semaphore(8)  # Each write holds some MB.
+        self.app = web.Application(middlewares=[self._guard])
+        self.app.add_routes(
+            [
+                *(web.get(prefix, self._list) for prefix in (_APPLICATION, _FOLDER, _CONTAINER)),
+                web.put(f"{_FOLDER}/{logs.ABOUT}", self._describe),
+                web.get(_FOLDER + _part("name", logs.ABOUT), self._get),
+                web.put(_FILE, self._put),
+                web.get(_FILE, self._get),
+            ]
+        )
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        is_agents = request.method == "PUT" and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
+        shelves = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
+        shown, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
+        if not any(hmac.compare_digest(shown, f"Bearer {logs.permit(key, each)}".encode()) for each in shelves):
+            raise web.HTTPUnauthorized(text="the permit is not one for this")
+        try:
+            return await handler(request)
+        except ConnectionError:
+            raise web.HTTPBadRequest(text="the file did not come whole") from None
+        except (Full, *FAILURES) as error:
+            if isinstance(error, FileNotFoundError) and request.method != "PUT":
+                raise web.HTTPNotFound(text="there is no such log") from None
+            why = str(error).partition("\n")[0]
+            log.warning("%s %s failed: %s", request.method, request.path, why)
+            raise web.HTTPInsufficientStorage(text=why) from None
+
+    async def _list(self, request: web.Request) -> web.Response:
+        found = await self._store.listing(_path(request))
+        return web.json_response([[each["path"], each["size"], each["last_modified"].timestamp()] for each in found])
+
+    async def _describe(self, request: web.Request) -> web.Response:
+        await self._store.describe(_path(request), await request.read())
+        return web.Response(status=204)
+
+    async def _get(self, request: web.Request) -> web.StreamResponse:
+        found = await self._store.get(_path(request), request.http_range.start or 0)
+        response = web.StreamResponse()
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            if request.method == "GET":
+                async for chunk in found.stream(min_chunk_size=CHUNK):
+                    await response.write(bytes(chunk))
+        return response
+
+    async def _put(self, request: web.Request) -> web.Response:
+        """Of a file that is too long the end is kept, since that says how the container ended."""
+        most, length = self._file_size + _SLACK, 0
+        with tempfile.SpooledTemporaryFile(CHUNK) as ring, tempfile.SpooledTemporaryFile(CHUNK) as file:
+            async for chunk in request.content.iter_chunked(min(CHUNK, most)):
+                for piece in (chunk[: most - length % most], chunk[most - length % most :]):
+                    ring.seek(length % most)
+                    length += ring.write(piece)
+            async with self._writing:
+                size = await asyncio.to_thread(_unwind, ring, length, most, file)
+                await self._store.put(_path(request), file, size)
+        return web.Response(status=204)
+
+
+def _unwind(ring: IO[bytes], length: int, most: int, file: IO[bytes]) -> int:
+    if length > most:
+        file.write(logs.cut_notice(length - most))
+        ring.seek(oldest := length % most)
+        shutil.copyfileobj(ring, file)
+        ring.truncate(oldest)
+    ring.seek(0)
+    shutil.copyfileobj(ring, file)
+    size = file.tell()
+    file.seek(0)
+    return size

@@ -1,0 +1,28 @@
+"""Turns a command's failure into a sentence."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
+from kubeyarn.kube.connection import StartError
+
+
+def run(task: Coroutine[Any, Any, None]) -> str | None:
+    """Runs a task and returns why it failed, if it did."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("kopf").setLevel(logging.WARNING)  # It reports the success of every handler.
+    try:
+        asyncio.run(task)
+    except (StartError, LeaseLost) as error:
+        return str(error)
+    except ApiError as error:
+        return f"the API server refused: {error.message}"
+    except FAILURES as error:
+        return f"the API server cannot be reached: {str(error) or 'it did not answer in time'}"
+    except BrokenPipeError:
+        raise  # Its reader has seen enough, and typer ends quietly.
+    except OSError as error:
+        return str(error)
+    return None

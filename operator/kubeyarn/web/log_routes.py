@@ -1,0 +1,118 @@
+"""Logs over HTTP: for `kubeyarn logs`, and as a NodeManager gives those of a running container to `yarn logs`."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.core.ids import ContainerId
+from kubeyarn.core.logs import LogFile
+from kubeyarn.hadoop import reports
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.web.logs import Logs
+from kubeyarn.web.visits import Refusal, desk_of, number, visit
+
+routes = web.RouteTableDef()
+
+_OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{ticket}/ws/v1/node/containers/{container}/logs"
+
+
+def container_id(request: web.Request) -> ContainerId:
+    try:
+        return ContainerId.parse(request.match_info["container"][:200])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+
+
+async def stream(
+    request: web.Request,
+    chunks: AsyncIterator[bytes],
+    kind: str = "text/plain; charset=utf-8",
+    length: int | None = None,
+) -> web.StreamResponse:
+    """The answer begins with the first chunk, so that an early failure still gets its status."""
+    response = web.StreamResponse(headers={"Content-Type": kind})
+    response.content_length = length
+    async with aclosing(chunks):  # type: ignore[type-var]
+        async for chunk in chunks:
+            await response.prepare(request)
+            await response.write(chunk)
+    return response
+
+
+@routes.get(_OWN)
+@routes.get(_OWN + "/{container}")
+async def _files(request: web.Request) -> web.Response:
+    visitor = await visit(request)
+    logs = Logs(visitor.desk, application := await visitor.open_logs(request.match_info["id"]))
+    files = await logs.files(str(container_id(request)) if "container" in request.match_info else "")
+    listed = [
+        {"containerId": each.container, "node": each.node, "name": each.name, "size": each.size} for each in files
+    ]
+    is_over = application.removed or (application.ended and not application.live)
+    return web.json_response({"files": listed, "trouble": logs.trouble, "complete": is_over})
+
+
+@routes.get(_OWN + "/{container}/{name}", allow_head=False)
+async def _file(request: web.Request) -> web.StreamResponse:
+    visitor = await visit(request)
+    logs = Logs(visitor.desk, await visitor.open_logs(request.match_info["id"]))
+    lines, follow = number(request, "lines"), request.query.get("follow") == "true"
+    file = await logs.file(str(container_id(request)), request.match_info["name"])
+    chunks = logs.read(file, follow=follow) if lines is None else await logs.last_lines(file, lines, follow=follow)
+    return await stream(request, chunks)
+
+
+def _ticketed(request: web.Request) -> tuple[Logs, str]:
+    desk, identity = desk_of(request), container_id(request)
+    application = desk.cluster.by_id.get(identity.attempt.application)
+    if application is None:
+        raise InvalidToken("the link has expired; ask for it again")
+    desk.tickets.check(reports.log_subject(application, identity), request.match_info["ticket"])
+    return Logs(desk, application), str(identity)
+
+
+@routes.route("OPTIONS", _NODE + "{rest:.*}")
+@routes.head(_NODE + "{rest:.*}")
+async def _knock(request: web.Request) -> web.Response:
+    """Hadoop's client tries both before each request."""
+    _ticketed(request)
+    return web.Response()
+
+
+def _moment(file: LogFile) -> str:
+    return time.strftime("%a %b %d %H:%M:%S +0000 %Y", time.gmtime(file.changed_at))
+
+
+@routes.get(_NODE, allow_head=False)
+async def _node_files(request: web.Request) -> web.Response:
+    logs, container = _ticketed(request)
+    files = [await logs.measured(each) for each in await logs.files(container)]
+    listed = [{"fileName": each.name, "fileSize": str(each.size), "lastModifiedTime": _moment(each)} for each in files]
+    info = {"containerId": container, "logAggregationType": "LOCAL", "containerLogInfo": listed}
+    return web.json_response({"containerLogsInfo": [info]})
+
+
+@routes.get(_NODE + "/{name}", allow_head=False)
+async def _node_file(request: web.Request) -> web.StreamResponse:
+    """`size` asks for so many of the first bytes or, if negative, of the last."""
+    logs, container = _ticketed(request)
+    file = await logs.measured(await logs.file(container, request.match_info["name"]))
+    size = number(request, "size", file.size, least=-(2**63)) or 0
+
+    async def framed() -> AsyncIterator[bytes]:
+        title = f"Container: {container} on {file.node}_0"
+        lines = title, "LogAggregationType: LOCAL", "=" * len(title), f"LogType:{file.name}"
+        yield "\n".join(
+            [*lines, f"LogLastModifiedTime:{_moment(file)}", f"LogLength:{file.size}", "LogContents:\n"]
+        ).encode()
+        start, left = (max(file.size + size, 0), -size) if size < 0 else (0, size)
+        async for chunk in logs.read(file, start):
+            if left > 0:
+                yield chunk[:left]
+            left -= len(chunk)
+        yield f"\nEnd of LogType:{file.name}\n{'*' * 50}\n".encode()
+
+    return await stream(request, framed())

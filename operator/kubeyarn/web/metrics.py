@@ -1,0 +1,135 @@
+"""Prometheus metrics. docs/metrics.md says what each means."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+import prometheus_client as prometheus
+from aiohttp import web
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from kubeyarn.core import meter
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.meter import ContainerType, Outcome, Step
+from kubeyarn.core.resources import MEMORY, VCORES
+from kubeyarn.core.states import ApplicationState, NodeState
+from kubeyarn.hadoop.server import Server
+from kubeyarn.web.pacing import TURN, paced
+
+_WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
+_CALLS = (0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10)
+_STEPS = {
+    Step.REQUESTED: "Containers asked for.",
+    Step.GRANTED: "Containers given room.",
+    Step.REVOKED: "Containers preempted.",
+    Step.RELEASED: "Containers that gave their room back.",
+}
+_Key = tuple[str, ContainerType]
+
+
+def _family(name: str, meaning: str, labels: str, values: Iterable[tuple[Iterable[str], float]]) -> Metric:
+    kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
+    family = kind(f"kubeyarn_{name}", meaning, labels=labels.split())
+    for key, value in values:
+        family.add_metric(list(key), value)
+    return family
+
+
+@dataclass
+class _Figures:
+    """A copy, which a thread can write out while the loop goes on."""
+
+    keys: list[_Key]
+    steps: Mapping[tuple[Step, str, ContainerType], int]
+    pending: Counter[_Key]
+    running: Counter[_Key]
+    others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]]
+
+    def collect(self) -> Iterator[Metric]:
+        for step, meaning in _STEPS.items():
+            values = ((key, self.steps.get((step, *key), 0)) for key in self.keys)
+            yield _family(f"containers_{step}_total", meaning, "queue type", values)
+        for name, meaning, count in (
+            ("pending", "Containers that wait for room.", self.pending),
+            ("running", "Containers that hold room.", self.running),
+        ):
+            yield _family(f"containers_{name}", meaning, "queue type", ((key, count[key]) for key in self.keys))
+        yield from (_family(*each) for each in self.others)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        prometheus.disable_created_metrics()  # type: ignore[no-untyped-call]
+        self._cluster: Cluster | None = None
+        self._registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=self._registry)
+        self._waits = self._histogram("ask_to_grant", "From the ask for a container to its grant.", "type", _WAITS)
+        self._calls = self._histogram("rpc_duration", "From a call's arrival to its answer.", "method", _CALLS)
+        self.app = web.Application()
+        self.app[TURN] = asyncio.Lock()
+        self.app.router.add_get("/metrics", self._scrape)
+
+    def _histogram(self, name: str, meaning: str, label: str, buckets: tuple[float, ...]) -> prometheus.Histogram:
+        return prometheus.Histogram(
+            f"kubeyarn_{name}_seconds", meaning, [label], buckets=buckets, registry=self._registry
+        )
+
+    def watch(self, cluster: Cluster) -> None:
+        self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
+        cluster.meter.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
+
+    def time(self, *servers: Server) -> None:
+        calls = {method: self._calls.labels(method) for server in servers for method in server.methods}
+        for server in servers:
+            server.on_call = lambda method, seconds: calls[method].observe(seconds)
+
+    async def _scrape(self, request: web.Request) -> web.Response:
+        """An operator that waits for the Lease knows nothing of the cluster, and zeros would be false."""
+        parts: list[Collector] = [await _figures(request, self._cluster)] if self._cluster else []
+        texts = [await asyncio.to_thread(prometheus.generate_latest, each) for each in (*parts, self._registry)]
+        return web.Response(body=b"".join(texts), headers={"Content-Type": prometheus.CONTENT_TYPE_PLAIN_0_0_4})
+
+
+async def _figures(request: web.Request, cluster: Cluster) -> _Figures:
+    pending, running, states = Counter[_Key](), Counter[_Key](), Counter[ApplicationState]()
+    async for application in paced(
+        request, [each for each in cluster.applications.values() if each.live or not each.ended]
+    ):
+        states[application.state] += 1
+        pending.update({(application.queue, kind): count for kind, count in meter.pending(application).items()})
+        running.update((application.queue, meter.type_of(each)) for each in application.by_id.values())
+    counted, total, free = cluster.meter, cluster.capacity.total, cluster.capacity.free
+    queues, names = list(cluster.tree), sorted({MEMORY, VCORES, *total})
+    leaves = [each.name for each in queues if each.is_busy or not (each.children or each is cluster.tree.root)]
+    nodes = Counter(node.state for node in cluster.nodes.values())
+    others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]] = [
+        (
+            "resources_capacity",
+            "What usable nodes have. Memory is in MiB.",
+            "resource",
+            [([n], total.of(n)) for n in names],
+        ),
+        ("resources_free", "What no container holds of it.", "resource", [([name], free.of(name)) for name in names]),
+        ("nodes", "Nodes in each state.", "state", [([state], nodes[state]) for state in NodeState]),
+        ("applications_pending", "Applications that are ACCEPTED.", "", [([], states[ApplicationState.ACCEPTED])]),
+        ("applications_running", "Applications that are RUNNING.", "", [([], states[ApplicationState.RUNNING])]),
+        ("applications_submitted_total", "Applications taken in or refused.", "", [([], counted.submitted)]),
+        (
+            "applications_ended_total",
+            "Applications ended.",
+            "outcome",
+            [([each], counted.outcomes[each]) for each in Outcome],
+        ),
+        ("logs_lost_total", "Containers whose console did not reach the log store.", "", [([], counted.logs_lost)]),
+    ]
+    for part, meaning in (("used", "holds"), ("guarantee", "is guaranteed"), ("maximum", "may hold")):
+        values = [
+            ((each.name, name), getattr(each, part).of(name)) async for each in paced(request, queues) for name in names
+        ]
+        others.append(
+            (f"queue_resources_{part}", f"What a queue {meaning}, with all below it.", "queue resource", list(values))
+        )
+    return _Figures(list(product(leaves, ContainerType)), dict(counted.containers), pending, running, others)

@@ -1,0 +1,1 @@
+"""The ResourceManager's REST API, in Hadoop 3.5's JSON."""

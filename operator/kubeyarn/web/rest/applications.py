@@ -1,0 +1,161 @@
+"""Applications and their attempts."""
+
+import time
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.application import Application, AttemptSummary
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.ids import AttemptId
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.states import ApplicationState, FinalStatus
+from kubeyarn.hadoop import convert, reports, site
+from kubeyarn.hadoop.proto.records_pb2 import ApplicationReport
+from kubeyarn.web.rest.resources import NOTHING, percent, usage
+
+# What `deSelects` may name.
+OPTIONAL = ("resourceRequests", "timeouts", "appNodeLabelExpression", "amNodeLabelExpression", "resourceInfo")
+
+
+def final_status(application: Application) -> FinalStatus:
+    return application.final_status if application.end_stored else FinalStatus.UNDEFINED
+
+
+def _by_name(seconds: Resource) -> Json:
+    every = {MEMORY: 0, VCORES: 0, **seconds}
+    return {"entry": [{"key": convert.yarn_name(name), "value": amount} for name, amount in every.items()]}
+
+
+def _node_of(application: Application, summary: AttemptSummary) -> str:
+    master = application.attempt.master if application.attempt else None
+    is_current = master is not None and master.id == summary.master and master.node
+    host = master.node if master and is_current else summary.contact.host
+    return f"{host}:0" if host and summary.master else ""
+
+
+def _tracking(application: Application, web: str) -> Json:
+    url = reports.tracking_url(application, application.summary(), web) if application.attempt else reports.UNKNOWN
+    if application.end_stored:
+        return {
+            "trackingUI": "History",
+            "trackingUrl": reports.page_url(web, application) if url == reports.UNKNOWN else url,
+        }
+    if application.state is not ApplicationState.RUNNING:
+        return {"trackingUI": "UNASSIGNED"}
+    return {
+        "trackingUI": "ApplicationMaster",
+        "trackingUrl": reports.page_url(web, application) if url == reports.UNKNOWN else url,
+    }
+
+
+def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs: bool) -> Json:
+    attempt, is_over, contact = application.attempt, application.end_stored, application.contact
+    used, queue, finish = application.used, cluster.tree.get(application.queue), reports.finish_time(application)
+    start = convert.milliseconds(application.submitted_at)
+    held = {
+        "allocatedMB": used.of(MEMORY),
+        "allocatedVCores": used.of(VCORES),
+        "reservedMB": 0,
+        "reservedVCores": 0,
+        "runningContainers": len(application.by_id),
+    }
+    found = _tracking(application, web) | (dict.fromkeys(held, -1) if is_over else held)
+    found |= {
+        "progress": 100.0 if is_over else round(100.0 * application.progress, 4),
+        "diagnostics": reports.diagnostics(application),
+        "startedTime": start,
+        "launchTime": convert.milliseconds(attempt.registered_at if attempt else None),
+        "finishedTime": finish,
+        "elapsedTime": (finish or convert.milliseconds(time.time())) - start,
+        "queueUsagePercentage": percent(used, reports.basis(queue)) if queue else 0.0,
+        "clusterUsagePercentage": percent(used, cluster.scheduler.ledger.total),
+        "logAggregationStatus": convert.word(
+            ApplicationReport.Logs.Name(reports.log_status(application, is_kept=keeps_logs))
+        ),
+    }
+    if attempt and (summary := application.summary()).master:
+        node = _node_of(application, summary)
+        found |= {
+            "amContainerLogs": reports.logs_url(web, summary.master),
+            "amHostHttpAddress": node,
+            "masterNodeId": node,
+        }
+    if contact.host and contact.port is not None and contact.port >= 0:
+        found["amRPCAddress"] = site.address(contact.host, contact.port)
+    return found
+
+
+_HIDDEN: Json = {
+    "progress": 0.0,
+    "trackingUI": "UNASSIGNED",
+    "diagnostics": reports.UNKNOWN,
+    **dict.fromkeys(("startedTime", "launchTime", "finishedTime", "elapsedTime", "runningContainers"), 0),
+    **dict.fromkeys(("allocatedMB", "allocatedVCores", "reservedMB", "reservedVCores"), 0),
+    "queueUsagePercentage": 0.0,
+    "clusterUsagePercentage": 0.0,
+    "masterNodeId": "",
+}
+
+
+def application(application: Application, cluster: Cluster, web: str, *, viewable: bool, keeps_logs: bool) -> Json:
+    profile, queue, expiry = application.profile, cluster.tree.get(application.queue), reports.lifetime(application)
+    shown = application if viewable else Application("", application.id, "", 0)
+    seconds, lost, preempted = reports.resource_seconds(shown), shown.preempted_seconds, shown.preempted
+    found = {
+        "id": str(application.id),
+        "user": profile.user,
+        "name": profile.name,
+        "queue": queue.path if queue else application.queue,
+        "state": reports.shown_state(application),
+        "finalStatus": final_status(application),
+        "clusterId": cluster.epoch.cluster_timestamp,
+        "applicationType": profile.type,
+        "applicationTags": ",".join(dict.fromkeys(profile.tags)),
+        "priority": application.priority,
+        **(_private(application, cluster, web, keeps_logs=keeps_logs) if viewable else _HIDDEN),
+        "memorySeconds": seconds.of(MEMORY),
+        "vcoreSeconds": seconds.of(VCORES),
+        "resourceSecondsMap": _by_name(seconds),
+        "preemptedResourceMB": preempted.size.of(MEMORY),
+        "preemptedResourceVCores": preempted.size.of(VCORES),
+        "numNonAMContainerPreempted": preempted.tasks,
+        "numAMContainerPreempted": preempted.masters,
+        "preemptedMemorySeconds": lost.of(MEMORY),
+        "preemptedVcoreSeconds": lost.of(VCORES),
+        **({"preemptedResourceSecondsMap": _by_name(lost)} if lost else {}),
+        "unmanagedApplication": application.master_size is None and not application.groups,
+        **({"appNodeLabelExpression": application.label} if application.label else {}),
+        **({"amNodeLabelExpression": application.master_placement.label} if application.master_size else {}),
+        "timeouts": {
+            "timeout": [
+                {
+                    "type": "LIFETIME",
+                    "expiryTime": expiry.application_timeout.expire_time,
+                    "remainingTimeInSeconds": expiry.application_timeout.remaining_time,
+                }
+            ]
+        },
+    }
+    if not application.end_stored:
+        master = shown.attempt.master if shown.attempt else None
+        held = master.size if master and master.id and not master.ending else NOTHING
+        found["resourceInfo"] = usage(shown.used, shown.wanted, (held, NOTHING))
+    return found
+
+
+def attempt(application: Application, summary: AttemptSummary, web: str, *, viewable: bool) -> Json:
+    master, node = summary.master if viewable else None, _node_of(application, summary) if viewable else ""
+    registration = application.registration if summary.number == application.attempt_number and viewable else None
+    return {
+        "id": summary.number,
+        "startTime": convert.milliseconds(summary.started_at),
+        "finishedTime": convert.milliseconds(summary.finished_at),
+        "containerId": str(master or ""),
+        "nodeHttpAddress": node,
+        "nodeId": node,
+        "logsLink": reports.logs_url(web, master) if master else "",
+        "blacklistedNodes": ", ".join(registration.blacklist if registration else ()),
+        **({"nodesBlacklistedBySystem": ""} if master else {}),
+        "appAttemptId": str(AttemptId(application.id, summary.number)),
+        "exportPorts": "null" if master else "",
+        "appAttemptState": summary.state,
+    }

@@ -1,0 +1,100 @@
+"""The cluster as a whole, and its nodes. Real use of memory and CPU is Kubernetes' to measure, so it is 0 here."""
+
+from collections import Counter
+from importlib.metadata import version
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.nodes import Node
+from kubeyarn.core.resources import MEMORY, VCORES
+from kubeyarn.core.states import ApplicationState, NodeState
+from kubeyarn.core.waiting import Demand
+from kubeyarn.hadoop import convert, reports
+from kubeyarn.web.rest.resources import NOTHING, amounts
+
+# Whose answers these are. Tools choose by it which fields to read.
+HADOOP_VERSION = "3.5.0"
+VERSION = version("kubeyarn")
+
+
+def info(cluster: Cluster) -> Json:
+    build = f"kubeyarn {VERSION}"
+    return {
+        "id": cluster.epoch.cluster_timestamp,
+        "startedOn": cluster.epoch.cluster_timestamp,
+        "state": "STARTED",
+        "haState": "ACTIVE",
+        "rmStateStoreName": "Kubernetes",
+        "resourceManagerVersion": HADOOP_VERSION,
+        "resourceManagerBuildVersion": build,
+        "resourceManagerVersionBuiltOn": reports.UNKNOWN,
+        "hadoopVersion": HADOOP_VERSION,
+        "hadoopBuildVersion": build,
+        "hadoopVersionBuiltOn": reports.UNKNOWN,
+        "haZooKeeperConnectionState": "There is no ZooKeeper: the leader holds a Lease.",
+    }
+
+
+def metrics(cluster: Cluster, demand: Demand) -> Json:
+    root, ended, nodes = cluster.tree.root, cluster.meter.ended, Counter(each.state for each in cluster.nodes.values())
+    sizes = {"reserved": NOTHING, "available": cluster.capacity.free, "allocated": root.used, "pending": demand.pending}
+    sizes |= {"total": cluster.capacity.total, "utilized": NOTHING}
+    return {
+        "appsSubmitted": len(demand.applications) + ended.total(),
+        "appsCompleted": ended[ApplicationState.FINISHED],
+        "appsPending": len(demand.applications) - demand.running,
+        "appsRunning": demand.running,
+        "appsFailed": ended[ApplicationState.FAILED],
+        "appsKilled": ended[ApplicationState.KILLED],
+        **{f"{name}MB": size.of(MEMORY) for name, size in sizes.items()},
+        **{f"{name}VirtualCores": size.of(VCORES) for name, size in sizes.items()},
+        "containersAllocated": root.count,
+        "containersReserved": 0,
+        "containersPending": demand.containers,
+        "totalNodes": nodes.total(),
+        "activeNodes": nodes[NodeState.RUNNING],
+        **{f"{state.lower()}Nodes": nodes[state] for state in NodeState if state is not NodeState.RUNNING},
+        **dict.fromkeys(("rebootedNodes", "shutdownNodes", "utilizedMBPercent", "utilizedVirtualCoresPercent"), 0),
+        **dict.fromkeys(("containerAssignedPerSecond", "rmEventQueueSize", "schedulerEventQueueSize"), 0),
+        "rmSchedulerBusyPercent": -1,  # Hadoop's word for not measured.
+        "totalUsedResourcesAcrossPartition": amounts(root.used),
+        "totalClusterResourcesAcrossPartition": amounts(cluster.capacity.total),
+        "totalReservedResourcesAcrossPartition": amounts(NOTHING),
+        "totalAllocatedContainersAcrossPartition": root.count,
+        "crossPartitionMetricsAvailable": True,
+    }
+
+
+def node(node: Node, cluster: Cluster) -> Json:
+    host, identity = cluster.capacity.host(node.name), str(reports.node_id(node))
+    free = (host.limit - host.used).positive()
+    return {
+        "rack": node.rack,
+        "state": node.state,
+        "id": identity,
+        "nodeHostName": node.name,
+        "nodeHTTPAddress": identity,
+        "lastHealthUpdate": convert.milliseconds(node.heard_at),
+        "version": HADOOP_VERSION,
+        "healthReport": node.health,
+        "numContainers": host.count,
+        "usedMemoryMB": host.used.of(MEMORY),
+        "availMemoryMB": free.of(MEMORY),
+        "usedVirtualCores": host.used.of(VCORES),
+        "availableVirtualCores": free.of(VCORES),
+        "memUtilization": 0.0,
+        "cpuUtilization": 0.0,
+        **dict.fromkeys(("numRunningOpportContainers", "usedMemoryOpportGB", "usedVirtualCoresOpport"), 0),
+        "numQueuedContainers": 0,
+        **({"nodeLabels": [node.label]} if node.label else {}),
+        "allocationTags": {},
+        "resourceUtilization": {
+            **dict.fromkeys(("nodePhysicalMemoryMB", "nodeVirtualMemoryMB"), 0),
+            **dict.fromkeys(("aggregatedContainersPhysicalMemoryMB", "aggregatedContainersVirtualMemoryMB"), 0),
+            **dict.fromkeys(("nodeCPUUsage", "containersCPUUsage"), 0.0),
+        },
+        "usedResource": amounts(host.used),
+        "availableResource": amounts(free),
+        "nodeAttributesInfo": {},
+        "totalResource": amounts(node.capability),
+    }

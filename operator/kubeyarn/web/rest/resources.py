@@ -1,0 +1,42 @@
+"""Amounts, as every answer gives them."""
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.hadoop import convert
+
+NOTHING = Resource()
+
+
+def amounts(resource: Resource) -> Json:
+    every = {MEMORY: 0, VCORES: 0, **resource}
+    details = [
+        {
+            "maximumAllocation": 2**63 - 1,
+            "minimumAllocation": 0,
+            "name": convert.yarn_name(name),
+            "resourceType": "COUNTABLE",
+            "units": "Mi" if name == MEMORY else "",
+            "value": amount,
+        }
+        for name, amount in every.items()
+    ]
+    return {"memory": every[MEMORY], "vCores": every[VCORES], "resourceInformations": {"resourceInformation": details}}
+
+
+def usage(used: Resource, pending: Resource, masters: tuple[Resource, Resource] | None = None) -> Json:
+    """`masters` is what they hold and may hold. Node labels have no books of their own, so there is one partition."""
+    parts = {"used": used, "reserved": NOTHING, "pending": pending}
+    if masters:
+        parts |= {"amUsed": masters[0], "amLimit": masters[1], "userAmLimit": masters[1]}
+    return {
+        "resourceUsagesByPartition": [{"partitionName": ""} | {name: amounts(each) for name, each in parts.items()}]
+    }
+
+
+def percent(part: Resource, whole: Resource) -> float:
+    return round(100.0 * part.share_of(whole), 5)
+
+
+def listed(name: str, items: list[Json]) -> Json:
+    """Hadoop leaves an empty list out."""
+    return {name: items} if items else {}

@@ -1,0 +1,172 @@
+"""The queues, as the CapacityScheduler shows them."""
+
+import time
+from collections import defaultdict
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import INT32_MAX
+from kubeyarn.core import acls, entry, users
+from kubeyarn.core.application import Application, Terms
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.queues import Queue
+from kubeyarn.core.resources import MEMORY, VCORES
+from kubeyarn.core.states import ApplicationState
+from kubeyarn.core.waiting import Demand
+from kubeyarn.hadoop import convert, reports
+from kubeyarn.web.rest.resources import NOTHING, amounts, listed, percent, usage
+
+_UNWEIGHTED = {"weight": -1.0, "normalizedWeight": 0.0}
+
+
+def _is_leaf(queue: Queue, cluster: Cluster) -> bool:
+    return not queue.children and queue is not cluster.tree.root
+
+
+def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
+    root = cluster.tree.root
+    return {
+        "capacity": round(100.0 * reports.capacity(queue), 5),
+        "usedCapacity": percent(queue.used, reports.basis(queue)),
+        "maxCapacity": round(100.0 * reports.maximum_capacity(queue), 5),
+        "absoluteCapacity": percent(queue.guarantee, root.guarantee),
+        "absoluteMaxCapacity": percent(queue.maximum, root.maximum),
+        "absoluteUsedCapacity": percent(queue.used, root.guarantee),
+        **_UNWEIGHTED,
+    }
+
+
+def _vector(queue: Queue) -> Json:
+    fixed, share = queue.terms.guarantee, f"{100.0 * reports.capacity(queue)}%"
+    values = {convert.yarn_name(name): f"{float(fixed.of(name))}" if fixed else share for name in (MEMORY, VCORES)}
+    return {
+        "configuredCapacityVector": f"[{','.join(f'{name}={value}' for name, value in values.items())}]",
+        "capacityVectorEntries": [{"resourceName": name, "resourceValue": value} for name, value in values.items()],
+    }
+
+
+def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
+    terms, is_leaf = queue.terms, _is_leaf(queue, cluster)
+    partition = {
+        "partitionName": "",
+        "queueCapacityVectorInfo": _vector(queue),
+        **_shares(queue, cluster),
+        "maxAMLimitPercentage": float(queue.master_percent),
+        "configuredMinResource": amounts(terms.guarantee),
+        "configuredMaxResource": amounts(terms.maximum),
+        "effectiveMinResource": amounts(queue.guarantee),
+        "effectiveMaxResource": amounts(queue.maximum),
+    }
+    lists = {
+        "ADMINISTER_QUEUE": terms.administer_acl or acls.NOBODY,
+        "APPLICATION_MAX_PRIORITY": "*",
+        "SUBMIT_APP": "*"
+        if all(each.terms.submit_acl is None for each in queue.line)
+        else terms.submit_acl or acls.NOBODY,
+    }
+    return {
+        "queueName": terms.yarn_name or queue.name,
+        "queuePath": queue.path,
+        "maxParallelApps": INT32_MAX if terms.max_parallel is None else terms.max_parallel,
+        "isAbsoluteResource": bool(terms.guarantee),
+        **({} if is_leaf else {"queues": listed("queue", children)}),
+        "capacities": {"queueCapacitiesByPartition": [partition]},
+        "maximumAllocation": amounts(cluster.max_container(queue.name)),
+        "queueAcls": {"queueAcl": [{"accessType": kind, "accessControlList": acl} for kind, acl in lists.items()]},
+        "queuePriority": 0,
+        "orderingPolicyInfo": ("fair" if terms.is_fair else "fifo") if is_leaf else "utilization",
+        "mode": "absolute" if terms.guarantee else "percentage",
+        "queueType": "leaf" if is_leaf else "parent",
+        "creationMethod": "static",
+        "autoCreationEligibility": "off",
+        **{f"autoQueue{kind}TemplateProperties": {} for kind in ("", "Parent", "Leaf")},
+    }
+
+
+def root(cluster: Cluster, children: list[Json]) -> Json:
+    """No last operations are kept."""
+    top, nothing = cluster.tree.root, dict.fromkeys(("nodeId", "containerId", "queue"), reports.UNKNOWN)
+    return {
+        "type": "capacityScheduler",
+        **{name: share for name, share in _shares(top, cluster).items() if not name.startswith("absolute")},
+        "queueCapacityVectorInfo": _vector(top),
+        **_common(top, cluster, children),
+        "health": {
+            "lastrun": convert.milliseconds(time.time()),
+            "operationsInfo": [
+                {"operation": f"last-{kind}", **nothing}
+                for kind in ("allocation", "release", "preemption", "reservation")
+            ],
+            "lastRunDetails": [
+                {"operation": kind, "count": 0, "resources": amounts(NOTHING)}
+                for kind in ("releases", "allocations", "reservations")
+            ],
+        },
+    }
+
+
+def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms, children: list[Json]) -> Json:
+    is_leaf = _is_leaf(queue, cluster)
+    return {
+        **({"type": "capacitySchedulerLeafQueueInfo"} if is_leaf else {}),
+        **_shares(queue, cluster),
+        **_common(queue, cluster, children),
+        "numApplications": len(demand.applications),
+        "state": entry.state(queue),
+        "resourcesUsed": amounts(queue.used),
+        "hideReservationQueues": False,
+        "nodeLabels": list(queue.terms.labels),
+        "allocatedContainers": queue.count,
+        "reservedContainers": 0,
+        "pendingContainers": demand.containers,
+        "resources": usage(queue.used, demand.pending, (queue.masters.used, queue.masters.limit) if is_leaf else None),
+        "minEffectiveCapacity": amounts(queue.guarantee),
+        "maxEffectiveCapacity": amounts(queue.maximum),
+        "autoCreateChildQueueEnabled": False,
+        "leafQueueTemplate": {},
+        **(_leaf(queue, cluster, demand, inherited) if is_leaf else {}),
+    }
+
+
+def _counts(applications: list[Application]) -> Json:
+    active = sum(bool(each.by_id) or each.state is ApplicationState.RUNNING for each in applications)
+    return {"numActiveApplications": active, "numPendingApplications": len(applications) - active}
+
+
+def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms) -> Json:
+    terms, by_user = queue.terms, defaultdict(list)
+    for application in demand.applications:
+        by_user[application.profile.user].append(application)
+    most = INT32_MAX if terms.max_applications is None else terms.max_applications
+    return {
+        **_counts(demand.applications),
+        "numContainers": queue.count,
+        "maxApplications": most,
+        "maxApplicationsPerUser": most,
+        "userLimit": float(terms.min_user_percent),
+        "users": listed("user", [_user(queue, name, by_user[name]) for name in sorted(queue.users)]),
+        "userLimitFactor": float(terms.user_limit_factor or -1),
+        "configuredMaxAMResourceLimit": terms.max_master_percent / 100,
+        "AMResourceLimit": amounts(queue.masters.limit),
+        "usedAMResource": amounts(queue.masters.used),
+        "userAMResourceLimit": amounts(queue.masters.limit),
+        "preemptionDisabled": cluster.limits.preemption_wait is None or not terms.preemptible,
+        "intraQueuePreemptionDisabled": True,
+        "defaultPriority": inherited.priority,
+        "isAutoCreatedLeafQueue": False,
+        "maxApplicationLifetime": int(inherited.max_lifetime or -1),
+        "defaultApplicationLifetime": int(inherited.default_lifetime or -1),
+    }
+
+
+def _user(queue: Queue, name: str, applications: list[Application]) -> Json:
+    user, wanted = queue.users[name], sum((each.wanted for each in applications), NOTHING)
+    return {
+        "username": name,
+        "resourcesUsed": amounts(user.used),
+        **_counts(applications),
+        "AMResourceUsed": amounts(user.masters.used),
+        "userResourceLimit": amounts(queue.maximum.capped(users.cap(queue))),
+        "resources": usage(user.used, wanted, (user.masters.used, queue.masters.limit)),
+        "userWeight": 1.0,
+        "isActive": bool(wanted),
+    }

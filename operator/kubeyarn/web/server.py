@@ -1,0 +1,98 @@
+"""The web port: the probes, and behind a token the REST API, logs, the masters' proxy and the pages."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from kubeyarn.hadoop import tunnel
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
+from kubeyarn.logs.archive import Unavailable
+from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
+from kubeyarn.web.pacing import TURN
+from kubeyarn.web.rest import routes as rest
+from kubeyarn.web.visits import COUNTER, Counter, Refusal
+
+MAX_BODY = 2**16
+_STATUSES: dict[type[Exception], int] = {
+    InvalidToken: HTTPStatus.UNAUTHORIZED,
+    AccessDenied: HTTPStatus.FORBIDDEN,
+    Retriable: HTTPStatus.SERVICE_UNAVAILABLE,
+    Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+_OWN_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_BEGUN = web.RequestKey("begun", bool)
+
+
+@web.middleware
+async def _refusing(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        proxy.confine(request)
+        return await handler(request)
+    except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+        status, message = error.status, f"kubeyarn does not serve {request.method} {request.path[:200]}"
+    except Refusal as error:
+        status, message = error.status, str(error)
+    except (YarnError, Unavailable, ConnectionError) as error:
+        if request.get(_BEGUN) and request.transport:
+            request.transport.abort()  # The only way left to say that the answer is not whole.
+        status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), HTTPStatus.BAD_GATEWAY)
+        message = str(error)
+    if request.path.startswith(("/ws/", "/node/", "/webhdfs/")):
+        return rest.failure(request, status, message)
+    is_reader = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+    if status == HTTPStatus.UNAUTHORIZED and is_reader and not proxy.is_masters_origin(request):
+        raise web.HTTPSeeOther(f"/login?{urlencode({'next': request.raw_path})}")
+    return await rendering.page(request, "error.html", status=status, title=HTTPStatus(status).phrase, message=message)
+
+
+async def _finish(request: web.Request, response: web.StreamResponse) -> None:
+    request[_BEGUN] = True
+    if not response.get(proxy.FOREIGN):
+        response.headers.update(_OWN_HEADERS)
+    for name, wrapped in tunnel.WRAPPED.items() if tunnel.HOST in request.headers else ():
+        if name in response.headers:
+            response.headers[wrapped] = response.headers.pop(name)
+        if name == "Content-Type":
+            response.headers[name] = "application/octet-stream"
+
+
+def application(counter: Counter, troubles: Callable[[], list[str]], serving: Callable[[], bool]) -> web.Application:
+    def answer(faults: list[str]) -> web.Response:
+        return web.Response(status=503 if faults else 200, text="\n".join(faults or ["ok"]) + "\n")
+
+    async def live(_: web.Request) -> web.Response:
+        return answer(troubles())
+
+    async def ready(_: web.Request) -> web.Response:
+        return answer(troubles() if serving() else ["waiting for the Lease, or recovering"])
+
+    app = web.Application(middlewares=[_refusing], client_max_size=MAX_BODY)
+    app[COUNTER], app[TURN], app[webhdfs.LISTINGS] = counter, asyncio.Lock(), {}
+    app.on_response_prepare.append(_finish)
+    app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
+    for part in (rest, log_routes, webhdfs, proxy, sessions, pages, application_pages):
+        app.add_routes(part.routes)
+    return app
+
+
+@asynccontextmanager
+async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[None]:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, handler_cancellation=True)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, host, port).start()
+        yield
+    finally:
+        await runner.cleanup()

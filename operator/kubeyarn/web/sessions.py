@@ -1,0 +1,42 @@
+"""A browser's session is a token in a cookie."""
+
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.hadoop import tokens, tunnel
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.web import rendering
+from kubeyarn.web.visits import check_origin, desk_of, is_local, scheme_of
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/login")
+async def _form(request: web.Request) -> web.Response:
+    return await rendering.page(request, "login.html", title="Sign in")
+
+
+@routes.post("/login")
+async def _sign_in(request: web.Request) -> web.Response:
+    check_origin(request)
+    try:
+        token = tokens.from_text(str((await request.post()).get("token", "")))
+        desk_of(request).callers.shown(token)
+    except InvalidToken as error:
+        return await rendering.page(
+            request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in", message=str(error)
+        )
+    target = request.query.get("next", "")
+    onward = web.HTTPSeeOther(target if is_local(target) else "/cluster")
+    is_secure = scheme_of(request) == "https"
+    onward.set_cookie(tunnel.COOKIE, tokens.to_text(token), httponly=True, samesite="Lax", secure=is_secure)
+    raise onward
+
+
+@routes.post("/logout")
+async def _sign_out(request: web.Request) -> web.Response:
+    check_origin(request)
+    onward = web.HTTPSeeOther("/login")
+    onward.del_cookie(tunnel.COOKIE)
+    raise onward

@@ -1,0 +1,135 @@
+"""Who sent a request, and which application it may see. The rules are those of the client port."""
+
+import base64
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.core.acls import Access
+from kubeyarn.core.application import Application
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.hadoop import tokens, tunnel
+from kubeyarn.hadoop.caller import Caller
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.web.desk import Desk
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass
+class Counter:
+    """The port opens for the probes long before there is anything to show."""
+
+    desk: Desk | None = None
+    closed_because: str = "the operator waits for the Lease, or is recovering; try again"
+
+
+COUNTER = web.AppKey("counter", Counter)
+
+
+def desk_of(request: web.Request) -> Desk:
+    counter = request.app[COUNTER]
+    if counter.desk is None:
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, counter.closed_because)
+    return counter.desk
+
+
+def host_of(request: web.Request) -> str:
+    """As the browser knows it."""
+    return request.headers.get(tunnel.HOST) or request.host
+
+
+def scheme_of(request: web.Request) -> str:
+    is_secure = request.headers.get("X-Forwarded-Proto") == "https" and tunnel.HOST not in request.headers
+    return "https" if is_secure else "http"
+
+
+def check_origin(request: web.Request) -> None:
+    """A browser says which page a change comes from. No other page, a master's least of all, may use the session."""
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.partition("://")[2] != host_of(request):
+        raise Refusal(HTTPStatus.FORBIDDEN, "a page of another origin may not change anything here")
+
+
+def header_token(request: web.Request) -> str | None:
+    scheme, _, value = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "basic":  # For tools that know only a password.
+        try:
+            return base64.b64decode(value).decode().rpartition(":")[2]
+        except ValueError as error:
+            raise InvalidToken("the Authorization header is not base64") from error
+    return request.headers.get(tunnel.TOKEN) or (value if scheme.lower() == "bearer" else None)
+
+
+def is_local(url: str) -> bool:
+    return url.startswith("/") and url.isascii() and url.isprintable() and "\\" not in url and url[1:2] != "/"
+
+
+def number(request: web.Request, name: str, default: int | None = None, least: int = 0) -> int | None:
+    if not (text := request.query.get(name, "").strip()):
+        return default
+    if not (text.isascii() and text.removeprefix("-").isdigit() and len(text) < 21 and least <= int(text) < 2**63):
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"{name} must be a whole number of {least} or more")
+    return int(text)
+
+
+def application_id(text: str) -> ApplicationId:
+    try:
+        return ApplicationId.parse(text[:100])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+
+
+def find(desk: Desk, text: str) -> Application:
+    application = desk.cluster.by_id.get(identity := application_id(text))
+    if application is None or application.stored_state is None:
+        raise Refusal(HTTPStatus.NOT_FOUND, f"app with id: {identity} not found")
+    return application
+
+
+@dataclass(frozen=True)
+class Visit:
+    desk: Desk
+    caller: Caller
+
+    async def may(self, access: Access, application: Application) -> bool:
+        return await self.desk.callers.may(self.caller, access, application)
+
+    async def open(self, text: str, access: Access = Access.VIEW) -> Application:
+        if not await self.may(access, application := find(self.desk, text)):
+            raise self._denial(access, application.id)
+        return find(self.desk, text)  # It may have been deleted meanwhile.
+
+    async def open_logs(self, text: str) -> Application:
+        """They outlive the application, and so do its ACLs."""
+        identity, archive = application_id(text), self.desk.archive
+        if identity in self.desk.cluster.by_id or archive is None or not (former := await archive.former(identity)):
+            return await self.open(text)
+        for application in former:
+            if await self.may(Access.VIEW, application):
+                return application
+        raise self._denial(Access.VIEW, identity)
+
+    def _denial(self, access: Access, identity: ApplicationId) -> AccessDenied:
+        return AccessDenied(f"User {self.caller.user} cannot perform operation {access.name}_APP on {identity}")
+
+    def applications(self) -> list[Application]:
+        """Those that it may list. What it may see of each is for `may` to say."""
+        own = self.caller.master_of
+        return [own] if own else list(self.desk.cluster.by_id.values())
+
+
+async def visit(request: web.Request) -> Visit:
+    desk = desk_of(request)
+    if request.method not in ("GET", "HEAD"):
+        check_origin(request)
+    if text := header_token(request) or request.cookies.get(tunnel.COOKIE):
+        return Visit(desk, desk.callers.shown(tokens.from_text(text)))
+    if name := request.query.get("user.name"):
+        return Visit(desk, await desk.callers.vouched(request.remote or "", name))
+    raise InvalidToken("this needs a token; run `kubeyarn token`, and send it as Authorization: Bearer TOKEN")
