@@ -75,7 +75,7 @@ def test_web_pages_answer_who_holds_the_cluster_why_one_waits_and_why_one_died(b
         expect(page.locator("#applications tr")).to_have_count(2)
         page.get_by_role("link", name=SHOWN).click()
         expect(page.locator("h1")).to_have_text(SHOWN)
-        expect(page.locator("#diagnostics")).to_contain_text(SHOWN)
+        expect(page.locator("#diagnostics")).to_contain_text("<b>bold</b>")
         expect(page.locator("#containers rect.failed")).to_have_count(1)
         expect(page.locator("main img, main b")).to_have_count(0)
         photograph(page, "failed")
@@ -83,6 +83,10 @@ def test_web_pages_answer_who_holds_the_cluster_why_one_waits_and_why_one_died(b
         expect(page.locator("#log")).to_have_text(f"reading part 3\n{SHOWN}\n")
         expect(page.locator("main img, main b")).to_have_count(0)
         photograph(page, "log")
+
+        submit("own", unmanaged=True, finish={"finalStatus": "FAILED", "diagnostics": MARKUP})
+        go(page, f"/cluster/app/{status('yapp/own', state='FINISHED')['applicationId']}")
+        expect(page.locator("#diagnostics pre")).to_have_text(SHOWN)
 
         go(page, f"/cluster/app/{status('yapp/backfill')['applicationId']}")
         expect(page.locator(".note.waiting")).to_contain_text("is full")

@@ -69,6 +69,10 @@ class Resource(Mapping[str, int]):
         wholes = whole._amounts
         return max((amount / wholes[name] for name, amount in self._amounts.items() if wholes.get(name)), default=0)
 
+    def least_share_of(self, whole: "Resource") -> float:
+        """As a limit: by the resource that runs out first."""
+        return min((self.of(name) / amount for name, amount in whole.items() if amount), default=1)
+
     def times_within(self, whole: "Resource") -> int:
         return max(min(whole.of(name) // amount for name, amount in self._amounts.items() if amount), 0)
 

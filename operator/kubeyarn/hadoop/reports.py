@@ -139,10 +139,8 @@ def capacity(queue: Queue) -> float:
 
 
 def maximum_capacity(queue: Queue) -> float:
-    whole = queue.line[:2][-1].maximum
-    if not queue.terms.maximum:
-        return queue.terms.maximum_percent / 100
-    return min((queue.maximum.of(name) / amount for name, amount in whole.items() if amount), default=1)
+    terms, parent = queue.terms, queue.line[:2][-1]
+    return queue.maximum.least_share_of(parent.maximum) if terms.maximum else terms.maximum_percent / 100
 
 
 def resource_seconds(application: Application) -> Resource:

@@ -29,7 +29,7 @@ def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
         "usedCapacity": percent(queue.used, reports.basis(queue)),
         "maxCapacity": round(100.0 * reports.maximum_capacity(queue), 5),
         "absoluteCapacity": percent(queue.guarantee, root.guarantee),
-        "absoluteMaxCapacity": percent(queue.maximum, root.maximum),
+        "absoluteMaxCapacity": round(100.0 * queue.maximum.least_share_of(root.maximum), 5),
         "absoluteUsedCapacity": percent(queue.used, root.guarantee),
         **_UNWEIGHTED,
     }
