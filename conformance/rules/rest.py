@@ -55,6 +55,7 @@ async def rest_4(target: Target) -> None:
 
     running = str((await target.registered(type="Rest4", tags=["a", "b"], name="first")).id)
     await target.yarn.kill(identity := await target.submit(type="Rest4", tags=["b"]))
+    await target.yarn.wait(identity)
     killed = (await target.rest.get(f"apps/{identity}"))["app"]
     both, ended = [running, killed["id"]], [killed["id"]]
     for query, wanted in {

@@ -76,10 +76,11 @@ def test_the_oldest_applications_make_room_and_one_alone_cannot_pass_the_size(st
     with store.running(megabytes=3):
         for number in (1, 2, 3):
             store.call("PUT", f"{shelf(number)}/console", data=bytes(MB))
-        store.call("PUT", f"{shelf(1)}/more", data=bytes(MB))
+        for _ in ("when it is told to stop", "when it has"):
+            store.call("PUT", f"{shelf(1)}/more", data=bytes(MB))
         assert store.paths() == [f"{shelf(1)}/console", f"{shelf(1)}/more", f"{shelf(3)}/console"]
         refused = store.call("PUT", f"{shelf(1)}/most", data=bytes(2 * MB))
-        assert (refused.status_code, "raise logs.sizeGi" in refused.text, len(store.paths())) == (507, True, 3)
+        assert (refused.status_code, "raise logs.sizeGi" in refused.text, len(store.paths())) == (403, True, 3)
 
 
 def test_old_files_go_but_not_what_says_who_may_read_the_newer_ones(store):

@@ -70,8 +70,12 @@ def test_a_browser_is_sent_to_an_origin_that_has_only_that_page(web, master):
     there = {"Host": onward.netloc}
     assert web.call("GET", f"{proxy}/", headers=there).status_code == 401
     entered = web.call("GET", f"{onward.path}?{onward.query}", headers=there)
-    assert entered.headers["Location"] == f"{proxy}/jobs?id=1"
+    assert entered.headers["Refresh"] == f"0; url={proxy}/" and "jobs" not in onward.path
     there["Cookie"] = entered.headers["Set-Cookie"].partition(";")[0]
+    for site in ("cross-site", "same-site", None):
+        assert web.call("GET", f"{proxy}/kill", headers=there | {"Sec-Fetch-Site": site}).status_code == 401
+    assert "proxyDomain" in user.browse(f"{proxy}/kill", headers={"Host": "yarn.example"}).text
+    there["Sec-Fetch-Site"] = "same-origin"
     answer = web.call("GET", f"{proxy}/jobs?id=1", headers=there)
     assert answer.json()["path"] == "/ui/jobs?id=1" and "Content-Security-Policy" not in answer.headers
     for path in ("/cluster", "/login", "/ws/v1/cluster/apps", f"/proxy/{other}/"):

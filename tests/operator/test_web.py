@@ -40,7 +40,14 @@ def test_a_browser_signs_in_and_no_other_origin_can_use_its_session(web):
     web.submit(unmanaged=True)
     user, identity = User(web, "editor", "get", "patch"), web.application(state="RUNNING")["applicationId"]
     sent = web.call("GET", "/cluster/apps?q=a", headers={"Accept": "text/html"}).headers["Location"]
-    assert web.call("POST", sent, data={"token": "wrong"}).status_code == 401
+    form = "application/x-www-form-urlencoded"
+    for body, kind in (
+        (b"token=wrong", form),
+        (b"token=\xff", form),
+        (b"a=b", f"{form}; charset=x"),
+        (b"", "multipart/form-data"),
+    ):
+        assert web.call("POST", sent, data=body, headers={"Content-Type": kind}).status_code == 401
     signed = web.call("POST", sent, data={"token": f" {user.token}\n"})
     assert signed.headers["Location"] == "/cluster/apps?q=a" and "HttpOnly" in signed.headers["Set-Cookie"]
     for elsewhere in ("//other.example", "http://other.example", "/\\other.example", "/\t/other.example", "//["):

@@ -4,6 +4,7 @@ import logging
 import os
 import stat
 import time
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 MAX_FILES = 256
 PIECE = 2**19
 # The pod holds its room on the node for as long as the agent tries.
-CALL_SECONDS, TRIES, PAUSE_SECONDS = 5, 3, 1
+CALL_SECONDS, PATIENCE_SECONDS, PAUSE_SECONDS = 20, 5, 1
 
 
 class Opened(NamedTuple):
@@ -59,23 +60,27 @@ class LogDir:
         raise YarnError(f"the container has no log file {name[:200]!r}")
 
     def keep(self, shelf: Shelf) -> None:
-        for tries in range(1, TRIES + 1):
+        """The small files go first."""
+        deadline, sizes = time.monotonic() + PATIENCE_SECONDS, {each.name: each.about.st_size for each in self.files()}
+        most, waiting = _share(sorted(sizes.values()), shelf.bytes), deque(sorted(sizes, key=sizes.__getitem__))
+        while waiting:
+            name = waiting.popleft()
             try:
-                return self._keep(shelf)
+                self._put(shelf, name, most)
             except put.FAILURES as error:
-                log.warning("The log store does not take the files: %r", error)
-                if tries < TRIES and isinstance(error, ConnectionError):
+                log.warning("The log store does not take %s: %r", name, error)
+                if time.monotonic() > deadline:
+                    return
+                if not isinstance(error, put.Refused):
+                    waiting.append(name)
                     time.sleep(PAUSE_SECONDS)
-                else:
-                    break
-        return None
 
-    def _keep(self, shelf: Shelf) -> None:
-        most = _share(sorted(each.about.st_size for each in self.files()), shelf.bytes)
+    def _put(self, shelf: Shelf, wanted: str, most: int) -> None:
         for name, file, about in self.files():
-            start = max(about.st_size - most, 0)
-            body = chain([logs.cut_notice(start)] if start else [], put.chunks(file, start, about.st_size))
-            put.put(shelf.server, shelf.permit, f"/logs/{shelf.path}/{name}", body, CALL_SECONDS)
+            if name == wanted:
+                start = max(about.st_size - most, 0)
+                body = chain([logs.cut_notice(start)] if start else [], put.chunks(file, start, about.st_size))
+                put.put(shelf.server, shelf.permit, f"/logs/{shelf.path}/{name}", body, CALL_SECONDS)
 
 
 def _share(sizes: list[int], budget: int) -> int:

@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass
+from itertools import count
 from urllib.parse import quote, urlencode
 
 from kubeyarn.cli import terminal
+from kubeyarn.cli.following import Turns
 from kubeyarn.cli.session import Missing, Session
 from kubeyarn.core.ids import ContainerId
 from kubeyarn.core.logs import CONSOLE
@@ -12,7 +14,6 @@ from kubeyarn.kube.connection import StartError
 
 ALL = "ALL"
 POLL_SECONDS = 1
-FOLLOWED_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,14 @@ class _Logs:
     def __init__(self, session: Session, application: str, container: str, wanted: Wanted) -> None:
         self._session, self._container, self._wanted = session, container, wanted
         self._base = f"/ws/v1/kubeyarn/apps/{application}/logs"
-        self._turns = asyncio.Semaphore(FOLLOWED_AT_ONCE if wanted.follow else 1)
+        self._turns = Turns() if wanted.follow else asyncio.Semaphore(1)
         self.names: set[str] = set()
         self.troubles: set[str] = set()
 
-    async def listing(self) -> tuple[list[tuple[str, str]], bool]:
+    async def listing(self, *, is_first: bool) -> tuple[list[tuple[str, str]], bool]:
         """The containers and files that are wanted, and whether no more will come."""
-        answers = [first := await self._session.get(f"{self._base}/{self._container}".rstrip("/"))]
+        path = f"{self._base}/{self._container}" if self._container else self._base + ("" if is_first else "?recent")
+        answers = [first := await self._session.get(path)]
         if self._wanted.file != CONSOLE and not self._container:  # A running agent is asked only for its own.
             live = dict.fromkeys(each["containerId"] for each in first["files"] if each["size"] < 0)
             answers += [await self._session.get(f"{self._base}/{each}") for each in live]
@@ -68,8 +70,8 @@ async def show(session: Session, target: str, wanted: Wanted) -> None:
         dict[tuple[str, str], asyncio.Task[None]](),
     )
     is_one = bool(container) and wanted.file != ALL
-    while True:
-        files, is_complete = await logs.listing()
+    for round_ in count():
+        files, is_complete = await logs.listing(is_first=not round_)
         for file in files:
             if file not in copies:
                 is_alone = is_one or (len(files) == 1 and not wanted.follow)

@@ -11,6 +11,7 @@ from rich.text import Text
 from kubeyarn.api.model import Json
 from kubeyarn.cli import terminal
 from kubeyarn.cli.applications import POLL_SECONDS, counts, has_ended, standing
+from kubeyarn.cli.following import Turns
 from kubeyarn.cli.reasons import failures
 from kubeyarn.cli.session import Session
 from kubeyarn.core.endings import ExitStatus
@@ -21,8 +22,6 @@ from kubeyarn.kube.connection import StartError
 from kubeyarn.kube.metadata import key_of, uid_of
 from kubeyarn.kube.templates import MAIN
 
-# Each is a connection to a kubelet. The output of any others comes when these have ended.
-FOLLOWED_AT_ONCE = 200
 # For so many polls in a row the API server may be away.
 PATIENCE = 200
 _BY_SIGNAL = 128
@@ -56,7 +55,7 @@ class _Run:
         self._group = body["spec"]["groups"][0]
         self._containers: dict[str, Json] = {}  # By UID, since the operator deletes old ones.
         self._copies: dict[str, asyncio.Task[None]] = {}
-        self._turns = asyncio.Semaphore(FOLLOWED_AT_ONCE)
+        self._turns = Turns()
         self._said = ""
 
     async def follow(self) -> int:

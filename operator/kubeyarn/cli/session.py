@@ -140,7 +140,10 @@ async def opened(
 ) -> AsyncIterator[Session]:
     connection = Connection(kubeconfig, context)
     # Kubernetes' credentials go to the API server and nowhere else.
-    async with connection.session() as session, aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as plain:
+    async with (
+        connection.session() as session,
+        aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()) as plain,
+    ):
         through_api = f"{connection.server}{kinds.SERVICE.path(home, 'kubeyarn:http')}/proxy"
         web = (plain, url.rstrip("/")) if url else (session, through_api)
         yield Session(Client(session, connection.server), namespace or connection.namespace, home, *web)

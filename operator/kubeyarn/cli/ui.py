@@ -12,7 +12,16 @@ from kubeyarn.hadoop import tunnel
 from kubeyarn.kube.client import FAILURES
 from kubeyarn.kube.connection import StartError
 
-_SENT = ("Accept", "Accept-Language", "Content-Type", "If-Modified-Since", "If-None-Match", "Origin", "User-Agent")
+_SENT = (
+    "Accept",
+    "Accept-Language",
+    "Content-Type",
+    "If-Modified-Since",
+    "If-None-Match",
+    "Origin",
+    "Sec-Fetch-Site",
+    "User-Agent",
+)
 _DROPPED = {"connection", "content-encoding", "content-length", "content-type", "date", "server", "transfer-encoding"}
 _UNWRAPPED = {wrapped.lower(): name for name, wrapped in tunnel.WRAPPED.items()}
 

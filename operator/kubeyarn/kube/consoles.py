@@ -1,9 +1,9 @@
 """Copies each container's console to the log store. The kubelet drops it within moments of a pod's deletion."""
 
 import logging
+import math
 import time
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -12,7 +12,7 @@ from kubeyarn.kube.client import FAILURES, ApiError
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.templates import MAIN
 from kubeyarn.kube.workqueue import Later, WorkQueue
-from kubeyarn.logs.archive import Archive, Unavailable
+from kubeyarn.logs.archive import Archive, Full, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ HOLD_SECONDS, PATIENCE_SECONDS = 3, 600
 @dataclass
 class _Copy:
     asked_at: float
+    is_inherited: bool  # It ended under an earlier operator, which may have copied or counted it.
     is_open: bool = False  # A stream that has begun is read to its end, whatever happens to the pod.
     holds: bool = False
 
@@ -44,7 +45,8 @@ class Consoles:
     def keep(self, record: ContainerRecord) -> None:
         """For a container that has ended or is about to."""
         if self._archive and record.container.started_at is not None and not record.console_asked_for:
-            record.console_asked_for, self._copies[record] = True, _Copy(time.monotonic())
+            is_inherited = (record.container.finished_at or math.inf) < self._started_at
+            record.console_asked_for, self._copies[record] = True, _Copy(time.monotonic(), is_inherited)
             record.owner.application.logs_owed += 1
             self._waiting.add(record)
 
@@ -64,13 +66,14 @@ class Consoles:
             await self._copy(record, copy)
             self._is_away = False
         except (Unavailable, *FAILURES) as error:
-            self._is_away = isinstance(error, Unavailable)
+            self._is_away = isinstance(error, Unavailable) and not isinstance(error, Full)
             is_gone = isinstance(error, ApiError) and error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
-            if not is_gone and self._books.pod_of(record) and time.monotonic() < copy.asked_at + PATIENCE_SECONDS:
+            may_pass = not is_gone and not isinstance(error, Full) and self._books.pod_of(record)
+            if may_pass and time.monotonic() < copy.asked_at + PATIENCE_SECONDS:
                 raise Later from error
             log.warning("The console of %s is not kept: %s", record.container.id, error)
             application.logs_lost += 1
-            self._books.cluster.meter.logs_lost += 1
+            self._books.cluster.meter.logs_lost += not copy.is_inherited
         finally:
             self._release(record, copy)
         del self._copies[record]
@@ -79,13 +82,15 @@ class Consoles:
     async def _copy(self, record: ContainerRecord, copy: _Copy) -> None:
         assert self._archive is not None
         container, client = record.container, self._books.mirrors.pods.client
-        is_inherited = container.finished_at is not None and container.finished_at < self._started_at
-        if is_inherited and (not self._books.pod_of(record) or await self._archive.has_console(container)):
+        if copy.is_inherited and (not self._books.pod_of(record) or await self._archive.has_console(container)):
             return
         await self._archive.describe(container.application)
+        broken: list[Exception] = []
         async with client.log(record.pod_key, MAIN, follow=not container.ending) as chunks:
             self._release(record, copy)
-            await self._archive.put_console(container, _as_far_as_it_goes(chunks))
+            await self._archive.put_console(container, _as_far_as_it_goes(chunks, broken))
+        if broken:
+            raise broken[0]  # What came is kept, until a later try gets more.
 
     def _release(self, record: ContainerRecord, copy: _Copy) -> None:
         copy.is_open = True
@@ -94,7 +99,9 @@ class Consoles:
             self._books.dirty.containers.add(record.container)
 
 
-async def _as_far_as_it_goes(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    with suppress(*FAILURES):
+async def _as_far_as_it_goes(chunks: AsyncIterator[bytes], broken: list[Exception]) -> AsyncIterator[bytes]:
+    try:
         async for chunk in chunks:
             yield chunk
+    except FAILURES as error:
+        broken.append(error)

@@ -1,10 +1,10 @@
 """The operator's calls to the log store's server."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager
 from http import HTTPStatus
-from typing import Any
 
 import aiohttp
 
@@ -23,6 +23,10 @@ class Unavailable(Exception):
     """The logs cannot be had now; the message says why."""
 
 
+class Full(Unavailable):
+    """The application has had its share."""
+
+
 class Archive:
     def __init__(self, session: aiohttp.ClientSession, address: str, key: bytes) -> None:
         self._session = session
@@ -37,7 +41,8 @@ class Archive:
         try:
             async with self._session.request(method, url, data=body, headers=headers, timeout=_TIMEOUT) as answer:
                 if not answer.ok and (method, answer.status) != ("HEAD", HTTPStatus.NOT_FOUND):
-                    raise Unavailable(f"the log store refused: {(await answer.text())[:1000]}")
+                    kind = Full if answer.status == HTTPStatus.FORBIDDEN else Unavailable
+                    raise kind(f"the log store refused: {(await answer.text())[:1000]}")
                 yield answer
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unavailable(f"the log store at {self._address} does not answer: {error!r}") from error
@@ -58,16 +63,17 @@ class Archive:
         async with self._call("PUT", f"{logs.shelf_of(container)}/{logs.CONSOLE}", chunks):
             pass
 
-    async def _json(self, path: str) -> Any:
+    async def _listing(self, path: str) -> AsyncIterator[tuple[str, int, float]]:
         async with self._call("GET", path) as answer:
-            return json.loads(await answer.read())
+            async for line in answer.content:
+                yield tuple(json.loads(line))
 
     async def former(self, identity: ApplicationId) -> list[Application]:
         """Stand-ins for the applications that had this id, the newest first."""
         found = []
-        for path, _, changed_at in await self._json(str(identity)):
-            if path.split("/")[2:] == [logs.ABOUT]:
-                about = await self._json(path)
+        async for path, _, changed_at in self._listing(str(identity)):
+            async with self._call("GET", path) as answer:
+                about = json.loads(await answer.read())
                 acls = {Access(access): acl for access, acl in about["acls"].items()}
                 profile = Profile(about["namespace"], about["user"], about["name"], acls=acls)
                 found.append(
@@ -76,9 +82,14 @@ class Archive:
         return sorted(found, key=lambda each: -each.submitted_at)
 
     async def files(self, application: Application, container: str = "") -> list[LogFile]:
-        listed = await self._json(f"{logs.folder_of(application)}/{container}".rstrip("/"))
-        found = ((path.split("/")[2:], size, changed_at) for path, size, changed_at in listed)
-        return sorted(LogFile._make([*parts, size, at]) for parts, size, at in found if len(parts) == 3)
+        """By container. There can be a great many, so others get their turns."""
+        found: list[LogFile] = []
+        async for path, size, changed_at in self._listing(f"{logs.folder_of(application)}/{container}".rstrip("/")):
+            if len(parts := path.split("/")[2:]) == 3:
+                found.append(LogFile._make([*parts, size, changed_at]))
+            if len(found) % 100 == 99:
+                await asyncio.sleep(0)
+        return found
 
     async def read(self, application: Application, file: LogFile, start: int) -> AsyncIterator[bytes]:
         if start < file.size:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import json
 import logging
 import shutil
 import tempfile
@@ -62,7 +63,9 @@ class Server:
             return await handler(request)
         except ConnectionError:
             raise web.HTTPBadRequest(text="the file did not come whole") from None
-        except (Full, *FAILURES) as error:
+        except Full as error:
+            raise web.HTTPForbidden(text=str(error)) from None
+        except FAILURES as error:
             if isinstance(error, FileNotFoundError) and request.method != "PUT":
                 raise web.HTTPNotFound(text="there is no such log") from None
             why = str(error).partition("\n")[0]
@@ -70,8 +73,10 @@ class Server:
             raise web.HTTPInsufficientStorage(text=why) from None
 
     async def _list(self, request: web.Request) -> web.Response:
-        found = await self._store.listing(_path(request))
-        return web.json_response([[each["path"], each["size"], each["last_modified"].timestamp()] for each in found])
+        """A line of JSON for each file, in order."""
+        found = await (self._store.listing if "uid" in request.match_info else self._store.abouts)(_path(request))
+        rows = sorted([each["path"], each["size"], each["last_modified"].timestamp()] for each in found)
+        return web.Response(text="".join(f"{json.dumps(row)}\n" for row in rows))
 
     async def _describe(self, request: web.Request) -> web.Response:
         await self._store.describe(_path(request), await request.read())

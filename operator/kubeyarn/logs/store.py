@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
@@ -49,6 +50,10 @@ class LogStore:
     async def listing(self, prefix: str | None) -> "list[ObjectMeta]":
         return list(await self._objects.list(prefix).collect_async())
 
+    async def abouts(self, application: str) -> "list[ObjectMeta]":
+        folders = (await self._objects.list_with_delimiter_async(application))["common_prefixes"]
+        return [about for each in folders for about in (await self._objects.list_with_delimiter_async(each))["objects"]]
+
     async def get(self, path: str, offset: int) -> "GetResult":
         return await self._objects.get_async(path, options={"range": {"offset": offset}} if offset else {})
 
@@ -59,6 +64,8 @@ class LogStore:
             self._folders[folder].about = about
 
     async def put(self, path: str, file: IO[bytes], size: int) -> None:
+        with suppress(FileNotFoundError):
+            size -= (await self._objects.head_async(path))["size"]  # An agent can put a file again.
         await self._make_room(name := _folder_of(path), size)
         await self._objects.put_async(path, file, max_concurrency=2)
         folder = self._folders[name]
@@ -80,21 +87,24 @@ class LogStore:
                     return
 
     async def sweep(self) -> None:
-        """Removes what is too old, and counts the rest anew."""
+        """Removes what is too old, and counts the rest anew. Files may come meanwhile."""
+        began, old, folders = time.time(), [], defaultdict[str, _Folder](_Folder)
+        async for page in self._objects.list(chunk_size=1000):
+            for each in page:
+                if (changed_at := each["last_modified"].timestamp()) < began - self._seconds:
+                    old.append(each["path"])
+                else:
+                    folder = folders[_folder_of(each["path"])]
+                    folder.size += 0 if _is_about(each["path"]) else each["size"]
+                    folder.changed_at = max(folder.changed_at, changed_at)
         async with self._making_room:
-            horizon, old, folders = time.time() - self._seconds, [], defaultdict[str, _Folder](_Folder)
-            async for page in self._objects.list(chunk_size=1000):
-                for each in page:
-                    if (changed_at := each["last_modified"].timestamp()) < horizon:
-                        old.append(each["path"])
-                    else:
-                        folder = folders[_folder_of(each["path"])]
-                        folder.size += 0 if _is_about(each["path"]) else each["size"]
-                        folder.changed_at = max(folder.changed_at, changed_at)
+            for name, known in self._folders.items():
+                if known.changed_at >= began:
+                    folders[name] = _Folder(max(known.size, folders[name].size), known.changed_at)
             self._folders, self._used = folders, sum(each.size for each in folders.values())
-            await self._objects.delete_async(
-                [each for each in old if not (_is_about(each) and _folder_of(each) in folders)]
-            )
+        await self._objects.delete_async(
+            [each for each in old if not (_is_about(each) and _folder_of(each) in folders)]
+        )
 
 
 def _is_about(path: str) -> bool:

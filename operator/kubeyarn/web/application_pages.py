@@ -14,9 +14,10 @@ from kubeyarn.hadoop.proto.calls_pb2 import KillRequest
 from kubeyarn.web import rendering
 from kubeyarn.web.log_routes import container_id
 from kubeyarn.web.logs import Logs
+from kubeyarn.web.pacing import paced
 from kubeyarn.web.pages import standing
 from kubeyarn.web.paging import page_of
-from kubeyarn.web.visits import host_of, visit
+from kubeyarn.web.visits import visit
 
 routes = web.RouteTableDef()
 
@@ -39,7 +40,9 @@ async def _application(request: web.Request) -> web.Response:
     )
     failed = [each for each in containers if each.ending and each.ending.verdict is Verdict.FAILED]
     ends = [each.finished_at or time.time() for each in containers]
-    url = reports.tracking_url(application, application.summary(), host_of(request)) if application.attempt else ""
+    proxy = f"/proxy/{application.id}/"
+    url = reports.tracking_url(application, application.summary(), "") if application.attempt else ""
+    url = proxy if url == f"http://{proxy}" else url
     return await rendering.page(
         request,
         "application.html",
@@ -55,7 +58,7 @@ async def _application(request: web.Request) -> web.Response:
         span=max(max([application.finished_at or time.time(), *ends]) - application.submitted_at, 1),
         role=_role,
         # A master may give any URL, such as one for javascript:.
-        master_page=url.removeprefix(f"http://{host_of(request)}") if url.startswith(("http://", "https://")) else "",
+        master_page=url if url.startswith(("http://", "https://", proxy)) else "",
         may_kill=not application.ended and await visitor.may(Access.MODIFY, application),
     )
 
@@ -72,7 +75,7 @@ async def _kill(request: web.Request) -> web.Response:
 async def _logs(request: web.Request) -> web.Response:
     visitor = await visit(request)
     logs = Logs(visitor.desk, application := await visitor.open_logs(request.match_info["id"]))
-    containers = [list(files) for _, files in groupby(await logs.files(), lambda file: file.container)]
+    containers = [list(files) async for _, files in paced(groupby(await logs.files(), lambda file: file.container))]
     return await rendering.page(
         request,
         "logs.html",

@@ -1,5 +1,6 @@
 """Logs over HTTP: for `kubeyarn logs`, and as a NodeManager gives those of a running container to `yarn logs`."""
 
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -12,6 +13,7 @@ from kubeyarn.core.logs import LogFile
 from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.web.logs import Logs
+from kubeyarn.web.pacing import paced
 from kubeyarn.web.visits import Refusal, desk_of, number, visit
 
 routes = web.RouteTableDef()
@@ -45,14 +47,16 @@ async def stream(
 @routes.get(_OWN)
 @routes.get(_OWN + "/{container}")
 async def _files(request: web.Request) -> web.Response:
+    """With `recent`, it has only the containers that still have pods, until the application is over."""
     visitor = await visit(request)
     logs = Logs(visitor.desk, application := await visitor.open_logs(request.match_info["id"]))
-    files = await logs.files(str(container_id(request)) if "container" in request.match_info else "")
-    listed = [
-        {"containerId": each.container, "node": each.node, "name": each.name, "size": each.size} for each in files
-    ]
     is_over = application.removed or (application.ended and not application.live)
-    return web.json_response({"files": listed, "trouble": logs.trouble, "complete": is_over})
+    container = str(container_id(request)) if "container" in request.match_info else ""
+    files = await logs.files(container, kept=is_over or "recent" not in request.query)
+    fields = "containerId", "node", "name", "size"
+    listed = ",".join([json.dumps(dict(zip(fields, each, strict=False))) async for each in paced(files)])
+    rest = json.dumps({"trouble": logs.trouble, "complete": is_over})
+    return web.json_response(text=f'{{"files": [{listed}], {rest[1:]}')
 
 
 @routes.get(_OWN + "/{container}/{name}", allow_head=False)

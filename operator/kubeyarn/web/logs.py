@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from http import HTTPStatus
@@ -16,6 +17,7 @@ from kubeyarn.hadoop.proto.calls_pb2 import Empty
 from kubeyarn.hadoop.proto.own_pb2 import LogPiece
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web.desk import Desk
+from kubeyarn.web.pacing import paced
 from kubeyarn.web.visits import Refusal
 
 UNKNOWN_SIZE = -1
@@ -32,21 +34,26 @@ class Logs:
         self._kept: set[LogFile] = set()
         self.trouble = ""  # Why some may be missing.
 
-    async def files(self, container: str = "") -> list[LogFile]:
+    async def files(self, container: str = "", *, kept: bool = True) -> list[LogFile]:
         """Of every container, or of one. Only for one is a running agent asked."""
-        if self._desk.archive:
-            try:
-                self._kept |= set(await self._desk.archive.files(self._application, container))
-            except Unavailable as error:
-                self.trouble = str(error)
-        found: dict[tuple[str, str], LogFile] = {}
-        for name, each in self._containers.items():
+        found = defaultdict[str, dict[str, LogFile]](dict)
+        async for name, each in paced(self._containers.items()):
             if container in ("", name) and self._desk.store.has_console(each):
-                live = await self._in_log_dir(each) if container else []
-                live.append(LogFile(name, each.node or "", CONSOLE, UNKNOWN_SIZE, each.finished_at or time.time()))
-                found |= {(name, file.name): file for file in live}
-        found |= {(file.container, file.name): file for file in self._kept if container in ("", file.container)}
-        return sorted(found.values(), key=lambda file: (file.container, file.name != CONSOLE, file.name))
+                found[name] = {file.name: file for file in await self._in_log_dir(each)} if container else {}
+                console = LogFile(name, each.node or "", CONSOLE, UNKNOWN_SIZE, each.finished_at or time.time())
+                found[name][CONSOLE] = console
+        try:
+            archive = self._desk.archive
+            async for file in paced(await archive.files(self._application, container) if archive and kept else ()):
+                found[file.container][file.name] = file
+                self._kept.add(file)
+        except Unavailable as error:
+            self.trouble = str(error)
+        return [
+            file
+            async for name in paced(sorted(found))
+            for file in sorted(found[name].values(), key=lambda file: (file.name != CONSOLE, file.name))
+        ]
 
     async def file(self, container: str, name: str) -> LogFile:
         return self.pick(await self.files(container), container, name)

@@ -17,7 +17,7 @@ from kubeyarn.core.meter import ContainerType, Outcome, Step
 from kubeyarn.core.resources import MEMORY, VCORES
 from kubeyarn.core.states import ApplicationState, NodeState
 from kubeyarn.hadoop.server import Server
-from kubeyarn.web.pacing import TURN, paced
+from kubeyarn.web.pacing import paced
 
 _WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
 _CALLS = (0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10)
@@ -69,7 +69,6 @@ class Metrics:
         self._waits = self._histogram("ask_to_grant", "From the ask for a container to its grant.", "type", _WAITS)
         self._calls = self._histogram("rpc_duration", "From a call's arrival to its answer.", "method", _CALLS)
         self.app = web.Application()
-        self.app[TURN] = asyncio.Lock()
         self.app.router.add_get("/metrics", self._scrape)
 
     def _histogram(self, name: str, meaning: str, label: str, buckets: tuple[float, ...]) -> prometheus.Histogram:
@@ -86,18 +85,16 @@ class Metrics:
         for server in servers:
             server.on_call = lambda method, seconds: calls[method].observe(seconds)
 
-    async def _scrape(self, request: web.Request) -> web.Response:
+    async def _scrape(self, _: web.Request) -> web.Response:
         """An operator that waits for the Lease knows nothing of the cluster, and zeros would be false."""
-        parts: list[Collector] = [await _figures(request, self._cluster)] if self._cluster else []
+        parts: list[Collector] = [await _figures(self._cluster)] if self._cluster else []
         texts = [await asyncio.to_thread(prometheus.generate_latest, each) for each in (*parts, self._registry)]
         return web.Response(body=b"".join(texts), headers={"Content-Type": prometheus.CONTENT_TYPE_PLAIN_0_0_4})
 
 
-async def _figures(request: web.Request, cluster: Cluster) -> _Figures:
+async def _figures(cluster: Cluster) -> _Figures:
     pending, running, states = Counter[_Key](), Counter[_Key](), Counter[ApplicationState]()
-    async for application in paced(
-        request, [each for each in cluster.applications.values() if each.live or not each.ended]
-    ):
+    async for application in paced([each for each in cluster.applications.values() if each.live or not each.ended]):
         states[application.state] += 1
         pending.update({(application.queue, kind): count for kind, count in meter.pending(application).items()})
         running.update((application.queue, meter.type_of(each)) for each in application.by_id.values())
@@ -126,9 +123,7 @@ async def _figures(request: web.Request, cluster: Cluster) -> _Figures:
         ("logs_lost_total", "Containers whose console did not reach the log store.", "", [([], counted.logs_lost)]),
     ]
     for part, meaning in (("used", "holds"), ("guarantee", "is guaranteed"), ("maximum", "may hold")):
-        values = [
-            ((each.name, name), getattr(each, part).of(name)) async for each in paced(request, queues) for name in names
-        ]
+        values = [((each.name, name), getattr(each, part).of(name)) async for each in paced(queues) for name in names]
         others.append(
             (f"queue_resources_{part}", f"What a queue {meaning}, with all below it.", "queue resource", list(values))
         )

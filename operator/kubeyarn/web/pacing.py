@@ -5,19 +5,17 @@ import time
 from collections.abc import AsyncIterator, Iterable
 from typing import TypeVar
 
-from aiohttp import web
-
 T = TypeVar("T")
 SLICE_SECONDS = 0.0005
-TURN = web.AppKey("turn", asyncio.Lock)
+_turn = asyncio.Lock()
 
 
-async def paced(request: web.Request, items: Iterable[T]) -> AsyncIterator[T]:
+async def paced(items: Iterable[T]) -> AsyncIterator[T]:
     """However many lists are under way, they get one slice between them for each round of the loop."""
     until = 0.0
     for item in items:
         if time.perf_counter() > until:
-            async with request.app[TURN]:
+            async with _turn:
                 await asyncio.sleep(0)
             until = time.perf_counter() + SLICE_SECONDS
         yield item

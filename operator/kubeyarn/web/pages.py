@@ -48,9 +48,9 @@ async def _home(_: web.Request) -> web.Response:
 async def _overview(request: web.Request) -> web.Response:
     visitor = await visit(request)
     cluster = visitor.desk.cluster
-    waiting, queues = await demands(request, cluster), list(_depth_first(cluster.tree.root))
+    waiting, queues = await demands(cluster), list(_depth_first(cluster.tree.root))
     held, containers = defaultdict[str, Resource](Resource), Counter[str]()
-    async for queue in paced(request, queues):
+    async for queue in paced(queues):
         for name, user in queue.users.items():
             held[name] += user.used
             containers[name] += user.count
@@ -91,7 +91,7 @@ async def _applications(request: web.Request) -> web.Response:
     queue, user, wanted = query.get("queue"), query.get("user"), query.get("state")
     below = {each.name for top in tree.named(queue or "") for each in top.descendants()} | {queue}
     found, counts = [], Counter[str]()
-    async for each in paced(request, sorted(visitor.applications(), key=attrgetter("submitted_at"))[::-1]):
+    async for each in paced(sorted(visitor.applications(), key=attrgetter("submitted_at"))[::-1]):
         is_in_scope = (
             each.stored_state and (not queue or each.queue in below) and (not user or each.profile.user == user)
         )

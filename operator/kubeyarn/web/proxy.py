@@ -1,12 +1,12 @@
 """/proxy/ID/: the page of an application's master.
 
 That page is the tenant's code. A browser is sent to an origin that serves nothing else, where the viewer's session is
-not known. Wherever it is served on our own origin, it is sandboxed.
+not known. Callers with a token in a header get it on our own origin, in a sandbox.
 """
 
 import re
 from http import HTTPStatus
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import aiohttp
 from aiohttp import web
@@ -61,23 +61,31 @@ async def _bare(request: web.Request) -> web.Response:
 async def _proxy(request: web.Request) -> web.StreamResponse:
     desk = desk_of(request)
     if is_masters_origin(request):
-        application = find(desk, request.match_info["id"])
-        if ticket := request.query.get(TICKET):
-            desk.tickets.check(_subject(application), ticket)
-            onward = web.HTTPFound(request.rel_url.without_query_params(TICKET))
-            onward.set_cookie(TICKET, ticket, httponly=True, samesite="Lax", secure=scheme_of(request) == "https")
-            raise onward
-        if TICKET not in request.cookies:
-            raise InvalidToken("open this from the application's page")
-        return await _relay(request, application, desk.tickets.check(_subject(application), request.cookies[TICKET]))
+        return await _at_own_origin(request, find(desk, request.match_info["id"]))
     visitor = await visit(request)
     application = await visitor.open(request.match_info["id"])
-    is_browser = tunnel.COOKIE in request.cookies and not header_token(request)
-    if is_browser and (domain := _domain(request)):
-        ticket = desk.tickets.issue(_subject(application), TICKET_SECONDS, visitor.caller.user)
-        origin = f"{scheme_of(request)}://{str(application.id).replace('_', '-')}.{domain}"
-        raise web.HTTPFound(origin + str(request.rel_url.update_query({TICKET: ticket})))
-    return await _relay(request, application, visitor.caller.user)
+    if tunnel.COOKIE not in request.cookies or header_token(request):
+        return await _relay(request, application, visitor.caller.user)
+    if (domain := _domain(request)) is None:
+        why = "a master's page needs a host of its own: use `kubeyarn ui`, or set the chart's settings.web.proxyDomain"
+        raise Refusal(HTTPStatus.NOT_FOUND, why)
+    ticket = desk.tickets.issue(_subject(application), TICKET_SECONDS, visitor.caller.user)
+    origin = f"{scheme_of(request)}://{str(application.id).replace('_', '-')}.{domain}"
+    raise web.HTTPFound(f"{origin}/proxy/{application.id}/?{urlencode({TICKET: ticket})}")
+
+
+async def _at_own_origin(request: web.Request, application: Application) -> web.StreamResponse:
+    """Masters take orders by GET, such as to kill a job. So another origin can only lead to the first page."""
+    tickets, subject = desk_of(request).tickets, _subject(application)
+    if ticket := request.query.get(TICKET):
+        tickets.check(subject, ticket)
+        # After a redirect the browser would still say that the request came from elsewhere.
+        onward = web.Response(text="Opening the page.", headers={"Refresh": f"0; url=/proxy/{application.id}/"})
+        onward.set_cookie(TICKET, ticket, httponly=True, samesite="Lax", secure=scheme_of(request) == "https")
+        return onward
+    if TICKET not in request.cookies or request.headers.get("Sec-Fetch-Site") not in ("same-origin", "none"):
+        raise InvalidToken("open this from the application's page, over HTTPS or on localhost")
+    return await _relay(request, application, tickets.check(subject, request.cookies[TICKET]))
 
 
 def _domain(request: web.Request) -> str | None:

@@ -45,6 +45,4 @@ async def page(request: web.Request, name: str, /, *, status: int = 200, **value
 
     given = {"user": None, "message": "", "section": "", "now": time.time(), "link": link, "query": request.query}
     pieces = _TEMPLATES.get_template(name).generate(given | values)
-    return web.Response(
-        text="".join([each async for each in paced(request, pieces)]), status=status, content_type="text/html"
-    )
+    return web.Response(text="".join([each async for each in paced(pieces)]), status=status, content_type="text/html")

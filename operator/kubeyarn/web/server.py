@@ -1,6 +1,5 @@
 """The web port: the probes, and behind a token the REST API, logs, the masters' proxy and the pages."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -13,7 +12,6 @@ from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
-from kubeyarn.web.pacing import TURN
 from kubeyarn.web.rest import routes as rest
 from kubeyarn.web.visits import COUNTER, Counter, Refusal
 
@@ -79,7 +77,7 @@ def application(counter: Counter, troubles: Callable[[], list[str]], serving: Ca
         return answer(troubles() if serving() else ["waiting for the Lease, or recovering"])
 
     app = web.Application(middlewares=[_refusing], client_max_size=MAX_BODY)
-    app[COUNTER], app[TURN], app[webhdfs.LISTINGS] = counter, asyncio.Lock(), {}
+    app[COUNTER], app[webhdfs.LISTINGS] = counter, {}
     app.on_response_prepare.append(_finish)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
     for part in (rest, log_routes, webhdfs, proxy, sessions, pages, application_pages):

@@ -23,7 +23,7 @@ async def _sign_in(request: web.Request) -> web.Response:
     try:
         token = tokens.from_text(str((await request.post()).get("token", "")))
         desk_of(request).callers.shown(token)
-    except InvalidToken as error:
+    except (InvalidToken, ValueError, LookupError) as error:
         return await rendering.page(
             request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in", message=str(error)
         )

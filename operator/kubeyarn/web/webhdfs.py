@@ -17,6 +17,7 @@ from kubeyarn.hadoop import tfile, tokens
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.logs.archive import Archive
 from kubeyarn.web.log_routes import stream
+from kubeyarn.web.pacing import paced
 from kubeyarn.web.visits import Refusal, Visit, desk_of, number, visit
 
 routes = web.RouteTableDef()
@@ -42,7 +43,7 @@ async def _listing(request: web.Request, archive: Archive, application: Applicat
         while application.ended and (application.live or application.logs_owed) and time.monotonic() < deadline:  # noqa: ASYNC110 (two conditions, in two layers)
             await asyncio.sleep(0.1)
         found = defaultdict(list)
-        for file in await archive.files(application):
+        async for file in paced(await archive.files(application)):
             found[f"{file.node}_0"].append(file)
         listings.pop(application.key, None)
         listings[application.key] = found
@@ -91,7 +92,7 @@ async def _serve(request: web.Request) -> web.StreamResponse:
     if operation == "GETFILESTATUS":
         return web.json_response({"FileStatus": _status("", nodes[name] if name else None)})
     if operation == "LISTSTATUS":
-        listed = [_status("", nodes[name])] if name else [_status(*each) for each in sorted(nodes.items())]
+        listed = [_status("", nodes[name])] if name else [_status(*each) async for each in paced(sorted(nodes.items()))]
         return web.json_response({"FileStatuses": {"FileStatus": listed}})
     if "data" not in request.query:  # The client expects to be sent on to a DataNode.
         host = visitor.caller.claims.web_address or request.host

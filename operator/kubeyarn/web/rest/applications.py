@@ -32,18 +32,13 @@ def _node_of(application: Application, summary: AttemptSummary) -> str:
     return f"{host}:0" if host and summary.master else ""
 
 
-def _tracking(application: Application, web: str) -> Json:
-    url = reports.tracking_url(application, application.summary(), web) if application.attempt else reports.UNKNOWN
-    if application.end_stored:
-        return {
-            "trackingUI": "History",
-            "trackingUrl": reports.page_url(web, application) if url == reports.UNKNOWN else url,
-        }
-    if application.state is not ApplicationState.RUNNING:
+def _tracking(application: Application, web: str, *, viewable: bool) -> Json:
+    if not application.end_stored and application.state is not ApplicationState.RUNNING:
         return {"trackingUI": "UNASSIGNED"}
+    url = reports.tracking_url(application, application.summary(), web) if application.attempt and viewable else ""
     return {
-        "trackingUI": "ApplicationMaster",
-        "trackingUrl": reports.page_url(web, application) if url == reports.UNKNOWN else url,
+        "trackingUI": "History" if application.end_stored else "ApplicationMaster",
+        "trackingUrl": reports.page_url(web, application) if url in ("", reports.UNKNOWN) else url,
     }
 
 
@@ -58,7 +53,7 @@ def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs
         "reservedVCores": 0,
         "runningContainers": len(application.by_id),
     }
-    found = _tracking(application, web) | (dict.fromkeys(held, -1) if is_over else held)
+    found: Json = dict.fromkeys(held, -1) if is_over else held
     found |= {
         "progress": 100.0 if is_over else round(100.0 * application.progress, 4),
         "diagnostics": reports.diagnostics(application),
@@ -79,14 +74,13 @@ def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs
             "amHostHttpAddress": node,
             "masterNodeId": node,
         }
-    if contact.host and contact.port is not None and contact.port >= 0:
+    if not is_over and contact.host and contact.port is not None and contact.port >= 0:
         found["amRPCAddress"] = site.address(contact.host, contact.port)
     return found
 
 
 _HIDDEN: Json = {
     "progress": 0.0,
-    "trackingUI": "UNASSIGNED",
     "diagnostics": reports.UNKNOWN,
     **dict.fromkeys(("startedTime", "launchTime", "finishedTime", "elapsedTime", "runningContainers"), 0),
     **dict.fromkeys(("allocatedMB", "allocatedVCores", "reservedMB", "reservedVCores"), 0),
@@ -112,6 +106,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         "applicationTags": ",".join(dict.fromkeys(profile.tags)),
         "priority": application.priority,
         **(_private(application, cluster, web, keeps_logs=keeps_logs) if viewable else _HIDDEN),
+        **_tracking(application, web, viewable=viewable),
         "memorySeconds": seconds.of(MEMORY),
         "vcoreSeconds": seconds.of(VCORES),
         "resourceSecondsMap": _by_name(seconds),

@@ -103,13 +103,13 @@ async def _info(request: web.Request) -> web.Response:
 @routes.get(BASE + "/metrics")
 async def _metrics(request: web.Request) -> web.Response:
     state = (await _visit(request)).desk.cluster
-    return _answer({"clusterMetrics": cluster.metrics(state, (await demands(request, state))[state.tree.root])})
+    return _answer({"clusterMetrics": cluster.metrics(state, (await demands(state))[state.tree.root])})
 
 
 @routes.get(BASE + "/scheduler", allow_head=False)
 async def _scheduler(request: web.Request) -> web.StreamResponse:
     desk = (await _visit(request)).desk
-    waiting, root = await demands(request, desk.cluster), desk.cluster.tree.root
+    waiting, root = await demands(desk.cluster), desk.cluster.tree.root
     mark = {"children": None}  # Written out queue by queue, since a thousand come to many MB.
 
     async def pieces(queue: Queue, start: str = "", end: str = "") -> AsyncIterator[bytes]:
@@ -121,7 +121,7 @@ async def _scheduler(request: web.Request) -> web.StreamResponse:
             own = scheduler.queue(queue, desk.cluster, waiting[queue], desk.store.terms_of(queue.name), marks)
         before, _, after = _text(own).partition(_text(mark))
         yield (start + before).encode()
-        async for child in paced(request, children):
+        async for child in paced(children):
             async for piece in pieces(child, "" if child is children[0] else ","):
                 yield piece
         yield (after + end).encode()
@@ -134,7 +134,7 @@ async def _nodes(request: web.Request) -> web.StreamResponse:
     state = (await _visit(request)).desk.cluster
     wanted = _chosen(request, (*NodeState, *_OTHER_NODE_STATES), "states")
     nodes = [each for each in state.nodes.values() if not wanted or each.state in wanted]
-    return await _list(request, "nodes", "node", (cluster.node(each, state) async for each in paced(request, nodes)))
+    return await _list(request, "nodes", "node", (cluster.node(each, state) async for each in paced(nodes)))
 
 
 @routes.get(BASE + "/nodes/{id}")
@@ -188,7 +188,7 @@ async def _applications(request: web.Request) -> web.StreamResponse:
 
     async def found() -> AsyncIterator[Json]:
         count = 0
-        async for each in paced(request, visitor.applications()):
+        async for each in paced(visitor.applications()):
             if (
                 each.stored_state
                 and wanted.takes(each)
