@@ -75,7 +75,7 @@ def pairs(theirs):
     for ours, name in OUTSIDE_CALLS.items():
         yield ours.DESCRIPTOR, theirs.FindMessageTypeByName(f"hadoop.{name}Proto")
     for method in vars(protocols).values():
-        if isinstance(method, protocols.Method) and method.protocol != protocols.TRACKER:
+        if isinstance(method, protocols.Method) and method.protocol not in (protocols.TRACKER, protocols.LOGS):
             service = method.protocol.rpartition(".")[2].removesuffix("PB")
             twin = theirs.FindServiceByName(f"hadoop.yarn.{service}Service").methods_by_name[method.name]
             yield method.request.DESCRIPTOR, twin.input_type

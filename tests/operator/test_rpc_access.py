@@ -133,12 +133,13 @@ async def test_the_submitters_token_reaches_no_container_and_no_secret_reaches_a
         )
 
     home = hadoop.api.within(hadoop.home)
-    assert len(home.list("Secret")) == 3
+    keys = ["kubeyarn-keys", "kubeyarn-logs", "kubeyarn-shuffle"]
+    assert len(home.list("Secret")) == len(keys) + 2
     await yarn.kill(identity)
     hadoop.operator.kill()
     hadoop.api.delete("YarnApplication", hadoop.resource_of(outside.id))
     await target.restart()
-    until(lambda: [each["metadata"]["name"] for each in home.list("Secret")] == ["kubeyarn-keys"])
+    until(lambda: [each["metadata"]["name"] for each in home.list("Secret")] == keys)
 
 
 async def test_kubernetes_rights_decide_who_submits_and_who_owns_an_applied_application(hadoop, target):

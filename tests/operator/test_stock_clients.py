@@ -58,8 +58,8 @@ async def test_java_reads_reports_nodes_and_queues_through_a_forward(hadoop, tar
     )
     assert "A job" in java(CLI, "application", "-list", environment=environment).stdout
     assert facts(java("StockClient.java", master.id, environment=environment)) == {
-        "application": f"A job {hadoop.user_name('owner')} SPARK [nightly] RUNNING UNDEFINED 4 false",
-        "master": "master.example 7077 http://master.example:4040 master.example:4040",
+        "application": f"A job {hadoop.user_name('owner').replace(':', '/')} SPARK [nightly] RUNNING UNDEFINED 4 false",
+        "master": f"master.example 7077 http://127.0.0.1:8088/proxy/{master.id}/ master.example:4040",
         "rest": "DISABLED <Not set> <DEFAULT_PARTITION> UNLIMITED",
         "usage": "1 <memory:256, vCores:1> [memory-mb, vcores]",
         "attempt": "RUNNING 1",
