@@ -22,7 +22,8 @@ class Master:
         wants = [] if count is None else [Want(KEY, count, size, size, is_strict=strict)]
         entries = [Place(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
         wishes = Wishes(wants, entries, **blacklist)
-        allocation = self.story.cluster.allocate(self.application, wishes, [each.id for each in release])
+        self.story.cluster.wish(self.application, wishes, [each.id for each in release])
+        allocation = self.story.cluster.allocation(self.application)
         self.story.settle()
         return allocation
 

@@ -87,10 +87,11 @@ class ControlPlane:
             yield self
 
     @contextlib.contextmanager
-    def with_nodes(self):
+    def with_nodes(self, controllers="node-lifecycle-controller"):
         """Adds what nodes need: kube-scheduler, and the controller that notices a silent one."""
         flags = f"--kubeconfig={self.kubeconfig}", "--leader-elect=false", "--secure-port=0"
-        watchful = "--controllers=node-lifecycle-controller", "--node-monitor-period=500ms"
+        flags += "--kube-api-qps=5000", "--kube-api-burst=5000"
+        watchful = f"--controllers={controllers}", "--node-monitor-period=500ms"
         with contextlib.ExitStack() as stack:
             self._start(stack, "kube-scheduler", *flags)
             self._start(stack, "kube-controller-manager", *flags, *watchful, "--node-monitor-grace-period=6s")

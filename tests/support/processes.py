@@ -135,11 +135,12 @@ class Run:
 class ProcessKubelet:
     def __init__(self, api, folder, node):
         self.api, self.folder, self.node = api, folder, node
-        self.runs = {}  # By container id.
+        self.runs = {}  # By container id, or if it was made as a warm pod by name.
         self.starts = ("main", "agent")
 
     def handle(self, change, pod):
-        name, identity = pod["metadata"]["name"], environment(pod)["CONTAINER_ID"]
+        name = pod["metadata"]["name"]
+        identity = environment(pod).get("CONTAINER_ID", name)
         with contextlib.suppress(Refused):
             if change == "ADDED":
                 run = self.runs[identity] = Run(self, pod)

@@ -3358,6 +3358,54 @@ spec:
                 type: object
                 description: Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited,
                   as a whole.
+              warmPods:
+                required:
+                - count
+                - resources
+                type: object
+                description: Blank pods, as `submissions` describes them, in which Hadoop's containers start at once. For
+                  a leaf.
+                properties:
+                  count:
+                    description: How many to keep ready, as far as the queue and the cluster have room to spare.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 0 to 1000
+                      rule: self >= 0 && self <= 1000
+                  resources:
+                    required:
+                    - memory
+                    type: object
+                    description: Their size. A smaller container gets one too, shrunk in place.
+                    properties:
+                      memory:
+                        description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                        maxLength: 32
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                            a byte)
+                          rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                            && quantity(self).compareTo(quantity('1Mi')) >= 0
+                      vcores:
+                        default: 1
+                        description: 'Virtual cores: a CPU request, with no CPU limit.'
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: must be a whole number from 1 to 1000000
+                          rule: self >= 1 && self <= 1000000
+                      extended:
+                        additionalProperties:
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 1 to 1000000
+                            rule: self >= 1 && self <= 1000000
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: names need a domain, as nvidia.com/gpu has
+                          rule: self.all(name, name.contains('/'))
+                        description: Extended resources by name, such as nvidia.com/gpu.
             default: {}
           status:
             description: The use of the queue and all below it. A queue that has never been in force has only conditions.
@@ -3496,6 +3544,22 @@ spec:
                   accepted:
                     description: 'ACCEPTED: waiting for their turn, or for their master.'
                     type: integer
+              warmPods:
+                required:
+                - ready
+                - starting
+                type: object
+                description: Its own warm pods. They are not in `used`.
+                properties:
+                  ready:
+                    description: Those that wait for a container.
+                    type: integer
+                  starting:
+                    description: Those on their way.
+                    type: integer
+                  message:
+                    type: string
+                    description: Why there are fewer than the spec asks for.
               inForce:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true

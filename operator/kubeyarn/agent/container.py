@@ -139,7 +139,9 @@ class Container:
                 folder.mkdir(parents=True)
             configuration = Configuration(pod.mounts, pod.configuration)
             configuration.write(layout.configuration, assignment.addresses)
-            given = {"HADOOP_CONF_DIR": str(layout.configuration)} if configuration.folder else {}
+            given = dict(assignment.variables)
+            if configuration.folder:
+                given["HADOOP_CONF_DIR"] = str(layout.configuration)
             if server:
                 given[f"NM_AUX_SERVICE_{shuffle.SERVICE}"] = b64encode(shuffle.metadata(server.address.port)).decode()
             layout.tokens.write_bytes(launch.tokens)

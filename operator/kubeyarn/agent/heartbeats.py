@@ -41,7 +41,7 @@ class Heartbeats:
         pause = FIRST_RETRY_SECONDS
         while True:
             try:
-                if not self._ticket:
+                while not self._ticket:
                     await self._register()
                 if await self._heartbeat():
                     return
@@ -68,6 +68,8 @@ class Heartbeats:
         answer, container = await self._channel.call(protocols.AGENT_REGISTER, request), self._container
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
+        if answer.action == own.ACTION_RESYNC:  # A warm pod. The operator holds the call until it has a container.
+            return
         self._ticket, self._response_id, container.assignment = answer.ticket, 0, answer.assignment
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         log.info(

@@ -1,6 +1,7 @@
 """YarnQueue."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
@@ -120,6 +121,13 @@ class Submissions(Model):
         return any(fnmatchcase(image, re.sub(r"([?[])", r"[\1]", pattern)) for pattern in self.images or ())
 
 
+class WarmPods(Model):
+    count: Annotated[int, between(0, 1000)]
+    """How many to keep ready, as far as the queue and the cluster have room to spare."""
+    resources: Size
+    """Their size. A smaller container gets one too, shrunk in place."""
+
+
 class QueueSpec(Model):
     """A queue's terms. Every field may change. One marked as inherited is the parent's where it is unset."""
 
@@ -204,6 +212,14 @@ class QueueSpec(Model):
     """The disk for a Hadoop container's files, logs and LOCAL_DIRS. Past it, it ends as -109. Inherited; else any."""
     resource_profiles: Annotated[dict[str, Size], Field(max_length=64)] | None = None
     """Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited, as a whole."""
+    warm_pods: WarmPods | None = None
+    """Blank pods, as `submissions` describes them, in which Hadoop's containers start at once. For a leaf."""
+
+    def homes(self, served: Sequence[str]) -> list[str]:
+        """The namespace of its submissions over RPC, if that is served."""
+        if named := (self.submissions or Submissions()).namespace:
+            return [named] if named in served else []
+        return [each for each in served if self.namespaces is None or each in self.namespaces][:1]
 
     def under(self, parent: Self) -> Self:
         """With what it inherits filled in."""
@@ -258,6 +274,15 @@ class Waiting(Model):
     """How many."""
 
 
+class WarmPodsStatus(Model):
+    ready: int
+    """Those that wait for a container."""
+    starting: int
+    """Those on their way."""
+    message: str | None = None
+    """Why there are fewer than the spec asks for."""
+
+
 class QueueStatus(Model):
     """The use of the queue and all below it. A queue that has never been in force has only conditions."""
 
@@ -281,6 +306,8 @@ class QueueStatus(Model):
     """The five commonest reasons why they wait."""
     applications: ApplicationCounts | None = None
     """Its live applications."""
+    warm_pods: WarmPodsStatus | None = None
+    """Its own warm pods. They are not in `used`."""
     in_force: Annotated[Json, WithJsonSchema(_ANY_OBJECT)] | None = None
     """The last spec that was good."""
     observed_generation: int

@@ -38,6 +38,7 @@ class Cluster:
         self.tree, self.capacity = scheduler.tree, scheduler.capacity
         self._clock, self._tell = clock, changed
         self._sequence = 0
+        self._granted: list[Container] = []
         self.meter = Meter()
         self._containers = Containers(scheduler, limits, clock, self._changed)
         self._attempts = Attempts(self._containers, limits, clock, self._changed)
@@ -75,13 +76,19 @@ class Cluster:
         """Takes a tree that has been vetted."""
         self.scheduler.arrange(limits)
 
-    def schedule(self) -> None:
-        scheduler = self.scheduler
+    @property
+    def starting(self) -> Iterable[Container]:
+        return self._containers.starting
+
+    def schedule(self) -> list[Container]:
+        """Gives the containers that it has granted."""
+        scheduler, self._granted = self.scheduler, []
         self.meter.look(self._clock())
         while ask := scheduler.next_ask():
             self._serve(ask)
         unexplained, scheduler.unexplained = scheduler.unexplained, {}
         self._rounds.explain(unexplained)
+        return self._granted
 
     def tick(self) -> None:
         self._review_nodes()
@@ -121,6 +128,7 @@ class Cluster:
         return self._rounds.release(first.application)
 
     def _grant(self, container: Container, now: float) -> None:
+        self._granted.append(container)
         self.meter.serve(container, now)
         self._containers.grant(container, self.epoch.number, now)
         if container.is_master:
@@ -224,14 +232,15 @@ class Cluster:
     def register(self, application: Application, contact: Contact) -> list[Container]:
         return self._masters.register(application, contact, self.nodes)
 
-    def allocate(self, application: Application, wishes: Wishes, releases: Iterable[ContainerId]) -> Allocation:
-        told = application.registration.told if application.registration else []
-        allocation = self._masters.allocate(application, wishes, releases, self.nodes)
-        self._let_go(told)
+    def wish(self, application: Application, wishes: Wishes, releases: Iterable[ContainerId]) -> None:
+        """The first half of an allocate call. `allocation` is its answer."""
+        self._let_go(self._masters.wish(application, wishes, releases, self.nodes))
         if wishes:
             self.scheduler.reconsider(application)
             self._changed(application)
-        return allocation
+
+    def allocation(self, application: Application) -> Allocation:
+        return self._masters.allocation(application, self.nodes)
 
     def agent_reported(self, container: Container, node_id: NodeId, phase: Phase) -> None:
         """An agent knows first that its container has started. How it ended is for the pod to say."""

@@ -17,7 +17,7 @@ class Containers:
         self._clock = clock
         self._changed = changed
         self._backing_off: dict[Container, None] = {}
-        self._starting: dict[Container, None] = {}
+        self.starting: dict[Container, None] = {}
 
     def add(self, container: Container) -> None:
         """Takes a live container onto the books, in whatever phase it is."""
@@ -98,7 +98,7 @@ class Containers:
             del self._backing_off[container]
             self._scheduler.ask(container)
             self._touch(container)
-        for container in list(self._starting):
+        for container in list(self.starting):
             self._disband(container, now)
             if overdue := self._overdue(container, now):
                 self.stop(container, overdue)
@@ -160,10 +160,10 @@ class Containers:
         # After a restart the clock starts again, so that our own absence expires nothing.
         container.allocated_at = self._clock()
         if container.phase is not Phase.RUNNING:
-            self._starting[container] = container.application.starting[container] = None
+            self.starting[container] = container.application.starting[container] = None
 
     def _leave_starting(self, container: Container) -> None:
-        self._starting.pop(container, None)
+        self.starting.pop(container, None)
         container.application.starting.pop(container, None)
 
     def _complete(self, container: Container, ending: Ending, at: float) -> None:

@@ -47,24 +47,31 @@ class Masters:
         held = (each for each in application.live if each.acquired and not each.stopping)
         return list(held) if application.keep_containers else []
 
-    def allocate(
+    def wish(
         self,
         application: Application,
         wishes: Wishes,
         releases: Iterable[ContainerId],
         nodes: Mapping[str, Node],
-    ) -> Allocation:
+    ) -> list[Container]:
+        """Gives those whose endings the master has now shown that it heard."""
         registration = application.registration
         assert registration is not None
         for container in registration.told:
             container.heard = True
+        if not application.ended:
+            for identity in releases:
+                if released := application.by_id.get(identity):
+                    self._containers.stop(released, RELEASED)
+            if wishes:
+                self._wish(application, registration, wishes, nodes)
+        return registration.told
+
+    def allocation(self, application: Application, nodes: Mapping[str, Node]) -> Allocation:
+        registration = application.registration
+        assert registration is not None
         if application.ended:
             return Allocation([], [], [])  # AM-6
-        for identity in releases:
-            if released := application.by_id.get(identity):
-                self._containers.stop(released, RELEASED)
-        if wishes:
-            self._wish(application, registration, wishes, nodes)
         granted = [each for each in registration.ready if not (each.stopping or each.ending)]
         for container in granted:
             registration.ready.pop(container).met.pop(container, None)

@@ -15,7 +15,7 @@ TRACKER = "io.kubeyarn.ResourceTracker"
 LOGS = "io.kubeyarn.ContainerLogs"
 VERSION = 1
 # Of the agents' channel. It rises when an agent needs more than fields that an older one can skip.
-AGENT_VERSION = 1
+AGENT_VERSION = 2
 
 Request = TypeVar("Request", bound=Message)
 Answer = TypeVar("Answer", bound=Message)

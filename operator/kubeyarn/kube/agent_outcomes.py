@@ -8,7 +8,7 @@ from kubeyarn.core.endings import NOTE_PREFIX, Ending, ExitStatus, aborted, inva
 from kubeyarn.core.states import Phase
 from kubeyarn.kube.agent_pods import AGENT
 from kubeyarn.kube.metadata import is_deleting
-from kubeyarn.kube.outcomes import quote, read_pod
+from kubeyarn.kube.outcomes import is_terminal, quote, read_pod
 from kubeyarn.kube.templates import MAIN
 
 # The workload could write a note too, so none may claim an ending for which it would not be blamed.
@@ -43,3 +43,9 @@ def read_agent_pod(pod: Json, now: float, *, node_lost: str, started: bool) -> R
     if exited and note is None and report.started_at and not is_deleting(pod):
         return replace(report, started_at=report.finished_at)  # It ran, although no heartbeat may have said so.
     return replace(report, phase=Phase.ALLOCATED, started_at=None)
+
+
+def is_idle(pod: Json) -> bool:
+    """Whether a warm pod can still take a container."""
+    statuses = pod.get("status", {}).get("containerStatuses", ())
+    return not (is_deleting(pod) or is_terminal(pod) or any("terminated" in each["state"] for each in statuses))

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
-from kubeyarn.kube.metadata import CONTAINER_ID, MASTER
+from kubeyarn.kube.metadata import CONTAINER_ID, MASTER, WARM
 
 AGENT = "agent"
 AGENT_LABEL = f"{GROUP}/agent"
@@ -145,9 +145,12 @@ def _name_the_host(pod: Json, cluster_domain: str) -> None:
     spec, labels = pod["spec"], pod["metadata"]["labels"]
     searches = spec.setdefault("dnsConfig", {}).setdefault("searches", [])
     searches.append(f"{HOSTS}.{pod['metadata']['namespace']}.svc.{cluster_domain}")
-    if spec.get("subdomain", HOSTS if MASTER in labels else None) == HOSTS:
-        spec.setdefault("hostname", labels[CONTAINER_ID].replace("_", "-"))
-        spec["subdomain"], labels[HOST_LABEL] = HOSTS, "true"
+    is_named = spec.get("subdomain", HOSTS if MASTER in labels else None) == HOSTS
+    if is_named or (WARM in labels and "subdomain" not in spec):  # A warm pod may become a master's.
+        spec.setdefault("hostname", labels[CONTAINER_ID].replace("_", "-") or pod["metadata"]["name"])
+        spec["subdomain"] = HOSTS
+    if is_named:
+        labels[HOST_LABEL] = "true"
 
 
 def _name_the_user(pod: Json, user: Json) -> Json:

@@ -20,6 +20,7 @@ from kubeyarn.kube.events import Events
 from kubeyarn.kube.metadata import Key
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
 from kubeyarn.kube.workqueue import WorkQueue
@@ -47,7 +48,13 @@ class Dirty:
         self.stray_pods: WorkQueue[Key] = WorkQueue()
         self.spent_secrets: WorkQueue[str] = WorkQueue()
         self.schedule = asyncio.Event()
+        self.warm_step = asyncio.Event()
         self.on_container: Callable[[Container], None] = lambda container: None
+
+    def stir_warm(self) -> None:
+        """Wakes those who wait for a warm pod to become a container's, or for that container to be ready."""
+        self.warm_step.set()
+        self.warm_step.clear()
 
     def mark(self, changed: Application | Container | Queue) -> None:
         if isinstance(changed, Container):
@@ -68,6 +75,7 @@ class Books:
         self.defaults = defaults
         self.dirty = Dirty()
         self.records = Records()
+        self.pools = Pools()
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)
         self.queues = Queues(self.cluster, self.dirty.queues.add)
         self.application_stored = asyncio.Condition()

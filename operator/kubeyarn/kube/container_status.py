@@ -82,7 +82,7 @@ def restore(record: ContainerRecord, body: Json) -> None:
         container.id, container.size = ContainerId.parse(status.container_id), status.charged.to_resource()
         started = Phase.RUNNING if status.start_time else Phase.LOCALIZING
         container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
-        record.pod_uid, record.pod_attempted = status.pod_uid, True
+        record.pod_name, record.pod_uid, record.pod_attempted = status.pod, status.pod_uid, True
         container.granted_at = from_time(status.grant_time)
     if status.resources:
         container.asked = status.resources.to_resource()

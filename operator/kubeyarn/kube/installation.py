@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 
 from kubeyarn.api.crds import DEFINITIONS
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import ApiError, Client
 from kubeyarn.kube.kinds import Kind
-from kubeyarn.kube.metadata import has_finalizer, key_of
+from kubeyarn.kube.metadata import has_finalizer, is_warm, key_of
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +35,17 @@ def _established(crd: Json) -> bool:
 
 
 async def lift_finalizers(client: Client, namespaces: Iterable[str]) -> None:
-    """Pods go on running, and an operator that is installed later takes them up again."""
+    """Pods go on running, warm ones aside, and an operator that is installed later takes them up again."""
     places = [(kind, namespace) for namespace in namespaces for kind in (kinds.POD, kinds.CONTAINER)]
     for kind, namespace in (*places, (kinds.QUEUE, None)):
-        pages = client.pages(kind, namespace, {})
-        held = [body async for page in pages for body in page["items"] if has_finalizer(body)]
+        bodies = [body async for page in client.pages(kind, namespace, {}) for body in page["items"]]
+        held = list(filter(has_finalizer, bodies))
         for body in held:
             await _lift(client, kind, body)
         log.info("Let go of %d %s in %s", len(held), kind.plural, namespace or "the cluster")
+        for body in filter(is_warm, bodies):
+            with suppress(ApiError):  # An operator that comes later deletes it too.
+                await client.delete(kind, body)
 
 
 async def _lift(client: Client, kind: Kind, body: Json | None) -> None:

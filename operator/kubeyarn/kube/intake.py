@@ -14,7 +14,7 @@ from kubeyarn.core.states import FinalStatus, NodeState
 from kubeyarn.kube import container_status, kinds, moves, nodes, outcomes, resizes
 from kubeyarn.kube.agent_outcomes import read_agent_pod
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.metadata import has_finalizer, is_deleting, key_of, pod_name, reference, uid_of
+from kubeyarn.kube.metadata import has_finalizer, is_deleting, is_warm, key_of, pod_name, reference, uid_of
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 from kubeyarn.kube.submissions import is_submitted
@@ -168,6 +168,8 @@ class Intake:
     def _pod_changed(self, old: Json | None, new: Json | None) -> None:
         key = key_of(new or old or {})
         record = self._books.records.by_pod.get(key)
+        if old and is_warm(old) and not (new and is_warm(new)):
+            self._books.dirty.stir_warm()
         if record is None:
             self._books.dirty.stray_pods.add(key)
             return

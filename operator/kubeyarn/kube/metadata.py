@@ -14,6 +14,7 @@ CONTAINER_ID = f"{GROUP}/container-id"
 MASTER = f"{GROUP}/master"
 MEMBER_GROUP = f"{GROUP}/group"
 NODE_LABEL = f"{GROUP}/node-label"
+WARM = f"{GROUP}/warm"  # Its value is the queue. A pod that has it has never been told of a container.
 FINALIZER = f"{GROUP}/ending"
 
 Key = tuple[str | None, str]
@@ -37,6 +38,10 @@ def is_deleting(body: Json) -> bool:
 
 def has_finalizer(body: Json) -> bool:
     return FINALIZER in body["metadata"].get("finalizers", ())
+
+
+def is_warm(pod: Json) -> bool:
+    return WARM in pod["metadata"].get("labels", ())
 
 
 def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from kubeyarn.api.application import MasterSpec
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
+from kubeyarn.api.values import Size
 from kubeyarn.core.container import Member
+from kubeyarn.core.placement import Placement
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.kube import affinity, kinds
-from kubeyarn.kube.agent_pods import AgentDefaults, add_agent
-from kubeyarn.kube.metadata import FINALIZER, labels_of, reference
+from kubeyarn.kube.agent_pods import HOST_LABEL, HOSTS, AgentDefaults, add_agent
+from kubeyarn.kube.metadata import CONTAINER_ID, FINALIZER, WARM, labels_of, reference
+from kubeyarn.kube.pools import Shape, WarmPod
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
 from kubeyarn.kube.templates import MAIN
@@ -64,13 +67,58 @@ def build(
     full_nodes: Sequence[str] = (),
     local_dir_size: str | None = None,
 ) -> Json:
+    launch, container = record.launch, record.container
+    shape = Shape(record.owner.namespace, image, record.owner.spec.pod_template or {}, local_dir_size)
+    pod = _plain(launch, shape, variables(record), {"name": record.pod_name} | _ownership(record), defaults)
+    _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
+    affinity.place(pod["spec"], container.placement, defaults.node_selector, full_nodes)
+    return _with_agent(pod, shape, defaults) if container.has_agent else pod
+
+
+def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) -> Json:
+    """A warm pod. Its empty container id puts it in the operator's watch."""
+    blueprint, launch = warm.blueprint, Launch(resources=Size.of(warm.blueprint.size))
+    labels = {CONTAINER_ID: "", WARM: queue[:63].rstrip("-.")}
+    pod = _plain(
+        launch, blueprint.shape, {}, {"name": warm.key[1], "labels": labels, "ownerReferences": owners}, defaults
+    )
+    _set_account(pod["spec"], launch, defaults, has_agent=True)
+    affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, ())
+    return _with_agent(pod, blueprint.shape, defaults)
+
+
+def adoption(record: ContainerRecord, pod: Json) -> Json:
+    """The change of metadata that makes a warm pod the container's."""
+    metadata = _ownership(record)
+    metadata["labels"][WARM] = None
+    metadata["finalizers"] += pod["metadata"].get("finalizers", ())
+    if record.container.is_master and pod["spec"].get("subdomain") == HOSTS:
+        metadata["labels"][HOST_LABEL] = "true"
+    return metadata
+
+
+def _ownership(record: ContainerRecord) -> Json:
     assert record.uid is not None
-    launch, template = record.launch, record.owner.spec.pod_template or {}
+    return {
+        "labels": labels_of(record.container),
+        "finalizers": [FINALIZER],
+        "ownerReferences": [reference(kinds.CONTAINER, record.name, record.uid) | {"controller": True}],
+    }
+
+
+def _with_agent(pod: Json, shape: Shape, defaults: PodDefaults) -> Json:
+    assert defaults.agent is not None
+    add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, shape.local_dir_size)
+    return pod
+
+
+def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json, defaults: PodDefaults) -> Json:
+    template, image = shape.template, shape.image
     spec = _sized_spec(launch, template, defaults)
     main = spec["containers"][0]
     if not defaults.requests_cpu:
         del main["resources"]["requests"][CPU]
-    own: list[Json] = [{"name": name, "value": _verbatim(value)} for name, value in _variables(record).items()]
+    own: list[Json] = [{"name": name, "value": _verbatim(value)} for name, value in ours.items()]
     own.append({"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
     asked = {each.name: {"name": each.name, "value": _verbatim(each.value)} for each in launch.env or ()}
     main["env"] = [
@@ -87,27 +135,15 @@ def build(
     spec["restartPolicy"] = "Never"
     spec.setdefault("terminationGracePeriodSeconds", defaults.stop_grace_seconds)
     spec.setdefault("enableServiceLinks", False)
-    _set_account(spec, record, defaults)
     for key in defaults.tolerated_taints:
         spec.setdefault("tolerations", []).append({"key": key, "operator": "Exists"})
-    affinity.place(spec, record.container.placement, defaults.node_selector, full_nodes)
-
-    metadata = template.get("metadata", {})
-    pod = {
-        "metadata": {
-            "namespace": record.owner.namespace,
-            "name": record.pod_key[1],
-            "labels": metadata.get("labels", {}) | labels_of(record.container),
-            "annotations": {"kubectl.kubernetes.io/default-container": MAIN} | metadata.get("annotations", {}),
-            "finalizers": [FINALIZER],
-            "ownerReferences": [reference(kinds.CONTAINER, record.name, record.uid) | {"controller": True}],
-        },
-        "spec": spec,
+    given = template.get("metadata", {})
+    merged = {
+        "namespace": shape.namespace,
+        "labels": given.get("labels", {}) | metadata["labels"],
+        "annotations": {"kubectl.kubernetes.io/default-container": MAIN} | given.get("annotations", {}),
     }
-    if record.container.has_agent:
-        assert defaults.agent is not None
-        add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, local_dir_size)
-    return pod
+    return {"metadata": metadata | merged, "spec": spec}
 
 
 def _verbatim(text: str) -> str:
@@ -135,10 +171,10 @@ def _sized_spec(launch: Launch, template: Json, defaults: PodDefaults) -> Json:
     return spec
 
 
-def _variables(record: ContainerRecord) -> dict[str, str]:
+def variables(record: ContainerRecord) -> dict[str, str]:
     container = record.container
     assert container.id is not None
-    variables: dict[str, object] = {
+    found: dict[str, object] = {
         "CONTAINER_ID": container.id,
         "APPLICATION_ID": container.application.id,
         "APPLICATION_ATTEMPT_ID": container.id.attempt,
@@ -149,17 +185,16 @@ def _variables(record: ContainerRecord) -> dict[str, str]:
         "KUBEYARN_ATTEMPT": container.id.attempt.number,
     }
     if isinstance(member := container.role, Member):
-        variables |= {
+        found |= {
             "KUBEYARN_GROUP": member.group,
             "KUBEYARN_INDEX": member.index,
             "KUBEYARN_RETRY": member.retry,
         }
-    return {name: str(value) for name, value in variables.items()}
+    return {name: str(value) for name, value in found.items()}
 
 
-def _set_account(spec: Json, record: ContainerRecord, defaults: PodDefaults) -> None:
-    launch = record.launch
-    if isinstance(launch, MasterSpec) and (launch.service_account_name or not record.container.has_agent):
+def _set_account(spec: Json, launch: Launch, defaults: PodDefaults, *, has_agent: bool) -> None:
+    if isinstance(launch, MasterSpec) and (launch.service_account_name or not has_agent):
         account = launch.service_account_name or spec.get("serviceAccountName") or defaults.master_service_account
         spec |= {"serviceAccountName": account} if account else {}
     elif not spec.get("serviceAccountName"):

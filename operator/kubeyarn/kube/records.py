@@ -48,6 +48,7 @@ class ContainerRecord:
     launch: Launch
     container: Container
     uid: str | None = None  # None until the operator has written its own YarnContainer.
+    pod_name: str | None = None  # It derives from the UID, unless the pod was a warm one.
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
     console_asked_for: bool = False
@@ -58,8 +59,8 @@ class ContainerRecord:
 
     @property
     def pod_key(self) -> Key:
-        assert self.uid is not None
-        return self.owner.namespace, pod_name(self.name, self.uid)
+        assert self.pod_name is not None
+        return self.owner.namespace, self.pod_name
 
 
 @dataclass
@@ -91,14 +92,22 @@ class Records:
     def bind(self, record: ContainerRecord, uid: str) -> None:
         if self.unwritten.get(record.key) is record:
             del self.unwritten[record.key]
-        record.uid = uid
+        record.uid, record.pod_name = uid, record.pod_name or pod_name(record.name, uid)
         record.owner.containers.add(record.container)
         self.containers[record.container] = self.by_uid[uid] = self.by_pod[record.pod_key] = record
+
+    def give_pod(self, record: ContainerRecord, name: str, uid: str | None) -> None:
+        if record.pod_name:
+            del self.by_pod[record.pod_key]
+        record.pod_name, record.pod_uid, record.pod_attempted = name, uid, True
+        self.by_pod[record.pod_key] = record
 
     def close(self, record: ContainerRecord) -> None:
         del self.containers[record.container]
         record.owner.containers.remove(record.container)
+        if record.pod_name:
+            del self.by_pod[record.pod_key]
         if record.uid is not None:
-            del self.by_uid[record.uid], self.by_pod[record.pod_key]
+            del self.by_uid[record.uid]
         elif self.unwritten.get(record.key) is record:
             del self.unwritten[record.key]

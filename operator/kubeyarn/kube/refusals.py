@@ -52,7 +52,7 @@ def of_application(
     launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}
     for who, launch in (launches | ({"the master": spec.master} if spec.master else {})).items():
         size, label = charge(launch, spec.pod_template, books.defaults), launch.placed("").label
-        refusal = _of_launch(launch, spec, name, inherited, books) or of_label(label, name, books)
+        refusal = of_launch(launch, spec, name, inherited, books) or of_label(label, name, books)
         if refusal := refusal or books.cluster.refusal(name, size):
             return f"for {who}, {refusal}"
     return ""
@@ -60,14 +60,14 @@ def of_application(
 
 def of_container(record: ContainerRecord, books: Books) -> str:
     owner = record.owner
-    return _of_launch(record.launch, owner.spec, owner.application.queue, owner.inherited, books)
+    return of_launch(record.launch, owner.spec, owner.application.queue, owner.inherited, books)
 
 
 def of_label(label: str, queue: str, books: Books) -> str:
     return entry.label_refusal(books.cluster.tree[queue], label, books.cluster.capacity.labels)
 
 
-def _of_launch(launch: Launch, spec: ApplicationSpec, queue: str, inherited: Inherited, books: Books) -> str:
+def of_launch(launch: Launch, spec: ApplicationSpec, queue: str, inherited: Inherited, books: Books) -> str:
     if not image_of(launch, spec, queue, inherited, books):
         return f'no image is named; set spec.image on the application or on queue "{queue}"'
     if weight(launch, spec.pod_template) > MAX_LAUNCH_KIB * 1024:

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from http import HTTPStatus
+from typing import Literal
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.application import ApplicationSpec
@@ -26,9 +27,10 @@ from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
-from kubeyarn.kube.pods import charge
+from kubeyarn.kube.pods import charge, variables
 from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.templates import MAIN
+from kubeyarn.kube.warm import WarmPods
 from kubeyarn.kube.workqueue import Later
 from kubeyarn.logs.archive import Unavailable
 
@@ -64,6 +66,7 @@ class KubernetesStore:
         self.namespaces = namespaces
         self._books = books
         self._intake = intake
+        self._warm = WarmPods(books, intake)
         self._submissions = submissions
         self._client = books.mirrors.applications.client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
@@ -174,7 +177,14 @@ class KubernetesStore:
         # A node's address is also that of whatever passes through the node.
         return any(not pod["spec"].get("hostNetwork") for page in pages for pod in page["items"])
 
-    async def container_of(self, pod_token: str) -> Container | None:
+    def hurry(self, application: Application) -> Awaitable[None] | None:
+        return self._warm.hurry(application)
+
+    def variables_of(self, container: Container) -> Mapping[str, str]:
+        record = self._books.records.containers.get(container)
+        return variables(record) if record else {}
+
+    async def container_of(self, pod_token: str, *, can_wait: bool) -> Container | Literal["warm"] | None:
         async with _as_yarn_errors(), self._reviewing:
             review = {"metadata": {}, "spec": {"token": pod_token or "none", "audiences": [AUDIENCE]}}
             status = (await self._client.create(kinds.TOKEN_REVIEW, review))["status"]
@@ -182,8 +192,11 @@ class KubernetesStore:
         if not status.get("authenticated") or AUDIENCE not in status.get("audiences", ()) or f"{_POD}uid" not in extra:
             raise InvalidToken("the token is not one that Kubernetes bound to a living pod, for its agent")
         namespace = status["user"]["username"].split(":")[2]
-        record = self._books.records.by_pod.get((namespace, extra[f"{_POD}name"][0]))
+        key, uid = (namespace, extra[f"{_POD}name"][0]), extra[f"{_POD}uid"][0]
+        if await self._warm.stays_warm(key, uid, can_wait=can_wait):
+            return "warm"
+        record = self._books.records.by_pod.get(key)
         if namespace not in self.namespaces or (record and record.pod_uid is None and not record.container.ending):
             raise Retriable("the operator does not know this pod yet, or does not serve its namespace now")
         # A deleted pod's token passes for some seconds more, and a namesake may have taken its place.
-        return record.container if record and record.pod_uid == extra[f"{_POD}uid"][0] else None
+        return record.container if record and record.pod_uid == uid else None

@@ -1,5 +1,6 @@
 """The AM protocol: register, allocate and finish."""
 
+import asyncio
 from collections import Counter
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -48,6 +49,7 @@ class MasterService:
         self._asks = asks
         self._updates = Updates(cluster, asks)
         self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
+        self._answering: dict[Registration, asyncio.Task[calls.AllocateAnswer]] = {}
         self.server = Server(self._password, "A master needs the YARN_AM_RM_TOKEN that it was launched with.")
         self.server.offer(protocols.REGISTER, self._register)
         self.server.offer(protocols.ALLOCATE, self._allocate)
@@ -106,7 +108,10 @@ class MasterService:
 
     async def _allocate(self, identifier: bytes, request: calls.AllocateRequest) -> calls.AllocateAnswer:
         cluster, application = self._cluster, self._calling(identifier, ApplicationAttemptNotFound)
-        responses = self._responses[self._registered(application)]
+        responses = self._responses[registration := self._registered(application)]
+        if earlier := self._answering.get(registration):  # Its asks are counts, and must not be taken twice.
+            await asyncio.wait([earlier])
+            return await self._allocate(identifier, request)
         if (last := responses.replay(request.response_id)) is not None:
             return last
         if request.response_id != responses.expected:
@@ -121,9 +126,28 @@ class MasterService:
             cluster.describe(application, replace(application.contact, tracking_url=url, progress=progress))
         wishes, releases = self._asks.wishes(application, request), _releases(application, request)
         errors = [] if application.ended else self._updates.take(application, request.update_requests)
-        allocation = cluster.allocate(application, wishes, releases)
+        cluster.wish(application, wishes, releases)
+        if (warm_pods := self._store.hurry(application) if wishes else None) is None:
+            return responses.keep(self._answer(application, request, errors))
+
+        async def answer_with_warm_pods() -> calls.AllocateAnswer:
+            try:
+                await warm_pods
+                self._calling(identifier, ApplicationAttemptNotFound)
+                return responses.keep(self._answer(application, request, errors))
+            finally:
+                del self._answering[registration]
+
+        # It is kept for a replay even if the connection breaks meanwhile.
+        self._answering[registration] = asyncio.create_task(answer_with_warm_pods())
+        return await asyncio.shield(self._answering[registration])
+
+    def _answer(
+        self, application: Application, request: calls.AllocateRequest, errors: list[calls.AllocateAnswer.UpdateError]
+    ) -> calls.AllocateAnswer:
+        cluster, allocation = self._cluster, self._cluster.allocation(application)
         updated, failed = self._updates.outcomes(allocation.resized)
-        answer = calls.AllocateAnswer(
+        return calls.AllocateAnswer(
             response_id=next_id(request.response_id),
             allocated_containers=map(self._granted, allocation.granted),
             completed_container_statuses=map(reports.ending, allocation.completed),
@@ -139,7 +163,6 @@ class MasterService:
                 calls.AllocateAnswer.Updated(update_type=kind, container=self._granted(each)) for each, kind in updated
             ],
         )
-        return responses.keep(answer)
 
     async def _finish(self, identifier: bytes, request: calls.FinishRequest) -> calls.FinishAnswer:
         """AM-5. An unmanaged master does not ask twice, so its one call waits for the store (APP-12)."""

@@ -1,7 +1,7 @@
 """What the services need from Kubernetes, whose layer they may not import."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Literal, Protocol
 
 from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
@@ -47,5 +47,11 @@ class Store(Protocol):
     async def runs_at(self, namespace: str, account: str, address: str) -> bool:
         """Whether the address is that of a pod of this service account."""
 
-    async def container_of(self, pod_token: str) -> Container | None:
-        """None for a true pod that has no container of ours."""
+    def hurry(self, application: Application) -> Awaitable[None] | None:
+        """If some of its asks get a warm pod now, a short wait for those containers."""
+
+    async def container_of(self, pod_token: str, *, can_wait: bool) -> Container | Literal["warm"] | None:
+        """None for a true pod that has no container of ours. The call of a warm pod is held for a while."""
+
+    def variables_of(self, container: Container) -> Mapping[str, str]:
+        """What a pod that is made for its container has in its spec."""

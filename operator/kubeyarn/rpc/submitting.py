@@ -44,11 +44,7 @@ class Submitting:
     def namespaces_of(self, queue: str) -> list[str]:
         """Where its submissions go. One to an unknown queue only fails, and any namespace can show that."""
         spec, served = self._store.queues.get(queue), list(self._store.namespaces)
-        if spec is None:
-            return served
-        if named := (spec.submissions or Submissions()).namespace:
-            return [named] if named in served else []
-        return [each for each in served if spec.namespaces is None or each in spec.namespaces][:1]
+        return served if spec is None else spec.homes(served)
 
     async def submit(self, caller: Caller, context: SubmissionContext) -> None:
         cluster, identity = self._cluster, convert.application_id(context.application_id)

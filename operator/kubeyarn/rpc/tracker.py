@@ -24,7 +24,7 @@ from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.terms import Terms
 
-OLDEST_AGENT = 1
+OLDEST_AGENT, OLDEST_WARM_AGENT = 1, 2
 # A heartbeat with nothing to answer waits this long, so that news reaches an agent at once and silence costs little.
 HOLD_SECONDS = 10
 MAX_WAITING_SIGNALS = 16
@@ -97,7 +97,11 @@ class Tracker:
         return own.Sweep(applications=[each for each, known in held if known is None or known.end_stored])
 
     async def _register(self, _: bytes, request: own.AgentRegisterRequest) -> own.AgentRegisterAnswer:
-        container = await self._store.container_of(request.pod_token)
+        can_wait = request.version >= OLDEST_WARM_AGENT
+        container = await self._store.container_of(request.pod_token, can_wait=can_wait)
+        if isinstance(container, str):
+            action = own.ACTION_RESYNC if can_wait else own.ACTION_SHUTDOWN
+            return own.AgentRegisterAnswer(action=action, diagnostics="this is a warm pod, and has no container yet")
         if container is None or not container.has_agent or _is_let_go(container) or container.application.removed:
             return own.AgentRegisterAnswer(action=own.ACTION_SHUTDOWN, diagnostics="this pod has no live container")
         if request.version < OLDEST_AGENT:
@@ -135,6 +139,7 @@ class Tracker:
             user=self._store.spec_of(application.key).user_name or acls.short_name(application.profile.user),
             image=self._store.image_of(container),
             addresses=self._terms.addresses,
+            variables=self._store.variables_of(container),
             stop_grace_seconds=self._terms.stop_grace,
             linger_seconds=self._terms.linger,
         )

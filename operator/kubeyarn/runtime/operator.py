@@ -26,12 +26,14 @@ from kubeyarn.kube.metadata import CONTAINER_ID
 from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
+from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
 from kubeyarn.kube.shuffle_servers import ShuffleServers
 from kubeyarn.kube.store import KubernetesStore
 from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.together import first_to_end
+from kubeyarn.kube.warm import WarmPods
 from kubeyarn.runtime.epoch import raise_epoch
 from kubeyarn.runtime.hadoop import HadoopDoor, Ports
 from kubeyarn.runtime.lease import Lease
@@ -174,7 +176,8 @@ class Operator:
             self._announce(door, epoch.number),
             *([door.serve(books, store, self._counter, self._metrics)] if door else []),
             _tick(intake),
-            _schedule(books, intake),
+            _schedule(books, WarmPods(books, intake)),
+            PoolKeeper(books, post.namespaces).serve(),
             events.send(),
             consoles.serve(),
             *(feed.resync(settings.resync_seconds) for feed in self._feeds),
@@ -201,12 +204,10 @@ async def _tick(intake: Intake) -> None:
         intake.tick()
 
 
-async def _schedule(books: Books, intake: Intake) -> None:
+async def _schedule(books: Books, warm: WarmPods) -> None:
     while True:
         await books.dirty.schedule.wait()
-        intake.follow_queues()
-        books.cluster.schedule()
-        books.dirty.schedule.clear()
+        warm.schedule()
 
 
 async def _check_installation(client: Client, post: Post) -> None:

@@ -129,7 +129,14 @@ class NodeStatus(_message.Message):
     def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "shelf")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "shelf", "variables")
+    class VariablesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
@@ -140,6 +147,7 @@ class Assignment(_message.Message):
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
     IMAGE_FIELD_NUMBER: _ClassVar[int]
     SHELF_FIELD_NUMBER: _ClassVar[int]
+    VARIABLES_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -150,7 +158,8 @@ class Assignment(_message.Message):
     arguments: _containers.RepeatedScalarFieldContainer[str]
     image: str
     shelf: Shelf
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., shelf: _Optional[_Union[Shelf, _Mapping]] = ...) -> None: ...
+    variables: _containers.ScalarMap[str, str]
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., shelf: _Optional[_Union[Shelf, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class Shelf(_message.Message):
     __slots__ = ("server", "path", "permit", "bytes")

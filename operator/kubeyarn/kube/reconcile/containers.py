@@ -9,7 +9,7 @@ from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Container, Report
-from kubeyarn.core.states import ContainerState
+from kubeyarn.core.states import ContainerState, Phase
 from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
@@ -49,6 +49,8 @@ class ContainerReconciler:
             self._books.cluster.resizes.stored(container, version)
         if located:
             self._books.cluster.address_stored(container)
+            if container.phase is Phase.ALLOCATED:
+                self._books.dirty.stir_warm()
         await self._claim(record, labels)
         if ended:
             await self._settle(record)
@@ -134,5 +136,5 @@ class ContainerReconciler:
         if books.body_of(record) is None:
             books.records.close(record)
             books.cluster.forget(container)
-            if record.uid is not None:
+            if record.pod_name:
                 books.dirty.stray_pods.add(record.pod_key)

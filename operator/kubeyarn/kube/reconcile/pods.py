@@ -5,12 +5,13 @@ from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Report, ResizeState
-from kubeyarn.core.endings import invalid
+from kubeyarn.core.endings import aborted, invalid
+from kubeyarn.core.resources import Resource
 from kubeyarn.kube import kinds, outcomes, pods, refusals, resizes
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.consoles import Consoles
-from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, reference
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, reference
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
@@ -47,7 +48,7 @@ class PodSteps:
         if record.container.stopping or record.container.ending:
             return
         if pod is not None:
-            await self._claim(record, pod)
+            await (self._adopt if is_warm(pod) else self._claim)(record, pod)
         elif record.pod_uid is None:
             await self._create(record)
         else:
@@ -77,15 +78,9 @@ class PodSteps:
         size = resize.asked if container.is_resizing else container.capability
         if resizes.is_given(pod, size, books.defaults):
             return resizes.follow(books, record)
-        try:
-            await self._mirror.resize(pod, resizes.patch(size, books.defaults))
-        except ApiError as error:
-            is_lacking = error.status == HTTPStatus.NOT_FOUND and books.pod_of(record) is not None
-            if not is_lacking and error.status not in _REFUSED:
-                raise
-            why = "this cluster's version cannot resize a pod" if is_lacking else outcomes.quote(error.message)
-            if resize.state is ResizeState.IN_PROGRESS:
-                books.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
+        if (why := await self._set_size(record, pod, size)) and resize.state is ResizeState.IN_PROGRESS:
+            books.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
+        return None
 
     async def let_go(self, record: ContainerRecord) -> None:
         """An ended pod stays as long as its YarnContainer, for `kubectl logs`, but no longer needs holding."""
@@ -111,6 +106,28 @@ class PodSteps:
         if not is_deleting(pod) and not (has_finalizer(pod) and labels.items() <= metadata.get("labels", {}).items()):
             finalizers = list(dict.fromkeys([*metadata.get("finalizers", ()), FINALIZER]))
             await self._mirror.set_metadata(pod, {"labels": labels, "finalizers": finalizers})
+
+    async def _adopt(self, record: ContainerRecord, pod: Json) -> None:
+        """Losing its label is what lets a warm pod's agent hear of the container, so that comes last."""
+        books, container = self._books, record.container
+        is_sized = resizes.is_given(pod, container.capability, books.defaults)
+        if not is_sized and (why := await self._set_size(record, pod, container.capability)):
+            books.pools.can_shrink = False
+            books.cluster.stop(container, aborted(f"Its warm pod could not be shrunk: {why}"))
+        elif (shrunk := books.pod_of(record)) and not is_deleting(shrunk):
+            await self._mirror.set_metadata(shrunk, pods.adoption(record, shrunk))
+
+    async def _set_size(self, record: ContainerRecord, pod: Json, size: Resource) -> str:
+        """Why Kubernetes refuses, if it does."""
+        try:
+            await self._mirror.resize(pod, resizes.patch(size, self._books.defaults))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND and self._books.pod_of(record) is not None:
+                return "this cluster's version cannot resize a pod"
+            if error.status not in _REFUSED:
+                raise
+            return outcomes.quote(error.message)
+        return ""
 
     async def _create(self, record: ContainerRecord) -> None:
         books, container, owner = self._books, record.container, record.owner

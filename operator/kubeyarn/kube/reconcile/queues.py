@@ -3,13 +3,14 @@
 import time
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import ApplicationCounts, QueueStatus, Waiting
+from kubeyarn.api.queue import ApplicationCounts, QueueStatus, Waiting, WarmPodsStatus
 from kubeyarn.api.values import Amounts
 from kubeyarn.core import entry, waiting
 from kubeyarn.core.queues import ROOT, Queue
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.conditions import conditions
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting
+from kubeyarn.kube.pools import Pool
 from kubeyarn.kube.workqueue import Later
 
 # Nothing rests on a queue's use, so a burst of grants is written as one change.
@@ -42,7 +43,7 @@ class QueueReconciler:
             raise Later(wait)
         if has_finalizer(body) and not is_in_use:
             return await self._mirror.lift_finalizer(body)
-        if (status := standing | (_use(queue) if queue else {})) != old:
+        if (status := standing | (_use(queue, books.pools.get(name)) if queue else {})) != old:
             await self._mirror.set_status(body, status)
         self._looked_at[name] = time.monotonic()
         return None
@@ -67,7 +68,7 @@ def _is_in_use(queue: Queue) -> bool:
     return queue.is_busy or bool(queue.children)
 
 
-def _use(queue: Queue) -> Json:
+def _use(queue: Queue, pool: Pool | None) -> Json:
     demand = waiting.demand(queue)
     running = demand.running
     reasons = sorted(demand.reasons.items(), key=lambda item: (-item[1], item[0]))[:REASONS_SHOWN]
@@ -82,6 +83,8 @@ def _use(queue: Queue) -> Json:
         pending_containers=demand.containers,
         waiting=[Waiting(reason=reason, containers=count) for reason, count in reasons] or None,
         applications=ApplicationCounts(running=running, accepted=len(demand.applications) - running),
+        warm_pods=pool
+        and WarmPodsStatus(ready=pool.ready, starting=len(pool.pods) - pool.ready, message=pool.trouble or None),
         observed_generation=0,
     ).to_json()
     return {field: value for field, value in status.items() if field not in _STANDING}

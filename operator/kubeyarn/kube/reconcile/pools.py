@@ -1,0 +1,169 @@
+"""Keeps each queue's warm pods at their number, in the room that real work leaves."""
+
+import asyncio
+import json
+import re
+import secrets
+import time
+from collections.abc import Sequence
+
+from kubeyarn.api.application import HADOOP, ApplicationSpec, Inherited
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.queue import QueueSpec, Submissions
+from kubeyarn.core import entry
+from kubeyarn.core.spare import Spare
+from kubeyarn.core.states import NodeState
+from kubeyarn.kube import kinds, pods, refusals
+from kubeyarn.kube.agent_outcomes import is_idle, read_agent_pod
+from kubeyarn.kube.books import Books
+from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.metadata import is_deleting, reference, uid_of
+from kubeyarn.kube.outcomes import quote
+from kubeyarn.kube.pools import Blueprint, Pool, Shape, WarmPod
+
+LOOK_SECONDS = 0.25
+MADE_AT_ONCE = 8
+# So that a moved image tag, or an edited ConfigMap, reaches the pool.
+MAX_AGE_SECONDS = 3600
+MAX_BACKOFF_SECONDS = 60
+# After warm pods have given way, the pods that waited must get the room first.
+YIELD_SECONDS = 15
+_CROWDED = re.compile("Insufficient |Too many pods|free ports")
+_OVER_QUOTA = re.compile("exceeded quota")
+# What a pod is given, or starts to count, before it has a container.
+_NEEDS_CONTAINER = re.compile(r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)|\['kubeyarn\.io/|activeDeadline")
+
+
+class PoolKeeper:
+    def __init__(self, books: Books, namespaces: Sequence[str]) -> None:
+        self._books = books
+        self._namespaces = namespaces
+        self._plans: dict[str, tuple[QueueSpec, Blueprint | None, str]] = {}
+        self._shown: dict[str, tuple[int, int, str]] = {}
+
+    async def serve(self) -> None:
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.gather(*(self._make(name, warm) for name, warm in self._review()))
+
+    def _review(self) -> list[tuple[str, WarmPod]]:
+        """Drops what must go, and gives what is to be made."""
+        books, pools = self._books, self._books.pools
+        wanted = {name: spec for name, spec in books.queues.specs.items() if spec.warm_pods}
+        for name in pools.keys() - wanted.keys():
+            self._keep_only(pools.pop(name), 0)
+            del self._plans[name], self._shown[name]
+        if not wanted:
+            return []
+        spare, crowded, new = Spare(books.cluster.scheduler.ledger), self._crowded(), []
+        for name, spec in wanted.items():
+            pool = pools.setdefault(name, Pool())
+            new += [(name, each) for each in self._review_pool(name, spec, pool, spare, crowded)]
+            if self._shown.get(name) != (shown := (pool.ready, len(pool.pods), pool.trouble)):
+                self._shown[name] = shown
+                books.dirty.queues.add(name)
+        return new
+
+    def _review_pool(self, name: str, spec: QueueSpec, pool: Pool, spare: Spare, crowded: set[str]) -> list[WarmPod]:
+        assert spec.warm_pods is not None
+        books = self._books
+        if name not in self._plans or self._plans[name][0] is not spec:
+            self._plans[name] = spec, *self._plan(name, spec)
+        _, blueprint, refusal = self._plans[name]
+        queue = books.cluster.tree[name]
+        if blueprint is None or queue.children or entry.state(queue) != "RUNNING":
+            pool.trouble = refusal or "only a leaf queue that is RUNNING keeps warm pods"
+            self._keep_only(pool, 0)
+            return []
+        if blueprint.shape.namespace in crowded:
+            pool.trouble = "they have given way to containers whose pods find no room"
+            pool.rest(YIELD_SECONDS)
+            self._keep_only(pool, 0)
+            return []
+        for warm in list(pool.pods.values()):
+            self._inspect(pool, warm, blueprint)
+        launch = Launch(resources=spec.warm_pods.resources)
+        charge = pods.charge(launch, blueprint.shape.template, books.defaults) + books.defaults.agent_size
+        count = spare.take(name, blueprint.label, charge, spec.warm_pods.count)
+        self._keep_only(pool, count)
+        if pool.ready == count:
+            pool.failures = 0
+            pool.trouble = "" if count == spec.warm_pods.count else "the queue or the cluster has no room for more"
+        if time.monotonic() < pool.not_before:
+            return []
+        stem = f"{name[:40].replace('.', '-').rstrip('-')}-warm"
+        lacking = min(count - len(pool.pods), MADE_AT_ONCE - (len(pool.pods) - pool.ready))
+        new = [
+            WarmPod((blueprint.shape.namespace, f"{stem}-{secrets.token_hex(5)}"), blueprint) for _ in range(lacking)
+        ]
+        pool.pods |= {each.key: each for each in new}
+        return new
+
+    def _plan(self, name: str, spec: QueueSpec) -> tuple[Blueprint | None, str]:
+        """The pod that a submission over RPC would get, or why there can be none."""
+        assert spec.warm_pods is not None
+        books, launch = self._books, Launch(resources=spec.warm_pods.resources)
+        template = (spec.submissions or Submissions()).pod_template
+        submitted = ApplicationSpec(protocol=HADOOP, unmanaged=True, pod_template=template)
+        if refusal := refusals.of_launch(launch, submitted, name, Inherited(), books):
+            return None, refusal
+        if found := _NEEDS_CONTAINER.search(json.dumps(template)):
+            return None, f"spec.submissions.podTemplate has {found[0]}, which needs a container from the pod's start"
+        if not (homes := spec.homes(self._namespaces)):
+            return None, "the queue names no namespace that is served; set its spec.submissions.namespace"
+        image = refusals.image_of(launch, submitted, name, Inherited(), books) or ""
+        shape = Shape(homes[0], image, template or {}, spec.local_dir_size)
+        return Blueprint(shape, spec.default_node_label or "", launch.resources.to_resource()), ""
+
+    def _crowded(self) -> set[str]:
+        """The namespaces whose warm pods may be what keeps a container's pod out."""
+        books, crowded = self._books, set()
+        for container in books.cluster.starting:
+            if container.is_unschedulable and _CROWDED.search(container.obstacle):
+                return set(self._namespaces)
+            if _OVER_QUOTA.search(container.obstacle) and (record := books.records.containers.get(container)):
+                crowded.add(record.owner.namespace)
+        return crowded
+
+    def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint) -> None:
+        books, age = self._books, time.monotonic() - warm.made_at
+        pod = books.mirrors.pods.get(warm.key, warm.uid or "")
+        if pod is None or is_deleting(pod) or warm.blueprint != blueprint or age > MAX_AGE_SECONDS:
+            return self._drop(pool, warm)
+        node = books.cluster.nodes.get(pod["spec"].get("nodeName"))
+        if node and node.state is not NodeState.RUNNING:
+            return self._drop(pool, warm)
+        if warm.is_ready and is_idle(pod):
+            return None
+        report = read_agent_pod(pod, time.time(), node_lost="", started=False)
+        if report.ending or not is_idle(pod) or age > books.cluster.limits.allocation_expiry:
+            why = report.ending.diagnostics if report.ending else report.obstacle
+            self._fail(pool, warm, why or "its agent did not call, or is too old to wait; see hadoop.agentImage")
+        elif report.obstacle:
+            pool.trouble = f"a warm pod waits: {report.obstacle}"
+        return None
+
+    async def _make(self, name: str, warm: WarmPod) -> None:
+        books, mirror = self._books, self._books.mirrors.pods
+        queue = books.mirrors.queues.objects.get((None, name))
+        owners = [reference(kinds.QUEUE, name, uid_of(queue))] if queue else []
+        try:
+            body = await mirror.client.create(kinds.POD, pods.blank(warm, name, owners, books.defaults))
+        except FAILURES as error:
+            self._fail(books.pools[name], warm, quote(error.message) if isinstance(error, ApiError) else repr(error))
+        else:
+            warm.uid = uid_of(body)
+            mirror.put(mirror.slim(body))
+
+    def _fail(self, pool: Pool, warm: WarmPod, why: str) -> None:
+        pool.failures, pool.trouble = pool.failures + 1, "a warm pod failed: " + why.partition("\n")[0]
+        pool.rest(min(2 ** min(pool.failures, 10) / 4, MAX_BACKOFF_SECONDS))
+        self._drop(pool, warm)
+
+    def _keep_only(self, pool: Pool, count: int) -> None:
+        for warm in sorted(pool.pods.values(), key=lambda each: not each.is_ready)[count:]:
+            self._drop(pool, warm)
+
+    def _drop(self, pool: Pool, warm: WarmPod) -> None:
+        del pool.pods[warm.key]
+        self._books.dirty.stray_pods.add(warm.key)
