@@ -137,3 +137,17 @@ def test_promtool_accepts_the_alerts_and_the_dashboards_queries_and_the_alerts_f
     }
     (tmp_path / "test.yaml").write_text(json.dumps({"rule_files": [str(CHART / "alerts.yaml")], "tests": [case]}))
     subprocess.run([tool("promtool"), "test", "rules", tmp_path / "test.yaml"], check=True)
+
+
+def test_api_writes_are_counted_as_the_api_server_got_them(web):
+    web.submit(groups=[group("true", count=2)])
+    web.application(state="FINISHED")
+
+    def differences():
+        counted, paths = web.api_writes(), [path for _, path in web.proxy.writes]
+        return [
+            name for name in counted.keys() - {"other"} if counted[name] != sum(f"/{name}" in each for each in paths)
+        ]
+
+    until(lambda: not differences(), differences)
+    assert web.api_writes()["pods"] >= 2

@@ -6,6 +6,7 @@ import pytest
 
 from conformance.target import ask, eventually, text_of
 from kubeyarn.client import Launch, Resource
+from tests.support.manifests import group
 from tests.support.waiting import says, until
 
 WARM = "kubeyarn.io/warm"
@@ -120,11 +121,30 @@ async def test_a_container_in_a_warm_pod_outlives_a_restart(hadoop, target):
     assert (await master.ending(container)).exit_status == -105
 
 
-async def test_a_cluster_that_cannot_shrink_a_pod_falls_back_to_new_ones(hadoop, target):
-    fill(hadoop, 2)
-    hadoop.proxy.before = lambda method, path: path.endswith("/resize") and 404
-    [container] = await (await target.registered()).get()
-    assert "-warm-" not in pod_of(hadoop, container.id)["metadata"]["name"]
+@pytest.mark.parametrize(("ending", "status"), [("/resize", 404), ("", 403)])
+async def test_a_master_whose_warm_pod_cannot_be_changed_gets_a_new_one(hadoop, target, ending, status):
+    [name] = fill(hadoop, 1)
+    hadoop.proxy.before = lambda method, path: method == "PATCH" and path.endswith(name + ending) and status
+    master = await target.managed(max_attempts=1)
+    await master.register()
+    [pod] = hadoop.api.list("Pod", "kubeyarn.io/master")
+    assert "-warm-" not in pod["metadata"]["name"]
+    until(lambda: "WarmPodRefused" in hadoop.reasons(hadoop.resource_of(master.id)))
+    until(lambda: hadoop.kubelet.runs[name].has_ended, "the warm pod to go")
+
+
+@pytest.mark.parametrize(("lacking", "gives_way"), [("memory", True), ("nvidia.com/gpu", False)])
+def test_warm_pods_give_way_to_a_pod_that_they_may_keep_off_a_node(hadoop, lacking, gives_way):
+    before = fill(hadoop, 1)
+    hadoop.kubelet.ignores = lambda pod: WARM not in pod["metadata"]["labels"]
+    hadoop.submit(groups=[group("work")])
+    [pod] = until(lambda: hadoop.api.list("Pod", "kubeyarn.io/group"))
+    condition = {"type": "PodScheduled", "status": "False", "message": f"1 Insufficient {lacking}."}
+    hadoop.api.patch("Pod", pod["metadata"]["name"], {"status": {"conditions": [condition]}}, "status")
+    hadoop.container(pod["metadata"]["ownerReferences"][0]["name"], diagnostics=says(lacking))
+    hadoop.edit_queue(warmPods={"count": 2})
+    hadoop.queue(warmPods={"ready": 0, "message": says("given way")} if gives_way else {"ready": 2})
+    assert before.isdisjoint(pool(hadoop)) == gives_way
 
 
 @pytest.mark.parametrize(

@@ -137,8 +137,11 @@ class ProcessKubelet:
         self.api, self.folder, self.node = api, folder, node
         self.runs = {}  # By container id, or if it was made as a warm pod by name.
         self.starts = ("main", "agent")
+        self.ignores = lambda pod: False
 
     def handle(self, change, pod):
+        if self.ignores(pod):
+            return
         name = pod["metadata"]["name"]
         identity = environment(pod).get("CONTAINER_ID", name)
         with contextlib.suppress(Refused):

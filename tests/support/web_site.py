@@ -99,13 +99,19 @@ class WebSite(HadoopSite):
     def scrape(self):
         return call("GET", f"http://127.0.0.1:{self.metrics_port}/metrics").text
 
+    def api_writes(self):
+        [family] = (
+            each for each in text_string_to_metric_families(self.scrape()) if each.name == "kubeyarn_api_writes"
+        )
+        return {each.labels["resource"]: each.value for each in family.samples}
+
     def metrics(self):
-        """By name and then label values. Of a histogram only the count, since no test measures time."""
+        """By name and then label values. Without what depends on timing: histograms' buckets, and gathered writes."""
         samples = (each for family in text_string_to_metric_families(self.scrape()) for each in family.samples)
         return {
             (each.name.removeprefix("kubeyarn_"), *(each.labels[name] for name in sorted(each.labels))): each.value
             for each in samples
-            if each.name.startswith("kubeyarn_") and not each.name.endswith(("_bucket", "_sum"))
+            if each.name.startswith("kubeyarn_") and not each.name.endswith(("_bucket", "_sum", "api_writes_total"))
         }
 
     def command(self, *arguments, user=None):

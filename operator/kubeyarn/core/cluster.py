@@ -270,6 +270,10 @@ class Cluster:
     def stop(self, container: Container, why: Ending) -> None:
         self._containers.stop(container, why)
 
+    def unplace(self, container: Container) -> None:
+        """It is not to have the warm pod that it was given."""
+        self._containers.unplace(container)
+
     def report(self, container: Container, report: Report) -> None:
         self._containers.report(container, report)
         application, attempt = container.application, container.application.attempt

@@ -57,6 +57,11 @@ class Containers:
             container.node_id = node_id
             self._touch(container)
 
+    def unplace(self, container: Container) -> None:
+        with self._scheduler.rebooking(container):
+            container.node = container.host = None
+        self._touch(container)
+
     def stop(self, container: Container, why: Ending) -> None:
         """The first cause stands. A container that may have a pod ends only when that pod is over."""
         if container.ending or container.stopping:

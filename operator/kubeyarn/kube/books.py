@@ -19,7 +19,7 @@ from kubeyarn.kube.client import Client
 from kubeyarn.kube.events import Events
 from kubeyarn.kube.metadata import Key
 from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.pods import PodDefaults, slim_pod
 from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
@@ -31,7 +31,7 @@ class Mirrors:
         self.applications = Mirror(client, kinds.APPLICATION)
         self.containers = Mirror(client, kinds.CONTAINER)
         self.queues = Mirror(client, kinds.QUEUE)
-        self.pods = Mirror(client, kinds.POD)
+        self.pods = Mirror(client, kinds.POD, slim_pod)
         self.nodes = Mirror(client, kinds.NODE, partial(nodes.slim_node, defaults=defaults))
         self.other_pods = Mirror(client, kinds.POD, nodes.slim_other_pod)
 

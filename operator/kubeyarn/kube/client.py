@@ -1,12 +1,12 @@
 """A lean API client that sends and reads plain dicts. Retrying is its callers' business."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 
 import aiohttp
+import orjson
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube.kinds import POD, Kind
@@ -53,6 +53,7 @@ class Client:
         self._session = session
         self._server = server
         self._before_write = before_write
+        self.on_write: Callable[[str], None] = lambda path: None
 
     async def _request(
         self,
@@ -64,13 +65,14 @@ class Client:
     ) -> Json:
         if method != "GET":
             self._before_write()
-        data = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+            self.on_write(path)
+        data = None if body is None else orjson.dumps(body)
         headers = {"Content-Type": content_type}
         async with self._session.request(
             method, self._server + path, data=data, params=params, headers=headers, timeout=_TIMEOUT
         ) as response:
             await _raise_for(response)
-            result: Json = await response.json()
+            result: Json = orjson.loads(await response.read())
             return result
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
@@ -104,7 +106,7 @@ class Client:
         async with self._session.get(self._server + kind.path(namespace), params=params, timeout=timeout) as response:
             await _raise_for(response)
             while line := await response.content.readline(max_line_length=_MAX_LINE):
-                event = json.loads(line)
+                event = orjson.loads(line)
                 if event["type"] == "ERROR":
                     raise ApiError(event["object"]["code"], event["object"]["message"])
                 yield event

@@ -1,6 +1,7 @@
 """Credentials for the API server, as HTTP sessions that both kopf and our own client use."""
 
 import os
+import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,8 @@ from kubernetes import config
 from kubernetes.client import Configuration
 from kubernetes.config import kube_config
 
+# Service account and exec tokens expire, and are renewed well before. Asking for one reads all settings again.
+TOKEN_SECONDS = 10
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
@@ -22,6 +25,8 @@ class StartError(Exception):
 class Connection:
     def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
         self._config = Configuration()
+        self._token: str | None = None
+        self._token_until = 0.0
         self.on_watch_opened: Callable[[str, str | None], None] = lambda path, labels: None
         in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context or os.getenv("KUBECONFIG"))
         try:
@@ -54,9 +59,11 @@ class Connection:
         )
 
     async def _send(self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-        # Asked for each time, because service account and exec tokens expire.
-        if token := self._config.get_api_key_with_prefix("BearerToken"):
-            request.headers["Authorization"] = token.strip()
+        if time.monotonic() >= self._token_until:
+            self._token = self._config.get_api_key_with_prefix("BearerToken")
+            self._token_until = time.monotonic() + TOKEN_SECONDS
+        if self._token:
+            request.headers["Authorization"] = self._token.strip()
         request.server_hostname = self._config.tls_server_name
         response = await handler(request)
         # kopf does not tell whether its watches live, but its requests pass through here.

@@ -48,8 +48,8 @@ class Feed:
         if event_type == "BOOKMARK":
             return
         if not self._takes(body):
-            if event_type in ("ADDED", None) and "status" not in body:
-                self.on_outsider(body)
+            if event_type in ("ADDED", None):
+                self._turn_away(body)
             return
         # A deletion's last state is taken too: it may be the only sight of how a pod ended.
         self.mirror.put(self.mirror.slim(body))
@@ -57,6 +57,10 @@ class Feed:
             self.mirror.drop(body)
         elif event_type is None and self.opened.is_set():
             self.stale.set()  # kopf is listing again, and will not say what was deleted meanwhile.
+
+    def _turn_away(self, body: Json) -> None:
+        if "status" not in body:
+            self.on_outsider(body)
 
     def _takes(self, body: Json) -> bool:
         return self.namespaces is None or body["metadata"]["namespace"] in self.namespaces
@@ -66,12 +70,15 @@ class Feed:
             return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
         return f"the watch of {self.path} misses changes that lists show" if self._mute else None
 
-    async def relist(self) -> int:
+    async def relist(self, *, is_first: bool = False) -> int:
         listed: list[Json] = []
         version = 0
         async for page in self.mirror.client.pages(self.mirror.kind, None, self.selectors):
             listed += [self.mirror.slim(body) for body in page["items"] if self._takes(body)]
             version = version_of(page)
+            for body in page["items"] if is_first else ():
+                if not self._takes(body):
+                    self._turn_away(body)
         self.mirror.replace(listed, version)
         # The watch has had since the list before this one to deliver what that one showed.
         self._mute = any(self._heard < version_of(body) <= self._listed for body in listed)
@@ -92,12 +99,12 @@ class Feed:
                 log.warning("Could not list %s: %r", self.path, error)
 
     async def watch(self, seconds: int) -> None:
-        """For pods and nodes, whose many changes would cost too much through kopf."""
+        """For containers, pods and nodes, whose many changes would cost too much through kopf."""
         client, since = self.mirror.client, None
         while True:
             try:
                 if since is None:
-                    since = self._heard = await self.relist()
+                    since = self._heard = await self.relist(is_first=not self.opened.is_set())
                     self._mute = False
                 async for event in client.watch(self.mirror.kind, None, self.selectors, since, seconds):
                     self.hear(event["type"], event["object"])

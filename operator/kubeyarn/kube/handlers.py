@@ -1,4 +1,4 @@
-"""kopf's part: it watches the three resources, and its handlers hand each change over and return."""
+"""kopf's part: it watches applications and queues, and its handlers hand each change over and return."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, cast

@@ -16,10 +16,13 @@ from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.kube import affinity, kinds
 from kubeyarn.kube.agent_pods import HOST_LABEL, HOSTS, AgentDefaults, add_agent
 from kubeyarn.kube.metadata import CONTAINER_ID, FINALIZER, WARM, labels_of, reference
+from kubeyarn.kube.mirror import without_bookkeeping
 from kubeyarn.kube.pools import Shape, WarmPod
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
 from kubeyarn.kube.templates import MAIN
+
+_READ_AGAIN = {"name", "resources", "restartPolicy"}
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,14 @@ def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json
         "annotations": {"kubectl.kubernetes.io/default-container": MAIN} | given.get("annotations", {}),
     }
     return {"metadata": metadata | merged, "spec": spec}
+
+
+def slim_pod(body: Json) -> Json:
+    """Of the spec, only what is read again. The rest would be most of the operator's memory."""
+    spec = {name: value for name, value in body["spec"].items() if name in ("nodeName", "subdomain")}
+    for part in body["spec"].keys() & {"containers", "initContainers"}:
+        spec[part] = [{name: each[name] for name in each.keys() & _READ_AGAIN} for each in body["spec"][part]]
+    return without_bookkeeping(body) | {"spec": spec}
 
 
 def _verbatim(text: str) -> str:

@@ -23,6 +23,7 @@ class Blueprint:
     shape: Shape
     label: str
     size: Resource
+    can_shrink: bool
 
 
 @dataclass(eq=False)
@@ -40,6 +41,9 @@ class Pool:
     trouble: str = ""
     failures: int = 0
     not_before: float = 0
+    # After Kubernetes has refused to shrink one of its pods, or to make it a container's.
+    exact_until: float = 0
+    closed_until: float = 0
 
     @property
     def ready(self) -> int:
@@ -51,8 +55,6 @@ class Pool:
 
 class Pools(dict[str, Pool]):
     """By queue."""
-
-    can_shrink = True
 
     def find(self, key: Key) -> WarmPod | None:
         return next((pool.pods[key] for pool in self.values() if key in pool.pods), None)

@@ -196,7 +196,9 @@ class KubernetesStore:
         if await self._warm.stays_warm(key, uid, can_wait=can_wait):
             return "warm"
         record = self._books.records.by_pod.get(key)
-        if namespace not in self.namespaces or (record and record.pod_uid is None and not record.container.ending):
+        if namespace not in self.namespaces or (
+            record and not self._books.pod_of(record) and not record.container.ending
+        ):
             raise Retriable("the operator does not know this pod yet, or does not serve its namespace now")
         # A deleted pod's token passes for some seconds more, and a namesake may have taken its place.
         return record.container if record and record.pod_uid == uid else None

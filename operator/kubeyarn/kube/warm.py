@@ -1,6 +1,7 @@
 """Gives a granted container a warm pod. Its agent hears of that only once the pod is stored as the container's."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
@@ -47,7 +48,7 @@ class WarmPods:
 
     def _has_any(self, application: Application) -> bool:
         pool = self._books.pools.get(application.queue)
-        return pool is not None and pool.ready > 0
+        return pool is not None and pool.ready > 0 and time.monotonic() >= pool.closed_until
 
     async def stays_warm(self, key: Key, uid: str, *, can_wait: bool) -> bool:
         """Holds the agent of a warm pod until the pod is a container's."""
@@ -57,9 +58,14 @@ class WarmPods:
             return (pod := books.mirrors.pods.get(key, uid)) is not None and is_warm(pod)
 
         if can_wait and is_unclaimed():
-            if (warm := books.pools.find(key)) and warm.uid == uid:
-                warm.is_ready = True
-            await self._until(lambda: not is_unclaimed(), HOLD_SECONDS)
+            if warm := books.pools.find(key):
+                warm.is_ready = warm.uid == uid
+            try:
+                await self._until(lambda: not is_unclaimed(), HOLD_SECONDS)
+            except asyncio.CancelledError:
+                if warm:  # Its agent has hung up, which the pod's status shows only later.
+                    warm.is_ready = False
+                raise
         return is_unclaimed()
 
     async def _until(self, holds: Callable[[], bool], seconds: float) -> None:
@@ -88,7 +94,7 @@ class WarmPods:
         found = {
             warm: node
             for warm, node in self._placed(each for each in pool.pods.values() if each.is_ready)
-            if warm.blueprint.shape == shape and self._holds(warm, container) and self._suits(node, container)
+            if warm.blueprint.shape == shape and _holds(pool, warm, container) and self._suits(node, container)
         }
         if not found or refusals.of_container(record, books):
             return None
@@ -108,12 +114,6 @@ class WarmPods:
             if pod and is_idle(pod) and (node := self._books.cluster.nodes.get(pod["spec"].get("nodeName"))):
                 yield warm, node
 
-    def _holds(self, warm: WarmPod, container: Container) -> bool:
-        asked, size = container.capability, warm.blueprint.size
-        return asked == size or (
-            self._books.pools.can_shrink and asked.fits(size) and not resize_refusal(container, size)
-        )
-
     def _suits(self, node: Node, container: Container) -> bool:
         """A host that is only preferred is still worth a pod's start: that is where its data or its state is."""
         cluster, placement = self._books.cluster, container.placement
@@ -128,3 +128,9 @@ class WarmPods:
 def _is_settled(container: Container) -> bool:
     registration = container.application.registration
     return bool(container.stopping or container.ending or not registration or container in registration.ready)
+
+
+def _holds(pool: Pool, warm: WarmPod, container: Container) -> bool:
+    asked, size = container.capability, warm.blueprint.size
+    may_shrink = warm.blueprint.can_shrink and time.monotonic() >= pool.exact_until
+    return asked == size or (may_shrink and asked.fits(size) and not resize_refusal(container, size))

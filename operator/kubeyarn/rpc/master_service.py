@@ -134,6 +134,8 @@ class MasterService:
             try:
                 await warm_pods
                 self._calling(identifier, ApplicationAttemptNotFound)
+                if self._responses[registration] is not responses:
+                    raise InvalidApplicationMasterRequest("the master has registered again since this call")
                 return responses.keep(self._answer(application, request, errors))
             finally:
                 del self._answering[registration]

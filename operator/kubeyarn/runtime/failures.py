@@ -1,9 +1,10 @@
 """Turns a command's failure into a sentence."""
 
-import asyncio
 import logging
 from collections.abc import Coroutine
 from typing import Any
+
+import uvloop
 
 from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
 from kubeyarn.kube.connection import StartError
@@ -14,7 +15,7 @@ def run(task: Coroutine[Any, Any, None]) -> str | None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("kopf").setLevel(logging.WARNING)  # It reports the success of every handler.
     try:
-        asyncio.run(task)
+        uvloop.run(task)
     except (StartError, LeaseLost) as error:
         return str(error)
     except ApiError as error:

@@ -114,14 +114,18 @@ class Operator:
     async def _lead(self, lease: Lease, client: Client) -> None:
         await lease.acquire()
         settings, namespaces = self._settings, self._post.namespaces
+        client.on_write = self._metrics.count_write
         mirrors = Mirrors(client, settings.pod_defaults())
         events = Events(client, self._post.identity)
         by_kopf = [
             Feed(mirrors.queues),
             Feed(mirrors.applications, namespaces, on_outsider=partial(events.not_served, kinds.APPLICATION)),
-            Feed(mirrors.containers, namespaces, on_outsider=partial(events.not_served, kinds.CONTAINER)),
         ]
-        by_us = [Feed(mirrors.nodes), Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID})]
+        by_us = [
+            Feed(mirrors.containers, namespaces, on_outsider=partial(events.not_served, kinds.CONTAINER)),
+            Feed(mirrors.nodes),
+            Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID}),
+        ]
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
         passes, servers = PassOffice(client, self._post.home), ShuffleServers(client, self._post.home)

@@ -1,5 +1,6 @@
 """What the commands for administrators run."""
 
+import gc
 import os
 import socket
 import sys
@@ -23,6 +24,9 @@ def own_identity() -> str:
 
 async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: Post) -> None:
     settings = Settings.load(config) if config else Settings()
+    # Nearly all that is allocated is the API server's JSON, which has no cycles and is costly to search for them.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     await Operator(Connection(kubeconfig, context), settings, post).run()
 
 

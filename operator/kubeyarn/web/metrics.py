@@ -1,6 +1,7 @@
 """Prometheus metrics. docs/metrics.md says what each means."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _STEPS = {
     Step.REVOKED: "Containers preempted.",
     Step.RELEASED: "Containers that gave their room back.",
 }
+_WRITTEN, _OTHER = ("pods", "yarncontainers", "yarnapplications", "yarnqueues", "events"), "other"
 _Key = tuple[str, ContainerType]
 
 
@@ -68,6 +70,9 @@ class Metrics:
         prometheus.ProcessCollector(registry=self._registry)
         self._waits = self._histogram("ask_to_grant", "From the ask for a container to its grant.", "type", _WAITS)
         self._calls = self._histogram("rpc_duration", "From a call's arrival to its answer.", "method", _CALLS)
+        meaning = "Writes sent to the API server."
+        writes = prometheus.Counter("kubeyarn_api_writes", meaning, ["resource"], registry=self._registry)
+        self._writes = {name: writes.labels(name) for name in (*_WRITTEN, _OTHER)}
         self.app = web.Application()
         self.app.router.add_get("/metrics", self._scrape)
 
@@ -79,6 +84,12 @@ class Metrics:
     def watch(self, cluster: Cluster) -> None:
         self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
         cluster.meter.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
+
+    def count_write(self, path: str) -> None:
+        """After the group and version come `namespaces` and its name, if any, and then the resource."""
+        parts = re.split("/v1[a-z0-9]*/", path, maxsplit=1)[-1].split("/")
+        resource = parts[2] if parts[0] == "namespaces" and len(parts) > 2 else parts[0]
+        self._writes.get(resource, self._writes[_OTHER]).inc()
 
     def time(self, *servers: Server) -> None:
         calls = {method: self._calls.labels(method) for server in servers for method in server.methods}

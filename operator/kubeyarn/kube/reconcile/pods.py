@@ -1,21 +1,25 @@
 """The writes to a container's pod. The container's reconciler has stored the reason for each before it calls."""
 
 import re
+import time
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Report, ResizeState
-from kubeyarn.core.endings import aborted, invalid
+from kubeyarn.core.endings import invalid
 from kubeyarn.core.resources import Resource
 from kubeyarn.kube import kinds, outcomes, pods, refusals, resizes
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.consoles import Consoles
-from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, reference
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, pod_name, reference
 from kubeyarn.kube.news import News
+from kubeyarn.kube.pools import Pool
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
 
+# For so long a pool does not try again what Kubernetes has refused.
+REFUSAL_SECONDS = 600
 _QUOTA = re.compile("exceeded quota|status unknown for quota")
 # Refusals that someone is likely to be mending: a missing service account, or a right that the operator lacks.
 _PASSING = re.compile("error looking up service account|cannot create resource")
@@ -110,12 +114,30 @@ class PodSteps:
     async def _adopt(self, record: ContainerRecord, pod: Json) -> None:
         """Losing its label is what lets a warm pod's agent hear of the container, so that comes last."""
         books, container = self._books, record.container
+        pool, later = books.pools.get(container.application.queue, Pool()), time.monotonic() + REFUSAL_SECONDS
         is_sized = resizes.is_given(pod, container.capability, books.defaults)
         if not is_sized and (why := await self._set_size(record, pod, container.capability)):
-            books.pools.can_shrink = False
-            books.cluster.stop(container, aborted(f"Its warm pod could not be shrunk: {why}"))
+            pool.exact_until = later
+            self._do_without(record, why)
         elif (shrunk := books.pod_of(record)) and not is_deleting(shrunk):
-            await self._mirror.set_metadata(shrunk, pods.adoption(record, shrunk))
+            try:
+                await self._mirror.set_metadata(shrunk, pods.adoption(record, shrunk))
+            except ApiError as error:
+                if error.status not in _REFUSED:
+                    raise
+                pool.closed_until = later
+                self._do_without(record, outcomes.quote(error.message))
+
+    def _do_without(self, record: ContainerRecord, why: str) -> None:
+        """The warm pod's agent has heard nothing, so the container can still get a pod of its own."""
+        books, container = self._books, record.container
+        assert record.uid is not None
+        note = f"{container.id} gets a new pod, since Kubernetes refused to change a warm one: {why}"
+        tell(books, record, News("WarmPodRefused", note, warning=True))
+        if not (container.stopping or container.ending):
+            books.dirty.stray_pods.add(record.pod_key)
+            books.records.give_pod(record, pod_name(record.name, record.uid), None)
+            books.cluster.unplace(container)
 
     async def _set_size(self, record: ContainerRecord, pod: Json, size: Resource) -> str:
         """Why Kubernetes refuses, if it does."""

@@ -9,8 +9,11 @@ from collections.abc import Sequence
 
 from kubeyarn.api.application import HADOOP, ApplicationSpec, Inherited
 from kubeyarn.api.launch import Launch
+from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
 from kubeyarn.core import entry
+from kubeyarn.core.container import Container
+from kubeyarn.core.nodes import Node
 from kubeyarn.core.spare import Spare
 from kubeyarn.core.states import NodeState
 from kubeyarn.kube import kinds, pods, refusals
@@ -28,10 +31,12 @@ MAX_AGE_SECONDS = 3600
 MAX_BACKOFF_SECONDS = 60
 # After warm pods have given way, the pods that waited must get the room first.
 YIELD_SECONDS = 15
-_CROWDED = re.compile("Insufficient |Too many pods|free ports")
+_CROWDED = re.compile("Insufficient (cpu|memory|ephemeral-storage)|Too many pods|free ports")
 _OVER_QUOTA = re.compile("exceeded quota")
 # What a pod is given, or starts to count, before it has a container.
-_NEEDS_CONTAINER = re.compile(r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)|\['kubeyarn\.io/|activeDeadline")
+_NEEDS_CONTAINER = re.compile(
+    r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)\w*|kubeyarn\.io/(application-id|container-id|master)|activeDeadline\w*"
+)
 
 
 class PoolKeeper:
@@ -55,7 +60,8 @@ class PoolKeeper:
             del self._plans[name], self._shown[name]
         if not wanted:
             return []
-        spare, crowded, new = Spare(books.cluster.scheduler.ledger), self._crowded(), []
+        crowded = [each for each in books.cluster.starting if each.obstacle and not (each.node or each.stopping)]
+        spare, new = Spare(books.cluster.scheduler.ledger), []
         for name, spec in wanted.items():
             pool = pools.setdefault(name, Pool())
             new += [(name, each) for each in self._review_pool(name, spec, pool, spare, crowded)]
@@ -64,7 +70,9 @@ class PoolKeeper:
                 books.dirty.queues.add(name)
         return new
 
-    def _review_pool(self, name: str, spec: QueueSpec, pool: Pool, spare: Spare, crowded: set[str]) -> list[WarmPod]:
+    def _review_pool(
+        self, name: str, spec: QueueSpec, pool: Pool, spare: Spare, crowded: list[Container]
+    ) -> list[WarmPod]:
         assert spec.warm_pods is not None
         books = self._books
         if name not in self._plans or self._plans[name][0] is not spec:
@@ -75,13 +83,8 @@ class PoolKeeper:
             pool.trouble = refusal or "only a leaf queue that is RUNNING keeps warm pods"
             self._keep_only(pool, 0)
             return []
-        if blueprint.shape.namespace in crowded:
-            pool.trouble = "they have given way to containers whose pods find no room"
-            pool.rest(YIELD_SECONDS)
-            self._keep_only(pool, 0)
-            return []
         for warm in list(pool.pods.values()):
-            self._inspect(pool, warm, blueprint)
+            self._inspect(pool, warm, blueprint, crowded)
         launch = Launch(resources=spec.warm_pods.resources)
         charge = pods.charge(launch, blueprint.shape.template, books.defaults) + books.defaults.agent_size
         count = spare.take(name, blueprint.label, charge, spec.warm_pods.count)
@@ -113,25 +116,33 @@ class PoolKeeper:
             return None, "the queue names no namespace that is served; set its spec.submissions.namespace"
         image = refusals.image_of(launch, submitted, name, Inherited(), books) or ""
         shape = Shape(homes[0], image, template or {}, spec.local_dir_size)
-        return Blueprint(shape, spec.default_node_label or "", launch.resources.to_resource()), ""
+        return Blueprint(
+            shape, spec.default_node_label or "", launch.resources.to_resource(), _can_shrink(shape.template)
+        ), ""
 
-    def _crowded(self) -> set[str]:
-        """The namespaces whose warm pods may be what keeps a container's pod out."""
-        books, crowded = self._books, set()
-        for container in books.cluster.starting:
-            if container.is_unschedulable and _CROWDED.search(container.obstacle):
-                return set(self._namespaces)
-            if _OVER_QUOTA.search(container.obstacle) and (record := books.records.containers.get(container)):
-                crowded.add(record.owner.namespace)
-        return crowded
+    def _is_in_the_way(self, warm: WarmPod, node: Node | None, crowded: list[Container]) -> bool:
+        """Of a container whose pod is refused or finds no node, or that waits on this node to grow."""
+        books = self._books
+        for container in crowded:
+            if node and _CROWDED.search(container.obstacle) and container.placement.admits(node):
+                return True
+            record = books.records.containers.get(container)
+            if record and record.owner.namespace == warm.key[0] and _OVER_QUOTA.search(container.obstacle):
+                return True
+        neighbours = books.cluster.capacity.host(node.name).containers if node else ()
+        return any(each.resize and each.is_resizing and each.resize.message for each in neighbours)
 
-    def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint) -> None:
+    def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint, crowded: list[Container]) -> None:
         books, age = self._books, time.monotonic() - warm.made_at
         pod = books.mirrors.pods.get(warm.key, warm.uid or "")
         if pod is None or is_deleting(pod) or warm.blueprint != blueprint or age > MAX_AGE_SECONDS:
             return self._drop(pool, warm)
-        node = books.cluster.nodes.get(pod["spec"].get("nodeName"))
-        if node and node.state is not NodeState.RUNNING:
+        node = books.cluster.nodes.get(name := pod["spec"].get("nodeName"))
+        if name and (node is None or node.state is not NodeState.RUNNING):
+            return self._fail(pool, warm, f"node {name} takes no containers")
+        if self._is_in_the_way(warm, node, crowded):
+            pool.trouble = "they have given way to containers that find no room"
+            pool.rest(YIELD_SECONDS)
             return self._drop(pool, warm)
         if warm.is_ready and is_idle(pod):
             return None
@@ -167,3 +178,9 @@ class PoolKeeper:
     def _drop(self, pool: Pool, warm: WarmPod) -> None:
         del pool.pods[warm.key]
         self._books.dirty.stray_pods.add(warm.key)
+
+
+def _can_shrink(template: Json) -> bool:
+    """Not if other parts of the pod take their figures from `main`'s first size."""
+    unsized = any(not each.get("resources") for each in template.get("spec", {}).get("initContainers", ()))
+    return not unsized and "resourceFieldRef" not in json.dumps(template)

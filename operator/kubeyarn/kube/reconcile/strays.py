@@ -1,22 +1,45 @@
-"""Removes pods of ours whose YarnContainer is gone, ahead of the garbage collector, and warm pods of no pool."""
+"""Removes pods of ours whose YarnContainer is gone, and warm pods of no pool."""
 
+import time
+from contextlib import suppress
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.ids import ApplicationId
 from kubeyarn.kube import kinds
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, is_warm
+from kubeyarn.kube.metadata import APPLICATION_ID, Key, has_finalizer, is_deleting, is_warm, key_of
+from kubeyarn.kube.outcomes import is_terminal
+from kubeyarn.kube.workqueue import Later
+
+LOOK_SECONDS, COLLECTOR_SECONDS = 0.5, 60
 
 
 class StrayReconciler:
     def __init__(self, books: Books) -> None:
         self._books = books
+        self._first_seen: dict[Key, float] = {}
+
+    def _is_left_to_collector(self, pod: Json) -> bool:
+        """A surplus pod holds nothing, and our delete would only race with the collector's."""
+        metadata, now = pod["metadata"], time.monotonic()
+        if not is_terminal(pod) or has_finalizer(pod) or not (label := metadata["labels"].get(APPLICATION_ID)):
+            return False
+        with suppress(ValueError):
+            is_known = ApplicationId.parse(label) in self._books.cluster.by_id
+            return is_known and now - self._first_seen.setdefault(key_of(pod), now) < COLLECTOR_SECONDS
+        return False
 
     async def reconcile(self, key: Key) -> None:
         mirrors = self._books.mirrors
         pod = mirrors.pods.objects.get(key)
         if pod is None or key in self._books.records.by_pod or self._books.pools.find(key):
+            self._first_seen.pop(key, None)
             return
         owners = [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == kinds.CONTAINER.name]
         if not owners and not has_finalizer(pod) and not is_warm(pod):
             return  # Someone else's pod that only carries our label.
+        if self._is_left_to_collector(pod):
+            raise Later(LOOK_SECONDS)
         for owner in owners:
             await mirrors.containers.refresh((key[0], owner["name"]))
             if mirrors.containers.get((key[0], owner["name"]), owner["uid"]):
