@@ -17,6 +17,8 @@ RUN /opt/build/bin/pip wheel -q --no-deps --no-build-isolation -w /dist /src \
 
 FROM ${BASE}
 RUN echo 'kubeyarn:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd && echo 'kubeyarn:x:10001:' >>/etc/group
+# Python's images come without compiled files, and each agent would compile the standard library again.
+RUN python3 -m compileall -q -x '/(test|lib2to3|site-packages)/' "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"
 COPY --from=build /opt/kubeyarn /opt/kubeyarn
 ENV PATH=/opt/kubeyarn/bin:/usr/local/bin:/usr/bin:/bin PYTHONUNBUFFERED=1
 USER 10001:10001

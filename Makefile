@@ -3,7 +3,7 @@ BIN := .venv/bin
 VENV := .venv/installed
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test lint unit e2e conformance bench generate lock
+.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance bench generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -21,10 +21,13 @@ up: $(VENV) ## Bring up the kind cluster with this checkout installed
 down: ## Delete the kind cluster
 	@e2e/cluster down
 
-# The images build while the unit tests run, which saves minutes. Both need these programs, so they come first.
-test: lint ## Everything that CI runs
-	@e2e/tools etcd kube-apiserver >/dev/null
-	@e2e/cluster images & images=$$!; $(MAKE) unit; unit=$$?; wait $$images && exit $$unit
+# Images build and jars come while other steps run, which saves minutes. All need these programs, so they come first.
+test: $(VENV) ## Everything that CI runs
+	@e2e/tools etcd kube-apiserver helm >/dev/null
+	@e2e/cluster images & images=$$!; \
+	$(MAKE) lint & lint=$$!; \
+	$(MAKE) unit-tools && wait $$lint && { e2e/jars samza >/dev/null & jars=$$!; $(MAKE) unit && wait $$jars; }; \
+	passed=$$?; wait $$images && exit $$passed
 	@$(MAKE) e2e M='not long'
 
 lint: $(VENV) ## Style, types and import layers
@@ -33,8 +36,14 @@ lint: $(VENV) ## Style, types and import layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-unit: $(VENV) ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)
-	$(BIN)/pytest tests -k '$(K)'
+# First, or two of pytest's workers would install the same thing at once.
+unit-tools:
+	@e2e/tools etcd kube-apiserver helm java promtool >/dev/null
+	@e2e/jars client >/dev/null
+	@e2e/jars hadoop >/dev/null
+
+unit: $(VENV) unit-tools ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)
+	$(BIN)/pytest tests -n 2 -k '$(K)'
 
 e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 	$(BIN)/pytest e2e --maxfail 3 -k '$(K)' -m '$(M)'
@@ -42,7 +51,7 @@ e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
 	$(BIN)/python -m conformance
 
-bench: up ## Measure against baselines on kind and write build/bench.json (K=WORD selects)
+bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
 	e2e/cluster exec python -m bench '$(K)'
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes

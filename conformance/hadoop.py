@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -43,8 +43,9 @@ def _free_ports(count: int) -> list[int]:
 class Hadoop:
     node = "localhost"
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, changes: Mapping[str, object] | None = None) -> None:
+        """A property that `changes` sets to None keeps Hadoop's default."""
+        self.folder, self._changes = folder, dict(changes or {})
         self._java, self._jars = _tool("e2e/tools", "java"), _tool("e2e/jars", "server")
         self._ports = dict(zip(_PORTS, _free_ports(len(_PORTS)), strict=True))
         self._daemons: dict[str, subprocess.Popen[bytes]] = {}
@@ -162,8 +163,8 @@ class Hadoop:
             _NM + "disk-health-checker.enable": "false",
         }
         core = {"hadoop.tmp.dir": folder / "tmp"}
-        for name, properties in ((site.YARN_SITE, yarn), ("core-site.xml", core)):
-            site.write(folder / name, {key: str(value) for key, value in properties.items()})
+        for name, properties in ((site.YARN_SITE, yarn | self._changes), ("core-site.xml", core)):
+            site.write(folder / name, {key: str(value) for key, value in properties.items() if value is not None})
         shutil.copy(queues.FILE, folder)
         (folder / "excluded").touch()
         (folder / "health").write_text(f"#!/bin/sh\n[ ! -e {folder}/sick ] || echo ERROR told to be sick\n")

@@ -4,7 +4,7 @@ import io
 import json
 import subprocess
 import tarfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from conformance import queues
@@ -15,7 +15,7 @@ _MANIFESTS = ("-f", "examples/spark/storage.yaml", "-f", "conformance/kind.yaml"
 IN_POD = (str(ROOT / "e2e/cluster"), "exec", "kubectl", "exec", "-i", "conformance", "--")
 SHARED, OWNER, STRANGER = "/shared", "conformance-owner", "conformance-stranger"
 _WORKERS = {"kubeyarn-worker", "kubeyarn-worker2"}
-_TEMPLATE = {
+TEMPLATE = {
     "spec": {
         "containers": [{"name": "main", "volumeMounts": [{"name": "shared", "mountPath": SHARED}]}],
         "volumes": [{"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}],
@@ -23,13 +23,13 @@ _TEMPLATE = {
 }
 
 
-def _cluster(*arguments: str, data: bytes | None = None) -> str:
+def cluster(*arguments: str, data: bytes | None = None) -> str:
     command = [IN_POD[0], *arguments]
     return subprocess.run(command, input=data, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout.decode()
 
 
-def _kubectl(*arguments: str, data: bytes | None = None) -> str:
-    return _cluster("exec", "kubectl", *arguments, data=data)
+def kubectl(*arguments: str, data: bytes | None = None) -> str:
+    return cluster("exec", "kubectl", *arguments, data=data)
 
 
 def user_name(account: str) -> str:
@@ -45,25 +45,25 @@ def environment(account: str) -> dict[str, str]:
     kubeconfig = {
         "current-context": "it",
         "clusters": [{"name": "it", "cluster": server}],
-        "users": [{"name": "it", "user": {"token": _kubectl("create", "token", account).strip()}}],
+        "users": [{"name": "it", "user": {"token": kubectl("create", "token", account).strip()}}],
         "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
     }
     script = f"cat >{account}.yaml && kubeyarn env {account} --kubeconfig {account}.yaml"
-    lines = _cluster(*IN_POD[1:], "sh", "-c", script, data=json.dumps(kubeconfig).encode()).splitlines()
+    lines = cluster(*IN_POD[1:], "sh", "-c", script, data=json.dumps(kubeconfig).encode()).splitlines()
     return dict(line.removeprefix("export ").split("=", 1) for line in lines)
 
 
 def _restart() -> None:
-    _kubectl(*_HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
-    _kubectl(*_HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
+    kubectl(*_HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+    kubectl(*_HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
 
 
 def actions(node: str) -> Actions:
     def docker(*arguments: str) -> Callable[[], object]:
-        return lambda: _cluster("exec", "docker", *arguments)
+        return lambda: cluster("exec", "docker", *arguments)
 
-    def kubectl(*arguments: str) -> Callable[[], object]:
-        return lambda: _kubectl(*arguments)
+    def later(*arguments: str) -> Callable[[], object]:
+        return lambda: kubectl(*arguments)
 
     return {
         "restart": _restart,
@@ -72,30 +72,39 @@ def actions(node: str) -> Actions:
         "heal": docker("exec", node, "sh", "-c", "cp /tmp/cni/* /etc/cni/net.d"),
         "freeze": docker("pause", node),
         "thaw": docker("unpause", node),
-        "drain": kubectl("cordon", node),
-        "undrain": kubectl("uncordon", node),
-        "override": kubectl("annotate", "node", node, f"kubeyarn.io/capacity={OVERRIDE}"),
-        "restore": kubectl("annotate", "node", node, "kubeyarn.io/capacity-"),
+        "drain": later("cordon", node),
+        "undrain": later("uncordon", node),
+        "override": later("annotate", "node", node, f"kubeyarn.io/capacity={OVERRIDE}"),
+        "restore": later("annotate", "node", node, "kubeyarn.io/capacity-"),
     }
+
+
+@contextmanager
+def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
+    """The pod, with these folders of the checkout, and these queues."""
+    source, queues = io.BytesIO(), "\n".join(map(json.dumps, tree)).encode()
+    with tarfile.open(fileobj=source, mode="w") as archive:
+        for folder in ("conformance", *folders):
+            archive.add(ROOT / folder, folder)
+    try:
+        kubectl("apply", *_MANIFESTS, "-f", "-", data=queues)
+        kubectl("wait", "--for=condition=Ready", "pod/conformance", "--timeout=3m")
+        cluster(*IN_POD[1:], "tar", "-x", data=source.getvalue())
+        yield
+    finally:
+        ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
+        if names := kubectl("get", "yapp", "-o", f"jsonpath={ours}").split():
+            kubectl("delete", "yapp", "--wait=false", *names)
+        kubectl("delete", "--ignore-not-found", "-f", "conformance/kind.yaml", "-f", "-", data=queues)
 
 
 @contextmanager
 def running() -> Iterator[str]:
     """Gives the worker that has neither the operator nor the suite."""
-    source, tree = io.BytesIO(), "\n".join(map(json.dumps, queues.manifests(_TEMPLATE))).encode()
-    with tarfile.open(fileobj=source, mode="w") as archive:
-        for folder in ("conformance", "examples/shell"):
-            archive.add(ROOT / folder, folder)
     try:
-        _cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
-        _kubectl("apply", *_MANIFESTS, "-f", "-", data=tree)
-        _kubectl("wait", "--for=condition=Ready", "pod/conformance", "--timeout=3m")
-        _cluster(*IN_POD[1:], "tar", "-x", data=source.getvalue())
-        [node] = _WORKERS - {_kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}")}
-        yield node
+        cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
+        with with_pod(queues.manifests(TEMPLATE), "examples/shell"):
+            [node] = _WORKERS - {kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}")}
+            yield node
     finally:
-        ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
-        if names := _kubectl("get", "yapp", "-o", f"jsonpath={ours}").split():
-            _kubectl("delete", "yapp", "--wait=false", *names)
-        _kubectl("delete", "--ignore-not-found", "-f", "conformance/kind.yaml", "-f", "-", data=tree)
-        _cluster("install")
+        cluster("install")

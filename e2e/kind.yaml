@@ -4,3 +4,9 @@ nodes:
   - role: control-plane
   - {role: worker, extraMounts: [{hostPath: "@SHARED@", containerPath: /shared}]}
   - {role: worker, extraMounts: [{hostPath: "@SHARED@", containerPath: /shared}]}
+kubeadmConfigPatches:
+  - |
+    kind: ClusterConfiguration
+    # The benchmarks must not measure these clients' own rate limits.
+    scheduler: {extraArgs: {kube-api-qps: "5000", kube-api-burst: "5000"}}
+    controllerManager: {extraArgs: {kube-api-qps: "5000", kube-api-burst: "5000"}}

@@ -4,8 +4,8 @@ import contextlib
 import re
 import subprocess
 
-from e2e.kubectl import ROOT, container, containers, kubectl, logs, status, submit, wait
-from tests.support.manifests import launch
+from e2e.kubectl import ROOT, container, containers, items, kubectl, logs, status, submit, wait
+from tests.support.manifests import launch, queue
 from tests.support.waiting import says
 
 HOME = ("-n", "kubeyarn-system")
@@ -67,3 +67,17 @@ def test_hadoop_pods_pass_pod_security_restricted_under_another_uid_and_an_oom_k
         kubectl("label", "namespace", "default", "pod-security.kubernetes.io/enforce-")
     assert ended["exitStatus"] == -104
     assert logs(ended["pod"]).startswith("yarn\n")
+
+
+def test_hadoop_master_starts_in_a_warm_pod_that_is_shrunk_and_named(temporary):
+    temporary(queue("warm", warmPods={"count": 1, "resources": {"memory": "512Mi"}}))
+    status("yq/warm", warmPods={"ready": 1})
+    [warm] = items("pods", "-l", "kubeyarn.io/warm")
+    submit("app", queue="warm", protocol="Hadoop", master=launch("sleep", "600"))
+    assert container("app", state="RUNNING")["pod"] == (name := warm["metadata"]["name"])
+    limit = "cat /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes"
+    wait(lambda: kubectl("exec", name, "--", "sh", "-c", limit, check=False).stdout.split() == [str(64 * 2**20)])
+    [successor] = wait(lambda: [each for each in items("pods", "-l", "kubeyarn.io/warm") if "podIP" in each["status"]])
+    finding = "exec", successor["metadata"]["name"], "--", "getent", "hosts", name
+    wait(lambda: kubectl(*finding, check=False).stdout.startswith(warm["status"]["podIP"] + " "))
+    kubectl("patch", "yq/warm", "--type=merge", "-p", '{"spec": {"warmPods": null}}')

@@ -3,10 +3,11 @@
 import hmac
 import re
 import zlib
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from kubeyarn.core.application import Application
-from kubeyarn.core.container import Container
+if TYPE_CHECKING:  # Agents import this, and these would be a fifth of their start.
+    from kubeyarn.core.application import Application
+    from kubeyarn.core.container import Container
 
 # What `kubectl logs` shows. The other files are those of <LOG_DIR>.
 CONSOLE = "console"
@@ -23,12 +24,12 @@ class LogFile(NamedTuple):
     changed_at: float
 
 
-def folder_of(application: Application) -> str:
+def folder_of(application: "Application") -> str:
     """An id can be used again once its application is deleted, so the UID keeps their logs apart."""
     return f"{application.id}/{application.key}"
 
 
-def shelf_of(container: Container) -> str:
+def shelf_of(container: "Container") -> str:
     return f"{folder_of(container.application)}/{container.id}/{container.node or 'unknown'}"
 
 

@@ -78,3 +78,6 @@ class Allocation:
     completed: list[Container]
     updated_nodes: list[Node]
     resized: Mapping[Container, bool] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.granted or self.completed or self.updated_nodes or self.resized)

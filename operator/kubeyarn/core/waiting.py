@@ -55,10 +55,13 @@ def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str 
         bounds.append((users.cap(leaf), used))
         if (fair := users.fair_share(leaf, scheduler.ledger.total, label)) is not None:
             bounds.append((scheduler.ledger.total.times(fair), used))
-    left = Resource({name: pool.limit.of(name) - pool.used.of(name) for name in capacity})
+    # Each heartbeat asks for this, so it makes no Resource on the way.
+    left = {name: pool.limit.of(name) - pool.used.of(name) for name in capacity}
     for limit, used in bounds:
-        left = left.capped(Resource({name: amount - used.of(name) for name, amount in limit.items()}))
-    return left.at_least(Resource())
+        for name, amount in limit.items():
+            if name in left:
+                left[name] = min(left[name], amount - used.of(name))
+    return Resource({name: max(amount, 0) for name, amount in left.items()})
 
 
 def headroom_of(scheduler: Scheduler, application: Application) -> Resource:

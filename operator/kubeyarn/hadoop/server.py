@@ -110,22 +110,26 @@ class Server:
 
     async def _take_calls(self, identifier: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         in_flight: set[asyncio.Task[None]] = set()
+        clock = asyncio.get_running_loop().time
         try:
-            while True:
-                async with asyncio.timeout(IDLE_SECONDS):
+            async with asyncio.timeout(IDLE_SECONDS) as idle:
+                while True:
                     if len(in_flight) >= MAX_CALLS_IN_FLIGHT:
                         await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
                     await writer.drain()
                     frame = await read_frame(reader, self._max_frame)
-                header = frame.read(CallHeader)
-                if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
-                    call = asyncio.create_task(self._answer(identifier, header, frame, writer))
-                    in_flight.add(call)
-                    call.add_done_callback(in_flight.discard)
-                elif header.call_id != frames.PING_ID:
-                    raise Malformed(f"call {header.call_id} is not a protobuf call")
-                # Frames that are already buffered are read without a pause, and others must have their turn.
-                await asyncio.sleep(0)
+                    if (deadline := clock() + IDLE_SECONDS) > (idle.when() or 0) + 1:  # A new timer is costly.
+                        idle.reschedule(deadline)
+                    header = frame.read(CallHeader)
+                    if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
+                        call = asyncio.create_task(self._answer(identifier, header, frame, writer))
+                        in_flight.add(call)
+                        call.add_done_callback(in_flight.discard)
+                    elif header.call_id == frames.PING_ID:
+                        # Buffered frames are read without a pause, and no limit on calls gives others a turn.
+                        await asyncio.sleep(0)
+                    else:
+                        raise Malformed(f"call {header.call_id} is not a protobuf call")
         finally:
             for call in in_flight:
                 call.cancel()

@@ -23,7 +23,11 @@ _PASSWD = f"{GROUP}/passwd"
 _ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
 _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
 # The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
-_AWAIT_WRAPPER = 'trap "exit 143" TERM; until [ -e "$0/wrapper" ]; do sleep 0.1; done; exec bash "$0/wrapper" "$0" "$1"'
+# It waits by reading a silent pipe: `sleep` is a new process each time, which slows a node that starts many pods.
+_AWAIT_WRAPPER = (
+    'trap "exit 143" TERM; exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; '
+    'exec bash "$0/wrapper" "$0" "$1" 9<&-'
+)
 
 
 @dataclass(frozen=True)

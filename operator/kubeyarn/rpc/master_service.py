@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS, MAX_HOST, MAX_URL
@@ -11,7 +12,8 @@ from kubeyarn.core.application import Application, Contact, Mode, clamped
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container, Grant
 from kubeyarn.core.ids import AttemptId, ContainerId
-from kubeyarn.core.registration import Registration
+from kubeyarn.core.registration import Registration, Wishes
+from kubeyarn.core.resources import Resource
 from kubeyarn.core.responses import Responses, next_id
 from kubeyarn.core.states import AttemptState, FinalStatus
 from kubeyarn.hadoop import convert, protocols, reports, tokens
@@ -32,6 +34,7 @@ from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.updates import Updates
 
 _COUNTED = (calls.RegisterAnswer.COUNTED_MEMORY, calls.RegisterAnswer.COUNTED_CPU)
+_NO_WISHES = Wishes()
 _CALLING = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
 
 
@@ -39,6 +42,18 @@ def _bounded(text: str, what: str, most: int) -> str | None:
     if len(text) > most:
         raise InvalidApplicationMasterRequest(f"the {what} has {len(text)} characters, and may have {most}")
     return text.strip() or None
+
+
+@lru_cache(maxsize=2**14)
+def _attempt_in(identifier: bytes) -> AttemptId:
+    return convert.attempt_id(tokens.read(records.MasterIdentifier, identifier).app_attempt_id)
+
+
+@lru_cache(maxsize=1024)
+def _quiet_answer(headroom: Resource, nodes: int, priority: int) -> bytes:
+    """What every answer has. Most have no more, and many masters get the same."""
+    limit, given = convert.from_resource(headroom), records.Priority(priority=priority)
+    return calls.AllocateAnswer(limit=limit, num_cluster_nodes=nodes, application_priority=given).SerializeToString()
 
 
 class MasterService:
@@ -57,9 +72,9 @@ class MasterService:
 
     def _find(self, identifier: bytes) -> tuple[AttemptId, Application | None]:
         """The token's attempt, and its application if that is still in this attempt."""
-        attempt = convert.attempt_id(tokens.read(records.MasterIdentifier, identifier).app_attempt_id)
+        attempt = _attempt_in(identifier)
         application = self._cluster.by_id.get(attempt.application)
-        is_current = application and application.speaks_hadoop and application.attempt_id == attempt
+        is_current = application and application.speaks_hadoop and application.attempt_number == attempt.number
         return attempt, application if is_current else None
 
     def _password(self, identifier: bytes) -> bytes:
@@ -122,10 +137,13 @@ class MasterService:
             )
         if not application.ended:
             url = _bounded(request.tracking_url, "tracking URL", MAX_URL) or application.contact.tracking_url
-            progress = clamped(request.progress)
-            cluster.describe(application, replace(application.contact, tracking_url=url, progress=progress))
-        wishes, releases = self._asks.wishes(application, request), _releases(application, request)
-        errors = [] if application.ended else self._updates.take(application, request.update_requests)
+            progress, contact = clamped(request.progress), application.contact
+            if (url, progress) != (contact.tracking_url, contact.progress):
+                cluster.describe(application, replace(contact, tracking_url=url, progress=progress))
+        wishes, releases, errors = _NO_WISHES, [], []
+        if _asks_for_something(request):
+            wishes, releases = self._asks.wishes(application, request), _releases(application, request)
+            errors = [] if application.ended else self._updates.take(application, request.update_requests)
         cluster.wish(application, wishes, releases)
         if (warm_pods := self._store.hurry(application) if wishes else None) is None:
             return responses.keep(self._answer(application, request, errors))
@@ -148,23 +166,28 @@ class MasterService:
         self, application: Application, request: calls.AllocateRequest, errors: list[calls.AllocateAnswer.UpdateError]
     ) -> calls.AllocateAnswer:
         cluster, allocation = self._cluster, self._cluster.allocation(application)
+        headroom = waiting.headroom_of(cluster.scheduler, application)
+        answer = calls.AllocateAnswer.FromString(
+            _quiet_answer(headroom, len(cluster.capacity.usable), application.priority)
+        )
+        answer.response_id = next_id(request.response_id)
+        if not (allocation or errors or application.warned):
+            return answer
         updated, failed = self._updates.outcomes(allocation.resized)
-        return calls.AllocateAnswer(
-            response_id=next_id(request.response_id),
+        news = calls.AllocateAnswer(
             allocated_containers=map(self._granted, allocation.granted),
             completed_container_statuses=map(reports.ending, allocation.completed),
-            limit=convert.from_resource(waiting.headroom_of(cluster.scheduler, application)),
             updated_nodes=reports.node_updates(allocation.updated_nodes, application, cluster),
-            num_cluster_nodes=len(cluster.capacity.usable),
             preempt=_preemption(application),
             # Each container is a node of its own, so each brings a token (AM-13).
             nm_tokens=map(self._keyring.node_token, allocation.granted),
-            application_priority=records.Priority(priority=application.priority),
             update_errors=[*errors, *failed],
             updated_containers=[
                 calls.AllocateAnswer.Updated(update_type=kind, container=self._granted(each)) for each, kind in updated
             ],
         )
+        answer.MergeFrom(news)
+        return answer
 
     async def _finish(self, identifier: bytes, request: calls.FinishRequest) -> calls.FinishAnswer:
         """AM-5. An unmanaged master does not ask twice, so its one call waits for the store (APP-12)."""
@@ -195,6 +218,11 @@ class MasterService:
             allocation_request_id=container.role.request_id,
             version=container.version,
         )
+
+
+def _asks_for_something(request: calls.AllocateRequest) -> bool:
+    is_listed = request.ask or request.release or request.update_requests or request.scheduling_requests
+    return bool(is_listed or request.blacklist_request.ByteSize())
 
 
 def _preemption(application: Application) -> calls.Preemption | None:
