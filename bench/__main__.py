@@ -1,53 +1,75 @@
-"""Runs the rows whose names have the given word, or all, and writes build/bench.json."""
+"""Runs the rows whose names match a pattern, or all, and updates build/bench.json."""
 
-import asyncio
 import json
-import statistics
+import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
+from typing import NamedTuple
 
-from bench import agent_memory, plain_burst, schedule_growth, shuffle_handover, web_load
-from kubeyarn.kube.client import Client
-from kubeyarn.kube.connection import Connection
+from bench import (
+    agent_memory,
+    growth,
+    plain_burst,
+    schedule_growth,
+    shuffle_handover,
+    spark_job,
+    starts,
+    throughput,
+    web_load,
+)
+from conformance.driver import ROOT
 
-RESULT = Path(__file__).parent.parent / "build/bench.json"
-ROUNDS = 5
+RESULT = ROOT / "build/bench.json"
 
 
-async def _plain_burst() -> tuple[float, float]:
-    connection = Connection(None, None)
-    async with connection.session() as session:
-        ours, baseline = await plain_burst.measure(Client(session, connection.server), ROUNDS)
-    return statistics.median(ours), statistics.median(baseline)
+class Row(NamedTuple):
+    measure: Callable[[], tuple[float, float | None]]
+    most: float | None = None
+    least: float | None = None
+    figure: str = "ratio"  # The one that the target is for.
 
 
-# How each is measured, and which of its figures may be at most what.
-ROWS: dict[str, tuple[Callable[[], tuple[float, float]], str, float]] = {
-    "plain_burst": (lambda: asyncio.run(_plain_burst()), "ratio", plain_burst.TARGET),
-    "agent_memory": (agent_memory.measure, "ours", agent_memory.TARGET_MB),
-    "schedule_growth": (schedule_growth.measure, "ratio", schedule_growth.TARGET),
-    "shuffle_handover": (shuffle_handover.measure, "ratio", shuffle_handover.TARGET),
-    "web_heartbeat": (web_load.heartbeat, "ratio", web_load.HEARTBEAT_TARGET),
-    "web_page": (web_load.page, "ratio", web_load.PAGE_TARGET),
+def _at_scale(name: str, most: float | None = None) -> Row:
+    return Row(lambda: (growth.figures()[name], None), most, figure="ours")
+
+
+ROWS = {
+    "warm_start": Row(starts.warm_start, 0.25),
+    "cold_start": Row(starts.cold_start, 1.2),
+    "plain_burst": Row(plain_burst.measure, 1.15),
+    "agent_burst": Row(starts.agent_burst, 2),
+    "spark_job": Row(spark_job.measure, 1),
+    "agent_memory": Row(agent_memory.measure, agent_memory.TARGET_MB, figure="ours"),
+    "heartbeats": Row(throughput.heartbeats, least=0.7),
+    "churn": Row(throughput.churn, least=0.5),
+    "applications": Row(throughput.applications, least=0.6),
+    "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None)),
+    "growth": Row(growth.growth, 1.3),
+    "recovery": Row(growth.recovery, 3),
+    "operator_memory": _at_scale("memory", 700),
+    "allocate_p99": _at_scale("allocate"),
+    "writes_per_life": _at_scale("writes", 8),
+    "schedule_growth": Row(schedule_growth.measure, schedule_growth.TARGET),
+    "shuffle_handover": Row(shuffle_handover.measure, shuffle_handover.TARGET),
+    "web_heartbeat": Row(web_load.heartbeat, web_load.HEARTBEAT_TARGET),
+    "web_page": Row(web_load.page, web_load.PAGE_TARGET),
 }
 
 
-def main(word: str = "") -> bool:
-    results, missed = {}, False
-    for name, (measure, figure, target) in ROWS.items():
-        if word in name:
-            ours, baseline = measure()
-            row = results[name] = {
-                "ratio": round(ours / baseline, 3),
-                "ours": round(ours, 4),
-                "baseline": round(baseline, 3),
-            }
-            print(f"{name}: {row}; {figure} may be at most {target}")
-            missed |= row[figure] > target
+def main(pattern: str = "") -> str | None:
+    results, missed = json.loads(RESULT.read_text()) if pattern and RESULT.exists() else {}, []
     RESULT.parent.mkdir(exist_ok=True)
-    RESULT.write_text(json.dumps(results, indent=2) + "\n")
-    return missed
+    for name, row in ROWS.items():
+        if not re.search(pattern, name):
+            continue
+        ours, baseline = row.measure()
+        found = {"ratio": ours / baseline, "ours": ours, "baseline": baseline} if baseline else {"ours": ours}
+        results[name] = {key: float(f"{value:.4g}") for key, value in found.items()}
+        RESULT.write_text(json.dumps(results, indent=2) + "\n")
+        print(f"{name}: {results[name]}", flush=True)
+        if (row.most and found[row.figure] > row.most) or (row.least and found[row.figure] < row.least):
+            missed.append(name)
+    return f"These miss their targets: {', '.join(missed)}" if missed else None
 
 
 if __name__ == "__main__":

@@ -4,72 +4,71 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from bench.rounds import Figures, in_turns
+from bench.site import client_for
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.kinds import Kind
 from kubeyarn.kube.metadata import APPLICATION_ID, version_of
 
-MEMBERS = 60
-TARGET = 1.25
+MEMBERS, ROUNDS = 60, 5
 NAMESPACE, NAME = "default", "plain-burst"
 PATIENCE = 300
 # After the pods are gone the kubelets still clean up, which would be charged to whoever runs next.
-REST_SECONDS = 10
+REST_SECONDS_PER_POD = 0.1
 
 _APPLICATION = {"fieldSelector": f"metadata.name={NAME}"}
 _BARE = {"labelSelector": f"bench={NAME}"}
 
 
-async def measure(client: Client, rounds: int) -> tuple[list[float], list[float]]:
-    """Seconds per round, ours and the baseline's. A first run warms up, and shows the pod for the baseline to copy."""
-    _, spec = await _ours(client)
-    ours, baseline = [], []
-    for number in range(rounds):
-        for is_ours in (True, False) if number % 2 else (False, True):
-            if is_ours:
-                ours.append((await _ours(client))[0])
-            else:
-                baseline.append(await _baseline(client, spec))
-        print(f"plain_burst round {number + 1}: ours {ours[-1]:.2f} s, baseline {baseline[-1]:.2f} s", flush=True)
-    return ours, baseline
+def measure() -> Figures:
+    """A first run warms up, and shows the pod for the baseline to copy."""
+    _, spec = asyncio.run(_ours())
+    return in_turns(
+        "plain_burst", lambda: asyncio.run(_ours())[0], lambda: asyncio.run(bare(spec, MEMBERS, "Succeeded")), ROUNDS
+    )
 
 
-async def _ours(client: Client) -> tuple[float, Json]:
+async def _ours() -> tuple[float, Json]:
     group = {"name": "work", "count": MEMBERS, "resources": {"memory": "64Mi", "vcores": 1}, "command": ["true"]}
     body = {
         "metadata": {"namespace": NAMESPACE, "name": NAME},
         "spec": {"image": "localhost/kubeyarn:dev", "groups": [group]},
     }
-    began = time.monotonic()
-    created = await client.create(kinds.APPLICATION, body)
-    try:
-        [ended] = await _await(
-            client, kinds.APPLICATION, _APPLICATION, created, 1, lambda status: "finishTime" in status
-        )
-        seconds = time.monotonic() - began
-        if ended["status"]["containers"]["succeeded"] != MEMBERS:
-            raise RuntimeError(f"the application did not succeed: {ended['status']}")
-        selector = {"labelSelector": f"{APPLICATION_ID}={ended['status']['applicationId']}"}
-        spec: Json = (await _pods(client, selector))[0]["spec"]
-    finally:
-        await client.delete(kinds.APPLICATION, created)
-    await _rest(client, selector)
+    async with client_for(None) as client:
+        began = time.monotonic()
+        created = await client.create(kinds.APPLICATION, body)
+        try:
+            [ended] = await _await(
+                client, kinds.APPLICATION, _APPLICATION, created, 1, lambda status: "finishTime" in status
+            )
+            seconds = time.monotonic() - began
+            if ended["status"]["containers"]["succeeded"] != MEMBERS:
+                raise RuntimeError(f"the application did not succeed: {ended['status']}")
+            selector = {"labelSelector": f"{APPLICATION_ID}={ended['status']['applicationId']}"}
+            spec: Json = (await _pods(client, selector))[0]["spec"]
+        finally:
+            await client.delete(kinds.APPLICATION, created)
+    await rest(selector, MEMBERS)
     return seconds, {name: value for name, value in spec.items() if name != "nodeName"}
 
 
-async def _baseline(client: Client, spec: Json) -> float:
+async def bare(spec: Json, count: int, phase: str) -> float:
+    """Seconds until so many pods, all created at once, are in this phase."""
     metadata = {"namespace": NAMESPACE, "labels": {"bench": NAME}}
-    bodies = [{"metadata": metadata | {"name": f"{NAME}-{index}"}, "spec": spec} for index in range(MEMBERS)]
-    began = time.monotonic()
-    try:
-        created = await asyncio.gather(*(client.create(kinds.POD, body) for body in bodies))
-        first = min(created, key=version_of)
-        await _await(client, kinds.POD, _BARE, first, MEMBERS, lambda status: status.get("phase") == "Succeeded")
-        seconds = time.monotonic() - began
-    finally:
-        await asyncio.gather(*(client.delete(kinds.POD, pod) for pod in await _pods(client, _BARE)))
-    await _rest(client, _BARE)
+    bodies = [{"metadata": metadata | {"name": f"{NAME}-{index}"}, "spec": spec} for index in range(count)]
+    async with client_for(None) as client:
+        await _pods(client, _BARE)  # Opens the connection.
+        began = time.monotonic()
+        try:
+            created = await asyncio.gather(*(client.create(kinds.POD, body) for body in bodies))
+            first = min(created, key=version_of)
+            await _await(client, kinds.POD, _BARE, first, count, lambda status: status.get("phase") == phase)
+            seconds = time.monotonic() - began
+        finally:
+            await asyncio.gather(*(client.delete(kinds.POD, pod) for pod in await _pods(client, _BARE)))
+    await rest(_BARE, count)
     return seconds
 
 
@@ -91,8 +90,8 @@ async def _pods(client: Client, selector: dict[str, str]) -> list[Json]:
     return [pod async for page in client.pages(kinds.POD, NAMESPACE, selector) for pod in page["items"]]
 
 
-async def _rest(client: Client, selector: dict[str, str]) -> None:
-    async with asyncio.timeout(PATIENCE):
+async def rest(selector: dict[str, str], count: int) -> None:
+    async with client_for(None) as client, asyncio.timeout(PATIENCE):
         while await _pods(client, selector):  # noqa: ASYNC110 - the API server has no event to wait on here
             await asyncio.sleep(0.5)
-    await asyncio.sleep(REST_SECONDS)
+    await asyncio.sleep(1 + count * REST_SECONDS_PER_POD)

@@ -26,8 +26,8 @@ def running() -> Iterator[WebSite]:
 
 
 @asynccontextmanager
-async def client_of(site: WebSite) -> AsyncIterator[Client]:
-    connection = Connection(site.kubeconfig, None)
+async def client_for(kubeconfig: Path | None) -> AsyncIterator[Client]:
+    connection = Connection(kubeconfig, None)
     async with connection.session() as session:
         yield Client(session, connection.server)
 

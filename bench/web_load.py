@@ -36,7 +36,7 @@ async def _fill(site: WebSite) -> None:
         spec = {"queue": site.name, "unmanaged": True, "kill": number % 10 > 0}
         return {"metadata": {"namespace": site.name, "name": f"job-{number}"}, "spec": spec}
 
-    async with sites.client_of(site) as client:
+    async with sites.client_for(site.kubeconfig) as client:
         await sites.for_each(range(APPLICATIONS), lambda number: client.create(kinds.APPLICATION, body(number)))
     while site.metrics()["applications_submitted_total",] < APPLICATIONS:  # noqa: ASYNC110 (it is another process)
         await asyncio.sleep(1)

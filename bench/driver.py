@@ -1,0 +1,101 @@
+"""python -m bench.driver QUEUE FOLDER: one master for both clusters. It answers each line with one figure."""
+
+import asyncio
+import os
+import random
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from conformance.rest import Rest
+from conformance.target import FOREVER, ByHand, Target, ask
+from kubeyarn.client import Configuration, Container, Launch, YarnClient
+
+# Far more often than a real master calls, so that no figure is the master's own delay.
+POLL_SECONDS, BURST_POLL_SECONDS = 0.01, 0.1
+BEAT_SECONDS = 5
+
+
+async def start(target: Target, count: int) -> float:
+    """Seconds from the ask until every container's process has left its mark."""
+    master, folder = await target.registered(), target.folder()
+    pause, starts = POLL_SECONDS if count == 1 else BURST_POLL_SECONDS, list[asyncio.Task[None]]()
+
+    def begin(container: Container) -> asyncio.Task[None]:
+        return asyncio.create_task(master.nodes.start(container, Launch(f"echo >{folder}/$CONTAINER_ID; {FOREVER}")))
+
+    await asyncio.sleep(random.random())  # So that the ask falls anywhere between two of a node's heartbeats.
+    began = time.perf_counter()
+    await master.allocate(ask(count))
+    while True:
+        starts += map(begin, master.granted[len(starts) :])
+        if len(list(folder.iterdir())) >= count:
+            break
+        await asyncio.sleep(pause)
+        if len(starts) < count:
+            await master.allocate()
+    seconds = time.perf_counter() - began
+    await asyncio.gather(*starts)
+    await master.finish()
+    return seconds
+
+
+async def beat(masters: list[ByHand]) -> float:
+    """Allocate calls a second, with each master calling as fast as it is answered."""
+
+    async def calls(master: ByHand) -> int:
+        count = 0
+        while time.perf_counter() < end:
+            await master.allocate()
+            count += 1
+        return count
+
+    end = time.perf_counter() + BEAT_SECONDS
+    return sum(await asyncio.gather(*map(calls, masters))) / BEAT_SECONDS
+
+
+async def slow_beat(master: ByHand, seconds: float) -> float:
+    """The 99th percentile of an allocate call."""
+    times, end = [], time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end:
+        await master.allocate()
+        times.append(time.perf_counter() - began)
+        await asyncio.sleep(POLL_SECONDS)
+    return statistics.quantiles(times, n=100)[98]
+
+
+async def grant(target: Target, count: int) -> float:
+    """Grants a second, of containers that are never started."""
+    master, began = await target.registered(), time.perf_counter()
+    await master.allocate(ask(count))
+    while len(master.granted) < count:
+        await asyncio.sleep(BURST_POLL_SECONDS)
+        await master.allocate()
+    seconds = time.perf_counter() - began
+    await master.finish()
+    return count / seconds
+
+
+async def _nothing(action: str) -> None:
+    raise NotImplementedError(action)
+
+
+async def main(queue: str, shared: str) -> None:
+    masters, rest = list[ByHand](), Rest(os.environ)
+    async with YarnClient(Configuration.from_environment()) as yarn:
+        target = Target(yarn, yarn, "", queue, Path(shared), "", _nothing, rest, rest)
+        while line := await asyncio.to_thread(sys.stdin.readline):
+            word, count = line.split()[0], int(line.split()[1])
+            if word in ("beat", "slow_beat"):
+                wanted = count if word == "beat" else 1
+                masters += await asyncio.gather(*(target.registered() for _ in range(wanted - len(masters))))
+                figure = await (beat(masters) if word == "beat" else slow_beat(masters[0], count))
+            else:
+                figure = await {"start": start, "grant": grant}[word](target, count)
+            print(figure, flush=True)
+        await target.clean_up()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

@@ -1,0 +1,58 @@
+"""A real Hadoop with its default heartbeats, and the driver as a process beside either cluster."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from conformance.driver import ROOT
+from conformance.hadoop import Hadoop
+from kubeyarn.hadoop import site
+
+# None keeps Hadoop's default, where the conformance suite hurries it.
+_CHANGES = {
+    "yarn.am.liveness-monitor.expiry-interval-ms": None,
+    "yarn.nm.liveness-monitor.expiry-interval-ms": None,
+    "yarn.nodemanager.health-checker.script.path": None,
+    "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": None,
+    "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms": None,
+    "yarn.resourcemanager.scheduler.monitor.enable": None,
+    "yarn.nodemanager.resource.memory-mb": 2**20,
+}
+_QUEUES = {"root.queues": "default", "root.default.capacity": "100", "maximum-am-resource-percent": "0.9"}
+
+Driver = Callable[[str, int], float]
+
+
+@contextmanager
+def hadoop() -> Iterator[Hadoop]:
+    with tempfile.TemporaryDirectory() as folder:
+        peer = Hadoop(Path(folder), _CHANGES)
+        queues = {f"yarn.scheduler.capacity.{name}": value for name, value in _QUEUES.items()}
+        site.write(peer.folder / "capacity-scheduler.xml", queues)
+        with peer.running():
+            yield peer
+
+
+@contextmanager
+def driver(
+    environment: Mapping[str, str], queue: str, shared: object, launcher: Sequence[str] = ()
+) -> Iterator[Driver]:
+    """With a `launcher`, it runs in a pod."""
+    variables = [f"{name}={value}" for name, value in environment.items()]
+    python = "python3" if launcher else sys.executable
+    command = [*launcher, "env", *variables, python, "-m", "bench.driver", queue, str(shared)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+
+        def figure(word: str, count: int) -> float:
+            assert process.stdin is not None and process.stdout is not None
+            print(word, count, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield figure
+
+
+def hadoop_driver(peer: Hadoop) -> AbstractContextManager[Driver]:
+    return driver(peer.environment("owner"), "default", peer.folder)

@@ -1,0 +1,69 @@
+"""python -m bench.simulated_nodes KUBECONFIG: every kubelet. Pods start at once; `true` and `sleep` succeed."""
+
+import asyncio
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import from_time
+from kubeyarn.kube import kinds
+from kubeyarn.kube.client import ApiError, Client
+from kubeyarn.kube.connection import Connection
+from kubeyarn.kube.feeds import Feed
+from kubeyarn.kube.metadata import Key, key_of
+from kubeyarn.kube.mirror import Mirror
+from kubeyarn.kube.workqueue import Later, WorkQueue
+from tests.support.kubelet import now
+
+SLEEP_SECONDS = 6
+_CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"
+
+
+def _status(pod: Json, phase: str, state: Json) -> Json:
+    """With as many fields as a real kubelet writes, since watchers pay for each."""
+    main, address = pod["spec"]["containers"][0], {"ip": "192.0.2.7"}
+    shown = {"name": main["name"], "image": main["image"], "imageID": "sha256:" + "0" * 64, "restartCount": 0}
+    shown |= {"containerID": "containerd://" + "0" * 64, "ready": phase == "Running", "state": state}
+    shown |= {"resources": main["resources"], "allocatedResources": main["resources"]["requests"]}
+    conditions = [{"type": each, "status": "True", "lastTransitionTime": now()} for each in _CONDITIONS]
+    places = {"podIP": address["ip"], "podIPs": [address], "hostIP": address["ip"], "hostIPs": [address]}
+    return (
+        {**pod["status"]}
+        | places
+        | {"phase": phase, "startTime": now(), "conditions": conditions, "containerStatuses": [shown]}
+    )
+
+
+def _has_finished(pod: Json) -> bool:
+    [command] = pod["spec"]["containers"][0]["command"]
+    if command == "sleep" and (left := (from_time(pod["status"]["startTime"]) or 0) + SLEEP_SECONDS - time.time()) > 0:
+        raise Later(left)
+    return command in ("true", "sleep")
+
+
+async def main(kubeconfig: str) -> None:
+    connection, waiting = Connection(Path(kubeconfig), None), WorkQueue[Key]()
+
+    async def step(key: Key) -> None:
+        if (pod := pods.objects.get(key)) is None:
+            return
+        phase, is_stopped = pod["status"]["phase"], pod["metadata"].get("deletionGracePeriodSeconds")
+        if phase == "Pending" and not is_stopped:
+            await pods.set_status(pod, _status(pod, "Running", {"running": {"startedAt": now()}}))
+        elif phase != "Succeeded" and (is_stopped or _has_finished(pod)):
+            ended = {"terminated": {"exitCode": 0, "startedAt": now(), "finishedAt": now()}}
+            await pods.set_status(pod, _status(pod, "Succeeded", ended))
+        elif is_stopped:
+            with suppress(ApiError):
+                await session.delete(connection.server + kinds.POD.path(*key), params={"gracePeriodSeconds": 0})
+
+    async with connection.session() as session:
+        pods = Mirror(Client(session, connection.server), kinds.POD)
+        pods.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
+        await asyncio.gather(Feed(pods, None, {"fieldSelector": "spec.nodeName!="}).watch(600), waiting.serve(step, 32))
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))

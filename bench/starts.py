@@ -1,0 +1,77 @@
+"""On kind: from a master's ask until processes run, with and without warm pods."""
+
+import asyncio
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from bench import peers, plain_burst, scale
+from bench.peers import Driver
+from bench.rounds import Figures, in_turns
+from conformance import kind
+from kubeyarn.api.model import Json
+
+QUEUE, BURST = "bench", 50
+_POOL = {"count": 1, "resources": {"memory": "256Mi", "vcores": 1}}
+_RESOURCES = {"limits": {"memory": "64Mi"}, "requests": {"memory": "64Mi", "cpu": "10m"}}
+_MAIN = {"name": "main", "image": "localhost/kubeyarn:dev", "command": ["sleep", "3600"], "resources": _RESOURCES}
+_BARE = {"containers": [_MAIN], "terminationGracePeriodSeconds": 1}
+
+
+@contextmanager
+def _ours(spec: Json) -> Iterator[Driver]:
+    spec |= {"submissions": {"podTemplate": kind.TEMPLATE}}
+    queue = {"apiVersion": "kubeyarn.io/v1alpha1", "kind": "YarnQueue", "metadata": {"name": QUEUE}, "spec": spec}
+    with (
+        kind.with_pod([queue], "bench"),
+        peers.driver(kind.environment(kind.OWNER), QUEUE, kind.SHARED, kind.IN_POD) as driver,
+    ):
+        yield driver
+
+
+def await_pool(count: int) -> None:
+    """Until so many warm pods run, and their agents have had time to call."""
+
+    def running() -> int:
+        pods = json.loads(kind.kubectl("get", "pods", "-l", "kubeyarn.io/warm", "-o", "json"))["items"]
+        return sum(pod["status"]["phase"] == "Running" for pod in pods)
+
+    scale.wait(lambda: running() == count)
+    time.sleep(2)
+
+
+def _cold(driver: Driver, count: int) -> float:
+    seconds = driver("start", count)
+    kind.kubectl("delete", "yapp", "--field-selector", f"spec.queue={QUEUE}")
+    asyncio.run(plain_burst.rest({"labelSelector": "kubeyarn.io/agent"}, count))
+    return seconds
+
+
+def _bare(count: int) -> float:
+    return asyncio.run(plain_burst.bare(_BARE, count, "Running"))
+
+
+def warm_start() -> Figures:
+    def from_the_pool() -> float:
+        await_pool(1)
+        seconds = ours("start", 1)
+        await_pool(1)  # So that Hadoop's turn does not pay for the next pod.
+        return seconds
+
+    with _ours({"warmPods": _POOL}) as ours, peers.hadoop() as hadoop, peers.hadoop_driver(hadoop) as theirs:
+        from_the_pool()
+        for _ in range(3):
+            theirs("start", 5)
+        return in_turns("warm_start", from_the_pool, partial(theirs, "start", 1), 7)
+
+
+def _without_pool(name: str, count: int, rounds: int) -> Figures:
+    with _ours({}) as ours:
+        _cold(ours, 1)
+        return in_turns(name, partial(_cold, ours, count), partial(_bare, count), rounds)
+
+
+cold_start = partial(_without_pool, "cold_start", 1, 7)
+agent_burst = partial(_without_pool, "agent_burst", BURST, 3)
