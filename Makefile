@@ -52,6 +52,7 @@ conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write bu
 	$(BIN)/python -m conformance
 
 bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
+	@e2e/jars server >/dev/null
 	e2e/cluster exec python -m bench '$(K)'
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes

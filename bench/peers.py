@@ -22,6 +22,8 @@ _CHANGES = {
     "yarn.nodemanager.resource.memory-mb": 2**20,
 }
 _QUEUES = {"root.queues": "default", "root.default.capacity": "100", "maximum-am-resource-percent": "0.9"}
+# Or its one node would get one container for each heartbeat.
+_QUEUES |= {f"per-node-heartbeat.maximum-{kind}-assignments": "100000" for kind in ("offswitch", "container")}
 
 Driver = Callable[[str, int], float]
 

@@ -11,7 +11,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.kinds import Kind
 
-LIVES, AT_ONCE, APPLICATIONS, MASTERS, GRANTS = 5000, 500, 1000, 200, 5000
+LIVES, AT_ONCE, APPLICATIONS, MASTERS, GRANTS = 5000, 500, 1000, 200, 10_000
 ROUNDS = 3
 _JOB = Kind("batch/v1", "Job")
 

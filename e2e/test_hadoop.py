@@ -74,7 +74,8 @@ def test_hadoop_master_starts_in_a_warm_pod_that_is_shrunk_and_named(temporary):
     status("yq/warm", warmPods={"ready": 1})
     [warm] = items("pods", "-l", "kubeyarn.io/warm")
     submit("app", queue="warm", protocol="Hadoop", master=launch("sleep", "600"))
-    assert container("app", state="RUNNING")["pod"] == (name := warm["metadata"]["name"])
+    name = container("app", state="RUNNING")["pod"]
+    assert name == warm["metadata"]["name"]
     limit = "cat /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes"
     wait(lambda: kubectl("exec", name, "--", "sh", "-c", limit, check=False).stdout.split() == [str(64 * 2**20)])
     [successor] = wait(lambda: [each for each in items("pods", "-l", "kubeyarn.io/warm") if "podIP" in each["status"]])
