@@ -28,6 +28,9 @@ class Row(NamedTuple):
     least: float | None = None
     figure: str = "ratio"  # The one that the target is for.
 
+    def is_met(self, figure: float) -> bool:
+        return (self.most is None or figure <= self.most) and (self.least is None or figure >= self.least)
+
 
 def _at_scale(name: str, most: float | None = None) -> Row:
     return Row(lambda: (growth.figures()[name], None), most, figure="ours")
@@ -43,7 +46,7 @@ ROWS = {
     "heartbeats": Row(throughput.heartbeats, least=0.7),
     "churn": Row(throughput.churn, least=0.5),
     "applications": Row(throughput.applications, least=0.6),
-    "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None)),
+    "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None), figure="ours"),
     "growth": Row(growth.growth, 1.3),
     "recovery": Row(growth.recovery, 3),
     "operator_memory": _at_scale("memory", 700),
@@ -67,7 +70,7 @@ def main(pattern: str = "") -> str | None:
         results[name] = {key: float(f"{value:.4g}") for key, value in found.items()}
         RESULT.write_text(json.dumps(results, indent=2) + "\n")
         print(f"{name}: {results[name]}", flush=True)
-        if (row.most and found[row.figure] > row.most) or (row.least and found[row.figure] < row.least):
+        if not row.is_met(found[row.figure]):
             missed.append(name)
     return f"These miss their targets: {', '.join(missed)}" if missed else None
 

@@ -4,7 +4,6 @@ The id is stored before the pod is made, the cause before the pod is deleted,
 and the ending before anything follows from it or a finalizer is lifted.
 """
 
-import asyncio
 import time
 from http import HTTPStatus
 
@@ -21,12 +20,6 @@ from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
-
-POD_NEWS_SECONDS = 10
-
-
-def _without_pod(status: Json) -> Json:
-    return {name: value for name, value in status.items() if name not in ("pod", "podUid", "node", "host")}
 
 
 class ContainerReconciler:
@@ -118,19 +111,10 @@ class ContainerReconciler:
         new = container_status.status_of(record, body, time.time())
         if old.get("state") == ContainerState.COMPLETE:
             new = old | {"observedGeneration": new["observedGeneration"]}
-        if new != old and not self._can_wait(record, old, new):
+        if new != old:
             await self._mirror.set_status(body, new)
             for news in container_news(old, new, record.name):
                 tell(self._books, record, news)
-
-    def _can_wait(self, record: ContainerRecord, old: Json, new: Json) -> bool:
-        """A new pod is held by its finalizer, so its name can share a write with the news of its start."""
-        left = (record.container.granted_at or 0) + POD_NEWS_SECONDS - time.time()
-        pod = self._books.pod_of(record)
-        if left > 0 and pod and has_finalizer(pod) and _without_pod(old) == _without_pod(new):
-            asyncio.get_running_loop().call_later(left, self._books.dirty.containers.add, record.container)
-            return True
-        return False
 
     async def _settle(self, record: ContainerRecord) -> None:
         books, container = self._books, record.container

@@ -11,7 +11,7 @@ from kubeyarn.kube.metadata import APPLICATION_ID, Key, has_finalizer, is_deleti
 from kubeyarn.kube.outcomes import is_terminal
 from kubeyarn.kube.workqueue import Later
 
-LOOK_SECONDS, COLLECTOR_SECONDS = 0.5, 60
+LOOK_SECONDS, COLLECTOR_SECONDS = 0.5, 5
 
 
 class StrayReconciler:
