@@ -37,7 +37,8 @@ def _at_scale(name: str, most: float | None = None) -> Row:
 
 
 ROWS = {
-    "warm_start": Row(starts.warm_start, 0.25),
+    "warm_start": Row(lambda: starts.warm_starts()["start_beating"], 0.25),
+    "warm_start_polled": Row(lambda: starts.warm_starts()["start"]),
     "cold_start": Row(starts.cold_start, 1.2),
     "plain_burst": Row(plain_burst.measure, 1.15),
     "agent_burst": Row(starts.agent_burst, 2),

@@ -6,6 +6,7 @@ import random
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from conformance.rest import Rest
@@ -15,9 +16,11 @@ from kubeyarn.client import Configuration, Container, Launch, YarnClient
 # Far more often than a real master calls, so that no figure is the master's own delay.
 POLL_SECONDS, BURST_POLL_SECONDS = 0.01, 0.1
 BEAT_SECONDS = 5
+# The default of MapReduce's and DistributedShell's masters.
+HEARTBEAT_SECONDS = 1
 
 
-async def start(target: Target, count: int) -> float:
+async def start(target: Target, count: int, heartbeat: float = 0) -> float:
     """Seconds from the ask until every container's process has left its mark."""
     master, folder = await target.registered(), target.folder()
     pause, starts = POLL_SECONDS if count == 1 else BURST_POLL_SECONDS, list[asyncio.Task[None]]()
@@ -26,18 +29,20 @@ async def start(target: Target, count: int) -> float:
         return asyncio.create_task(master.nodes.start(container, Launch(f"echo >{folder}/$CONTAINER_ID; {FOREVER}")))
 
     await asyncio.sleep(random.random())  # So that the ask falls anywhere between two of a node's heartbeats.
-    began = time.perf_counter()
+    began = called = time.perf_counter()
     await master.allocate(ask(count))
     while True:
         starts += map(begin, master.granted[len(starts) :])
         if len(list(folder.iterdir())) >= count:
             break
         await asyncio.sleep(pause)
-        if len(starts) < count:
+        if len(starts) < count and time.perf_counter() >= called + heartbeat:
+            called = time.perf_counter()
             await master.allocate()
     seconds = time.perf_counter() - began
     await asyncio.gather(*starts)
     await master.finish()
+    target.submitted.remove(master.id)
     return seconds
 
 
@@ -92,7 +97,7 @@ async def main(queue: str, shared: str) -> None:
                 masters += await asyncio.gather(*(target.registered() for _ in range(wanted - len(masters))))
                 figure = await (beat(masters) if word == "beat" else slow_beat(masters[0], count))
             else:
-                figure = await {"start": start, "grant": grant}[word](target, count)
+                figure = await {"start": start, "start_beating": partial(start, heartbeat=HEARTBEAT_SECONDS), "grant": grant}[word](target, count)
             print(figure, flush=True)
         await target.clean_up()
 

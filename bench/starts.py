@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 
 from bench import peers, plain_burst, scale
 from bench.peers import Driver
@@ -53,18 +53,22 @@ def _bare(count: int) -> float:
     return asyncio.run(plain_burst.bare(_BARE, count, "Running"))
 
 
-def warm_start() -> Figures:
-    def from_the_pool() -> float:
+@cache
+def warm_starts() -> dict[str, Figures]:
+    """With a master that has the default heartbeat, and with one that polls."""
+
+    def from_the_pool(word: str) -> float:
         await_pool(1)
-        seconds = ours("start", 1)
+        seconds = ours(word, 1)
         await_pool(1)  # So that Hadoop's turn does not pay for the next pod.
         return seconds
 
     with _ours({"warmPods": _POOL}) as ours, peers.hadoop() as hadoop, peers.hadoop_driver(hadoop) as theirs:
-        from_the_pool()
+        from_the_pool("start")
         for _ in range(3):
             theirs("start", 5)
-        return in_turns("warm_start", from_the_pool, partial(theirs, "start", 1), 7)
+        words = "start_beating", "start"
+        return {each: in_turns(each, partial(from_the_pool, each), partial(theirs, each, 1), 5) for each in words}
 
 
 def _without_pool(name: str, count: int, rounds: int) -> Figures:

@@ -70,7 +70,10 @@ def container(application, **wanted):
 
 
 def logs(pod):
-    return kubectl("logs", pod).stdout
+    """An agent can tell of a start before the kubelet does."""
+    done = wait(lambda: "waiting to start" not in (got := kubectl("logs", pod, check=False)).stderr and got)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def events(target, last):

@@ -68,7 +68,9 @@ class Consoles:
         except (Unavailable, *FAILURES) as error:
             self._is_away = isinstance(error, Unavailable) and not isinstance(error, Full)
             is_gone = isinstance(error, ApiError) and error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
-            may_pass = not is_gone and not isinstance(error, Full) and self._books.pod_of(record)
+            # An agent can tell of a start before the kubelet shows it.
+            is_early = isinstance(error, ApiError) and "waiting to start" in error.message
+            may_pass = (is_early or not is_gone) and not isinstance(error, Full) and self._books.pod_of(record)
             if may_pass and time.monotonic() < copy.asked_at + PATIENCE_SECONDS:
                 raise Later from error
             log.warning("The console of %s is not kept: %s", record.container.id, error)
