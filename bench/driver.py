@@ -97,7 +97,11 @@ async def main(queue: str, shared: str) -> None:
                 masters += await asyncio.gather(*(target.registered() for _ in range(wanted - len(masters))))
                 figure = await (beat(masters) if word == "beat" else slow_beat(masters[0], count))
             else:
-                figure = await {"start": start, "start_beating": partial(start, heartbeat=HEARTBEAT_SECONDS), "grant": grant}[word](target, count)
+                figure = await {
+                    "start": start,
+                    "start_beating": partial(start, heartbeat=HEARTBEAT_SECONDS),
+                    "grant": grant,
+                }[word](target, count)
             print(figure, flush=True)
         await target.clean_up()
 
