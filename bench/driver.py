@@ -6,7 +6,6 @@ import random
 import statistics
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 from conformance.rest import Rest
@@ -96,12 +95,10 @@ async def main(queue: str, shared: str) -> None:
                 wanted = count if word == "beat" else 1
                 masters += await asyncio.gather(*(target.registered() for _ in range(wanted - len(masters))))
                 figure = await (beat(masters) if word == "beat" else slow_beat(masters[0], count))
+            elif word == "grant":
+                figure = await grant(target, count)
             else:
-                figure = await {
-                    "start": start,
-                    "start_beating": partial(start, heartbeat=HEARTBEAT_SECONDS),
-                    "grant": grant,
-                }[word](target, count)
+                figure = await start(target, count, {"start": 0, "start_beating": HEARTBEAT_SECONDS}[word])
             print(figure, flush=True)
         await target.clean_up()
 
