@@ -1,5 +1,5 @@
 from kubeyarn.core.container import Member
-from kubeyarn.kube.metadata import CONTAINER_ID, container_name
+from kubeyarn.kube.metadata import CONTAINER_ID, container_name, pod_name
 from tests.support.kubelet import environment
 from tests.support.manifests import group, launch, resource
 from tests.support.waiting import says, until
@@ -168,3 +168,41 @@ def test_a_label_that_is_planted_while_the_operator_is_away_is_no_grant(site):
     )
     site.operator.start()
     assert "containerId" not in site.container(name, diagnostics=says("is full"))
+
+
+def test_a_members_life_takes_eight_writes(site):
+    site.operator.restart(maxEndedContainers=0)
+    site.submit(groups=[group("run")])
+    pod = site.running_pod()
+    site.container(pod["metadata"]["ownerReferences"][0]["name"], state="RUNNING")
+    site.kubelet.exit(pod, 0)
+    until(lambda: not site.api.list("YarnContainer"))
+    site.operator.kill()
+    ours = [(method, path) for method, path in site.proxy.writes if "/yarncontainers" in path or "/pods" in path]
+    # No garbage collector runs here, so the operator may have deleted the pod as well.
+    assert len([each for each in ours if each[0] != "DELETE" or "/pods" not in each[1]]) <= 8, ours
+
+
+def test_a_pod_that_comes_late_under_an_id_that_was_given_up_is_stopped(site):
+    held = []
+
+    def die(method, path):
+        if method == "POST" and path.endswith("/pods"):
+            held.append(site.operator.process.kill())
+            return 500
+        return None
+
+    site.proxy.before = die
+    site.submit(groups=[group("run")])
+    until(lambda: held)
+    site.proxy.before = lambda method, path: None
+    site.edit(site.name, "YarnQueue", maximum={"memory": "32Mi"})
+    site.operator.restart()
+    [metadata] = [each["metadata"] for each in site.api.list("YarnContainer")]
+    site.container(metadata["name"], state="NEW", containerId=None)
+
+    main = {"name": "main", "image": "any", "command": ["pend"]}
+    late = {"name": pod_name(metadata["name"], metadata["uid"]), "labels": metadata["labels"]}
+    site.api.create({"kind": "Pod", "metadata": late, "spec": {"containers": [main]}})
+    site.container(metadata["name"], exitStatus=-100, diagnostics=says("under another id"))
+    until(lambda: not site.api.list("Pod"))

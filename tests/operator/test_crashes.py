@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from kubeyarn.kube.metadata import id_label
 from tests.support.control_plane import installed
 from tests.support.kubelet import environment
 from tests.support.manifests import group, launch
@@ -113,7 +114,8 @@ def check(history, kubelet, expected_endings):
         def stored(holds, container=container):
             return first_version(container, lambda body: holds(body.get("status", {})))
 
-        assert stored(lambda status: "containerId" in status) < first_version(pod, bool), "pod before id"
+        labelled = first_version(container, lambda body, identity=identity: id_label(body) == identity)
+        assert labelled < first_version(pod, bool), "pod before id"
         let_go = first_version(pod, lambda body: not body["metadata"].get("finalizers"))
         assert stored(lambda status: status.get("state") == "COMPLETE") < let_go, "finalizer lifted before ending"
         if ending == -105:

@@ -1,7 +1,9 @@
 """A real etcd and kube-apiserver on loopback."""
 
 import contextlib
+import itertools
 import json
+import os
 import secrets
 import socket
 import subprocess
@@ -14,6 +16,8 @@ from tests.support.api import Api
 from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
+# Below those that the system gives to clients, which could take one before its server starts. Each process has its own.
+_PORTS = itertools.cycle(range(first := 12_000 + os.getpid() % 20 * 1000, first + 1000))
 
 
 def tool(name):
@@ -21,8 +25,9 @@ def tool(name):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    while True:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", next(_PORTS))) as server:
+            return server.getsockname()[1]
 
 
 def write_kubeconfig(path, server, token, authority=None):

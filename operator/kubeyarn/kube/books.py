@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from kubeyarn.api.model import Json
@@ -48,13 +49,19 @@ class Dirty:
         self.stray_pods: WorkQueue[Key] = WorkQueue()
         self.spent_secrets: WorkQueue[str] = WorkQueue()
         self.schedule = asyncio.Event()
-        self.warm_step = asyncio.Event()
+        self._warm_step = asyncio.Event()
         self.on_container: Callable[[Container], None] = lambda container: None
 
     def stir_warm(self) -> None:
         """Wakes those who wait for a warm pod to become a container's, or for that container to be ready."""
-        self.warm_step.set()
-        self.warm_step.clear()
+        self._warm_step.set()
+        self._warm_step.clear()
+
+    async def until_warm(self, holds: Callable[[], bool], seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not holds():
+                    await self._warm_step.wait()
 
     def mark(self, changed: Application | Container | Queue) -> None:
         if isinstance(changed, Container):

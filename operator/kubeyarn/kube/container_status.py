@@ -102,6 +102,13 @@ def restore(record: ContainerRecord, body: Json) -> None:
         container.heard = not has_finalizer(body)
 
 
+def restore_grant(record: ContainerRecord, identity: ContainerId, pod: Json) -> None:
+    """For one whose pod was made before its first status."""
+    container = record.container
+    container.id, container.phase = identity, Phase.ALLOCATED
+    container.granted_at, record.pod_attempted = from_time(pod["metadata"]["creationTimestamp"]), True
+
+
 def status_of(record: ContainerRecord, body: Json, now: float) -> Json:
     container, resize = record.container, record.container.resize
     ending, stopping, state = container.ending, container.stopping, PUBLIC_STATE[container.phase]

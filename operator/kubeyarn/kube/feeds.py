@@ -70,14 +70,15 @@ class Feed:
             return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
         return f"the watch of {self.path} misses changes that lists show" if self._mute else None
 
-    async def relist(self, *, is_first: bool = False) -> int:
+    async def relist(self) -> int:
         listed: list[Json] = []
         version = 0
         async for page in self.mirror.client.pages(self.mirror.kind, None, self.selectors):
-            listed += [self.mirror.slim(body) for body in page["items"] if self._takes(body)]
             version = version_of(page)
-            for body in page["items"] if is_first else ():
-                if not self._takes(body):
+            for body in page["items"]:
+                if self._takes(body):
+                    listed.append(self.mirror.slim(body))
+                elif version_of(body) > self._heard:
                     self._turn_away(body)
         self.mirror.replace(listed, version)
         # The watch has had since the list before this one to deliver what that one showed.
@@ -104,7 +105,7 @@ class Feed:
         while True:
             try:
                 if since is None:
-                    since = self._heard = await self.relist(is_first=not self.opened.is_set())
+                    since = self._heard = await self.relist()
                     self._mute = False
                 async for event in client.watch(self.mirror.kind, None, self.selectors, since, seconds):
                     self.hear(event["type"], event["object"])

@@ -7,14 +7,14 @@ from kubeyarn.api.application import ApplicationSpec, MasterReport
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import seconds
 from kubeyarn.core.application import Contact, clamped
-from kubeyarn.core.endings import RELEASED, STOPPED
+from kubeyarn.core.endings import RELEASED, STOPPED, aborted
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus, NodeState
 from kubeyarn.kube import container_status, kinds, moves, nodes, outcomes, resizes
 from kubeyarn.kube.agent_outcomes import read_agent_pod
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.metadata import has_finalizer, is_deleting, is_warm, key_of, pod_name, reference, uid_of
+from kubeyarn.kube.metadata import has_finalizer, id_label, is_deleting, is_warm, key_of, pod_name, reference, uid_of
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 from kubeyarn.kube.submissions import is_submitted
@@ -26,6 +26,7 @@ def _without_version(body: Json) -> Json:
 
 # A change of headroom alone is a write for each master, so it is looked for only this often.
 HEADROOM_SECONDS = 5
+LATE = aborted("Its pod was made under another id, by an operator that had lost its Lease.")
 
 
 class Intake:
@@ -111,6 +112,8 @@ class Intake:
     def follow_pod(self, record: ContainerRecord) -> None:
         if record.pod_uid is None and (named := self._books.mirrors.pods.objects.get(record.pod_key)):
             record.pod_uid = uid_of(named)
+            if id_label(named) not in ("", str(record.container.id)):
+                self._cluster.stop(record.container, LATE)
             self._books.dirty.containers.add(record.container)
         pod = self._books.pod_of(record)
         self._unsteady.discard(record)

@@ -40,6 +40,10 @@ def has_finalizer(body: Json) -> bool:
     return FINALIZER in body["metadata"].get("finalizers", ())
 
 
+def id_label(body: Json) -> str:
+    return str(body["metadata"].get("labels", {}).get(CONTAINER_ID, ""))
+
+
 def is_warm(pod: Json) -> bool:
     return WARM in pod["metadata"].get("labels", ())
 

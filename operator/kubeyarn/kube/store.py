@@ -25,12 +25,12 @@ from kubeyarn.kube.agent_pods import AUDIENCE
 from kubeyarn.kube.application_status import terms_of
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge, variables
 from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.templates import MAIN
-from kubeyarn.kube.warm import WarmPods
 from kubeyarn.kube.workqueue import Later
 from kubeyarn.logs.archive import Unavailable
 
@@ -58,6 +58,7 @@ class KubernetesStore:
         self,
         books: Books,
         intake: Intake,
+        granting: Granting,
         submissions: Submissions,
         namespaces: Sequence[str],
         shuffle_servers: Mapping[str, NodeId],
@@ -66,7 +67,7 @@ class KubernetesStore:
         self.namespaces = namespaces
         self._books = books
         self._intake = intake
-        self._warm = WarmPods(books, intake)
+        self._granting = granting
         self._submissions = submissions
         self._client = books.mirrors.applications.client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
@@ -178,7 +179,7 @@ class KubernetesStore:
         return any(not pod["spec"].get("hostNetwork") for page in pages for pod in page["items"])
 
     def hurry(self, application: Application) -> Awaitable[None] | None:
-        return self._warm.hurry(application)
+        return self._granting.hurry(application)
 
     def variables_of(self, container: Container) -> Mapping[str, str]:
         record = self._books.records.containers.get(container)
@@ -193,7 +194,7 @@ class KubernetesStore:
             raise InvalidToken("the token is not one that Kubernetes bound to a living pod, for its agent")
         namespace = status["user"]["username"].split(":")[2]
         key, uid = (namespace, extra[f"{_POD}name"][0]), extra[f"{_POD}uid"][0]
-        if await self._warm.stays_warm(key, uid, can_wait=can_wait):
+        if await self._granting.warm.stays_warm(key, uid, can_wait=can_wait):
             return "warm"
         record = self._books.records.by_pod.get(key)
         if namespace not in self.namespaces or (

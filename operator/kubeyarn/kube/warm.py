@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 
 from kubeyarn.api.application import MasterSpec
 from kubeyarn.core.application import Application
@@ -19,8 +18,6 @@ from kubeyarn.kube.metadata import Key, is_warm
 from kubeyarn.kube.pools import Pool, Shape, WarmPod
 from kubeyarn.kube.records import ContainerRecord
 
-# An allocate call waits this long for its warm pods. Those that take longer come with a later call.
-ANSWER_SECONDS = 1
 # An agent's call is held this long. Each costs a TokenReview.
 HOLD_SECONDS = 45
 # Starting a successor takes CPU that the container wants for its own start.
@@ -32,21 +29,7 @@ class WarmPods:
         self._books = books
         self._intake = intake
 
-    def schedule(self) -> list[Container]:
-        """Grants what can be granted. Gives those that got a warm pod."""
-        books = self._books
-        self._intake.follow_queues()
-        granted = books.cluster.schedule()
-        books.dirty.schedule.clear()
-        return [each for each in granted if each.has_agent and self._take(each)]
-
-    def hurry(self, application: Application) -> Awaitable[None] | None:
-        taken = (
-            [each for each in self.schedule() if each.application is application] if self._has_any(application) else []
-        )
-        return self._until(lambda: all(map(_is_settled, taken)), ANSWER_SECONDS) if taken else None
-
-    def _has_any(self, application: Application) -> bool:
+    def has_any(self, application: Application) -> bool:
         pool = self._books.pools.get(application.queue)
         return pool is not None and pool.ready > 0 and time.monotonic() >= pool.closed_until
 
@@ -61,22 +44,16 @@ class WarmPods:
             if warm := books.pools.find(key):
                 warm.is_ready = warm.uid == uid
             try:
-                await self._until(lambda: not is_unclaimed(), HOLD_SECONDS)
+                await books.dirty.until_warm(lambda: not is_unclaimed(), HOLD_SECONDS)
             except asyncio.CancelledError:
                 if warm:  # Its agent has hung up, which the pod's status shows only later.
                     warm.is_ready = False
                 raise
         return is_unclaimed()
 
-    async def _until(self, holds: Callable[[], bool], seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not holds():
-                    await self._books.dirty.warm_step.wait()
-
-    def _take(self, container: Container) -> bool:
+    def take(self, container: Container) -> bool:
         books = self._books
-        if not self._has_any(container.application):
+        if not self.has_any(container.application):
             return False
         record = books.records.containers.get(container) or books.records.open(container)
         pool = books.pools[container.application.queue]
@@ -123,11 +100,6 @@ class WarmPods:
         )
         is_open = node.state is NodeState.RUNNING and not is_full
         return is_open and placement.admits(node) and (not hosts or node.name in hosts)
-
-
-def _is_settled(container: Container) -> bool:
-    registration = container.application.registration
-    return bool(container.stopping or container.ending or not registration or container in registration.ready)
 
 
 def _holds(pool: Pool, warm: WarmPod, container: Container) -> bool:

@@ -19,6 +19,7 @@ from kubeyarn.kube.connection import Connection, StartError
 from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.events import Events
 from kubeyarn.kube.feeds import Feed
+from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.handlers import run_kopf
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.keys import load_keys
@@ -33,7 +34,6 @@ from kubeyarn.kube.shuffle_servers import ShuffleServers
 from kubeyarn.kube.store import KubernetesStore
 from kubeyarn.kube.submissions import Submissions
 from kubeyarn.kube.together import first_to_end
-from kubeyarn.kube.warm import WarmPods
 from kubeyarn.runtime.epoch import raise_epoch
 from kubeyarn.runtime.hadoop import HadoopDoor, Ports
 from kubeyarn.runtime.lease import Lease
@@ -175,12 +175,13 @@ class Operator:
         if door:
             await submissions.recover(post.namespaces)
         admission, dirty = Admission(books, intake, submissions), books.dirty
-        store = KubernetesStore(books, intake, submissions, post.namespaces, servers.by_node)
+        granting = Granting(books, intake)
+        store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(door, epoch.number),
             *([door.serve(books, store, self._counter, self._metrics)] if door else []),
             _tick(intake),
-            _schedule(books, WarmPods(books, intake)),
+            granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),
             events.send(),
             consoles.serve(),
@@ -206,12 +207,6 @@ async def _tick(intake: Intake) -> None:
     while True:
         await asyncio.sleep(TICK_SECONDS)
         intake.tick()
-
-
-async def _schedule(books: Books, warm: WarmPods) -> None:
-    while True:
-        await books.dirty.schedule.wait()
-        warm.schedule()
 
 
 async def _check_installation(client: Client, post: Post) -> None:

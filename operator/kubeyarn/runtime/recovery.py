@@ -2,13 +2,15 @@
 
 import logging
 from collections import defaultdict
+from contextlib import suppress
 
 from kubeyarn.api.container import ContainerSpec
 from kubeyarn.api.model import Json
+from kubeyarn.core.ids import AttemptId, ContainerId
 from kubeyarn.kube import application_status, container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
-from kubeyarn.kube.metadata import is_deleting, key_of, owner_uid, uid_of
+from kubeyarn.kube.metadata import id_label, is_deleting, key_of, owner_uid, uid_of
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 
 log = logging.getLogger(__name__)
@@ -34,14 +36,30 @@ def _recover_application(books: Books, intake: Intake, body: Json, containers: l
     restored = {uid_of(each): _restored(books, owner, each) for each in containers}
     records = {uid: record for uid, record in restored.items() if record}
     books.records.applications[owner.uid] = owner
+    taken = {record.container.id for record in records.values()}
     for uid, record in records.items():
         books.records.bind(record, uid)
+        if not record.container.id and not record.container.ending:
+            _restore_grant(books, record, taken)
     books.cluster.restore(owner.application, [record.container for record in records.values()])
     # Pods first: what ended by itself while we were away was not stopped by us.
     for record in records.values():
         intake.follow_pod(record)
     intake.follow_finish(owner)
     books.cluster.resume(owner.application)
+
+
+def _restore_grant(books: Books, record: ContainerRecord, taken: set[ContainerId | None]) -> None:
+    """Tenants can write labels, so the id in one counts only if a pod was made with it."""
+    body, pod = books.body_of(record), books.mirrors.pods.objects.get(record.pod_key)
+    if record.container.role is None or not body or not pod or id_label(body) != id_label(pod):
+        return
+    with suppress(ValueError):
+        identity = ContainerId.parse(id_label(pod))
+        attempt = AttemptId(record.owner.application.id, record.container.attempt)
+        if identity.attempt == attempt and identity.epoch < books.cluster.epoch.number and identity not in taken:
+            taken.add(identity)
+            container_status.restore_grant(record, identity, pod)
 
 
 def _restored(books: Books, owner: ApplicationRecord, body: Json) -> ContainerRecord | None:

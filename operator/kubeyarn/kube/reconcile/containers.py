@@ -14,7 +14,7 @@ from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.consoles import Consoles
-from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, labels_of, owner_uid, reference
+from kubeyarn.kube.metadata import FINALIZER, has_finalizer, id_label, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
@@ -39,6 +39,8 @@ class ContainerReconciler:
             return
         if record.uid is None and not (container.stopping or container.ending):
             await self._create(record)
+            if self._is_born_granted(record):
+                await self._pods.ensure(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.node_id, container.version, container.resize
@@ -85,6 +87,11 @@ class ContainerReconciler:
             raise
         if record.uid is None:
             raise Later
+
+    def _is_born_granted(self, record: ContainerRecord) -> bool:
+        """Then its label stores the id, and one status write does for the id and the pod. A warm pod needs more."""
+        body = self._books.body_of(record)
+        return body is not None and record.pod_uid is None and id_label(body) == str(record.container.id)
 
     async def _claim(self, record: ContainerRecord, labels: dict[str, str]) -> None:
         """Gives the YarnContainer its labels, its owner and its finalizer, wherever one is lacking."""
