@@ -37,7 +37,7 @@ class _Full:
         for number in range(applications):
             group = Group("work", 100_000, 0, self._random.choice(SIZES))
             queue, profile = leaves[number % len(leaves)], Profile(user=f"user-{self._random.randrange(5)}")
-            identity = cluster.new_application_id()
+            identity = cluster.ids.new()
             cluster.submit(Application(str(number), identity, queue, 0, profile, groups={"work": group}))
         self._settle()
 

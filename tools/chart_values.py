@@ -102,6 +102,8 @@ class Values(Section):
     """The [log store](logs.md)."""
     metrics: Metrics = Metrics()
     """What goes with the [metrics](metrics.md), which are always served."""
+    standby: bool = False
+    """Whether a second pod waits to [take over](failures.md#failover), on another node if there is one."""
     upgrade_crds: bool = True
     """Whether a hook brings the CRDs up to date before each install and upgrade."""
     resources: dict[str, Any] = Field(

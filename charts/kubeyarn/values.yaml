@@ -38,6 +38,7 @@ metrics:
   alerts: false
   dashboard: false
   labels: {}
+standby: false
 upgradeCrds: true
 resources:
   requests: {cpu: 100m, memory: 256Mi}

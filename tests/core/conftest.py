@@ -114,7 +114,7 @@ class Story:
         group = Group("work", count, retries, size, fields.pop("placement", ANYWHERE), gang)
         application = Application(
             str(next(self._keys)),
-            self.cluster.new_application_id(),
+            self.cluster.ids.new(),
             queue,
             self.now,
             Profile(user=fields.pop("user", "")),

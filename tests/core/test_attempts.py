@@ -50,7 +50,7 @@ def test_a_master_that_lingers_after_finish_is_stopped_with_its_workers(story):
 
 def test_app_4_submitting_again_changes_nothing(story):
     application = story.submit(master=100)
-    twin = type(application)(application.key, story.cluster.new_application_id(), "other", 0)
+    twin = type(application)(application.key, story.cluster.ids.new(), "other", 0)
     story.do("submit", twin)
     assert story.cluster.applications == {application.key: application}
     assert twin.state == "NEW"

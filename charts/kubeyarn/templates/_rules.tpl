@@ -28,6 +28,10 @@
 {{ include "kubeyarn.rules.lease" . }}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch], verbs: [get, update]}
+{{- if .Values.standby }}
+# To move the label by which the Service finds the pod that serves.
+- {apiGroups: [""], resources: [pods], verbs: [patch]}
+{{- end }}
 {{- if (.Values.rpc).enabled }}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, delete]}
 {{- end }}

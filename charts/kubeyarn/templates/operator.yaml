@@ -16,8 +16,8 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 spec:
-  replicas: 1
-  # Only the holder of the Lease is ready, so a rolling update would wait for ever.
+  replicas: {{ if .Values.standby }}2{{ else }}1{{ end }}
+  # So that an older version never takes over from a newer one.
   strategy: {type: Recreate}
   selector:
     matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
@@ -28,6 +28,14 @@ spec:
     spec:
       serviceAccountName: kubeyarn
       {{- include "kubeyarn.pod" . | nindent 6 }}
+      {{- if .Values.standby }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: DoNotSchedule
+          nodeTaintsPolicy: Honor
+          labelSelector: {matchLabels: {{ include "kubeyarn.selector" . | fromYaml | toJson }}}
+      {{- end }}
       containers:
         - name: operator
           command: [kubeyarn, operator]
@@ -38,6 +46,9 @@ spec:
             - --address=
             - --port=8088
             - --metrics-port=9090
+            {{- if .Values.standby }}
+            - --standby
+            {{- end }}
             {{- if (.Values.rpc).enabled }}
             - --rpc-host=kubeyarn.{{ .Release.Namespace }}.svc
             - --proxy-host=kubeyarn-proxy.{{ .Release.Namespace }}.svc
@@ -78,9 +89,26 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 spec:
   selector: {{- include "kubeyarn.selector" . | nindent 4 }}
+    {{- if .Values.standby }}
+    kubeyarn.io/serving: "true"
+    {{- end }}
   ports:
     - {name: http, port: 8088, targetPort: http}
     - {name: metrics, port: 9090, targetPort: metrics}
     {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
     - {name: {{ $name }}, port: {{ $port }}, targetPort: {{ $name }}}
     {{- end }}
+{{- if .Values.standby }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: kubeyarn
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kubeyarn.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
+{{- end }}

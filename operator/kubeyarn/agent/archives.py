@@ -9,6 +9,7 @@ from typing import IO
 
 # A large conda environment has about 100,000.
 MAX_ENTRIES = 1_000_000
+MAX_GIB = 64
 # As on YARN, every file can be run and none can be changed.
 FILE_MODE = 0o555
 
@@ -28,7 +29,9 @@ def _inside(folder: Path, name: str) -> Path:
     return folder / path
 
 
-def _check_count(count: int) -> None:
+def _check(count: int, size: int = 0) -> None:
+    if size > MAX_GIB * 2**30:
+        raise ValueError(f"it unpacks to more than {MAX_GIB} GiB")
     if count > MAX_ENTRIES:
         raise ValueError(f"it has more than {MAX_ENTRIES} entries")
 
@@ -36,8 +39,11 @@ def _check_count(count: int) -> None:
 def unzip(source: IO[bytes], folder: Path, pattern: str | None = None) -> None:
     wanted = re.compile(".*" if pattern is None else pattern, re.DOTALL)
     folder.mkdir(exist_ok=True)
+    # Opening it reads the whole index into memory, and no public call gives its length before that.
+    if end := zipfile._EndRecData(source):  # type: ignore[attr-defined]
+        _check(end[zipfile._ECD_ENTRIES_TOTAL])  # type: ignore[attr-defined]
     with zipfile.ZipFile(source) as archive:
-        _check_count(len(archive.filelist))
+        _check(len(archive.filelist), sum(each.file_size for each in archive.filelist))
         for entry in archive.filelist:
             if not wanted.fullmatch(entry.filename):
                 continue
@@ -51,10 +57,11 @@ def unzip(source: IO[bytes], folder: Path, pattern: str | None = None) -> None:
 def untar(source: IO[bytes], folder: Path) -> None:
     """Links may point anywhere, as a virtual environment's do. They are made last, so nothing goes through one."""
     links: dict[Path, str] = {}
+    size = 0
     folder.mkdir()
     with tarfile.open(fileobj=source, mode="r|*") as archive:
         for count, entry in enumerate(archive, 1):
-            _check_count(count)
+            _check(count, size := size + entry.size)
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header in memory.
             target = _inside(folder, entry.name)
             (target if entry.isdir() else target.parent).mkdir(parents=True, exist_ok=True)

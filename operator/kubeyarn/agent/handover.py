@@ -28,7 +28,7 @@ class Handover(threading.Thread):
     def __init__(self, local_dir: Path, server: ShuffleServer, application: ApplicationId, secret: bytes) -> None:
         super().__init__(daemon=True)
         self.failure = ""
-        # Opened before `main` runs anything, so that no link of its making can lead elsewhere.
+        # Held open, so that no link that `main` puts in its place can lead elsewhere.
         self._folder = os.open(local_dir, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         self._server = server
         self._path = f"/applications/{application}"

@@ -31,7 +31,7 @@ class Opened(NamedTuple):
 
 class LogDir:
     def __init__(self, path: Path) -> None:
-        # Opened before `main` runs anything, so that no link of its making can lead elsewhere.
+        # Held open, so that no link that `main` puts in its place can lead elsewhere.
         self._folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
 
     def files(self) -> Iterator[Opened]:

@@ -1,9 +1,12 @@
 """Files as `main` sees them on its volumes."""
 
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+
+from kubeyarn.hadoop.protocols import NESTED
 
 MAX_LINKS = 40
 MAX_DEPTH = 64
@@ -29,20 +32,26 @@ class Mounted:
 
     def _resolve(self) -> Path:
         """Follows links as `main` would, to whom `root` is the top."""
-        real, left, links = self._root, list(self._path.parts), 0
+        nested = json.loads(os.environ.get(NESTED, "{}"))
+
+        def real(seen: Path) -> Path:
+            mount = next((each for each in (seen, *seen.parents) if str(each) in nested), None)
+            return self._root / (nested[str(mount)] / seen.relative_to(mount) if mount else seen).relative_to("/")
+
+        seen, left, links = Path("/"), list(self._path.parts), 0
         while left:
             part = left.pop(0)
-            if part.startswith("/") or (part == ".." and real == self._root):
-                real = self._root
+            if part.startswith("/"):
+                seen = Path("/")
             elif part == "..":
-                real = real.parent
-            elif not (real / part).is_symlink():
-                real /= part
+                seen = seen.parent
+            elif not real(seen / part).is_symlink():
+                seen /= part
             elif (links := links + 1) > MAX_LINKS:
                 raise OSError(f"{self._path} has too many levels of links")
             else:
-                left[:0] = (real / part).readlink().parts
-        return real
+                left[:0] = real(seen / part).readlink().parts
+        return real(seen)
 
     @property
     def changed_at(self) -> int | None:

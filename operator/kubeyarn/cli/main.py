@@ -61,6 +61,9 @@ def operator(
     log_server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="The log store's server. It needs --rpc-host.")
     ] = None,
+    standby: Annotated[
+        bool, typer.Option(help="It is one of several pods, named by --identity, and labels its own while it serves.")
+    ] = False,
     log_megabytes: Annotated[int, typer.Option(min=1, help="How much of one container's <LOG_DIR> is kept.")] = 128,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
@@ -78,7 +81,7 @@ def operator(
     ports = client_port, scheduler_port, tracker_port, port or 8088
     rpc = Ports(rpc_host, address, *ports, proxy_host, store and NodeId(*store), log_megabytes) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
-    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics)
+    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)
     exit_on(failures.run(tasks.operate(kubeconfig, context, config, post)))
 
 

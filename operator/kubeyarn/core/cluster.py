@@ -13,6 +13,7 @@ from kubeyarn.core.container import Container, Grant, Master, Member, Report
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import Ending, aborted, invalid
 from kubeyarn.core.ids import ApplicationId, ContainerId, Epoch, NodeId
+from kubeyarn.core.issuer import Issuer
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.masters import Masters, is_news
 from kubeyarn.core.members import Members
@@ -37,7 +38,7 @@ class Cluster:
         self.scheduler = scheduler = Scheduler(limits, changed)
         self.tree, self.capacity = scheduler.tree, scheduler.capacity
         self._clock, self._tell = clock, changed
-        self._sequence = 0
+        self.ids = Issuer(epoch.cluster_timestamp)
         self._granted: list[Container] = []
         self.meter = Meter()
         self._containers = Containers(scheduler, limits, clock, self._changed)
@@ -138,15 +139,6 @@ class Cluster:
 
     # Applications
 
-    def new_application_id(self) -> ApplicationId:
-        self._sequence += 1
-        return ApplicationId(self.epoch.cluster_timestamp, self._sequence)
-
-    def may_have_issued(self, identity: ApplicationId) -> bool:
-        """Any other id could yet be given to someone else."""
-        newest = ApplicationId(self.epoch.cluster_timestamp, self._sequence)
-        return identity.cluster_timestamp > 0 and identity.sequence > 0 and identity <= newest
-
     def allowed_attempts(self, asked: int | None) -> int:
         """APP-7."""
         return min(asked or self.limits.default_max_attempts, self.limits.max_attempts)
@@ -163,6 +155,7 @@ class Cluster:
         if self.applications.setdefault(application.key, application) is not application:
             return
         self.by_id[application.id] = application
+        self.ids.use(application.id, application.profile.user)
         if refusal:
             self._attempts.end(application, ApplicationState.FAILED, FinalStatus.FAILED, f"Refused: {refusal}.")
         else:
@@ -258,6 +251,8 @@ class Cluster:
         application = container.application
         if application.ended:
             refusal = f"its application has already ended as {application.state}"
+        elif len(application.live) >= (most := self.limits.max_requested_containers):
+            refusal = f"its application has {most} containers that have not ended, which is maxRequestedContainers"
         elif container.attempt != application.attempt_number:
             refusal = (
                 f"it was asked for by attempt {container.attempt}, "
@@ -327,6 +322,7 @@ class Cluster:
     def restore(self, application: Application, containers: Sequence[Container]) -> None:
         """Puts a stored application back on the books. `resume` follows, once its pods have been reported."""
         self.applications[application.key] = self.by_id[application.id] = application
+        self.ids.use(application.id, application.profile.user)
         attempt = application.attempt
         for container in sorted(containers, key=lambda each: each.ending_number):
             container.grant_stored = container.id is not None

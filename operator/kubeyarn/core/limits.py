@@ -12,6 +12,7 @@ class Limits:
     max_attempts: int
     max_unscheduled_pods: int
     max_ended_containers: int
+    max_requested_containers: int
     allocation_expiry: float
     start_grace: float
     finish_grace: float

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from ssl import SSLContext
 from typing import Any
 
@@ -15,6 +15,7 @@ from kubeyarn.hadoop import frames, protocols
 from kubeyarn.hadoop.errors import Malformed, NoSuchMethod, NoSuchProtocol, ServerFault, VersionMismatch, YarnError
 from kubeyarn.hadoop.frames import Frame
 from kubeyarn.hadoop.handshake import Handshake
+from kubeyarn.hadoop.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
 from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
 from kubeyarn.hadoop.protocols import Answer, Method, Request
 
@@ -24,13 +25,14 @@ log = logging.getLogger(__name__)
 MAX_ANONYMOUS_FRAME = 16 * 2**10
 # An allocate with a row for each of 10,000 hosts is about 1 MiB.
 MAX_FRAME = 4 * 2**20
-MAX_CONNECTIONS_PER_PEER = 512
 # Further calls of a connection wait unread.
 MAX_CALLS_IN_FLIGHT = 16
 HANDSHAKE_SECONDS = 30
 # Hadoop's clients close a connection after 10 idle seconds, and every client opens a new one when it must.
 IDLE_SECONDS = 600
 PARTING_SECONDS = 1
+# For a large call to arrive, or a large answer to be fetched.
+TRANSFER_SECONDS = 60
 
 # Gets the identifier of the caller's token, which it must check again: a connection can outlast its token.
 Handler = Callable[[bytes, Request], Awaitable[Answer]]
@@ -49,7 +51,7 @@ class Server:
         self._hint = hint
         self._max_frame = MAX_FRAME if password_of else MAX_ANONYMOUS_FRAME
         self._protocols: dict[str, dict[str, tuple[type[Message], Handler[Any, Any]]]] = {}
-        self._peers: Counter[str] = Counter()
+        self._peers = Peers()
         self._writers: set[asyncio.StreamWriter] = set()
         self.on_call: Callable[[str, float], None] = lambda method, seconds: None
 
@@ -72,23 +74,22 @@ class Server:
                 writer.transport.abort()
 
     async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        peer = (writer.get_extra_info("peername") or ("",))[0]
-        self._peers[peer] += 1
         self._writers.add(writer)
         try:
-            # asyncio logs a traceback for a connection's task that ends as cancelled.
-            with suppress(OSError, EOFError, asyncio.CancelledError):
-                if self._peers[peer] <= MAX_CONNECTIONS_PER_PEER:
+            with (
+                self._peers.connected((writer.get_extra_info("peername") or ("",))[0]) as peer,
+                # asyncio logs a traceback for a connection's task that ends as cancelled.
+                suppress(OSError, EOFError, asyncio.CancelledError),
+            ):
+                if peer.connections <= 2 * MAX_CONNECTIONS:  # Saying why keeps a connection for a moment.
                     await self._converse(peer, reader, writer)
         finally:
             self._writers.remove(writer)
-            self._peers[peer] -= 1
-            if not self._peers[peer]:
-                del self._peers[peer]
             writer.transport.abort()
 
-    async def _converse(self, peer: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _converse(self, peer: Peer, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
+            peer.check_connections()
             async with asyncio.timeout(HANDSHAKE_SECONDS):
                 preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
                 handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
@@ -97,8 +98,8 @@ class Server:
                     writer.write(handshake.receive(frame.read(CallHeader), frame))
                 if (identifier := handshake.identifier) is None:
                     assert self._vouch is not None
-                    identifier = await self._vouch(peer, handshake.claimed)
-            await self._take_calls(identifier, reader, writer)
+                    identifier = await self._vouch(peer.address, handshake.claimed)
+            await self._take_calls(peer, identifier, reader, writer)
         except YarnError as error:
             writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
             if writer.can_write_eof():
@@ -108,7 +109,9 @@ class Server:
                 while await reader.read(MAX_ANONYMOUS_FRAME):
                     pass
 
-    async def _take_calls(self, identifier: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _take_calls(
+        self, peer: Peer, identifier: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
         in_flight: set[asyncio.Task[None]] = set()
         clock = asyncio.get_running_loop().time
         try:
@@ -117,12 +120,15 @@ class Server:
                     if len(in_flight) >= MAX_CALLS_IN_FLIGHT:
                         await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
                     await writer.drain()
-                    frame = await read_frame(reader, self._max_frame)
+                    size = frames.length(await reader.readexactly(frames.LENGTH_BYTES), self._max_frame)
+                    frame = await _held_frame(peer, reader, size)
                     if (deadline := clock() + IDLE_SECONDS) > (idle.when() or 0) + 1:  # A new timer is costly.
                         idle.reschedule(deadline)
                     header = frame.read(CallHeader)
                     if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
-                        call = asyncio.create_task(self._answer(identifier, header, frame, writer))
+                        peer.hold(size)
+                        call = asyncio.create_task(self._answer(peer, identifier, header, frame, writer))
+                        call.add_done_callback(partial(_release, peer, size))
                         in_flight.add(call)
                         call.add_done_callback(in_flight.discard)
                     elif header.call_id == frames.PING_ID:
@@ -134,7 +140,10 @@ class Server:
             for call in in_flight:
                 call.cancel()
 
-    async def _answer(self, identifier: bytes, header: CallHeader, frame: Frame, writer: asyncio.StreamWriter) -> None:
+    async def _answer(
+        self, peer: Peer, identifier: bytes, header: CallHeader, frame: Frame, writer: asyncio.StreamWriter
+    ) -> None:
+        await peer.turn()
         try:
             began, method = time.perf_counter(), frame.read(MethodHeader)
             request, handler = self._find(method)
@@ -142,14 +151,14 @@ class Server:
                 reply = frames.answer(header, await handler(identifier, frame.read(request)))
             finally:
                 self.on_call(method.method_name, time.perf_counter() - began)
+            if len(reply) > LARGE:
+                return await _send_large(peer, writer, reply)
         except YarnError as error:
             reply = frames.failure(header, error)
         except Exception:
             log.exception("A call failed")
             reply = frames.failure(header, ServerFault("kubeyarn failed to answer; its log says why"))
-        if not writer.is_closing():
-            with suppress(RuntimeError):  # A fatal error has ended the stream meanwhile.
-                writer.write(reply)
+        return _send(writer, reply)
 
     def _find(self, header: MethodHeader) -> tuple[type[Message], Handler[Any, Any]]:
         protocol, name = header.declaring_class_protocol_name[:200], header.method_name[:200]
@@ -160,6 +169,39 @@ class Server:
         if name not in self._protocols[protocol]:
             raise NoSuchMethod(f"kubeyarn does not support the method {name} of {protocol}")
         return self._protocols[protocol][name]
+
+
+def _release(peer: Peer, size: int, _: object) -> None:
+    peer.release(size)
+
+
+async def _held_frame(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
+    if size <= LARGE:
+        return Frame(await reader.readexactly(size))
+    peer.hold(size)
+    try:
+        async with asyncio.timeout(TRANSFER_SECONDS):
+            return Frame(await reader.readexactly(size))
+    finally:
+        peer.release(size)
+
+
+def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
+    if not writer.is_closing():
+        with suppress(RuntimeError):  # A fatal error has ended the stream meanwhile.
+            writer.write(reply)
+
+
+async def _send_large(peer: Peer, writer: asyncio.StreamWriter, reply: bytes) -> None:
+    peer.hold(len(reply))
+    try:
+        _send(writer, reply)
+        async with asyncio.timeout(TRANSFER_SECONDS):
+            await writer.drain()
+    except OSError:
+        writer.transport.abort()
+    finally:
+        peer.release(len(reply))
 
 
 async def read_frame(reader: asyncio.StreamReader, most: int) -> Frame:

@@ -53,7 +53,7 @@ class Admission:
         if mirror.objects.get(key) is not body:
             raise Later(0)
         cluster = books.cluster
-        identity = convert.application_id(submission.application_id) if submission else cluster.new_application_id()
+        identity = convert.application_id(submission.application_id) if submission else cluster.ids.new()
         if identity in cluster.by_id:
             await mirror.delete(body)  # APP-4: a submission that was sent again, to another queue's namespace.
             books.dirty.spent_secrets.add(uid_of(body))
@@ -125,9 +125,7 @@ class Admission:
         else:
             refusal = books.cluster.refusal(application.queue, record.container.size, application.master_size)
         if not refusal and application.queue in books.queues.specs:
-            refusal = refusals.of_container(record, books) or refusals.of_label(
-                record.container.placement.label, application.queue, books
-            )
+            refusal = refusals.of_request(record, books)
         books.records.bind(record, uid_of(body))
         books.cluster.request(record.container, refusal)
         self._intake.follow_container(record, body)

@@ -1,5 +1,6 @@
 """The pod of a container that Hadoop's protocol launches: `main` waits for a script, and `agent` is its NodeManager."""
 
+import json
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
+from kubeyarn.hadoop.protocols import NESTED
 from kubeyarn.kube.metadata import CONTAINER_ID, MASTER, WARM
 
 AGENT = "agent"
@@ -56,8 +58,9 @@ def _clashes(spec: Json) -> Iterator[str]:
         if container["name"] == AGENT:
             yield f'containers may not have one named "{AGENT}" in a Hadoop application; rename it'
         for mount in container.get("volumeMounts", ()):
-            if mount["name"].startswith(_VOLUME_PREFIX) or PurePosixPath(_normal(mount)).is_relative_to(_ROOT):
-                yield f"containers may not mount the agent's volumes, or anything under {_ROOT}; move the mount"
+            path = _normal(mount)
+            if mount["name"].startswith(_VOLUME_PREFIX) or path == "/" or PurePosixPath(path).is_relative_to(_ROOT):
+                yield f"containers may not mount the agent's volumes, or anything over or under {_ROOT}; move the mount"
 
 
 def _normal(mount: Json) -> str:
@@ -79,12 +82,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     given = spec.get("securityContext", {}) | main.get("securityContext", {})
     # The agent reads the files that the user staged, so it must be that user.
     user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
-    shown = [
-        {"name": each["name"], "mountPath": _MOUNTS + _normal(each), "readOnly": True}
-        | ({"subPath": each["subPath"]} if "subPath" in each else {})
-        for each in main.get("volumeMounts", ())
-        if "subPathExpr" not in each
-    ]
+    shown, nested = _shown([each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each])
     if on_host := spec.get("hostNetwork"):
         spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # Or the operator's name would not resolve.
     else:
@@ -109,6 +107,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
+            *([{"name": NESTED, "value": json.dumps(nested).replace("$", "$$")}] if nested else []),
             *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],
         "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},
@@ -142,6 +141,19 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
         main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
     spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())
     pod["metadata"]["labels"][AGENT_LABEL] = "true"
+
+
+def _shown(mounts: list[Json]) -> tuple[list[Json], dict[str, str]]:
+    """The agent's copies. One inside another is put aside: a link on the outer could lead it over the agent's code."""
+    paths = [_normal(each) for each in mounts]
+    inner = [path for path in paths if any(str(parent) in paths for parent in PurePosixPath(path).parents)]
+    nested = {path: f"{_ROOT}/{number}" for number, path in enumerate(inner)}
+    copies = [
+        {"name": each["name"], "mountPath": _MOUNTS + nested.get(path, path), "readOnly": True}
+        | ({"subPath": each["subPath"]} if "subPath" in each else {})
+        for each, path in zip(mounts, paths, strict=True)
+    ]
+    return copies, nested
 
 
 def _name_the_host(pod: Json, cluster_domain: str) -> None:

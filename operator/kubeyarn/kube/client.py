@@ -1,9 +1,12 @@
-"""A lean API client that sends and reads plain dicts. Retrying is its callers' business."""
+"""A lean API client that sends and reads plain dicts. Its callers decide what is tried again."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+import logging
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
+from typing import TypeVar
 
 import aiohttp
 import orjson
@@ -12,7 +15,11 @@ from kubeyarn.api.model import Json
 from kubeyarn.kube.kinds import POD, Kind
 from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
 PAGE_SIZE = 500
+PATIENCE_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
 # etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
 _MAX_LINE = 16 * 2**20
@@ -39,11 +46,34 @@ class LeaseLost(Exception):
 FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
 
 
+def may_pass(error: Exception) -> bool:
+    """Whether the same request may work in a moment."""
+    if isinstance(error, ApiError):
+        return error.status >= 500 or error.status in (HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+    return not isinstance(error, aiohttp.ClientSSLError)
+
+
+async def patiently(step: Callable[[], Awaitable[T]]) -> T:
+    """For a start. An API server that is itself starting answers 429 until its caches are filled."""
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await step()
+        except FAILURES as error:
+            if not may_pass(error) or clock() > deadline:
+                raise
+            log.warning("Waiting for the API server: %r", error)
+        await asyncio.sleep(random.uniform(0.5, 1.5))
+
+
 async def _raise_for(response: aiohttp.ClientResponse) -> None:
     if not response.ok:
         is_status = response.content_type == "application/json"
         message = (await response.json()).get("message", "") if is_status else await response.text()
-        raise ApiError(response.status, message)
+        # Admission says this with a 403 while it starts, which would read as a lasting refusal.
+        is_starting = message.endswith("not yet ready to handle request")
+        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message)
 
 
 class Client:

@@ -28,7 +28,9 @@ class Connection:
         self._token: str | None = None
         self._token_until = 0.0
         self.on_watch_opened: Callable[[str, str | None], None] = lambda path, labels: None
-        in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context or os.getenv("KUBECONFIG"))
+        self._in_pod = in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (
+            kubeconfig or context or os.getenv("KUBECONFIG")
+        )
         try:
             if in_pod:
                 config.load_incluster_config(self._config)
@@ -57,6 +59,12 @@ class Connection:
             cookie_jar=aiohttp.DummyCookieJar(),
             middlewares=[self._send],
         )
+
+    async def check_address(self, session: aiohttp.ClientSession) -> None:
+        """A kubeconfig's may be wrong, which no patience mends. A pod's is right, and its server may be restarting."""
+        if not self._in_pod:
+            async with session.get(f"{self.server}/version", timeout=aiohttp.ClientTimeout(total=30)):
+                pass
 
     async def _send(self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
         if time.monotonic() >= self._token_until:

@@ -33,6 +33,7 @@ class Feed:
     _heard: int = 0
     _listed: int = 0
     _mute: bool = False
+    _is_rewound: bool = False
 
     @property
     def path(self) -> str:
@@ -68,11 +69,13 @@ class Feed:
     def trouble(self, watch_seconds: int) -> str | None:
         if time.monotonic() - self._opened_at > MISSED_TURNS * watch_seconds:
             return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
+        if self._is_rewound:  # A watch from a version that is yet to come gets no error, only silence.
+            return f"the versions of {self.path} have gone backwards, as after a restore of etcd"
         return f"the watch of {self.path} misses changes that lists show" if self._mute else None
 
     async def relist(self) -> int:
         listed: list[Json] = []
-        version = 0
+        version, before = 0, self._listed
         async for page in self.mirror.client.pages(self.mirror.kind, None, self.selectors):
             version = version_of(page)
             for body in page["items"]:
@@ -83,7 +86,7 @@ class Feed:
         self.mirror.replace(listed, version)
         # The watch has had since the list before this one to deliver what that one showed.
         self._mute = any(self._heard < version_of(body) <= self._listed for body in listed)
-        self._listed = version
+        self._listed, self._is_rewound = version, self._is_rewound or version < before
         return version
 
     async def resync(self, period: float) -> None:

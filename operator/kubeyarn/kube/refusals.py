@@ -43,8 +43,8 @@ def of_application(
         return refusal
     if (namespaces := books.queues.specs[name].namespaces) is not None and namespace not in namespaces:
         return f'{queue} takes nothing from namespace "{namespace}"; add it to its spec.namespaces'
-    if not is_cleared and not entry.may_submit(queue, user, ()):
-        return f"{queue} does not let user {user} submit; add that name to its spec.acls.submit"
+    if not is_cleared and (refusal := _of_user(queue, user)):
+        return refusal
     if size_in_bytes(spec.to_json()) > MAX_APPLICATION_KIB * 1024:
         return f"its spec is larger than {MAX_APPLICATION_KIB} KiB; move the bulk to a ConfigMap or a volume"
     if refusal := _of_template(spec, name, books) or of_label(label_of(spec, inherited), name, books):
@@ -56,6 +56,20 @@ def of_application(
         if refusal := refusal or books.cluster.refusal(name, size):
             return f"for {who}, {refusal}"
     return ""
+
+
+def of_request(record: ContainerRecord, books: Books) -> str:
+    """A YarnContainer is its namespace's doing, and must not ride on the ACLs that a submitter over RPC passed."""
+    application, user = record.owner.application, NAMESPACE_OWNER + record.owner.namespace
+    if application.profile.user != user and (refusal := _of_user(books.cluster.tree[application.queue], user)):
+        return refusal
+    return of_container(record, books) or of_label(record.container.placement.label, application.queue, books)
+
+
+def _of_user(queue: Queue, user: str) -> str:
+    if entry.may_submit(queue, user, ()):
+        return ""
+    return f"{queue} does not let user {user} submit; add that name to its spec.acls.submit"
 
 
 def of_container(record: ContainerRecord, books: Books) -> str:

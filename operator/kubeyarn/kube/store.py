@@ -5,7 +5,6 @@ import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from http import HTTPStatus
 from typing import Literal
 
 from kubeyarn.api import GROUP
@@ -24,7 +23,7 @@ from kubeyarn.kube import kinds, moves, refusals
 from kubeyarn.kube.agent_pods import AUDIENCE
 from kubeyarn.kube.application_status import terms_of
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.client import FAILURES, ApiError, may_pass
 from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
@@ -40,7 +39,6 @@ STORE_SECONDS = 45
 # Anyone who reaches the agents' port can cause a TokenReview, and the API server must not be flooded through us.
 REVIEWS_AT_ONCE = 8
 _POD = "authentication.kubernetes.io/pod-"
-_PASSING = {HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS}
 
 
 @asynccontextmanager
@@ -48,7 +46,7 @@ async def _as_yarn_errors() -> AsyncIterator[None]:
     try:
         yield
     except (*FAILURES, Later) as error:
-        if isinstance(error, ApiError) and error.status < 500 and error.status not in _PASSING:
+        if isinstance(error, ApiError) and not may_pass(error):
             raise YarnError(f"Kubernetes refused: {quote(error.message)}") from error
         raise Retriable(f"the Kubernetes API server did not answer in time: {error!r}") from error
 

@@ -1,6 +1,7 @@
 """The client protocol's methods about applications, attempts and containers."""
 
 import asyncio
+from weakref import WeakValueDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS
 from kubeyarn.core.acls import Access
@@ -44,6 +45,7 @@ class ClientService:
         self._submitting = submitting
         self._tracker = tracker
         self._terms = terms
+        self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         callers.offer(protocols.SUBMIT, self._submit)
         callers.offer(protocols.KILL, self.kill)
         callers.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
@@ -116,6 +118,11 @@ class ClientService:
         return calls.ApplicationsAnswer(applications=await self.search(caller, request))
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
+        # One at a time for each user, since every list that is being made takes memory.
+        async with self._searching.setdefault(caller.user, asyncio.Lock()):
+            return await self._search(caller, request)
+
+    async def _search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
         wanted = Filter(request, self._cluster)
         for application in [caller.master_of] if caller.master_of else list(self._cluster.by_id.values()):

@@ -42,7 +42,7 @@ class ClusterService:
         if caller.master_of:
             raise YarnError(NARROW)
         return calls.NewApplicationAnswer(
-            application_id=convert.from_application_id(self._cluster.new_application_id()),
+            application_id=convert.from_application_id(self._cluster.ids.give(caller.user)),
             maximum_capability=convert.from_resource(self._maximum),
         )
 

@@ -48,10 +48,15 @@ class Submitting:
 
     async def submit(self, caller: Caller, context: SubmissionContext) -> None:
         cluster, identity = self._cluster, convert.application_id(context.application_id)
-        if not cluster.may_have_issued(identity):
-            raise YarnError(f"{identity} was not given out by this cluster; get an id from getNewApplication")
         async with self._turns.setdefault(identity, asyncio.Lock()):
-            if identity not in cluster.by_id:  # APP-4
+            known = cluster.by_id.get(identity)
+            if caller.master_of:
+                raise AccessDenied(f"User {caller.user} cannot submit: {NARROW}")
+            if not (known.profile.user == caller.user if known else cluster.ids.is_for(identity, caller.user)):
+                raise YarnError(
+                    f"{identity} was not given out to {caller.user}, or is used up; get an id from getNewApplication"
+                )
+            if known is None:  # APP-4
                 asked = context.queue.strip() or DEFAULT
                 found = entry.mapped(cluster.tree, asked, caller.user, caller.claims.groups)
                 queue, refusal = (found.name, "") if found else self.resolve(asked)

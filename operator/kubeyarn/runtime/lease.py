@@ -5,11 +5,12 @@ import contextlib
 import logging
 import time
 from datetime import UTC, datetime
+from functools import partial
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
-from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost
+from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost, may_pass, patiently
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class Lease:
     async def acquire(self) -> None:
         seen, seen_at, announced = None, 0.0, None
         while True:
-            body = await self._client.get(kinds.LEASE, self._namespace, NAME)
+            body = await patiently(partial(self._client.get, kinds.LEASE, self._namespace, NAME))
             spec = body.get("spec", {}) if body else {}
             if spec != seen:
                 seen, seen_at = spec, time.monotonic()
@@ -46,8 +47,8 @@ class Lease:
             if not holder or holder == self._identity or expired:
                 try:
                     return await self._write(body, self._identity)
-                except ApiError as error:
-                    if not error.outdated:
+                except FAILURES as error:
+                    if not may_pass(error) and not (isinstance(error, ApiError) and error.outdated):
                         raise
             elif holder != announced:
                 announced = holder

@@ -14,7 +14,7 @@ import aiohttp
 from kubeyarn.kube import kinds, nodes
 from kubeyarn.kube.admission import Admission
 from kubeyarn.kube.books import Books, Mirrors
-from kubeyarn.kube.client import ApiError, Client
+from kubeyarn.kube.client import ApiError, Client, patiently
 from kubeyarn.kube.connection import Connection, StartError
 from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.events import Events
@@ -39,6 +39,7 @@ from kubeyarn.runtime.hadoop import HadoopDoor, Ports
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.recovery import recover
 from kubeyarn.runtime.settings import Settings
+from kubeyarn.runtime.standby import keep_label
 from kubeyarn.web import server
 from kubeyarn.web.metrics import Metrics
 from kubeyarn.web.visits import Counter
@@ -60,6 +61,7 @@ class Post:
     web: tuple[str, int] | None
     rpc: Ports | None = None
     metrics: tuple[str, int] | None = None
+    has_standby: bool = False
 
 
 class Operator:
@@ -88,12 +90,14 @@ class Operator:
                 )
             )
             if post.web:
-                app = server.application(self._counter, self._troubles, lambda: self._serving)
+                app = server.application(self._counter, self._troubles, lambda: self._serving or post.has_standby)
                 await stack.enter_async_context(server.listening(app, *post.web))
             if post.metrics:
                 await stack.enter_async_context(server.listening(self._metrics.app, *post.metrics))
             unguarded = Client(session, connection.server)
-            await _check_installation(unguarded, post)
+            _check_namespaces(post)
+            await connection.check_address(session)
+            await patiently(partial(_check_kinds, unguarded))
             lease = Lease(unguarded, post.home, post.identity, self._settings.lease_seconds)
             stack.push_async_callback(lease.release)
             await first_to_end(
@@ -158,13 +162,12 @@ class Operator:
         for feed in self._feeds:
             await feed.opened.wait()
         # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
-        await asyncio.gather(*(feed.relist() for feed in by_kopf))
-        epoch = await raise_epoch(client, post.home, mirrors.containers.objects.values())
-        door = (
-            HadoopDoor(post.rpc, settings, await load_keys(client, post.home), passes, self._to_pods)
-            if post.rpc
-            else None
-        )
+        await asyncio.gather(*(patiently(feed.relist) for feed in by_kopf))
+        epoch = await patiently(partial(raise_epoch, client, post.home, mirrors.containers.objects.values()))
+        door = None
+        if post.rpc:
+            keys = await patiently(partial(load_keys, client, post.home))
+            door = HadoopDoor(post.rpc, settings, keys, passes, self._to_pods)
         books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
         intake = Intake(books, capacity)
@@ -173,12 +176,12 @@ class Operator:
         consoles = Consoles(books, door.archive if door else None)
         submissions = Submissions(books, post.home)
         if door:
-            await submissions.recover(post.namespaces)
+            await patiently(partial(submissions.recover, post.namespaces))
         admission, dirty = Admission(books, intake, submissions), books.dirty
         granting = Granting(books, intake)
         store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
-            self._announce(door, epoch.number),
+            self._announce(client, door, epoch.number),
             *([door.serve(books, store, self._counter, self._metrics)] if door else []),
             _tick(intake),
             granting.serve(),
@@ -195,12 +198,13 @@ class Operator:
             dirty.spent_secrets.serve(submissions.discard, OTHER_WORKERS),
         )
 
-    async def _announce(self, door: HadoopDoor | None, epoch: int) -> None:
+    async def _announce(self, client: Client, door: HadoopDoor | None, epoch: int) -> None:
         if door:
             await door.listening.wait()
         self._serving = True
         log.info("Serving %s in epoch %d", ", ".join(self._post.namespaces), epoch)
-        await asyncio.Future()
+        post = self._post
+        await (keep_label(client, post.home, post.identity) if post.has_standby else asyncio.Future())
 
 
 async def _tick(intake: Intake) -> None:
@@ -209,11 +213,14 @@ async def _tick(intake: Intake) -> None:
         intake.tick()
 
 
-async def _check_installation(client: Client, post: Post) -> None:
+def _check_namespaces(post: Post) -> None:
     if post.home in post.namespaces:
         raise StartError(
             f'namespace "{post.home}" is the operator\'s own, and pods there could take its rights; serve another'
         )
+
+
+async def _check_kinds(client: Client) -> None:
     for kind in (kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER):
         try:
             await anext(client.pages(kind, None, {"fieldSelector": "metadata.name=none"}))

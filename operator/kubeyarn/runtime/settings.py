@@ -128,6 +128,8 @@ class Settings(Section):
     """A higher application priority is lowered to this."""
     max_unscheduled_pods: PositiveInt = 100
     """An application with this many containers that have no node is granted no more."""
+    max_requested_containers: PositiveInt = 100_000
+    """A YarnContainer that is applied is refused while its application has this many that have not ended."""
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
     """How many ended containers that the operator wrote are kept for each application, with their pods."""
     allocation_expiry_seconds: PositiveInt = 600
@@ -172,6 +174,7 @@ class Settings(Section):
             max_attempts=self.max_attempts or self.default_max_attempts,
             max_unscheduled_pods=self.max_unscheduled_pods,
             max_ended_containers=self.max_ended_containers,
+            max_requested_containers=self.max_requested_containers,
             allocation_expiry=self.allocation_expiry_seconds,
             start_grace=self.start_grace_seconds,
             finish_grace=self.finish_grace_seconds,

@@ -5,11 +5,12 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from kubeyarn.hadoop import site
 from kubeyarn.kube import installation, passes
-from kubeyarn.kube.client import Client
+from kubeyarn.kube.client import Client, patiently
 from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.together import first_to_end
 from kubeyarn.runtime import environment
@@ -33,7 +34,8 @@ async def operate(kubeconfig: Path | None, context: str | None, config: Path | N
 async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
     connection = Connection(kubeconfig, context)
     async with connection.session() as session:
-        await installation.install_crds(Client(session, connection.server))
+        await connection.check_address(session)
+        await patiently(partial(installation.install_crds, Client(session, connection.server)))
 
 
 async def write_environment(kubeconfig: Path | None, context: str | None, home: str, wish: environment.Wish) -> None:
@@ -52,11 +54,13 @@ async def lift_finalizers(
     connection = Connection(kubeconfig, context)
     async with connection.session() as session:
         client = Client(session, connection.server)
+        await connection.check_address(session)
+        lift = partial(installation.lift_finalizers, client, namespaces)
         if home is None:
-            return await installation.lift_finalizers(client, namespaces)
+            return await patiently(lift)
         lease = Lease(client, home, own_identity(), Settings().lease_seconds)
         await lease.acquire()
         try:
-            await first_to_end(lease.keep(), installation.lift_finalizers(client, namespaces))
+            await first_to_end(lease.keep(), patiently(lift))
         finally:
             await lease.release()

@@ -12,6 +12,7 @@ from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import tokens, tunnel
 from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web.desk import Desk
 
 
@@ -108,12 +109,25 @@ class Visit:
     async def open_logs(self, text: str) -> Application:
         """They outlive the application, and so do its ACLs."""
         identity, archive = application_id(text), self.desk.archive
-        if identity in self.desk.cluster.by_id or archive is None or not (former := await archive.former(identity)):
+        live = self.desk.cluster.by_id.get(identity)
+        if archive is None or (live and not self._may_be_a_namesake(live)):
+            return await self.open(text)
+        former = [] if live else await archive.former(identity)
+        with suppress(Unavailable):
+            former = await archive.former(identity) if live else former
+        if own := [each for each in former if each.profile.user == self.caller.user]:
+            return own[0]
+        if live or not former:
             return await self.open(text)
         for application in former:
             if await self.may(Access.VIEW, application):
                 return application
         raise self._denial(Access.VIEW, identity)
+
+    def _may_be_a_namesake(self, live: Application) -> bool:
+        """After a restart, someone else can submit under the id of the caller's deleted application."""
+        is_old = live.id.cluster_timestamp < self.desk.cluster.epoch.cluster_timestamp
+        return is_old and live.profile.user != self.caller.user and not live.profile.user.startswith(NAMESPACE_OWNER)
 
     def _denial(self, access: Access, identity: ApplicationId) -> AccessDenied:
         return AccessDenied(f"User {self.caller.user} cannot perform operation {access.name}_APP on {identity}")

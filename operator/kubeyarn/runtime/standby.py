@@ -1,0 +1,36 @@
+"""With a standby, both pods are ready, and the Service goes by a label that only the one that serves has."""
+
+import asyncio
+import logging
+
+from kubeyarn.api import GROUP
+from kubeyarn.kube import kinds
+from kubeyarn.kube.client import FAILURES, Client
+from kubeyarn.kube.metadata import key_of
+
+log = logging.getLogger(__name__)
+
+SERVING = f"{GROUP}/serving"
+RETRY_SECONDS, LOOK_SECONDS = 1, 10
+
+
+async def keep_label(client: Client, home: str, name: str) -> None:
+    while True:
+        try:
+            await _take_label(client, home, name)
+            await asyncio.sleep(LOOK_SECONDS)
+        except FAILURES as error:
+            log.warning("Could not point the Service at this pod: %r", error)
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _take_label(client: Client, home: str, name: str) -> None:
+    """A predecessor that is frozen, or whose node is lost, cannot give it up by itself."""
+    labelled = [
+        pod async for page in client.pages(kinds.POD, home, {"labelSelector": SERVING}) for pod in page["items"]
+    ]
+    others = [pod for pod in labelled if key_of(pod)[1] != name]
+    for pod in others:
+        await client.set_metadata(kinds.POD, pod, {"labels": {SERVING: None}})
+    if len(others) == len(labelled) and (own := await client.get(kinds.POD, home, name)):
+        await client.set_metadata(kinds.POD, own, {"labels": {SERVING: "true"}})

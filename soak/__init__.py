@@ -1,0 +1,1 @@
+"""A seeded run of faults on kind, and a checker that does not use the operator's books."""

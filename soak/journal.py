@@ -1,0 +1,34 @@
+"""What the work itself writes down, on the folder that the nodes share. It is the checker's own source of truth."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+Entry = dict[str, Any]
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / "journal"
+
+    def write(self, what: str, **details: object) -> None:
+        """One appending write, so that lines neither mix nor are cut by a kill."""
+        file = os.open(self._path, os.O_WRONLY | os.O_APPEND)
+        try:
+            os.write(file, json.dumps({"what": what, **details}).encode() + b"\n")
+        finally:
+            os.close(file)
+
+    def read(self) -> list[Entry]:
+        return [json.loads(line) for line in self._path.read_text().split("\n")[:-1]]
+
+    def script(self, seconds: int, code: str) -> str:
+        """A container's whole work. It has no double quotes, since YARN's launch script would take them."""
+
+        def note(what: str, more: str = "") -> str:
+            line = f'{{"what": "{what}", "container": "%s", "index": "%s", "code": "%s"}}\\n'.replace('"', r"\042")
+            return f"printf '{line}' $CONTAINER_ID ${{KUBEYARN_INDEX:-none}} {more or 'none'} >>{self._path}"
+
+        return f"{note('began')}; sleep {seconds}; {note('exited', code)}; exit {code}"

@@ -1,0 +1,104 @@
+"""python -m soak.master FOLDER COUNT: a master that ends only when it has heard the end of all that it was given."""
+
+import asyncio
+import os
+import random
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from kubeyarn.client import (
+    Configuration,
+    Container,
+    ContainerId,
+    ContainerStatus,
+    FinalStatus,
+    Launch,
+    Master,
+    Registration,
+    Resource,
+    YarnError,
+)
+from kubeyarn.hadoop import convert, errors, protocols, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from soak.journal import Journal
+
+SIZE = Resource(memory=32, vcores=1)
+
+
+class Soaked(Master):
+    def __init__(self, journal: Journal, count: int) -> None:
+        super().__init__()
+        self._journal, self._count = journal, count
+        self._attempt = ContainerId.parse(os.environ["CONTAINER_ID"]).attempt
+        mine = [each for each in journal.read() if each.get("application") == str(self._attempt.application)]
+        self._heard = {each["container"]: each["status"] for each in mine if each["what"] == "heard"}
+        self._held = {each["container"] for each in mine if each["what"] == "held"} - self._heard.keys()
+        self._asked = 0
+
+    def _note(self, what: str, **details: object) -> None:
+        self._journal.write(what, application=str(self._attempt.application), attempt=self._attempt.number, **details)
+
+    def _hold(self, container: Container) -> None:
+        self._held |= {str(container.id)} - self._heard.keys()
+        self._note("held", container=str(container.id))
+
+    def _carry_on(self) -> None:
+        lacking = self._count - list(self._heard.values()).count(0) - len(self._held) - self._asked
+        if lacking > 0:
+            self._asked += lacking
+            self.request(SIZE, lacking)
+        elif not self._held and not self._asked:
+            self.finish(FinalStatus.SUCCEEDED)
+
+    async def on_registered(self, registration: Registration) -> None:
+        for container in registration.previous_containers:
+            self._hold(container)
+        self._carry_on()
+
+    async def on_containers_allocated(self, containers: Sequence[Container]) -> None:
+        for container in containers:
+            self._asked -= 1
+            self._hold(container)
+            chance = random.Random(container.id.number)
+            self.start(container, Launch(self._journal.script(chance.randint(1, 6), chance.choice("0000000003"))))
+
+    async def on_start_container_error(self, container: Container, error: YarnError) -> None:
+        self.release(container)
+
+    async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
+        for status in statuses:
+            self._note("heard", container=str(status.id), status=int(status.exit_status))
+            self._heard[str(status.id)] = status.exit_status
+            self._held.discard(str(status.id))
+        self._carry_on()
+
+    async def pose_as_earlier_attempts(self, configuration: Configuration) -> None:
+        """Does what a predecessor that still lived might: it tries to end the application."""
+        own, stem = configuration.credentials.find(tokens.MASTER_KIND), str(self._attempt.application)
+        assert own is not None
+        for path in self._journal.folder.glob(f"{stem}.*.token"):
+            if int(path.name.split(".")[1]) >= self._attempt.number:
+                continue
+            token = tokens.from_text(path.read_text())
+            request = calls.FinishRequest(final_application_status=convert.FINAL_STATUSES[FinalStatus.FAILED])
+            async with Channel(configuration.scheduler_address, token, patience=configuration.patience) as channel:
+                try:
+                    await channel.call(protocols.FINISH, request)
+                    self._note("obeyed")
+                except (errors.InvalidToken, errors.InvalidApplicationMasterRequest):
+                    self._note("refused")
+        (part := self._journal.folder / f"{self._attempt}.part").write_text(tokens.to_text(own))
+        part.rename(self._journal.folder / f"{stem}.{self._attempt.number}.token")
+
+
+async def main(folder: str, count: str) -> None:
+    master, configuration = Soaked(journal := Journal(Path(folder)), int(count)), Configuration.from_environment()
+    journal.write("began", container=os.environ["CONTAINER_ID"], index="none")
+    await master.pose_as_earlier_attempts(configuration)
+    await master.run(configuration)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

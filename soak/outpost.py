@@ -1,0 +1,86 @@
+"""python -m soak.outpost proxy|clients FOLDER: the soak's parts inside the cluster. Files in the folder steer them."""
+
+import asyncio
+import json
+import os
+import random
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+from kubeyarn.client import Configuration, Launch, Resource, Submission, YarnClient, YarnError
+from kubeyarn.hadoop import protocols, tokens
+from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from soak.journal import Journal
+from tests.support.proxy import Proxy
+
+PROXY_PORT = 8001
+MASTER_SIZE = Resource(memory=96, vcores=1)
+LOOK_SECONDS = 0.25
+
+
+def _proxy(folder: Path) -> None:
+    """Between the operator and the API server. The file `api` names its fault."""
+    authority = "/run/secrets/kubernetes.io/serviceaccount/ca.crt"
+    plane = SimpleNamespace(server=f"https://{os.environ['KUBERNETES_SERVICE_HOST']}", authority=authority)
+    proxy, fault, chance = Proxy(plane, os.environ["POD_IP"], PROXY_PORT), "", random.Random(0)
+
+    def hits(name: str, share: float) -> bool:
+        if is_hit := fault == name and chance.random() < share:
+            Journal(folder).write("injected", fault=name)
+        return is_hit
+
+    proxy.before = lambda method, path: 429 if hits("429", 0.7) else 500 if hits("500", 0.7) else None
+    proxy.after_write = lambda method, path: hits("drop", 0.7)
+    proxy.mutes = lambda path: hits("mute", 1)
+    with proxy.running():
+        while True:
+            fault = (folder / "api").read_text()
+            time.sleep(0.05)
+
+
+async def _submit(journal: Journal, order: dict[str, str]) -> None:
+    """As spark-submit or an Airflow task does: one client, from the submission to the end."""
+    command = f"cd {journal.folder}/source && exec python3 -m soak.master {journal.folder} {order['count']}"
+    submission = Submission(
+        order["name"], Launch(command), MASTER_SIZE, queue=order["queue"], max_attempts=1000, keep_containers=True
+    )
+    try:
+        async with YarnClient() as yarn:
+            outcome = str((await yarn.wait(await yarn.submit(submission))).final_status)
+    except YarnError as error:
+        outcome = repr(error)
+    journal.write("followed", name=order["name"], outcome=outcome)
+
+
+async def _probe(folder: Path) -> None:
+    """Notes each time that a new caller is answered."""
+    configuration = Configuration.from_environment()
+    token = configuration.credentials.find(tokens.CLIENT_KIND)
+    assert token is not None
+    while True:
+        with suppress(YarnError, TimeoutError):
+            async with asyncio.timeout(1), Channel(configuration.client_address, token) as channel:
+                await channel.call(protocols.METRICS, calls.Empty())
+                (folder / "answered").touch()
+        await asyncio.sleep(LOOK_SECONDS)
+
+
+async def _clients(folder: Path) -> None:
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(_probe(folder))
+        while True:
+            for path in sorted(await asyncio.to_thread(lambda: list(folder.glob("*.order")))):
+                tasks.create_task(_submit(Journal(folder), json.loads(path.read_text())))
+                path.unlink()
+            await asyncio.sleep(LOOK_SECONDS)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "proxy":
+        _proxy(Path(sys.argv[2]))
+    else:
+        asyncio.run(_clients(Path(sys.argv[2])))

@@ -1,0 +1,68 @@
+"""Watches the work's pods straight from the API server, with a client that shares nothing with the operator."""
+
+import asyncio
+import json
+import subprocess
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+from kubeyarn.api.model import Json
+from soak import stage
+
+_PODS = f"/api/v1/namespaces/default/pods?labelSelector={stage.QUEUE_LABEL}"
+
+
+def state_of(pod: Json, container: str) -> Json:
+    return next((each for each in pod["status"].get("containerStatuses", ()) if each["name"] == container), {})
+
+
+def _megabytes(pod: Json) -> int:
+    """Nothing for one that has ended or is being stopped."""
+    has_ended = pod["status"]["phase"] in ("Succeeded", "Failed") or "terminated" in state_of(pod, "main").get(
+        "state", ()
+    )
+    if has_ended or "deletionTimestamp" in pod["metadata"]:
+        return 0
+    return sum(int(each["resources"]["limits"]["memory"].removesuffix("Mi")) for each in pod["spec"]["containers"])
+
+
+class Witness:
+    def __init__(self) -> None:
+        self.pods: dict[str, Json] = {}
+        self.peaks: Counter[str] = Counter()
+        self.pods_by_container: defaultdict[str, set[str]] = defaultdict(set)
+        self.sample: Json | None = None  # The pod of a member that succeeded.
+        self._holding: dict[str, tuple[str, int]] = {}
+
+    async def watch(self) -> None:
+        while True:
+            listed = json.loads(await stage.kubectl("get", "--raw", _PODS))
+            self.pods, self._holding = {}, {}
+            for pod in listed["items"]:
+                self._see(pod)
+            await self._follow(listed["metadata"]["resourceVersion"])
+
+    async def _follow(self, version: str) -> None:
+        command = "kubectl", "get", "--raw", f"{_PODS}&watch=true&resourceVersion={version}"
+        pipe = subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(*command, stdout=pipe, stderr=subprocess.DEVNULL, limit=2**22)
+        assert process.stdout is not None
+        try:
+            while (line := await process.stdout.readline()).endswith(b"\n"):
+                if (event := json.loads(line))["type"] == "ERROR":
+                    return
+                self._see(event["object"], is_gone=event["type"] == "DELETED")
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+    def _see(self, pod: Json, *, is_gone: bool = False) -> None:
+        uid, labels = pod["metadata"]["uid"], pod["metadata"]["labels"]
+        self.pods_by_container[labels["kubeyarn.io/container-id"]].add(uid)
+        self.pods[uid], self._holding[uid] = pod, (queue := labels[stage.QUEUE_LABEL], _megabytes(pod))
+        if pod["status"]["phase"] == "Succeeded" and "journal" in pod["spec"]["containers"][0]["command"][-1]:
+            self.sample = pod
+        if is_gone or not self._holding[uid][1]:
+            del self.pods[uid], self._holding[uid]
+        self.peaks[queue] = max(self.peaks[queue], sum(size for name, size in self._holding.values() if name == queue))
