@@ -3,7 +3,7 @@ BIN := .venv/bin
 VENV := .venv/installed
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance bench generate lock
+.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak bench generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -50,6 +50,9 @@ e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 
 conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
 	$(BIN)/python -m conformance
+
+soak: up ## Run work on kind under faults, check the promises and write build/soak.json (SEED=NUMBER)
+	e2e/cluster exec python -m soak --seed '$(or $(SEED),1)'
 
 bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
 	@e2e/jars server >/dev/null

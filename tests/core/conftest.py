@@ -25,6 +25,7 @@ LIMITS = Limits(
     max_attempts=5,
     max_unscheduled_pods=20,
     max_ended_containers=3,
+    max_requested_containers=100_000,
     allocation_expiry=600,
     start_grace=60,
     finish_grace=60,

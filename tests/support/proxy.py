@@ -12,9 +12,9 @@ from tests.support.control_plane import free_port
 
 
 class Proxy:
-    def __init__(self, plane):
+    def __init__(self, plane, host="127.0.0.1", port=None):
         self._plane = plane
-        self._port = free_port()
+        self._host, self._port = host, port or free_port()
         self.server = f"http://127.0.0.1:{self._port}"
         self.writes = []
         # Called with (method, path). May give a status to answer with instead.
@@ -57,7 +57,7 @@ class Proxy:
         app.router.add_route("*", "/{path:.*}", self._handle)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
+        await web.TCPSite(self._runner, self._host, self._port).start()
 
     async def _stop(self):
         await self._runner.cleanup()

@@ -1,12 +1,13 @@
 """Who sent a request, and which application it may see. The rules are those of the client port."""
 
 import base64
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
 from aiohttp import web
 
-from kubeyarn.core.acls import Access
+from kubeyarn.core.acls import NAMESPACE_OWNER, Access
 from kubeyarn.core.application import Application
 from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import tokens, tunnel
@@ -112,9 +113,9 @@ class Visit:
         live = self.desk.cluster.by_id.get(identity)
         if archive is None or (live and not self._may_be_a_namesake(live)):
             return await self.open(text)
-        former = [] if live else await archive.former(identity)
-        with suppress(Unavailable):
-            former = await archive.former(identity) if live else former
+        former: list[Application] = []
+        with suppress(Unavailable) if live else nullcontext():
+            former = await archive.former(identity)
         if own := [each for each in former if each.profile.user == self.caller.user]:
             return own[0]
         if live or not former:
