@@ -33,7 +33,7 @@ def _proxy(folder: Path) -> None:
             Journal(folder).write("injected", fault=name)
         return is_hit
 
-    proxy.before = lambda method, path: 429 if hits("429", 0.7) else 500 if hits("500", 0.7) else None
+    proxy.before = lambda method, path: 429 if hits("429", 0.7) else 500 if hits("500", 0.7) else 0
     proxy.after_write = lambda method, path: hits("drop", 0.7)
     proxy.mutes = lambda path: hits("mute", 1)
     with proxy.running():

@@ -18,7 +18,7 @@ class Proxy:
         self.server = f"http://127.0.0.1:{self._port}"
         self.writes = []
         # Called with (method, path). May give a status to answer with instead.
-        self.before = lambda method, path: None
+        self.before = lambda method, path: 0
         # Called once a write has been answered, while no other is under way. If true, the answer is lost.
         self.after_write = lambda method, path: False
         # Called with a watch's path for each chunk. If true, the chunk is swallowed.
