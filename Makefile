@@ -3,7 +3,7 @@ BIN := .venv/bin
 VENV := .venv/installed
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak bench generate lock
+.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak bench stored generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -57,6 +57,9 @@ soak: up ## Run work on kind under faults, check the promises and write build/so
 bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
 	@e2e/jars server >/dev/null
 	e2e/cluster exec python -m bench '$(K)'
+
+stored: $(VENV) unit-tools ## Keep what this commit stores, for later versions to open (NAME=FOLDER under tests/stored)
+	$(BIN)/python -m tests.support.stored '$(NAME)'
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.generate

@@ -9,6 +9,8 @@ from tests.support.waiting import matches, until
 
 ROOT = Path(__file__).parent.parent
 IMAGE = "localhost/kubeyarn:dev"
+HOME = ("-n", "kubeyarn-system")
+UNTIL_TOLD = "until [ -e /tmp/done ]; do sleep 0.2; done"
 PATIENCE = 180
 
 

@@ -3,15 +3,28 @@ import json
 import pytest
 import yaml
 
-from e2e.kubectl import IMAGE, ROOT, apply, cluster, container, get, items, kubectl, leftovers, status, submit, wait
+from e2e.kubectl import (
+    HOME,
+    IMAGE,
+    ROOT,
+    UNTIL_TOLD,
+    apply,
+    cluster,
+    container,
+    get,
+    items,
+    kubectl,
+    leftovers,
+    status,
+    submit,
+    wait,
+)
 from kubeyarn.kube.installation import FIELD_MANAGER
 from tests.support import manifests
 from tests.support.manifests import group
 
-HOME = ("-n", "kubeyarn-system")
 OPERATOR = "system:serviceaccount:kubeyarn-system:kubeyarn"
 MASTER = "system:serviceaccount:default:kubeyarn-master"
-UNTIL_TOLD = ("sh", "-c", "until [ -e /tmp/done ]; do sleep 0.2; done")
 
 
 def helm(*arguments, **options):
@@ -96,7 +109,7 @@ def test_chart_grants_no_more_than_is_needed():
 
 
 def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
-    submit("app", groups=[group(*UNTIL_TOLD)])
+    submit("app", groups=[group("sh", "-c", UNTIL_TOLD)])
     before = container("app", state="RUNNING")
     outdate_the_queue_crd()
     try:
@@ -110,7 +123,7 @@ def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
 
 def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
     for name in ("deleted", "kept"):
-        submit(name, groups=[group(*UNTIL_TOLD)])
+        submit(name, groups=[group("sh", "-c", UNTIL_TOLD)])
     kept = container("kept", state="RUNNING")
     container("deleted", state="RUNNING")
     try:
@@ -133,7 +146,7 @@ def test_chart_serves_several_namespaces_and_one_that_is_deleted_disturbs_no_oth
     kubectl("create", "namespace", "doomed")
     try:
         cluster("install", "--set", "namespaces={default,doomed}")
-        spec = {"image": IMAGE, "groups": [group(*UNTIL_TOLD, count=2)]}
+        spec = {"image": IMAGE, "groups": [group("sh", "-c", UNTIL_TOLD, count=2)]}
         apply(manifests.resource("YarnApplication", "app", spec, namespace="doomed"))
         kubectl("-n", "doomed", "wait", "--for=condition=Running", "yapp/app", "--timeout=180s")
         kubectl("delete", "namespace", "doomed", "--timeout=180s")

@@ -1,51 +1,34 @@
 """The Hadoop door on kind, with the example master and no JVM."""
 
-import contextlib
 import re
-import subprocess
 
-from e2e.kubectl import ROOT, container, containers, items, kubectl, logs, status, submit, wait
+from e2e.kubectl import container, containers, items, kubectl, logs, status, submit, wait
+from e2e.shell_job import submitted
 from tests.support.manifests import launch, queue
 from tests.support.waiting import says
 
-HOME = ("-n", "kubeyarn-system")
 # Notes each start, and ends when told to. The second line shows that the agent's token is out of reach.
 WORK = "echo began as $$; ls /kubeyarn; until [ -e /tmp/done ]; do sleep 0.2; done"
 
 
-@contextlib.contextmanager
-def running(*command, **options):
-    with subprocess.Popen(
-        [ROOT / "e2e/cluster", "exec", *command], stdout=subprocess.PIPE, text=True, **options
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 def test_hadoop_master_submitted_through_a_port_forward_adopts_its_containers_when_killed(tmp_path):
-    with running("kubectl", *HOME, "port-forward", "service/kubeyarn", ":8032") as forward:
-        port = re.search(r"127\.0\.0\.1:(\d+)", forward.stdout.readline())[1]
-        script = f'eval "$(kubeyarn env {tmp_path} --forward {port})" && exec python examples/shell/submit.py "$0"'
-        with running("sh", "-c", script, WORK, cwd=ROOT) as client:
-            name = client.stdout.readline().split()[1].replace("_", "-")
-            status(f"yapp/{name}", state="RUNNING", containers={"running": 3})
-            live = containers(name, state="RUNNING")
-            [first] = [each["status"] for each in live if each["spec"].get("master")]
-            workers = [each["status"] for each in live if "grant" in each["spec"]]
-            held = wait(lambda: len(found := re.findall("allocated (.*)", logs(first["pod"]))) == 2 and found)
-            assert sorted(held) == sorted(f"{each['containerId']} on {each['nodeId']} with 64 MB" for each in workers)
+    with submitted(tmp_path, WORK) as (name, client):
+        status(f"yapp/{name}", state="RUNNING", containers={"running": 3})
+        live = containers(name, state="RUNNING")
+        [first] = [each["status"] for each in live if each["spec"].get("master")]
+        workers = [each["status"] for each in live if "grant" in each["spec"]]
+        held = wait(lambda: len(found := re.findall("allocated (.*)", logs(first["pod"]))) == 2 and found)
+        assert sorted(held) == sorted(f"{each['containerId']} on {each['nodeId']} with 64 MB" for each in workers)
 
-            kill = "for p in /proc/[0-9]*; do if [ $(cat $p/comm) = python3 ]; then kill -KILL ${p#/proc/}; fi; done"
-            kubectl("exec", first["pod"], "--", "sh", "-c", kill, check=False)
-            status(f"yapp/{name}", state="RUNNING", attempt=2, diagnostics=says("exit status 137"))
-            second = container(name, attempt=2, state="RUNNING")
-            wait(lambda: sorted(re.findall("adopted (.*)", logs(second["pod"]))) == sorted(held))
+        kill = "for p in /proc/[0-9]*; do if [ $(cat $p/comm) = python3 ]; then kill -KILL ${p#/proc/}; fi; done"
+        kubectl("exec", first["pod"], "--", "sh", "-c", kill, check=False)
+        status(f"yapp/{name}", state="RUNNING", attempt=2, diagnostics=says("exit status 137"))
+        second = container(name, attempt=2, state="RUNNING")
+        wait(lambda: sorted(re.findall("adopted (.*)", logs(second["pod"]))) == sorted(held))
 
-            for each in workers:
-                kubectl("exec", each["pod"], "--", "touch", "/tmp/done", check=False)  # The container may end first.
-            assert client.stdout.read().split() == ["FINISHED", "SUCCEEDED"]
+        for each in workers:
+            kubectl("exec", each["pod"], "--", "touch", "/tmp/done", check=False)  # The container may end first.
+        assert client.stdout.read().split() == ["FINISHED", "SUCCEEDED"]
     status(f"yapp/{name}", containers={"succeeded": 3, "failed": 1, "aborted": 0})
     for each in workers:
         assert re.fullmatch(r"began as \d+\ncontrol\ndata\n", logs(each["pod"]))

@@ -5,10 +5,9 @@ import json
 import pytest
 
 from e2e import estate
-from e2e.kubectl import IMAGE, apply, cluster, container, containers, get, kubectl, status, submit, wait
+from e2e.kubectl import HOME, IMAGE, apply, cluster, container, containers, get, kubectl, status, submit, wait
 from tests.support.manifests import application, group, launch
 
-HOME = ("-n", "kubeyarn-system")
 HOG = "import os; print('last words', file=open(os.environ['LOG_DIRS'] + '/gc.log', 'w'), flush=True); b'x' * 2**30"
 
 

@@ -6,12 +6,11 @@ from collections import Counter
 import pytest
 
 from e2e import estate
-from e2e.kubectl import containers, items, kubectl, status, wait
+from e2e.kubectl import HOME, containers, items, kubectl, status, wait
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 
 EXAMPLES = "hadoop org.apache.hadoop.examples.ExampleDriver"
-HOME = ("-n", "kubeyarn-system")
 
 
 def kept():

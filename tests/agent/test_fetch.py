@@ -17,6 +17,7 @@ from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.fetch import fetch
 from kubeyarn.client import Launch, LocalResource
 from kubeyarn.hadoop import site
+from kubeyarn.hadoop.protocols import NESTED
 
 
 class Pod:
@@ -190,3 +191,40 @@ def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatc
     settings |= {"access.key": "unused", "secret.key": "unused"}  # Nothing is sent.
     site.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
     assert s3._store("bucket", Configuration(pod.mounts, Path("/shared"))).config.get("region") == region
+
+
+def claiming(pod, name):
+    """An archive whose headers promise more than is allowed. Unpacking it as told would fill the disk or the memory."""
+    if name == "huge.tar":
+        header = tarfile.TarInfo("file")
+        header.size = 65 * 2**30
+        (pod.shared / name).write_bytes(header.tobuf(tarfile.GNU_FORMAT) + bytes(2**16))
+    elif name == "huge.zip":
+        with zipfile.ZipFile(pod.shared / name, "w") as archive:
+            archive.writestr("file", "")
+            archive.filelist[0].file_size = 65 * 2**30
+    else:
+        with zipfile.ZipFile(pod.shared / name, "w") as archive:
+            archive.writestr("file", "")
+            archive.filelist *= 1_000_001
+    return pod.resource(name, "ARCHIVE")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("huge.tar", "64 GiB"), ("huge.zip", "64 GiB"), ("many.zip", "1000000 entries")]
+)
+def test_an_archive_past_a_limit_is_refused_within_an_agents_memory(pod, name, words):
+    launch = Launch("true", resources={"link": claiming(pod, name)}).to_message()
+    command = ["prlimit", f"--data={96 * 2**20}", "--cpu=10", sys.executable, "-m", "kubeyarn.agent.fetch"]
+    done = subprocess.run([*command, pod.cache, pod.mounts], input=launch.SerializeToString(), capture_output=True)
+    assert done.returncode == 1 and f"more than {words}" in done.stderr.decode()
+
+
+def test_a_mount_inside_another_is_found_where_it_was_put_aside(pod, monkeypatch):
+    monkeypatch.setenv(NESTED, '{"/shared/inner": "/kubeyarn/0"}')
+    for folder, text in ((pod.shared / "inner", "covered"), (pod.mounts / "kubeyarn/0", "mounted")):
+        folder.mkdir(parents=True)
+        (folder / "file").write_text(text)
+    (pod.shared / "link").symlink_to("inner/../inner/file")
+    changed = (pod.mounts / "kubeyarn/0/file").stat().st_mtime_ns // 10**6
+    assert pod.fetch(replace(pod.resource("link"), timestamp=changed)).read_text() == "mounted"

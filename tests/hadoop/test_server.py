@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import functools
 import random
+import time
 
 import pytest
 
-from kubeyarn.hadoop import errors, frames, protocols, server, tokens
+from kubeyarn.hadoop import errors, frames, peers, protocols, server, tokens
 from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl
@@ -19,6 +20,8 @@ ECHO = protocols.Method(protocols.CLIENT, "echo", calls.ProfileRequest, calls.Pr
 SASL = frames.preamble(frames.SASL)
 NEGOTIATE = frames.frame(frames.call_header(frames.SASL_ID, b""), Sasl(state=Sasl.SASL_NEGOTIATE))
 CONTEXT = frames.frame(frames.call_header(frames.CONTEXT_ID, b""), ConnectionContext())
+METHOD = MethodHeader(method_name="echo", declaring_class_protocol_name=protocols.CLIENT, client_protocol_version=1)
+CALL = frames.frame(frames.call_header(1, bytes(16)), METHOD, calls.ProfileRequest(profile="text"))
 
 
 async def echo(identifier, request):
@@ -120,13 +123,60 @@ async def test_many_calls_at_once_each_get_their_own_answer():
 
 async def test_damaged_calls_never_fault_the_server(caplog):
     chance = random.Random(9)
-    method = MethodHeader(method_name="echo", declaring_class_protocol_name=protocols.CLIENT, client_protocol_version=1)
-    good = frames.frame(frames.call_header(1, bytes(16)), method, calls.ProfileRequest(profile="text"))
     async with served() as address:
         for _ in range(200):
             async with Channel(address, TOKEN) as channel:
                 await channel.call(ECHO, calls.ProfileRequest())
-                at = chance.randrange(len(good))
-                channel._connection.writer.write(good[:at] + chance.randbytes(2) + good[at + chance.randrange(3) :])
+                at = chance.randrange(len(CALL))
+                channel._connection.writer.write(CALL[:at] + chance.randbytes(2) + CALL[at + chance.randrange(3) :])
                 await asyncio.sleep(0.001)
     assert caplog.text == ""
+
+
+async def test_a_flood_of_costly_calls_does_not_go_before_another_peers_one():
+    """Each call takes more than a peer's slice, so the order of the answers does not depend on the machine's speed."""
+    order, flooding = [], asyncio.Event()
+
+    async def costly(identifier, request):
+        order.append(request.profile)
+        flooding.set()
+        time.sleep(peers.SLICE_SECONDS * 1.1)  # noqa: ASYNC251 (it stands for work)
+        return request
+
+    serving = Server(functools.partial(tokens.password, KEY))
+    serving.offer(ECHO, costly)
+    async with serving.listening("127.0.0.1", 0) as port, contextlib.AsyncExitStack() as stack:
+        bystander = await stack.enter_async_context(Channel(("127.0.0.1", port), TOKEN))
+        await bystander._connect(protocols.CLIENT)
+        writers = []
+        for _ in range(20):
+            reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=("127.0.0.2", 0))
+            stack.callback(writer.transport.abort)
+            await bystander._greet(reader, writer, protocols.CLIENT)
+            writers.append(writer)
+        for writer in writers:
+            writer.write(CALL * server.MAX_CALLS_IN_FLIGHT)
+        await flooding.wait()
+        await bystander.call(ECHO, calls.ProfileRequest(profile="bystander"))
+    assert order.index("bystander") < 20  # Of 320.
+
+
+async def test_answers_that_are_never_fetched_are_kept_only_up_to_the_limit():
+    calls_taken = asyncio.Queue()
+
+    async def large(identifier, request):
+        calls_taken.put_nowait(request)
+        return calls.ProfileRequest(profile="x" * 2**23)
+
+    serving = Server(functools.partial(tokens.password, KEY))
+    serving.offer(ECHO, large)
+    async with serving.listening("127.0.0.1", 0) as port, Channel(("127.0.0.1", port), TOKEN) as channel:
+        transport = (await channel._connect(protocols.CLIENT)).writer.transport
+        transport.pause_reading()
+        answers = asyncio.gather(*(channel.call(ECHO, ECHO.request()) for _ in range(16)), return_exceptions=True)
+        for _ in range(16):
+            await calls_taken.get()
+        transport.resume_reading()
+        refused = [each for each in await answers if isinstance(each, errors.Retriable)]
+        assert len(refused) >= 11 and "at most 32 MiB" in str(refused[0])
+        assert (await channel.call(ECHO, ECHO.request())).profile

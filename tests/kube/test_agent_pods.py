@@ -133,3 +133,14 @@ def test_a_sidecar_is_stopped_first():
 def test_an_agent_that_cannot_start_or_dies_is_the_cause():
     assert 'image "agent" cannot be pulled' in read(RUNNING, {"waiting": {"reason": "ErrImagePull"}}).obstacle
     assert [read(RUNNING, exited(137), started).ending.exit_status for started in (True, False)] == [-100, -1000]
+
+
+def test_the_agents_copy_of_a_mount_never_lies_inside_another_where_a_link_could_lead_it_away():
+    _, agent = built(
+        {"volumeMounts": [{"name": "inner", "mountPath": "/a/$(x)/"}, {"name": "outer", "mountPath": "/a"}]}
+    )
+    assert (mounts(agent)["inner"][0], mounts(agent)["outer"][0]) == (
+        "/kubeyarn/mounts/kubeyarn/0",
+        "/kubeyarn/mounts/a",
+    )
+    assert {"name": "KUBEYARN_NESTED_MOUNTS", "value": '{"/a/$$(x)": "/kubeyarn/0"}'} in agent["env"]

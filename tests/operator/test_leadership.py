@@ -1,10 +1,13 @@
 import signal
 import threading
+from collections import Counter
 
 import pytest
 
+from tests.support.control_plane import free_port
 from tests.support.manifests import group
 from tests.support.waiting import until
+from tests.support.web_site import call
 
 
 @pytest.fixture
@@ -67,3 +70,43 @@ def test_ids_do_not_repeat_even_if_the_epoch_is_lost(site):
     site.operator.restart()
     site.request("second", "exit", "0")
     assert site.container("second", exitStatus=0)["containerId"].startswith("container_e02_")
+
+
+@pytest.mark.parametrize("status", [429, 500])
+def test_a_start_waits_out_an_api_server_that_refuses_each_request_once(idle_hadoop, status):
+    tries = Counter()
+
+    def refuse(method, path):
+        tries[method, path] += 1
+        return tries[method, path] == 1 and status
+
+    idle_hadoop.proxy.before = refuse
+    idle_hadoop.operator.start()
+    assert idle_hadoop.operator.log.count("Waiting for the API server") >= 5
+
+
+def test_admission_that_is_still_starting_fails_no_container(site):
+    refusals = iter([403] * 3)
+    site.proxy.message = 'pods "any" is forbidden: not yet ready to handle request'
+    site.proxy.before = lambda method, path: method == "POST" and path.endswith("/pods") and next(refusals, None)
+    site.submit(groups=[group("exit", "0")])
+    site.application(finalStatus="SUCCEEDED", containers={"succeeded": 1, "failed": 0})
+    assert next(refusals, None) is None
+
+
+def test_a_standby_takes_the_services_label_from_one_that_cannot_give_it_up(idle_site, successor):
+    site, home = idle_site, idle_site.api.within(idle_site.home)
+    first, second = f"{site.name}-first", f"{site.name}-second"
+    site.api.create({"kind": "Namespace", "metadata": {"name": site.home}})
+    for name in (first, second):
+        home.create({"kind": "Pod", "metadata": {"name": name}, "spec": {"containers": [{"name": "a", "image": "a"}]}})
+
+    def serving():
+        return [each["metadata"]["name"] for each in home.list("Pod", "kubeyarn.io/serving=true")]
+
+    site.operator.start("--standby", leaseSeconds=3)
+    successor.spawn("--standby", f"--port={(port := free_port())}")
+    until(lambda: "Waiting for the Lease" in successor.log and serving() == [first])
+    assert call("GET", f"http://127.0.0.1:{port}/readyz").ok
+    site.operator.kill()
+    until(lambda: serving() == [second])

@@ -4,7 +4,7 @@ import asyncio
 import signal
 from pathlib import Path
 
-from kubeyarn.client import ApplicationId, Submission
+from kubeyarn.client import Launch, Submission
 from kubeyarn.hadoop import tokens
 from tests.support.java import java
 from tests.support.manifests import group
@@ -39,17 +39,20 @@ def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_a
         assert "(deleted)" in viewer.browse(f"/cluster/app/{identity}/logs").text
 
 
-async def test_whoever_submits_under_a_deleted_id_does_not_get_its_logs(web):
+async def test_whoever_submits_under_a_deleted_id_neither_gets_its_logs_nor_hides_them(web):
+    owner, thief = User(web, "owner", "create"), User(web, "thief", "create")
     with web.keeping_logs():
-        web.submit(groups=[group("echo", "secret")])
-        identity = web.application(finalStatus="SUCCEEDED")["applicationId"]
-        web.api.delete("YarnApplication", "app")
+        async with web.client(owner.environment) as yarn:
+            identity = await yarn.submit(Submission("job", Launch("echo secret"), queue=web.name, max_attempts=1))
+            await yarn.wait(identity)
+        web.api.delete("YarnApplication", web.resource_of(identity))
         web.wait_until_empty()
-        until(lambda: list(web.store.rglob("console")))
-        thief = User(web, "thief", "create")
+        comes_to(owner, identity, {(1, "console"): b"secret\n"})
+        web.operator.restart()
         async with web.client(thief.environment) as yarn:
-            await yarn.submit(Submission("again", queue=web.name), ApplicationId.parse(identity))
+            await yarn.submit(Submission("again", queue=web.name), identity)
         assert thief.get(f"/ws/v1/kubeyarn/apps/{identity}/logs").json()["files"] == []
+        assert owner.logs(identity) == {(1, "console"): b"secret\n"}
 
 
 def test_a_store_that_is_away_or_hangs_holds_up_nothing_and_catches_up(web):

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.support.api import Refused
+from tests.support.control_plane import ROOT
 from tests.support.manifests import application, container, group, launch, queue
 
 _numbers = itertools.count()
@@ -134,3 +135,9 @@ def test_an_immutable_field_cannot_change(plane, body, path, value, field):
 )
 def test_a_mutable_field_can(plane, path, value):
     assert change(plane, GROUPS, path, value)["metadata"]["generation"] == 2
+
+
+def test_this_suite_runs_on_the_oldest_kubernetes_that_is_claimed(plane):
+    version = "{major}.{minor}".format(**plane.api.call("GET", "/version"))
+    assert f"Needs Kubernetes {version} or later" in (ROOT / "README.md").read_text()
+    assert f'kubeVersion: ">={version}.0-0"' in (ROOT / "charts/kubeyarn/Chart.yaml").read_text()

@@ -49,6 +49,7 @@ class ControlPlane:
         self.folder = folder
         self.port = free_port()
         self.server = f"https://127.0.0.1:{self.port}"
+        self.etcd = f"http://127.0.0.1:{free_port()}"
         self.token = secrets.token_hex()
         self.authority = folder / "apiserver.crt"
         self.kubeconfig = write_kubeconfig(folder / "kubeconfig", self.server, self.token, self.authority)
@@ -56,7 +57,7 @@ class ControlPlane:
 
     @contextlib.contextmanager
     def running(self):
-        folder, etcd = self.folder, f"http://127.0.0.1:{free_port()}"
+        folder, etcd = self.folder, self.etcd
         (folder / "tokens").write_text(f"{self.token},admin,admin,system:masters\n")
         subprocess.run(["openssl", "genrsa", "-out", folder / "accounts.key", "2048"], check=True, capture_output=True)
         with contextlib.ExitStack() as stack:

@@ -19,6 +19,7 @@ class Proxy:
         self.writes = []
         # Called with (method, path). May give a status to answer with instead.
         self.before = lambda method, path: 0
+        self.message = "injected"
         # Called once a write has been answered, while no other is under way. If true, the answer is lost.
         self.after_write = lambda method, path: False
         # Called with a watch's path for each chunk. If true, the chunk is swallowed.
@@ -66,7 +67,7 @@ class Proxy:
     async def _handle(self, request):
         body = await request.read()
         if status := self.before(request.method, request.path):
-            return web.json_response({"kind": "Status", "code": status, "message": "injected"}, status=status)
+            return web.json_response({"kind": "Status", "code": status, "message": self.message}, status=status)
         if self.run_of and request.path.endswith("/log"):
             return await self._log(request)
         if request.method == "GET" or "/leases" in request.path:

@@ -15,8 +15,10 @@ _numbers = itertools.count()
 
 
 class Site:
+    name = ""
+
     def __init__(self, plane, folder):
-        self.name = f"site-{next(_numbers)}"
+        self.name = self.name or f"site-{next(_numbers)}"
         self.home = f"{self.name}-home"
         self.plane, self.folder = plane, folder
         self.api = plane.api.within(self.name)

@@ -56,7 +56,7 @@ def may_pass(error: Exception) -> bool:
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:
     """For a start. An API server that is itself starting answers 429 until its caches are filled."""
     clock = asyncio.get_running_loop().time
-    deadline = clock() + PATIENCE_SECONDS
+    deadline, pause = clock() + PATIENCE_SECONDS, 0.1
     while True:
         try:
             return await step()
@@ -64,7 +64,7 @@ async def patiently(step: Callable[[], Awaitable[T]]) -> T:
             if not may_pass(error) or clock() > deadline:
                 raise
             log.warning("Waiting for the API server: %r", error)
-        await asyncio.sleep(random.uniform(0.5, 1.5))
+        await asyncio.sleep((pause := min(2 * pause, 2)) * random.uniform(0.5, 1))
 
 
 async def _raise_for(response: aiohttp.ClientResponse) -> None:

@@ -12,6 +12,7 @@ from kubeyarn.api.values import INT32_MAX, MAX_ACL, Size
 from kubeyarn.core import entry
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.issuer import MAX_UNUSED
 from kubeyarn.core.nodes import DEFAULT_RACK
 from kubeyarn.core.placement import is_rack
 from kubeyarn.core.queues import DEFAULT
@@ -54,7 +55,8 @@ class Submitting:
                 raise AccessDenied(f"User {caller.user} cannot submit: {NARROW}")
             if not (known.profile.user == caller.user if known else cluster.ids.is_for(identity, caller.user)):
                 raise YarnError(
-                    f"{identity} was not given out to {caller.user}, or is used up; get an id from getNewApplication"
+                    f"{identity} was not given out to {caller.user}, is used up, or is not among their last "
+                    f"{MAX_UNUSED} unused ids; get an id from getNewApplication"
                 )
             if known is None:  # APP-4
                 asked = context.queue.strip() or DEFAULT
@@ -86,9 +88,8 @@ class Submitting:
             if await self._callers.may_submit(caller, namespace):
                 return namespace
         why = f'that needs the right to create yarnapplications in namespace "{choices[0]}"'
-        raise AccessDenied(
-            f'User {caller.user} cannot submit to queue "{queue[:253]}": ' + (NARROW if caller.master_of else why)
-        )
+        why = NARROW if caller.master_of else why
+        raise AccessDenied(f'User {caller.user} cannot submit to queue "{queue[:253]}": {why}')
 
     def _spec(self, caller: Caller, context: SubmissionContext, queue: str) -> api.ApplicationSpec:
         _check(context)

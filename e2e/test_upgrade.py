@@ -1,0 +1,53 @@
+"""From an earlier commit to this checkout, under running work. FROM names the commit; it must be in this clone."""
+
+import os
+import subprocess
+
+import pytest
+
+from e2e.kubectl import HOME, ROOT, UNTIL_TOLD, cluster, container, containers, get, items, kubectl, status, submit
+from e2e.shell_job import submitted
+from tests.support.manifests import group, queue
+
+RELEASED = "abc4ad7"
+
+
+def install(commit, folder):
+    """As its own `make up` would, on a cluster that has never had kubeyarn."""
+    cluster("exec", "helm", "uninstall", "kubeyarn", *HOME, "--timeout=3m")
+    kubectl("delete", "-f", "crds")
+    kubectl(*HOME, "delete", "secret/kubeyarn-keys", "configmap/kubeyarn-epoch")
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    subprocess.run([folder / "e2e/cluster", "up"], check=True)
+
+
+def operators_image():
+    [pod] = items(*HOME, "pods", "-l", "app.kubernetes.io/component=operator")
+    return pod["status"]["containerStatuses"][0]["imageID"]
+
+
+@pytest.mark.long
+def test_work_that_an_earlier_commit_started_finishes_after_an_upgrade(tmp_path, temporary):
+    (earlier := tmp_path / "earlier").mkdir()
+    try:
+        install(os.environ.get("FROM") or RELEASED, earlier)
+        temporary(queue("one", maximum={"memory": "64Mi"}))
+        submit("ended", groups=[group("echo", "kept through the upgrade")])
+        submit("members", queue="one", groups=[group("sh", "-c", f"[ $KUBEYARN_INDEX = 1 ] || {UNTIL_TOLD}", count=2)])
+        ended, member = status("yapp/ended", finalStatus="SUCCEEDED"), container("members", state="RUNNING")
+        with submitted(tmp_path / "conf", UNTIL_TOLD) as (name, _):
+            status(f"yapp/{name}", state="RUNNING", containers={"running": 3})
+        workers = [each["status"] for each in containers(name, state="RUNNING") if "grant" in each["spec"]]
+        kubectl("delete", "yapp/ended")
+        old_image = operators_image()
+    finally:
+        cluster("up")
+    assert operators_image() != old_image
+
+    for each in (member, *workers):
+        assert get("pod", each["pod"])["metadata"]["uid"] == each["podUid"]
+        kubectl("exec", each["pod"], "--", "touch", "/tmp/done", check=False)
+    status("yapp/members", finalStatus="SUCCEEDED", containers={"succeeded": 2, "failed": 0, "aborted": 0})
+    status(f"yapp/{name}", finalStatus="SUCCEEDED", attempt=1, containers={"succeeded": 3, "failed": 0, "aborted": 0})
+    assert "kept through the upgrade" in cluster("exec", "kubeyarn", "logs", ended["applicationId"]).stdout

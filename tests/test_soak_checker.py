@@ -1,0 +1,64 @@
+"""The soak's checker passes a sound run, and finds each fault that is planted in it."""
+
+import pytest
+
+from soak.checker import Evidence, violations
+
+MEMBER, WORKER = "container_e01_7_0001_01_000001", "container_e01_7_0002_01_000002"
+
+
+def application(name, number, **spec):
+    status = {"applicationId": f"application_7_000{number}", "finalStatus": "SUCCEEDED", "containers": {"succeeded": 1}}
+    return {"metadata": {"name": name}, "spec": spec, "status": status}
+
+
+def container(identity, name, **spec):
+    return {
+        "spec": {"application": name, **spec},
+        "status": {"containerId": identity, "state": "COMPLETE", "exitStatus": 0},
+    }
+
+
+def sound():
+    journal = [
+        {"what": "began", "container": MEMBER},
+        {"what": "exited", "container": MEMBER, "index": "0", "code": "0"},
+        {"what": "held", "container": WORKER},
+        {"what": "began", "container": WORKER},
+        {"what": "exited", "container": WORKER, "index": "none", "code": "0"},
+        {"what": "heard", "container": WORKER, "status": 0},
+        {"what": "followed", "name": "rpc", "outcome": "SUCCEEDED"},
+    ]
+    applications = [application("groups", 1, groups=[{"count": 1}]), application("rpc", 2)]
+    containers = [container(MEMBER, "groups", member={"index": 0}), container(WORKER, "rpc")]
+    ordered = {"groups": False, "rpc": True}
+    return Evidence(journal, ordered, applications, containers, {MEMBER: ["uid"]}, {"queue": 64}, {"queue": 64})
+
+
+def test_a_sound_run_has_no_violation():
+    assert violations(sound()) == []
+
+
+@pytest.mark.parametrize(
+    ("plant", "words"),
+    [
+        (lambda run: run.journal.append(run.journal[0]), "ran 2 times"),
+        (lambda run: run.pods_by_container[MEMBER].append("other"), "had 2 pods"),
+        (lambda run: run.containers.append(run.containers[0]), "succeeded twice"),
+        (lambda run: run.containers[0]["status"].update(state="RUNNING"), "has no stored ending"),
+        (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
+        (lambda run: run.journal.pop(5), "its master heard nothing"),
+        (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master heard [-100, 0]"),
+        (lambda run: run.applications[0]["status"]["containers"].update(aborted=1), "counts 2 endings of 1"),
+        (lambda run: run.journal.append({"what": "obeyed", "application": "rpc", "attempt": 2}), "obeyed an attempt"),
+        (lambda run: run.peaks.update(queue=65), "past its maximum"),
+        (lambda run: run.applications[1]["status"].update(finalStatus="UNDEFINED"), "has not succeeded"),
+        (lambda run: run.applications.pop(), "rpc is missing"),
+        (lambda run: run.journal[6].update(outcome="Unreachable"), "the client of rpc got Unreachable"),
+        (lambda run: run.applications[0]["spec"]["groups"][0].update(count=2), "members [1] never did"),
+        (lambda run: run.leftovers.append("pod/one"), "pod/one is left"),
+    ],
+)
+def test_a_planted_fault_is_found(plant, words):
+    plant(run := sound())
+    assert [each for each in violations(run) if words in each]
