@@ -170,13 +170,17 @@ async def test_answers_that_are_never_fetched_are_kept_only_up_to_the_limit():
 
     serving = Server(functools.partial(tokens.password, KEY))
     serving.offer(ECHO, large)
-    async with serving.listening("127.0.0.1", 0) as port, Channel(("127.0.0.1", port), TOKEN) as channel:
-        transport = (await channel._connect(protocols.CLIENT)).writer.transport
-        transport.pause_reading()
-        answers = asyncio.gather(*(channel.call(ECHO, ECHO.request()) for _ in range(16)), return_exceptions=True)
-        for _ in range(16):
+    async with serving.listening("127.0.0.1", 0) as port, contextlib.AsyncExitStack() as stack:
+        channels = [await stack.enter_async_context(Channel(("127.0.0.1", port), TOKEN)) for _ in range(16)]
+        transports = [(await each._connect(protocols.CLIENT)).writer.transport for each in channels]
+        for transport in transports:
+            transport.pause_reading()
+        answers = asyncio.gather(*(each.call(ECHO, ECHO.request()) for each in channels), return_exceptions=True)
+        for _ in range(peers.MAX_HELD_MIB // 8):
             await calls_taken.get()
-        transport.resume_reading()
-        refused = [each for each in await answers if isinstance(each, errors.Retriable)]
-        assert len(refused) >= 11 and "at most 32 MiB" in str(refused[0])
-        assert (await channel.call(ECHO, ECHO.request())).profile
+        with pytest.raises(errors.Retriable, match="at most 32 MiB"):
+            await (await stack.enter_async_context(Channel(("127.0.0.1", port), TOKEN))).call(ECHO, ECHO.request())
+        for transport in transports:
+            transport.resume_reading()
+        assert any(isinstance(each, errors.Retriable) for each in await answers)
+        assert (await channels[0].call(ECHO, ECHO.request())).profile

@@ -103,7 +103,7 @@ async def tries(yarn):
         "read its own logs": f"{web}/ws/v1/kubeyarn/apps/{own}/logs",
         "read logs": f"{web}/ws/v1/kubeyarn/apps/{APPLICATION}/logs",
         "read a log": f"{web}/ws/v1/kubeyarn/apps/{APPLICATION}/logs/{THEIRS['running'][0]}/stdout",
-        "read the log store": f"http://kubeyarn-logs.kubeyarn-system.svc:8042/logs/{APPLICATION}/",
+        "read the log store": f"http://kubeyarn-logs.kubeyarn-system.svc:8042/logs/{APPLICATION}",
         "see its page": f"{web}/proxy/{APPLICATION}/",
     }
     return got | {name: http(url, client.caller) for name, url in over_http.items()}
