@@ -3,7 +3,7 @@ BIN := .venv/bin
 VENV := .venv/installed
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak bench stored generate lock
+.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak fuzz bench stored generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -61,6 +61,9 @@ bench: up ## Measure against baselines on kind and write build/bench.json (K=PAT
 stored: $(VENV) unit-tools ## Keep what this commit stores, for later versions to open (NAME=FOLDER under tests/stored)
 	$(BIN)/python -m tests.support.stored '$(NAME)'
 
+fuzz: $(VENV) .venv/fuzz-installed ## Fuzz the parsers into build/fuzz/ (K=WORD selects; SECONDS=300 for each; JOBS=1 at a time)
+	@$(BIN)/python -m fuzz '$(K)' --seconds $(or $(SECONDS),300) --jobs $(or $(JOBS),1)
+
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.generate
 
@@ -69,10 +72,15 @@ lock: ## Rewrite requirements/ from pyproject.toml (needs uv)
 	$(LOCK) pyproject.toml --group dev -o requirements/dev.txt
 	$(LOCK) pyproject.toml -c requirements/dev.txt --no-annotate -o requirements/operator.txt
 	$(LOCK) --group build -c requirements/dev.txt --no-annotate -o requirements/build.txt
+	$(LOCK) --group fuzz -c requirements/dev.txt --no-annotate -o requirements/fuzz.txt
 
 $(VENV): pyproject.toml requirements/dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kubeyarn needs Python 3.11 or later: set PYTHON")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -r requirements/dev.txt
 	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+	@touch $@
+
+.venv/fuzz-installed: requirements/fuzz.txt | $(VENV)
+	$(BIN)/pip install -q --require-hashes -r requirements/fuzz.txt
 	@touch $@
