@@ -18,9 +18,11 @@ Id = TypeVar("Id", ApplicationId, ContainerId, NodeId)
 def run(data: bytes) -> None:
     text = data.decode(errors="replace")
     if application := _parsed(ApplicationId.parse, text):
-        assert convert.application_id(convert.from_application_id(application)) == application
+        with suppress(Malformed):
+            assert convert.application_id(convert.from_application_id(application)) == application
     if container := _parsed(ContainerId.parse, text):
-        assert convert.container_id(convert.from_container_id(container)) == container
+        with suppress(Malformed):
+            assert convert.container_id(convert.from_container_id(container)) == container
     if node := _parsed(NodeId.parse, text):
         assert convert.from_node_id(node).port == node.port
     with suppress(Malformed):

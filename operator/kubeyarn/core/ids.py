@@ -73,7 +73,10 @@ class NodeId:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        host, _, port = text.rpartition(":")
+        host, colon, port = text.rpartition(":")
+        # Any port that a message can hold, since what an agent says is stored as text and must be read again.
+        if not (colon and re.fullmatch("-?[0-9]{1,10}", port) and -(2**31) <= int(port) < 2**31):
+            raise ValueError(f"{text!r} is not a node id, which is HOST:PORT")
         return cls(host, int(port))
 
 

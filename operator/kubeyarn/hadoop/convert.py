@@ -7,7 +7,7 @@ from kubeyarn.core import ids
 from kubeyarn.core.acls import Access, Acls
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import ApplicationState, AttemptState, ContainerState, FinalStatus, NodeState
-from kubeyarn.hadoop.errors import InvalidResourceRequest, YarnError
+from kubeyarn.hadoop.errors import InvalidResourceRequest, Malformed, YarnError
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure
 
@@ -52,16 +52,30 @@ def container_id(message: records.ContainerId) -> ids.ContainerId:
     return ids.ContainerId(attempt_id(message.app_attempt_id), *divmod(message.id, 1 << ids.NUMBER_BITS))
 
 
+def _too_large(value: object) -> Malformed:
+    """An id's text has room for larger numbers than its message."""
+    return Malformed(f"{value} has a number that is too large for Hadoop's ids; check how it was copied")
+
+
 def from_application_id(value: ids.ApplicationId) -> records.ApplicationId:
-    return records.ApplicationId(id=value.sequence, cluster_timestamp=value.cluster_timestamp)
+    try:
+        return records.ApplicationId(id=value.sequence, cluster_timestamp=value.cluster_timestamp)
+    except ValueError as error:
+        raise _too_large(value) from error
 
 
 def from_attempt_id(value: ids.AttemptId) -> records.AttemptId:
-    return records.AttemptId(application_id=from_application_id(value.application), attempt_id=value.number)
+    try:
+        return records.AttemptId(application_id=from_application_id(value.application), attempt_id=value.number)
+    except ValueError as error:
+        raise _too_large(value) from error
 
 
 def from_container_id(value: ids.ContainerId) -> records.ContainerId:
-    return records.ContainerId(app_attempt_id=from_attempt_id(value.attempt), id=int(value))
+    try:
+        return records.ContainerId(app_attempt_id=from_attempt_id(value.attempt), id=int(value))
+    except ValueError as error:
+        raise _too_large(value) from error
 
 
 def from_node_id(value: ids.NodeId) -> records.NodeId:
