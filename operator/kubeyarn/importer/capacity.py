@@ -18,6 +18,7 @@ from kubeyarn.importer.drafts import Draft, Notes, Unreadable, guarantee_by_weig
 
 PREFIX = "yarn.scheduler.capacity."
 _ROUNDING = 0.05  # By how much Hadoop lets percentages pass 100.
+_LABELLED = re.compile(rf"{re.escape(PREFIX)}(.+)\.accessible-node-labels\.[^.]+\.capacity")
 _FOR_LEAVES = (
     "minimum-user-limit-percent",
     "user-limit-factor",
@@ -47,6 +48,12 @@ class _Reader:
             partial(notes.changed, how="it is given twice; as on Hadoop, the last counts, or the first that is final"),
         )
         self._left = dict(self._all)
+        self._room = site.MAX_FILE_BYTES  # For all the values, since each use of a variable is another copy.
+        self._with_labelled_room = {
+            match[1]
+            for name, text in self._all.items()
+            if (match := _LABELLED.fullmatch(name)) and re.search("[1-9]", text)
+        }
         for element in document:
             if site.tag_of(element) not in ("property", "configuration"):
                 notes.lost(f"<{site.tag_of(element)}>", "it is not a <property>")
@@ -58,7 +65,11 @@ class _Reader:
         if (text := self._left.pop(PREFIX + key, None)) is None:
             return None
         with reading(PREFIX + key, text):
-            if "${" in (text := site.expanded(text, self._all)):
+            text = site.expanded(text, self._all)
+            self._room -= len(text)
+            if self._room < 0:
+                raise ValueError(f"and with its variables filled in the file is larger than {site.MAX_FILE_SIZE}")
+            if "${" in text:
                 raise ValueError("and the file does not define that variable; write its value")
             return parse(text) if text.strip() or "acl_" in key else None
 
@@ -171,17 +182,13 @@ class _Reader:
                 self._notes.lost(PREFIX + key, f"a maximum cannot be 0, so {name} is not bounded")
         elif isinstance(given, _Weight):
             self._notes.lost(PREFIX + key, "a maximum cannot be a weight")
-        elif given == 0 and self._has_labelled_room(draft):
+        elif given == 0 and draft.path in self._with_labelled_room:
             self._notes.lost(PREFIX + key, "the queue has room under a node label, and one maximum holds for all nodes")
         elif given == 0:
             draft.spec["state"] = "STOPPED"
             self._notes.changed(PREFIX + key, "a maximum cannot be 0, so the queue is STOPPED")
         elif isinstance(given, int | float) and 0 < given < 100:
             draft.spec["maximum"] = {"percent": given}
-
-    def _has_labelled_room(self, draft: Draft) -> bool:
-        pattern = re.compile(re.escape(f"{PREFIX}{draft.path}.accessible-node-labels.") + r"[^.]+\.capacity")
-        return any(pattern.fullmatch(name) and re.search("[1-9]", text) for name, text in self._left.items())
 
     def _guarantees(self, parent: Draft) -> None:
         """Weights share what their siblings' percentages leave."""

@@ -26,10 +26,14 @@ class Notes:
         self.lines: list[str] = []
 
     def lost(self, where: str, why: str = "kubeyarn has nothing like it") -> None:
-        self.lines.append(f"not carried over: {shown(where)}: {why}")
+        self._add(f"not carried over: {shown(where)}: {why}")
 
     def changed(self, where: str, how: str) -> None:
-        self.lines.append(f"note: {shown(where)}: {how}")
+        self._add(f"note: {shown(where)}: {how}")
+
+    def _add(self, line: str) -> None:
+        """It may quote the file, and must stay one line."""
+        self.lines.append(line if line.isprintable() else repr(line)[1:-1])
 
 
 @contextmanager

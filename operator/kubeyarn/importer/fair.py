@@ -1,6 +1,7 @@
 """Reads the fair scheduler's allocation file."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 from xml.etree.ElementTree import Element
@@ -115,7 +116,7 @@ class _Reader:
                 settings.add(part)
 
     def _user(self, element: Element) -> None:
-        settings = _Settings(f"user {_name(element)}", self._notes)
+        settings = _Settings(f"user {_name(element)[:200]}", self._notes)
         for part in element:
             settings.add(part)
         if "maxRunningApps" in settings:
@@ -175,8 +176,10 @@ class _Reader:
             least = self._settings[child].noting("minResources", _size)
             if size := values.size(least) if isinstance(least, dict) else least and {"percent": least}:
                 minima[child] = size
-        total = sum((Bound.model_validate(size).to_resource() for size in minima.values()), Resource())
-        is_held = not total.excess(Bound.model_validate(parent.spec.get("guarantee", {})).to_resource())
+        total: Counter[str] = Counter()
+        for size in minima.values():
+            total.update(Bound.model_validate(size).to_resource())
+        is_held = not Resource(total).excess(Bound.model_validate(parent.spec.get("guarantee", {})).to_resource())
         is_held &= sum(size.get("percent", 0) for size in minima.values()) <= 100
         if len(minima) == len(weights) and len(set(weights.values())) == 1 and is_held:
             for child, size in minima.items():

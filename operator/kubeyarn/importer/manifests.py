@@ -13,6 +13,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.core.queues import ROOT
 from kubeyarn.core.vetting import vet
+from kubeyarn.hadoop.convert import MAX_RESOURCE_TYPES
 from kubeyarn.importer.drafts import Draft, Unreadable, shown
 
 _MAX_STEM = 240  # Leaves room for the digest in a name's 253 characters.
@@ -30,6 +31,9 @@ def text(root: Draft) -> str:
         except ValidationError as error:
             fault = error.errors()[0]
             raise Unreadable(f"the {fault['loc'][0]} of {paths[name]} cannot be held: {fault['msg']}") from error
+    # Vetting takes time by the number of queues times this.
+    if len({name for each in limits.values() for name in each.guarantee}) > MAX_RESOURCE_TYPES:
+        raise Unreadable(f"its guarantees name more than {MAX_RESOURCE_TYPES} different resources; leave some out")
     for name, (_, message) in vet(limits, {}, set())[1].items():
         raise Unreadable(f"{paths[name]} would not be taken: {message}")
     bodies = [

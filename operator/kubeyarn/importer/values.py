@@ -11,6 +11,7 @@ from kubeyarn.importer.drafts import Notes
 
 NUMBER = r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
 MAX_AMOUNT, MAX_MEGABYTES = 1_000_000, 9_999_999
+MAX_EXTENDED = 16  # As many as a YarnQueue's size holds.
 _NAMES = {"memory": MEMORY, "memory-mb": MEMORY, "vcores": VCORES}
 _GPU = "nvidia.com/gpu"
 _EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,62}")
@@ -78,6 +79,8 @@ def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[
             found[name] = int(number(text, most=2**63))
         else:
             notes.lost(where, f"Kubernetes has no resource {name[:60]!r}; add it under `extended`, with its domain")
+    if len(found.keys() - {MEMORY, VCORES}) > MAX_EXTENDED:
+        raise ValueError(f"which names more than {MAX_EXTENDED} resources besides memory and vcores; leave some out")
     return found
 
 
