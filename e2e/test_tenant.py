@@ -1,4 +1,4 @@
-"""Two tenants, each with a namespace, a queue, and the right to edit that namespace's applications."""
+"""Two tenants, each with a namespace, a queue, and Kubernetes' role `edit` there."""
 
 import json
 
@@ -11,27 +11,21 @@ from tests.support.manifests import group, launch
 from tests.support.waiting import matches, says
 
 TENANTS = "red", "blue"
-RBAC = {"apiVersion": "rbac.authorization.k8s.io/v1"}
 SIGN_IN = 'given=$(kubeyarn env /tmp/conf) && eval "$given" && exec "$@"'
 
 
-def tenant(name):
-    def binding(kind, role, **metadata):
-        subject = {"kind": "ServiceAccount", "name": "user", "namespace": name}
-        role_ref = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": role}
-        return RBAC | {
-            "kind": kind,
-            "metadata": {"name": f"tenant-{name}", **metadata},
-            "roleRef": role_ref,
-            "subjects": [subject],
-        }
+def user(name):
+    return {"kind": "ServiceAccount", "name": "user", "namespace": name}
 
+
+def tenant(name):
+    role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "edit"}
+    binding = {"metadata": {"name": "user", "namespace": name}, "roleRef": role, "subjects": [user(name)]}
     desk = {"name": "desk", "image": IMAGE, "command": ["sleep", "infinity"]}
     pod = {"serviceAccountName": "user", "terminationGracePeriodSeconds": 1, "containers": [desk]}
     return [
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "user", "namespace": name}},
-        binding("RoleBinding", "kubeyarn-edit", namespace=name),
-        binding("ClusterRoleBinding", "kubeyarn-token"),
+        {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "RoleBinding", **binding},
         manifests.queue(name, namespaces=[name], image=IMAGE),
         {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "desk", "namespace": name}, "spec": pod},
     ]
@@ -43,17 +37,15 @@ def tenants():
     try:
         apply(*(body for name in TENANTS for body in tenant(name)))
         # Without network policies, so that it is the tokens that are seen to hold.
-        cluster("install", "--set", "namespaces={default,red,blue},rpc.networkPolicies=false")
+        values = {"namespaces": ["default", *TENANTS], "rpc.tokenSubjects": list(map(user, TENANTS))}
+        flags = (f"--set-json={name}={json.dumps(value)}" for name, value in values.items())
+        cluster("install", "--set=rpc.networkPolicies=false", *flags)
         yield
     finally:
         for name in TENANTS:
             kubectl("-n", name, "delete", "yapp", "--all")
         wait(lambda: not items("ycon", "-A"))
-        kubectl(
-            "delete",
-            "--ignore-not-found",
-            *(f"{kind}{name}" for name in TENANTS for kind in ("yq/", "clusterrolebinding/tenant-")),
-        )
+        kubectl("delete", "--ignore-not-found", "yq", *TENANTS)
         cluster("install")
         kubectl("delete", "namespace", "--wait=false", *TENANTS)
 
@@ -212,7 +204,7 @@ def test_a_tenant_cannot_lead_the_agent_out_of_its_volumes_by_link_archive_or_ur
         "yq/blue",
         "--type=merge",
         "-p",
-        json.dumps({"spec": {"submissions": {"podTemplate": {"spec": spec}}, "maxMasterPercent": 100}}),
+        json.dumps({"spec": {"submissions": {"podTemplate": {"spec": spec}}, "maxMasterPercent": 90}}),
     )
     wanted = {
         ("file:///outer/inner/plain", "FILE"): "its own file",

@@ -9,7 +9,7 @@ from tests.support.control_plane import installed
 from tests.support.stored import STORED, StoredSite, restore
 from tests.support.waiting import says, until
 
-KEPT = "applicationId", "containerId", "state", "finalStatus", "exitStatus", "diagnostics", "user", "attempt", "podUid"
+KEPT = "applicationId", "containerId", "state", "finalStatus", "exitStatus", "finishTime", "user", "attempt", "podUid"
 
 
 def standing(site):
@@ -38,6 +38,7 @@ async def test_what_a_released_version_stored_is_taken_up_and_carried_on(site, v
     assert {each["metadata"]["uid"] for each in site.api.list("Pod")} == pods
     assert "in epoch 1" in site.operator.log
     site.application("members", containers={"succeeded": 1, "running": 2, "pending": 1})
+    site.application("ended", diagnostics=says("exit status was 3"))
     site.queue("small", used={"memory": "128Mi"})
     named = {each["spec"].get("applicationName"): each for each in site.api.list("YarnApplication")}
 
