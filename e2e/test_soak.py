@@ -9,4 +9,4 @@ def test_a_short_soak_breaks_no_promise_and_its_checker_finds_a_pod_that_is_made
     report = json.loads((ROOT / "build/soak-short.json").read_text())
     assert report["violations"] == []
     assert [each.split(" ", 1)[1] for each in report["plantedFaultFoundAs"]] == ["ran 2 times", "had 2 pods"]
-    assert len(report["faults"]) == 8 and report["oldAttemptsRefused"] > 0
+    assert len(report["faults"]) == 8 and report["oldAttemptsRefused"]

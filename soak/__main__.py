@@ -73,7 +73,7 @@ class Soak:
     def _evidence(self, leftovers: list[str]) -> Evidence:
         work, witness = self._work, self._witness
         pods = {container: sorted(uids) for container, uids in witness.pods_by_container.items()}
-        seen = work.ordered, work.applications, work.containers, pods, dict(witness.peaks)
+        seen = work.ordered, work.applications, work.containers, pods, dict(witness.exit_codes), dict(witness.peaks)
         return Evidence(self._journal.read(), *seen, stage.MAXIMA, leftovers)
 
     async def run(self) -> Json:
@@ -89,6 +89,8 @@ class Soak:
                 each for each in violations(self._evidence(evidence.leftovers)) if each not in violations(evidence)
             ]
             watching.cancel()
+            if not self._flags.short:
+                await self._faults.lose_a_lone_operator()
         (ROOT / "build/soak-evidence.json").write_text(json.dumps(asdict(evidence)))
         entries = Counter(each["what"] for each in evidence.journal)
         return {
@@ -99,7 +101,7 @@ class Soak:
             "applications": Counter("rpc" if is_rpc else "kubectl" for is_rpc in evidence.ordered.values()),
             "containersRun": entries["began"],
             "endings": Counter(str(each["exitStatus"]) for each in evidence.statuses().values()),
-            "oldAttemptsRefused": entries["refused"],
+            "oldAttemptsRefused": Counter(each["by"] for each in evidence.entries("refused")),
             "peakMegabytes": evidence.peaks,
             "failoverSeconds": self._faults.failovers,
             "violations": violations(evidence),
@@ -120,6 +122,8 @@ def main() -> str | None:
     print(text)
     if report["violations"] or not report["plantedFaultFoundAs"]:
         return "a promise was broken" if report["violations"] else "the checker missed the planted fault"
+    if not report["oldAttemptsRefused"]:
+        return "no old attempt was tried"
     if not flags.short and max(map(max, report["failoverSeconds"].values())) > FAILOVER_SECONDS:
         return f"a failover took more than {FAILOVER_SECONDS} s"
     return None

@@ -33,7 +33,12 @@ async def leftovers() -> list[str]:
     for name in MAXIMA:
         try:
             await stage.run(
-                "kubectl", "wait", "--for=condition=Finished", "yapp", name, f"--timeout={PATIENCE_SECONDS}s"
+                "kubectl",
+                "wait",
+                "--for=jsonpath={.status.finalStatus}=SUCCEEDED",
+                "yapp",
+                name,
+                f"--timeout={PATIENCE_SECONDS}s",
             )
         except ChildProcessError:
             found.append(f"a part of the quota of {name}")

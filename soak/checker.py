@@ -15,6 +15,7 @@ class Evidence:
     applications: list[Json]  # Each as it last was, like the containers.
     containers: list[Json]
     pods_by_container: dict[str, list[str]]
+    exit_codes: dict[str, int]  # As the pods showed them.
     peaks: dict[str, int]
     maxima: dict[str, int]
     leftovers: list[str] = field(default_factory=list)
@@ -47,6 +48,9 @@ def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
     for container in {each["container"] for each in evidence.entries("began")}:
         if statuses.get(container, {}).get("state") != "COMPLETE":
             yield f"{container} ran, and has no stored ending"
+    for container, code in evidence.exit_codes.items():
+        if (kept := statuses.get(container, {}).get("exitStatus")) != code:
+            yield f"{container} is stored with exit status {kept}, but its pod ended by itself with {code}"
     for body in evidence.containers:
         container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
         # Below zero is YARN's word for a loss, and above 128 a signal's. A master notes no exit.
@@ -64,7 +68,10 @@ def _every_ending_was_heard(evidence: Evidence) -> Iterator[str]:
     endings = Counter(each["spec"]["application"] for each in evidence.containers)
     for application in evidence.applications:
         name, counts = application["metadata"]["name"], application.get("status", {}).get("containers", {})
-        if (counted := sum(counts.get(each, 0) for each in ("succeeded", "failed", "aborted"))) != endings[name]:
+        counted = sum(counts.get(each, 0) for each in ("succeeded", "failed", "aborted"))
+        # A grant that is cancelled before its YarnContainer is written counts as aborted, and never has one.
+        unwritten = 0 if "groups" in application["spec"] else counts.get("aborted", 0)
+        if not counted - unwritten <= endings[name] <= counted:
             yield f"{name} counts {counted} endings of {endings[name]} containers"
 
 

@@ -45,7 +45,6 @@ class Faults:
         self.failovers: defaultdict[str, list[float]] = defaultdict(list)
         self._chance = chance
         self._witness = witness
-        self._frozen = ""
         self._upgrades = 0
         self.heavy: dict[str, Fault] = {
             "kill the operator": self._kill_operator,
@@ -96,6 +95,16 @@ class Faults:
             await _signal(leader, "operator", "SIGKILL")
         return True
 
+    async def lose_a_lone_operator(self) -> None:
+        await stage.install("alone", standby=False)
+        await _answered_after(time.time())
+        async with self._timed("deleted, with no standby"):
+            await kubectl(*HOME, "delete", "pod", "-l", _OPERATOR)
+        [pod] = await items(*HOME, "pods", "-l", _OPERATOR)
+        await kubectl(*HOME, "wait", "--for=condition=Ready", "pod", pod["metadata"]["name"])
+        async with self._timed("killed, with no standby"):
+            await _signal(pod, "operator", "SIGKILL")
+
     async def _freeze_operator(self) -> bool:
         """It wakes beside its successor, in the middle of whatever it was doing."""
         leader = await self.leader()
@@ -134,13 +143,13 @@ class Faults:
             await kubectl(*HOME, "delete", "pod", "--ignore-not-found", leader["metadata"]["name"])
         try:
             async with self._timed("its node frozen" if leader["spec"]["nodeName"] == DISTURBED else "untouched"):
-                self._frozen = DISTURBED
+                self._witness.frozen_node = DISTURBED
                 await run("docker", "pause", DISTURBED)
             await until(is_unknown, "the node to be given up")
             await asyncio.sleep(5)
         finally:
             await run("docker", "unpause", DISTURBED)
-            self._frozen = ""
+            self._witness.frozen_node = ""
         await kubectl("wait", "--for=condition=Ready", "node", DISTURBED)
         return True
 
@@ -181,7 +190,7 @@ class Faults:
             for pod in self._witness.pods.values()
             if _runs(pod, container)
             and ("kubeyarn.io/master" in pod["metadata"]["labels"]) == is_master
-            and pod["spec"]["nodeName"] != self._frozen
+            and pod["spec"]["nodeName"] != self._witness.frozen_node
         ]
         with suppress(ChildProcessError, IndexError):
             await _signal(self._chance.choice(targets), container, "SIGKILL")

@@ -19,9 +19,7 @@ from kubeyarn.client import (
     Resource,
     YarnError,
 )
-from kubeyarn.hadoop import convert, errors, protocols, tokens
-from kubeyarn.hadoop.channel import Channel
-from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop import tokens
 from soak.journal import Journal
 
 SIZE = Resource(memory=32, vcores=1)
@@ -53,6 +51,9 @@ class Soaked(Master):
             self.finish(FinalStatus.SUCCEEDED)
 
     async def on_registered(self, registration: Registration) -> None:
+        token = Configuration.from_environment().credentials.find(tokens.MASTER_KIND)
+        assert token is not None
+        self._note("registered", token=tokens.to_text(token))
         for container in registration.previous_containers:
             self._hold(container)
         self._carry_on()
@@ -74,30 +75,11 @@ class Soaked(Master):
             self._held.discard(str(status.id))
         self._carry_on()
 
-    async def pose_as_earlier_attempts(self, configuration: Configuration) -> None:
-        """Does what a predecessor that still lived might: it tries to end the application."""
-        own, stem = configuration.credentials.find(tokens.MASTER_KIND), str(self._attempt.application)
-        assert own is not None
-        for path in self._journal.folder.glob(f"{stem}.*.token"):
-            if int(path.name.split(".")[1]) >= self._attempt.number:
-                continue
-            token = tokens.from_text(path.read_text())
-            request = calls.FinishRequest(final_application_status=convert.FINAL_STATUSES[FinalStatus.FAILED])
-            async with Channel(configuration.scheduler_address, token, patience=configuration.patience) as channel:
-                try:
-                    await channel.call(protocols.FINISH, request)
-                    self._note("obeyed")
-                except (errors.InvalidToken, errors.InvalidApplicationMasterRequest):
-                    self._note("refused")
-        (part := self._journal.folder / f"{self._attempt}.part").write_text(tokens.to_text(own))
-        part.rename(self._journal.folder / f"{stem}.{self._attempt.number}.token")
-
 
 async def main(folder: str, count: str) -> None:
-    master, configuration = Soaked(journal := Journal(Path(folder)), int(count)), Configuration.from_environment()
+    master = Soaked(journal := Journal(Path(folder)), int(count))
     journal.write("began", container=os.environ["CONTAINER_ID"], index="none")
-    await master.pose_as_earlier_attempts(configuration)
-    await master.run(configuration)
+    await master.run()
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
-from kubeyarn.client import Configuration, Launch, Resource, Submission, YarnClient, YarnError
-from kubeyarn.hadoop import protocols, tokens
+from kubeyarn.client import Configuration, FinalStatus, Launch, Resource, Submission, YarnClient, YarnError
+from kubeyarn.hadoop import convert, errors, protocols, tokens
 from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from soak.journal import Journal
@@ -69,9 +69,34 @@ async def _probe(folder: Path) -> None:
         await asyncio.sleep(LOOK_SECONDS)
 
 
+async def _haunt(journal: Journal) -> None:
+    """Plays each master that outlives its attempt: on a connection that was open by then, it fails the application."""
+    configuration, channels, seen = Configuration.from_environment(), dict[str, Channel](), 0
+    request = calls.FinishRequest(final_application_status=convert.FINAL_STATUSES[FinalStatus.FAILED])
+    while True:
+        await asyncio.sleep(1)
+        for entry in [each for each in journal.read() if each["what"] == "registered"][seen:]:
+            seen, about = seen + 1, {name: entry[name] for name in ("application", "attempt")}
+            if earlier := channels.get(entry["application"]):
+                try:
+                    await earlier.call(protocols.FINISH, request)
+                    journal.write("obeyed", **about)
+                except errors.ApplicationMasterNotRegistered:
+                    journal.write("obeyed", **about)
+                except (errors.InvalidToken, errors.InvalidApplicationMasterRequest) as error:
+                    journal.write("refused", by=type(error).__name__, **about)
+                earlier.close()
+            token = tokens.from_text(entry["token"])
+            channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
+            with suppress(YarnError):  # A response id that is far off only opens the connection.
+                await channel.call(protocols.ALLOCATE, calls.AllocateRequest(response_id=2**30))
+            channels[entry["application"]] = channel
+
+
 async def _clients(folder: Path) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(_probe(folder))
+        tasks.create_task(_haunt(Journal(folder)))
         while True:
             for path in sorted(await asyncio.to_thread(lambda: list(folder.glob("*.order")))):
                 tasks.create_task(_submit(Journal(folder), json.loads(path.read_text())))

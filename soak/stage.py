@@ -74,10 +74,16 @@ async def apply(*bodies: Json) -> None:
     await kubectl("apply", "-f", "-", data="\n".join(map(json.dumps, bodies)))
 
 
-async def install(mark: str) -> None:
+async def install(mark: str, *, standby: bool = True) -> None:
     """Each new mark makes it a true upgrade, which replaces the operator's pods."""
     flags = [f"--set=settings.{name}={value}" for name, value in _SETTINGS.items()]
-    await run(ROOT / "e2e/cluster", "install", "--set=standby=true", f"--set-string=podAnnotations.soak={mark}", *flags)
+    await run(
+        ROOT / "e2e/cluster",
+        "install",
+        f"--set=standby={str(standby).lower()}",
+        f"--set-string=podAnnotations.soak={mark}",
+        *flags,
+    )
 
 
 def template(queue: str) -> Json:

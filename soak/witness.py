@@ -10,18 +10,18 @@ from kubeyarn.api.model import Json
 from soak import stage
 
 _PODS = f"/api/v1/namespaces/default/pods?labelSelector={stage.QUEUE_LABEL}"
+_FINAL = "Succeeded", "Failed"
 
 
 def state_of(pod: Json, container: str) -> Json:
     return next((each for each in pod["status"].get("containerStatuses", ()) if each["name"] == container), {})
 
 
-def _megabytes(pod: Json) -> int:
-    """Nothing for one that has ended or is being stopped."""
-    has_ended = pod["status"]["phase"] in ("Succeeded", "Failed") or "terminated" in state_of(pod, "main").get(
-        "state", ()
-    )
-    if has_ended or "deletionTimestamp" in pod["metadata"]:
+def _megabytes(pod: Json, *, was_frozen: bool) -> int:
+    """One that is being stopped counts until it has, unless its node did not answer."""
+    metadata = pod["metadata"]
+    has_ended = pod["status"]["phase"] in _FINAL or "terminated" in state_of(pod, "main").get("state", ())
+    if has_ended or ("deletionTimestamp" in metadata and (was_frozen or not metadata["deletionGracePeriodSeconds"])):
         return 0
     return sum(int(each["resources"]["limits"]["memory"].removesuffix("Mi")) for each in pod["spec"]["containers"])
 
@@ -32,6 +32,9 @@ class Witness:
         self.peaks: Counter[str] = Counter()
         self.pods_by_container: defaultdict[str, set[str]] = defaultdict(set)
         self.sample: Json | None = None  # The pod of a member that succeeded.
+        self.exit_codes: dict[str, int] = {}  # Of members whose pods ended by themselves, and were let go so.
+        self.frozen_node = ""
+        self._were_frozen: set[str] = set()
         self._holding: dict[str, tuple[str, int]] = {}
 
     async def watch(self) -> None:
@@ -60,7 +63,19 @@ class Witness:
     def _see(self, pod: Json, *, is_gone: bool = False) -> None:
         uid, labels = pod["metadata"]["uid"], pod["metadata"]["labels"]
         self.pods_by_container[labels["kubeyarn.io/container-id"]].add(uid)
-        self.pods[uid], self._holding[uid] = pod, (queue := labels[stage.QUEUE_LABEL], _megabytes(pod))
+        if pod["spec"].get("nodeName") == self.frozen_node:
+            self._were_frozen.add(uid)
+        is_let_go = pod["status"]["phase"] in _FINAL and pod["metadata"].keys().isdisjoint(
+            ("finalizers", "deletionTimestamp")
+        )
+        if is_let_go and "kubeyarn.io/group" in labels:
+            self.exit_codes[labels["kubeyarn.io/container-id"]] = state_of(pod, "main")["state"]["terminated"][
+                "exitCode"
+            ]
+        self.pods[uid], self._holding[uid] = (
+            pod,
+            (queue := labels[stage.QUEUE_LABEL], _megabytes(pod, was_frozen=uid in self._were_frozen)),
+        )
         if pod["status"]["phase"] == "Succeeded" and "journal" in pod["spec"]["containers"][0]["command"][-1]:
             self.sample = pod
         if is_gone or not self._holding[uid][1]:

@@ -32,7 +32,9 @@ def sound():
     applications = [application("groups", 1, groups=[{"count": 1}]), application("rpc", 2)]
     containers = [container(MEMBER, "groups", member={"index": 0}), container(WORKER, "rpc")]
     ordered = {"groups": False, "rpc": True}
-    return Evidence(journal, ordered, applications, containers, {MEMBER: ["uid"]}, {"queue": 64}, {"queue": 64})
+    return Evidence(
+        journal, ordered, applications, containers, {MEMBER: ["uid"]}, {MEMBER: 0}, {"queue": 64}, {"queue": 64}
+    )
 
 
 def test_a_sound_run_has_no_violation():
@@ -47,6 +49,7 @@ def test_a_sound_run_has_no_violation():
         (lambda run: run.containers.append(run.containers[0]), "succeeded twice"),
         (lambda run: run.containers[0]["status"].update(state="RUNNING"), "has no stored ending"),
         (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
+        (lambda run: run.containers[0]["status"].update(exitStatus=-100), "ended by itself with 0"),
         (lambda run: run.journal.pop(5), "its master heard nothing"),
         (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master heard [-100, 0]"),
         (lambda run: run.applications[0]["status"]["containers"].update(aborted=1), "counts 2 endings of 1"),

@@ -1,9 +1,11 @@
 """Logs from a container to the store, and from there to `yarn logs`."""
 
 import asyncio
+import base64
 import signal
 from pathlib import Path
 
+from conformance.target import text_of
 from kubeyarn.client import Launch, Submission
 from kubeyarn.hadoop import tokens
 from tests.support.java import java
@@ -45,9 +47,21 @@ async def test_whoever_submits_under_a_deleted_id_neither_gets_its_logs_nor_hide
         async with web.client(owner.environment) as yarn:
             identity = await yarn.submit(Submission("job", Launch("echo secret"), queue=web.name, max_attempts=1))
             await yarn.wait(identity)
+            keeping = Launch(
+                f"base64 -w0 $HADOOP_TOKEN_FILE_LOCATION >{web.shared}/token; echo >>{web.shared}/token; sleep 600"
+            )
+            later = await yarn.submit(Submission("later", keeping, queue=web.name))
+        narrow = tokens.Credentials.parse(base64.b64decode(await text_of(web.shared / "token"))).find(
+            tokens.CLIENT_KIND
+        )
         web.api.delete("YarnApplication", web.resource_of(identity))
-        web.wait_until_empty()
+        until(lambda: len(web.leftovers()) == 3)
         comes_to(owner, identity, {(1, "console"): b"secret\n"})
+        as_master = {"Authorization": f"Bearer {tokens.to_text(narrow)}"}
+        got = [
+            owner.get(f"/ws/v1/kubeyarn/apps/{each}/logs", headers=as_master).status_code for each in (later, identity)
+        ]
+        assert got == [200, 403]
         web.operator.restart()
         async with web.client(thief.environment) as yarn:
             await yarn.submit(Submission("again", queue=web.name), identity)

@@ -26,7 +26,8 @@ def site(tmp_path):
 
 @pytest.mark.parametrize("version", sorted(each.name for each in STORED.iterdir()))
 async def test_what_a_released_version_stored_is_taken_up_and_carried_on(site, version):
-    site.kubelet.frozen = True  # The stored pods are not to be run again.
+    # The stored pods are not to be run again.
+    site.kubelet.ignores = lambda pod: True
     site.api.create({"kind": "Namespace", "metadata": {"name": site.home}})
     held = restore(site, STORED / version)
     until(lambda: len(site.api.list("YarnApplication")) == 5)
@@ -55,7 +56,7 @@ async def test_what_a_released_version_stored_is_taken_up_and_carried_on(site, v
         [file] = [each for each in site.call("GET", logs, headers=headers).json()["files"] if each["name"] == "stdout"]
         assert site.call("GET", f"{logs}/{file['containerId']}/stdout", headers=headers).text == "to a file\n"
 
-    site.kubelet.frozen = False
+    site.kubelet.ignores = lambda pod: pod["metadata"]["uid"] in pods
     site.edit_queue("full", maxParallelApplications=None)
     site.application(named["waiting"]["metadata"]["name"], diagnostics=says("before it unregistered"))
     assert [run.output() for run in site.kubelet.runs.values()] == ["launched from its Secret\n"]

@@ -12,7 +12,15 @@ from typing import Any
 from google.protobuf.message import Message
 
 from kubeyarn.hadoop import frames, protocols
-from kubeyarn.hadoop.errors import Malformed, NoSuchMethod, NoSuchProtocol, ServerFault, VersionMismatch, YarnError
+from kubeyarn.hadoop.errors import (
+    Malformed,
+    NoSuchMethod,
+    NoSuchProtocol,
+    Retriable,
+    ServerFault,
+    VersionMismatch,
+    YarnError,
+)
 from kubeyarn.hadoop.frames import Frame
 from kubeyarn.hadoop.handshake import Handshake
 from kubeyarn.hadoop.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
@@ -126,7 +134,12 @@ class Server:
                         idle.reschedule(deadline)
                     header = frame.read(CallHeader)
                     if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
-                        peer.hold(size)
+                        try:
+                            peer.hold(size)
+                        except Retriable as error:  # Not fatal: others behind the address have calls under way.
+                            _send(writer, frames.failure(header, error))
+                            await asyncio.sleep(0)
+                            continue
                         call = asyncio.create_task(self._answer(peer, identifier, header, frame, writer))
                         call.add_done_callback(partial(_release, peer, size))
                         in_flight.add(call)

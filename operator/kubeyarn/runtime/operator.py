@@ -97,7 +97,6 @@ class Operator:
             unguarded = Client(session, connection.server)
             _check_namespaces(post)
             await connection.check_address(session)
-            await patiently(partial(_check_kinds, unguarded))
             lease = Lease(unguarded, post.home, post.identity, self._settings.lease_seconds)
             stack.push_async_callback(lease.release)
             await first_to_end(
@@ -116,6 +115,7 @@ class Operator:
         return [trouble for feed in self._feeds if (trouble := feed.trouble(self._settings.watch_seconds))]
 
     async def _lead(self, lease: Lease, client: Client) -> None:
+        await patiently(partial(_check_kinds, client))
         await lease.acquire()
         settings, namespaces = self._settings, self._post.namespaces
         client.on_write = self._metrics.count_write

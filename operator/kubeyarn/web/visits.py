@@ -116,7 +116,7 @@ class Visit:
         former: list[Application] = []
         with suppress(Unavailable) if live else nullcontext():
             former = await archive.former(identity)
-        if own := [each for each in former if each.profile.user == self.caller.user]:
+        if own := [each for each in former if each.profile.user == self.caller.user and not self.caller.master_of]:
             return own[0]
         if live or not former:
             return await self.open(text)
