@@ -1,1 +1,1 @@
-"""Benchmarks on kind. Each row measures kubeyarn and a baseline in the same run."""
+"""Benchmarks. docs/performance.md explains each row."""

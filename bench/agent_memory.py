@@ -2,19 +2,13 @@
 
 import json
 import re
-import subprocess
-from pathlib import Path
+
+from conformance.kind import kubectl
 
 TARGET_MB = 40
-ROOT = Path(__file__).parent.parent
 # The agent has then started a container over RPC and copied 15 MB of its output.
 _WORK = "seq 2000000; sleep 600"
 _BARE = "import asyncio; print(open('/proc/self/status').read())"
-
-
-def _kubectl(*arguments: str, given: str | None = None) -> str:
-    command = ["kubectl", *arguments]
-    return subprocess.run(command, input=given, check=True, stdout=subprocess.PIPE, text=True, cwd=ROOT).stdout
 
 
 def _peak(status: str) -> float:
@@ -24,23 +18,23 @@ def _peak(status: str) -> float:
 
 def measure() -> tuple[float, float]:
     """In MB: ours, which is the larger of a master's agent and a worker's, and the baseline."""
-    _kubectl(
+    kubectl(
         "apply",
         "-f",
         "-",
-        given=_kubectl("kustomize", "examples/shell").replace("echo hello from $CONTAINER_ID", _WORK),
+        data=kubectl("kustomize", "examples/shell").replace("echo hello from $CONTAINER_ID", _WORK).encode(),
     )
     try:
-        _kubectl("wait", "--for=jsonpath={.status.containers.running}=3", "yapp/shell", "--timeout=300s")
-        containers = json.loads(_kubectl("get", "ycon", "--field-selector=spec.application=shell", "-o", "json"))[
+        kubectl("wait", "--for=jsonpath={.status.containers.running}=3", "yapp/shell", "--timeout=300s")
+        containers = json.loads(kubectl("get", "ycon", "--field-selector=spec.application=shell", "-o", "json"))[
             "items"
         ]
         peaks = []
         for each in containers:
-            while "grant" in each["spec"] and _kubectl("logs", "--tail=1", each["status"]["pod"]) != "2000000\n":
+            while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]) != "2000000\n":
                 pass
             in_agent = ("exec", each["status"]["pod"], "-c", "agent", "--")
-            peaks.append(_peak(_kubectl(*in_agent, "cat", "/proc/1/status")))
-        return max(peaks), _peak(_kubectl(*in_agent, "python3", "-c", _BARE))
+            peaks.append(_peak(kubectl(*in_agent, "cat", "/proc/1/status")))
+        return max(peaks), _peak(kubectl(*in_agent, "python3", "-c", _BARE))
     finally:
-        _kubectl("delete", "-k", "examples/shell", "--cascade=foreground")
+        kubectl("delete", "-k", "examples/shell", "--cascade=foreground")

@@ -81,14 +81,14 @@ async def grant(target: Target, count: int) -> float:
     return count / seconds
 
 
-async def _nothing(action: str) -> None:
+async def _no_admin(action: str) -> None:
     raise NotImplementedError(action)
 
 
 async def main(queue: str, shared: str) -> None:
     masters, rest = list[ByHand](), Rest(os.environ)
     async with YarnClient(Configuration.from_environment()) as yarn:
-        target = Target(yarn, yarn, "", queue, Path(shared), "", _nothing, rest, rest)
+        target = Target(yarn, yarn, "", queue, Path(shared), "", _no_admin, rest, rest)
         while line := await asyncio.to_thread(sys.stdin.readline):
             word, count = line.split()[0], int(line.split()[1])
             if word in ("beat", "slow_beat"):

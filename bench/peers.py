@@ -9,7 +9,7 @@ from pathlib import Path
 
 from conformance.driver import ROOT
 from conformance.hadoop import Hadoop
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site_files
 
 # None keeps Hadoop's default, where the conformance suite hurries it.
 _CHANGES = {
@@ -33,7 +33,7 @@ def hadoop() -> Iterator[Hadoop]:
     with tempfile.TemporaryDirectory() as folder:
         peer = Hadoop(Path(folder), _CHANGES)
         queues = {f"yarn.scheduler.capacity.{name}": value for name, value in _QUEUES.items()}
-        site.write(peer.folder / "capacity-scheduler.xml", queues)
+        site_files.write(peer.folder / "capacity-scheduler.xml", queues)
         with peer.running():
             yield peer
 

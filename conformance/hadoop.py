@@ -13,7 +13,7 @@ from pathlib import Path
 
 from conformance import queues
 from conformance.driver import EXPIRY_SECONDS, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, ROOT, Actions
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site, site_files
 
 START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
@@ -164,7 +164,7 @@ class Hadoop:
         }
         core = {"hadoop.tmp.dir": folder / "tmp"}
         for name, properties in ((site.YARN_SITE, yarn | self._changes), ("core-site.xml", core)):
-            site.write(folder / name, {key: str(value) for key, value in properties.items() if value is not None})
+            site_files.write(folder / name, {key: str(value) for key, value in properties.items() if value is not None})
         shutil.copy(queues.FILE, folder)
         (folder / "excluded").touch()
         (folder / "health").write_text(f"#!/bin/sh\n[ ! -e {folder}/sick ] || echo ERROR told to be sick\n")

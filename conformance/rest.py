@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 
 from kubeyarn.client import Configuration
-from kubeyarn.hadoop import site, tokens, tunnel
+from kubeyarn.hadoop import site, site_files, tokens, tunnel
 
 
 def shape(value: object, path: str = "") -> Iterator[str]:
@@ -25,7 +25,7 @@ def shape(value: object, path: str = "") -> Iterator[str]:
 class Rest:
     def __init__(self, environment: Mapping[str, str]) -> None:
         configuration = Configuration.from_environment(environment)
-        properties = site.properties(site.parse(Path(environment["HADOOP_CONF_DIR"], site.YARN_SITE)))
+        properties = site_files.properties(site_files.parse(Path(environment["HADOOP_CONF_DIR"], site.YARN_SITE)))
         token = configuration.credentials.find(tokens.CLIENT_KIND)
         self._base = f"http://{properties[site.WEB_ADDRESS]}/ws/v1/cluster/"
         self._headers = {"Accept": "application/json"} | ({tunnel.TOKEN: tokens.to_text(token)} if token else {})

@@ -230,11 +230,9 @@ class ByHand:
 
         return found() or await eventually(heartbeat)
 
-    async def get(
-        self, count: int = 1, size: Resource = SMALL, priority: int = 0, request_id: int = 0
-    ) -> list[Container]:
+    async def get(self, count: int = 1, size: Resource = SMALL) -> list[Container]:
         before = len(self.granted)
-        await self.allocate(ask(count, size, priority, request_id))
+        await self.allocate(ask(count, size))
         return await self.until(lambda: self.granted[before:] if len(self.granted) >= before + count else None)
 
     async def run(self, command: str = FOREVER) -> Container:

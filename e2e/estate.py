@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from e2e.kubectl import IMAGE, ROOT, apply, get, kubectl, logs, wait
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site_files
 from tests.support import manifests
 
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
@@ -71,7 +71,7 @@ CONFIGURATION = {
 
 def xml(properties):
     with tempfile.TemporaryDirectory() as folder:
-        site.write(path := Path(folder, "file"), properties)
+        site_files.write(path := Path(folder, "file"), properties)
         return path.read_text()
 
 

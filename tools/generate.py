@@ -42,7 +42,7 @@ def _rows(schema: Json, prefix: str, seen: dict[str, str]) -> Iterator[str]:
             default = "required"
         else:
             default = f"`{json.dumps(field['default'])}`" if "default" in field and not nested else ""
-        about += " Fixed once applied." if f".{name}" in fixed and not about.endswith("applied.") else ""
+        about += " Fixed once applied." if f".{name}" in fixed else ""
         yield f"| `{path}` | {_type(field)} | {default} | {about} |"
         if nested:
             yield from _rows(inner, f"{path}.", seen)

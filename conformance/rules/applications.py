@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 
-from conformance.target import SMALL, Target, eventually, refused, text_of
+from conformance.target import Target, eventually, refused, text_of
 from kubeyarn.client import Access, ApplicationId, AttemptId, ContainerId, FinalStatus, Launch, Resource, YarnError
 from kubeyarn.client import ApplicationState as State
 from kubeyarn.hadoop import convert, errors, protocols
@@ -198,7 +198,7 @@ async def app_13(target: Target) -> None:
     stranger, name = target.stranger, target.stranger_name
     closed = await target.registered()
     viewable = await target.registered(acls={Access.VIEW: f"someone,{name} some-group"})
-    killable = await target.registered(acls={Access.MODIFY: "*"}, resource=SMALL)
+    killable = await target.registered(acls={Access.MODIFY: "*"})
     for master, host in ((closed, "N/A"), (viewable, "master.example")):
         await master.reaches(State.RUNNING)
         assert (await stranger.report(master.id)).message.host == host

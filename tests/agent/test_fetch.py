@@ -16,8 +16,8 @@ from kubeyarn.agent import s3
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.fetch import fetch
 from kubeyarn.client import Launch, LocalResource
-from kubeyarn.hadoop import site
-from kubeyarn.hadoop.protocols import NESTED
+from kubeyarn.hadoop import site_files
+from kubeyarn.hadoop.launches import NESTED_MOUNTS
 
 
 class Pod:
@@ -189,7 +189,7 @@ def test_a_link_in_the_configuration_cannot_reach_the_agents_files(pod):
 def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatch, settings, region):
     monkeypatch.delenv("AWS_REGION", raising=False)
     settings |= {"access.key": "unused", "secret.key": "unused"}  # Nothing is sent.
-    site.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
+    site_files.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
     assert s3._store("bucket", Configuration(pod.mounts, Path("/shared"))).config.get("region") == region
 
 
@@ -221,7 +221,7 @@ def test_an_archive_past_a_limit_is_refused_within_an_agents_memory(pod, name, w
 
 
 def test_a_mount_inside_another_is_found_where_it_was_put_aside(pod, monkeypatch):
-    monkeypatch.setenv(NESTED, '{"/shared/inner": "/kubeyarn/0"}')
+    monkeypatch.setenv(NESTED_MOUNTS, '{"/shared/inner": "/kubeyarn/0"}')
     for folder, text in ((pod.shared / "inner", "covered"), (pod.mounts / "kubeyarn/0", "mounted")):
         folder.mkdir(parents=True)
         (folder / "file").write_text(text)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kubeyarn.core.endings import RELEASED, STOPPED, Ending, ExitStatus, Verdict
+from kubeyarn.core.endings import DELETED, STOPPED, Ending, ExitStatus, Verdict
 from kubeyarn.core.states import PUBLIC_STATE, Phase
 from kubeyarn.core.tally import Tally
 
@@ -26,7 +26,7 @@ def test_the_first_cause_stands_and_room_is_held_until_the_pod_is_over(story):
     container = story.run(story.request(story.submit()))
     story.storing = False
     story.do("stop", container, STOPPED)
-    story.do("stop", container, RELEASED)
+    story.do("stop", container, DELETED)
     assert story.cluster.tree.root.used["memory"] == 100
     story.end(container, 0)
     story.end(container, 1)

@@ -52,7 +52,10 @@ def test_queue_4_applications_past_the_parallel_cap_wait_and_go_by_priority(stor
 
 def test_queue_4_the_cap_for_each_user_has_exceptions(story):
     story.queue("default", max_parallel_per_user=1, max_parallel_of={"bob": 2})
-    assert story.counts(*(story.submit(count=1, user=user) for user in ["ann", "bob"] * 3)) == [1, 1, 0, 1, 0, 0]
+    applications = [story.submit(count=1, user=user) for user in ["ann", "bob"] * 3]
+    assert story.counts(*applications) == [1, 1, 0, 1, 0, 0]
+    anns, bobs = (each.obstacle for each in applications[-2:])
+    assert "(spec.maxParallelApplicationsPerUser)" in anns and "(spec.maxParallelApplicationsOf)" in bobs
 
 
 def test_queue_4_an_application_that_was_let_in_is_never_put_out(story):

@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from kubeyarn.core import entry
 from kubeyarn.core.application import Terms
-from kubeyarn.core.endings import RELEASED
+from kubeyarn.core.endings import DELETED
 from kubeyarn.core.queues import QueueLimits
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import NodeState, Phase
@@ -163,7 +163,7 @@ class Sharing(RuleBasedStateMachine):
     def end_container(self, which, exit_status):
         for container in pick(which, self.holding):
             if exit_status is None:
-                self.story.do("stop", container, RELEASED)
+                self.story.do("stop", container, DELETED)
             else:
                 self.story.end(container, exit_status)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kubeyarn.core.ids import ApplicationId, ContainerId, NodeId
-from kubeyarn.hadoop import convert, site
+from kubeyarn.hadoop import convert, site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
 
 
@@ -34,7 +34,7 @@ def test_a_container_id_too_large_to_send_is_refused(numbers):
 def parse(tmp_path):
     def parse(text):
         (path := tmp_path / "core-site.xml").write_text(text)
-        return site.parse(path)
+        return site_files.parse(path)
 
     return parse
 
@@ -60,4 +60,4 @@ def test_a_small_file_cannot_stand_for_a_huge_tree(parse, text, words):
 
 def test_entities_still_work_and_a_file_of_the_largest_size_is_read(parse):
     assert parse('<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>').text == "text"
-    assert parse(f"<a>{'b' * (site.MAX_FILE_BYTES - len('<a></a>'))}</a>").tag == "a"
+    assert parse(f"<a>{'b' * (site_files.MAX_FILE_BYTES - len('<a></a>'))}</a>").tag == "a"

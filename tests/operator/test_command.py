@@ -96,3 +96,8 @@ def test_installed_elsewhere_it_runs_an_application_on_an_empty_cluster(source, 
                 operator.terminate()
                 log = operator.communicate()[1]
         assert operator.returncode == 0, log
+
+
+@pytest.mark.parametrize(("command", "words"), [("env", "env takes none"), ("operator", "give it after operator")])
+def test_a_namespace_before_a_command_that_cannot_use_it_is_refused(command, words):
+    assert words in kubeyarn("-n", "team", command).stderr

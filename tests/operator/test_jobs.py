@@ -4,7 +4,7 @@ import pytest
 
 from conformance.target import refused, text_of
 from kubeyarn.client import Launch, Submission, YarnError
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site, site_files
 
 
 def docker(image, **more):
@@ -50,13 +50,13 @@ OLD |= {"yarn.resourcemanager.am.max-attempts": "10"}
 @pytest.fixture
 def old(hadoop):
     (folder := hadoop.shared / "conf").mkdir()
-    site.write(folder / "yarn-site.xml", OLD)
+    site_files.write(folder / "yarn-site.xml", OLD)
     (folder / "core-site.xml").write_text("<configuration/>")
     return folder
 
 
 def is_redirected(hadoop, folder):
-    properties = site.properties(site.parse(folder / "yarn-site.xml"))
+    properties = site_files.properties(site_files.parse(folder / "yarn-site.xml"))
     assert (folder / "core-site.xml").read_text() == "<configuration/>"
     assert [properties.get(name) for name in OLD] == [None, "/opt/*", "10"]
     return properties[site.CLIENT_ADDRESS] == f"127.0.0.1:{hadoop.ports['client']}"

@@ -110,3 +110,11 @@ def test_a_standby_takes_the_services_label_from_one_that_cannot_give_it_up(idle
     assert call("GET", f"http://127.0.0.1:{port}/readyz").ok
     site.operator.kill()
     until(lambda: serving() == [second])
+
+
+def test_an_operator_that_waits_for_the_api_server_still_obeys_a_signal(idle_site):
+    idle_site.proxy.before = lambda method, path: 500
+    idle_site.operator.spawn()
+    until(lambda: "Waiting for the API server" in idle_site.operator.log)
+    idle_site.operator.signal(signal.SIGTERM)
+    assert idle_site.operator.wait() == 0

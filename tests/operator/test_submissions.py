@@ -190,3 +190,8 @@ def test_the_example_master(hadoop, arguments, result):
     if not ran.returncode:
         [_, *workers] = hadoop.kubelet.runs
         assert [hadoop.kubelet.runs[each].output() for each in workers] == [f"it works {each}\n" for each in workers]
+
+
+async def test_a_state_that_no_node_can_have_is_a_yarn_error(target):
+    with refused(YarnError, saying="'NEW' is not a state of a node"):
+        await target.yarn.nodes(["RUNNING", "NEW"])

@@ -1,6 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 import requests
 
+from kubeyarn.kube import kinds
+from kubeyarn.kube.feeds import Feed
+from kubeyarn.kube.mirror import Mirror
 from tests.support.control_plane import free_port
 from tests.support.manifests import group
 from tests.support.waiting import until
@@ -43,3 +48,16 @@ def test_the_probes_notice_a_watch_that_cannot_connect_and_that_it_is_back(idle_
     until(lambda: f"{plural} has not connected" in probe("healthz").text)
     site.proxy.before = lambda method, path: None
     until(lambda: probe("healthz").ok)
+
+
+async def test_a_list_from_before_the_last_one_is_trouble():
+    versions = iter(["9", "5"])
+
+    async def pages(*_):
+        yield {"metadata": {"resourceVersion": next(versions)}, "items": []}
+
+    feed = Feed(Mirror(SimpleNamespace(pages=pages), kinds.POD))
+    await feed.relist()
+    assert feed.trouble(60) is None
+    await feed.relist()
+    assert "have gone backwards" in feed.trouble(60)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kubeyarn.agent.mounted import Mounted
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site, site_files
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 
@@ -20,16 +20,18 @@ class Configuration:
         """Of the variables that Hadoop would fill in, only those of AWS are the agent's too."""
         found = self._read("core-site.xml") | self._read("hdfs-site.xml")
         known = found | {f"env.{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
-        return {name: site.expanded(value, known).strip() for name, value in found.items()}
+        return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
     def write(self, target: Path, addresses: Addresses) -> None:
         """Links to the user's files, and a yarn-site.xml that names the operator."""
         names = Mounted(self.mounts, self.folder).names() if self.folder else None
         for name in set(names or ()) - {site.YARN_SITE}:
             (target / name).symlink_to(Path(self.folder or "", name))
-        site.write(target / site.YARN_SITE, site.redirected(self._read(site.YARN_SITE), site.yarn_site(addresses)))
+        site_files.write(
+            target / site.YARN_SITE, site.redirected(self._read(site.YARN_SITE), site.yarn_site(addresses))
+        )
 
     def _read(self, name: str) -> dict[str, str]:
         if self.folder is None or not Mounted.has(self.mounts, path := self.folder / name):
             return {}
-        return site.properties(site.parse(path, Mounted(self.mounts, path).open()))
+        return site_files.properties(site_files.parse(path, Mounted(self.mounts, path).open()))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from kubeyarn.hadoop.protocols import NESTED
+from kubeyarn.hadoop.launches import NESTED_MOUNTS
 
 MAX_LINKS = 40
 MAX_DEPTH = 64
@@ -32,7 +32,7 @@ class Mounted:
 
     def _resolve(self) -> Path:
         """Follows links as `main` would, to whom `root` is the top."""
-        nested = json.loads(os.environ.get(NESTED, "{}"))
+        nested = json.loads(os.environ.get(NESTED_MOUNTS, "{}"))
 
         def real(seen: Path) -> Path:
             mount = next((each for each in (seen, *seen.parents) if str(each) in nested), None)

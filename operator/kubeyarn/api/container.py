@@ -10,15 +10,17 @@ from kubeyarn.api.values import INT32_MAX, Amounts, Conditions, Name, Priority, 
 from kubeyarn.core.container import ResizeState
 from kubeyarn.core.states import ContainerState
 
+Count = Annotated[int, Field(ge=0, le=INT32_MAX)]
+
 
 class MemberOf(Model):
     group: Annotated[str, Field(max_length=63)]
     """The group's name."""
-    index: Priority
+    index: Count
     """The member's index in it."""
-    retry: Priority
+    retry: Count
     """How many runs of this index came before."""
-    failures: Priority
+    failures: Count
     """How many of those count towards the group's `retries`."""
 
 

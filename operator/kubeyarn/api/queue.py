@@ -27,12 +27,12 @@ from kubeyarn.api.values import (
 )
 from kubeyarn.core.queues import ANY_LABEL, ROOT, QueueLimits, Route
 
-MAX_MAPPINGS = 1024
+MAX_MAPPINGS, MAX_WORD = 1024, 1024
 _ANY_OBJECT = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 NameList = Annotated[list[Name], Field(max_length=1024)]
 Percent = Annotated[float, Rule("self > 0.0 && self <= 100.0", "must be above 0 and at most 100")]
 Count = Annotated[int, between(0, INT32_MAX)]
-Word = Annotated[str, Field(min_length=1, max_length=1024)]
+Word = Annotated[str, Field(min_length=1, max_length=MAX_WORD)]
 _ONE_FORM = Rule(
     "has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))",
     "needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}",
@@ -230,9 +230,10 @@ class QueueSpec(Model):
     def to_limits(self) -> QueueLimits:
         maximum, guarantee = self.maximum or Maximum(), self.guarantee or Guarantee()
         user_limit, acls = self.user_limit or UserLimit(), self.acls or QueueAcls()
+        unset = QueueLimits()
         return QueueLimits(
-            max_master_percent=self.max_master_percent or 10,
-            maximum_percent=maximum.percent or 100,
+            max_master_percent=self.max_master_percent or unset.max_master_percent,
+            maximum_percent=maximum.percent or unset.maximum_percent,
             maximum=maximum.to_resource(),
             max_container=(self.max_container or Bound()).to_resource(),
             parent=self.parent or ROOT,
@@ -242,7 +243,7 @@ class QueueSpec(Model):
             is_stopped=self.state == "STOPPED",
             is_fair=self.ordering == "Fair",
             preemptible=self.preemptible is not False,
-            min_user_percent=user_limit.minimum_percent or 100,
+            min_user_percent=user_limit.minimum_percent or unset.min_user_percent,
             user_limit_factor=user_limit.factor,
             max_applications=self.max_applications,
             max_parallel=self.max_parallel_applications,

@@ -19,6 +19,7 @@ _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 INT32_MAX = 2**31 - 1
 LABEL_PATTERN = "^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$"
 MAX_ACL = 16_384
+MAX_AMOUNT, MAX_EXTENDED = 1_000_000, 16
 
 Memory = Annotated[
     str,
@@ -66,10 +67,10 @@ def between(least: int, most: int) -> Rule:
     return Rule(f"self >= {least} && self <= {most}", f"must be a whole number from {least} to {most}")
 
 
-Amount = Annotated[int, between(1, 1_000_000)]
+Amount = Annotated[int, between(1, MAX_AMOUNT)]
 Extended = Annotated[
     dict[str, Amount],
-    Field(max_length=16),
+    Field(max_length=MAX_EXTENDED),
     Rule("self.all(name, name.contains('/'))", "names need a domain, as nvidia.com/gpu has"),
 ]
 

@@ -16,7 +16,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.registered_commands += commands.app.registered_commands
-_FOR_USERS = ("run", "apps", "status", "why", "logs", "kill", "queues", "nodes", "top", "ui", "token")
+_WITH_SEVERAL_NAMESPACES, _WITH_NONE = ("operator", "lift-finalizers"), ("env", "import", "install-crds")
 
 
 @app.callback()
@@ -25,7 +25,9 @@ def _shared(
 ) -> None:
     """YARN's semantics on Kubernetes."""
     # As with kubectl, these may come before the command too.
-    if namespace and group.invoked_subcommand not in _FOR_USERS:
+    if namespace and group.invoked_subcommand in _WITH_NONE:
+        raise typer.BadParameter(f"{group.invoked_subcommand} takes none", param_hint="--namespace")
+    if namespace and group.invoked_subcommand in _WITH_SEVERAL_NAMESPACES:
         raise typer.BadParameter(f"give it after {group.invoked_subcommand}", param_hint="--namespace")
     given = {"namespace": namespace, "kubeconfig": kubeconfig, "context": context}
     group.default_map = {group.invoked_subcommand or "": {name: value for name, value in given.items() if value}}

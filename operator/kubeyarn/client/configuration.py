@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site, site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
 from kubeyarn.hadoop.tokens import Credentials
 
@@ -38,7 +38,7 @@ class Configuration:
         if properties.get("yarn.resourcemanager.ha.enabled", "").lower() == "true":
             raise Misconfigured(f"{path} lists several ResourceManagers, which is not supported; name one")
         try:
-            credentials = Credentials.parse(site.read(Path(token_file))) if token_file else Credentials()
+            credentials = Credentials.parse(site_files.read(Path(token_file))) if token_file else Credentials()
         except Malformed as error:
             raise Misconfigured(f"{token_file}: {error}") from error
         return cls(
@@ -50,7 +50,9 @@ class Configuration:
 
 
 def _properties(path: Path) -> dict[str, str]:
-    return {name: value.strip() for name, value in site.properties(site.parse(path)).items() if value.strip()}
+    return {
+        name: value.strip() for name, value in site_files.properties(site_files.parse(path)).items() if value.strip()
+    }
 
 
 def _address(path: Path, properties: Mapping[str, str], name: str, port: int) -> tuple[str, int]:
@@ -59,7 +61,7 @@ def _address(path: Path, properties: Mapping[str, str], name: str, port: int) ->
         if name == site.CLIENT_ADDRESS:
             raise Misconfigured(f"{path} sets neither {name} nor {_HOST}")
         return _address(path, properties, site.CLIENT_ADDRESS, port)[0], port
-    text = site.expanded(text, properties)[:1024]
+    text = site_files.expanded(text, properties)[:1024]
     if not (match := _ADDRESS.fullmatch(text)) or not 0 < int(match[3] or port) < 2**16:
         raise Misconfigured(f"{path} gives {text[:300]!r} for {name}, which is not HOST or HOST:PORT")
     return match[1] or match[2], int(match[3] or port)

@@ -62,7 +62,9 @@ class YarnClient:
         ]
 
     async def nodes(self, states: Iterable[str] = ()) -> list[NodeReport]:
-        request = calls.NodesRequest(node_states=[convert.NODE_STATES[NodeState(each)] for each in states])
+        if unknown := (wanted := set(states)) - set(NodeState):
+            raise YarnError(f"{min(unknown)!r} is not a state of a node; there are {', '.join(NodeState)}")
+        request = calls.NodesRequest(node_states=[convert.NODE_STATES[NodeState(each)] for each in wanted])
         return [NodeReport.of(each) for each in (await self.channel.call(protocols.NODES, request)).node_reports]
 
     async def wait(

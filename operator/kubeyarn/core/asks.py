@@ -27,7 +27,7 @@ def key_of(container: Container) -> AskKey:
     if container.resize is None or container.node is None:
         return AskKey(rank, container.size, container.placement)
     here = Placement(container.placement.label, (container.node,), is_strict=True)
-    return AskKey(rank, (container.resize.asked - container.capability).positive(), here)
+    return AskKey(rank, container.growth, here)
 
 
 @dataclass(eq=False)

@@ -136,6 +136,11 @@ class Container:
         return self.resize is not None and self.resize.state is ResizeState.IN_PROGRESS
 
     @property
+    def growth(self) -> Resource:
+        assert self.resize is not None
+        return (self.resize.asked - self.capability).positive()
+
+    @property
     def is_size_stored(self) -> bool:
         return self.stored_version == self.version
 

@@ -63,4 +63,4 @@ def describe_exit(exit_status: int) -> str:
 NOTE_PREFIX = "kubeyarn-ending:"
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")
-RELEASED = aborted("Released: its YarnContainer was deleted.")
+DELETED = aborted("Released: its YarnContainer was deleted.")

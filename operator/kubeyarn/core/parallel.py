@@ -72,7 +72,8 @@ class Parallel:
     def obstacle(self, application: Application) -> str:
         if (cap := self._stopped_by.get(application)) is None:
             return ""
-        whose, field = ("", "") if cap[1] is None else (" of its user", "PerUser")
+        own = "Of" if cap[1] in cap[0].terms.max_parallel_of else "PerUser"
+        whose, field = ("", "") if cap[1] is None else (" of its user", own)
         return f"{cap[0]} runs at most {_most(cap)} applications{whose} at once (spec.maxParallelApplications{field})"
 
     def _caps(self, application: Application) -> list[Cap]:

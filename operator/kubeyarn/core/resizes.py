@@ -47,7 +47,7 @@ class Resizes:
         assert container.resize is not None
         self._scheduler.withdraw(container)
         container.resize = Resize(container.resize.asked, ResizeState.IN_PROGRESS)
-        self._recharge(container, _growth(container))
+        self._recharge(container, container.growth)
         self._timed[container] = self._clock()
 
     def delayed(self, container: Container, why: str) -> None:
@@ -59,7 +59,7 @@ class Resizes:
         if not container.resize or not container.is_resizing or container.ending:
             return
         before, asked = container.capability, container.resize.asked
-        self._recharge(container, asked - before - _growth(container))
+        self._recharge(container, asked - before - container.growth)
         container.asked, container.resize, container.version = asked, None, container.version + 1
         del self._timed[container]
         if isinstance(container.role, Grant):
@@ -73,10 +73,10 @@ class Resizes:
         if not container.resize or container.ending:
             return
         if container.is_resizing:
-            self._recharge(container, _growth(container).times(-1))
+            self._recharge(container, container.growth.times(-1))
             del self._timed[container]
         container.resize = Resize(container.resize.asked, ResizeState.REFUSED, why)
-        self._tell(container, has_grown=bool(_growth(container)))
+        self._tell(container, has_grown=bool(container.growth))
         self._touch(container)
         self.resume(container)
 
@@ -120,8 +120,3 @@ class Resizes:
     def _touch(self, container: Container) -> None:
         self._changed(container)
         self._changed(container.application)
-
-
-def _growth(container: Container) -> Resource:
-    assert container.resize is not None
-    return (container.resize.asked - container.capability).positive()

@@ -1,1 +1,1 @@
-"""Hadoop's wire, as the operator, the agent and the client all speak it."""
+"""Hadoop's wire and files, for the operator, the agent and the client alike, and the reports that the doors share."""

@@ -96,8 +96,13 @@ def resource(message: records.Resource) -> Resource:
     return Resource({each.key: each.value for each in extended}, memory=message.memory, vcores=message.virtual_cores)
 
 
+def in_full(value: Resource) -> dict[str, int]:
+    """YARN always shows memory and vcores, and first."""
+    return {MEMORY: 0, VCORES: 0, **value}
+
+
 def from_resource(value: Resource) -> records.Resource:
-    amounts = {MEMORY: 0, VCORES: 0, **value}
+    amounts = in_full(value)
     return records.Resource(
         memory=amounts[MEMORY],
         virtual_cores=min(amounts[VCORES], 2**31 - 1),

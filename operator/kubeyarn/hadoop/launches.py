@@ -7,6 +7,8 @@ from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
 from kubeyarn.hadoop.tokens import Credentials
 
 MAX_RESOURCES = 10_000
+# An agent's variable: where it finds each of `main`'s mounts that lies inside another, as JSON.
+NESTED_MOUNTS = "KUBEYARN_NESTED_MOUNTS"
 _RUNTIME = "YARN_CONTAINER_RUNTIME_"
 _TYPE, IMAGE = f"{_RUNTIME}TYPE", f"{_RUNTIME}DOCKER_IMAGE"
 

@@ -16,8 +16,6 @@ LOGS = "io.kubeyarn.ContainerLogs"
 VERSION = 1
 # Of the agents' channel. It rises when an agent needs more than fields that an older one can skip.
 AGENT_VERSION = 2
-# An agent's variable: where it finds each of `main`'s mounts that lies inside another, as JSON.
-NESTED = "KUBEYARN_NESTED_MOUNTS"
 
 Request = TypeVar("Request", bound=Message)
 Answer = TypeVar("Answer", bound=Message)

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kubeyarn.core.application import Application, AttemptSummary
+from kubeyarn.core.application import Application, AttemptSummary, Mode
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Container
 from kubeyarn.core.endings import ExitStatus
@@ -23,6 +23,10 @@ _UPDATES = {
     NodeState.RUNNING: records.NodeReport.UPDATE_USABLE,
     NodeState.DECOMMISSIONING: records.NodeReport.UPDATE_DECOMMISSIONING,
 }
+
+
+def final_status(application: Application) -> FinalStatus:
+    return application.final_status if application.end_stored else FinalStatus.UNDEFINED
 
 
 def shown_state(application: Application) -> ApplicationState:
@@ -81,9 +85,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         submit_time=convert.milliseconds(application.submitted_at),
         launch_time=convert.milliseconds(attempt.registered_at if attempt else None),
         finish_time=finish_time(application),
-        final_application_status=convert.FINAL_STATUSES[
-            application.final_status if application.end_stored else FinalStatus.UNDEFINED
-        ],
+        final_application_status=convert.FINAL_STATUSES[final_status(application)],
         app_resource_usage=records.Usage(
             num_used_containers=-1,
             num_reserved_containers=-1,
@@ -96,7 +98,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         progress=0,
         application_type=profile.type,
         application_tags=dict.fromkeys(profile.tags),
-        unmanaged_application=application.master_size is None and not application.groups,
+        unmanaged_application=application.mode is Mode.UNMANAGED,
         priority=records.Priority(priority=application.priority),
         app_node_label_expression=application.label or _NO_LABEL,
         am_node_label_expression=(application.master_placement.label or _DEFAULT_PARTITION)
@@ -150,7 +152,7 @@ def resource_seconds(application: Application) -> Resource:
 
 def _usage(application: Application, cluster: Cluster) -> records.Usage:
     def by_yarn_name(seconds: Resource) -> dict[str, int]:
-        return {convert.yarn_name(name): amount for name, amount in {MEMORY: 0, VCORES: 0, **seconds}.items()}
+        return {convert.yarn_name(name): amount for name, amount in convert.in_full(seconds).items()}
 
     used, seconds = application.used, resource_seconds(application)
     preempted, queue = application.preempted_seconds, cluster.tree.get(application.queue)

@@ -18,7 +18,7 @@ CONTAINER_KIND = "ContainerToken"
 CLIENT_KIND = "RM_DELEGATION_TOKEN"
 CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
 LOGS_KIND = "WEBHDFS delegation"
-# What the operator takes from its callers, and no container may inherit.
+# What the operator takes from its callers, and strips from a submission's launch context.
 OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
 
 _MAGIC = b"HDTS"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site_files
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.importer import capacity, fair, manifests
 from kubeyarn.importer.drafts import Notes, Unreadable
@@ -14,12 +14,12 @@ def convert(path: Path) -> tuple[str, list[str]]:
     """The manifests, and a line for each thing that they leave out or change."""
     notes = Notes()
     try:
-        document = site.parse(path)
+        document = site_files.parse(path)
     except Misconfigured as error:
         raise Unreadable(str(error)) from error
     readers = {"configuration": capacity.read, "allocations": fair.read}
     try:
-        if (reader := readers.get(tag := site.tag_of(document))) is None:
+        if (reader := readers.get(tag := site_files.tag_of(document))) is None:
             raise Unreadable(f"it begins with <{tag}>, and a scheduler's file with <configuration> or <allocations>")
         return manifests.text(reader(document, notes)), notes.lines
     except Unreadable as error:

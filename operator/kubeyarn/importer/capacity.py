@@ -7,14 +7,23 @@ from typing import TypeVar
 from xml.etree.ElementTree import Element
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import MAX_MAPPINGS
-from kubeyarn.api.values import INT32_MAX, LABEL_PATTERN
+from kubeyarn.api.queue import MAX_MAPPINGS, MAX_WORD
+from kubeyarn.api.values import INT32_MAX, LABEL_PATTERN, MAX_AMOUNT
 from kubeyarn.core.entry import VARIABLES
 from kubeyarn.core.queues import ANY_LABEL
 from kubeyarn.core.resources import MEMORY, VCORES
-from kubeyarn.hadoop import site
+from kubeyarn.hadoop import site_files
 from kubeyarn.importer import values
-from kubeyarn.importer.drafts import Draft, Notes, Unreadable, guarantee_by_weight, reading, settle_acls
+from kubeyarn.importer.drafts import (
+    NOTHING_LIKE_IT,
+    ON_DEMAND,
+    Draft,
+    Notes,
+    Unreadable,
+    guarantee_by_weight,
+    reading,
+    settle_acls,
+)
 
 PREFIX = "yarn.scheduler.capacity."
 _ROUNDING = 0.05  # By how much Hadoop lets percentages pass 100.
@@ -29,7 +38,7 @@ _FOR_LEAVES = (
 _WHY_LOST = {
     r"accessible-node-labels\..+": "a queue has one guarantee and one maximum, over the nodes of all labels",
     r".*locality.*": "kube-scheduler chooses the node",
-    r"auto-(create-child-queue|queue-creation-v2).*|.*template\..*": "queues are not made on demand; apply each",
+    r"auto-(create-child-queue|queue-creation-v2).*|.*template\..*": ON_DEMAND,
     "|".join(_FOR_LEAVES): "Hadoop too ignores it on a queue that has children",
 }
 
@@ -43,32 +52,32 @@ def read(document: Element, notes: Notes) -> Draft:
 class _Reader:
     def __init__(self, document: Element, notes: Notes) -> None:
         self._notes = notes
-        self._all = site.properties(
+        self._all = site_files.properties(
             document,
             partial(notes.changed, how="it is given twice; as on Hadoop, the last counts, or the first that is final"),
         )
         self._left = dict(self._all)
-        self._room = site.MAX_FILE_BYTES  # For all the values, since each use of a variable is another copy.
+        self._room = site_files.MAX_FILE_BYTES  # For all the values, since each use of a variable is another copy.
         self._with_labelled_room = {
             match[1]
             for name, text in self._all.items()
             if (match := _LABELLED.fullmatch(name)) and re.search("[1-9]", text)
         }
         for element in document:
-            if site.tag_of(element) not in ("property", "configuration"):
-                notes.lost(f"<{site.tag_of(element)}>", "it is not a <property>")
+            if site_files.tag_of(element) not in ("property", "configuration"):
+                notes.lost(f"<{site_files.tag_of(element)}>", "it is not a <property>")
         for entry in document.iterfind(".//{*}property"):
-            if (name := site.part_of(entry, "name").strip()) not in self._all:
+            if (name := site_files.part_of(entry, "name").strip()) not in self._all:
                 notes.lost(name or "<property>", "it has no name or no value, so Hadoop too ignores it")
 
     def _take(self, key: str, parse: Callable[[str], T]) -> T | None:
         if (text := self._left.pop(PREFIX + key, None)) is None:
             return None
         with reading(PREFIX + key, text):
-            text = site.expanded(text, self._all)
+            text = site_files.expanded(text, self._all)
             self._room -= len(text)
             if self._room < 0:
-                raise ValueError(f"and with its variables filled in the file is larger than {site.MAX_FILE_SIZE}")
+                raise ValueError(f"and with its variables filled in the file is larger than {site_files.MAX_FILE_SIZE}")
             if "${" in text:
                 raise ValueError("and the file does not define that variable; write its value")
             return parse(text) if text.strip() or "acl_" in key else None
@@ -115,7 +124,7 @@ class _Reader:
 
     def _user_limit(self, prefix: str, default: Json) -> Json:
         least = self._take(f"{prefix}minimum-user-limit-percent", partial(values.number, most=100))
-        factor = self._take(f"{prefix}user-limit-factor", partial(values.number, least=-1, most=values.MAX_AMOUNT))
+        factor = self._take(f"{prefix}user-limit-factor", partial(values.number, least=-1, most=MAX_AMOUNT))
         limit = dict(default)
         if least is not None:
             limit["minimumPercent"] = max(least, 0.000001)
@@ -243,7 +252,7 @@ def _mappings(text: str, where: str, notes: Notes) -> list[Json]:
     found = []
     for entry in values.names(text):
         parts = [part.strip() for part in entry.split(":")]
-        if len(parts) != 3 or parts[0] not in ("u", "g") or not all(0 < len(part) <= 1024 for part in parts):
+        if len(parts) != 3 or parts[0] not in ("u", "g") or not all(0 < len(part) <= MAX_WORD for part in parts):
             raise ValueError(f"in which {entry[:80]!r} is not u:USER:QUEUE or g:GROUP:QUEUE")
         kind, who, queue = parts
         if set(re.findall(r"%\w+", queue)) - set(VARIABLES):
@@ -263,4 +272,4 @@ def _why_lost(name: str, paths: set[str]) -> str:
     rest = ".".join(parts[depth:])[:256]
     why = next((why for pattern, why in _WHY_LOST.items() if re.fullmatch(pattern, rest)), None)
     is_unlisted = depth and re.fullmatch(r".+\.(queues|(maximum-)?capacity)", rest)
-    return why or ("its queue is not in its parent's `queues`" if is_unlisted else "kubeyarn has nothing like it")
+    return why or ("its queue is not in its parent's `queues`" if is_unlisted else NOTHING_LIKE_IT)

@@ -11,6 +11,7 @@ from kubeyarn.core.queues import ROOT
 from kubeyarn.core.vetting import MAX_DEPTH
 
 MAX_QUEUES = 10_000
+ON_DEMAND, NOTHING_LIKE_IT = "queues are not made on demand; apply each", "kubeyarn has nothing like it"
 
 
 class Unreadable(Exception):
@@ -25,7 +26,7 @@ class Notes:
     def __init__(self) -> None:
         self.lines: list[str] = []
 
-    def lost(self, where: str, why: str = "kubeyarn has nothing like it") -> None:
+    def lost(self, where: str, why: str = NOTHING_LIKE_IT) -> None:
         self._add(f"not carried over: {shown(where)}: {why}")
 
     def changed(self, where: str, how: str) -> None:

@@ -7,16 +7,23 @@ from typing import TypeVar
 from xml.etree.ElementTree import Element
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import MAX_MAPPINGS
+from kubeyarn.api.queue import MAX_MAPPINGS, MAX_WORD
 from kubeyarn.api.values import INT32_MAX, Bound
 from kubeyarn.core.queues import DEFAULT, ROOT
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.hadoop.site import tag_of
+from kubeyarn.hadoop.site_files import tag_of
 from kubeyarn.importer import values
-from kubeyarn.importer.drafts import Draft, Notes, Unreadable, guarantee_by_weight, reading, settle_acls
+from kubeyarn.importer.drafts import (
+    ON_DEMAND,
+    Draft,
+    Notes,
+    Unreadable,
+    guarantee_by_weight,
+    reading,
+    settle_acls,
+)
 
 _QUEUES = ("queue", "pool")
-_ON_DEMAND = "queues are not made on demand; apply each"
 _RULES = {"user": "%user", "primaryGroup": "%primary_group", "secondaryGroupExistingQueue": "%secondary_group"}
 
 T = TypeVar("T")
@@ -57,7 +64,7 @@ class _Settings:
                     self.where(tag), "there is one wait for all, the chart's settings.preemptionWaitSeconds"
                 )
             else:
-                self._notes.lost(self.where(tag), *([_ON_DEMAND] if tag == "maxChildResources" else []))
+                self._notes.lost(self.where(tag), *([ON_DEMAND] if tag == "maxChildResources" else []))
 
 
 def read(document: Element, notes: Notes) -> Draft:
@@ -97,7 +104,7 @@ class _Reader:
             self._guarantees(draft)
         if policy is None:
             root.spec["mappings"] = [{"queue": f"{ROOT}.%user"}]
-            self._notes.changed("<queuePlacementPolicy>", f"there is none, so users get their own queue; {_ON_DEMAND}")
+            self._notes.changed("<queuePlacementPolicy>", f"there is none, so users get their own queue; {ON_DEMAND}")
         else:
             self._placement(policy)
         settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
@@ -129,7 +136,7 @@ class _Reader:
     def _queue(self, draft: Draft, parallel: int | None, most: float | dict[str, int] | None) -> None:
         own = self._settings[draft]
         if draft in self._parents and not draft.children:
-            self._notes.lost(f'{draft.path} type="parent"', f"it has no children, so it is a leaf: {_ON_DEMAND}")
+            self._notes.lost(f'{draft.path} type="parent"', f"it has no children, so it is a leaf: {ON_DEMAND}")
         if "maxRunningApps" in own or not draft.parent:
             parallel = own.take("maxRunningApps", values.count)
         draft.put("maxParallelApplications", parallel)
@@ -202,15 +209,17 @@ class _Reader:
                 self._notes.lost(where)
                 continue
             if names[number] != "default" and rule.get("create", "true").strip().lower() == "true":
-                self._notes.lost(f"{where}, create", _ON_DEMAND)
+                self._notes.lost(f"{where}, create", ON_DEMAND)
             if named_at is not None and number < named_at:
                 self._notes.changed(where, "it now holds only for applications that name no queue")
             mappings += targets
         found: list[Json] = [
             {"queue": each} for each in dict.fromkeys(mappings) if each != f"{ROOT}.{DEFAULT}" or named_at is None
         ]
-        if len(found) > MAX_MAPPINGS or any(len(each["queue"]) > 1024 for each in found):
-            raise Unreadable(f"<queuePlacementPolicy> may have {MAX_MAPPINGS} rules, for paths of 1024 characters")
+        if len(found) > MAX_MAPPINGS or any(len(each["queue"]) > MAX_WORD for each in found):
+            raise Unreadable(
+                f"<queuePlacementPolicy> may have {MAX_MAPPINGS} rules, for paths of {MAX_WORD} characters"
+            )
         self._root.put("mappings", found or None)
         self._root.put("mappingsOverride", True if found and named_at is None else None)
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import INT32_MAX, MAX_ACL, megabytes
+from kubeyarn.api.values import INT32_MAX, MAX_ACL, MAX_AMOUNT, MAX_EXTENDED, megabytes
 from kubeyarn.core.acls import NOBODY
 from kubeyarn.core.resources import MEMORY, VCORES
 from kubeyarn.importer.drafts import Notes
 
 NUMBER = r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
-MAX_AMOUNT, MAX_MEGABYTES = 1_000_000, 9_999_999
-MAX_EXTENDED = 16  # As many as a YarnQueue's size holds.
+MAX_MEGABYTES = 9_999_999
 _NAMES = {"memory": MEMORY, "memory-mb": MEMORY, "vcores": VCORES}
 _GPU = "nvidia.com/gpu"
 _EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,62}")

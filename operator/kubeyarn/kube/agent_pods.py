@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
-from kubeyarn.hadoop.protocols import NESTED
+from kubeyarn.hadoop.launches import NESTED_MOUNTS
 from kubeyarn.kube.metadata import CONTAINER_ID, MASTER, WARM
 
 AGENT = "agent"
@@ -107,7 +107,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
-            *([{"name": NESTED, "value": json.dumps(nested).replace("$", "$$")}] if nested else []),
+            *([{"name": NESTED_MOUNTS, "value": json.dumps(nested).replace("$", "$$")}] if nested else []),
             *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],
         "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},

@@ -7,7 +7,7 @@ from kubeyarn.api.application import ApplicationSpec, MasterReport
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import seconds
 from kubeyarn.core.application import Contact, clamped
-from kubeyarn.core.endings import RELEASED, STOPPED, aborted
+from kubeyarn.core.endings import DELETED, STOPPED, aborted
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus, NodeState
@@ -105,7 +105,7 @@ class Intake:
         if body is not None and body["spec"].get("stop"):
             self._cluster.stop(record.container, STOPPED)
         if body is None or is_deleting(body):
-            self._cluster.stop(record.container, RELEASED)
+            self._cluster.stop(record.container, DELETED)
         resizes.follow(self._books, record)
         self._books.dirty.containers.add(record.container)
 

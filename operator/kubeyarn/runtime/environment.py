@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from kubeyarn.core.acls import short_name
-from kubeyarn.hadoop import site, tokens
+from kubeyarn.hadoop import site, site_files, tokens
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
@@ -54,7 +54,9 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
         file.write(bytes(credentials))
     Path(file.name).replace(token_file)
-    site.write(configuration, site.redirected(_adopt(wish.base.resolve(), folder) if wish.base else {}, properties))
+    site_files.write(
+        configuration, site.redirected(_adopt(wish.base.resolve(), folder) if wish.base else {}, properties)
+    )
     said = DelegationIdentifier.FromString(given.token.identifier)
     variables = {
         "HADOOP_CONF_DIR": folder,
@@ -78,7 +80,9 @@ def _adopt(base: Path, folder: Path) -> dict[str, str]:
             link.unlink(missing_ok=True)
             link.symlink_to(file)
     try:
-        return site.properties(site.parse(base / site.YARN_SITE)) if (base / site.YARN_SITE).exists() else {}
+        return (
+            site_files.properties(site_files.parse(base / site.YARN_SITE)) if (base / site.YARN_SITE).exists() else {}
+        )
     except Misconfigured as error:
         raise StartError(str(error)) from error
 

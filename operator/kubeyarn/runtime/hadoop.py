@@ -22,7 +22,7 @@ from kubeyarn.rpc.terms import Terms
 from kubeyarn.runtime.settings import Settings
 from kubeyarn.web.desk import Desk
 from kubeyarn.web.metrics import Metrics
-from kubeyarn.web.visits import Counter
+from kubeyarn.web.visits import Reception
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class HadoopDoor:
         )
         return replace(self._settings.pod_defaults(), agent=agent)
 
-    async def serve(self, books: Books, store: KubernetesStore, counter: Counter, metrics: Metrics) -> None:
+    async def serve(self, books: Books, store: KubernetesStore, reception: Reception, metrics: Metrics) -> None:
         ports, settings, hadoop = self._ports, self._settings, self._settings.hadoop
         terms = Terms(
             Addresses(
@@ -87,7 +87,7 @@ class HadoopDoor:
         keyring = Keyring(self._keys.root, self._keys.shuffle, self._keys.logs, books.cluster, terms)
         door = Door(books.cluster, store, keyring, terms)
         metrics.time(*door.timed)
-        counter.desk = Desk(
+        reception.desk = Desk(
             cluster=books.cluster,
             callers=door.callers,
             store=store,

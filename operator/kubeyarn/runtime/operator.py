@@ -42,7 +42,7 @@ from kubeyarn.runtime.settings import Settings
 from kubeyarn.runtime.standby import keep_label
 from kubeyarn.web import server
 from kubeyarn.web.metrics import Metrics
-from kubeyarn.web.visits import Counter
+from kubeyarn.web.visits import Reception
 
 log = logging.getLogger(__name__)
 
@@ -73,8 +73,8 @@ class Operator:
         self._serving = False
         self._stop = asyncio.Event()
         self._metrics = Metrics()
-        self._counter = (
-            Counter() if post.rpc else Counter(None, "this needs tokens, and the chart's rpc.enabled is false")
+        self._reception = (
+            Reception() if post.rpc else Reception(None, "this needs tokens, and the chart's rpc.enabled is false")
         )
         self._to_pods: aiohttp.ClientSession
 
@@ -90,7 +90,7 @@ class Operator:
                 )
             )
             if post.web:
-                app = server.application(self._counter, self._troubles, lambda: self._serving or post.has_standby)
+                app = server.application(self._reception, self._troubles, lambda: self._serving or post.has_standby)
                 await stack.enter_async_context(server.listening(app, *post.web))
             if post.metrics:
                 await stack.enter_async_context(server.listening(self._metrics.app, *post.metrics))
@@ -182,7 +182,7 @@ class Operator:
         store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(client, door, epoch.number),
-            *([door.serve(books, store, self._counter, self._metrics)] if door else []),
+            *([door.serve(books, store, self._reception, self._metrics)] if door else []),
             _tick(intake),
             granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),

@@ -14,6 +14,7 @@ from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.web.logs import Logs
 from kubeyarn.web.pacing import paced
+from kubeyarn.web.streaming import stream
 from kubeyarn.web.visits import Refusal, desk_of, number, visit
 
 routes = web.RouteTableDef()
@@ -26,22 +27,6 @@ def container_id(request: web.Request) -> ContainerId:
         return ContainerId.parse(request.match_info["container"][:200])
     except ValueError as error:
         raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
-
-
-async def stream(
-    request: web.Request,
-    chunks: AsyncIterator[bytes],
-    kind: str = "text/plain; charset=utf-8",
-    length: int | None = None,
-) -> web.StreamResponse:
-    """The answer begins with the first chunk, so that an early failure still gets its status."""
-    response = web.StreamResponse(headers={"Content-Type": kind})
-    response.content_length = length
-    async with aclosing(chunks):  # type: ignore[type-var]
-        async for chunk in chunks:
-            await response.prepare(request)
-            await response.write(chunk)
-    return response
 
 
 @routes.get(_OWN)
@@ -113,10 +98,10 @@ async def _node_file(request: web.Request) -> web.StreamResponse:
             [*lines, f"LogLastModifiedTime:{_moment(file)}", f"LogLength:{file.size}", "LogContents:\n"]
         ).encode()
         start, left = (max(file.size + size, 0), -size) if size < 0 else (0, size)
-        async for chunk in logs.read(file, start):
-            if left > 0:
+        async with aclosing(logs.read(file, start)) as chunks:  # type: ignore[type-var]
+            while left > 0 and (chunk := await anext(chunks, None)) is not None:
                 yield chunk[:left]
-            left -= len(chunk)
+                left -= len(chunk)
         yield f"\nEnd of LogType:{file.name}\n{'*' * 50}\n".encode()
 
     return await stream(request, framed())

@@ -13,7 +13,7 @@ from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnEr
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
 from kubeyarn.web.rest import routes as rest
-from kubeyarn.web.visits import COUNTER, Counter, Refusal
+from kubeyarn.web.visits import RECEPTION, Reception, Refusal
 
 MAX_BODY = 2**16
 _STATUSES: dict[type[Exception], int] = {
@@ -66,7 +66,9 @@ async def _finish(request: web.Request, response: web.StreamResponse) -> None:
             response.headers[name] = "application/octet-stream"
 
 
-def application(counter: Counter, troubles: Callable[[], list[str]], serving: Callable[[], bool]) -> web.Application:
+def application(
+    reception: Reception, troubles: Callable[[], list[str]], serving: Callable[[], bool]
+) -> web.Application:
     def answer(faults: list[str]) -> web.Response:
         return web.Response(status=503 if faults else 200, text="\n".join(faults or ["ok"]) + "\n")
 
@@ -77,7 +79,7 @@ def application(counter: Counter, troubles: Callable[[], list[str]], serving: Ca
         return answer(troubles() if serving() else ["waiting for the Lease, or recovering"])
 
     app = web.Application(middlewares=[_refusing], client_max_size=MAX_BODY)
-    app[COUNTER], app[webhdfs.LISTINGS] = counter, {}
+    app[RECEPTION], app[webhdfs.LISTINGS] = reception, {}
     app.on_response_prepare.append(_finish)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
     for part in (rest, log_routes, webhdfs, proxy, sessions, pages, application_pages):

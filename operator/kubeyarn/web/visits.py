@@ -24,21 +24,21 @@ class Refusal(Exception):
 
 
 @dataclass
-class Counter:
+class Reception:
     """The port opens for the probes long before there is anything to show."""
 
     desk: Desk | None = None
     closed_because: str = "the operator waits for the Lease, or is recovering; try again"
 
 
-COUNTER = web.AppKey("counter", Counter)
+RECEPTION = web.AppKey("reception", Reception)
 
 
 def desk_of(request: web.Request) -> Desk:
-    counter = request.app[COUNTER]
-    if counter.desk is None:
-        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, counter.closed_because)
-    return counter.desk
+    reception = request.app[RECEPTION]
+    if reception.desk is None:
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, reception.closed_because)
+    return reception.desk
 
 
 def host_of(request: web.Request) -> str:

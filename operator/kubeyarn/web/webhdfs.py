@@ -16,8 +16,8 @@ from kubeyarn.core.logs import LogFile
 from kubeyarn.hadoop import tfile, tokens
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.logs.archive import Archive
-from kubeyarn.web.log_routes import stream
 from kubeyarn.web.pacing import paced
+from kubeyarn.web.streaming import stream
 from kubeyarn.web.visits import Refusal, Visit, desk_of, number, visit
 
 routes = web.RouteTableDef()

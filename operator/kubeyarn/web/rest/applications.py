@@ -3,11 +3,11 @@
 import time
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.application import Application, AttemptSummary
+from kubeyarn.core.application import Application, AttemptSummary, Mode
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.ids import AttemptId
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.core.states import ApplicationState, FinalStatus
+from kubeyarn.core.states import ApplicationState
 from kubeyarn.hadoop import convert, reports, site
 from kubeyarn.hadoop.proto.records_pb2 import ApplicationReport
 from kubeyarn.web.rest.resources import NOTHING, percent, usage
@@ -16,12 +16,8 @@ from kubeyarn.web.rest.resources import NOTHING, percent, usage
 OPTIONAL = ("resourceRequests", "timeouts", "appNodeLabelExpression", "amNodeLabelExpression", "resourceInfo")
 
 
-def final_status(application: Application) -> FinalStatus:
-    return application.final_status if application.end_stored else FinalStatus.UNDEFINED
-
-
 def _by_name(seconds: Resource) -> Json:
-    every = {MEMORY: 0, VCORES: 0, **seconds}
+    every = convert.in_full(seconds)
     return {"entry": [{"key": convert.yarn_name(name), "value": amount} for name, amount in every.items()]}
 
 
@@ -33,7 +29,7 @@ def _node_of(application: Application, summary: AttemptSummary) -> str:
 
 
 def _tracking(application: Application, web: str, *, viewable: bool) -> Json:
-    if not application.end_stored and application.state is not ApplicationState.RUNNING:
+    if not application.end_stored and reports.shown_state(application) is not ApplicationState.RUNNING:
         return {"trackingUI": "UNASSIGNED"}
     url = reports.tracking_url(application, application.summary(), web) if application.attempt and viewable else ""
     return {
@@ -100,7 +96,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         "name": profile.name,
         "queue": queue.path if queue else application.queue,
         "state": reports.shown_state(application),
-        "finalStatus": final_status(application),
+        "finalStatus": reports.final_status(application),
         "clusterId": cluster.epoch.cluster_timestamp,
         "applicationType": profile.type,
         "applicationTags": ",".join(dict.fromkeys(profile.tags)),
@@ -117,7 +113,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         "preemptedMemorySeconds": lost.of(MEMORY),
         "preemptedVcoreSeconds": lost.of(VCORES),
         **({"preemptedResourceSecondsMap": _by_name(lost)} if lost else {}),
-        "unmanagedApplication": application.master_size is None and not application.groups,
+        "unmanagedApplication": application.mode is Mode.UNMANAGED,
         **({"appNodeLabelExpression": application.label} if application.label else {}),
         **({"amNodeLabelExpression": application.master_placement.label} if application.master_size else {}),
         "timeouts": {

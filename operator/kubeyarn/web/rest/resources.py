@@ -8,7 +8,7 @@ NOTHING = Resource()
 
 
 def amounts(resource: Resource) -> Json:
-    every = {MEMORY: 0, VCORES: 0, **resource}
+    every = convert.in_full(resource)
     details = [
         {
             "maximumAllocation": 2**63 - 1,

@@ -17,10 +17,10 @@ from kubeyarn.hadoop.errors import AccessDenied
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest, KillRequest
 from kubeyarn.hadoop.search import Filter
 from kubeyarn.web.demands import demands
-from kubeyarn.web.log_routes import stream
 from kubeyarn.web.pacing import paced
 from kubeyarn.web.rest import applications, cluster, scheduler
 from kubeyarn.web.rest.resources import listed
+from kubeyarn.web.streaming import stream
 from kubeyarn.web.visits import Refusal, Visit, find, host_of, number, visit
 
 routes = web.RouteTableDef()
@@ -189,11 +189,7 @@ async def _applications(request: web.Request) -> web.StreamResponse:
     async def found() -> AsyncIterator[Json]:
         count = 0
         async for each in paced(visitor.applications()):
-            if (
-                each.stored_state
-                and wanted.takes(each)
-                and (not statuses or applications.final_status(each) in statuses)
-            ):
+            if each.stored_state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
                 yield await _described(request, visitor, each, left_out)
                 if (count := count + 1) == limit:
                     return

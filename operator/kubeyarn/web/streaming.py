@@ -1,0 +1,22 @@
+"""Answers that are sent as they are made."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from aiohttp import web
+
+
+async def stream(
+    request: web.Request,
+    chunks: AsyncIterator[bytes],
+    kind: str = "text/plain; charset=utf-8",
+    length: int | None = None,
+) -> web.StreamResponse:
+    """The answer begins with the first chunk, so that an early failure still gets its status."""
+    response = web.StreamResponse(headers={"Content-Type": kind})
+    response.content_length = length
+    async with aclosing(chunks):  # type: ignore[type-var]
+        async for chunk in chunks:
+            await response.prepare(request)
+            await response.write(chunk)
+    return response
