@@ -1,8 +1,12 @@
 """Who gets into the web port, its pages, and the REST API in what the conformance suite does not show."""
 
+import contextlib
 import re
+import resource
+import socket
 
 from kubeyarn.hadoop import tokens
+from kubeyarn.web import gate
 from tests.support.manifests import group
 from tests.support.web_site import User
 
@@ -120,3 +124,15 @@ def test_rest_names_what_is_wrong_with_a_request(web):
     assert user.get(f"{REST}/info", headers={"Accept": "application/xml"}).status_code == 406
     assert "does not serve POST" in user.call("POST", f"{REST}/apps").json()["RemoteException"]["message"]
     web.application(state="RUNNING")
+
+
+def test_a_caller_who_opens_connections_and_says_nothing_keeps_nobody_from_the_probes(idle_web):
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    idle_web.operator.start()
+    resource.prlimit(idle_web.operator.process.pid, resource.RLIMIT_NOFILE, (most, most))
+    with contextlib.ExitStack() as stack:
+        for _ in range(gate.MAX_CONNECTIONS + 1):
+            last = stack.enter_context(socket.create_connection(("127.0.0.1", idle_web.web_port), 60, ("127.0.0.2", 0)))
+        assert b"at most 2048 connections" in last.recv(1024)
+        assert idle_web.call("GET", "/readyz").ok

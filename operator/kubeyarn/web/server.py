@@ -1,7 +1,9 @@
 """The web port: the probes, and behind a token the REST API, logs, the masters' proxy and the pages."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from functools import partial
 from http import HTTPStatus
 from urllib.parse import urlencode
 
@@ -12,6 +14,7 @@ from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
+from kubeyarn.web.gate import Gate
 from kubeyarn.web.rest import routes as rest
 from kubeyarn.web.visits import RECEPTION, Reception, Refusal
 
@@ -92,7 +95,9 @@ async def listening(app: web.Application, host: str, port: int) -> AsyncIterator
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, handler_cancellation=True)
     await runner.setup()
     try:
-        await web.TCPSite(runner, host, port).start()
-        yield
+        assert runner.server is not None
+        gate = partial(Gate, runner.server)
+        with closing(await asyncio.get_running_loop().create_server(gate, host, port, backlog=1024)):
+            yield
     finally:
         await runner.cleanup()
