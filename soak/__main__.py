@@ -70,11 +70,11 @@ class Soak:
     def _goals(self) -> tuple[int, int]:
         return (8, 30) if self._flags.short else (200, 2000)
 
-    def _evidence(self, leftovers: list[str]) -> Evidence:
+    def _evidence(self) -> Evidence:
         work, witness = self._work, self._witness
         pods = {container: sorted(uids) for container, uids in witness.pods_by_container.items()}
         seen = work.ordered, work.applications, work.containers, pods, dict(witness.exit_codes), dict(witness.peaks)
-        return Evidence(self._journal.read(), *seen, stage.MAXIMA, leftovers)
+        return Evidence(self._journal.read(), *seen, stage.MAXIMA)
 
     async def run(self) -> Json:
         async with stage.staged(), asyncio.timeout(MOST_SECONDS), asyncio.TaskGroup() as tasks:
@@ -83,11 +83,11 @@ class Soak:
             self._work.is_wanted = False
             await working
             await self._faults.leader()
-            evidence = self._evidence(await aftermath.leftovers())
+            evidence = self._evidence()
+            evidence.leftovers = await aftermath.leftovers()
+            before = violations(self._evidence())
             await aftermath.plant(self._witness)
-            planted = [
-                each for each in violations(self._evidence(evidence.leftovers)) if each not in violations(evidence)
-            ]
+            planted = [each for each in violations(self._evidence()) if each not in before]
             watching.cancel()
             if not self._flags.short:
                 await self._faults.lose_a_lone_operator()

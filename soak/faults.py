@@ -15,6 +15,7 @@ from functools import partial
 import aiohttp
 
 from kubeyarn.api.model import Json
+from kubeyarn.core.ids import ContainerId
 from soak import stage
 from soak.journal import Journal
 from soak.stage import FOLDER, HOME, items, kubectl, run, until
@@ -22,6 +23,10 @@ from soak.witness import Witness, state_of
 
 Fault = Callable[[], Awaitable[bool]]
 CONTROL_PLANE, DISTURBED = "kubeyarn-control-plane", "kubeyarn-worker2"
+# kube-proxy's watches back off for up to a minute, and until then no Service follows its pods.
+RECONNECT_SECONDS = 45
+# Each attempt waits twice as long as the last, so an application whose every master is killed would not end in time.
+KILLED_ATTEMPTS = 3
 _OPERATOR, _SERVING = "app.kubernetes.io/component=operator", "kubeyarn.io/serving"
 
 
@@ -119,6 +124,7 @@ class Faults:
         [pod] = await items("-n", "kube-system", "pods", "-l", "component=kube-apiserver")
         await _signal(pod, "kube-apiserver", "SIGKILL")
         await kubectl("get", "--raw", "/readyz")
+        await asyncio.sleep(RECONNECT_SECONDS)
         return True
 
     async def _drain(self) -> bool:
@@ -190,6 +196,8 @@ class Faults:
             for pod in self._witness.pods.values()
             if _runs(pod, container)
             and ("kubeyarn.io/master" in pod["metadata"]["labels"]) == is_master
+            and ContainerId.parse(pod["metadata"]["labels"]["kubeyarn.io/container-id"]).attempt.number
+            <= KILLED_ATTEMPTS
             and pod["spec"]["nodeName"] != self._witness.frozen_node
         ]
         with suppress(ChildProcessError, IndexError):

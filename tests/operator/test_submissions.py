@@ -195,3 +195,15 @@ def test_the_example_master(hadoop, arguments, result):
 async def test_a_state_that_no_node_can_have_is_a_yarn_error(target):
     with refused(YarnError, saying="'NEW' is not a state of a node"):
         await target.yarn.nodes(["RUNNING", "NEW"])
+
+
+async def test_a_submission_gets_through_when_the_removal_of_its_first_try_is_never_answered(hadoop, target):
+    refusals = iter([500])
+
+    def before(method, path):
+        if method == "DELETE":  # The watch must not bring the news either.
+            hadoop.proxy.mutes = lambda path: path.endswith("yarnapplications")
+        return method == "POST" and path.endswith("/secrets") and next(refusals, None)
+
+    hadoop.proxy.before, hadoop.proxy.after_write = before, lambda method, path: method == "DELETE"
+    assert (await target.yarn.report(await target.submit())).state == "ACCEPTED"

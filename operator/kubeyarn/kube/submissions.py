@@ -44,7 +44,7 @@ class Submissions:
             if left := self._mirror.objects.get(key):
                 if await self._read(uid_of(left)):
                     return
-                await self._mirror.delete(left)
+                await self._delete(left)
             body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
             self._mirror.put(self._mirror.slim(body))
             data = {_ENTRY: base64.b64encode(submission.SerializeToString()).decode()}
@@ -53,6 +53,13 @@ class Submissions:
         finally:
             self._writing.remove(key)
             self._books.dirty.new_applications.add(key)
+
+    async def _delete(self, left: Json) -> None:
+        try:
+            await self._mirror.delete(left)
+        except ApiError as error:
+            if not error.outdated:  # Else an earlier try has done it, and the watch has yet to say so.
+                raise
 
     async def read(self, key: Key, uid: str) -> Submission | None:
         if key in self._writing:
