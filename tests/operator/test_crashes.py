@@ -17,6 +17,16 @@ from tests.support.site import Site
 from tests.support.waiting import until
 
 LIVES_AT_ONCE = 3
+KINDS_OF_WRITE = {
+    ("PATCH", "yarnapplications", True),
+    ("POST", "yarncontainers", False),
+    ("PATCH", "yarncontainers", True),
+    ("POST", "pods", False),
+    ("PATCH", "pods", False),
+    ("PATCH", "yarncontainers", False),
+    ("DELETE", "yarncontainers", False),
+    ("DELETE", "pods", False),
+}
 
 
 @pytest.fixture(scope="module")
@@ -126,11 +136,11 @@ def check(history, kubelet, expected_endings):
 
 @contextlib.contextmanager
 def supervised(site, dies_after):
-    """Kills the operator when `dies_after(n)` says so of its nth write, and starts it again."""
+    """Kills the operator when `dies_after` says so of its writes so far, and starts it again."""
     deaths, done = [], threading.Event()
 
     def after_write(method, path):
-        if not dies_after(len(site.proxy.writes)):
+        if not dies_after(site.proxy.writes):
             return False
         deaths.append((method, path))
         site.operator.process.kill()
@@ -178,31 +188,35 @@ def live(plane, folder, life, dies_after):
     return deaths
 
 
+def kind_of(write):
+    method, path = write
+    return method, path.split("/namespaces/")[-1].split("/")[1], path.endswith("/status")
+
+
+def nth(number):
+    return lambda writes: len(writes) == number
+
+
+def first_of(kind):
+    return lambda writes: [kind_of(each) == kind for each in writes] == [False] * (len(writes) - 1) + [True]
+
+
 @pytest.mark.parametrize("life", [groups_life, master_life])
 def test_killed_once_after_each_write_in_turn(plane, tmp_path, life):
     numbers, deaths = itertools.count(1), []
 
     def live_until_no_write_is_left():
-        while died := live(plane, tmp_path, life, next(numbers).__eq__):
+        while died := live(plane, tmp_path, life, nth(next(numbers))):
             deaths.extend(died)
 
     with ThreadPoolExecutor(LIVES_AT_ONCE) as pool:
         for lives in [pool.submit(live_until_no_write_is_left) for _ in range(LIVES_AT_ONCE)]:
             lives.result()
+    # The order of writes differs from life to life, so the numbers can pass a rare kind by.
+    for kind in KINDS_OF_WRITE - set(map(kind_of, deaths)):
+        deaths.extend(live(plane, tmp_path, life, first_of(kind)))
     print(f"{len(deaths)} lives, each with one death")
-    kinds = {
-        (method, path.split("/namespaces/")[-1].split("/")[1], path.endswith("/status")) for method, path in deaths
-    }
-    assert kinds >= {
-        ("PATCH", "yarnapplications", True),
-        ("POST", "yarncontainers", False),
-        ("PATCH", "yarncontainers", True),
-        ("POST", "pods", False),
-        ("PATCH", "pods", False),
-        ("PATCH", "yarncontainers", False),
-        ("DELETE", "yarncontainers", False),
-        ("DELETE", "pods", False),
-    }
+    assert set(map(kind_of, deaths)) >= KINDS_OF_WRITE
 
 
 @pytest.mark.parametrize("life", [groups_life, master_life])
