@@ -7,12 +7,22 @@ from e2e.browser import chromium
 from e2e.kubectl import apply, kubectl, leftovers, wait
 
 
+def clear():
+    kubectl("delete", "yapp", "--all")
+    wait(lambda: not leftovers(), leftovers)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_start():
+    """`make demo` leaves its example for people to look at."""
+    clear()
+
+
 @pytest.fixture(autouse=True)
 def clean_namespace():
     """Every test ends by showing that deleting its applications leaves nothing behind."""
     yield
-    kubectl("delete", "yapp", "--all")
-    wait(lambda: not leftovers(), leftovers)
+    clear()
     assert "Traceback" not in kubectl("-n", "kubeyarn-system", "logs", "deployment/kubeyarn").stdout
 
 
