@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from e2e import estate
-from e2e.kubectl import container, containers, get, kubectl, logs, status, wait
+from e2e.kubectl import container, containers, get, items, kubectl, logs, status, wait
 from tests.support.waiting import says
 
 OPTIONS = f"-Xmx256m {estate.QUICK}"
@@ -109,6 +109,11 @@ def test_samza_host_affinity_brings_a_container_back_to_its_node_and_its_state(s
     queue = estate.queue("near", allow={"hostAccess": True})
     spec = queue["spec"]["submissions"]["podTemplate"]["spec"]
     spec["hostNetwork"] = True
+    # The master calls its containers by their nodes' names, which the cluster's DNS need not know.
+    spec["hostAliases"] = [
+        {"ip": node["status"]["addresses"][0]["address"], "hostnames": [node["metadata"]["name"]]}
+        for node in items("nodes")
+    ]
     spec["volumes"].append({"name": "state", "hostPath": {"path": "/var/tmp"}})
     spec["containers"][0]["volumeMounts"].append({"name": "state", "mountPath": "/state"})
     temporary(queue)
