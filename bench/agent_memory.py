@@ -31,6 +31,7 @@ def measure() -> tuple[float, float]:
         ]
         peaks = []
         for each in containers:
+            kubectl("wait", "--for=condition=Ready", "pod", each["status"]["pod"])  # An agent tells of a start first.
             while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]) != "2000000\n":
                 pass
             in_agent = ("exec", each["status"]["pod"], "-c", "agent", "--")

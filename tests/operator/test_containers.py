@@ -183,6 +183,26 @@ def test_a_members_life_takes_eight_writes(site):
     assert len([each for each in ours if each[0] != "DELETE" or "/pods" not in each[1]]) <= 8, ours
 
 
+def test_ended_pods_are_left_to_a_garbage_collector_that_has_been_seen_to_work(site):
+    def collect(count):
+        until(lambda: len(site.api.list("YarnContainer")) == count)
+        owners = {each["metadata"]["uid"] for each in site.api.list("YarnContainer")}
+        [orphan] = [
+            each for each in site.api.list("Pod") if each["metadata"]["ownerReferences"][0]["uid"] not in owners
+        ]
+        site.submit(f"later-{count}", unmanaged=True)  # By its answer the operator has looked at the pod.
+        site.application(f"later-{count}", state="RUNNING")
+        site.api.delete("Pod", orphan["metadata"]["name"], gracePeriodSeconds=0)
+
+    site.operator.restart(maxEndedContainers=1)
+    site.submit(groups=[group("exit", "0", count=2)])
+    site.application(finalStatus="SUCCEEDED")
+    collect(1)
+    site.api.delete("YarnApplication", "app")
+    collect(0)
+    assert [path for method, path in site.proxy.writes if method == "DELETE" and "/pods" in path] == []
+
+
 def test_a_pod_that_comes_late_under_an_id_that_was_given_up_is_stopped(site):
     held = []
 

@@ -18,22 +18,27 @@ class StrayReconciler:
     def __init__(self, books: Books) -> None:
         self._books = books
         self._first_seen: dict[Key, float] = {}
+        self._has_seen_collector = False
 
     def _is_left_to_collector(self, pod: Json) -> bool:
-        """A surplus pod holds nothing, and our delete would only race with the collector's."""
+        """An ended pod holds nothing, and our delete would only race with the collector's.
+
+        Someone may be waiting for those of a deleted application, so they are left only to one that is known to work.
+        """
         metadata, now = pod["metadata"], time.monotonic()
         if not is_terminal(pod) or has_finalizer(pod) or not (label := metadata["labels"].get(APPLICATION_ID)):
             return False
         with suppress(ValueError):
-            is_known = ApplicationId.parse(label) in self._books.cluster.by_id
-            return is_known and now - self._first_seen.setdefault(key_of(pod), now) < COLLECTOR_SECONDS
+            may_wait = self._has_seen_collector or ApplicationId.parse(label) in self._books.cluster.by_id
+            return may_wait and now - self._first_seen.setdefault(key_of(pod), now) < COLLECTOR_SECONDS
         return False
 
     async def reconcile(self, key: Key) -> None:
         mirrors = self._books.mirrors
         pod = mirrors.pods.objects.get(key)
         if pod is None or key in self._books.records.by_pod or self._books.pools.find(key):
-            self._first_seen.pop(key, None)
+            if (since := self._first_seen.pop(key, None)) is not None and pod is None:
+                self._has_seen_collector = time.monotonic() - since < COLLECTOR_SECONDS
             return
         owners = [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == kinds.CONTAINER.name]
         if not owners and not has_finalizer(pod) and not is_warm(pod):
