@@ -45,6 +45,7 @@ class StrayReconciler:
             return  # Someone else's pod that only carries our label.
         if self._is_left_to_collector(pod):
             raise Later(LOOK_SECONDS)
+        self._first_seen.pop(key, None)  # What we delete shows no collector.
         for owner in owners:
             await mirrors.containers.refresh((key[0], owner["name"]))
             if mirrors.containers.get((key[0], owner["name"]), owner["uid"]):
