@@ -10,6 +10,7 @@ from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 from kubeyarn.kube.metadata import CONTAINER_ID, MASTER, WARM
+from kubeyarn.kube.templates import verbatim
 
 AGENT = "agent"
 AGENT_LABEL = f"{GROUP}/agent"
@@ -107,7 +108,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
-            *([{"name": NESTED_MOUNTS, "value": json.dumps(nested).replace("$", "$$")}] if nested else []),
+            *([{"name": NESTED_MOUNTS, "value": verbatim(json.dumps(nested))}] if nested else []),
             *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],
         "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},

@@ -28,11 +28,11 @@ class Connection:
         self._token: str | None = None
         self._token_until = 0.0
         self.on_watch_opened: Callable[[str, str | None], None] = lambda path, labels: None
-        self._in_pod = in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (
+        self._in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (
             kubeconfig or context or os.getenv("KUBECONFIG")
         )
         try:
-            if in_pod:
+            if self._in_pod:
                 config.load_incluster_config(self._config)
                 self.namespace = _OWN_NAMESPACE.read_text()
             else:

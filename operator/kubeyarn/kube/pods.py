@@ -20,7 +20,7 @@ from kubeyarn.kube.mirror import without_bookkeeping
 from kubeyarn.kube.pools import Shape, WarmPod
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
-from kubeyarn.kube.templates import MAIN
+from kubeyarn.kube.templates import MAIN, verbatim
 
 _READ_AGAIN = {"name", "resources", "restartPolicy"}
 
@@ -121,15 +121,15 @@ def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json
     main = spec["containers"][0]
     if not defaults.requests_cpu:
         del main["resources"]["requests"][CPU]
-    own: list[Json] = [{"name": name, "value": _verbatim(value)} for name, value in ours.items()]
+    own: list[Json] = [{"name": name, "value": verbatim(value)} for name, value in ours.items()]
     own.append({"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
-    asked = {each.name: {"name": each.name, "value": _verbatim(each.value)} for each in launch.env or ()}
+    asked = {each.name: {"name": each.name, "value": verbatim(each.value)} for each in launch.env or ()}
     main["env"] = [
         *own,
         *(each for each in main.get("env", ()) if each["name"] not in asked),
         *asked.values(),
     ]
-    main |= {"image": image, "command": [_verbatim(word) for word in launch.command or ()]}
+    main |= {"image": image, "command": [verbatim(word) for word in launch.command or ()]}
     for container in (*spec.get("initContainers", ()), *spec["containers"]):
         container.setdefault("image", image)
         # The kubelet then puts the end of a failed container's output in its status; we need no right to logs.
@@ -155,11 +155,6 @@ def slim_pod(body: Json) -> Json:
     for part in body["spec"].keys() & {"containers", "initContainers"}:
         spec[part] = [{name: each[name] for name in each.keys() & _READ_AGAIN} for each in body["spec"][part]]
     return without_bookkeeping(body) | {"spec": spec}
-
-
-def _verbatim(text: str) -> str:
-    """The kubelet expands $(NAME) and turns $$ into $."""
-    return text.replace("$", "$$")
 
 
 def _sized_spec(launch: Launch, template: Json, defaults: PodDefaults) -> Json:

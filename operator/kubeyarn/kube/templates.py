@@ -15,6 +15,11 @@ HOST_NETWORK, HOST_ACCESS, PRIVILEGED = "hostNetwork", "hostAccess", "privileged
 MAX_GRACE_SECONDS = 600
 
 
+def verbatim(text: str) -> str:
+    """The kubelet expands $(NAME) and turns $$ into $."""
+    return text.replace("$", "$$")
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
