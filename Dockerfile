@@ -1,4 +1,4 @@
-# Any base with Python 3.11 or later, its venv module and a shell will do.
+# Any base with Python 3.11 or later, its venv module, libstdc++ and a shell will do.
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
@@ -21,5 +21,7 @@ RUN echo 'kubeyarn:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd && echo 'kubeyarn:
 RUN python3 -m compileall -q -x '/(test|lib2to3|site-packages)/' "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"
 COPY --from=build /opt/kubeyarn /opt/kubeyarn
 ENV PATH=/opt/kubeyarn/bin:/usr/local/bin:/usr/bin:/bin PYTHONUNBUFFERED=1
+# Without libstdc++, protobuf silently falls back on pure Python, and each agent takes far longer to start.
+RUN python3 -c 'import google._upb._message'
 USER 10001:10001
 CMD ["kubeyarn", "--help"]

@@ -141,8 +141,8 @@ build_offline() {
 }
 
 build_image() {
-  local base=localhost/python:debian wheels=$root/build/wheels python
-  ensure_base $base python3,python3-venv
+  local base=localhost/python:debian-slim wheels=$root/build/wheels python
+  ensure_base $base python3,python3-venv,libstdc++6
   if [ ! "$wheels" -nt "$root/requirements/operator.txt" ] || [ ! "$wheels" -nt "$root/requirements/build.txt" ]; then
     python=$(docker run --rm --network none $base /usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     rm -rf "$wheels" "$wheels.part"
