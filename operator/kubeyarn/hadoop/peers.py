@@ -41,6 +41,14 @@ class Peer:
         self._held -= size
         self._peers.held -= size
 
+    @contextmanager
+    def holding(self, size: int) -> Iterator[None]:
+        self.hold(size)
+        try:
+            yield
+        finally:
+            self.release(size)
+
     async def turn(self) -> None:
         if self._began is None:
             self._began = time.perf_counter()

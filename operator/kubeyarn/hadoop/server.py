@@ -191,12 +191,9 @@ def _release(peer: Peer, size: int, _: object) -> None:
 async def _held_frame(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
     if size <= LARGE:
         return Frame(await reader.readexactly(size))
-    peer.hold(size)
-    try:
+    with peer.holding(size):
         async with asyncio.timeout(TRANSFER_SECONDS):
             return Frame(await reader.readexactly(size))
-    finally:
-        peer.release(size)
 
 
 def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
@@ -206,15 +203,13 @@ def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
 
 
 async def _send_large(peer: Peer, writer: asyncio.StreamWriter, reply: bytes) -> None:
-    peer.hold(len(reply))
-    try:
-        _send(writer, reply)
-        async with asyncio.timeout(TRANSFER_SECONDS):
-            await writer.drain()
-    except OSError:
-        writer.transport.abort()
-    finally:
-        peer.release(len(reply))
+    with peer.holding(len(reply)):
+        try:
+            _send(writer, reply)
+            async with asyncio.timeout(TRANSFER_SECONDS):
+                await writer.drain()
+        except OSError:
+            writer.transport.abort()
 
 
 async def read_frame(reader: asyncio.StreamReader, most: int) -> Frame:
