@@ -46,6 +46,7 @@ ROWS = {
     "agent_memory": Row(agent_memory.measure, agent_memory.TARGET_MB, figure="ours"),
     "heartbeats": Row(throughput.heartbeats, least=0.7),
     "churn": Row(throughput.churn, least=0.5),
+    "churn_tidied": Row(lambda: (throughput.churn_tidied(), None), figure="ours"),
     "applications": Row(throughput.applications, least=0.6),
     "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None), figure="ours"),
     "growth": Row(growth.growth, 1.3),

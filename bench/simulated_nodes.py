@@ -6,6 +6,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import orjson
+
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.kube import kinds
@@ -14,10 +16,12 @@ from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.metadata import Key, key_of
 from kubeyarn.kube.mirror import Mirror
+from kubeyarn.kube.rush import STATUS_SECONDS
 from kubeyarn.kube.workqueue import Later, WorkQueue
 from tests.support.kubelet import now
 
-SLEEP_SECONDS = 6
+# Long enough for its start to be stored, even in a rush.
+SLEEP_SECONDS = STATUS_SECONDS + 6
 _CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"
 
 
@@ -46,15 +50,25 @@ def _has_finished(pod: Json) -> bool:
 async def main(kubeconfig: str) -> None:
     connection, waiting = Connection(Path(kubeconfig), None), WorkQueue[Key]()
 
+    async def set_status(pod: Json, status: Json) -> None:
+        """By a patch, as a real kubelet does."""
+        version = {"op": "replace", "path": "/metadata/resourceVersion", "value": pod["metadata"]["resourceVersion"]}
+        patch = [version, {"op": "add", "path": "/status", "value": status}]
+        url, form = f"{connection.server}{kinds.POD.path(*key_of(pod))}/status", "application/json-patch+json"
+        async with session.patch(url, data=orjson.dumps(patch), headers={"Content-Type": form}) as answer:
+            if not answer.ok:
+                raise ApiError(answer.status, await answer.text())
+            pods.put(pods.slim(orjson.loads(await answer.read())))
+
     async def step(key: Key) -> None:
         if (pod := pods.objects.get(key)) is None:
             return
         phase, is_stopped = pod["status"]["phase"], pod["metadata"].get("deletionGracePeriodSeconds")
         if phase == "Pending" and not is_stopped:
-            await pods.set_status(pod, _status(pod, "Running", {"running": {"startedAt": now()}}))
+            await set_status(pod, _status(pod, "Running", {"running": {"startedAt": now()}}))
         elif phase != "Succeeded" and (is_stopped or _has_finished(pod)):
             ended = {"terminated": {"exitCode": 0, "startedAt": now(), "finishedAt": now()}}
-            await pods.set_status(pod, _status(pod, "Succeeded", ended))
+            await set_status(pod, _status(pod, "Succeeded", ended))
         elif is_stopped:
             with suppress(ApiError):
                 await session.delete(connection.server + kinds.POD.path(*key), params={"gracePeriodSeconds": 0})

@@ -10,9 +10,11 @@ from bench.scale import Scale
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.kinds import Kind
+from kubeyarn.runtime.settings import Settings
 
 LIVES, AT_ONCE, APPLICATIONS, MASTERS, GRANTS = 5000, 500, 1000, 200, 10_000
 ROUNDS = 3
+KEPT = Settings().max_ended_containers
 _JOB = Kind("batch/v1", "Job")
 
 
@@ -25,7 +27,11 @@ def _job(name: str, count: int) -> Json:
 
 
 def _rate(
-    kind: Kind, has_succeeded: Callable[[Json], bool], body: Callable[[Scale, str, int], Json], shape: tuple[int, int]
+    kind: Kind,
+    has_succeeded: Callable[[Json], bool],
+    body: Callable[[Scale, str, int], Json],
+    shape: tuple[int, int],
+    then: Callable[[Scale], None] = lambda cluster: None,
 ) -> float:
     """Each round has a control plane of its own, so that it pays for nothing that another left."""
     objects, each = shape
@@ -39,6 +45,7 @@ def _rate(
         for number in range(objects):
             path = kind.path(cluster.site.name, f"work-{number}")
             scale.wait(lambda path=path: has_succeeded(cluster.api.call("GET", path).get("status", {})))  # type: ignore[misc]
+        then(cluster)
         return objects * each / (time.perf_counter() - began)
 
 
@@ -53,6 +60,16 @@ _jobs = partial(_rate, _JOB, lambda status: "completionTime" in status, lambda _
 
 def churn() -> Figures:
     return in_turns("churn", partial(_ours, (1, LIVES)), partial(_jobs, (1, LIVES)), ROUNDS)
+
+
+def churn_tidied() -> float:
+    """The clock runs on until the ended containers that are not kept have gone, with their pods."""
+
+    def is_tidy(cluster: Scale) -> bool:
+        page = cluster.api.call("GET", kinds.POD.path(cluster.site.name), params={"limit": KEPT})
+        return "continue" not in page["metadata"]
+
+    return _ours((1, LIVES), lambda cluster: scale.wait(lambda: is_tidy(cluster), 1))
 
 
 def applications() -> Figures:

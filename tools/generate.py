@@ -34,7 +34,7 @@ def _rows(schema: Json, prefix: str, seen: dict[str, str]) -> Iterator[str]:
     for name, field in schema.get("properties", {}).items():
         inner = field.get("items", field)
         path = prefix + name + ("[]" if inner is not field and "properties" in inner else "")
-        about = field["description"]
+        about = " ".join(field["description"].split())
         nested = "properties" in inner and name not in _OPAQUE
         if nested and (first := seen.setdefault(json.dumps(inner["properties"]), path)) != path:
             about, nested = f"{about} Fields as in `{first}`.", False

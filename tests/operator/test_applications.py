@@ -1,6 +1,6 @@
 from tests.support.kubelet import environment
-from tests.support.manifests import group, launch
-from tests.support.waiting import says, until
+from tests.support.manifests import application, group, launch
+from tests.support.waiting import matches, says, until
 
 
 def test_app_4_defaults_and_applying_again(site):
@@ -90,3 +90,15 @@ def test_events_are_thinned_out_but_the_applications_own_are_not(site):
     site.application(finalStatus="SUCCEEDED", containers={"succeeded": 60})
     until(lambda: "ApplicationFinished" in site.reasons())
     assert len(site.reasons()) <= 2 * 30 + 3
+
+
+def test_a_status_write_leaves_the_spec_and_metadata_with_their_manager(site):
+    body = application("app", queue=site.name, unmanaged=True, priority=3)
+    body["metadata"] |= {"labels": {"team": "etl"}, "annotations": {"note": "kept"}}
+    as_applied = {"params": {"fieldManager": "gitops"}, "headers": {"Content-Type": "application/apply-patch+yaml"}}
+    applied = site.api.call("PATCH", site.api.path("YarnApplication", "app"), json=body, **as_applied)
+    site.application(state="RUNNING")
+    stored = site.api.get("YarnApplication", "app")
+    assert stored["spec"] == applied["spec"]
+    assert matches(stored["metadata"], body["metadata"])
+    assert applied["metadata"]["managedFields"][0] in stored["metadata"]["managedFields"]

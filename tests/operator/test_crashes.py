@@ -18,9 +18,9 @@ from tests.support.waiting import until
 
 LIVES_AT_ONCE = 3
 KINDS_OF_WRITE = {
-    ("PATCH", "yarnapplications", True),
+    ("PUT", "yarnapplications", True),
     ("POST", "yarncontainers", False),
-    ("PATCH", "yarncontainers", True),
+    ("PUT", "yarncontainers", True),
     ("POST", "pods", False),
     ("PATCH", "pods", False),
     ("PATCH", "yarncontainers", False),

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import signal
+from unittest import mock
 
 from tests.support.waiting import until
 
@@ -12,9 +13,11 @@ _FORK = multiprocessing.get_context("forkserver")
 _FORK.set_forkserver_preload(["kubeyarn.cli.main", "kubeyarn.runtime.tasks"])
 
 
-def _main(arguments, log):
+def _main(arguments, log, constants):
     from kubeyarn.cli.main import app
 
+    for name, value in constants.items():
+        mock.patch(name, value).start()
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND)
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
@@ -24,6 +27,7 @@ def _main(arguments, log):
 class Operator:
     def __init__(self, folder, name, *arguments):
         self.settings = {"capacity": {"memory": "64Gi", "vcores": 1000}, "maxAttempts": 10}
+        self.constants = {}
         self.process = None
         self._config, self._log = folder / f"{name}.yaml", folder / f"{name}.log"
         self._log.touch()
@@ -36,7 +40,8 @@ class Operator:
     def spawn(self, *arguments, **settings):
         self.settings |= settings
         self._config.write_text(json.dumps(self.settings))
-        process = _FORK.Process(target=_main, args=([*self._arguments, *arguments], str(self._log)), daemon=True)
+        given = [*self._arguments, *arguments], str(self._log), self.constants
+        process = _FORK.Process(target=_main, args=given, daemon=True)
         process.start()
         self.process = process
 

@@ -1,13 +1,14 @@
 {{- define "kubeyarn.rules.cluster" -}}
-# The patch is for the finalizer of a queue that is in use.
+# An older operator patches each status, and it serves on under these rules until an upgrade replaces it.
+# The patch of a queue is for its finalizer, while it is in use.
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch]}
-- {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update, patch]}
 # A namespace that is being deleted loses its Roles, and its containers must still be ended and let go.
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, patch]}
-- {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update, patch]}
 # Also to learn what other people's pods leave of each node.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}

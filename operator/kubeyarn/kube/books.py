@@ -24,6 +24,7 @@ from kubeyarn.kube.pods import PodDefaults, slim_pod
 from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
+from kubeyarn.kube.rush import Rush
 from kubeyarn.kube.workqueue import WorkQueue
 
 
@@ -81,6 +82,7 @@ class Books:
         self.events = events
         self.defaults = defaults
         self.dirty = Dirty()
+        self.rush = Rush(self.dirty.containers.add)
         self.records = Records()
         self.pools = Pools()
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)

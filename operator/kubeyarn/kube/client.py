@@ -170,16 +170,10 @@ class Client:
         return await self._request("PATCH", path, body, content_type, fieldManager=manager, force="true")
 
     async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
-        patch = [
-            {
-                "op": "replace",
-                "path": "/metadata/resourceVersion",
-                "value": body["metadata"]["resourceVersion"],
-            },
-            {"op": "add", "path": "/status", "value": status},
-        ]
-        path = kind.path(*key_of(body)) + "/status"
-        return await self._request("PATCH", path, patch, "application/json-patch+json")
+        """Far cheaper for the API server than a patch. It ignores a missing spec, but missing labels would lose their
+        field manager."""
+        sent = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": body["metadata"], "status": status}
+        return await self._request("PUT", kind.path(*key_of(body)) + "/status", sent)
 
     async def set_metadata(self, kind: Kind, body: Json, metadata: Json) -> Json:
         """Merges into the metadata. Lists are replaced whole, so the write carries the resourceVersion."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from collections.abc import Hashable
 from datetime import UTC, datetime
 
 from kubeyarn.api import GROUP
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 BACKLOG = 1000
 # Events about an application's containers: so many ordinary ones and so many warnings a minute.
 PER_MINUTE = 30
+# All applications together get so many ordinary ones about their containers, and as many about themselves.
+PER_MINUTE_IN_ALL = 300
 _NOTE_BYTES = 1024
 
 
@@ -28,15 +31,25 @@ class Events:
         self._instance = instance[:128]
         self._backlog: asyncio.Queue[Json] = asyncio.Queue(BACKLOG)
         self._minute = 0
-        self._sent: Counter[tuple[str, bool]] = Counter()
+        self._sent: Counter[Hashable] = Counter()
         self._last = 0
 
     def has_room(self, subject: str, news: News) -> bool:
+        # Half of the backlog is kept for the applications' own Events.
+        return (
+            self._count((subject, news.warning)) <= PER_MINUTE
+            and self._backlog.qsize() < BACKLOG // 2
+            and (news.warning or self._count("containers") <= PER_MINUTE_IN_ALL)
+        )
+
+    def has_room_for_application(self, news: News) -> bool:
+        return news.warning or self._count("applications") <= PER_MINUTE_IN_ALL
+
+    def _count(self, what: Hashable) -> int:
         if (minute := int(time.monotonic() // 60)) != self._minute:
             self._minute, self._sent = minute, Counter()
-        self._sent[subject, news.warning] += 1
-        # Half of the backlog is kept for the applications' own Events.
-        return self._sent[subject, news.warning] <= PER_MINUTE and self._backlog.qsize() < BACKLOG // 2
+        self._sent[what] += 1
+        return self._sent[what]
 
     def post(self, namespace: str | None, regarding: Json, news: News) -> None:
         """Events about what has no namespace are kept in `default`."""

@@ -62,6 +62,7 @@ class Intake:
             cluster.set_nodes({each["node"].name: each["node"] for each in known})
         self._room_changed = self._nodes_changed = False
         books.queues.tick()
+        books.rush.tick()
         self.follow_queues()
         for record in list(self._unsteady):
             self.follow_pod(record)

@@ -62,6 +62,11 @@ class ContainerRecord:
         assert self.pod_name is not None
         return self.owner.namespace, self.pod_name
 
+    @property
+    def has_own_pod(self) -> bool:
+        """One that was made for it, and so can be found by its name."""
+        return bool(self.uid and self.pod_uid) and self.pod_name == pod_name(self.name, self.uid or "")
+
 
 @dataclass
 class Records:

@@ -131,7 +131,8 @@ class Settings(Section):
     max_requested_containers: PositiveInt = 100_000
     """A YarnContainer that is applied is refused while its application has this many that have not ended."""
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
-    """How many ended containers that the operator wrote are kept for each application, with their pods."""
+    """How many ended containers that the operator wrote are kept for each application, with their pods. In a rush,
+    members that succeeded stay a few minutes longer."""
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container that has not started after this long ends."""
     start_grace_seconds: PositiveInt = 60

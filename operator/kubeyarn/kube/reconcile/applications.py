@@ -48,7 +48,8 @@ class ApplicationReconciler:
             record.written_at = time.monotonic()
             for news in application_news(old, new, application.queue):
                 log.info("%s/%s: %r", record.namespace, record.name, news.note)
-                books.events.post(record.namespace, reference(kinds.APPLICATION, record.name, record.uid), news)
+                if books.events.has_room_for_application(news):
+                    books.events.post(record.namespace, reference(kinds.APPLICATION, record.name, record.uid), news)
         state, attempt = ApplicationState(new["state"]), new.get("attempt", 0)
         books.cluster.application_stored(application, state=state, attempt=attempt, endings=new["endingsCounted"])
         if application.end_stored:

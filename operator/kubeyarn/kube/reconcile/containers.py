@@ -8,7 +8,7 @@ import time
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.container import Container, Report
+from kubeyarn.core.container import Container, Grant, Member, Report
 from kubeyarn.core.states import ContainerState, Phase
 from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
@@ -17,9 +17,20 @@ from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, id_label, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.outcomes import quote
-from kubeyarn.kube.reconcile.pods import PodSteps, tell
+from kubeyarn.kube.reconcile.pods import QUOTA, PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
+
+
+def _is_spent(record: ContainerRecord) -> bool:
+    """A member that succeeded and whose pod holds no claim on storage.
+
+    To a restart, the finalizer of any other container says that a master or a successor has yet to hear of its ending.
+    """
+    container, template = record.container, record.owner.spec.pod_template or {}
+    has_claim = any("ephemeral" in each for each in template.get("spec", {}).get("volumes", ()))
+    has_succeeded = container.ending is not None and container.ending.exit_status == 0
+    return isinstance(container.role, Member) and has_succeeded and not has_claim
 
 
 class ContainerReconciler:
@@ -44,7 +55,8 @@ class ContainerReconciler:
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.node_id, container.version, container.resize
-        await self._store_status(record)
+        if not (wait := self._status_wait(record)):
+            await self._store_status(record)
         if granted:
             self._books.cluster.meter.grant_stored(container)
         if container.stored_version != version:
@@ -62,6 +74,8 @@ class ContainerReconciler:
             await self._pods.ensure(record)
             if resize and resize is container.resize:
                 await self._pods.resize(record)
+        if wait:
+            raise Later(wait)
 
     def _drop_unwritten(self, container: Container) -> None:
         """Its application was deleted before its YarnContainer was written."""
@@ -81,17 +95,31 @@ class ContainerReconciler:
         except ApiError as error:
             if record.uid is not None:
                 return  # An earlier try had taken effect.
+            if QUOTA.search(error.message):
+                self._books.rush.spare(record.owner.namespace)
             if error.status != HTTPStatus.TOO_MANY_REQUESTS and error.status < HTTPStatus.INTERNAL_SERVER_ERROR:
                 obstacle = f"its YarnContainer was refused: {quote(error.message)}"
                 self._books.cluster.report(record.container, Report(obstacle=obstacle))
             raise
         if record.uid is None:
             raise Later
+        self._books.rush.count()
 
     def _is_born_granted(self, record: ContainerRecord) -> bool:
         """Then its label stores the id, and one status write does for the id and the pod. A warm pod needs more."""
         body = self._books.body_of(record)
         return body is not None and record.pod_uid is None and id_label(body) == str(record.container.id)
+
+    def _status_wait(self, record: ContainerRecord) -> float:
+        """A first status may wait while a restart could read all of it from the labels and the pod."""
+        container, role, body = record.container, record.container.role, self._books.body_of(record)
+        if body is None or "status" in body or id_label(body) != str(container.id) or not record.has_own_pod:
+            return 0
+        if container.ending or container.stopping or container.node_id or container.preempt_at or container.resize:
+            return 0
+        # A gang's members are known by the grant time in their status.
+        is_lone_member = isinstance(role, Member) and not container.application.groups[role.group].is_gang
+        return self._books.rush.status_wait(container) if is_lone_member or isinstance(role, Grant) else 0
 
     async def _claim(self, record: ContainerRecord, labels: dict[str, str]) -> None:
         """Gives the YarnContainer its labels, its owner and its finalizer, wherever one is lacking."""
@@ -134,7 +162,10 @@ class ContainerReconciler:
         if container in container.application.unheard:
             return
         unwanted, body = container.surplus or container.application.removed, books.body_of(record)
-        if unwanted or body is None or is_deleting(body):
+        is_awaited = body is None or is_deleting(body) or container.application.removed
+        if not is_awaited and _is_spent(record) and books.rush.puts_off(container):
+            return
+        if unwanted or is_awaited:
             self._consoles.before_deletion(record)
         if body and has_finalizer(body):
             await self._mirror.lift_finalizer(body)

@@ -20,7 +20,7 @@ from kubeyarn.kube.workqueue import Later
 
 # For so long a pool does not try again what Kubernetes has refused.
 REFUSAL_SECONDS = 600
-_QUOTA = re.compile("exceeded quota|status unknown for quota")
+QUOTA = re.compile("exceeded quota|status unknown for quota")
 # Refusals that someone is likely to be mending: a missing service account, or a right that the operator lacks.
 _PASSING = re.compile("error looking up service account|cannot create resource")
 _REFUSED = {
@@ -169,7 +169,8 @@ class PodSteps:
             )
         except ApiError as error:
             message = outcomes.quote(error.message)
-            if _QUOTA.search(message):
+            if QUOTA.search(message):
+                books.rush.spare(owner.namespace)
                 obstacle = f"a ResourceQuota refuses its pod: {message}"
             elif error.status in _REFUSED and not _PASSING.search(message):
                 books.cluster.stop(container, invalid(f"Kubernetes refused its pod: {message}"))
