@@ -201,4 +201,5 @@ class Client:
         """The object if it lingers, for its grace period or its finalizers; None if it is gone."""
         options = {"preconditions": {"uid": uid_of(body)}}
         answer = await self._request("DELETE", kind.path(*key_of(body)), options)
-        return answer if "deletionTimestamp" in answer["metadata"] else None
+        # If another deletion finished it meanwhile, the answer is its last state, with no version.
+        return answer if {"deletionTimestamp", "resourceVersion"} <= answer["metadata"].keys() else None
