@@ -107,13 +107,17 @@ class ContainerReconciler:
 
     def _is_born_granted(self, record: ContainerRecord) -> bool:
         """Then its label stores the id, and one status write does for the id and the pod. A warm pod needs more."""
+        return record.pod_uid is None and self._body_with_id(record) is not None
+
+    def _body_with_id(self, record: ContainerRecord) -> Json | None:
+        """Its YarnContainer, if a label there stores its id."""
         body = self._books.body_of(record)
-        return body is not None and record.pod_uid is None and id_label(body) == str(record.container.id)
+        return body if body is not None and id_label(body) == str(record.container.id) else None
 
     def _status_wait(self, record: ContainerRecord) -> float:
         """A first status may wait while a restart could read all of it from the labels and the pod."""
-        container, role, body = record.container, record.container.role, self._books.body_of(record)
-        if body is None or "status" in body or id_label(body) != str(container.id) or not record.has_own_pod:
+        container, role, body = record.container, record.container.role, self._body_with_id(record)
+        if body is None or "status" in body or not record.has_own_pod:
             return 0
         if container.ending or container.stopping or container.node_id or container.preempt_at or container.resize:
             return 0
