@@ -93,8 +93,11 @@ def test_samza_runs_its_containers_and_a_new_master_takes_them_over(shell):
     assert job.processors() == before and len(before) == 2
 
     job.send("END", "END")
-    ended = {"succeeded": 3, "failed": 1, "aborted": 0}
+    ended = {"succeeded": 3, "failed": 1, "running": 0}
     status(f"yapp/{job.name}", state="FINISHED", finalStatus="SUCCEEDED", attempt=2, containers=ended)
+    # If a heartbeat falls between Samza's two requests, it asks for one and then for two, and gives one back unused.
+    ran = {each["status"]["containerId"]: each["status"]["exitStatus"] for each in containers(job.name, startTime=bool)}
+    assert [ran.pop(each["containerId"]) for each in (master, *before)] == [137, 0, 0] and list(ran.values()) == [0]
 
 
 @pytest.mark.long

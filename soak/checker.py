@@ -92,10 +92,10 @@ def _every_application_ended(evidence: Evidence) -> Iterator[str]:
         status = found.get(name, {}).get("status", {})
         if status.get("finalStatus") != "SUCCEEDED":
             yield f"{name} is {status.get('state', 'missing')}, and has not succeeded. {status.get('diagnostics', '')}"
-        elif is_rpc and followed.get(name) != "SUCCEEDED":
-            yield f"the client of {name} got {followed.get(name)}"
         elif not is_rpc and (lacking := _members_not_done(evidence, found[name])):
             yield f"{name} succeeded, though its members {lacking} never did"
+        if is_rpc and followed.get(name) != "SUCCEEDED":
+            yield f"the client of {name} got {followed.get(name)}"
 
 
 def _members_not_done(evidence: Evidence, application: Json) -> list[int]:

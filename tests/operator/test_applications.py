@@ -85,7 +85,7 @@ def test_a_namesake_inherits_nothing(site):
     assert site.application(state="RUNNING")["applicationId"].split("_")[1] != first["containerId"].split("_")[1]
 
 
-def test_events_are_thinned_out_but_the_applications_own_are_not(site):
+def test_the_events_of_containers_are_thinned_out_and_do_not_crowd_out_the_applications_own(site):
     site.submit(groups=[group("exit", "0", count=60)])
     site.application(finalStatus="SUCCEEDED", containers={"succeeded": 60})
     until(lambda: "ApplicationFinished" in site.reasons())

@@ -1,6 +1,7 @@
 """What is submitted over RPC, as Kubernetes then shows it."""
 
 import asyncio
+import signal
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from tests.support.control_plane import ROOT
 from tests.support.hadoop_site import TEMPLATE
 from tests.support.manifests import launch
-from tests.support.waiting import says, until
+from tests.support.waiting import PATIENCE, says, until
 
 
 async def submit(target, change):
@@ -136,6 +137,43 @@ async def test_a_submission_that_a_crash_cuts_short_is_sent_again_and_runs_once(
     [body] = hadoop.api.list("YarnApplication")
     assert (body["status"]["applicationId"], body["status"]["user"]) == (str(master.id), hadoop.user_name("owner"))
     assert len(hadoop.kubelet.runs) == 1
+
+
+async def test_a_submission_whose_operator_wakes_without_its_lease_goes_on_to_the_next(hadoop, target):
+    def freeze(method, path):
+        if path.endswith("/yarnapplications"):
+            hadoop.proxy.after_write = lambda method, path: False
+            hadoop.operator.signal(signal.SIGSTOP)
+
+    await asyncio.to_thread(hadoop.operator.restart, leaseSeconds=3)
+    hadoop.proxy.after_write = freeze
+    submitting = asyncio.create_task(target.submit())
+    await asyncio.to_thread(until, lambda: hadoop.api.list("YarnApplication"))
+    await asyncio.sleep(3)
+    hadoop.operator.signal(signal.SIGCONT)
+    assert await asyncio.to_thread(hadoop.operator.wait) == 1
+    await asyncio.to_thread(hadoop.operator.start, leaseSeconds=15)
+    assert (await target.yarn.report(await submitting)).state == "ACCEPTED"
+    assert len(hadoop.api.list("YarnApplication")) == 1
+
+
+async def test_a_first_try_is_replaced_if_its_secret_comes_only_after_its_refusal(hadoop, target):
+    home, late = hadoop.api.within(hadoop.home), []
+
+    def before(method, path):
+        """Tries fail until one is refused. Its Secret is there by the time that the next one looks."""
+        if "/secrets" not in path or late:
+            return None
+        for body in hadoop.api.list("YarnApplication"):
+            if "status" in body:
+                late.append(name := f"submission-{body['metadata']['uid']}")
+                home.create({"kind": "Secret", "metadata": {"name": name}, "data": {"submission": "EgF1"}})
+        return method == "POST" and 500
+
+    hadoop.proxy.before = before
+    identity = await asyncio.wait_for(target.submit(), PATIENCE)
+    assert (await target.yarn.report(identity)).state == "ACCEPTED"
+    until(lambda: not home.get("Secret", late[0]))
 
 
 async def test_a_master_hears_of_nodes_that_change(hadoop, target):

@@ -38,6 +38,10 @@ class ApiError(Exception):
         """The write rested on a view of the object that no longer holds."""
         return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
 
+    @property
+    def over_quota(self) -> bool:
+        return "exceeded quota" in self.message or "status unknown for quota" in self.message
+
 
 class LeaseLost(Exception):
     """This operator may write no more, and must exit."""

@@ -23,7 +23,7 @@ from kubeyarn.kube import kinds, moves, refusals
 from kubeyarn.kube.agent_pods import AUDIENCE
 from kubeyarn.kube.application_status import terms_of
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.client import FAILURES, ApiError, may_pass
+from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost, may_pass
 from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.outcomes import quote
@@ -45,6 +45,8 @@ _POD = "authentication.kubernetes.io/pod-"
 async def _as_yarn_errors() -> AsyncIterator[None]:
     try:
         yield
+    except LeaseLost as error:
+        raise Retriable(f"this operator is about to exit: {error}") from error
     except (*FAILURES, Later) as error:
         if isinstance(error, ApiError) and not may_pass(error):
             raise YarnError(f"Kubernetes refused: {quote(error.message)}") from error

@@ -11,6 +11,7 @@ from http import HTTPStatus
 from kubeyarn.api import GROUP
 from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
+from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.kube import kinds
@@ -36,15 +37,16 @@ class Submissions:
         self._writing: set[Key] = set()
 
     async def store(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
-        name = str(convert.application_id(submission.application_id)).replace("_", "-")
+        identity = convert.application_id(submission.application_id)
+        name = str(identity).replace("_", "-")
         metadata = {"namespace": namespace, "name": name, "annotations": {SUBMITTED: "true"}}
         self._writing.add(key := (namespace, name))
         try:
             # A try that was cut short may have left the resource, with or without its Secret.
             if left := self._mirror.objects.get(key):
-                if await self._read(uid_of(left)):
+                if await self._read(uid_of(left)) and not self._was_refused(left, identity):
                     return
-                await self._delete(left)
+                await self._remove(left)
             body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
             self._mirror.put(self._mirror.slim(body))
             data = {_ENTRY: base64.b64encode(submission.SerializeToString()).decode()}
@@ -54,12 +56,18 @@ class Submissions:
             self._writing.remove(key)
             self._books.dirty.new_applications.add(key)
 
-    async def _delete(self, left: Json) -> None:
+    def _was_refused(self, left: Json, identity: ApplicationId) -> bool:
+        """Its Secret came too late, from a request that had been given up, so it got an id of its own."""
+        record = self._books.records.applications.get(uid_of(left))
+        return record is not None and record.application.id != identity
+
+    async def _remove(self, left: Json) -> None:
         try:
             await self._mirror.delete(left)
         except ApiError as error:
             if not error.outdated:  # Else an earlier try has done it, and the watch has yet to say so.
                 raise
+        self._books.dirty.spent_secrets.add(uid_of(left))
 
     async def read(self, key: Key, uid: str) -> Submission | None:
         if key in self._writing:

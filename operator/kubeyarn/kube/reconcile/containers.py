@@ -17,7 +17,7 @@ from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, id_label, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.outcomes import quote
-from kubeyarn.kube.reconcile.pods import QUOTA, PodSteps, tell
+from kubeyarn.kube.reconcile.pods import PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
 
@@ -95,7 +95,7 @@ class ContainerReconciler:
         except ApiError as error:
             if record.uid is not None:
                 return  # An earlier try had taken effect.
-            if QUOTA.search(error.message):
+            if error.over_quota:
                 self._books.rush.spare(record.owner.namespace)
             if error.status != HTTPStatus.TOO_MANY_REQUESTS and error.status < HTTPStatus.INTERNAL_SERVER_ERROR:
                 obstacle = f"its YarnContainer was refused: {quote(error.message)}"

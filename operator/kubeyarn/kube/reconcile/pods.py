@@ -20,7 +20,6 @@ from kubeyarn.kube.workqueue import Later
 
 # For so long a pool does not try again what Kubernetes has refused.
 REFUSAL_SECONDS = 600
-QUOTA = re.compile("exceeded quota|status unknown for quota")
 # Refusals that someone is likely to be mending: a missing service account, or a right that the operator lacks.
 _PASSING = re.compile("error looking up service account|cannot create resource")
 _REFUSED = {
@@ -169,7 +168,7 @@ class PodSteps:
             )
         except ApiError as error:
             message = outcomes.quote(error.message)
-            if QUOTA.search(message):
+            if error.over_quota:
                 books.rush.spare(owner.namespace)
                 obstacle = f"a ResourceQuota refuses its pod: {message}"
             elif error.status in _REFUSED and not _PASSING.search(message):
