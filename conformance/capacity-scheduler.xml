@@ -18,12 +18,12 @@
   <property name="yarn.scheduler.capacity.root.suite.steady.capacity" value="[memory=4096,vcores=32]"/>
 
   <!-- QUEUE-1 -->
-  <property name="yarn.scheduler.capacity.root.suite.lending.capacity" value="[memory=2048,vcores=16]"/>
-  <property name="yarn.scheduler.capacity.root.suite.lending.maximum-capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.capacity" value="[memory=2048,vcores=4]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.maximum-capacity" value="[memory=2048,vcores=4]"/>
   <property name="yarn.scheduler.capacity.root.suite.lending.queues" value="idle,busy"/>
-  <property name="yarn.scheduler.capacity.root.suite.lending.idle.capacity" value="[memory=1024,vcores=8]"/>
-  <property name="yarn.scheduler.capacity.root.suite.lending.busy.capacity" value="[memory=1024,vcores=8]"/>
-  <property name="yarn.scheduler.capacity.root.suite.lending.busy.maximum-capacity" value="[memory=1536,vcores=12]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.idle.capacity" value="[memory=1024,vcores=2]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.busy.capacity" value="[memory=1024,vcores=2]"/>
+  <property name="yarn.scheduler.capacity.root.suite.lending.busy.maximum-capacity" value="[memory=1536,vcores=4]"/>
 
   <!-- ALLOC-13. Hadoop takes only from a queue that is above its guarantee in every resource. -->
   <property name="yarn.scheduler.capacity.root.suite.claiming.capacity" value="[memory=2048,vcores=16]"/>

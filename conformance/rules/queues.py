@@ -1,5 +1,7 @@
 """Queues and preemption. conformance/capacity-scheduler.xml has the queues."""
 
+import asyncio
+
 from conformance.target import FOREVER, ByHand, Target, ask, eventually, refused
 from kubeyarn.client import ApplicationId, ApplicationState, ExitStatus, Launch, Resource
 from kubeyarn.hadoop import convert, errors
@@ -7,6 +9,7 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 
 # With its agent, this is 512 MB. So the same number fit in a queue, whether or not that pays for the agent.
 UNIT = Resource(memory=416, vcores=1)
+LENDING_MB = 2048
 
 
 async def _gets_only(master: ByHand, count: int, of: int) -> None:
@@ -25,7 +28,18 @@ async def _failure(target: Target, identity: ApplicationId) -> str:
 async def queue_1(target: Target) -> None:
     """`busy` is guaranteed two and may have three. With `idle`, it may have four."""
     busy, idle = await target.registered(queue="busy"), await target.registered(queue="idle")
+
+    async def idle_gets(count: int) -> None:
+        async def has_them() -> bool:
+            await asyncio.gather(busy.allocate(), idle.allocate())
+            return len(idle.granted) == count
+
+        await eventually(has_them)
+        await idle.nodes.start(idle.granted[-1], Launch(FOREVER))
+
     await _gets_only(busy, 3, of=5)
+    for each in busy.granted:  # Or they would expire on a slow machine, and be granted anew.
+        await busy.nodes.start(each, Launch(FOREVER))
     assert (await busy.allocate()).limit.memory < UNIT["memory"]
     parent = await target.yarn.queue("lending")
     assert parent and parent.queue_statistics.allocated_containers == 3
@@ -33,11 +47,16 @@ async def queue_1(target: Target) -> None:
         f"root.suite.lending.{name}" for name in ("busy", "idle")
     ]
 
+    # The parent is filled to the brim. Else Hadoop keeps trying each child, and a release can fall between two tries.
+    held = parent.queue_statistics.allocated_memory_mb
+    agent = held // 3 - UNIT["memory"]
+    await idle.allocate(ask(1, Resource(memory=LENDING_MB - held - agent, vcores=1)))
+    await idle_gets(1)
+
     # What comes free goes to the queue that is below its guarantee, although the other asked first.
-    await idle.allocate(ask(2, UNIT))
-    await idle.until(lambda: idle.granted)
+    await idle.allocate(ask(1, UNIT, priority=1))
     await busy.allocate(release=[busy.granted[0].id])
-    await idle.until(lambda: len(idle.granted) == 2)
+    await idle_gets(2)
     await busy.gets_no_more()
     assert len(busy.granted) == 3
 
