@@ -94,6 +94,8 @@ build_node_image() {
   for program in kube-apiserver kube-controller-manager kube-scheduler; do
     pack $program "$version" $program "$(pinned $program)"
   done
+  # Without these names nft lists "tcp" as 6, and kube-proxy's hourly full sync deletes every Service as a stranger.
+  install -D -m 644 "$sealed/protocols" "$work/images/kube-proxy/etc/protocols"
   pack kube-proxy "$version" kube-proxy "$(pinned kube-proxy)" /usr/sbin/nft
   pack coredns local coredns "$(pinned coredns)"
   pack etcd local etcd "$(pinned etcd)"
@@ -110,7 +112,8 @@ build_node_image() {
 }
 
 ensure_node_image() {
-  node_image=localhost/kind-node:$(cat "$root/e2e/tools" "$sealed"/{containerd.toml,mkimage.py,node-init} | sha256sum | cut -c-12)
+  local recipe=("$root/e2e/tools" "$sealed"/{containerd.toml,mkimage.py,node-init,protocols})
+  node_image=localhost/kind-node:$(cat "${recipe[@]}" | sha256sum | cut -c-12)
   have_image "$node_image" || build_node_image "$node_image"
 }
 
