@@ -43,7 +43,7 @@ class Site:
                 yield self
             finally:
                 self.operator.kill()
-                print(self.operator.log)
+                print(self.operator.log[-50_000:])
                 self._drop_queues()
         assert "Traceback" not in self.operator.log
 
