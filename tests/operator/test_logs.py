@@ -14,7 +14,9 @@ from tests.support.waiting import until
 from tests.support.web_site import User
 
 LOGS = "org.apache.hadoop.yarn.client.cli.LogsCLI"
-LAST_WORDS = "trap 'echo goodbye; exit 0' TERM; echo hello; while :; do sleep 0.1; done"
+LAST_WORDS = (
+    "trap 'while [ -e $0 ]; do sleep 0.1; done; echo goodbye; exit 0' TERM; echo hello; while :; do sleep 0.1; done"
+)
 
 
 def comes_to(user, application, wanted):
@@ -22,14 +24,19 @@ def comes_to(user, application, wanted):
 
 
 def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_application(web):
-    viewer, stranger = User(web, "viewer"), User(web, "stranger")
+    viewer, stranger, linger = User(web, "viewer"), User(web, "stranger"), web.folder / "linger"
     with web.keeping_logs():
         web.submit(
-            groups=[group("sh", "-c", LAST_WORDS, count=2), group("echo", "done", name="quick")],
+            groups=[group("sh", "-c", LAST_WORDS, str(linger), count=2), group("echo", "done", name="quick")],
             acls={"view": viewer.name},
         )
         identity = web.application(containers={"running": 2, "succeeded": 1})["applicationId"]
-        web.api.delete("Pod", web.running_pod(KUBEYARN_INDEX="0", KUBEYARN_GROUP="work")["metadata"]["name"])
+        until(lambda: all(each.output() for each in web.kubelet.runs.values()))
+        pod = web.running_pod(KUBEYARN_INDEX="0", KUBEYARN_GROUP="work")["metadata"]["name"]
+        # The operator hears of another's deletion only afterwards, so this one must still be exiting by then.
+        linger.touch()
+        web.proxy.before = lambda method, path: path.endswith(f"/{pod}/log") and linger.unlink(missing_ok=True)
+        web.api.delete("Pod", pod)
         web.application(containers={"running": 2, "aborted": 1})
         until(lambda: all(each.output() for each in web.kubelet.runs.values()))
         web.api.delete("YarnApplication", "app")
