@@ -169,7 +169,7 @@ def edge():
     kubectl("apply", "-f", "examples/spark/storage.yaml", "-f", "examples/spark/account.yaml")
     command = ["sh", "-ec", "kubeyarn env conf --base /etc/hadoop/conf >part; mv part env; exec sleep infinity"]
     probe = {"exec": {"command": ["test", "-e", "/tmp/env"]}, "periodSeconds": 1}
-    spec = pod_spec("hadoop", "/etc/hadoop/conf", command=command, startupProbe=probe, workingDir="/tmp")
+    spec = pod_spec("hadoop", "/etc/hadoop/conf", command=command, readinessProbe=probe, workingDir="/tmp")
     bodies = config_map("hadoop", CONFIGURATION), queue(), pod("edge", spec | {"serviceAccountName": "gateway"})
     return standing("edge", *bodies)
 
