@@ -5,7 +5,20 @@ import subprocess
 
 import pytest
 
-from e2e.kubectl import HOME, ROOT, UNTIL_TOLD, cluster, container, containers, get, items, kubectl, status, submit
+from e2e.kubectl import (
+    HOME,
+    ROOT,
+    UNTIL_TOLD,
+    cluster,
+    container,
+    containers,
+    get,
+    items,
+    kubectl,
+    status,
+    submit,
+    wait,
+)
 from e2e.shell_job import submitted
 from tests.support.manifests import group, queue
 
@@ -27,6 +40,11 @@ def operators_image():
     return pod["status"]["containerStatuses"][0]["imageID"]
 
 
+def is_in_the_log_store(application, text):
+    search = "grep", "-r", text, f"/logs/v1/{application}"
+    return kubectl(*HOME, "exec", "deployment/kubeyarn-logs", "--", *search, check=False).returncode == 0
+
+
 @pytest.mark.long
 def test_work_that_an_earlier_commit_started_finishes_after_an_upgrade(tmp_path, temporary):
     (earlier := tmp_path / "earlier").mkdir()
@@ -39,6 +57,8 @@ def test_work_that_an_earlier_commit_started_finishes_after_an_upgrade(tmp_path,
         with submitted(tmp_path / "conf", UNTIL_TOLD) as (name, _):
             status(f"yapp/{name}", state="RUNNING", containers={"running": 3})
         workers = [each["status"] for each in containers(name, state="RUNNING") if "grant" in each["spec"]]
+        # Just after an install the log server may be out of reach, and a console is lost if its pod goes meanwhile.
+        wait(lambda: is_in_the_log_store(ended["applicationId"], "kept through the upgrade"))
         kubectl("delete", "yapp/ended")
         old_image = operators_image()
     finally:
