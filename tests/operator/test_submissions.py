@@ -12,9 +12,10 @@ from kubeyarn.client import ApplicationId, ApplicationState, Launch, LocalResour
 from kubeyarn.hadoop import errors, protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.kube.submissions import SUBMITTED
 from tests.support.control_plane import ROOT
 from tests.support.hadoop_site import TEMPLATE
-from tests.support.manifests import launch
+from tests.support.manifests import launch, resource
 from tests.support.waiting import PATIENCE, says, until
 
 
@@ -174,6 +175,19 @@ async def test_a_first_try_is_replaced_if_its_secret_comes_only_after_its_refusa
     identity = await asyncio.wait_for(target.submit(), PATIENCE)
     assert (await target.yarn.report(identity)).state == "ACCEPTED"
     until(lambda: not home.get("Secret", late[0]))
+
+
+async def test_secrets_that_come_after_a_refusal_or_a_deletion_are_swept_and_no_other(hadoop, target):
+    await asyncio.to_thread(hadoop.operator.restart, resyncSeconds=1)
+    home, spec = hadoop.api.within(hadoop.home), {"protocol": "Hadoop", "unmanaged": True}
+    await target.submit()
+    before = sorted(each["metadata"]["name"] for each in home.list("Secret"))
+    refused = hadoop.api.create(resource("YarnApplication", "app", spec, annotations={SUBMITTED: "true"}))
+    hadoop.application(state="FAILED", diagnostics=says("no submission stands behind it"))
+    for uid in (refused["metadata"]["uid"], "of-a-deleted-application"):
+        metadata = {"name": f"submission-{uid}", "labels": {"kubeyarn.io/namespace": hadoop.name}}
+        home.create({"kind": "Secret", "metadata": metadata})
+    until(lambda: sorted(each["metadata"]["name"] for each in home.list("Secret")) == before)
 
 
 async def test_a_master_hears_of_nodes_that_change(hadoop, target):

@@ -101,7 +101,8 @@ class Proxy:
         return stream
 
     async def _forward(self, request, body):
-        headers = {name: request.headers[name] for name in ("Authorization", "Content-Type") if name in request.headers}
+        passed = ("Accept", "Authorization", "Content-Type")
+        headers = {name: request.headers[name] for name in passed if name in request.headers}
         url = self._plane.server + request.path_qs
         more = self.narrows.get(request.path.rpartition("/")[2]) if request.method == "GET" else None
         async with self._session.request(

@@ -24,6 +24,7 @@ _TIMEOUT = aiohttp.ClientTimeout(total=30)
 # etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
 _MAX_LINE = 16 * 2**20
 
+METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 MERGE = "application/merge-patch+json"
 
 
@@ -95,13 +96,14 @@ class Client:
         path: str,
         body: object = None,
         content_type: str = "application/json",
+        accept: str = "application/json",
         **params: str,
     ) -> Json:
         if method != "GET":
             self._before_write()
             self.on_write(path)
         data = None if body is None else orjson.dumps(body)
-        headers = {"Content-Type": content_type}
+        headers = {"Content-Type": content_type, "Accept": accept}
         async with self._session.request(
             method, self._server + path, data=data, params=params, headers=headers, timeout=_TIMEOUT
         ) as response:
@@ -117,10 +119,12 @@ class Client:
                 return None
             raise
 
-    async def pages(self, kind: Kind, namespace: str | None, selectors: Mapping[str, str]) -> AsyncIterator[Json]:
+    async def pages(
+        self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], accept: str = "application/json"
+    ) -> AsyncIterator[Json]:
         params = {**selectors, "limit": str(PAGE_SIZE)}
         while True:
-            page = await self._request("GET", kind.path(namespace), **params)
+            page = await self._request("GET", kind.path(namespace), accept=accept, **params)
             yield page
             if not page["metadata"].get("continue"):
                 return

@@ -3,9 +3,10 @@
 Tenants can write YarnApplications, so the id, the user and the launch context come only from that Secret.
 """
 
+import asyncio
 import base64
+import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from http import HTTPStatus
 
 from kubeyarn.api import GROUP
@@ -16,9 +17,11 @@ from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.kube import kinds
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.client import FAILURES, METADATA_ONLY, ApiError
 from kubeyarn.kube.metadata import Key, uid_of
 from kubeyarn.kube.workqueue import Later
+
+log = logging.getLogger(__name__)
 
 SUBMITTED = f"{GROUP}/submitted"
 _NAMESPACE, _PREFIX, _ENTRY = f"{GROUP}/namespace", "submission-", "submission"
@@ -86,13 +89,24 @@ class Submissions:
             if error.status != HTTPStatus.NOT_FOUND:
                 raise
 
-    async def recover(self, namespaces: Sequence[str]) -> None:
-        known = {uid_of(body) for body in self._mirror.objects.values()}
+    async def sweep(self, namespaces: Sequence[str]) -> None:
+        """Finds the Secrets that an earlier operator left, or a request that was given up and still took effect."""
         selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)})"}
-        async for page in self._client.pages(kinds.SECRET, self._home, selector):
-            for secret in page["items"]:
+        async for page in self._client.pages(kinds.SECRET, self._home, selector, METADATA_ONLY):
+            # After the page has come, since an application is known before its Secret is made.
+            known = {uid_of(body) for body in self._mirror.objects.values()}
+            for secret in page["items"] or ():  # An empty list of this form has null.
                 uid = secret["metadata"]["name"].removeprefix(_PREFIX)
-                with suppress(KeyError):
-                    self._books.records.applications[uid].has_secret = True
-                if uid not in known:
+                record = self._books.records.applications.get(uid)
+                if uid not in known or (record and record.application.end_stored):
                     self._books.dirty.spent_secrets.add(uid)
+                elif record:
+                    record.has_secret = True
+
+    async def keep_sweeping(self, namespaces: Sequence[str], period: float) -> None:
+        while True:
+            await asyncio.sleep(period)
+            try:
+                await self.sweep(namespaces)
+            except FAILURES as error:
+                log.warning("Could not list the submissions' Secrets: %r", error)

@@ -176,13 +176,14 @@ class Operator:
         consoles = Consoles(books, door.archive if door else None)
         submissions = Submissions(books, post.home)
         if door:
-            await patiently(partial(submissions.recover, post.namespaces))
+            await patiently(partial(submissions.sweep, post.namespaces))
         admission, dirty = Admission(books, intake, submissions), books.dirty
         granting = Granting(books, intake)
         store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(client, door, epoch.number),
             *([door.serve(books, store, self._reception, self._metrics)] if door else []),
+            *([submissions.keep_sweeping(post.namespaces, settings.resync_seconds)] if door else []),
             _tick(intake),
             granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),
