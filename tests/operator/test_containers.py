@@ -172,9 +172,15 @@ def test_a_label_that_is_planted_while_the_operator_is_away_is_no_grant(site):
 
 def test_a_members_life_takes_eight_writes(site):
     site.operator.restart(maxEndedContainers=0)
-    site.submit(groups=[group("run")])
-    pod = site.running_pod()
-    site.container(pod["metadata"]["ownerReferences"][0]["name"], state="RUNNING")
+    site.submit(groups=[group("pend")])
+    [pod] = until(lambda: site.api.list("Pod"))
+    site.container(name := pod["metadata"]["ownerReferences"][0]["name"], pod=pod["metadata"]["name"])
+    site.kubelet.bind(pod)
+    site.api.patch("YarnContainer", name, {"metadata": {"annotations": {"looked-at": "again"}}})
+    site.submit("later", unmanaged=True)  # By its answer the operator has seen both changes.
+    site.application("later", state="RUNNING")
+    site.kubelet.run(pod)
+    site.container(name, state="RUNNING", node="node-a")
     site.kubelet.exit(pod, 0)
     until(lambda: not site.api.list("YarnContainer"))
     site.operator.kill()

@@ -51,10 +51,13 @@ class Kubelet:
                 self.resize(pod)
 
     def start(self, pod):
+        self.bind(pod)
+        self.run(pod)
+
+    def bind(self, pod):
         name = pod["metadata"]["name"]
         binding = {"metadata": {"name": name}, "target": {"kind": "Node", "name": self.node}}
         self.api.call("POST", self.api.path("Pod", name, "binding"), json=binding)
-        self.run(pod)
 
     def resize(self, pod):
         self._show(pod, "Running", pod["status"]["containerStatuses"][0]["state"])

@@ -33,6 +33,12 @@ def _is_spent(record: ContainerRecord) -> bool:
     return isinstance(container.role, Member) and has_succeeded and not has_claim
 
 
+def _is_only_placed(container: Container, old: Json, new: Json) -> bool:
+    """No master acts on where a member is, so that is written with its start, or with why it is slow to start."""
+    is_starting = isinstance(container.role, Member) and container.phase is Phase.ALLOCATED
+    return is_starting and new == old | {name: new[name] for name in ("node", "host") if name in new}
+
+
 class ContainerReconciler:
     def __init__(self, books: Books, consoles: Consoles) -> None:
         self._books = books
@@ -150,7 +156,7 @@ class ContainerReconciler:
         new = container_status.status_of(record, body, time.time())
         if old.get("state") == ContainerState.COMPLETE:
             new = old | {"observedGeneration": new["observedGeneration"]}
-        if new != old:
+        if new != old and not _is_only_placed(record.container, old, new):
             await self._mirror.set_status(body, new)
             for news in container_news(old, new, record.name):
                 tell(self._books, record, news)
