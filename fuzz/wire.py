@@ -78,7 +78,9 @@ class _Reader(asyncio.StreamReader):
         try:
             return await super().readexactly(n)
         except EOFError:
-            await asyncio.sleep(0)  # The end cancels calls that have not had their turn.
+            # The end cancels calls that have not had their turn, and after a stall each takes two rounds of the loop.
+            for _ in range(2 * len(asyncio.all_tasks())):
+                await asyncio.sleep(0)
             raise
 
 

@@ -24,7 +24,9 @@ def test_a_target_takes_its_seeds_and_pieces_of_them(name):
                 target.run(target.mutate(data, chance, lambda part: part[:-1]))
 
 
-def test_each_recorded_connection_gets_as_far_as_its_last_call():
+@pytest.mark.parametrize("seconds", [0, 3600], ids=["stalled", "quick"])
+def test_each_recorded_connection_gets_as_far_as_its_last_call(monkeypatch, seconds):
+    monkeypatch.setattr("kubeyarn.hadoop.peers.SLICE_SECONDS", seconds)
     for seed in frames.seeds():
         last = frames.replies(seed[0], seed[1:])[-1]
         assert (last.call_id, last.status) == (3, ReplyHeader.STATUS_SUCCESS)
