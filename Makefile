@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 
+# Tests start Python hundreds of times, and each start would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .NOTPARALLEL:
 .PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak fuzz bench stored generate lock
 

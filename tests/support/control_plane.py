@@ -16,8 +16,9 @@ from tests.support.api import Api
 from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
-# Below those that the system gives to clients, which could take one before its server starts. Each process has its own.
-_PORTS = itertools.cycle(range(first := 12_000 + os.getpid() % 20 * 1000, first + 1000))
+_WORKER = os.getppid() + int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
+# Below those that the system gives to clients, which could take one before its server starts. Each worker has its own.
+_PORTS = itertools.cycle(range(first := 12_000 + _WORKER % 20 * 1000, first + 1000))
 
 
 def tool(name):
