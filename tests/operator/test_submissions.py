@@ -180,11 +180,14 @@ async def test_a_first_try_is_replaced_if_its_secret_comes_only_after_its_refusa
 async def test_secrets_that_come_after_a_refusal_or_a_deletion_are_swept_and_no_other(hadoop, target):
     await asyncio.to_thread(hadoop.operator.restart, resyncSeconds=1)
     home, spec = hadoop.api.within(hadoop.home), {"protocol": "Hadoop", "unmanaged": True}
-    await target.submit()
+    live = hadoop.api.get("YarnApplication", hadoop.resource_of(await target.submit()))
     before = sorted(each["metadata"]["name"] for each in home.list("Secret"))
+    assert f"submission-{live['metadata']['uid']}" in before
+    held = hadoop.api.create(resource("YarnApplication", "held", spec, finalizers=["example.com/hold"]))
+    hadoop.api.delete("YarnApplication", "held")
     refused = hadoop.api.create(resource("YarnApplication", "app", spec, annotations={SUBMITTED: "true"}))
     hadoop.application(state="FAILED", diagnostics=says("no submission stands behind it"))
-    for uid in (refused["metadata"]["uid"], "of-a-deleted-application"):
+    for uid in (refused["metadata"]["uid"], held["metadata"]["uid"], "of-a-deleted-application"):
         metadata = {"name": f"submission-{uid}", "labels": {"kubeyarn.io/namespace": hadoop.name}}
         home.create({"kind": "Secret", "metadata": metadata})
     until(lambda: sorted(each["metadata"]["name"] for each in home.list("Secret")) == before)

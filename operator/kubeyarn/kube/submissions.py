@@ -18,7 +18,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.kube import kinds
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, METADATA_ONLY, ApiError
-from kubeyarn.kube.metadata import Key, uid_of
+from kubeyarn.kube.metadata import Key, is_deleting, uid_of
 from kubeyarn.kube.workqueue import Later
 
 log = logging.getLogger(__name__)
@@ -94,7 +94,7 @@ class Submissions:
         selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)})"}
         async for page in self._client.pages(kinds.SECRET, self._home, selector, METADATA_ONLY):
             # After the page has come, since an application is known before its Secret is made.
-            known = {uid_of(body) for body in self._mirror.objects.values()}
+            known = {uid_of(body) for body in self._mirror.objects.values() if not is_deleting(body)}
             for secret in page["items"] or ():  # An empty list of this form has null.
                 uid = secret["metadata"]["name"].removeprefix(_PREFIX)
                 record = self._books.records.applications.get(uid)
