@@ -16,7 +16,7 @@ from tests.support.api import Api
 from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
-_WORKER = os.getppid() + int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
+_WORKER = os.getppid() + int(gw.removeprefix("gw")) if (gw := os.environ.get("PYTEST_XDIST_WORKER")) else os.getpid()
 # Below those that the system gives to clients, which could take one before its server starts. Each worker has its own.
 _PORTS = itertools.cycle(range(first := 12_000 + _WORKER % 20 * 1000, first + 1000))
 
