@@ -120,7 +120,8 @@ class Cluster:
             return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
         if not ask.is_gang:
             first.placement = placement
-            return self._grant(first, self._clock())
+            self._grant(first, self._clock())
+            return self._rounds.release(first.application)
         if not capacity.holds(placement, size, ask.count, lambda room: room.used):
             return scheduler.stall(ask, "the room that is free does not hold them, node by node")
         now = self._clock()

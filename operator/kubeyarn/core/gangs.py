@@ -1,15 +1,14 @@
 """Keeps small requests from starving a gang, without keeping room idle for one that could not use it.
 
 A gang lets others pass for as long as it would not fit even without them. Once only those who passed it are in its
-way, no more may pass. If they outlast its patience it lets go, and the next time it is twice as patient.
+way, no more may pass.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from kubeyarn.core.asks import Ask
-from kubeyarn.core.holds import Hold
+from kubeyarn.core.holds import Hold, Wait
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.queues import GATHERING, Queue
 from kubeyarn.core.resources import Resource
@@ -17,25 +16,18 @@ from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
 
 
-@dataclass
-class _Wait:
-    serial: int  # Containers with a higher one have passed it.
-    patience: float
-    holding_since: float | None = None
-
-
 class Gangs:
     def __init__(self, scheduler: Scheduler, limits: Limits, clock: Callable[[], float]) -> None:
         self._scheduler = scheduler
         self._limits = limits
         self._clock = clock
-        self._waits: dict[Ask, _Wait] = {}
+        self._waits: dict[Ask, Wait] = {}
 
     def holds(self) -> list[Hold]:
         scheduler, now = self._scheduler, self._clock()
         gangs = [ask for application in scheduler.asking for ask in application.gangs if self._could_start(ask)]
         self._waits = {
-            ask: self._waits.get(ask) or _Wait(scheduler.ledger.serial(), self._limits.gang_hold) for ask in gangs
+            ask: self._waits.get(ask) or Wait(scheduler.ledger.serial(), self._limits.gang_hold) for ask in gangs
         }
         wanted = dict(self._wanted())
         holds: list[Hold] = []
@@ -45,10 +37,7 @@ class Gangs:
             wait, hold = self._waits[ask], wanted.get(ask)
             if hold is None or not kept.isdisjoint(hold.queues):
                 wait.holding_since = None
-            elif wait.holding_since is not None and now - wait.holding_since >= wait.patience:
-                self._waits[ask] = _Wait(scheduler.ledger.serial(), wait.patience * 2)
-            else:
-                wait.holding_since = now if wait.holding_since is None else wait.holding_since
+            elif wait.keeps(now, scheduler.ledger.serial()):
                 holds.append(hold)
                 kept.update(hold.queues)
         return holds

@@ -34,6 +34,23 @@ class Hold:
         return cls(claimant, queues, tier, frozenset(names), None if full else kind.label, why)
 
 
+@dataclass
+class Wait:
+    """Of one whom others may pass."""
+
+    serial: int  # Containers with a higher one have passed it.
+    patience: float
+    holding_since: float | None = None
+
+    def keeps(self, now: float, serial: int) -> bool:
+        """If those who passed outlast its patience it lets go, and the next time it is twice as patient."""
+        if self.holding_since is None:
+            self.holding_since = now
+        elif now - self.holding_since >= self.patience:
+            self.serial, self.patience, self.holding_since = serial, self.patience * 2, None
+        return self.holding_since is not None
+
+
 def gates(holds: Iterable[Hold]) -> tuple[dict[Queue, list[Gate]], set[Application]]:
     """The gates of each queue, and the applications that pass those of their own."""
     found: defaultdict[Queue, list[Gate]] = defaultdict(list)
@@ -41,7 +58,7 @@ def gates(holds: Iterable[Hold]) -> tuple[dict[Queue, list[Gate]], set[Applicati
     for hold in holds:
         application = hold.claimant.application
         leaf, *above = hold.queues
-        # A guarantee is the whole queue's, but a gang must also keep its neighbours out, unless they outrank it.
+        # A guarantee is the whole queue's, but one who was passed also keeps out neighbours that do not outrank it.
         if hold.tier == GATHERING:
             favoured.add(application)
             found[leaf].append(Gate(-application.priority - 0.5, hold.tier, hold.names, hold.label, hold.why))

@@ -9,6 +9,7 @@ from kubeyarn.core.claims import Placing
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.gangs import Gangs
 from kubeyarn.core.holds import Hold
+from kubeyarn.core.large_asks import LargeAsks
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.preemption import Preemption
 from kubeyarn.core.scheduler import Changed, Scheduler
@@ -26,6 +27,7 @@ class Rounds:
         self._clock = clock
         self._changed = changed
         self._gangs = Gangs(scheduler, limits, clock)
+        self._large_asks = LargeAsks(scheduler, limits, clock)
         self._preemption = Preemption(scheduler, containers, limits, clock, changed)
         self._holds: list[Hold] = []
         self._last = 0.0
@@ -37,13 +39,15 @@ class Rounds:
         self.explain([self._turns.popleft() for _ in range(min(len(self._turns), EXPLAINED_PER_TICK))])
         if abs(self._clock() - self._last) >= ROUND_SECONDS:
             self._last = self._clock()
-            self._keep([*self._gangs.holds(), *self._preemption.holds(placing)])
+            kept = [*self._gangs.holds(), *self._preemption.holds(placing)]
+            self._keep([*kept, *self._large_asks.holds(beside=kept)])
             self._scheduler.reconsider()
 
     def release(self, application: Application) -> None:
-        """A gang of it has started."""
+        """After a grant to it, which may be the one that room was kept for."""
         if application in self._scheduler.favoured:
-            self._keep([hold for hold in self._holds if hold.claimant.application is not application])
+            met = [hold for hold in self._holds if hold.claimant.application is application and not hold.claimant.ask]
+            self._keep([hold for hold in self._holds if hold not in met])
 
     def explain(self, applications: Iterable[Application]) -> None:
         for application in applications:

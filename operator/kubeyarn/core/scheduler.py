@@ -28,7 +28,7 @@ class Scheduler:
         self.tree, self.capacity = self.ledger.tree, self.ledger.capacity
         self.parallel = Parallel(self.tree)
         self.asking: dict[Application, None] = {}
-        self.favoured: set[Application] = set()  # Gangs for which room is being kept.
+        self.favoured: set[Application] = set()  # Those for which room is being kept, since others passed them.
         self.unexplained: dict[Application, None] = {}
         self._limits = limits
         self._changed = changed
@@ -153,6 +153,11 @@ class Scheduler:
         lead = application.priority + (0.5 if application in self.favoured else 0)
         return -lead, share, identity.cluster_timestamp, identity.sequence
 
+    def held_by(self, queue: Queue) -> Rank:
+        """For its guarantee, and then of the cluster."""
+        shares = queue.used.share_of(queue.share) if queue.share else float("inf")
+        return shares, queue.used.share_of(self.ledger.total)
+
     def own_obstacle(self, application: Application, *, is_master: bool) -> str:
         """What keeps it out of the line, however much room there is."""
         assert application.attempt is not None
@@ -184,8 +189,7 @@ class Scheduler:
         for queue in sorted(line, key=lambda each: (-len(each.line), each.name)):
             self._changed(queue)
             for parent in queue.line[1:2]:
-                shares = queue.used.share_of(queue.share) if queue.share else float("inf")
-                rank = shares, queue.used.share_of(self.ledger.total)
+                rank = self.held_by(queue)
                 parent.lineup.offer(queue, {kind: (queue.tier(kind.size), *rank) for kind in self._open(queue)})
 
     def _line_up(self, application: Application, ask: Ask) -> None:

@@ -111,7 +111,7 @@ class Settings(Section):
     preemption_wait_seconds: Annotated[int, Field(ge=0)] = 15
     """From the warning to the preemption."""
     gang_hold_seconds: PositiveInt = 60
-    """How long room is at first kept for a gang that others have passed. It doubles each time that it is not enough."""
+    """How long room is at first kept for a gang or large ask that others passed. It doubles if it is not enough."""
     gang_start_seconds: PositiveInt = 60
     """A gang with a member that has no node after this long starts over. With `capacity`, the allocation expiry."""
     node_selector: dict[str, str] = {}

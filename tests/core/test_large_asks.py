@@ -1,0 +1,97 @@
+"""A stream of small containers does not starve a larger one whose turn it is."""
+
+import pytest
+
+
+@pytest.fixture
+def story(story):
+    story.capacity(memory=1000, vcores=100)
+    return story
+
+
+def turn_over(story, stream, times):
+    """Ends its oldest containers, one in each round."""
+    for _ in range(times):
+        story.rounds()
+        story.end(story.granted(stream)[0], 0)
+
+
+@pytest.mark.parametrize(("maximum", "left"), [(None, 7), (800, 5)], ids=["a full cluster", "a full queue"])
+def test_room_is_kept_for_the_oldest_application_and_no_longer_than_it_takes(story, maximum, left):
+    story.queue("default", memory=maximum)
+    older = story.submit(count=1, memory=300)
+    stream = story.submit(count=1000)
+    story.update(older, counts={"work": 2})
+    turn_over(story, stream, 6)
+    assert story.counts(older, stream) == [2, left - 3]
+    story.end(story.granted(stream)[0], 0)
+    assert story.counts(stream) == [left - 3]
+
+
+def test_room_is_kept_for_a_master(story):
+    stream = story.submit(count=1000)
+    urgent = story.submit(master=300, priority=1)
+    turn_over(story, stream, 6)
+    assert story.counts(urgent, stream) == [1, 7]
+
+
+def test_under_fair_ordering_the_turn_goes_to_who_holds_least(story):
+    story.queue("default", is_fair=True)
+    stream, large = story.submit(count=1000), story.submit(count=1000, memory=300)
+    turn_over(story, stream, 40)
+    assert story.counts(stream, large) == [4, 2]
+
+
+def test_no_room_is_kept_for_one_whose_turn_it_is_not(story):
+    stream, large = story.submit(count=1000), story.submit(count=1, memory=300)
+    turn_over(story, stream, 20)
+    assert story.counts(stream, large) == [10, 0]
+
+
+def test_room_is_kept_against_another_queue_only_while_that_holds_more(story):
+    story.queue("other")
+    stream, large = story.submit(count=1000, queue="other"), story.submit(count=1000, memory=300)
+    turn_over(story, stream, 40)
+    assert story.counts(stream, large) == [4, 2]
+
+
+def test_a_full_queue_holds_up_no_other(story):
+    story.queue("small", memory=500)
+    stream = story.submit(count=1000, queue="small")
+    story.submit(count=1, memory=300, queue="small", priority=1)
+    turn_over(story, stream, 4)
+    assert story.counts(stream, story.submit(count=5)) == [4, 5]
+
+
+def test_others_pass_while_it_would_not_fit_even_without_them(story):
+    story.submit(count=1, memory=800)
+    story.submit(count=1, memory=300)
+    stream = story.submit(count=1000)
+    turn_over(story, stream, 10)
+    assert story.counts(stream) == [2]
+
+
+def test_no_room_is_kept_for_a_master_that_the_masters_share_holds_back(story):
+    story.submit(master=100)
+    stream = story.submit(count=1000)
+    story.submit(master=300, priority=1)
+    turn_over(story, stream, 20)
+    assert story.counts(stream) == [9]
+
+
+def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
+    stream = story.submit(count=1000)
+    story.submit(count=1, memory=300, priority=1)
+    turn_over(story, stream, 4)
+    story.rounds()
+    assert story.counts(stream) == [9] and "room is being kept for a larger container" in stream.obstacle
+    story.wait(60)
+    assert story.counts(stream) == [10]
+
+
+def test_an_application_does_not_fill_the_room_that_it_keeps_with_small_ones_of_its_own(story):
+    story.queue("other")
+    stream, mixed = story.submit(count=1000, queue="other"), story.submit(count=1000)
+    story.request(mixed, memory=300, priority=-1)
+    turn_over(story, stream, 20)
+    assert story.counts(stream, mixed) == [5, 5]
