@@ -2,6 +2,8 @@
 
 import pytest
 
+from kubeyarn.core.placement import Placement
+
 
 @pytest.fixture
 def story(story):
@@ -95,3 +97,55 @@ def test_an_application_does_not_fill_the_room_that_it_keeps_with_small_ones_of_
     story.request(mixed, memory=300, priority=-1)
     turn_over(story, stream, 20)
     assert story.counts(stream, mixed) == [5, 5]
+
+
+def test_no_room_is_kept_for_an_ask_that_no_node_could_take(racked):
+    stream = racked.submit(count=1000)
+    racked.submit(count=1, memory=800, priority=1, placement=Placement("", ("gone",), is_strict=True))
+    for _ in range(20):
+        turn_over(racked, stream, 1)
+        assert racked.counts(stream) == [20]
+
+
+@pytest.mark.parametrize("queue", ["default", "third"])
+def test_an_ask_that_could_never_fit_takes_nobodys_turn(story, queue):
+    story.queue("other")
+    story.queue("third")
+    story.submit(count=1, memory=2000, queue=queue)
+    story.submit(count=1)
+    stream, large = story.submit(count=1000, queue="other"), story.submit(count=1, memory=300)
+    turn_over(story, stream, 10)
+    assert story.counts(stream, large) == [6, 1]
+
+
+@pytest.fixture
+def accelerated(story):
+    """Room is kept for four GPUs at once in the queue "ml", which has single ones running."""
+
+    def arrange(**terms):
+        story.capacity(memory=2000, vcores=100, gpu=4)
+        story.queue("ml", **terms)
+        older, younger = story.submit(count=1, memory=50, queue="ml"), story.submit(count=1, memory=50, queue="ml")
+        singles = [story.request(younger, memory=75, gpu=1) for _ in range(8)]
+        story.request(older, memory=300, gpu=4)
+        story.rounds()
+        for each in singles[:4]:
+            story.end(each, 0)
+        story.rounds()
+        assert story.cluster.scheduler.favoured == {older}
+
+    return arrange
+
+
+def test_a_full_queue_that_also_lacks_gpus_keeps_no_memory_from_other_queues(story, accelerated):
+    accelerated(memory=400)
+    assert story.counts(story.submit(count=5)) == [5]
+
+
+def test_a_queue_that_keeps_gpus_does_not_go_first_for_anything_else(story, accelerated):
+    accelerated()
+    plain, other = story.submit(count=11), story.submit(count=2, memory=250)
+    theirs = story.submit(count=1000, queue="ml")
+    story.update(plain, counts={"work": 1000})
+    story.end(story.granted(other)[0], 0)
+    assert story.counts(plain, theirs) == [13, 0]  # With every GPU, "ml" holds more.

@@ -74,6 +74,9 @@ class Capacity:
     def admitting(self, placement: Placement) -> list[Host]:
         return [host for host in self.usable if host.node and placement.admits(host.node)]
 
+    def has_node_for(self, placement: Placement) -> bool:
+        return not placement.is_confined or bool(self.fixed) or bool(self.admitting(placement))
+
     def past_override(self, size: Resource) -> list[str]:
         """Nodes that have no room by the administrator's figure, which kube-scheduler does not know (NODE-9)."""
         return [host.node.name for host in self.usable if host.node and host.node.is_overridden and host.short(size)]

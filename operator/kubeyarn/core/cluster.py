@@ -116,7 +116,7 @@ class Cluster:
         if first.id is not None:
             return self.resizes.grant(first)
         placement, size = self._masters.placement(first, self.nodes), scheduler.ledger.counted(first.size)
-        if placement is None or (placement.is_confined and not capacity.fixed and not capacity.admitting(placement)):
+        if placement is None or not capacity.has_node_for(placement):
             return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
         if not ask.is_gang:
             first.placement = placement

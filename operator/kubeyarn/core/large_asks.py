@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from kubeyarn.core.application import Application
 from kubeyarn.core.asks import Ask
+from kubeyarn.core.claims import Placing
 from kubeyarn.core.container import Container
 from kubeyarn.core.holds import Hold, Wait
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.lineup import Rank
 from kubeyarn.core.queues import GATHERING, Queue
 from kubeyarn.core.resources import Resource
+from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
 
 
@@ -21,10 +22,10 @@ class LargeAsks:
         self._clock = clock
         self._waits: dict[Container, Wait] = {}
 
-    def holds(self, beside: Iterable[Hold]) -> list[Hold]:
+    def holds(self, placing: Placing, beside: Iterable[Hold]) -> list[Hold]:
         """None is in a queue in which room is already kept for another."""
         scheduler, ledger, now = self._scheduler, self._scheduler.ledger, self._clock()
-        asks = {leaf: ask for leaf in scheduler.tree if (ask := self._next_in(leaf))}
+        asks = {leaf: ask for leaf in scheduler.tree if (ask := self._next_in(leaf, placing))}
         self._waits = {
             ask.first: self._waits.get(ask.first) or Wait(ledger.serial(), self._limits.gang_hold)
             for ask in asks.values()
@@ -43,21 +44,30 @@ class LargeAsks:
                 kept.update(hold.queues)
         return holds
 
-    def _next_in(self, leaf: Queue) -> Ask | None:
+    def _next_in(self, leaf: Queue, placing: Placing) -> Ask | None:
         """The first application's smallest, since that would take whatever was kept for a larger one of its own."""
-        scheduler = self._scheduler
+        scheduler, total = self._scheduler, self._scheduler.ledger.total
         asking = [each for each in leaf.applications if each.asks] if leaf.limits else []
         for application in sorted(asking, key=scheduler.rank_of):
-            if ready := [ask for ask in application.asks.values() if self._is_ready(leaf, application, ask)]:
-                return min(ready, key=lambda ask: (ask.key.size.share_of(scheduler.ledger.total), ask.key.rank))
+            for ask in sorted(application.asks.values(), key=lambda ask: (ask.key.size.share_of(total), ask.key.rank)):
+                is_ordinary = not ask.is_gang and ask.first.id is None
+                if is_ordinary and not self._is_held_back(leaf, ask) and self._could_run(leaf, ask, placing):
+                    return ask
         return None
 
-    def _is_ready(self, leaf: Queue, application: Application, ask: Ask) -> bool:
-        """Whether it lacks nothing but room."""
-        kind, user = self._scheduler.kind_of(ask), leaf.users.get(application.profile.user)
-        is_held = ask.stall or (user and user.obstacle) or any(each.short_for_master(kind) for each in leaf.line)
-        is_ordinary = not ask.is_gang and ask.first.id is None
-        return is_ordinary and not is_held and self._scheduler.is_in_line(application, is_master=kind.is_master)
+    def _is_held_back(self, leaf: Queue, ask: Ask) -> bool:
+        application, kind = ask.first.application, self._scheduler.kind_of(ask)
+        user = leaf.users.get(application.profile.user)
+        is_capped = (user and user.obstacle) or any(queue.short_for_master(kind) for queue in leaf.line)
+        return bool(is_capped) or not self._scheduler.is_in_line(application, is_master=kind.is_master)
+
+    def _could_run(self, leaf: Queue, ask: Ask, placing: Placing) -> bool:
+        """If all the room were free."""
+        capacity, kind = self._scheduler.capacity, self._scheduler.kind_of(ask)
+        if any(room.short(kind.size, Resource()) for room in (*leaf.line, capacity.pool(kind.label))):
+            return False
+        placement = placing(ask.first)
+        return placement is not None and capacity.has_node_for(placement)
 
     def _least_held(self, asks: dict[Queue, Ask]) -> dict[Queue, Rank]:
         """For each parent, by the children that wait and are not at their own maximum."""
@@ -74,7 +84,9 @@ class LargeAsks:
     def _hold(self, leaf: Queue, ask: Ask) -> Hold:
         kind, identity = self._scheduler.kind_of(ask), ask.first.application.id
         why = f"room is being kept for a larger container of {identity}, which others have passed for long enough"
-        pool = self._scheduler.capacity.pool(kind.label)
+        # What its own queues lack is not kept from the rest of the cluster.
+        is_capped = any(queue.short(kind.size) for queue in leaf.line)
+        pool = Room() if is_capped else self._scheduler.capacity.pool(kind.label)
         return Hold.of(ask.first, leaf, pool, kind, GATHERING, why, is_scattered=False)
 
     def _was_passed(self, ask: Ask, hold: Hold, wait: Wait) -> bool:

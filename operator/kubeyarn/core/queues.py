@@ -65,8 +65,11 @@ class Gate:
     label: str | None  # The nodes on which they are; None for all.
     why: str
 
+    def covers(self, kind: Kind) -> bool:
+        return self.label in (None, kind.label) and not self.names.isdisjoint(kind.size)
+
     def stops(self, kind: Kind, rank: Rank) -> bool:
-        return rank[0] > self.bar and self.label in (None, kind.label) and not self.names.isdisjoint(kind.size)
+        return rank[0] > self.bar and self.covers(kind)
 
 
 @dataclass(eq=False)
@@ -137,10 +140,10 @@ class Queue(Room):
         guarantee = self.guarantee
         return not guarantee or any(used.of(name) > guarantee[name] for name in size if name in guarantee)
 
-    def tier(self, size: Resource) -> int:
-        if self.guarantees(size, self.used):
+    def tier(self, kind: Kind) -> int:
+        if self.guarantees(kind.size, self.used):
             return ENTITLED
-        return min((gate.tier for gate in self.gates), default=BORROWING)
+        return min((gate.tier for gate in self.gates if gate.covers(kind)), default=BORROWING)
 
     def admits(self, kind: Kind) -> bool:
         return self.limits is not None and not self.short(kind.size) and not self.short_for_master(kind)

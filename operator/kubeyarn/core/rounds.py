@@ -40,7 +40,7 @@ class Rounds:
         if abs(self._clock() - self._last) >= ROUND_SECONDS:
             self._last = self._clock()
             kept = [*self._gangs.holds(), *self._preemption.holds(placing)]
-            self._keep([*kept, *self._large_asks.holds(beside=kept)])
+            self._keep([*kept, *self._large_asks.holds(placing, beside=kept)])
             self._scheduler.reconsider()
 
     def release(self, application: Application) -> None:

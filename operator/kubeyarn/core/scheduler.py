@@ -190,7 +190,7 @@ class Scheduler:
             self._changed(queue)
             for parent in queue.line[1:2]:
                 rank = self.held_by(queue)
-                parent.lineup.offer(queue, {kind: (queue.tier(kind.size), *rank) for kind in self._open(queue)})
+                parent.lineup.offer(queue, {kind: (queue.tier(kind), *rank) for kind in self._open(queue)})
 
     def _line_up(self, application: Application, ask: Ask) -> None:
         is_ready = ask.containers and not ask.stall and not ask.is_gang

@@ -40,7 +40,7 @@ def _obstacle(scheduler: Scheduler, ask: Ask) -> str:
     for queue in leaf.line:
         if gate := queue.gate_against(kind, rank):
             return gate.why
-        rank = (queue.tier(size),)
+        rank = (queue.tier(kind),)
     return ask.stall
 
 
