@@ -123,7 +123,9 @@ create_cluster() {
   rm -rf "$cache/shared/log-store"
   mkdir -m 777 "$cache/shared/log-store"
   inside kubectl apply -f "$sealed/log-volume.yaml" >/dev/null
-  inside kubectl replace -f "$sealed/coredns.yaml" >/dev/null
+  local nodes
+  nodes=$(inside kubectl get nodes -o jsonpath='{range .items[*]}{.status.addresses[0].address} {.metadata.name}\n{end}')
+  sed "s/NODES/${nodes//'\n'/'\n        '}/" "$sealed/coredns.yaml" | inside kubectl replace -f - >/dev/null
   inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null
   inside kubectl -n kube-system rollout status deployment/coredns --timeout 120s >/dev/null
 }
