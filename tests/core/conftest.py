@@ -61,6 +61,8 @@ class Story:
 
     def settle(self):
         """Does what the reconcilers would: stores each change, and lets pods that are told to stop, stop."""
+        for name, containers in self.cluster.membership.stranded().items():
+            self.cluster.membership.give_up(name, containers)
         self.cluster.schedule()
         while self.storing and self.dirty:
             changed = next(iter(self.dirty))

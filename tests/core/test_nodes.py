@@ -2,6 +2,7 @@
 
 import pytest
 
+from kubeyarn.core.container import Report
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import NodeState
 from tests.core.master import Master
@@ -61,6 +62,25 @@ def test_node_7_a_node_that_comes_back_in_time_keeps_its_containers_and_may_have
     racked.wait(500)
     assert (container.ending, racked.cluster.capacity.pool("").used["memory"]) == (None, 100)
     assert racked.cluster.capacity.total["memory"] == 4000
+
+
+def test_a_container_is_given_up_only_by_a_read_of_its_node_that_came_after_it(racked):
+    application, membership = racked.submit(count=2), racked.cluster.membership
+    first, second = racked.granted(application)
+    racked.run(first)
+    racked.cluster.set_nodes({})
+    stranded = membership.stranded()["node-a"]
+    racked.cluster.report(second, Report(node="node-a"))
+    membership.give_up("node-a", stranded)
+    assert [(bool(each.stopping), membership.is_cut_off(each)) for each in (first, second)] == [
+        (True, True),
+        (False, False),
+    ]
+    assert membership.stranded() == {"node-a": [second]}
+
+    racked.cluster.set_nodes(racked.nodes)
+    membership.give_up("node-a", [second])
+    assert (second.stopping, membership.is_cut_off(first), membership.stranded()) == (None, False, {})
 
 
 def test_node_8_a_cordoned_node_waits_for_its_containers_and_their_applications(racked, master):

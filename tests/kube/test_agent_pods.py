@@ -97,7 +97,7 @@ def read(main, agent=RUNNING, started=True, metadata=None, **others):
         "spec": {},
         "status": {"phase": "Running", "containerStatuses": states},
     }
-    return read_agent_pod(pod, NOW, node_lost=False, started=started)
+    return read_agent_pod(pod, NOW, started=started)
 
 
 def test_a_running_main_has_not_started_its_container():

@@ -121,11 +121,9 @@ def test_these_are_no_endings(body):
 
 def test_a_pod_on_a_lost_node_is_over_only_once_it_is_deleted():
     before, after = (
-        read_pod(pod(RUNNING, "Running", deleted=deleted, grace=30), NOW, node_lost="Its node n was lost.")
-        for deleted in (None, 0)
+        read_pod(pod(RUNNING, "Running", deleted=deleted, grace=30), NOW, is_cut_off=True) for deleted in (None, 0)
     )
-    assert (before.ending.exit_status, before.over, after.over) == (-100, False, True)
-    assert "node n was lost" in before.ending.diagnostics
+    assert (before.over, after.over, after.ending.exit_status) == (False, True, -100)
 
 
 @pytest.mark.parametrize(

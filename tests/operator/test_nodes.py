@@ -73,3 +73,25 @@ def test_a_mistake_on_every_node_does_not_flood_the_events(idle_site, add_node):
     posted = site.api.call("GET", "/apis/events.k8s.io/v1/namespaces/default/events")["items"]
     # A new minute may begin meanwhile.
     assert PER_MINUTE <= sum(each["regarding"]["name"].startswith("mistaken-") for each in posted) <= 2 * PER_MINUTE
+
+
+@pytest.mark.parametrize("was", ["Unknown", "False", "cordoned"])
+def test_no_container_ends_for_a_node_whose_return_the_watch_has_missed(idle_site, add_node, was):
+    site = idle_site
+    add_node("node-a", ready="True" if was == "cordoned" else was, unschedulable=was == "cordoned")
+    site.operator.start(nodeExpirySeconds=1, nodeUnhealthySeconds=1, decommissionSeconds=1)
+    site.proxy.mutes = lambda path: path.endswith("nodes")
+    site.submit(unmanaged=True)
+    ready = {"type": "Ready", "status": "True", "lastTransitionTime": now()}
+    site.api.patch("Node", "node-a", {"status": {"conditions": [ready]}}, "status")
+    site.api.patch("Node", "node-a", {"spec": {"unschedulable": False}})
+    site.request("worker", "run")
+
+    def is_settled():
+        has_ended = site.container("worker")["state"] == "COMPLETE"
+        return has_ended or any("node-a is RUNNING" in each["note"] for each in site.api.list("Event"))
+
+    until(is_settled)
+    assert site.container("worker")["state"] != "COMPLETE"
+    pod = site.container("worker", state="RUNNING", node="node-a")["pod"]
+    assert "deletionTimestamp" not in site.api.get("Pod", pod)["metadata"]

@@ -3,7 +3,7 @@
 # The patch of a queue is for its finalizer, while it is in use.
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
-- {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+- {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update, patch]}
 # A namespace that is being deleted loses its Roles, and its containers must still be ended and let go.

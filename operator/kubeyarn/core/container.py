@@ -92,6 +92,7 @@ class Container:
     node_id: NodeId | None = None  # Where its agent listens.
     obstacle: str = ""
     is_unschedulable: bool = False
+    given_up_for: str = ""  # Its node's `ending`, once a fresh read has borne that out.
     stopping: Ending | None = None
     ending: Ending | None = None
     ending_number: int = 0

@@ -1,9 +1,10 @@
 """What time makes of a node's state, and of its containers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from kubeyarn.core.capacity import Capacity
+from kubeyarn.core.container import Container
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import aborted
 from kubeyarn.core.limits import Limits
@@ -47,11 +48,30 @@ class Membership:
         self._deleted = {name: entry for name, entry in self._deleted.items() if now - entry[0] < REMEMBERED_SECONDS}
         nodes = {name: self._judged(node, now) for name, node in self._seen.items()}
         nodes |= {name: node for name, (_, node) in self._deleted.items()}
-        for node in nodes.values():
-            for container in list(self._capacity.host(node.name).containers) if node.ending else ():
-                self._containers.stop(container, aborted(node.ending))
         changed, self.nodes = nodes != self.nodes, nodes
         return changed
+
+    def stranded(self) -> dict[str, list[Container]]:
+        """By node, the containers that must end if what we know of it is still true."""
+        found = {
+            name: [each for each in self._capacity.host(name).containers if each.given_up_for != node.ending]
+            for name, node in self.nodes.items()
+            if node.ending
+        }
+        return {name: containers for name, containers in found.items() if containers}
+
+    def give_up(self, name: str, containers: Iterable[Container]) -> None:
+        """Takes those that were stranded before their node was last read."""
+        if (node := self.nodes.get(name)) and node.ending:
+            for container in containers:
+                if container.node == name:
+                    container.given_up_for = node.ending
+                    self._containers.stop(container, aborted(node.ending))
+
+    def is_cut_off(self, container: Container) -> bool:
+        """Whether nothing will ever say how it ended."""
+        node = self.nodes.get(container.node or "")
+        return node is not None and node.is_gone and container.given_up_for == node.ending
 
     def drain_seconds(self, node: Node) -> float | None:
         """None for ever."""

@@ -15,7 +15,7 @@ from kubeyarn.kube.templates import MAIN
 _NOTED = {str(int(status)): status for status in (ExitStatus.KILLED_BY_APPMASTER, ExitStatus.INVALID)}
 
 
-def read_agent_pod(pod: Json, now: float, *, node_lost: str, started: bool) -> Report:
+def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = False) -> Report:
     status = dict(pod.get("status", {}))
     containers = {each["name"]: each for each in status.get("containerStatuses", ())}
     agent, main = (containers.get(name, {}).get("state", {}) for name in (AGENT, MAIN))
@@ -31,7 +31,7 @@ def read_agent_pod(pod: Json, now: float, *, node_lost: str, started: bool) -> R
     elif "running" in main and not agent.keys() & {"running", "terminated"}:
         del containers[MAIN]  # So that what holds up the agent is found.
     status["containerStatuses"] = list(containers.values())
-    report = read_pod(pod | {"status": status}, now, node_lost=node_lost)
+    report = read_pod(pod | {"status": status}, now, is_cut_off=is_cut_off)
 
     code, _, words = (note or "").partition(" ")
     if code in _NOTED:

@@ -54,6 +54,22 @@ class Intake:
     def tick(self) -> None:
         """What the passing of time changes."""
         books, cluster = self._books, self._cluster
+        self.follow_nodes()
+        books.queues.tick()
+        books.rush.tick()
+        self.follow_queues()
+        for record in list(self._unsteady):
+            self.follow_pod(record)
+        cluster.tick()
+        self._announce_nodes()
+        if time.monotonic() - self._headroom_at >= HEADROOM_SECONDS:
+            self._headroom_at = time.monotonic()
+            self._follow_masters()
+        if cluster.scheduler.is_stale:
+            books.dirty.schedule.set()
+
+    def follow_nodes(self) -> None:
+        books, cluster = self._books, self._cluster
         known = books.mirrors.nodes.objects.values()
         if self._room_changed and not cluster.capacity.fixed:
             others = books.mirrors.other_pods.objects.values()
@@ -61,18 +77,6 @@ class Intake:
         if self._nodes_changed:
             cluster.set_nodes({each["node"].name: each["node"] for each in known})
         self._room_changed = self._nodes_changed = False
-        books.queues.tick()
-        books.rush.tick()
-        self.follow_queues()
-        for record in list(self._unsteady):
-            self.follow_pod(record)
-        cluster.tick()
-        self._follow_nodes()
-        if time.monotonic() - self._headroom_at >= HEADROOM_SECONDS:
-            self._headroom_at = time.monotonic()
-            self._follow_masters()
-        if cluster.scheduler.is_stale:
-            books.dirty.schedule.set()
 
     def follow_queues(self) -> None:
         if self._books.queues.settle():
@@ -120,13 +124,12 @@ class Intake:
         self._unsteady.discard(record)
         if pod is None or record.container.ending:
             return
-        node = self._cluster.membership.nodes.get(pod["spec"].get("nodeName"))
-        node_lost = node.ending if node and node.is_gone else ""
         container = record.container
+        is_cut_off = self._cluster.membership.is_cut_off(container)
         if container.has_agent:
-            report = read_agent_pod(pod, time.time(), node_lost=node_lost, started=container.started_at is not None)
+            report = read_agent_pod(pod, time.time(), started=container.started_at is not None, is_cut_off=is_cut_off)
         else:
-            report = outcomes.read_pod(pod, time.time(), node_lost=node_lost)
+            report = outcomes.read_pod(pod, time.time(), is_cut_off=is_cut_off)
         self._cluster.report(container, report)
         resizes.follow(self._books, record)
         if not outcomes.is_steady(pod):
@@ -195,7 +198,7 @@ class Intake:
         if old is None or new is None or _without_version(old) != _without_version(new):
             self._room_changed = True
 
-    def _follow_nodes(self) -> None:
+    def _announce_nodes(self) -> None:
         books, known, self._nodes = self._books, self._nodes, self._cluster.membership.nodes
         for name, node in self._nodes.items():
             if name not in known or (known[name].standing, known[name].is_gone) == (node.standing, node.is_gone):
@@ -206,8 +209,6 @@ class Intake:
             for owner in {each.owner for each in records if each}:
                 if books.events.has_room((kinds.NODE, owner.uid), news):
                     books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
-            for record in filter(None, records):
-                self.follow_pod(record)
 
     def _follow_masters(self) -> None:
         """A move that was refused may be possible by now, too."""

@@ -62,8 +62,8 @@ def has_exited(pod: Json) -> bool:
     return is_terminal(pod) or "terminated" in _main_state(pod)
 
 
-def read_pod(pod: Json, now: float, *, node_lost: str = "") -> Report:
-    """`node_lost` says why nothing on its node will ever answer, if that is so."""
+def read_pod(pod: Json, now: float, *, is_cut_off: bool = False) -> Report:
+    """If it `is_cut_off`, no kubelet will confirm its deletion."""
     status, state = pod.get("status", {}), _main_state(pod)
     exited = state.get("terminated")
     started_at = _started_at(state)
@@ -79,13 +79,11 @@ def read_pod(pod: Json, now: float, *, node_lost: str = "") -> Report:
     disruption = _disruption(pod, terminal=terminal)
     if exited and disruption and _ended_first(pod, report.finished_at):
         disruption = None
-    elif not disruption and not exited and not terminal and node_lost:
-        disruption = aborted(node_lost)
 
     if is_deleting(pod):
         metadata = pod["metadata"]
         hung = now - (from_time(metadata["deletionTimestamp"]) or now) > HUNG_DELETION_SECONDS
-        over = terminal or bool(node_lost) or hung or not metadata.get("deletionGracePeriodSeconds")
+        over = terminal or is_cut_off or hung or not metadata.get("deletionGracePeriodSeconds")
         return replace(report, ending=disruption or _own_ending(pod), over=over)
     if terminal:
         return replace(report, ending=disruption or _own_ending(pod), over=True)

@@ -27,6 +27,7 @@ from kubeyarn.kube.metadata import CONTAINER_ID
 from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
+from kubeyarn.kube.reconcile.nodes import give_up_on_nodes
 from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
@@ -186,6 +187,7 @@ class Operator:
             *([door.serve(books, store, lease, self._reception, self._metrics)] if door else []),
             *([submissions.keep_sweeping(post.namespaces, settings.resync_seconds)] if door else []),
             _tick(intake),
+            give_up_on_nodes(books, intake),
             granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),
             events.send(),

@@ -146,7 +146,7 @@ class PoolKeeper:
             return self._drop(pool, warm)
         if warm.is_ready and is_idle(pod):
             return None
-        report = read_agent_pod(pod, time.time(), node_lost="", started=False)
+        report = read_agent_pod(pod, time.time(), started=False)
         if report.ending or not is_idle(pod) or age > books.cluster.limits.allocation_expiry:
             why = report.ending.diagnostics if report.ending else report.obstacle
             self._fail(pool, warm, why or "its agent did not call, or is too old to wait; see hadoop.agentImage")
