@@ -50,6 +50,7 @@ class Faults:
         self.failovers: defaultdict[str, list[float]] = defaultdict(list)
         self._chance = chance
         self._witness = witness
+        self._journal = Journal(FOLDER)
         self._upgrades = 0
         self.heavy: dict[str, Fault] = {
             "kill the operator": self._kill_operator,
@@ -150,7 +151,7 @@ class Faults:
 
         async def freeze() -> bool:
             async with self._timed("its node frozen" if leader["spec"]["nodeName"] == DISTURBED else "untouched"):
-                self._witness.frozen_node = DISTURBED
+                self._witness.note_freeze(DISTURBED)
                 await run("docker", "pause", DISTURBED)
             return True
 
@@ -172,7 +173,7 @@ class Faults:
 
     async def _through_proxy(self, fault: str) -> bool:
         def injected() -> int:
-            return sum(each["what"] == "injected" for each in Journal(FOLDER).read())
+            return sum(each["what"] == "injected" for each in self._journal.read())
 
         before = injected()
         (FOLDER / "api").write_text(fault)

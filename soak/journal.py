@@ -12,6 +12,8 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._path = folder / "journal"
+        self._entries: list[Entry] = []
+        self._offset = 0
 
     def write(self, what: str, **details: object) -> None:
         """One appending write, so that lines neither mix nor are cut by a kill."""
@@ -22,7 +24,13 @@ class Journal:
             os.close(file)
 
     def read(self) -> list[Entry]:
-        return [json.loads(line) for line in self._path.read_text().split("\n")[:-1]]
+        """Parses each line once: it is read every second, on the cores that the work needs."""
+        with self._path.open("rb") as file:
+            file.seek(self._offset)
+            for line in file.read().split(b"\n")[:-1]:
+                self._entries.append(json.loads(line))
+                self._offset += len(line) + 1
+        return list(self._entries)
 
     def script(self, seconds: int, code: str) -> str:
         """A container's whole work. It has no double quotes, since YARN's launch script would take them."""

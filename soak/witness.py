@@ -52,6 +52,12 @@ class Witness:
                 self._see(pod)
             await self._follow(listed["metadata"]["resourceVersion"])
 
+    def note_freeze(self, node: str) -> None:
+        """Its pods may show no change until it has thawed."""
+        self.frozen_node = node
+        for pod in list(self.pods.values()):
+            self._see(pod)
+
     async def _follow(self, version: str) -> None:
         command = "kubectl", "get", "--raw", f"{_PODS}&watch=true&resourceVersion={version}"
         pipe = subprocess.PIPE

@@ -37,6 +37,7 @@ class Work:
         self.seconds: dict[str, int] = {}  # From the order until it was seen to be over.
         self._open: dict[str, float] = {}
         self._chance, self._largest = chance, largest
+        self._journal = Journal(FOLDER)
 
     async def run(self) -> None:
         while self.is_wanted or self._open:
@@ -57,7 +58,7 @@ class Work:
             await stage.apply(group_of(name, queue, count, Journal(IN_PODS).script(chance.randint(0, 3), code)))
 
     async def _collect(self) -> None:
-        followed = {each["name"] for each in Journal(FOLDER).read() if each["what"] == "followed"}
+        followed = {each["name"] for each in self._journal.read() if each["what"] == "followed"}
         late = {name for name, since in self._open.items() if time.monotonic() - since > PATIENCE_SECONDS}
         for application in await stage.items("yapp"):
             name, status = _name_of(application), application.get("status", {})
