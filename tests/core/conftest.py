@@ -61,8 +61,10 @@ class Story:
 
     def settle(self):
         """Does what the reconcilers would: stores each change, and lets pods that are told to stop, stop."""
-        for name, containers in self.cluster.membership.stranded().items():
-            self.cluster.membership.give_up(name, containers)
+        if self.storing and (suspects := self.cluster.membership.suspects):
+            for name, containers in suspects.items():
+                self.cluster.membership.was_read(name, containers)
+            self.cluster.set_nodes(dict(self.nodes))
         self.cluster.schedule()
         while self.storing and self.dirty:
             changed = next(iter(self.dirty))

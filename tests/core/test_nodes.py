@@ -64,23 +64,32 @@ def test_node_7_a_node_that_comes_back_in_time_keeps_its_containers_and_may_have
     assert racked.cluster.capacity.total["memory"] == 4000
 
 
-def test_a_container_is_given_up_only_by_a_read_of_its_node_that_came_after_it(racked):
-    application, membership = racked.submit(count=2), racked.cluster.membership
-    first, second = racked.granted(application)
-    racked.run(first)
-    racked.cluster.set_nodes({})
-    stranded = membership.stranded()["node-a"]
-    racked.cluster.report(second, Report(node="node-a"))
-    membership.give_up("node-a", stranded)
-    assert [(bool(each.stopping), membership.is_cut_off(each)) for each in (first, second)] == [
-        (True, True),
-        (False, False),
-    ]
-    assert membership.stranded() == {"node-a": [second]}
+def test_a_master_does_not_hear_that_a_node_is_lost_before_it_has_been_read(racked, master):
+    container = master.run()
+    racked.node("node-a", state=NodeState.UNHEALTHY, silent_since=racked.now)
+    master.allocate()
+    racked.storing = False
+    racked.wait(600)
+    assert (told(master), container.stopping) == ([], None)
+    racked.storing = True
+    racked.settle()
+    assert (told(master), container.ending.exit_status) == ([("node-a", "LOST")], -100)
 
-    racked.cluster.set_nodes(racked.nodes)
-    membership.give_up("node-a", [second])
-    assert (second.stopping, membership.is_cut_off(first), membership.stranded()) == (None, False, {})
+
+def test_a_container_is_given_up_only_by_a_read_of_its_node_that_came_after_it(racked):
+    cluster, membership = racked.cluster, racked.cluster.membership
+    first, second = racked.granted(racked.submit(count=2))
+    racked.run(first)
+    cluster.set_nodes({})
+    cluster.report(second, Report(node="node-a"))
+    membership.was_read("node-a", membership.suspects["node-a"])
+    cluster.tick()
+    assert [membership.is_cut_off(each) for each in (first, second)] == [True, False]
+    assert first.stopping and membership.suspects == {"node-a": [second]}
+
+    membership.was_read("node-a", [second])
+    cluster.set_nodes(racked.nodes)
+    assert (second.stopping, membership.is_cut_off(first), membership.suspects) == (None, False, {})
 
 
 def test_node_8_a_cordoned_node_waits_for_its_containers_and_their_applications(racked, master):

@@ -100,6 +100,8 @@ def contested(story):
 
 def test_its_queue_waits_for_a_master_whose_asks_waited(story, contested):
     master, younger = contested
+    story.wait(300)  # The rest of the recovery.
+    story.cluster.absences.start_clock()
     story.wait(9)
     master.registers()
     assert story.counts(younger) == [0]
@@ -110,6 +112,7 @@ def test_its_queue_waits_for_a_master_whose_asks_waited(story, contested):
 def test_it_waits_for_ten_seconds_and_no_other_queue_does(story, contested):
     story.queue("other")
     assert story.counts(story.submit(count=1, queue="other")) == [1]
+    story.cluster.absences.start_clock()
     story.wait(10)
     assert story.counts(contested[1]) == [2]
 

@@ -75,23 +75,60 @@ def test_a_mistake_on_every_node_does_not_flood_the_events(idle_site, add_node):
     assert PER_MINUTE <= sum(each["regarding"]["name"].startswith("mistaken-") for each in posted) <= 2 * PER_MINUTE
 
 
-@pytest.mark.parametrize("was", ["Unknown", "False", "cordoned"])
-def test_no_container_ends_for_a_node_whose_return_the_watch_has_missed(idle_site, add_node, was):
-    site = idle_site
-    add_node("node-a", ready="True" if was == "cordoned" else was, unschedulable=was == "cordoned")
-    site.operator.start(nodeExpirySeconds=1, nodeUnhealthySeconds=1, decommissionSeconds=1)
-    site.proxy.mutes = lambda path: path.endswith("nodes")
-    site.submit(unmanaged=True)
-    ready = {"type": "Ready", "status": "True", "lastTransitionTime": now()}
+def set_node(site, how):
+    ready = {"type": "Ready", "status": "True" if how == "cordoned" else how, "lastTransitionTime": now()}
     site.api.patch("Node", "node-a", {"status": {"conditions": [ready]}}, "status")
-    site.api.patch("Node", "node-a", {"spec": {"unschedulable": False}})
-    site.request("worker", "run")
+    site.api.patch("Node", "node-a", {"spec": {"unschedulable": how == "cordoned"}})
 
+
+def comes_back_unseen(site):
+    site.proxy.mutes = lambda path: path.endswith("nodes")
+    set_node(site, "True")
+
+
+def survives_the_return(site, name):
     def is_settled():
-        has_ended = site.container("worker")["state"] == "COMPLETE"
+        has_ended = site.container(name)["state"] == "COMPLETE"
         return has_ended or any("node-a is RUNNING" in each["note"] for each in site.api.list("Event"))
 
     until(is_settled)
-    assert site.container("worker")["state"] != "COMPLETE"
-    pod = site.container("worker", state="RUNNING", node="node-a")["pod"]
+    assert site.container(name)["state"] != "COMPLETE"
+    pod = site.container(name, state="RUNNING", node="node-a")["pod"]
     assert "deletionTimestamp" not in site.api.get("Pod", pod)["metadata"]
+
+
+@pytest.fixture
+def impatient_site(idle_site, add_node):
+    add_node("node-a")
+    idle_site.operator.start(nodeExpirySeconds=1, nodeUnhealthySeconds=1, decommissionSeconds=1)
+    idle_site.submit(unmanaged=True)
+    idle_site.request("first", "run")
+    idle_site.container("first", state="RUNNING")
+    return idle_site
+
+
+@pytest.mark.parametrize(("how", "answer"), [("Unknown", 500), ("False", 429), ("cordoned", 204)])
+def test_no_container_ends_for_a_node_whose_return_the_watch_has_missed(impatient_site, how, answer):
+    site, reads = impatient_site, []
+
+    def refuse_reads(method, path):
+        if path.endswith("nodes/node-a"):
+            reads.append(path)
+            return answer
+        return 0
+
+    site.proxy.before = refuse_reads
+    set_node(site, how)
+    until(lambda: len(reads) > 1)
+    comes_back_unseen(site)
+    site.proxy.before = lambda method, path: 0
+    survives_the_return(site, "first")
+
+
+def test_a_lost_node_whose_return_the_watch_has_missed_keeps_its_new_containers(impatient_site):
+    site = impatient_site
+    set_node(site, "Unknown")
+    site.container("first", exitStatus=-100)
+    comes_back_unseen(site)
+    site.request("second", "run")
+    survives_the_return(site, "second")

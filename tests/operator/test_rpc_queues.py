@@ -69,7 +69,8 @@ async def test_a_move_to_a_parent_an_unknown_queue_or_a_small_one_is_refused(had
     assert (await target.yarn.report(master.id)).queue == target.queue
 
 
-async def test_a_master_keeps_its_turn_through_a_restart(hadoop, target):
+async def restart_with_room_for_one(hadoop, target):
+    """Gives a master whose ask had waited ahead of a younger application's."""
     master = await target.registered()
     await master.run()
     hadoop.edit_queue(maximum={"memory": "170Mi"})
@@ -80,9 +81,19 @@ async def test_a_master_keeps_its_turn_through_a_restart(hadoop, target):
     hadoop.operator.kill()
     hadoop.edit(hadoop.name, "YarnQueue", maximum={"memory": "320Mi"})
     await target.restart()
+    return master
+
+
+async def test_a_master_keeps_its_turn_through_a_restart(hadoop, target):
+    master = await restart_with_room_for_one(hadoop, target)
     await master.register()
     [container] = await master.get(1)
     assert container.id.epoch == 1
+
+
+async def test_a_master_that_stays_away_after_a_restart_loses_its_turn(hadoop, target):
+    await restart_with_room_for_one(hadoop, target)
+    hadoop.application("younger", containers={"running": 2})
 
 
 async def test_the_python_master_places_resizes_and_hears_of_preemption(hadoop, target):

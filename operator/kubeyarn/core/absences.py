@@ -1,5 +1,6 @@
 """After a restart, a leaf waits for masters whose asks waited there, or younger applications would take their turn."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -16,12 +17,15 @@ class Absences:
         self._scheduler = scheduler
         self._clock = clock
         self._awaited: defaultdict[Queue, set[Application]] = defaultdict(set)
-        self._until = 0.0
+        self._until = math.inf
 
     def begin(self, application: Application) -> None:
         leaf = self._scheduler.tree[application.queue]
         self._scheduler.pause(leaf, is_paused=True)
         self._awaited[leaf].add(application)
+
+    def start_clock(self) -> None:
+        """Once masters can call: a large cluster's recovery outlasts the wait."""
         self._until = self._clock() + SCHEDULING_WAIT_SECONDS
 
     def end(self, application: Application) -> None:

@@ -47,7 +47,8 @@ class Cluster:
         self._containers = Containers(scheduler, limits, clock, self._changed)
         self._attempts = Attempts(self._containers, limits, clock, self._changed)
         self._members = Members(self._containers, self._attempts, clock)
-        self._masters = Masters(self._containers, self._attempts, Absences(scheduler, clock), limits, clock)
+        self.absences = Absences(scheduler, clock)
+        self._masters = Masters(self._containers, self._attempts, self.absences, limits, clock)
         self._rounds = Rounds(scheduler, self._containers, self._placement, limits, clock, changed)
         self.membership = Membership(self.capacity, self._containers, limits, clock)
         self.resizes = Resizes(scheduler, limits, clock, self._changed)
@@ -98,7 +99,7 @@ class Cluster:
         self._review_nodes()
         self._containers.tick()
         self.resizes.tick()
-        self._masters.absences.tick()
+        self.absences.tick()
         for application in self.applications.values():
             self._attempts.tick(application)
             if application.speaks_hadoop:

@@ -92,7 +92,7 @@ class Container:
     node_id: NodeId | None = None  # Where its agent listens.
     obstacle: str = ""
     is_unschedulable: bool = False
-    given_up_for: str = ""  # Its node's `ending`, once a fresh read has borne that out.
+    is_given_up: bool = False  # For its node's sake.
     stopping: Ending | None = None
     ending: Ending | None = None
     ending_number: int = 0

@@ -28,7 +28,7 @@ class Masters:
     def __init__(
         self, containers: Containers, attempts: Attempts, absences: Absences, limits: Limits, clock: Callable[[], float]
     ) -> None:
-        self.absences = absences
+        self._absences = absences
         self._containers = containers
         self._attempts = attempts
         self._limits = limits
@@ -70,7 +70,7 @@ class Masters:
             if wishes:
                 self._wish(application, registration, wishes, nodes)
         # A master that registers again sends all its asks in its first call.
-        self.absences.end(application)
+        self._absences.end(application)
         while attempt.unclaimed:
             for container in attempt.unclaimed.popitem()[1]:
                 self._discard(container, FORGOTTEN)
@@ -145,7 +145,7 @@ class Masters:
         assert application.attempt is not None
         self.ping(application)
         if application.asked_before and application.attempt.state is AttemptState.RUNNING:
-            self.absences.begin(application)
+            self._absences.begin(application)
         for container in list(application.live):
             if not isinstance(container.role, Grant):
                 continue

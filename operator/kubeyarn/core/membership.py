@@ -1,6 +1,10 @@
-"""What time makes of a node's state, and of its containers."""
+"""What time makes of a node's state, and of its containers.
 
-from collections.abc import Callable, Iterable, Mapping
+Its watch may not have told us yet that a node is back, and an ending cannot be undone. So nothing is given up before
+the node has been read afresh.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from kubeyarn.core.capacity import Capacity
@@ -18,6 +22,7 @@ REMEMBERED_SECONDS = 3600
 class Membership:
     def __init__(self, capacity: Capacity, containers: Containers, limits: Limits, clock: Callable[[], float]) -> None:
         self.nodes: dict[str, Node] = {}  # Members or not.
+        self.suspects: dict[str, list[Container]] = {}  # Nodes to read, each with the containers that this decides.
         self._capacity = capacity
         self._containers = containers
         self._limits = limits
@@ -25,6 +30,7 @@ class Membership:
         self._seen: Mapping[str, Node] = {}
         self._deleted: dict[str, tuple[float, Node]] = {}
         self._cordoned_at: dict[str, float] = {}
+        self._read: dict[str, list[Container]] = {}
 
     def observe(self, seen: Mapping[str, Node]) -> None:
         now = self._clock()
@@ -42,41 +48,41 @@ class Membership:
         }
         self._seen = seen
 
+    def was_read(self, name: str, containers: list[Container]) -> None:
+        """Takes one of the `suspects` as it was before the read, which must be observed before the next review."""
+        self._read[name] = containers
+
     def review(self) -> bool:
         """Whether any node has changed."""
         now = self._clock()
         self._deleted = {name: entry for name, entry in self._deleted.items() if now - entry[0] < REMEMBERED_SECONDS}
         nodes = {name: self._judged(node, now) for name, node in self._seen.items()}
         nodes |= {name: node for name, (_, node) in self._deleted.items()}
-        changed, self.nodes = nodes != self.nodes, nodes
+        self.suspects = {}
+        nodes |= {name: self._as_far_as_known(node) for name, node in nodes.items() if node.ending}
+        changed, self.nodes, self._read = nodes != self.nodes, nodes, {}
         return changed
-
-    def stranded(self) -> dict[str, list[Container]]:
-        """By node, the containers that must end if what we know of it is still true."""
-        found = {
-            name: [each for each in self._capacity.host(name).containers if each.given_up_for != node.ending]
-            for name, node in self.nodes.items()
-            if node.ending
-        }
-        return {name: containers for name, containers in found.items() if containers}
-
-    def give_up(self, name: str, containers: Iterable[Container]) -> None:
-        """Takes those that were stranded before their node was last read."""
-        if (node := self.nodes.get(name)) and node.ending:
-            for container in containers:
-                if container.node == name:
-                    container.given_up_for = node.ending
-                    self._containers.stop(container, aborted(node.ending))
 
     def is_cut_off(self, container: Container) -> bool:
         """Whether nothing will ever say how it ended."""
-        node = self.nodes.get(container.node or "")
-        return node is not None and node.is_gone and container.given_up_for == node.ending
+        return container.is_given_up and (node := self.nodes.get(container.node or "")) is not None and node.is_gone
 
     def drain_seconds(self, node: Node) -> float | None:
         """None for ever."""
         most = self._limits.decommission if node.drain_seconds is None else node.drain_seconds
         return None if most is None or most < 0 else most
+
+    def _as_far_as_known(self, node: Node) -> Node:
+        """Takes one that is due to end its containers, and ends those that a read has decided."""
+        name, before = node.name, self.nodes.get(node.name)
+        containers = self._capacity.host(name).containers
+        for container in [each for each in self._read.get(name, ()) if each in containers]:
+            container.is_given_up = True
+            self._containers.stop(container, aborted(node.ending))
+        is_known = name in self._read or name in self._deleted or (before and before.standing == node.standing)
+        if (rest := [each for each in containers if not each.is_given_up]) or not is_known:
+            self.suspects[name] = rest
+        return node if is_known else self._seen[name]
 
     def _judged(self, node: Node, now: float) -> Node:
         limits = self._limits

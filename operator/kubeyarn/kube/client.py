@@ -1,6 +1,7 @@
 """A lean API client that sends and reads plain dicts. Its callers decide what is tried again."""
 
 import asyncio
+import json
 import logging
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
@@ -48,7 +49,7 @@ class LeaseLost(Exception):
     """This operator may write no more, and must exit."""
 
 
-FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
+FAILURES = (ApiError, aiohttp.ClientError, TimeoutError, json.JSONDecodeError)
 
 
 def may_pass(error: Exception) -> bool:

@@ -54,7 +54,13 @@ class Intake:
     def tick(self) -> None:
         """What the passing of time changes."""
         books, cluster = self._books, self._cluster
-        self.follow_nodes()
+        known = books.mirrors.nodes.objects.values()
+        if self._room_changed and not cluster.capacity.fixed:
+            others = books.mirrors.other_pods.objects.values()
+            cluster.set_room(nodes.left(known, others, books.defaults.millicores_per_vcore))
+        if self._nodes_changed:
+            cluster.set_nodes({each["node"].name: each["node"] for each in known})
+        self._room_changed = self._nodes_changed = False
         books.queues.tick()
         books.rush.tick()
         self.follow_queues()
@@ -67,16 +73,6 @@ class Intake:
             self._follow_masters()
         if cluster.scheduler.is_stale:
             books.dirty.schedule.set()
-
-    def follow_nodes(self) -> None:
-        books, cluster = self._books, self._cluster
-        known = books.mirrors.nodes.objects.values()
-        if self._room_changed and not cluster.capacity.fixed:
-            others = books.mirrors.other_pods.objects.values()
-            cluster.set_room(nodes.left(known, others, books.defaults.millicores_per_vcore))
-        if self._nodes_changed:
-            cluster.set_nodes({each["node"].name: each["node"] for each in known})
-        self._room_changed = self._nodes_changed = False
 
     def follow_queues(self) -> None:
         if self._books.queues.settle():

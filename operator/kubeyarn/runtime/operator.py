@@ -11,6 +11,7 @@ from http import HTTPStatus
 
 import aiohttp
 
+from kubeyarn.core.cluster import Cluster
 from kubeyarn.kube import kinds, nodes
 from kubeyarn.kube.admission import Admission
 from kubeyarn.kube.books import Books, Mirrors
@@ -27,7 +28,7 @@ from kubeyarn.kube.metadata import CONTAINER_ID
 from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
-from kubeyarn.kube.reconcile.nodes import give_up_on_nodes
+from kubeyarn.kube.reconcile.nodes import read_suspects
 from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
@@ -183,11 +184,11 @@ class Operator:
         granting = Granting(books, intake)
         store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
-            self._announce(client, door, epoch.number),
+            self._announce(client, door, books.cluster),
             *([door.serve(books, store, lease, self._reception, self._metrics)] if door else []),
             *([submissions.keep_sweeping(post.namespaces, settings.resync_seconds)] if door else []),
             _tick(intake),
-            give_up_on_nodes(books, intake),
+            read_suspects(books),
             granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),
             events.send(),
@@ -202,11 +203,12 @@ class Operator:
             dirty.spent_secrets.serve(submissions.discard, OTHER_WORKERS),
         )
 
-    async def _announce(self, client: Client, door: HadoopDoor | None, epoch: int) -> None:
+    async def _announce(self, client: Client, door: HadoopDoor | None, cluster: Cluster) -> None:
         if door:
             await door.listening.wait()
+        cluster.absences.start_clock()
         self._serving = True
-        log.info("Serving %s in epoch %d", ", ".join(self._post.namespaces), epoch)
+        log.info("Serving %s in epoch %d", ", ".join(self._post.namespaces), cluster.epoch.number)
         post = self._post
         await (keep_label(client, post.home, post.identity) if post.has_standby else asyncio.Future())
 
