@@ -92,6 +92,19 @@ def test_a_container_is_given_up_only_by_a_read_of_its_node_that_came_after_it(r
     assert (second.stopping, membership.is_cut_off(first), membership.suspects) == (None, False, {})
 
 
+def test_a_drained_node_stays_decommissioned_when_its_time_runs_out(racked):
+    racked.node("node-a", state=NodeState.DECOMMISSIONING, drain_seconds=60)
+    racked.storing = False
+    racked.wait(60)
+    assert racked.cluster.nodes["node-a"].state == "DECOMMISSIONED"
+
+
+def test_a_node_that_was_lost_before_a_restart_is_lost_from_the_start(story):
+    story.storing = False
+    story.node("node-a", state=NodeState.UNHEALTHY, silent_since=story.now - 600)
+    assert story.cluster.nodes["node-a"].state == "LOST"
+
+
 def test_node_8_a_cordoned_node_waits_for_its_containers_and_their_applications(racked, master):
     container = master.run()
     racked.node("node-a", state=NodeState.DECOMMISSIONING)

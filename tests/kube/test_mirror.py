@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -33,3 +34,14 @@ async def left_after_deleting(metadata):
 )
 def test_what_is_left_of_a_deleted_object(metadata, left):
     assert asyncio.run(left_after_deleting(metadata)) == left
+
+
+@pytest.mark.parametrize("kind", [kinds.NODE, kinds.APPLICATION, kinds.CONTAINER, kinds.QUEUE])
+async def test_a_read_that_a_deletion_overtakes_brings_nothing_back(kind):
+    async def get(*_):
+        mirror.drop(body)
+        return body
+
+    mirror, body = Mirror(SimpleNamespace(get=get), kind), {"metadata": NAMED | {"resourceVersion": "1"}}
+    mirror.put(body)
+    assert await mirror.refresh(("team", "pod")) is None

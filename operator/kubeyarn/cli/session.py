@@ -123,7 +123,10 @@ class Session:
                 yield chunk
 
     async def get(self, path: str) -> Json:
-        found: Json = json.loads(b"".join([chunk async for chunk in self.stream(path)]))
+        try:
+            found: Json = json.loads(b"".join([chunk async for chunk in self.stream(path)]))
+        except ValueError as error:
+            raise StartError(f"what answered {path} is not the operator's web port: it sent no JSON") from error
         return found
 
 

@@ -79,10 +79,13 @@ class Membership:
         for container in [each for each in self._read.get(name, ()) if each in containers]:
             container.is_given_up = True
             self._containers.stop(container, aborted(node.ending))
-        is_known = name in self._read or name in self._deleted or (before and before.standing == node.standing)
+        is_fresh = name in self._read or name in self._deleted or not self.nodes  # The first are from a list.
+        is_known = is_fresh or (before is not None and before.standing == node.standing)
         if (rest := [each for each in containers if not each.is_given_up]) or not is_known:
             self.suspects[name] = rest
-        return node if is_known else self._seen[name]
+        if is_known:
+            return node
+        return before if before and before.state is node.state else self._seen[name]
 
     def _judged(self, node: Node, now: float) -> Node:
         limits = self._limits

@@ -1,7 +1,6 @@
 """A lean API client that sends and reads plain dicts. Its callers decide what is tried again."""
 
 import asyncio
-import json
 import logging
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
@@ -49,7 +48,7 @@ class LeaseLost(Exception):
     """This operator may write no more, and must exit."""
 
 
-FAILURES = (ApiError, aiohttp.ClientError, TimeoutError, json.JSONDecodeError)
+FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
 
 
 def may_pass(error: Exception) -> bool:
@@ -109,7 +108,10 @@ class Client:
             method, self._server + path, data=data, params=params, headers=headers, timeout=_TIMEOUT
         ) as response:
             await _raise_for(response)
-            result: Json = orjson.loads(await response.read())
+            try:
+                result: Json = orjson.loads(await response.read())
+            except orjson.JSONDecodeError as error:
+                raise ApiError(HTTPStatus.BAD_GATEWAY, f"its answer to {path} is not JSON") from error
             return result
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import ApiError, Client
-from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.kinds import POD, Kind
 from kubeyarn.kube.metadata import Key, is_deleting, key_of, uid_of, version_of
 
 log = logging.getLogger(__name__)
@@ -75,8 +75,8 @@ class Mirror:
         before = self.objects.get(key)
         body = await self.client.get(self.kind, *key)
         if body is not None:
-            # A watch also reports as deleted what has only left its label selector.
-            self._tombstones.pop(uid_of(body), None)
+            if self.kind is POD:  # Their watch also reports as deleted what has only left its label selector.
+                self._tombstones.pop(uid_of(body), None)
             self.put(self.slim(body))
         elif before is not None:
             self.drop(before)
