@@ -1,5 +1,6 @@
 """The commands for users, each as a process."""
 
+import asyncio
 import json
 import re
 import signal
@@ -7,6 +8,8 @@ import subprocess
 import sys
 
 import pytest
+from aiohttp import test_utils
+from aiohttp.web import Response
 
 from tests.support.manifests import group
 from tests.support.waiting import until
@@ -108,3 +111,12 @@ def test_ui_lets_in_the_one_browser_that_has_its_link(web):
     finally:
         process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
+
+
+async def test_a_url_that_leads_to_some_other_page_is_refused(web):
+    async def page(request):
+        return Response(text="<h1>Sign in</h1>", content_type="text/html")
+
+    async with test_utils.RawTestServer(page, host="127.0.0.1") as server:
+        _, said = await asyncio.to_thread(web.kubeyarn, "nodes", f"--url=http://127.0.0.1:{server.port}", code=1)
+    assert "is not the operator's web port" in said
