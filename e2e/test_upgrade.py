@@ -23,7 +23,7 @@ from e2e.kubectl import (
 from e2e.shell_job import submitted
 from tests.support.manifests import group, queue
 
-RELEASED = "abc4ad7"
+RELEASED = "03615ff"
 
 
 def install(commit, folder):
