@@ -68,7 +68,8 @@ class _Full:
                 elif isinstance(each, Container) and each.id and not each.stored:
                     cluster.container_stored(each)
                     self._running.append(each)
-            cluster.schedule()
+            for _ in cluster.schedule():
+                pass
         return len(self._running) - before
 
 

@@ -55,6 +55,7 @@ spec:
     - jsonPath: .status.queue
     - jsonPath: .status.state
     - jsonPath: .status.applicationId
+    - jsonPath: .status.retired
     schema:
       openAPIV3Schema:
         type: object
@@ -3771,8 +3772,8 @@ spec:
                 - memory
                 - vcores
                 type: object
-                description: How much more it could be granted, for a master of the Kubernetes protocol. At most 5 seconds
-                  old.
+                description: How much more it could be granted, while it has a master of the Kubernetes protocol. At most
+                  5 seconds old.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -3879,6 +3880,10 @@ spec:
                 format: date-time
                 type: string
                 description: When the application ended.
+              retired:
+                type: boolean
+                description: True once it has ended and left the operator's memory. RPC, REST and the pages then no longer
+                  show it.
               observedGeneration:
                 description: The generation of the spec that this status answers.
                 type: integer

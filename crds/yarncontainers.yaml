@@ -50,6 +50,7 @@ spec:
     selectableFields:
     - jsonPath: .spec.application
     - jsonPath: .status.state
+    - jsonPath: .status.retired
     schema:
       openAPIV3Schema:
         type: object
@@ -484,6 +485,9 @@ spec:
               endingNumber:
                 type: integer
                 description: Its place among the endings of its application's containers.
+              retired:
+                type: boolean
+                description: True once it has ended and left the operator's memory. Its pod is then deleted.
               observedGeneration:
                 description: The generation of the spec that this status answers.
                 type: integer

@@ -27,6 +27,7 @@ MAXIMA = {"soak-a": 1280, "soak-b": 1280}
 _SETTINGS = {
     "maxAttempts": 1000,
     "maxEndedContainers": 1000,  # The checker reads every one.
+    "maxCompletedContainers": 100_000,
     "resyncSeconds": 15,
     "allocationExpirySeconds": 90,
     "startGraceSeconds": 30,

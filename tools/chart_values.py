@@ -102,6 +102,8 @@ class Values(Section):
     """The [log store](logs.md)."""
     metrics: Metrics = Metrics()
     """What goes with the [metrics](metrics.md), which are always served."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least that the operator, its agents and the servers [log](operating.md#the-operators-log)."""
     standby: bool = False
     """Whether a second pod waits to [take over](failures.md#failover), on another node if there is one."""
     upgrade_crds: bool = True

@@ -38,6 +38,7 @@ metrics:
   alerts: false
   dashboard: false
   labels: {}
+logLevel: info
 standby: false
 upgradeCrds: true
 resources:

@@ -1,6 +1,7 @@
 """The core on a virtual clock, with a store that keeps every change at once."""
 
 import dataclasses
+import inspect
 import itertools
 
 import pytest
@@ -25,6 +26,8 @@ LIMITS = Limits(
     max_attempts=5,
     max_unscheduled_pods=20,
     max_ended_containers=3,
+    max_completed_containers=1000,
+    max_completed_applications=1000,
     max_requested_containers=100_000,
     allocation_expiry=600,
     start_grace=60,
@@ -45,11 +48,20 @@ LIMITS = Limits(
 )
 
 
+def run(steps):
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value
+
+
 class Story:
     def __init__(self, *, fixed=True, **limits):
         self.now = 1000.0
         self.dirty = {}
-        self.storing = True
+        self.storing = self.making_pods = True
+        self.steps = None  # How many steps the scheduler gets after each change, if not all that it needs.
         self.cluster = Cluster(
             Epoch(0, 1350670447861), dataclasses.replace(LIMITS, **limits), lambda: self.now, self.dirty.setdefault
         )
@@ -64,8 +76,8 @@ class Story:
         if self.storing and (suspects := self.cluster.membership.suspects):
             for name, containers in suspects.items():
                 self.cluster.membership.was_read(name, containers)
-            self.cluster.set_nodes(dict(self.nodes))
-        self.cluster.schedule()
+            run(self.cluster.review_nodes())
+        self.schedule()
         while self.storing and self.dirty:
             changed = next(iter(self.dirty))
             del self.dirty[changed]
@@ -82,10 +94,16 @@ class Story:
                     self.cluster.ending_stored(changed)
                 elif changed.stopping:
                     self.cluster.report(changed, Report(ending=aborted("deleted"), over=True))
-            self.cluster.schedule()
+                elif changed.id and changed.allocated_at is None and self.making_pods:
+                    self.cluster.report(changed, Report())
+            self.schedule()
+
+    def schedule(self):
+        run(itertools.islice(self.cluster.schedule(), self.steps))
 
     def do(self, command, *arguments, **options):
-        getattr(self.cluster, command)(*arguments, **options)
+        if inspect.isgenerator(steps := getattr(self.cluster, command)(*arguments, **options)):
+            run(steps)
         self.settle()
 
     def capacity(self, **amounts):
@@ -101,7 +119,13 @@ class Story:
     def node(self, name, memory=1000, rack="/default-rack", state=NodeState.RUNNING, **fields):
         size = Resource(fields.pop("extended", {}), memory=memory, vcores=100)
         self.nodes[name] = Node(name, rack, state, size, **fields)
-        self.do("set_nodes", dict(self.nodes))
+        self.cluster.membership.observe(self.nodes[name], size)
+        self.do("review_nodes")
+
+    def delete_node(self, name):
+        if self.nodes.pop(name, None):
+            self.cluster.membership.observe_deletion(name)
+        self.do("review_nodes")
 
     def place(self, *applications):
         """Does what kube-scheduler would: runs each granted container on the first node that has room for it."""

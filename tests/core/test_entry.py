@@ -7,7 +7,7 @@ from kubeyarn.core.application import Application, Attempt, Terms
 from kubeyarn.core.groups import Group
 from kubeyarn.core.placement import Placement
 from kubeyarn.core.queues import Route
-from tests.core.conftest import Story
+from tests.core.conftest import Story, run
 
 
 def test_queue_3_a_user_may_pass_the_factor_by_one_container(story):
@@ -141,7 +141,7 @@ def test_queue_4_a_restart_lets_in_only_those_that_were_in(story):
         group = Group("work", 1, 0, old.groups["work"].size)
         restored = Application(old.key, old.id, old.queue, 0, groups={"work": group}, state=old.state, stored_attempt=1)
         restored.attempt = Attempt(1, last_container=old.attempt.last_container)
-        after.cluster.restore(restored, [])
-        after.cluster.resume(restored)
+        run(after.cluster.restore(restored, []))
+        run(after.cluster.resume(restored))
     after.do("set_queues", story.queues)
     assert after.counts(*after.cluster.applications.values()) == [1, 0, 0]

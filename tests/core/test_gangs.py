@@ -1,7 +1,9 @@
 import pytest
 
+from kubeyarn.core.container import Report
 from kubeyarn.core.placement import Placement
 from kubeyarn.core.states import Phase
+from tests.core.conftest import Story
 
 
 @pytest.fixture
@@ -154,3 +156,23 @@ def test_a_gang_of_which_one_member_finds_no_node_gives_all_its_room_back(racked
 
 def test_a_gang_is_larger_than_the_cap_on_unscheduled_pods(story):
     assert story.counts(story.submit(count=50, memory=10, gang=True)) == [50]
+
+
+def test_a_gang_of_5000_starts_however_long_its_pods_take_to_make_and_to_place():
+    story = Story(fixed=False, max_unscheduled_pods=100)
+    for number in range(50):
+        story.node(f"node-{number}", memory=10_000)
+    story.making_pods = False
+    gang = story.submit(count=5000, gang=True)
+    members = story.granted(gang)
+    assert len(members) == 5000
+    # A thousand pods are made in a minute, and half as many are placed. That takes ten times gangStartSeconds.
+    for minute in range(10):
+        for member in members[1000 * minute : 1000 * (minute + 1)]:
+            story.cluster.report(member, Report())
+        story.wait(30)
+        for member in members[500 * minute : 500 * (minute + 1)]:
+            node = f"node-{member.role.index // 100}"
+            story.cluster.report(member, Report(node=node, phase=Phase.RUNNING, started_at=story.now))
+        story.wait(29)
+    assert story.granted(gang) == members and {each.phase for each in members} == {Phase.RUNNING}

@@ -5,6 +5,7 @@ import pytest
 from kubeyarn.core.container import Report
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import NodeState
+from tests.core.conftest import run
 from tests.core.master import Master
 
 
@@ -21,8 +22,7 @@ def test_node_1_a_master_hears_once_of_a_node_that_joins_and_of_one_that_is_dele
     container = master.run()
     racked.node("node-c")
     assert (told(master), told(master)) == ([("node-c", "RUNNING")], [])
-    del racked.nodes["node-a"]
-    racked.do("set_nodes", racked.nodes)
+    racked.delete_node("node-a")
     assert told(master) == [("node-a", "DECOMMISSIONED")]
     assert (container.ending.exit_status, container.ending.diagnostics) == (-100, "Its node node-a was deleted.")
 
@@ -80,15 +80,17 @@ def test_a_container_is_given_up_only_by_a_read_of_its_node_that_came_after_it(r
     cluster, membership = racked.cluster, racked.cluster.membership
     first, second = racked.granted(racked.submit(count=2))
     racked.run(first)
-    cluster.set_nodes({})
+    membership.observe_deletion("node-a")
+    run(cluster.review_nodes())
     cluster.report(second, Report(node="node-a"))
     membership.was_read("node-a", membership.suspects["node-a"])
-    cluster.tick()
+    run(cluster.tick())
     assert [membership.is_cut_off(each) for each in (first, second)] == [True, False]
     assert first.stopping and membership.suspects == {"node-a": [second]}
 
     membership.was_read("node-a", [second])
-    cluster.set_nodes(racked.nodes)
+    membership.observe(node := racked.nodes["node-a"], node.capability)
+    run(cluster.review_nodes())
     assert (second.stopping, membership.is_cut_off(first), membership.suspects) == (None, False, {})
 
 

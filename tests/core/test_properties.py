@@ -205,8 +205,7 @@ class Sharing(RuleBasedStateMachine):
     def node_goes(self, name, how):
         story = self.story
         if how == "deleted":
-            story.nodes.pop(name, None)
-            story.do("set_nodes", dict(story.nodes))
+            story.delete_node(name)
         elif how == "cordoned":
             story.node(name, state=NodeState.DECOMMISSIONING)
         else:

@@ -3,7 +3,7 @@
 from kubeyarn.core import waiting
 from kubeyarn.core.application import Terms
 from kubeyarn.core.resources import Resource
-from tests.core.conftest import Story
+from tests.core.conftest import Story, run
 
 
 def all_at_once(story, *applications, memory=1000, vcores=1000):
@@ -133,7 +133,7 @@ def test_a_parent_shows_what_waits_below_it_and_why(story):
     team = story.queue("team", memory=200)
     story.queue("etl", parent="team")
     story.submit(count=1000, queue="etl")
-    demand = waiting.demand(team)
+    demand = run(waiting.demands(team))[team]
     assert (demand.pending["memory"], demand.containers) == (99_800, 998)
     assert demand.reasons == {'queue "team" is full: 100 MB more would pass its maximum of 200 MB': 998}
 

@@ -100,7 +100,7 @@ async def test_a_forged_password_is_refused():
 async def test_a_server_that_may_not_answer_has_every_caller_try_again(key, text):
     echoing = Server(functools.partial(tokens.password, key))
     echoing.offer(ECHO, echo)
-    echoing.may_answer = lambda: False
+    echoing.may_answer = functools.partial(asyncio.sleep, 0, result=False)
     async with echoing.listening("127.0.0.1", 0) as port, Channel(("127.0.0.1", port), TOKEN) as channel:
         with pytest.raises(errors.Retriable):
             await channel.call(ECHO, calls.ProfileRequest(profile=text))
@@ -144,7 +144,7 @@ async def test_damaged_calls_never_fault_the_server(caplog):
                 at = chance.randrange(len(CALL))
                 channel._connection.writer.write(CALL[:at] + chance.randbytes(2) + CALL[at + chance.randrange(3) :])
                 await asyncio.sleep(0.001)
-    assert caplog.text == ""
+    assert [each for each in caplog.messages if not each.startswith("Refused ")] == []
 
 
 async def test_a_flood_of_costly_calls_does_not_go_before_another_peers_one():

@@ -10,6 +10,7 @@ from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from tests.support.control_plane import free_port
 from tests.support.manifests import group
+from tests.support.operator import stall
 from tests.support.waiting import until
 from tests.support.web_site import call
 
@@ -78,6 +79,29 @@ def test_an_operator_that_cannot_renew_exits(idle_site):
     idle_site.proxy.before = lambda method, path: "/leases" in path and 500
     assert idle_site.operator.wait() == 1
     assert "not renewed in time" in idle_site.operator.log
+
+
+def test_an_api_server_that_takes_4_seconds_over_everything_makes_the_operator_slow_and_not_dead(site):
+    renewals = []
+    site.proxy.before = lambda method, path: (
+        renewals.append(path) if (method, "/leases" in path) == ("PUT", True) else 0
+    )
+    site.proxy.delay = 4
+    site.submit(groups=[group("exit", "0")])
+    # More than one whole Lease of the default length goes by.
+    until(lambda: (len(renewals) > 5 and site.kubelet.started) or not site.operator.process.is_alive())
+    site.proxy.delay = 0
+    site.application(finalStatus="SUCCEEDED")
+    assert site.operator.process.is_alive() and site.operator.log.count("Serving") == 1
+
+
+def test_the_lease_is_renewed_while_the_loop_is_busy(idle_site):
+    site = idle_site
+    site.operator.constants["kubeyarn.kube.admission._wait_for_arrivals"] = stall
+    site.operator.start(leaseSeconds=2)
+    site.submit(groups=[group("exit", "0")], queue="missing")
+    site.application(finalStatus="FAILED")
+    assert site.operator.process.is_alive()
 
 
 def test_ids_do_not_repeat_even_if_the_epoch_is_lost(site):

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import signal
+import time
 from unittest import mock
 
 from tests.support.waiting import until
@@ -22,6 +23,13 @@ def _main(arguments, log, constants):
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
     app(arguments)
+
+
+def stall(*_):
+    """To put in place of one of the operator's functions. It keeps the loop computing for three seconds."""
+    end = time.monotonic() + 3
+    while time.monotonic() < end:
+        pass
 
 
 class Operator:

@@ -31,7 +31,7 @@ class StoredSite(WebSite):
     name = "stored"
 
 
-def _etcd_key(body):
+def etcd_key(body):
     metadata, kind = body["metadata"], body["kind"]
     place = _PLACES.get(kind, f"kubeyarn.io/{kind.lower()}s")
     return "/".join(filter(None, ["/registry", place, metadata.get("namespace"), metadata["name"]]))
@@ -42,7 +42,7 @@ def restore(site, folder):
     for body in json.loads((folder / "objects.json").read_text()):
         if body["metadata"]["name"] == keys.NAME:  # A private key does not belong in a repository.
             body["data"] = keys._encoded(keys._new()) | body["data"]
-        pair = {"key": _etcd_key(body).encode(), "value": json.dumps(body).encode()}
+        pair = {"key": etcd_key(body).encode(), "value": json.dumps(body).encode()}
         encoded = {name: base64.b64encode(value).decode() for name, value in pair.items()}
         call("POST", f"{site.plane.etcd}/v3/kv/put", json=encoded).raise_for_status()
     shutil.copytree(folder / "logs", site.store, copy_function=shutil.copyfile)

@@ -45,6 +45,7 @@ spec:
           args:
             - --address=$(POD_IP)
             - --port=8042
+            - --log-level={{ .Values.logLevel | default "info" }}
             - {{ print "--store=" ($logs.url | default "/logs") | quote }}
             # A file system keeps some room for itself.
             - --megabytes={{ mul (int $logs.sizeGi) 900 }}

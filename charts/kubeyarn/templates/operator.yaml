@@ -46,6 +46,7 @@ spec:
             - --address=
             - --port=8088
             - --metrics-port=9090
+            - --log-level={{ .Values.logLevel | default "info" }}
             {{- if .Values.standby }}
             - --standby
             {{- end }}

@@ -36,6 +36,7 @@ spec:
             - --tracker=kubeyarn.{{ .Release.Namespace }}.svc:8031
             - --address=$(POD_IP)
             - --port=13562
+            - --log-level={{ .Values.logLevel | default "info" }}
             - --folder=/maps
             - --megabytes={{ mul $gibibytes 1024 }}
             - --spare-percent={{ int .Values.shuffle.sparePercent }}

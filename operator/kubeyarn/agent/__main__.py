@@ -9,6 +9,7 @@ import ssl
 from contextlib import suppress
 from pathlib import Path
 
+from kubeyarn import logger
 from kubeyarn.agent.container import Container, Pod
 from kubeyarn.agent.heartbeats import Heartbeats, Shutdown
 from kubeyarn.agent.service import Keys, NodeService
@@ -65,6 +66,8 @@ if __name__ == "__main__":
     parser.add_argument("--mounts", type=Path, required=True, help="where `main`'s own volumes are")
     parser.add_argument("--configuration", type=Path, help="`main`'s own HADOOP_CONF_DIR")
     parser.add_argument("--token", type=Path, required=True, help="the file with the pod's token")
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logger.add_flag(parser)
+    given = parser.parse_args()
+    logger.configure(given.log_level)
     os.umask(0)  # `main` may run as another user, and nobody else shares these volumes.
-    asyncio.run(_main(parser.parse_args()))
+    asyncio.run(_main(given))

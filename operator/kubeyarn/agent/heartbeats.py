@@ -99,6 +99,7 @@ class Heartbeats:
         return call in done and self._obey(call.result())
 
     def _obey(self, answer: own.AgentHeartbeatAnswer) -> bool:
+        log.debug("The operator answers %s %s", own.Action.Name(answer.action), answer.diagnostics)
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
         if answer.action == own.ACTION_RESYNC:

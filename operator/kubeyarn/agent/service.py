@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from kubeyarn.agent.container import Container
 from kubeyarn.core.endings import Ending, ExitStatus
+from kubeyarn.core.ids import AttemptId
 from kubeyarn.hadoop import convert, launches, protocols, shuffle, tokens
 from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls
@@ -13,10 +14,16 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, NodeStatus, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.server import Server
+from kubeyarn.logger import Refusals
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Container killed by the ApplicationMaster.")
 # The one before, the one in use and the next. A container token expires long before its key goes.
 CONTAINER_KEYS_KEPT = 3
+_HINT = "A master needs the NMToken that came with this container."
+
+
+def _attempt_in(identifier: bytes) -> AttemptId:
+    return convert.attempt_id(tokens.read(records.NodeIdentifier, identifier).app_attempt_id)
 
 
 class Keys:
@@ -38,7 +45,8 @@ class NodeService:
         self.container: Container
         self.recently_stopped = False
         self._keys = keys
-        self.server = Server(self._password, "A master needs the NMToken that came with this container.")
+        self._refusals = Refusals()
+        self.server = Server(self._password, _HINT, name_in=_attempt_in)
         self.server.offer(protocols.START, self._start)
         self.server.offer(protocols.STOP, self._stop)
         self.server.offer(protocols.STATUSES, self._statuses)
@@ -56,7 +64,7 @@ class NodeService:
         return tokens.password(self._keys.node[said.key_id], identifier)
 
     def _check_attempt(self, identifier: bytes) -> int:
-        attempt = convert.attempt_id(tokens.read(records.NodeIdentifier, identifier).app_attempt_id)
+        attempt = _attempt_in(identifier)
         if attempt.application != convert.container_id(self.container.assignment.container_id).attempt.application:
             raise InvalidToken(f"the NMToken is of {attempt.application}, which has no container on this node")
         if attempt.number < self._keys.attempt:
@@ -93,6 +101,7 @@ class NodeService:
                 server = claims.shuffle if claims.HasField("shuffle") else None
                 self._check(launch, server)
             except YarnError as error:
+                self._refusals.note(f"the start of {name}", str(_attempt_in(identifier)), "", error)
                 answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))

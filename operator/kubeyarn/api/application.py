@@ -14,7 +14,7 @@ from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus
 MAX_GROUPS = 32
 # Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.
 MAX_MEMBERS = 100_000
-MAX_GANG = 5000  # It is granted in one step, on the loop that all tenants share.
+MAX_GANG = 5000  # Nobody else is granted anything while a gang is.
 MAX_ATTEMPTS = 1000
 MAX_TAGS, MAX_TAG, MAX_NAME, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 253, 2048, 65_536
 KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
@@ -306,7 +306,7 @@ class ApplicationStatus(Model):
     max_container: Amounts | None = None
     """The most memory and vcores that one container may ask for."""
     headroom: Amounts | None = None
-    """How much more it could be granted, for a master of the Kubernetes protocol. At most 5 seconds old."""
+    """How much more it could be granted, while it has a master of the Kubernetes protocol. At most 5 seconds old."""
     containers: ContainerCounts = ContainerCounts()
     """How many containers are in each state, over all attempts."""
     resource_seconds: dict[str, int] | None = None
@@ -323,6 +323,8 @@ class ApplicationStatus(Model):
     """When the current attempt became RUNNING."""
     finish_time: Time | None = None
     """When the application ended."""
+    retired: bool | None = None
+    """True once it has ended and left the operator's memory. RPC, REST and the pages then no longer show it."""
     observed_generation: int = 0
     """The generation of the spec that this status answers."""
     conditions: Conditions

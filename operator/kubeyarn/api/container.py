@@ -128,6 +128,8 @@ class ContainerStatus(Model):
     """When it ended."""
     ending_number: int | None = None
     """Its place among the endings of its application's containers."""
+    retired: bool | None = None
+    """True once it has ended and left the operator's memory. Its pod is then deleted."""
     observed_generation: int = 0
     """The generation of the spec that this status answers."""
     conditions: Conditions

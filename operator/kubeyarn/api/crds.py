@@ -122,7 +122,7 @@ DEFINITIONS = (
             _column("Running", ".status.containers.running", "integer"),
             _column("Diagnostics", ".status.diagnostics", wide=True),
         ),
-        selectable=(".spec.queue", ".status.queue", ".status.state", ".status.applicationId"),
+        selectable=(".spec.queue", ".status.queue", ".status.state", ".status.applicationId", ".status.retired"),
     ),
     Definition(
         "YarnContainer",
@@ -139,7 +139,7 @@ DEFINITIONS = (
             _column("Pod", ".status.pod", wide=True),
             _column("Diagnostics", ".status.diagnostics", wide=True),
         ),
-        selectable=(".spec.application", ".status.state"),
+        selectable=(".spec.application", ".status.state", ".status.retired"),
     ),
     Definition(
         "YarnQueue",

@@ -7,6 +7,7 @@ import typer
 
 from kubeyarn.cli import commands
 from kubeyarn.cli.options import HOME, Context, Home, Hours, Kubeconfig, Namespace, exit_on
+from kubeyarn.logger import LEVEL_VARIABLE, Level
 
 # Help is plain, since loading rich would double the time that it takes.
 app = typer.Typer(
@@ -19,9 +20,23 @@ app.registered_commands += commands.app.registered_commands
 _WITH_SEVERAL_NAMESPACES, _WITH_NONE = ("operator", "lift-finalizers"), ("env", "import", "install-crds")
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"kubeyarn {version('kubeyarn')}")
+        raise typer.Exit
+
+
 @app.callback()
 def _shared(
-    group: typer.Context, namespace: Namespace = None, kubeconfig: Kubeconfig = None, context: Context = None
+    group: typer.Context,
+    namespace: Namespace = None,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """YARN's semantics on Kubernetes."""
     # As with kubectl, these may come before the command too.
@@ -67,6 +82,9 @@ def operator(
         bool, typer.Option(help="It is one of several pods, named by --identity, and labels its own while it serves.")
     ] = False,
     log_megabytes: Annotated[int, typer.Option(min=1, help="How much of one container's <LOG_DIR> is kept.")] = 128,
+    log_level: Annotated[
+        Level, typer.Option(envvar=LEVEL_VARIABLE, case_sensitive=False, help="The least that it and its agents log.")
+    ] = Level.INFO,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
@@ -81,10 +99,11 @@ def operator(
     if store and not rpc_host:
         raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
     ports = client_port, scheduler_port, tracker_port, port or 8088
-    rpc = Ports(rpc_host, address, *ports, proxy_host, store and NodeId(*store), log_megabytes) if rpc_host else None
+    logs = store and NodeId(*store), log_megabytes, log_level
+    rpc = Ports(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
     post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)
-    exit_on(failures.run(tasks.operate(kubeconfig, context, config, post)))
+    exit_on(failures.run(tasks.operate(kubeconfig, context, config, post), log_level))
 
 
 def _host_and_port(text: str | None, flag: str) -> tuple[str, int] | None:

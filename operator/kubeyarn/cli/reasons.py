@@ -10,7 +10,7 @@ from kubeyarn.cli import terminal
 from kubeyarn.cli.applications import counts, has_ended, standing
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
-from kubeyarn.core.endings import Ending, ExitStatus, Verdict, describe_exit
+from kubeyarn.core.endings import Ending, ExitStatus, describe_exit
 from kubeyarn.core.states import AttemptState, FinalStatus
 from kubeyarn.core.text import inert
 from kubeyarn.kube import kinds
@@ -27,9 +27,8 @@ _ADVICE = {
 def failures(containers: list[Json]) -> list[Json]:
     """The statuses of those that were to blame, in the order of their endings."""
     ended = [each["status"] for each in containers if "finishTime" in each["status"]]
-    blamed = [each for each in ended if Ending(each["exitStatus"], "").verdict is Verdict.FAILED]
-    own = [each for each in blamed if each["exitStatus"] != ExitStatus.KILLED_BY_APPMASTER]
-    return sorted(own, key=lambda each: each.get("endingNumber", 0))
+    blamed = [each for each in ended if Ending(each["exitStatus"], "").is_failure]
+    return sorted(blamed, key=lambda each: each.get("endingNumber", 0))
 
 
 def _headline(body: Json) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from kubeyarn.core.acls import Acls
+from kubeyarn.core.acls import NAMESPACE_OWNER, Acls
 from kubeyarn.core.asks import Ask, AskKey
 from kubeyarn.core.container import Container, Grant
 from kubeyarn.core.endings import ExitStatus
@@ -61,6 +61,7 @@ class Attempt:
     number: int
     state: AttemptState = AttemptState.SCHEDULED
     master: Container | None = None
+    master_id: ContainerId | None = None  # Once the master's YarnContainer has gone.
     registered_at: float | None = None
     last_container: int = 0
     started_at: float | None = None
@@ -122,6 +123,7 @@ class Application:
     stored_attempt: int = 0  # Ids of an attempt are given out only once it is stored.
     stored_state: ApplicationState | None = None  # An end is told only once it is stored.
     expired: bool = False
+    surplus: bool = False  # Ended, and pushed out of the ones that are kept.
     removed: bool = False
 
     tally: Tally = field(default_factory=Tally)
@@ -143,7 +145,7 @@ class Application:
     addresses: dict[str, tuple[NodeId, str]] = field(default_factory=dict)  # Of its agents, with their nodes, by host.
     starting: dict[Container, None] = field(default_factory=dict)  # Granted, but not yet running.
     unheard: dict[Container, None] = field(default_factory=dict)  # Ended, and still needed as the record.
-    kept: dict[Container, None] = field(default_factory=dict)  # The operator's own ended ones, oldest first.
+    kept: dict[Container, None] = field(default_factory=dict)  # Ended, acknowledged, and within the bounds.
 
     def __repr__(self) -> str:
         return str(self.id)
@@ -157,6 +159,11 @@ class Application:
     @property
     def ended(self) -> bool:
         return self.state not in APPLICATION_MOVES
+
+    @property
+    def is_applied(self) -> bool:
+        """Whether someone applied its resource. Otherwise it came by RPC, and the operator wrote it."""
+        return self.profile.user.startswith(NAMESPACE_OWNER)
 
     @property
     def attempt_number(self) -> int:
@@ -211,7 +218,7 @@ class Application:
         return AttemptSummary(
             attempt.number,
             attempt.state,
-            master.id if master else None,
+            master.id if master else attempt.master_id,
             contact,
             self.diagnostics if self.ended else "",
             attempt.started_at,

@@ -8,6 +8,7 @@ from kubeyarn.core.container import Container, Master
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import Verdict, aborted, describe_exit
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.registration import Registration
 from kubeyarn.core.scheduler import Changed
 from kubeyarn.core.states import (
     APPLICATION_MOVES,
@@ -18,14 +19,18 @@ from kubeyarn.core.states import (
     Phase,
     move,
 )
+from kubeyarn.core.steps import Backlog, for_each
 
 # Both bound the status, which holds the earlier attempts.
 EARLIER_KEPT, EARLIER_DIAGNOSTICS = 20, 2048
 
 
 class Attempts:
-    def __init__(self, containers: Containers, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
+    def __init__(
+        self, containers: Containers, backlog: Backlog, limits: Limits, clock: Callable[[], float], changed: Changed
+    ) -> None:
         self._containers = containers
+        self._backlog = backlog
         self._limits = limits
         self._clock = clock
         self._changed = changed
@@ -142,11 +147,13 @@ class Attempts:
 
     def sweep(self, application: Application) -> None:
         """Stops every container that the application, as it now stands, may not keep."""
-        for container in list(application.live):
-            if why := self._why_unwanted(container):
-                self._containers.stop(container, aborted(why))
-            elif container.has_agent:
-                self._changed(container)  # Its agent must learn whose tokens count now.
+        self._backlog.begin(for_each(application.live, self._stop_if_unwanted))
+
+    def _stop_if_unwanted(self, container: Container) -> None:
+        if why := self._why_unwanted(container):
+            self._containers.stop(container, aborted(why))
+        elif container.has_agent:
+            self._changed(container)  # Its agent must learn whose tokens count now.
 
     def _why_unwanted(self, container: Container) -> str:
         application, attempt = container.application, container.application.attempt
@@ -174,3 +181,7 @@ class Attempts:
     def _close(self, application: Application, state: AttemptState) -> None:
         self.advance(application, state)
         self.sweep(application)
+        # No master can call any more, and what was known of it can be far larger than the rest of the application.
+        application.addresses.clear()
+        if attempt := application.attempt:
+            attempt.registration, attempt.unclaimed = attempt.registration and Registration({}), {}

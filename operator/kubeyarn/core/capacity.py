@@ -1,8 +1,10 @@
 """The room on each node, and on all the nodes of each label. kube-scheduler has the last word on where a pod fits."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import TypeVar
 from weakref import WeakSet
 
 from kubeyarn.core.application import Application
@@ -12,6 +14,9 @@ from kubeyarn.core.placement import Placement
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.rooms import Hardware, Room
 from kubeyarn.core.states import NodeState
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 @dataclass(eq=False)
@@ -29,25 +34,51 @@ class Host(Hardware):
 
 class Capacity:
     def __init__(self) -> None:
-        self.total = Resource()
         self.fixed: Resource | None = None  # An autoscaler brings the nodes, so today's say nothing of what can be had.
-        self.nodes: Mapping[str, Node] = {}
-        self.labels: set[str] = set()
-        self.usable: list[Host] = []
-        self.largest_node: Resource | None = None
-        self._left: Mapping[str, Resource] = {}
+        self.total = Resource()
+        self.nodes: dict[str, Node] = {}
+        self.left: dict[str, Resource] = {}  # What other people's pods leave of each node, for the next `set_node`.
+        self.labels: Counter[str] = Counter()  # Each with its number of nodes.
+        self.usable: dict[str, Host] = {}
+        self._overridden: dict[str, Host] = {}
+        self._sizes: Counter[Resource] = Counter()
+        self._largest_node: Resource | None = None
+        self._snapshot: Mapping[str, Node] | None = None
         self._hosts: dict[str, Host] = {}
         self._pools: dict[str, Hardware] = {}
         self._unplaced: dict[str, Room] = {}
 
-    def set_nodes(self, nodes: Mapping[str, Node]) -> None:
-        self.nodes, self.labels = nodes, {node.label for node in nodes.values() if not node.is_gone} - {""}
-        self.recount()
+    def fix(self, total: Resource) -> None:
+        self.fixed = self.total = total
+        self.pool("").limit = total
 
-    def set_left(self, left: Mapping[str, Resource]) -> None:
-        """What other people's pods leave of each node."""
-        self._left = left
-        self.recount()
+    def set_node(self, name: str, node: Node | None) -> None:
+        """Takes the node as it now is, or None if it is no member."""
+        host, before = self.host(name), self.nodes.get(name)
+        if (before and before.standing) != (node and node.standing):
+            self._snapshot = None
+        self._count(host, -1)
+        host.node, host.limit, host.pool = node, Resource(), self.pool("") if self.fixed else None
+        if node and node.state is NodeState.RUNNING:
+            host.limit, host.pool = self.left.get(name, node.capability), self.pool(node.label)
+        self._count(host, 1)
+        is_usable = node is not None and node.state is NodeState.RUNNING
+        _set_entry(self.nodes, name, node)
+        _set_entry(self.usable, name, host if is_usable else None)
+        _set_entry(self._overridden, name, host if node and is_usable and node.is_overridden else None)
+        _set_entry(self._hosts, name, host if node or host.count else None)
+
+    def snapshot(self) -> Mapping[str, Node]:
+        """A copy of the nodes, which stays the same object until one changes in a way that masters are told of."""
+        if self._snapshot is None:
+            self._snapshot = dict(self.nodes)
+        return self._snapshot
+
+    @property
+    def largest_node(self) -> Resource | None:
+        if self._largest_node is None and self._sizes and not self.fixed:
+            self._largest_node = reduce(Resource.at_least, self._sizes)
+        return self._largest_node
 
     @property
     def free(self) -> Resource:
@@ -71,15 +102,18 @@ class Capacity:
         label = container.placement.label
         return [self._unplaced.setdefault(label, Room()), self.pool(label)]
 
-    def admitting(self, placement: Placement) -> list[Host]:
-        return [host for host in self.usable if host.node and placement.admits(host.node)]
+    def all_rooms(self) -> list[Room]:
+        return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values()]
+
+    def admitting(self, placement: Placement) -> Iterator[Host]:
+        return (host for host in self.usable.values() if host.node and placement.admits(host.node))
 
     def has_node_for(self, placement: Placement) -> bool:
-        return not placement.is_confined or bool(self.fixed) or bool(self.admitting(placement))
+        return not placement.is_confined or bool(self.fixed) or any(self.admitting(placement))
 
     def past_override(self, size: Resource) -> list[str]:
         """Nodes that have no room by the administrator's figure, which kube-scheduler does not know (NODE-9)."""
-        return [host.node.name for host in self.usable if host.node and host.node.is_overridden and host.short(size)]
+        return [name for name, host in self._overridden.items() if host.short(size)]
 
     def holds(self, placement: Placement, size: Resource, count: int, used: Callable[[Room], Resource]) -> bool:
         """Whether so many of this size can be laid out on the nodes. Pods that have no node yet come first."""
@@ -93,23 +127,24 @@ class Capacity:
                 return True
         return False
 
-    def recount(self) -> None:
-        self._hosts = {name: host for name, host in self._hosts.items() if host.count or name in self.nodes}
-        for pool in self._pools.values():
-            pool.limit, pool.used, pool.count = Resource(), Resource(), 0
-        self.usable = []
-        for name in sorted(self._hosts.keys() | self.nodes.keys()):
-            host, node = self.host(name), self.nodes.get(name)
-            host.node, host.limit, host.pool = node, Resource(), self.pool("") if self.fixed else None
-            if node and node.state is NodeState.RUNNING:
-                host.limit, host.pool = self._left.get(name, node.capability), self.pool(node.label)
-                host.pool.limit += host.limit
-                self.usable.append(host)
-        parts = [(host.pool, host) for host in self._hosts.values() if host.pool]
-        for whole, part in (*parts, *((self.pool(label), room) for label, room in self._unplaced.items())):
-            whole.used, whole.count = whole.used + part.used, whole.count + part.count
-        if self.fixed:
-            self.pool("").limit = self.fixed
-        self.total = sum((pool.limit for pool in self._pools.values()), Resource())
-        sizes = [host.node.capability for host in self.usable if host.node]
-        self.largest_node = reduce(Resource.at_least, sizes) if sizes and not self.fixed else None
+    def _count(self, host: Host, sign: int) -> None:
+        """Adds a host to the sums that it is part of, or takes it out of them."""
+        if pool := host.pool:
+            pool.used, pool.count = pool.used + host.used.times(sign), pool.count + sign * host.count
+            if not self.fixed:
+                pool.limit += host.limit.times(sign)
+                self.total += host.limit.times(sign)
+        if (node := host.node) is None:
+            return
+        if node.label and not node.is_gone:
+            _set_entry(self.labels, node.label, self.labels[node.label] + sign or None)
+        if node.state is NodeState.RUNNING:
+            _set_entry(self._sizes, node.capability, self._sizes[node.capability] + sign or None)
+            self._largest_node = None
+
+
+def _set_entry(entries: MutableMapping[Key, Value], key: Key, value: Value | None) -> None:
+    if value is None:
+        entries.pop(key, None)
+    else:
+        entries[key] = value

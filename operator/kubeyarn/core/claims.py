@@ -2,14 +2,15 @@
 
 A claim is good only if the queue is within its guarantee once it is met, and a container is taken only from a queue
 that is above its own. So nothing is ever taken back and forth.
+
+A plan takes many steps, and containers end between them. So it works on a snapshot, taken at the first claim.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice, takewhile
 from typing import NamedTuple
 
 from kubeyarn.core import users
+from kubeyarn.core.application import Application
 from kubeyarn.core.asks import Ask
 from kubeyarn.core.capacity import Host
 from kubeyarn.core.container import Container
@@ -20,8 +21,9 @@ from kubeyarn.core.queues import ENTITLED, Queue, User
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
+from kubeyarn.core.steps import Steps, for_each, in_order
 
-# These bound a round, on the loop that all tenants share. Queues that are left over go first in the next.
+# These bound a round, during which nothing is granted. Queues that are left over go first in the next.
 MAX_LOOKS = 30_000
 CHOICES, HOST_CHOICES = 16, 4
 
@@ -43,11 +45,7 @@ class _Claim(NamedTuple):
     placement: Placement
     times: int
     together: int = 1
-
-    @property
-    def is_charged(self) -> bool:
-        """It was granted, but no node has room for its pod."""
-        return self.container.ask is None
+    is_charged: bool = False  # It was granted, but no node has room for its pod.
 
 
 class Claims:
@@ -59,42 +57,52 @@ class Claims:
         self._scheduler, self._ledger = scheduler, scheduler.ledger
         self._placing, self._granted_since = placing, granted_since
         self._used: dict[Room, Resource] = {}  # As it would be.
+        self._candidates: dict[Container, int] = {}  # All that might be taken, each with its place.
         self._undo: list[tuple[Sequence[Room], Resource, Container | None]] = []
         self._needed: set[Room] = set()
         self._grounds: dict[tuple[Placement, Resource], _Ground] = {}
         self._looks = 0
 
-    def plan(self, leaves: Iterable[Queue]) -> None:
+    def plan(self, leaves: Iterable[Queue]) -> Steps[None]:
         for leaf in leaves:
             if self._looks > MAX_LOOKS:
                 break
             self.heard.append(leaf)
-            failed = set()
-            for claim in takewhile(lambda _: self._looks <= MAX_LOOKS, self._claims(leaf)):
-                user = claim.container.application.profile.user
-                alike = claim.kind, claim.placement, claim.together, claim.is_charged, user
-                if alike not in failed and not self._press(leaf, claim):
-                    failed.add(alike)
-        self._spare()
+            if leaf.used.share_of(leaf.guarantee) <= 1:
+                yield from self._plan_for(leaf)
+        yield from for_each(sorted(self.victims, key=_cost, reverse=True), self._spare)
 
-    def _claims(self, leaf: Queue) -> Iterator[_Claim]:
+    def _plan_for(self, leaf: Queue) -> Steps[None]:
+        failed = set()
+        for application in (yield from in_order(leaf.applications, self._scheduler.rank_of)):
+            for claim in self._claims(leaf, application):
+                if self._looks > MAX_LOOKS:
+                    return
+                if not self._used:
+                    yield from self._take_snapshot()
+                alike = claim.kind, claim.placement, claim.together, claim.is_charged, application.profile.user
+                if alike not in failed and not (yield from self._press(leaf, claim)):
+                    failed.add(alike)
+                yield
+            yield
+
+    def _claims(self, leaf: Queue, application: Application) -> Iterator[_Claim]:
         scheduler, counted = self._scheduler, self._ledger.counted
-        if leaf.used.share_of(leaf.guarantee) > 1:
-            return
-        for application in sorted(leaf.applications, key=scheduler.rank_of):
-            for container in application.starting:
-                is_stuck = container.is_unschedulable and not container.stopping
-                is_recent = (container.allocated_at or 0) >= self._granted_since
-                if is_stuck and is_recent and not leaf.borrows(container.size, leaf.used):
-                    kind = Kind(counted(container.size), container.placement.label, container.is_master)
-                    yield _Claim(container, kind, container.placement.bounds, 1)
-            for ask in sorted(application.asks.values(), key=lambda ask: ask.key.rank):
-                kind = scheduler.kind_of(ask)
-                is_held = leaf.gate_against(kind, scheduler.rank_of(application))
-                is_ready = ask.is_whole if ask.is_gang else not ask.stall
-                is_ready &= scheduler.needs_only_room(application, is_master=kind.is_master)
-                if is_ready and not is_held and leaf.guarantees(kind.size, self._use(leaf)):
-                    yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)))
+        for container in [each for each in application.starting if each.is_unschedulable]:
+            is_stuck = container.is_unschedulable and not (container.stopping or container.ending)
+            is_recent = (container.allocated_at or 0) >= self._granted_since
+            if is_stuck and is_recent and not leaf.borrows(container.size, leaf.used):
+                kind = Kind(counted(container.size), container.placement.label, container.is_master)
+                yield _Claim(container, kind, container.placement.bounds, 1, is_charged=True)
+        for ask in sorted(application.asks.values(), key=lambda ask: ask.key.rank):
+            if not ask.containers:
+                continue
+            kind = scheduler.kind_of(ask)
+            is_held = leaf.gate_against(kind, scheduler.rank_of(application))
+            is_ready = ask.is_whole if ask.is_gang else not ask.stall
+            is_ready &= scheduler.needs_only_room(application, is_master=kind.is_master)
+            if is_ready and not is_held and leaf.guarantees(kind.size, self._use(leaf)):
+                yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)))
 
     def _claim_of(self, ask: Ask, kind: Kind) -> Iterator[_Claim]:
         placement = ask.key.placement if ask.first.id else self._placing(ask.first)
@@ -104,52 +112,68 @@ class Claims:
             return
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
         count = 1 if is_its_own and placement.is_strict else ask.count
-        yield _Claim(ask.first, kind, placement.bounds, *((1, count) if ask.is_gang else (count, 1)))
+        times, together = (1, count) if ask.is_gang else (count, 1)
+        yield _Claim(ask.first, kind, placement.bounds, times, together)
 
-    @cached_property
-    def _candidates(self) -> dict[Container, int]:
-        """All that might be taken, each with its place: the deepest in debt first, and of those the youngest."""
-        tree, total, holding = self._scheduler.tree, self._ledger.total, self._ledger.holding
-        debts = {queue: queue.used - queue.guarantee for queue in tree if queue.terms.preemptible}
-        depth = {}
-        for container in sorted(holding, key=lambda each: (*_cost(each), -(each.granted_at or 0), -holding[each])):
+    def _take_snapshot(self) -> Steps[None]:
+        """Counts what is being stopped as gone, and ranks the rest: the deepest in debt first, then the youngest."""
+        tree, total, holding = self._scheduler.tree, self._ledger.total, dict(self._ledger.holding)
+        self._used, depth = self._ledger.snapshot(), dict[Container, float]()
+        before = {queue: queue.used for queue in tree if queue.terms.preemptible}
+        debts = {queue: used - queue.guarantee for queue, used in before.items()}
+        borrowed = []
+        for container in holding:
             queue = tree[container.application.queue]
-            if queue in debts and not container.stopping and queue.borrows(container.size, queue.used):
-                depth[container] = debts[queue].share_of(total)
-                debts[queue] -= container.size
-        order = sorted(depth, key=lambda each: (each.is_master, each.preempt_at is None, -depth[each]))
-        return {container: place for place, container in enumerate(order)}
-
-    def _ground(self, placement: Placement, size: Resource) -> _Ground:
-        if not self._grounds:
-            for container in (each for each in self._ledger.holding if each.stopping):
+            if container.stopping or container.ending:
                 self._shift(self._ledger.rooms(container), container.size.times(-1))
+            elif queue in before and queue.borrows(container.size, before[queue]):
+                borrowed.append((container, queue))
+            yield
+        for container, queue in (
+            yield from in_order(borrowed, lambda each: (*_cost(each[0]), -(each[0].granted_at or 0), -holding[each[0]]))
+        ):
+            depth[container] = debts[queue].share_of(total)
+            debts[queue] -= container.size
+            yield
+        order = yield from in_order(depth, lambda each: (each.is_master, each.preempt_at is None, -depth[each]))
+        self._candidates = {container: place for place, container in enumerate(order)}
+
+    def _ground(self, placement: Placement, size: Resource) -> Steps[_Ground]:
         if (placement, size) not in self._grounds:
-            capacity = self._scheduler.capacity
-            hosts = None if capacity.fixed else capacity.admitting(placement)
+            capacity, roomy, free = self._scheduler.capacity, [], 0
+            hosts = None if capacity.fixed else list(capacity.admitting(placement))
             self._looks += len(capacity.usable) // 2
-            roomy = [host for host in hosts or () if not host.short(size, self._use(host))]
-            free = sum(size.times_within(host.limit - host.used) for host in roomy)
+            for host in hosts or ():
+                if not host.short(size, self._use(host)):
+                    roomy.append(host)
+                    free += size.times_within(host.limit - host.used)
+                yield
             self._grounds[placement, size] = _Ground(hosts, roomy, free)
         return self._grounds[placement, size]
 
-    def _press(self, leaf: Queue, claim: _Claim) -> bool:
+    def _press(self, leaf: Queue, claim: _Claim) -> Steps[bool]:
         """Whether all of it is met."""
         capacity, size = self._scheduler.capacity, claim.kind.size
-        hosts, roomy, free = self._ground(claim.placement, size)
+        hosts, roomy, free = yield from self._ground(claim.placement, size)
         is_scattered = hosts is not None and free < claim.together
         if claim.is_charged and not is_scattered:
             return True
         met = 0
-        while met < claim.times and any(self._meet(leaf, claim, hosts, roomy, masters=each) for each in (False, True)):
+        while met < claim.times and (
+            (yield from self._meet(leaf, claim, hosts, roomy, masters=False))
+            or (yield from self._meet(leaf, claim, hosts, roomy, masters=True))
+        ):
             met += 1
+            yield
         if met:
             why = f"room is being taken back for {leaf}, which is below its guarantee"
             kind = claim.kind._replace(size=size.times(claim.together))
             self.holds.append(Hold.of(claim.container, leaf, capacity, kind, ENTITLED, why, is_scattered=is_scattered))
         return met == claim.times
 
-    def _meet(self, leaf: Queue, claim: _Claim, hosts: list[Host] | None, roomy: list[Host], *, masters: bool) -> bool:
+    def _meet(
+        self, leaf: Queue, claim: _Claim, hosts: list[Host] | None, roomy: list[Host], *, masters: bool
+    ) -> Steps[bool]:
         """Makes room for one container or one gang, or else changes nothing."""
         self._looks += 1
         size, mark, before = claim.kind.size, len(self._undo), list(roomy) if claim.together > 1 else None
@@ -161,9 +185,13 @@ class Claims:
         def may_go(victim: Container) -> bool:
             return (masters or not victim.is_master) and self._is_owed(leaf, whole, victim)
 
-        bounds = [*leaf.line, self._scheduler.capacity.pool(claim.kind.label)]
-        is_laid_out = hosts is None or all(self._lay(leaf, size, hosts, roomy, may_go) for _ in range(claim.together))
-        if not is_laid_out or not all(self._clear(leaf, room, whole, self._candidates, may_go) for room in bounds):
+        bounds, is_met = [*leaf.line, self._scheduler.capacity.pool(claim.kind.label)], True
+        for _ in range(claim.together):
+            is_met = is_met and (hosts is None or (yield from self._lay(leaf, size, hosts, roomy, may_go)))
+            yield
+        for room in bounds:
+            is_met = is_met and (yield from self._clear(leaf, room, whole, self._candidates, may_go))
+        if not is_met:
             self._back_to(mark)
             roomy[:] = roomy if before is None else before
             return False
@@ -193,55 +221,56 @@ class Claims:
 
     def _lay(
         self, leaf: Queue, size: Resource, hosts: list[Host], roomy: list[Host], may_go: Callable[[Container], bool]
-    ) -> bool:
+    ) -> Steps[bool]:
         """Room that is spread over several nodes is of no use to one pod."""
         while roomy and roomy[-1].short(size, self._use(roomy[-1])):
             roomy.pop()
         if not roomy:
-            costs = dict(islice(self._costs(leaf, size, hosts, may_go), HOST_CHOICES))
-            if not costs:
+            if not (costs := (yield from self._costs(leaf, size, hosts, may_go))):
                 return False
             roomy.append(host := min(costs, key=costs.__getitem__))
-            self._clear(leaf, host, size, self._candidates_on(host), may_go)
+            yield from self._clear(leaf, host, size, self._candidates_on(host), may_go)
         self._shift([roomy[-1]], size)
         self._needed.add(roomy[-1])
         return True
 
     def _costs(
         self, leaf: Queue, size: Resource, hosts: list[Host], may_go: Callable[[Container], bool]
-    ) -> Iterator[tuple[Host, tuple[float, ...]]]:
-        untried = {host.node.name: host for host in hosts if host.node}
+    ) -> Steps[dict[Host, tuple[float, ...]]]:
+        """Of making room on each of the first few hosts where that can be done."""
+        untried, costs = {host.node.name: host for host in hosts if host.node}, dict[Host, tuple[float, ...]]()
         self._looks += len(hosts) // 50
         for candidate in self._candidates:
-            if not untried or self._looks > MAX_LOOKS:
-                return
+            if not untried or self._looks > MAX_LOOKS or len(costs) == HOST_CHOICES:
+                break
             if candidate.node in untried and may_go(candidate):
                 host, mark = untried.pop(candidate.node), len(self._undo)
-                is_enough = self._clear(leaf, host, size, self._candidates_on(host), may_go)
+                is_enough = yield from self._clear(leaf, host, size, self._candidates_on(host), may_go)
                 taken = [victim for _, _, victim in self._undo[mark:] if victim]
                 self._back_to(mark)
                 if is_enough:
                     held = sum(each.size.share_of(self._ledger.total) for each in taken)
-                    yield host, (*max(map(_cost, taken), default=()), held)
+                    costs[host] = (*max(map(_cost, taken), default=()), held)
+            yield
+        return costs
 
     def _candidates_on(self, host: Host) -> list[Container]:
         return sorted((each for each in host.containers if each in self._candidates), key=self._candidates.__getitem__)
 
     def _clear(
         self, leaf: Queue, room: Room, size: Resource, among: Iterable[Container], may_go: Callable[[Container], bool]
-    ) -> bool:
+    ) -> Steps[bool]:
         while name := room.short(size, self._use(room)):
             if self._looks > MAX_LOOKS:
                 return False
-            lack = self._use(room).of(name) + size[name] - room.limit.of(name)
-            useful = (
-                each for each in among if each.size.of(name) and may_go(each) and room in self._ledger.rooms(each)
-            )
-            # The smallest that is enough alone, or else the largest.
-            fits = {
-                each: (*_cost(each), each.size[name] < lack, abs(each.size[name] - lack))
-                for each in islice(useful, CHOICES)
-            }
+            lack, fits = self._use(room).of(name) + size[name] - room.limit.of(name), {}
+            for each in among:
+                if each.size.of(name) and may_go(each) and room in self._ledger.rooms(each):
+                    # The smallest that is enough alone, or else the largest.
+                    fits[each] = (*_cost(each), each.size[name] < lack, abs(each.size[name] - lack))
+                    if len(fits) == CHOICES:
+                        break
+                yield
             if not fits:
                 return False
             victim = min(fits, key=fits.__getitem__)
@@ -249,13 +278,12 @@ class Claims:
             self._shift(self._ledger.rooms(victim), victim.size.times(-1), victim)
         return True
 
-    def _spare(self) -> None:
+    def _spare(self, victim: Container) -> None:
         """A large container that was taken late can make those before it needless."""
-        for victim in sorted(self.victims, key=_cost, reverse=True):
-            rooms, size = self._ledger.rooms(victim), self._ledger.counted(victim.size)
-            if not any(room.short(size, self._use(room)) for room in rooms if room in self._needed):
-                self._shift(rooms, victim.size)
-                del self.victims[victim]
+        rooms, size = self._ledger.rooms(victim), self._ledger.counted(victim.size)
+        if not any(room.short(size, self._use(room)) for room in rooms if room in self._needed):
+            self._shift(rooms, victim.size)
+            del self.victims[victim]
 
     def _use(self, room: Room) -> Resource:
         return self._used.get(room, room.used)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from kubeyarn.core.absences import Absences
 from kubeyarn.core.application import Application, Contact, Mode, Terms
-from kubeyarn.core.asks import Ask
+from kubeyarn.core.asks import Ask, AskKey
 from kubeyarn.core.attempts import Attempts
 from kubeyarn.core.container import Container, Grant, Master, Member, Report
 from kubeyarn.core.containers import Containers
@@ -30,6 +30,7 @@ from kubeyarn.core.resources import Resource
 from kubeyarn.core.rounds import Rounds
 from kubeyarn.core.scheduler import Changed, Scheduler
 from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, Phase
+from kubeyarn.core.steps import Steps, for_each
 
 
 class Cluster:
@@ -42,10 +43,11 @@ class Cluster:
         self.tree, self.capacity = scheduler.tree, scheduler.capacity
         self._clock, self._tell = clock, changed
         self.ids = Issuer(epoch.cluster_timestamp)
-        self._granted: list[Container] = []
+        self.on_grant: Callable[[Container], None] = lambda container: None
         self.meter = Meter()
         self._containers = Containers(scheduler, limits, clock, self._changed)
-        self._attempts = Attempts(self._containers, limits, clock, self._changed)
+        self.retention = self._containers.retention
+        self._attempts = Attempts(self._containers, scheduler.backlog, limits, clock, self._changed)
         self._members = Members(self._containers, self._attempts, clock)
         self.absences = Absences(scheduler, clock)
         self._masters = Masters(self._containers, self._attempts, self.absences, limits, clock)
@@ -66,16 +68,8 @@ class Cluster:
         return self.capacity.nodes
 
     def set_capacity(self, fixed: Resource) -> None:
-        self.capacity.fixed = fixed
-        self.set_room({})
-
-    def set_room(self, left: Mapping[str, Resource]) -> None:
-        self.capacity.set_left(left)
+        self.capacity.fix(fixed)
         self._divide()
-
-    def set_nodes(self, nodes: Mapping[str, Node]) -> None:
-        self.membership.observe(nodes)
-        self._review_nodes()
 
     def set_queues(self, limits: Mapping[str, QueueLimits]) -> None:
         """Takes a tree that has been vetted."""
@@ -85,39 +79,50 @@ class Cluster:
     def starting(self) -> Iterable[Container]:
         return self._containers.starting
 
-    def schedule(self) -> list[Container]:
-        """Gives the containers that it has granted."""
-        scheduler, self._granted = self.scheduler, []
-        self.meter.look(self._clock())
-        while ask := scheduler.next_ask():
-            self._serve(ask)
-        unexplained, scheduler.unexplained = scheduler.unexplained, {}
-        self._rounds.explain(unexplained)
-        return self._granted
+    def schedule(self) -> Steps[None]:
+        """Grants all that it can. Each step starts afresh, so a caller may stop after any and call again later."""
+        scheduler = self.scheduler
+        while (
+            scheduler.backlog.step()
+            or self.meter.look(self._clock())
+            or scheduler.refresh()
+            or self._serve_next()
+            or self._rounds.explain_next()
+        ):
+            yield
 
-    def tick(self) -> None:
-        self._review_nodes()
-        self._containers.tick()
-        self.resizes.tick()
+    def tick(self) -> Steps[None]:
+        """What the passing of time changes."""
+        yield from self.review_nodes()
+        yield from self._containers.tick()
+        yield from self.resizes.tick()
         self.absences.tick()
-        for application in self.applications.values():
+        for application in list(self.applications.values()):
             self._attempts.tick(application)
             if application.speaks_hadoop:
                 self._masters.tick(application)
+            if application.expired and application.end_stored and not application.surplus:
+                yield from self.retention.give_up(application)
+            yield
+        yield from self.retention.tick()
         self._rounds.tick()
+
+    def review_nodes(self) -> Steps[None]:
+        if (yield from self.membership.review()):
+            self._divide()
 
     def _placement(self, container: Container) -> Placement | None:
         return self._masters.placement(container, self.nodes)
 
-    def _review_nodes(self) -> None:
-        if self.membership.review():
-            self.capacity.set_nodes({name: node for name, node in self.membership.nodes.items() if node.is_member})
-            self._divide()
-
     def _divide(self) -> None:
-        self.scheduler.reconsider()
+        self.scheduler.backlog.begin(self.scheduler.reconsider_all())
         if self.capacity.total != self.tree.root.maximum:
             self.scheduler.divide()
+
+    def _serve_next(self) -> bool:
+        if ask := self.scheduler.next_ask():
+            self._serve(ask)
+        return ask is not None
 
     def _serve(self, ask: Ask) -> None:
         first, scheduler, capacity = ask.first, self.scheduler, self.capacity
@@ -132,19 +137,26 @@ class Cluster:
             return self._rounds.granted(first)
         if not capacity.holds(placement, size, ask.count, lambda room: room.used):
             return scheduler.stall(ask, SCATTERED)
-        now = self._clock()
-        while rest := first.application.asks.get(ask.key):
+        return scheduler.backlog.append(self._grant_gang(ask.key, first, ask.count))
+
+    def _grant_gang(self, key: AskKey, first: Container, count: int) -> Steps[None]:
+        """Nobody else is granted anything meanwhile, so the room that was found for it stays free."""
+        application, now = first.application, self._clock()
+        for _ in range(count):
+            if application.ended or (rest := application.asks.get(key)) is None:
+                break
             self._grant(rest.first, now)
-        return self._rounds.granted(first)
+            yield
+        self._rounds.granted(first)
 
     def _grant(self, container: Container, now: float) -> None:
-        self._granted.append(container)
         self.meter.serve(container, now)
         self._containers.grant(container, self.epoch.number, now)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
         self._members.carry_on(container.application)
         self._masters.carry_on(container)
+        self.on_grant(container)
 
     # Applications
 
@@ -214,13 +226,17 @@ class Cluster:
         self.by_id.pop(application.id, None)
         application.removed = True
         self._attempts.remove(application)
+        self.retention.forget_application(application)
         self._let_go(application.unheard)
 
     def application_stored(
         self, application: Application, *, state: ApplicationState, attempt: int, endings: int
     ) -> None:
         self.meter.application_stored(application, state)
+        was_stored = application.end_stored
         application.stored_state, application.tally.stored = state, endings
+        if application.end_stored and not was_stored:
+            self.retention.keep_application(application)
         if application.stored_attempt != attempt:
             application.stored_attempt = attempt
             self._changed(application)
@@ -232,7 +248,7 @@ class Cluster:
         self._masters.ping(application)
 
     def register(self, application: Application, contact: Contact) -> list[Container]:
-        return self._masters.register(application, contact, self.nodes)
+        return self._masters.register(application, contact, self.capacity.snapshot())
 
     def wish(self, application: Application, wishes: Wishes, releases: Iterable[ContainerId]) -> None:
         """The first half of an allocate call. `allocation` is its answer."""
@@ -242,7 +258,7 @@ class Cluster:
             self._changed(application)
 
     def allocation(self, application: Application) -> Allocation:
-        return self._masters.allocation(application, self.nodes)
+        return self._masters.allocation(application, self.capacity.snapshot())
 
     def agent_reported(self, container: Container, node_id: NodeId, phase: Phase) -> None:
         """An agent knows first that its container has started. How it ended is for the pod to say."""
@@ -328,36 +344,28 @@ class Cluster:
 
     # Recovery
 
-    def restore(self, application: Application, containers: Sequence[Container]) -> None:
+    def restore(self, application: Application, containers: Sequence[Container]) -> Steps[None]:
         """Puts a stored application back on the books. `resume` follows, once its pods have been reported."""
         self.applications[application.key] = self.by_id[application.id] = application
         self.ids.use(application.id, application.profile.user)
-        attempt = application.attempt
-        for container in sorted(containers, key=lambda each: each.ending_number):
-            container.grant_stored = container.id is not None
-            if isinstance(container.role, Member):
-                application.groups[container.role.group].add(container.role, container)
-            if attempt is not None and container.role == Master(attempt.number):
-                attempt.master = container
-                if container.id is not None:
-                    self._attempts.advance(application, AttemptState.ALLOCATED)
-            if attempt is not None and container.id and container.id.attempt.number == attempt.number:
-                attempt.last_container = max(attempt.last_container, container.id.number)
-            if container.ending:
-                application.unheard[container] = None
-                if container.ending_number > application.tally.counted:
-                    application.bill(container)
-            else:
-                self._containers.add(container)
-                self.resizes.resume(container)
-        self.scheduler.enter(application)
+        yield from for_each(sorted(containers, key=lambda each: each.ending_number), self._restore_container)
+        if application.end_stored:
+            self.retention.keep_application(application)
+        else:
+            self.scheduler.enter(application)
         application.tally.catch_up({each.ending_number: each.ending.verdict for each in containers if each.ending})
 
-    def resume(self, application: Application) -> None:
+    def restore_acknowledged(self, container: Container) -> None:
+        """Takes an ended container on which nothing rests, at any time after its application's recovery."""
+        container.grant_stored = container.id is not None
+        if isinstance(member := container.role, Member):
+            container.application.groups[member.group].runs.setdefault(member.index, {})[member.retry] = container
+        self._changed(container)
+        self.retention.keep_container(container)
+
+    def resume(self, application: Application) -> Steps[None]:
         """Draws again the consequences that a restart may have cut short."""
-        for container in list(application.unheard):
-            if container.ending_stored:
-                self._follow(container)
+        yield from for_each((each for each in application.unheard if each.ending_stored), self._follow)
         attempt = application.attempt
         if application.mode is Mode.MASTER and attempt and attempt.master is None and not application.ended:
             if attempt.state in (AttemptState.SCHEDULED, AttemptState.ALLOCATED):
@@ -371,6 +379,25 @@ class Cluster:
         self.meter.adopt(application, self._clock())
         self._changed(application)
         self._let_go(application.unheard)
+
+    def _restore_container(self, container: Container) -> None:
+        application, attempt = container.application, container.application.attempt
+        container.grant_stored = container.id is not None
+        if isinstance(container.role, Member):
+            application.groups[container.role.group].add(container.role, container)
+        if attempt is not None and container.role == Master(attempt.number):
+            attempt.master = container
+            if container.id is not None:
+                self._attempts.advance(application, AttemptState.ALLOCATED)
+        if attempt is not None and container.id and container.id.attempt.number == attempt.number:
+            attempt.last_container = max(attempt.last_container, container.id.number)
+        if container.ending:
+            application.unheard[container] = None
+            if container.ending_number > application.tally.counted:
+                application.bill(container)
+        else:
+            self._containers.add(container)
+            self.resizes.resume(container)
 
     def _follow(self, container: Container) -> None:
         assert container.phase is Phase.COMPLETE

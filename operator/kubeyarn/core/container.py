@@ -104,7 +104,7 @@ class Container:
     not_before: float = 0
     preempt_at: float | None = None
     granted_at: float | None = None
-    allocated_at: float | None = None  # When the allocation expiry began to run.
+    allocated_at: float | None = None  # When the allocation expiry began to run: at the first word of its pod.
     failing_since: float | None = None
     started_at: float | None = None
     finished_at: float | None = None

@@ -6,8 +6,10 @@ from kubeyarn.core.container import Container, Member, Report
 from kubeyarn.core.endings import Ending, aborted, invalid
 from kubeyarn.core.ids import AttemptId, ContainerId, NodeId
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.retention import Retention
 from kubeyarn.core.scheduler import Changed, Scheduler
 from kubeyarn.core.states import CONTAINER_MOVES, Phase, move
+from kubeyarn.core.steps import Steps, for_each
 
 
 class Containers:
@@ -18,6 +20,7 @@ class Containers:
         self._changed = changed
         self._backing_off: dict[Container, None] = {}
         self.starting: dict[Container, None] = {}
+        self.retention = Retention(limits, clock, changed)
 
     def add(self, container: Container) -> None:
         """Takes a live container onto the books, in whatever phase it is."""
@@ -76,9 +79,14 @@ class Containers:
     def report(self, container: Container, report: Report) -> None:
         if container.ending or container.id is None:
             return
+        # Until now it only waited for the operator. That time, and a restart, must expire nothing.
+        if container.allocated_at is None:
+            container.allocated_at = self._clock()
         if report.node and not container.node:
             with self._scheduler.rebooking(container):
                 container.node = report.node
+            if isinstance(container.role, Member):
+                container.application.groups[container.role.group].placed_at = self._clock()
             self._changed(container.application)
         container.host = report.host or container.host
         if report.phase in CONTAINER_MOVES[container.phase]:
@@ -97,38 +105,42 @@ class Containers:
         elif report.ending:
             self.stop(container, report.ending)
 
-    def tick(self) -> None:
-        now = self._clock()
-        for container in [each for each in self._backing_off if each.not_before <= now]:
-            del self._backing_off[container]
-            self._scheduler.ask(container)
-            self.touch(container)
-        for container in list(self.starting):
-            self._disband(container, now)
-            if overdue := self._overdue(container, now):
-                self.stop(container, overdue)
+    def tick(self) -> Steps[None]:
+        yield from for_each(self._backing_off, self._end_backoff)
+        yield from for_each(self.starting, self._check_start)
 
     def let_go(self, container: Container) -> None:
-        """Nothing rests on this ended container any more; only so many of the operator's own are kept."""
-        application = container.application
-        del application.unheard[container]
+        """Nothing rests on this ended container any more."""
+        del container.application.unheard[container]
         self._changed(container)
-        if container.role is not None:
-            application.kept[container] = None
-        while len(application.kept) > self._limits.max_ended_containers:
-            oldest = next(iter(application.kept))
-            del application.kept[oldest]
-            oldest.surplus = True
-            self._changed(oldest)
+        self.retention.keep_container(container)
 
     def forget(self, container: Container) -> None:
-        container.application.kept.pop(container, None)
-        if isinstance(container.role, Member):
-            container.application.groups[container.role.group].forget(container.role)
+        """Drops every reference to it. They form cycles, whose memory only a rare full collection would free."""
+        application, attempt, role = container.application, container.application.attempt, container.role
+        self.retention.forget_container(container)
+        if isinstance(role, Member):
+            application.groups[role.group].forget(role)
+            if application.ended:
+                application.groups[role.group].close(role, container)
+        elif application.ended and attempt and attempt.master is container:
+            attempt.master, attempt.master_id = None, container.id
 
     def touch(self, container: Container) -> None:
         self._changed(container)
         self._changed(container.application)
+
+    def _end_backoff(self, container: Container) -> None:
+        if container in self._backing_off and container.not_before <= self._clock():
+            del self._backing_off[container]
+            self._scheduler.ask(container)
+            self.touch(container)
+
+    def _check_start(self, container: Container) -> None:
+        if container in self.starting and container.allocated_at is not None:
+            self._disband(container, now := self._clock())
+            if overdue := self._overdue(container, now):
+                self.stop(container, overdue)
 
     def _disband(self, container: Container, now: float) -> None:
         """A gang of which one member finds no node gives back all its room, and waits again as a whole."""
@@ -138,7 +150,9 @@ class Containers:
         assert container.allocated_at is not None
         group = container.application.groups[role.group]
         most = limits.allocation_expiry if self._scheduler.capacity.fixed else limits.gang_start
-        if group.is_gang and now - container.allocated_at >= most:
+        # While kube-scheduler works through a large gang, a pod that it has not turned down only waits for its turn.
+        since = container.allocated_at if container.is_unschedulable else max(container.allocated_at, group.placed_at)
+        if group.is_gang and now - since >= most:
             why = (
                 f"Member {role.index} of its gang found no node within {most:g} s: {container.obstacle or 'no reason'}"
             )
@@ -166,8 +180,6 @@ class Containers:
         assert container.id is not None
         container.application.by_id[container.id] = container
         self._scheduler.ledger.charge(container)
-        # After a restart the clock starts again, so that our own absence expires nothing.
-        container.allocated_at = self._clock()
         if container.phase is not Phase.RUNNING:
             self.starting[container] = container.application.starting[container] = None
 

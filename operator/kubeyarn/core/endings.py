@@ -45,6 +45,11 @@ class Ending:
             return Verdict.SUCCEEDED
         return Verdict.ABORTED if self.exit_status in BLAMELESS else Verdict.FAILED
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether someone will want to look into it. Masters stop containers as a matter of course."""
+        return self.verdict is Verdict.FAILED and self.exit_status != ExitStatus.KILLED_BY_APPMASTER
+
 
 def aborted(diagnostics: str) -> Ending:
     return Ending(ExitStatus.ABORTED, diagnostics)

@@ -4,10 +4,12 @@ A gang lets others pass for as long as it would not fit even without them. Once 
 way, no more may pass.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from kubeyarn.core import holds
+from kubeyarn.core.application import Application
 from kubeyarn.core.asks import Ask
 from kubeyarn.core.holds import Hold, Wait
 from kubeyarn.core.limits import Limits
@@ -15,6 +17,7 @@ from kubeyarn.core.queues import GATHERING
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
+from kubeyarn.core.steps import Steps, in_order
 
 SCATTERED = "the room that is free does not hold them, node by node"
 
@@ -26,31 +29,35 @@ class Gangs:
         self._clock = clock
         self._waits: dict[Ask, Wait] = {}
 
-    def holds(self) -> list[Hold]:
-        scheduler, serial = self._scheduler, self._scheduler.ledger.serial()
-        self._waits = {
-            ask: self._waits.get(ask) or Wait(serial, self._limits.gang_hold)
-            for application in scheduler.asking
-            for ask in application.gangs
-            if ask.is_whole and scheduler.needs_only_room(application, is_master=False)
-        }
-        wanted = dict(self._wanted())
-        in_turn = sorted(self._waits, key=lambda ask: (-ask.first.application.priority, ask.first.application.id))
-        return holds.kept(((self._waits[ask], wanted[ask]) for ask in in_turn), self._clock(), serial)
+    def holds(self) -> Steps[list[Hold]]:
+        scheduler, serial, waits = self._scheduler, self._scheduler.ledger.serial(), {}
+        for application in list(scheduler.asking):
+            for ask in application.gangs:
+                if ask.is_whole and scheduler.needs_only_room(application, is_master=False):
+                    waits[ask] = self._waits.get(ask) or Wait(serial, self._limits.gang_hold)
+            yield
+        self._waits = waits
+        wanted = yield from self._wanted()
+        in_turn = yield from in_order(wanted, lambda ask: _turn(wanted[ask].claimant.application))
+        for ask in waits.keys() - wanted.keys():
+            waits[ask].holding_since = None
+        return (yield from holds.kept(((waits[ask], [wanted[ask]]) for ask in in_turn), self._clock(), serial))
 
-    def _wanted(self) -> Iterator[tuple[Ask, list[Hold]]]:
+    def _wanted(self) -> Steps[dict[Ask, Hold]]:
         """Goes back through the grants once, from the gang that has waited least to the one that has waited most."""
-        ledger = self._scheduler.ledger
+        ledger, wanted = self._scheduler.ledger, {}
         passed: defaultdict[Room, Resource] = defaultdict(Resource)
-        newest = reversed(ledger.holding.items())
-        entry = next(newest, None)
+        granted = list(ledger.holding) if self._waits else []
         for ask, wait in sorted(self._waits.items(), key=lambda item: -item[1].serial):
-            while entry and entry[1] > wait.serial:
-                for room in ledger.rooms(entry[0]):
-                    passed[room] += entry[0].size
-                entry = next(newest, None)
-            hold = self._hold(ask, lambda room: room.used - passed[room])
-            yield ask, [hold] if hold else []
+            while granted and ledger.holding.get(granted[-1], math.inf) > wait.serial:
+                if (container := granted.pop()) in ledger.holding:
+                    for room in ledger.rooms(container):
+                        passed[room] += container.size
+                yield
+            if ask.containers and (hold := self._hold(ask, lambda room: room.used - passed[room])):
+                wanted[ask] = hold
+            yield
+        return wanted
 
     def _hold(self, ask: Ask, without_them: Callable[[Room], Resource]) -> Hold | None:
         scheduler, application = self._scheduler, ask.first.application
@@ -65,3 +72,7 @@ class Gangs:
         is_scattered = not fits_now or ask.stall == SCATTERED
         why = f"room is being kept for a gang of {application.id}, which others have passed for long enough"
         return Hold.of(ask.first, leaf, scheduler.capacity, kind, GATHERING, why, is_scattered=is_scattered)
+
+
+def _turn(application: Application) -> tuple[int, ...]:
+    return -application.priority, application.id.cluster_timestamp, application.id.sequence

@@ -23,6 +23,7 @@ class Group:
     # How many indexes are yet to be asked for. They are asked for one at a time, lowest first.
     idle: int = 0
     next_up: Container | None = None
+    placed_at: float = 0  # When kube-scheduler last gave one of its members a node.
     _cursor: int = 0
 
     def wants(self, index: int) -> bool:
@@ -59,7 +60,8 @@ class Group:
         return True
 
     def forget(self, member: Member) -> None:
-        del self.runs[member.index][member.retry]
+        if self.runs[member.index].pop(member.retry) is self.next_up:
+            self.next_up = None
         if not self.runs[member.index]:
             del self.runs[member.index]
 

@@ -10,6 +10,7 @@ from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container
 from kubeyarn.core.lineup import Kind
 from kubeyarn.core.queues import GATHERING, Gate, Queue
+from kubeyarn.core.steps import Steps
 
 
 class Lack(NamedTuple):
@@ -81,12 +82,16 @@ def kept(
     serial: int,
     *,
     beside: Iterable[Hold] = (),
-    is_due: Callable[[Wait, Hold], bool] = lambda wait, hold: True,
-) -> list[Hold]:
+    is_due: Callable[[Wait, Hold], Steps[bool]] | None = None,
+) -> Steps[list[Hold]]:
     """Each one's first choice that is due. No two share a queue, or each would take the room from the other."""
     taken, holds = {queue for hold in beside for queue in hold.queues}, []
     for wait, choices in wanted:
-        hold = next((each for each in choices if taken.isdisjoint(each.queues) and is_due(wait, each)), None)
+        hold = None
+        for choice in choices:
+            if taken.isdisjoint(choice.queues) and (is_due is None or (yield from is_due(wait, choice))):
+                hold = choice
+                break
         wait.height = 0
         if hold is None:
             wait.holding_since = None
@@ -94,6 +99,7 @@ def kept(
             wait.height = len(hold.queues) - 1
             holds.append(hold)
             taken.update(hold.queues)
+        yield
     return holds
 
 

@@ -14,6 +14,7 @@ from kubeyarn.core.lineup import Kind, Rank
 from kubeyarn.core.queues import GATHERING, Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Scheduler
+from kubeyarn.core.steps import Steps, in_order
 
 
 class _Next(NamedTuple):
@@ -36,10 +37,13 @@ class LargeAsks:
         self._clock = clock
         self._waits: dict[Container, _Wait] = {}
 
-    def holds(self, placing: Placing, beside: Iterable[Hold], *, is_round: bool) -> list[Hold]:
+    def holds(self, placing: Placing, beside: Iterable[Hold], *, is_round: bool) -> Steps[list[Hold]]:
         """None is in a queue in which room is already kept for another."""
         scheduler, serial = self._scheduler, self._scheduler.ledger.serial()
-        nexts = {each.container: each for leaf in scheduler.tree if (each := self._next_in(leaf, placing))}
+        nexts = {}
+        for leaf in list(scheduler.tree):
+            if found := (yield from self._next_in(leaf, placing)):
+                nexts[found.container] = found
         served = {(each.application, each.size): wait for each, wait in self._waits.items() if each.id}
         waits = {
             each: self._waits.get(each) or self._begin(each, served.get((each.application, each.size)), serial)
@@ -49,15 +53,15 @@ class LargeAsks:
         self._waits = waits if is_round else {each: wait for each, wait in self._waits.items() if each.ask} | waits
         least = self._least_held(nexts.values())
 
-        def is_due(wait: Wait, hold: Hold) -> bool:
+        def is_due(wait: Wait, hold: Hold) -> Steps[bool]:
             # The room that is kept comes out of its rivals' use, so each level is weighed only at the start.
             steps = pairwise(hold.queues[wait.height :])
             is_next = all(scheduler.held_by(queue) <= least[parent] for queue, parent in steps if parent in least)
-            return is_next and self._was_passed(nexts[hold.claimant].kind, hold, wait)
+            return is_next and (yield from self._was_passed(nexts[hold.claimant].kind, hold, wait))
 
         in_turn = sorted(waits.items(), key=lambda item: item[1].holding_since is None)
         wanted = ((wait, self._hold(*nexts[container]).narrowing()) for container, wait in in_turn)
-        return holds.kept(wanted, self._clock(), serial, beside=beside, is_due=is_due)
+        return (yield from holds.kept(wanted, self._clock(), serial, beside=beside, is_due=is_due))
 
     def waits_beside(self, container: Container) -> bool:
         """Whether a larger one waits for the room that this one has taken."""
@@ -69,15 +73,16 @@ class LargeAsks:
         held = len(container.application.by_id)
         return _Wait(before.serial if before and held > before.held else serial, self._limits.gang_hold, held=held)
 
-    def _next_in(self, leaf: Queue, placing: Placing) -> _Next | None:
+    def _next_in(self, leaf: Queue, placing: Placing) -> Steps[_Next | None]:
         """The first application's smallest, since that would take whatever was kept for a larger one of its own."""
         scheduler, total = self._scheduler, self._scheduler.ledger.total
-        for application in sorted((each for each in leaf.applications if each.asks), key=scheduler.rank_of):
+        for application in (yield from in_order((each for each in leaf.applications if each.asks), scheduler.rank_of)):
             for ask in sorted(application.asks.values(), key=lambda ask: (ask.key.size.share_of(total), ask.key.rank)):
                 if not ask.is_gang and ask.first.id is None:
                     candidate = _Next(leaf, ask.first, scheduler.kind_of(ask))
                     if self._could_run(*candidate, placing):
                         return candidate
+            yield
         return None
 
     def _could_run(self, leaf: Queue, container: Container, kind: Kind, placing: Placing) -> bool:
@@ -108,19 +113,20 @@ class LargeAsks:
         why = f"room is being kept for a larger container of {identity}, which others have passed for long enough"
         return Hold.of(container, leaf, self._scheduler.capacity, kind, GATHERING, why, is_scattered=False)
 
-    def _was_passed(self, kind: Kind, hold: Hold, wait: Wait) -> bool:
+    def _was_passed(self, kind: Kind, hold: Hold, wait: Wait) -> Steps[bool]:
         """Whether it lacks room, and only smaller ones that passed it are in its way."""
         scheduler, ledger, names = self._scheduler, self._scheduler.ledger, hold.names
-        passers = [
-            container
-            for queue in hold.queues[-1].descendants()
-            for application in queue.applications.keys() - {hold.claimant.application}
-            for container in application.by_id.values()
-            if ledger.holding.get(container, 0) > wait.serial
-            and any(0 < container.size.of(name) < kind.size.of(name) for name in names)
-        ]
-        return bool(passers) and not any(
-            room.short(kind.size, room.used - sum((c.size for c in passers if room in ledger.rooms(c)), Resource()))
-            for room in (*hold.queues[0].line, scheduler.capacity.pool(kind.label))
-            if room.short(kind.size)
-        )
+        bounds = (*hold.queues[0].line, scheduler.capacity.pool(kind.label))
+        without_them = {room: room.used for room in bounds if room.short(kind.size)}
+        applications = [each for queue in hold.queues[-1].descendants() for each in queue.applications]
+        has_passers = False
+        for application in applications if names else ():
+            for container in list(application.by_id.values()) if application is not hold.claimant.application else ():
+                is_smaller = any(0 < container.size.of(name) < kind.size.of(name) for name in names)
+                if is_smaller and ledger.holding.get(container, 0) > wait.serial:
+                    has_passers = True
+                    for room in without_them.keys() & ledger.rooms(container):
+                        without_them[room] -= container.size
+                yield
+            yield
+        return has_passers and not any(room.short(kind.size, used) for room, used in without_them.items())

@@ -43,6 +43,11 @@ class Ledger:
     def rooms(self, container: Container) -> list[Room]:
         return [*self.shares(container.application, is_master=container.is_master), *self.capacity.rooms(container)]
 
+    def snapshot(self) -> dict[Room, Resource]:
+        """What is used of every room just now."""
+        shares: list[Queue | User] = [*self.tree, *(user for queue in self.tree for user in queue.users.values())]
+        return {room: room.used for room in (*shares, *(each.masters for each in shares), *self.capacity.all_rooms())}
+
     def charge(self, container: Container) -> None:
         self.holding[container] = self.serial()
         self._book(container, 1)

@@ -12,6 +12,8 @@ class Limits:
     max_attempts: int
     max_unscheduled_pods: int
     max_ended_containers: int
+    max_completed_containers: int
+    max_completed_applications: int
     max_requested_containers: int
     allocation_expiry: float
     start_grace: float

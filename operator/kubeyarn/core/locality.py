@@ -1,7 +1,7 @@
 """Turns a Hadoop master's counts for hosts and racks into the placement of each pod (ALLOC-3, ALLOC-4)."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from kubeyarn.core.container import Container
@@ -49,15 +49,19 @@ class Locality:
             elif container.id is not None:
                 left.subtract(container.placement.places)  # It may yet land on any of them.
         anywhere = replace(wanted, is_strict=False)
-        usable = [node for node in nodes.values() if node.state is NodeState.RUNNING and anywhere.admits(node)]
-        hosts = [node.name for node in usable if node.name in self._met(node, left)]
-        racks = sorted(rack for rack in {node.rack for node in usable} - self.closed if left[rack] > 0)
+
+        def is_usable(node: Node) -> bool:
+            return node.state is NodeState.RUNNING and anywhere.admits(node)
+
+        named = sorted(name for name, wanted_there in left.items() if wanted_there > 0)
+        hosts = [name for name in named if name in nodes and is_usable(nodes[name])]
+        hosts = [name for name in hosts if name in self._met(nodes[name], left)]
+        racks = [name for name in named if is_rack(name) and name not in self.closed]
+        racks = _with_a_node([each for each in racks if wanted.is_strict or each != DEFAULT_RACK], nodes, is_usable)
         # Hosts that outnumber the containers are alternatives, as a block's replicas are. Else each pod gets its own.
         choices = -(-sum(left[name] for name in hosts) // max(count, 1))
         hosts = sorted(hosts, key=lambda name: -left[name])[: min(choices, MAX_PLACES)]
-        if not wanted.is_strict:
-            racks = [rack for rack in racks if rack != DEFAULT_RACK]
-        elif not hosts and not racks:
+        if wanted.is_strict and not hosts and not racks:
             return None
         return replace(wanted, places=(*hosts, *racks[:MAX_PLACES]))
 
@@ -68,3 +72,14 @@ class Locality:
         if counts[node.name] > 0 and counts[rack] > 0:
             return node.name, rack
         return (node.rack,) if counts[node.rack] > 0 and node.rack not in self.closed else ()
+
+
+def _with_a_node(racks: list[str], nodes: Mapping[str, Node], is_usable: Callable[[Node], bool]) -> list[str]:
+    """The racks that have a usable node. It runs for each grant, so it looks at no more nodes than it must."""
+    lacking = set(racks)
+    for node in nodes.values():
+        if not lacking:
+            break
+        if node.rack in lacking and is_usable(node):
+            lacking.remove(node.rack)
+    return [rack for rack in racks if rack not in lacking]

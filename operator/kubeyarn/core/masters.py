@@ -270,7 +270,7 @@ def _suits(container: Container, row: Row, registration: Registration, nodes: Ma
 
 def _remember(container: Container) -> None:
     addresses, node_id = container.application.addresses, container.node_id
-    if node_id and container.node:
+    if node_id and container.node and not container.application.ended:
         addresses.pop(node_id.host, None)
         addresses[node_id.host] = node_id, container.node
         if len(addresses) > MAX_ADDRESSES:
@@ -285,5 +285,6 @@ def _row_of(container: Container) -> Row | None:
 
 def _changes(old: Mapping[str, Node], new: Mapping[str, Node]) -> list[Node]:
     gone = [node for name, node in old.items() if name not in new and node.state is not NodeState.DECOMMISSIONED]
-    changed = [node for name, node in new.items() if name not in old or old[name].standing != node.standing]
+    others = [node for name, node in new.items() if old.get(name) is not node]
+    changed = [node for node in others if node.name not in old or old[node.name].standing != node.standing]
     return [replace(node, state=NodeState.DECOMMISSIONED) for node in gone] + changed

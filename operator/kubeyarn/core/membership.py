@@ -4,7 +4,7 @@ Its watch may not have told us yet that a node is back, and an ending cannot be 
 the node has been read afresh.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from kubeyarn.core.capacity import Capacity
@@ -13,7 +13,9 @@ from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import aborted
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.nodes import Node
+from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import NodeState
+from kubeyarn.core.steps import Steps
 
 # How long a deleted node is still listed. An autoscaler deletes thousands a day.
 REMEMBERED_SECONDS = 3600
@@ -23,45 +25,51 @@ class Membership:
     def __init__(self, capacity: Capacity, containers: Containers, limits: Limits, clock: Callable[[], float]) -> None:
         self.nodes: dict[str, Node] = {}  # Members or not.
         self.suspects: dict[str, list[Container]] = {}  # Nodes to read, each with the containers that this decides.
+        self.on_change: Callable[[Node], None] = lambda node: None  # For a known node whose standing has changed.
         self._capacity = capacity
         self._containers = containers
         self._limits = limits
         self._clock = clock
-        self._seen: Mapping[str, Node] = {}
+        self._seen: dict[str, Node] = {}
         self._deleted: dict[str, tuple[float, Node]] = {}
         self._cordoned_at: dict[str, float] = {}
         self._read: dict[str, list[Container]] = {}
+        self._changed: set[str] = set()  # Since the last review.
+        self._timed: set[str] = set()  # Those that time alone can change.
 
-    def observe(self, seen: Mapping[str, Node]) -> None:
-        now = self._clock()
-        self._deleted = {name: entry for name, entry in self._deleted.items() if name not in seen}
-        for name in self._seen.keys() - seen.keys():
-            why = f"Its node {name} was deleted."
-            self._deleted[name] = (
-                now,
-                replace(self._seen[name], state=NodeState.DECOMMISSIONED, ending=why, is_gone=True),
-            )
-        self._cordoned_at = {
-            name: node.draining_since or self._cordoned_at.get(name, now)
-            for name, node in seen.items()
-            if node.state is NodeState.DECOMMISSIONING
-        }
-        self._seen = seen
+    def observe(self, node: Node, left: Resource) -> None:
+        """`left` is what other people's pods leave of it. Both count from the next review."""
+        self._seen[node.name], self._capacity.left[node.name] = node, left
+        self._deleted.pop(node.name, None)
+        self._changed.add(node.name)
+        cordoned_at = self._cordoned_at.pop(node.name, self._clock())
+        if node.state is NodeState.DECOMMISSIONING:
+            self._cordoned_at[node.name] = node.draining_since or cordoned_at
+
+    def observe_deletion(self, name: str) -> None:
+        why = f"Its node {name} was deleted."
+        gone = replace(self._seen.pop(name), state=NodeState.DECOMMISSIONED, ending=why, is_gone=True)
+        self._deleted[name] = self._clock(), gone
+        self._changed.add(name)
+        self._cordoned_at.pop(name, None)
+        del self._capacity.left[name]
 
     def was_read(self, name: str, containers: list[Container]) -> None:
-        """Takes one of the `suspects` as it was before the read, which must be observed before the next review."""
-        self._read[name] = containers
+        """Takes one of the `suspects` as it was before the read, which must have been observed."""
+        if name in self.suspects:
+            self._read[name] = containers
 
-    def review(self) -> bool:
-        """Whether any node has changed."""
-        now = self._clock()
-        self._deleted = {name: entry for name, entry in self._deleted.items() if now - entry[0] < REMEMBERED_SECONDS}
-        nodes = {name: self._judged(node, now) for name, node in self._seen.items()}
-        nodes |= {name: node for name, (_, node) in self._deleted.items()}
-        self.suspects = {}
-        nodes |= {name: self._as_far_as_known(node) for name, node in nodes.items() if node.ending}
-        changed, self.nodes, self._read = nodes != self.nodes, nodes, {}
-        return changed
+    def review(self) -> Steps[bool]:
+        """Says whether any node has changed."""
+        is_first, has_changed = not self.nodes, False
+        for name in sorted(self._changed | self._timed):
+            before, node = self.nodes.get(name), self._reviewed(name, is_first=is_first)
+            if node != before or name in self._changed:
+                has_changed = True
+                self._changed.discard(name)
+                self._replace(name, before, node)
+            yield
+        return has_changed
 
     def is_cut_off(self, container: Container) -> bool:
         """Whether nothing will ever say how it ended."""
@@ -72,14 +80,38 @@ class Membership:
         most = self._limits.decommission if node.drain_seconds is None else node.drain_seconds
         return None if most is None or most < 0 else most
 
-    def _as_far_as_known(self, node: Node) -> Node:
+    def _reviewed(self, name: str, *, is_first: bool) -> Node | None:
+        """None for a node that was deleted long ago."""
+        now, read, node = self._clock(), self._read.pop(name, None), None
+        self.suspects.pop(name, None)
+        self._timed.discard(name)
+        if name in self._seen:
+            node = self._judged(self._seen[name], now)
+        elif now - self._deleted[name][0] < REMEMBERED_SECONDS:
+            node = self._deleted[name][1]
+        else:
+            del self._deleted[name]
+        if node and node.state is not NodeState.RUNNING:
+            self._timed.add(name)
+        return self._as_far_as_known(node, read, is_first=is_first) if node and node.ending else node
+
+    def _replace(self, name: str, before: Node | None, node: Node | None) -> None:
+        self._capacity.set_node(name, node if node and node.is_member else None)
+        if node is None:
+            self.nodes.pop(name, None)
+            return
+        self.nodes[name] = node
+        if before and (before.standing, before.is_gone) != (node.standing, node.is_gone):
+            self.on_change(node)
+
+    def _as_far_as_known(self, node: Node, read: list[Container] | None, *, is_first: bool) -> Node:
         """Takes one that is due to end its containers, and ends those that a read has decided."""
         name, before = node.name, self.nodes.get(node.name)
         containers = self._capacity.host(name).containers
-        for container in [each for each in self._read.get(name, ()) if each in containers]:
+        for container in [each for each in read or () if each in containers]:
             container.is_given_up = True
             self._containers.stop(container, aborted(node.ending))
-        is_fresh = name in self._read or name in self._deleted or not self.nodes  # The first are from a list.
+        is_fresh = read is not None or name in self._deleted or is_first  # The first are from a list.
         is_known = is_fresh or (before is not None and before.standing == node.standing)
         if (rest := [each for each in containers if not each.is_given_up]) or not is_known:
             self.suspects[name] = rest

@@ -85,15 +85,17 @@ class Meter:
     def touch(self, application: Application) -> None:
         self._touched[application] = None
 
-    def look(self, now: float) -> None:
-        """Between commands, when the counts of what waits are true."""
-        touched, self._touched = self._touched, {}
-        for application in touched:
-            for kind, more in self._follow(application, now).items() if application.stored_state else ():
-                if more and kind is ContainerType.TASK:
-                    more, application.asked_before = max(more - application.asked_before, 0), 0
-                if more:
-                    self.containers[Step.REQUESTED, application.queue, kind] += more
+    def look(self, now: float) -> bool:
+        """Counts one application's new asks, between commands. Says whether any application had changed."""
+        if not self._touched:
+            return False
+        application, _ = self._touched.popitem()
+        for kind, more in self._follow(application, now).items() if application.stored_state else ():
+            if more and kind is ContainerType.TASK:
+                more, application.asked_before = max(more - application.asked_before, 0), 0
+            if more:
+                self.containers[Step.REQUESTED, application.queue, kind] += more
+        return True
 
     def adopt(self, application: Application, now: float) -> None:
         found = self._follow(application, now)

@@ -1,10 +1,13 @@
 """Caps on the applications that run side by side (QUEUE-4). The rest wait in ACCEPTED, and are let in in turn."""
 
+import heapq
 from collections import Counter
-from collections.abc import Iterator
+from itertools import count
 
 from kubeyarn.core.application import Application
+from kubeyarn.core.endings import Verdict
 from kubeyarn.core.queues import Queue
+from kubeyarn.core.steps import Steps
 from kubeyarn.core.tree import Tree
 
 # A queue's own cap, or the one on a user there.
@@ -21,21 +24,24 @@ class Parallel:
         self._tree = tree
         self._running: Counter[Cap] = Counter()
         self._active: dict[Application, list[Cap]] = {}
-        self._new: dict[Application, None] = {}
+        self._candidates: set[Application] = set()
+        self._order: list[tuple[int, int, int, int, Application]] = []  # A heap, which may hold former candidates.
+        self._serials = count()
         self._waiting: dict[Cap, dict[Application, None]] = {}
         self._stopped_by: dict[Application, Cap] = {}
         self._eased: set[Cap] = set()
 
     def enter(self, application: Application, *, active: bool = False) -> None:
         """One that was let in before, in this queue or another, is never put out again."""
-        if active or application.by_id or (application.attempt and application.attempt.last_container):
+        has_succeeded = application.tally.counts[Verdict.SUCCEEDED]  # Such containers may have gone.
+        if active or has_succeeded or (application.attempt and application.attempt.last_container) or application.by_id:
             self._activate(application)
         else:
-            self._new[application] = None
+            self._add_candidate(application)
 
     def leave(self, application: Application) -> bool:
         """Whether it had been let in."""
-        self._new.pop(application, None)
+        self._candidates.discard(application)
         self._unpark(application)
         caps = self._active.pop(application, None)
         for cap in caps or ():
@@ -45,26 +51,35 @@ class Parallel:
             self._eased.add(cap)
         return caps is not None
 
-    def recount(self) -> None:
+    def recount(self) -> Steps[None]:
         """After the tree has changed."""
         for application in [*self._active, *self._stopped_by]:
-            self.enter(application, active=self.leave(application))
+            if application in self._active or application in self._stopped_by:
+                self.enter(application, active=self.leave(application))
+            yield
 
-    def admit(self) -> Iterator[Application]:
-        """Yields each application whose standing has changed."""
-        eased, self._eased = self._eased, set()
-        new, self._new = self._new, {}
-        candidates = [*new, *(each for cap in eased for each in self._waiting.get(cap, ()))]
-        for application in sorted(candidates, key=lambda each: (-each.priority, each.id)):
-            if application in self._stopped_by and self._is_full(self._stopped_by[application]):
-                continue
-            self._unpark(application)
-            if full := next(filter(self._is_full, self._caps(application)), None):
-                self._waiting.setdefault(full, {})[application] = None
-                self._stopped_by[application] = full
-            else:
-                self._activate(application)
-            yield application
+    def next_candidate(self) -> Application | None:
+        """The next one that is new, or whose cap may have room now."""
+        while self._eased:
+            for application in self._waiting.get(self._eased.pop(), ()):
+                self._add_candidate(application)
+        while self._order:
+            if (application := heapq.heappop(self._order)[-1]) in self._candidates:
+                self._candidates.remove(application)
+                return application
+        return None
+
+    def admit(self, application: Application) -> bool:
+        """Lets a candidate in if its caps allow. Says whether its standing has changed."""
+        if application in self._stopped_by and self._is_full(self._stopped_by[application]):
+            return False
+        self._unpark(application)
+        if full := next(filter(self._is_full, self._caps(application)), None):
+            self._waiting.setdefault(full, {})[application] = None
+            self._stopped_by[application] = full
+        else:
+            self._activate(application)
+        return True
 
     def is_active(self, application: Application) -> bool:
         return application in self._active
@@ -75,6 +90,12 @@ class Parallel:
         own = "Of" if cap[1] in cap[0].terms.max_parallel_of else "PerUser"
         whose, field = ("", "") if cap[1] is None else (" of its user", own)
         return f"{cap[0]} runs at most {_most(cap)} applications{whose} at once (spec.maxParallelApplications{field})"
+
+    def _add_candidate(self, application: Application) -> None:
+        if application not in self._candidates:
+            self._candidates.add(application)
+            rank = -application.priority, application.id.cluster_timestamp, application.id.sequence
+            heapq.heappush(self._order, (*rank, next(self._serials), application))
 
     def _caps(self, application: Application) -> list[Cap]:
         caps = (

@@ -10,6 +10,7 @@ from kubeyarn.core.holds import Hold
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.scheduler import Changed, Scheduler
+from kubeyarn.core.steps import Steps, for_each
 
 # How long, besides the wait, room is made for a pod that kube-scheduler does not place.
 LANDING_SECONDS = 60
@@ -27,28 +28,33 @@ class Preemption:
         self._warned: dict[Container, Queue] = {}
         self._heard_at: dict[Queue, float] = {}
 
-    def holds(self, placing: Placing) -> list[Hold]:
+    def holds(self, placing: Placing) -> Steps[list[Hold]]:
         """Plans afresh each time, so a warning lapses when room comes free in any other way."""
-        if self._limits.preemption_wait is None:
+        if (wait := self._limits.preemption_wait) is None:
             return []
-        now = self._clock()
-        claims = self._plan(placing, now - self._limits.preemption_wait - LANDING_SECONDS)
-        for container in self._warned.keys() - claims.victims.keys():
-            container.preempt_at = None
-            container.application.warned.pop(container, None)
-            self._changed(container)
+        claims = yield from self._plan(placing, self._clock() - wait - LANDING_SECONDS)
+        yield from for_each(self._warned.keys() - claims.victims.keys(), self._withdraw_warning)
         self._warned = claims.victims
-        for container, queue in claims.victims.items():
-            if container.preempt_at is None:
-                container.preempt_at = now + self._limits.preemption_wait
-                container.application.warned[container] = None
-                self._changed(container)
-            if now >= container.preempt_at:
-                why = f"Preempted to give {queue} its guarantee: its own queue had borrowed the room."
-                self._containers.stop(container, Ending(ExitStatus.PREEMPTED, why))
+        yield from for_each(claims.victims.items(), lambda victim: self._warn_or_stop(*victim, wait))
         return claims.holds
 
-    def _plan(self, placing: Placing, granted_since: float) -> Claims:
+    def _withdraw_warning(self, container: Container) -> None:
+        container.preempt_at = None
+        container.application.warned.pop(container, None)
+        self._changed(container)
+
+    def _warn_or_stop(self, container: Container, claimant: Queue, wait: float) -> None:
+        if container.ending:
+            return
+        if container.preempt_at is None:
+            container.preempt_at = self._clock() + wait
+            container.application.warned[container] = None
+            self._changed(container)
+        if self._clock() >= container.preempt_at:
+            why = f"Preempted to give {claimant} its guarantee: its own queue had borrowed the room."
+            self._containers.stop(container, Ending(ExitStatus.PREEMPTED, why))
+
+    def _plan(self, placing: Placing, granted_since: float) -> Steps[Claims]:
         """Queues whose warnings run go first, or those would lapse; then the one that was heard longest ago."""
         warning, claims = set(self._warned.values()), Claims(self._scheduler, placing, granted_since)
         heard_at = {
@@ -58,6 +64,6 @@ class Preemption:
         def turn(queue: Queue) -> tuple[bool, float, float, str]:
             return queue not in warning, heard_at[queue], queue.used.share_of(queue.guarantee), queue.name
 
-        claims.plan(sorted(heard_at, key=turn))
+        yield from claims.plan(sorted(heard_at, key=turn))
         self._heard_at = heard_at | dict.fromkeys(claims.heard, self._clock())
         return claims

@@ -1,6 +1,6 @@
 """A queue: its terms, its books, and what stands in the way of a grant there (QUEUE-1, QUEUE-2, QUEUE-5)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -181,24 +181,30 @@ class Queue(Room):
             )
         return ""
 
-    def obstacle(self, kind: Kind) -> str:
-        """Why it does not admit this kind. Names no figure that moves: each change is a write."""
-        size, terms = kind.size, self.terms
+    def lasting_obstacle(self, kind: Kind) -> str:
+        """Why it would not admit this kind even if it were empty."""
         if self.limits is None:
             return f"{self} no longer exists; create it again"
+        if name := self.short(kind.size, Resource()):
+            return f"{self} is too small: {kind.size.describe(name)} is more than its maximum of {self._bound(name)}"
+        return ""
+
+    def obstacles(self, kind: Kind) -> Iterator[str]:
+        """Why it does not admit this kind now. None names a figure that moves: each change is a write."""
+        size = kind.size
         if name := self.short(size):
-            whole = "the cluster" if terms.parent == ROOT else "its parent's"
-            is_fixed = terms.maximum.get(name) == self.limit[name]
-            bound = self.limit.describe(name) if is_fixed else f"{terms.maximum_percent:g}% of {whole}"
-            if size[name] > self.limit[name]:
-                return f"{self} is too small: {size.describe(name)} is more than its maximum of {bound}"
-            return f"{self} is full: {size.describe(name)} more would pass its maximum of {bound}"
+            yield f"{self} is full: {size.describe(name)} more would pass its maximum of {self._bound(name)}"
         if name := self.short_for_master(kind):
-            return (
+            yield (
                 f"the masters' share of {self} is full: {size.describe(name)} more would pass "
                 f"{self.master_percent:g}% of its maximum (spec.maxMasterPercent)"
             )
-        return ""
+
+    def _bound(self, name: str) -> str:
+        terms = self.terms
+        whole = "the cluster" if terms.parent == ROOT else "its parent's"
+        is_fixed = terms.maximum.get(name) == self.limit[name]
+        return self.limit.describe(name) if is_fixed else f"{terms.maximum_percent:g}% of {whole}"
 
 
 _NO_TERMS = QueueLimits()

@@ -9,6 +9,7 @@ from kubeyarn.core.container import Container, Grant, Resize, ResizeState
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.scheduler import Changed, Scheduler
+from kubeyarn.core.steps import Steps, for_each
 
 
 def refusal(container: Container, asked: Resource) -> str:
@@ -95,17 +96,21 @@ class Resizes:
         if container.is_resizing or container.fallback:
             self._timed[container] = self._clock()
 
-    def tick(self) -> None:
-        now, limits = self._clock(), self._limits
-        for container, since in list(self._timed.items()):
-            if container.ending or not (container.is_resizing or container.fallback):
-                del self._timed[container]
-            elif container.resize and container.is_resizing:
-                if now - since >= limits.start_grace:
-                    why = container.resize.message or "its node did not answer"
-                    self.fail(container, f"not done within {limits.start_grace:g} s: {why}")
-            elif container.fallback and now - since >= limits.allocation_expiry:
-                self.ask(container, container.fallback.capped(container.capability))
+    def tick(self) -> Steps[None]:
+        return for_each(self._timed, self._check_time)
+
+    def _check_time(self, container: Container) -> None:
+        if container not in self._timed:
+            return
+        waited, limits = self._clock() - self._timed[container], self._limits
+        if container.ending or not (container.is_resizing or container.fallback):
+            del self._timed[container]
+        elif container.resize and container.is_resizing:
+            if waited >= limits.start_grace:
+                why = container.resize.message or "its node did not answer"
+                self.fail(container, f"not done within {limits.start_grace:g} s: {why}")
+        elif container.fallback and waited >= limits.allocation_expiry:
+            self.ask(container, container.fallback.capped(container.capability))
 
     def _tell(self, container: Container, *, has_grown: bool) -> None:
         if isinstance(container.role, Grant) and (registration := container.application.registration):

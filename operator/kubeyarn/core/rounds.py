@@ -1,10 +1,13 @@
 """What the scheduler does now and then: holds, preemption and explanations."""
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 
 from kubeyarn.core import holds, waiting
 from kubeyarn.core.application import Application
+from kubeyarn.core.asks import Ask
 from kubeyarn.core.claims import Placing
 from kubeyarn.core.container import Container
 from kubeyarn.core.containers import Containers
@@ -14,8 +17,11 @@ from kubeyarn.core.large_asks import LargeAsks
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.preemption import Preemption
 from kubeyarn.core.scheduler import Changed, Scheduler
+from kubeyarn.core.steps import Steps, for_each
 
 ROUND_SECONDS = 2
+# Nothing is granted during a round. So after a long one, the pause is this many times as long as it took.
+PAUSE_FACTOR = 4
 # The reason why an application waits is worked out when it changes, and again for so many in each tick.
 EXPLAINED_PER_TICK = 250
 # A look at the large asks goes through every queue, waiting application and container: so many between two rounds.
@@ -42,18 +48,16 @@ class Rounds:
         self._holds: list[Hold] = []
         self._others: list[Hold] = []  # Those that are not for large asks.
         self._allowance = 0
-        self._last = 0.0
+        self._last, self._pause = 0.0, 0.0
         self._turns: deque[Application] = deque()
 
     def tick(self) -> None:
-        self._scheduler.refresh()
         self._turns = self._turns or deque(self._scheduler.asking)
-        self.explain([self._turns.popleft() for _ in range(min(len(self._turns), EXPLAINED_PER_TICK))])
-        if abs(self._clock() - self._last) >= ROUND_SECONDS:
-            self._last, self._allowance = self._clock(), LOOKED_AT_PER_ROUND
-            self._others = [*self._gangs.holds(), *self._preemption.holds(self._placing)]
-            self._look(is_round=True)
-            self._scheduler.reconsider()
+        for _ in range(min(len(self._turns), EXPLAINED_PER_TICK)):
+            self._scheduler.unexplained[self._turns.popleft()] = None
+        if abs(self._clock() - self._last) >= self._pause:
+            self._pause = math.inf
+            self._scheduler.backlog.append(self._round())
 
     def granted(self, container: Container) -> None:
         """Room may have been kept for it, or it may have passed a larger one. Many can pass before the next round."""
@@ -65,21 +69,42 @@ class Rounds:
         cost = len(scheduler.tree) + len(scheduler.asking) + len(scheduler.ledger.holding)
         if cost <= self._allowance and (was_favoured or self._large_asks.waits_beside(container)):
             self._allowance -= cost
-            scheduler.refresh()
-            self._look(is_round=False)
+            scheduler.backlog.append(self._look(is_round=False))
 
-    def explain(self, applications: Iterable[Application]) -> None:
-        for application in applications:
-            for ask in application.asks.values():
-                if (why := waiting.obstacle(self._scheduler, ask)) and why != ask.obstacle:
-                    ask.obstacle = why
-                    for container in ask.containers:
-                        container.wait(why)
-                        self._changed(container)
-                    self._changed(application)
+    def explain_next(self) -> bool:
+        """Works out why one more application waits. Says whether there was one."""
+        if not self._scheduler.unexplained:
+            return False
+        application, _ = self._scheduler.unexplained.popitem()
+        for ask in application.asks.values():
+            if (why := waiting.obstacle(self._scheduler, ask)) and why != ask.obstacle:
+                ask.obstacle = why
+                self._scheduler.backlog.begin(for_each(ask.containers, partial(self._tell_why, ask)))
+                self._changed(application)
+        return True
 
-    def _look(self, *, is_round: bool) -> None:
-        self._keep([*self._others, *self._large_asks.holds(self._placing, self._others, is_round=is_round)])
+    def _tell_why(self, ask: Ask, container: Container) -> None:
+        if container.ask is ask:
+            container.wait(ask.obstacle)
+            self._changed(container)
+
+    def _round(self) -> Steps[None]:
+        began, self._allowance = self._clock(), LOOKED_AT_PER_ROUND
+        yield from self._refresh()
+        for_gangs = yield from self._gangs.holds()
+        self._others = [*for_gangs, *(yield from self._preemption.holds(self._placing))]
+        yield from self._look(is_round=True)
+        yield from self._scheduler.reconsider_all()
+        self._last, self._pause = self._clock(), max(ROUND_SECONDS, PAUSE_FACTOR * (self._clock() - began))
+
+    def _refresh(self) -> Steps[None]:
+        while self._scheduler.refresh():
+            yield
+
+    def _look(self, *, is_round: bool) -> Steps[None]:
+        yield from self._refresh()
+        for_large_asks = yield from self._large_asks.holds(self._placing, self._others, is_round=is_round)
+        self._keep([*self._others, *for_large_asks])
 
     def _keep(self, kept: list[Hold]) -> None:
         scheduler, self._holds = self._scheduler, kept

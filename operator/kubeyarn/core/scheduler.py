@@ -4,6 +4,7 @@ Each application, user and queue offers its parent the kinds of container that i
 rank. A change is carried up one line of the tree, and a grant is found by one walk down from the root.
 """
 
+import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -18,6 +19,7 @@ from kubeyarn.core.parallel import Parallel
 from kubeyarn.core.queues import Gate, Queue, QueueLimits, User
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import AttemptState
+from kubeyarn.core.steps import Backlog, Steps, for_each
 
 Changed = Callable[[Application | Container | Queue], None]
 
@@ -27,6 +29,7 @@ class Scheduler:
         self.ledger = Ledger(memory_only=limits.memory_only)
         self.tree, self.capacity = self.ledger.tree, self.ledger.capacity
         self.parallel = Parallel(self.tree)
+        self.backlog = Backlog()
         self.asking: dict[Application, None] = {}
         self.favoured: set[Application] = set()  # Those for which room is being kept, since others passed them.
         self.unexplained: dict[Application, None] = {}
@@ -35,13 +38,14 @@ class Scheduler:
         self._gated: list[Queue] = []
         self._stalled: set[Application] = set()
         self._stale: dict[Application, None] = {}
-        self._stale_users: dict[Queue, set[str]] = {}
+        self._stale_queues: dict[Queue, set[str]] = {}  # Each with the users that have changed there.
+        self._deepest_first: list[tuple[int, str, int, Queue]] = []  # The same queues, as a heap.
 
     # What changes
 
     @property
     def is_stale(self) -> bool:
-        return bool(self._stale or self._stale_users)
+        return bool(self.backlog or self._stale or self._stale_queues or self.unexplained)
 
     def touch(self, application: Application) -> None:
         self._stale[application] = None
@@ -62,14 +66,13 @@ class Scheduler:
         self.touch(application)
 
     def arrange(self, limits: Mapping[str, QueueLimits]) -> None:
-        self.refresh(admitting=False)  # After a restart there has been no tree, and so no cap, until now.
         self.set_gates({})
         for queue in self.tree:
             for parent in queue.line[1:2]:
                 parent.lineup.offer(queue, {})
-        self._stale_users.clear()
+        self._stale_queues, self._deepest_first = {}, []
         self.tree.arrange(limits)
-        self.parallel.recount()
+        self.backlog.begin(self.parallel.recount())
         self._stale |= self.asking
         self.divide()
 
@@ -77,13 +80,13 @@ class Scheduler:
         """After the capacity or the tree has changed."""
         self.ledger.divide()
         for queue in self.tree:
-            self._stale_users.setdefault(queue, set()).update(queue.users)
+            self._touch_queue(queue).update(queue.users)
             self._stale |= {each: None for each in queue.applications if each.used} if queue.terms.is_fair else {}
 
     def set_gates(self, gates: Mapping[Queue, list[Gate]]) -> None:
         for queue in (*self._gated, *gates):
             queue.gates = gates.get(queue, [])
-            self._stale_users.setdefault(queue, set())
+            self._touch_queue(queue)
         self._gated = list(gates)
 
     def pause(self, leaf: Queue, *, is_paused: bool) -> None:
@@ -115,13 +118,15 @@ class Scheduler:
         self._stalled.add(ask.first.application)
         self._line_up(ask.first.application, ask)
 
-    def reconsider(self, *applications: Application) -> None:
-        """Those named, or else all."""
-        for application in self._stalled.intersection(applications or self._stalled):
+    def reconsider(self, application: Application) -> None:
+        if application in self._stalled:
             self._stalled.remove(application)
             for ask in application.asks.values():
                 ask.stall = ""
                 self._line_up(application, ask)
+
+    def reconsider_all(self) -> Steps[None]:
+        return for_each(self._stalled, self.reconsider)
 
     @contextmanager
     def rebooking(self, container: Container) -> Iterator[None]:
@@ -133,7 +138,7 @@ class Scheduler:
     # Who is next
 
     def next_ask(self) -> Ask | None:
-        self.refresh()
+        """Only once `refresh` has nothing left to do."""
         member: Queue | User = self.tree.root
         kinds = [kind for kind in self._open(self.tree.root) if not self.capacity.pool(kind.label).short(kind.size)]
         if not kinds:
@@ -180,24 +185,39 @@ class Scheduler:
         is_held = leaf.limits is None or (user is not None and user.obstacle)
         return not is_held and self._is_in_line(application, is_master=is_master)
 
-    def refresh(self, *, admitting: bool = True) -> None:
-        for application in self._stale:
-            if application.ended:
-                self.tree[application.queue].applications.pop(application, None)
-                self.parallel.leave(application)
-        self._stale |= dict.fromkeys(self.parallel.admit() if admitting else ())
-        stale, self._stale = self._stale, {}
-        for application in stale:
-            self._offer(application, self._wanted(application))
-        stale_users, self._stale_users = self._stale_users, {}
-        for queue, names in stale_users.items():
-            self._offer_users(queue, names)
-        line = {each for queue in stale_users for each in queue.line}
-        for queue in sorted(line, key=lambda each: (-len(each.line), each.name)):
-            self._changed(queue)
-            for parent in queue.line[1:2]:
-                rank = self.held_by(queue)
-                parent.lineup.offer(queue, {kind: (queue.tier(kind), *rank) for kind in self._open(queue)})
+    def refresh(self) -> bool:
+        """Carries one change a step up the tree. Says whether there was any."""
+        if self._stale:
+            self._refresh_application(self._stale.popitem()[0])
+        elif candidate := self.parallel.next_candidate():
+            if self.parallel.admit(candidate):
+                self.touch(candidate)
+        elif self._deepest_first:
+            self._refresh_queue(heapq.heappop(self._deepest_first)[-1])
+        else:
+            return False
+        return True
+
+    def _refresh_application(self, application: Application) -> None:
+        if application.ended:
+            self.tree[application.queue].applications.pop(application, None)
+            self.parallel.leave(application)
+        self._offer(application, self._wanted(application))
+
+    def _refresh_queue(self, queue: Queue) -> None:
+        self._offer_users(queue, self._stale_queues.pop(queue))
+        self._changed(queue)
+        for parent in queue.line[1:2]:
+            rank = self.held_by(queue)
+            parent.lineup.offer(queue, {kind: (queue.tier(kind), *rank) for kind in self._open(queue)})
+            self._touch_queue(parent)
+
+    def _touch_queue(self, queue: Queue) -> set[str]:
+        """Gives the names of its users that have changed, to add to."""
+        if queue not in self._stale_queues:
+            self._stale_queues[queue] = set()
+            heapq.heappush(self._deepest_first, (-len(queue.line), queue.name, id(queue), queue))
+        return self._stale_queues[queue]
 
     def _is_in_line(self, application: Application, *, is_master: bool) -> bool:
         is_stored = application.stored_attempt == application.attempt_number
@@ -227,7 +247,7 @@ class Scheduler:
     def _offer(self, application: Application, ranks: Mapping[Kind, Rank]) -> None:
         queue, name = self.tree[application.queue], application.profile.user
         queue.user(name).lineup.offer(application, ranks)
-        self._stale_users.setdefault(queue, set()).add(name)
+        self._touch_queue(queue).add(name)
 
     def _offer_users(self, queue: Queue, names: Iterable[str]) -> None:
         if is_limited := users.has_limits(queue):  # Then one user's grant moves the limit of all.

@@ -1,6 +1,6 @@
 """Why an ask waits, how much more an application could have, and what waits in a queue. No grant rests on these."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from kubeyarn.core import users
@@ -11,37 +11,41 @@ from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Scheduler
 from kubeyarn.core.states import ApplicationState
+from kubeyarn.core.steps import Steps, for_each
 
 
 def obstacle(scheduler: Scheduler, ask: Ask) -> str:
-    why = _obstacle(scheduler, ask)
-    group = ask.group if why and ask.is_gang else None
-    return f'gang "{group.name}" needs room for {ask.count} at once, and {why}' if group else why
+    """Several reasons can hold at once. The one that is shown stays while it does, since each change is a write."""
+    group, reasons = ask.group if ask.is_gang else None, list(filter(None, _obstacles(scheduler, ask)))
+    if group:
+        reasons = [f'gang "{group.name}" needs room for {ask.count} at once, and {why}' for why in reasons]
+    return ask.obstacle if ask.obstacle in reasons else next(iter(reasons), "")
 
 
-def _obstacle(scheduler: Scheduler, ask: Ask) -> str:
+def _obstacles(scheduler: Scheduler, ask: Ask) -> list[str]:
+    """The most telling comes first. One that no amount of free room would mend comes alone."""
     application, kind = ask.first.application, scheduler.kind_of(ask)
     leaf, pool, size = scheduler.tree[application.queue], scheduler.capacity.pool(kind.label), kind.size
     if why := scheduler.own_obstacle(application, is_master=kind.is_master):
-        return why
+        return [why]
     if not ask.is_whole:
-        return "some of its members are stopping or backing off"
+        return ["some of its members are stopping or backing off"]
     nodes = f'the nodes with label "{kind.label}"' if kind.label else ""
     if name := pool.short(size, Resource()):
-        return (nodes or "the cluster's usable nodes") + f" have less than {size.describe(name)} to give"
+        return [(nodes or "the cluster's usable nodes") + f" have less than {size.describe(name)} to give"]
+    if why := next(filter(None, (queue.lasting_obstacle(kind) for queue in leaf.line)), ""):
+        return [why]
     user = leaf.users.get(application.profile.user)
-    for why in (*(queue.obstacle(kind) for queue in leaf.line), user.obstacle if user else ""):
-        if why:
-            return why
+    reasons = [*(why for queue in leaf.line for why in queue.obstacles(kind)), user.obstacle if user else ""]
     if name := pool.short(size):
         full = f"{nodes} are full: they have" if nodes else "the cluster is full: it has"
-        return f"{full} no room for {size.describe(name)} more"
+        reasons.append(f"{full} no room for {size.describe(name)} more")
     rank: Rank = scheduler.rank_of(application)
     for queue in leaf.line:
         if gate := queue.gate_against(kind, rank):
-            return gate.why
+            reasons.append(gate.why)
         rank = (queue.tier(kind),)
-    return ask.stall
+    return [*reasons, ask.stall]
 
 
 def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:
@@ -96,9 +100,12 @@ class Demand:
         self.reasons.update(other.reasons)
 
 
-def demand(queue: Queue) -> Demand:
-    found = Demand()
-    for part in queue.descendants():
-        for application in part.applications:
-            found.add(application)
+def demands(top: Queue) -> Steps[defaultdict[Queue, Demand]]:
+    """Of this queue and of each below it, added up in one pass."""
+    found = defaultdict[Queue, Demand](Demand)
+    for queue in reversed(top.descendants()):
+        yield from for_each(queue.applications, found[queue].add)
+        for child in queue.children:
+            found[queue].merge(found[child])
+        yield
     return found

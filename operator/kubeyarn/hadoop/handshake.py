@@ -28,6 +28,7 @@ class Handshake:
             raise VersionMismatch(f"Server IPC version {frames.VERSION} cannot talk to client version {preamble[4]}")
         self.identifier: bytes | None = None if password_of else b""
         self.claimed = ""
+        self.shown = b""  # The identifier that the caller gave, whether or not it then proved it.
         self.done = False
         self._takes_names = takes_names
         self._password_of = password_of
@@ -39,14 +40,15 @@ class Handshake:
         if header.call_id == frames.SASL_ID:
             answer = self._sasl(frame.read(Sasl))
             return b"" if answer is None else frames.answer(header, answer)
-        if self.identifier is None and not self._takes_names:
-            raise self._no_token()
-        if header.call_id != frames.CONTEXT_ID:
-            raise Malformed("a call came before the connection context")
-        user = frame.read(ConnectionContext).user_info
+        is_context = header.call_id == frames.CONTEXT_ID
+        user = (frame.read(ConnectionContext) if is_context else ConnectionContext()).user_info
         if self.identifier is None:
             self.claimed = user.effective_user
-        elif user.real_user:
+            if not self._takes_names:
+                raise self._no_token()
+        if not is_context:
+            raise Malformed("a call came before the connection context")
+        if self.identifier is not None and user.real_user:
             raise AccessDenied("a token's owner cannot act for another user")
         self.done = True
         return b""
@@ -73,5 +75,10 @@ class Handshake:
             return None  # Hadoop's client reads no answer to this.
         if methods != [METHOD]:
             raise self._no_token()
-        self.identifier, proof = self._challenge.verify(message.token, self._password_of)
+        self.identifier, proof = self._challenge.verify(message.token, self._look_up)
         return Sasl(state=Sasl.SASL_SUCCESS, token=proof)
+
+    def _look_up(self, identifier: bytes) -> bytes:
+        assert self._password_of is not None
+        self.shown = identifier
+        return self._password_of(identifier)

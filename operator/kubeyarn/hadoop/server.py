@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from ssl import SSLContext
 from typing import Any
@@ -26,6 +27,7 @@ from kubeyarn.hadoop.handshake import Handshake
 from kubeyarn.hadoop.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
 from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
 from kubeyarn.hadoop.protocols import Answer, Method, Request
+from kubeyarn.logger import MAX_NAME, Refusals
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +52,31 @@ Handler = Callable[[bytes, Request], Awaitable[Answer]]
 Vouch = Callable[[str, str], Awaitable[bytes]]
 
 
+@dataclass
+class _Client:
+    """One connection, and who is on it."""
+
+    peer: Peer
+    port: int
+    writer: asyncio.StreamWriter
+    identifier: bytes = b""
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.peer.address}:{self.port}" + (f" ({self.name[:MAX_NAME]!r})" if self.name else "")
+
+
 class Server:
     def __init__(
-        self, password_of: Callable[[bytes], bytes] | None, hint: str = "", vouch: Vouch | None = None
+        self,
+        password_of: Callable[[bytes], bytes] | None,
+        hint: str = "",
+        vouch: Vouch | None = None,
+        name_in: Callable[[bytes], object] = lambda identifier: "",
     ) -> None:
+        """`name_in` says whose a token's identifier is, for the log."""
+        self._name_in = name_in
+        self._refusals = Refusals()
         self._vouch = vouch
         self._password_of = password_of
         self._hint = hint
@@ -63,7 +86,7 @@ class Server:
         self._writers: set[asyncio.StreamWriter] = set()
         self.on_call: Callable[[str, float], None] = lambda method, seconds: None
         # Asked before each answer, since what a process knew before it was frozen may no longer be so.
-        self.may_answer: Callable[[], bool] = lambda: True
+        self.may_answer: Callable[[], Awaitable[bool]] = _always
 
     @property
     def methods(self) -> list[str]:
@@ -85,33 +108,50 @@ class Server:
 
     async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._writers.add(writer)
-        try:
-            with (
-                self._peers.connected((writer.get_extra_info("peername") or ("",))[0]) as peer,
-                # asyncio logs a traceback for a connection's task that ends as cancelled.
-                suppress(OSError, EOFError, asyncio.CancelledError),
-            ):
+        address, port = (writer.get_extra_info("peername") or ("", 0))[:2]
+        # asyncio logs a traceback for a connection's task that ends as cancelled.
+        with self._peers.connected(address) as peer, suppress(OSError, EOFError, asyncio.CancelledError):
+            client = _Client(peer, port, writer)
+            log.debug("%s connected to port %s", client, (writer.get_extra_info("sockname") or ("", 0))[1])
+            try:
                 if peer.connections <= 2 * MAX_CONNECTIONS:  # Saying why keeps a connection for a moment.
-                    await self._converse(peer, reader, writer)
-        finally:
-            self._writers.remove(writer)
-            writer.transport.abort()
+                    await self._converse(client, reader)
+            finally:
+                self._writers.remove(writer)
+                writer.transport.abort()
+                log.debug("%s disconnected", client)
 
-    async def _converse(self, peer: Peer, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _log_in(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
+        handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
         try:
-            peer.check_connections()
+            while not handshake.done:
+                frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
+                client.writer.write(handshake.receive(frame.read(CallHeader), frame))
+        finally:
+            with suppress(YarnError):  # It may be no token of this port.
+                client.name = str(self._name_in(handshake.shown)) if handshake.shown else handshake.claimed
+        if (identifier := handshake.identifier) is None:
+            assert self._vouch is not None
+            identifier = await self._vouch(client.peer.address, handshake.claimed)
+        client.identifier = identifier
+        log.debug("%s logged in %s a token", client, "with" if handshake.shown else "without")
+
+    def _note_refusal(self, client: _Client, what: str, error: YarnError) -> None:
+        log.debug("%s was refused %s: %s", client, what, error)
+        self._refusals.note(what, client.name, client.peer.address, error)
+
+    async def _converse(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        writer, stage = client.writer, "the login"
+        try:
+            client.peer.check_connections()
             async with asyncio.timeout(HANDSHAKE_SECONDS):
-                preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
-                handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
-                while not handshake.done:
-                    frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
-                    writer.write(handshake.receive(frame.read(CallHeader), frame))
-                if (identifier := handshake.identifier) is None:
-                    assert self._vouch is not None
-                    identifier = await self._vouch(peer.address, handshake.claimed)
-            await self._take_calls(peer, identifier, reader, writer)
+                await self._log_in(client, reader)
+            stage = "a call"
+            await self._take_calls(client, reader)
         except YarnError as error:
-            if not self.may_answer():
+            self._note_refusal(client, stage, error)
+            if not await self.may_answer():
                 return
             writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
             if writer.can_write_eof():
@@ -121,9 +161,8 @@ class Server:
                 while await reader.read(MAX_ANONYMOUS_FRAME):
                     pass
 
-    async def _take_calls(
-        self, peer: Peer, identifier: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
-    ) -> None:
+    async def _take_calls(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        peer, writer = client.peer, client.writer
         in_flight: set[asyncio.Task[None]] = set()
         clock = asyncio.get_running_loop().time
         try:
@@ -141,10 +180,11 @@ class Server:
                         try:
                             peer.hold(size)
                         except Retriable as error:  # Not fatal: others behind the address have calls under way.
+                            self._note_refusal(client, "a call", error)
                             _send(writer, frames.failure(header, error))
                             await asyncio.sleep(0)
                             continue
-                        call = asyncio.create_task(self._answer(peer, identifier, header, frame, writer))
+                        call = asyncio.create_task(self._answer(client, header, frame))
                         call.add_done_callback(partial(_release, peer, size))
                         in_flight.add(call)
                         call.add_done_callback(in_flight.discard)
@@ -157,25 +197,30 @@ class Server:
             for call in in_flight:
                 call.cancel()
 
-    async def _answer(
-        self, peer: Peer, identifier: bytes, header: CallHeader, frame: Frame, writer: asyncio.StreamWriter
-    ) -> None:
+    async def _answer(self, client: _Client, header: CallHeader, frame: Frame) -> None:
+        peer, writer, name = client.peer, client.writer, "a call"
         await peer.turn()
         try:
             began, method = time.perf_counter(), frame.read(MethodHeader)
             request, handler = self._find(method)
+            name = method.method_name
             try:
-                reply = frames.answer(header, await handler(identifier, frame.read(request)))
+                reply = frames.answer(header, await handler(client.identifier, frame.read(request)))
             finally:
-                self.on_call(method.method_name, time.perf_counter() - began)
-            if len(reply) > LARGE and self.may_answer():
+                self.on_call(name, seconds := time.perf_counter() - began)
+            log.debug("%s called %s, and got %d bytes in %.1f ms", client, name, len(reply), seconds * 1000)
+            if len(reply) > LARGE and await self.may_answer():
                 return await _send_large(peer, writer, reply)
+        except Retriable as error:  # This is no refusal, and agents get it in their ordinary course.
+            log.debug("%s must try %s again: %s", client, name, error)
+            reply = frames.failure(header, error)
         except YarnError as error:
+            self._note_refusal(client, name, error)
             reply = frames.failure(header, error)
         except Exception:
-            log.exception("A call failed")
+            log.exception("Could not answer %s of %s", name, client)
             reply = frames.failure(header, ServerFault("kubeyarn failed to answer; its log says why"))
-        if not self.may_answer():
+        if not await self.may_answer():
             reply = frames.failure(header, Retriable("this operator has lost its Lease, and is about to exit"))
         return _send(writer, reply)
 
@@ -188,6 +233,10 @@ class Server:
         if name not in self._protocols[protocol]:
             raise NoSuchMethod(f"kubeyarn does not support the method {name} of {protocol}")
         return self._protocols[protocol][name]
+
+
+async def _always() -> bool:
+    return True
 
 
 def _release(peer: Peer, size: int, _: object) -> None:

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from kubeyarn.hadoop.errors import InvalidToken, Malformed
 from kubeyarn.hadoop.frames import M, parse
+from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.writables import Reader, vint
 
@@ -40,6 +41,11 @@ def read(kind: type[M], identifier: bytes) -> M:
         return parse(kind, identifier)
     except Malformed as error:
         raise InvalidToken("the token is not of the kind that this port takes") from error
+
+
+def owner_in(identifier: bytes) -> str:
+    """Whose a token for the client port says that it is. Nothing here proves it."""
+    return read(DelegationIdentifier, identifier).owner
 
 
 def for_logs(token: Token, service: str = "") -> Token:

@@ -10,10 +10,10 @@ from kubeyarn.core import entry
 from kubeyarn.core.acls import NAMESPACE_OWNER
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.own_pb2 import Submission
-from kubeyarn.kube import application_status, container_status, kinds, refusals
+from kubeyarn.kube import application_status, container_status, kinds, refusals, stubs
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
-from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, owner_uid, reference, uid_of
+from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, is_retired, owner_uid, reference, uid_of
 from kubeyarn.kube.moves import inherited_from
 from kubeyarn.kube.news import container_news
 from kubeyarn.kube.submissions import Submissions, is_submitted
@@ -38,7 +38,11 @@ class Admission:
     async def application(self, key: Key) -> None:
         books, mirror = self._books, self._books.mirrors.applications
         body = mirror.objects.get(key)
-        if body is None or is_deleting(body) or "status" in body or uid_of(body) in books.records.applications:
+        if body is None or is_deleting(body) or uid_of(body) in books.records.applications:
+            return
+        if "status" in body:
+            if "finishTime" in body["status"]:
+                self._take_ended(body)
             return
         spec = ApplicationSpec.model_validate(body["spec"])
         can_submit = is_submitted(body) and books.defaults.agent is not None
@@ -68,6 +72,14 @@ class Admission:
         cluster.submit(record.application, refusal)
         self._intake.follow_application(record, body)
 
+    def _take_ended(self, body: Json) -> None:
+        """Such as one that is restored from a backup. It counts towards the bounds like any other."""
+        books, record = self._books, application_status.restored_record(body, self._books.defaults)
+        if record.application.id not in books.cluster.by_id:
+            books.records.applications[record.uid] = record
+            books.cluster.scheduler.backlog.begin(books.cluster.restore(record.application, []))
+            self._intake.follow_application(record, body)
+
     def _queue_for(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> tuple[str, str]:
         """The queue, and why that refuses it if it does (APP-5)."""
         books, namespace, queue = self._books, body["metadata"]["namespace"], spec.queue
@@ -96,21 +108,24 @@ class Admission:
             if has_finalizer(body):
                 await mirror.lift_finalizer(body)
             return
+        if stubs.is_complete(body):
+            return
         spec, status = ContainerSpec.model_validate(body["spec"]), body.get("status", {})
         pinned = status.get("applicationUid") or owner_uid(body, kinds.APPLICATION, spec.application)
-        if status and not pinned:
-            return  # Refused before; it stays until it is deleted.
         # Read afresh, or it could be pinned to a namesake that was deleted a moment ago.
-        application = await books.mirrors.applications.refresh((key[0], spec.application))
+        application = await books.mirrors.applications.read((key[0], spec.application))
         if mirror.objects.get(key) is not body:
             raise Later(0)
         uid = None if application is None or is_deleting(application) else uid_of(application)
+        owners = books.records.applications
         if pinned and pinned != uid:
             await mirror.delete(body)
         elif application is None or uid is None:
             _wait_for_arrivals(body)
             await self._refuse(body, f'there is no YarnApplication "{spec.application}" in namespace "{key[0]}"')
-        elif "status" not in application or uid not in books.records.applications:
+        elif is_retired(application) or (uid in owners and owners[uid].application.surplus):
+            await self._refuse(body, f"its application has already ended as {application['status']['state']}")
+        elif "status" not in application or uid not in owners:
             raise Later  # Its id is not final until it is stored.
         else:
             self._request(body, spec, uid)

@@ -11,6 +11,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 from kubeyarn.kube.metadata import CONTAINER_ID, MASTER, WARM
 from kubeyarn.kube.templates import verbatim
+from kubeyarn.logger import LEVEL_VARIABLE, Level
 
 AGENT = "agent"
 AGENT_LABEL = f"{GROUP}/agent"
@@ -40,6 +41,7 @@ class AgentDefaults:
     tracker: str
     authority: str  # The operator's certificate, which is public.
     cluster_domain: str = "cluster.local"
+    log_level: Level = Level.INFO
 
 
 def refusal(template: Json) -> str:
@@ -108,6 +110,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
+            {"name": LEVEL_VARIABLE, "value": defaults.log_level.value},  # An older agent would refuse the flag.
             *([{"name": NESTED_MOUNTS, "value": verbatim(json.dumps(nested))}] if nested else []),
             *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],

@@ -136,6 +136,8 @@ def restored_record(body: Json, defaults: PodDefaults) -> ApplicationRecord:
             status.attempt,
             from_time(status.attempt_start_time),
         )
+        if application.ended and status.master and status.master.container_id:
+            application.attempt.master_id = ContainerId.parse(status.master.container_id)
     counts = Counter({verdict: getattr(status.containers, verdict) for verdict in Verdict})
     application.tally = Tally(counts, counted=status.endings_counted, stored=status.endings_counted)
     for group in status.groups or ():
@@ -175,7 +177,10 @@ def status_of(record: ApplicationRecord, old: Json, max_container: Resource, now
         max_attempts=application.max_attempts,
         attempt_failure_times=[to_time(at) or "" for at in application.failures] or None,
         master=_master(record, old),
-        max_container=Amounts.of(max_container),
+        # Nothing more can be asked for once it has ended, so a later change to the limit is not worth a write.
+        max_container=old["maxContainer"]
+        if "finishTime" in old and "maxContainer" in old
+        else Amounts.of(max_container),
         headroom=None if record.headroom is None else Amounts.of(record.headroom),
         containers=ContainerCounts(
             pending=pending,
@@ -234,7 +239,7 @@ def _master(record: ApplicationRecord, old: Json) -> MasterStatus | None:
     attempt, report = record.application.attempt, record.application.contact
     container = attempt.master if attempt else None
     if container is None and record.spec.master and "master" in old:
-        return MasterStatus.model_validate(old["master"])  # Its YarnContainer was deleted before a restart.
+        return MasterStatus.model_validate(old["master"])  # Its YarnContainer has gone.
     master = MasterStatus(
         # A pod on a node shows that the id is stored, and so will not change.
         container_id=str(container.id) if container and container.node else None,

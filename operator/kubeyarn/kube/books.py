@@ -15,12 +15,14 @@ from kubeyarn.core.ids import Epoch
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
-from kubeyarn.kube import kinds, nodes
+from kubeyarn.core.states import AttemptState
+from kubeyarn.kube import kinds, nodes, stubs
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.events import Events
-from kubeyarn.kube.metadata import Key
+from kubeyarn.kube.fair_queue import Flow
+from kubeyarn.kube.metadata import Key, container_owners
 from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.pods import PodDefaults, slim_pod
+from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
@@ -31,23 +33,45 @@ from kubeyarn.kube.workqueue import WorkQueue
 class Mirrors:
     def __init__(self, client: Client, defaults: PodDefaults) -> None:
         self.applications = Mirror(client, kinds.APPLICATION)
-        self.containers = Mirror(client, kinds.CONTAINER)
+        self.containers: Mirror = Mirror(
+            client,
+            kinds.CONTAINER,
+            lambda body: stubs.container_or_stub(body, self.containers.objects, self.applications.objects),
+        )
         self.queues = Mirror(client, kinds.QUEUE)
-        self.pods = Mirror(client, kinds.POD, slim_pod)
+        self.pods = Mirror(client, kinds.POD, partial(stubs.pod_or_stub, containers=self.containers.objects))
         self.nodes = Mirror(client, kinds.NODE, partial(nodes.slim_node, defaults=defaults))
         self.other_pods = Mirror(client, kinds.POD, nodes.slim_other_pod)
+
+
+def _flow_of_key(key: Key) -> Flow:
+    return Flow(key[0])
+
+
+def _flow_of_application(application: Application) -> Flow:
+    """Those with a new state share one line, and take turns with the many whose counts alone have changed."""
+    return Flow(application.profile.namespace, application.stored_state is application.state, application.end_stored)
+
+
+def _flow_of_container(container: Container) -> Flow:
+    application = container.application
+    is_acknowledged = container.ending_stored and container not in application.unheard
+    return Flow(application.profile.namespace, application, is_tidying=is_acknowledged)
 
 
 class Dirty:
     """What has to be looked at again."""
 
-    def __init__(self) -> None:
-        self.new_applications: WorkQueue[Key] = WorkQueue()
-        self.new_containers: WorkQueue[Key] = WorkQueue()
-        self.applications: WorkQueue[Application] = WorkQueue()
-        self.containers: WorkQueue[Container] = WorkQueue()
+    def __init__(self, containers: Mirror) -> None:
+        self.new_applications = WorkQueue(_flow_of_key)
+        self.new_containers: WorkQueue[Key] = WorkQueue(
+            lambda key: Flow(key[0], containers.objects.get(key, {}).get("spec", {}).get("application"))
+        )
+        self.ended_containers = WorkQueue(_flow_of_key)
+        self.applications = WorkQueue(_flow_of_application)
+        self.containers = WorkQueue(_flow_of_container)
         self.queues: WorkQueue[str] = WorkQueue()
-        self.stray_pods: WorkQueue[Key] = WorkQueue()
+        self.stray_pods = WorkQueue(_flow_of_key)
         self.spent_secrets: WorkQueue[str] = WorkQueue()
         self.schedule = asyncio.Event()
         self._warm_step = asyncio.Event()
@@ -81,7 +105,7 @@ class Books:
         self.mirrors = mirrors
         self.events = events
         self.defaults = defaults
-        self.dirty = Dirty()
+        self.dirty = Dirty(mirrors.containers)
         self.rush = Rush(self.dirty.containers.add)
         self.records = Records()
         self.pools = Pools()
@@ -95,13 +119,20 @@ class Books:
             self.dirty.spent_secrets.add(record.uid)
 
     def headroom_of(self, record: ApplicationRecord) -> Resource | None:
-        """Only for a master that reads it in the status."""
-        application = record.application
-        is_read = not (application.ended or application.groups or application.speaks_hadoop)
-        return waiting.headroom_of(self.cluster.scheduler, application) if is_read else None
+        """Only while there is a master that reads it in the status, and can ask for some of it."""
+        application, attempt, scheduler = record.application, record.application.attempt, self.cluster.scheduler
+        if application.ended or application.groups or application.speaks_hadoop or attempt is None:
+            return None
+        is_waiting = attempt.state is AttemptState.SCHEDULED or scheduler.parallel.obstacle(application)
+        return None if is_waiting else waiting.headroom_of(scheduler, application)
 
     def body_of(self, record: ContainerRecord) -> Json | None:
         return self.mirrors.containers.get(record.key, record.uid) if record.uid else None
 
     def pod_of(self, record: ContainerRecord) -> Json | None:
         return self.mirrors.pods.get(record.pod_key, record.pod_uid) if record.pod_uid else None
+
+    def has_owner(self, pod: Json) -> bool:
+        """Whether its YarnContainer is there, as far as the watch has shown."""
+        namespace, owners = pod["metadata"]["namespace"], container_owners(pod)
+        return any(self.mirrors.containers.get((namespace, each["name"]), each["uid"]) for each in owners)

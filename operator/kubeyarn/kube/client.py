@@ -40,6 +40,11 @@ class ApiError(Exception):
         return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
 
     @property
+    def is_expired(self) -> bool:
+        """A watch cannot go on from the version that it had reached."""
+        return self.status in (HTTPStatus.GONE, HTTPStatus.GATEWAY_TIMEOUT)
+
+    @property
     def over_quota(self) -> bool:
         return "exceeded quota" in self.message or "status unknown for quota" in self.message
 
@@ -83,7 +88,7 @@ async def _raise_for(response: aiohttp.ClientResponse) -> None:
 
 class Client:
     def __init__(
-        self, session: aiohttp.ClientSession, server: str, before_write: Callable[[], None] = lambda: None
+        self, session: aiohttp.ClientSession, server: str, before_write: Callable[[], Awaitable[None]] | None = None
     ) -> None:
         self._session = session
         self._server = server
@@ -100,7 +105,8 @@ class Client:
         **params: str,
     ) -> Json:
         if method != "GET":
-            self._before_write()
+            if self._before_write:
+                await self._before_write()
             self.on_write(path)
         data = None if body is None else orjson.dumps(body)
         headers = {"Content-Type": content_type, "Accept": accept}
@@ -132,6 +138,10 @@ class Client:
             if not page["metadata"].get("continue"):
                 return
             params["continue"] = page["metadata"]["continue"]
+
+    async def empty_page(self, kind: Kind, *fields: str) -> Json:
+        """A list with nothing in it, which still has the current version and shows that the fields can be selected."""
+        return await self._request("GET", kind.path(), fieldSelector=",".join(("metadata.name=.", *fields)))
 
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class Connection:
         self._config = Configuration()
         self._token: str | None = None
         self._token_until = 0.0
-        self.on_watch_opened: Callable[[str, str | None], None] = lambda path, labels: None
+        self.on_watch_opened: Callable[[str, Mapping[str, str]], None] = lambda path, query: None
         self._in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and not (
             kubeconfig or context or os.getenv("KUBECONFIG")
         )
@@ -76,5 +76,5 @@ class Connection:
         response = await handler(request)
         # kopf does not tell whether its watches live, but its requests pass through here.
         if response.ok and "watch" in request.url.query:
-            self.on_watch_opened(request.url.path, request.url.query.get("labelSelector"))
+            self.on_watch_opened(request.url.path, request.url.query)
         return response

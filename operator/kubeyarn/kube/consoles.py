@@ -9,6 +9,7 @@ from http import HTTPStatus
 
 from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError
+from kubeyarn.kube.fair_queue import Flow
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.templates import MAIN
 from kubeyarn.kube.workqueue import Later, WorkQueue
@@ -16,7 +17,7 @@ from kubeyarn.logs.archive import Archive, Full, Unavailable
 
 log = logging.getLogger(__name__)
 
-# The copy of a container that is being stopped lasts until it has exited.
+# For one namespace. The copy of a container that is being stopped lasts until it has exited.
 AT_ONCE = 256
 # The most that a deletion waits for its copy to begin, and for how long a copy that fails is tried again.
 HOLD_SECONDS, PATIENCE_SECONDS = 3, 600
@@ -34,9 +35,11 @@ class Consoles:
     def __init__(self, books: Books, archive: Archive | None) -> None:
         self._books = books
         self._archive = archive
-        self._waiting: WorkQueue[ContainerRecord] = WorkQueue()
+        self._waiting: WorkQueue[ContainerRecord] = WorkQueue(
+            lambda record: Flow(record.owner.namespace, record.owner, is_tidying=self._copies[record].is_inherited)
+        )
         self._copies: dict[ContainerRecord, _Copy] = {}
-        self._is_away = False
+        self._away_since: float | None = None
         self._started_at = time.time()
 
     async def serve(self) -> None:
@@ -50,11 +53,15 @@ class Consoles:
             record.owner.application.logs_owed += 1
             self._waiting.add(record)
 
+    def is_owed(self, record: ContainerRecord) -> bool:
+        """Whether its console has yet to be kept, or given up. The container is looked at again when it is."""
+        return record in self._copies
+
     def before_deletion(self, record: ContainerRecord) -> None:
         """Raises Later while the pod is still needed."""
         self.keep(record)
         copy = self._copies.get(record)
-        if copy and not copy.is_open and not self._is_away:
+        if copy and not copy.is_open and self._away_since is None:
             left = copy.asked_at + HOLD_SECONDS - time.monotonic()
             if left > 0:
                 copy.holds = True
@@ -64,14 +71,15 @@ class Consoles:
         copy, application = self._copies[record], record.owner.application
         try:
             await self._copy(record, copy)
-            self._is_away = False
+            self._away_since = None
         except (Unavailable, *FAILURES) as error:
-            self._is_away = isinstance(error, Unavailable) and not isinstance(error, Full)
+            is_away = isinstance(error, Unavailable) and not isinstance(error, Full)
+            self._away_since = (self._away_since or time.monotonic()) if is_away else None
             is_gone = isinstance(error, ApiError) and error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
             # An agent can tell of a start before the kubelet shows it.
             is_early = isinstance(error, ApiError) and "waiting to start" in error.message
             may_pass = (is_early or not is_gone) and not isinstance(error, Full) and self._books.pod_of(record)
-            if may_pass and time.monotonic() < copy.asked_at + PATIENCE_SECONDS:
+            if may_pass and self._waited(record, copy, error) < PATIENCE_SECONDS:
                 raise Later from error
             log.warning("The console of %s is not kept: %s", record.container.id, error)
             application.logs_lost += 1
@@ -80,6 +88,18 @@ class Consoles:
             self._release(record, copy)
         del self._copies[record]
         application.logs_owed -= 1
+        if record.container.surplus:
+            self._books.dirty.containers.add(record.container)
+
+    def _waited(self, record: ContainerRecord, copy: _Copy, error: Exception) -> float:
+        """Surplus containers hold up those behind them, so they share the patience with whatever is failing."""
+        waited, container = time.monotonic() - copy.asked_at, record.container
+        if container.surplus and self._away_since is not None:
+            return max(waited, time.monotonic() - self._away_since)
+        is_kubelet_away = isinstance(error, ApiError) and error.status == HTTPStatus.INTERNAL_SERVER_ERROR
+        if container.surplus and is_kubelet_away:
+            return max(waited, time.time() - (container.finished_at or 0))
+        return waited
 
     async def _copy(self, record: ContainerRecord, copy: _Copy) -> None:
         assert self._archive is not None

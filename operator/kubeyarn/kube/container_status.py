@@ -9,7 +9,7 @@ from kubeyarn.core.endings import Ending, ExitStatus
 from kubeyarn.core.ids import ContainerId, NodeId
 from kubeyarn.core.states import PUBLIC_STATE, ContainerState, Phase
 from kubeyarn.kube.conditions import conditions
-from kubeyarn.kube.metadata import container_name, has_finalizer
+from kubeyarn.kube.metadata import container_name, has_finalizer, key_of
 from kubeyarn.kube.pods import PodDefaults, charge
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 
@@ -73,7 +73,20 @@ def new_record(
     return ContainerRecord(owner, name, launch, container)
 
 
-def restore(record: ContainerRecord, body: Json) -> None:
+def restored_record(body: Json, owner: ApplicationRecord, defaults: PodDefaults) -> ContainerRecord | None:
+    """None for one that is new, and so is left to admission."""
+    namespace, name = key_of(body)
+    spec = ContainerSpec.model_validate(body["spec"])
+    role = role_of(name, spec, owner)
+    if namespace != owner.namespace or (role is None and "status" not in body):
+        return None
+    record = new_record(name, spec, role, owner, defaults)
+    if "status" in body:
+        _restore(record, body)
+    return record
+
+
+def _restore(record: ContainerRecord, body: Json) -> None:
     container, status = record.container, ContainerStatus.model_validate(body["status"])
     container.attempt = status.attempt or container.attempt
     container.node, container.host = status.node, status.host
@@ -154,6 +167,7 @@ def refused_status(body: Json, why: str, now: float) -> Json:
         exit_status=ExitStatus.INVALID,
         diagnostics=f"Refused: {why}.",
         finish_time=to_time(now),
+        retired=True,
         observed_generation=body["metadata"]["generation"],
         conditions=conditions({}, holding, ContainerState.COMPLETE, now),
     ).to_json()

@@ -22,6 +22,8 @@ BACKLOG = 1000
 PER_MINUTE = 30
 # All applications together get so many ordinary ones about their containers, and as many about themselves.
 PER_MINUTE_IN_ALL = 300
+# And so many warnings of each sort. etcd keeps an Event for an hour.
+WARNINGS_PER_MINUTE_IN_ALL = 1200
 _NOTE_BYTES = 1024
 
 
@@ -39,11 +41,15 @@ class Events:
         return (
             self._count((subject, news.warning)) <= PER_MINUTE
             and self._backlog.qsize() < BACKLOG // 2
-            and (news.warning or self._count("containers") <= PER_MINUTE_IN_ALL)
+            and self._has_room_in_all("containers", news)
         )
 
     def has_room_for_application(self, news: News) -> bool:
-        return news.warning or self._count("applications") <= PER_MINUTE_IN_ALL
+        return self._has_room_in_all("applications", news)
+
+    def _has_room_in_all(self, about: str, news: News) -> bool:
+        most = WARNINGS_PER_MINUTE_IN_ALL if news.warning else PER_MINUTE_IN_ALL
+        return self._count((None, about, news.warning)) <= most
 
     def _count(self, what: Hashable) -> int:
         if (minute := int(time.monotonic() // 60)) != self._minute:

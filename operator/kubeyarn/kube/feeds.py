@@ -6,17 +6,19 @@ import random
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import FAILURES, ApiError
-from kubeyarn.kube.metadata import version_of
+from kubeyarn.kube.metadata import key_of, version_of
 from kubeyarn.kube.mirror import Mirror
+from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
 # The API server ends each watch after its period, so one that misses this many turns is dead.
 MISSED_TURNS = 3
+# The pause before a kind is listed again is at least this many times as long as its last list took.
+PAUSE_FACTOR = 10
 
 
 @dataclass(eq=False)
@@ -27,11 +29,14 @@ class Feed:
     namespaces: Collection[str] | None = None  # Where the objects that it takes are; None for all.
     selectors: Mapping[str, str] = field(default_factory=dict)
     on_outsider: Callable[[Json], None] = lambda body: None
+    after: "Feed | None" = None  # How its objects are kept depends on those of this one, which is listed first.
+    listed: asyncio.Event = field(default_factory=asyncio.Event)
     opened: asyncio.Event = field(default_factory=asyncio.Event)
     stale: asyncio.Event = field(default_factory=asyncio.Event)
-    _opened_at: float = field(default_factory=time.monotonic)
+    _alive_at: float = field(default_factory=time.monotonic)
     _heard: int = 0
     _listed: int = 0
+    _list_seconds: float = 0
     _mute: bool = False
     _is_rewound: bool = False
 
@@ -40,7 +45,7 @@ class Feed:
         return self.mirror.kind.path()
 
     def note_opened(self) -> None:
-        self._opened_at = time.monotonic()
+        self._alive_at = time.monotonic()
         self.opened.set()
 
     def hear(self, event_type: str | None, body: Json) -> None:
@@ -48,12 +53,14 @@ class Feed:
         self._mute = False
         if event_type == "BOOKMARK":
             return
+        if event_type is None:
+            self._alive_at = time.monotonic()
         if not self._takes(body):
             if event_type in ("ADDED", None):
                 self._turn_away(body)
             return
         # A deletion's last state is taken too: it may be the only sight of how a pod ended.
-        self.mirror.put(self.mirror.slim(body))
+        self.mirror.take(body)
         if event_type == "DELETED":
             self.mirror.drop(body)
         elif event_type is None and self.opened.is_set():
@@ -67,32 +74,46 @@ class Feed:
         return self.namespaces is None or body["metadata"]["namespace"] in self.namespaces
 
     def trouble(self, watch_seconds: int) -> str | None:
-        if time.monotonic() - self._opened_at > MISSED_TURNS * watch_seconds:
+        if self.after and not self.after.listed.is_set():
+            return None
+        if time.monotonic() - self._alive_at > MISSED_TURNS * watch_seconds:
             return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
         if self._is_rewound:  # A watch from a version that is yet to come gets no error, only silence.
             return f"the versions of {self.path} have gone backwards, as after a restore of etcd"
         return f"the watch of {self.path} misses changes that lists show" if self._mute else None
 
-    async def relist(self) -> int:
-        listed: list[Json] = []
-        version, before = 0, self._listed
-        async for page in self.mirror.client.pages(self.mirror.kind, None, self.selectors):
+    async def relist(self, *, is_for_watch: bool = False) -> int:
+        """Takes a page at a time, so that there is never a second copy of everything. Gives the list's version."""
+        mirror, began, missing = self.mirror, time.monotonic(), set(self.mirror.objects)
+        version, before, overdue = 0, self._listed, 0
+        async for page in mirror.client.pages(mirror.kind, None, self.selectors):
             version = version_of(page)
-            for body in page["items"]:
+            if is_for_watch:  # A long list from a slow API server must not fail the liveness probe.
+                self._alive_at = time.monotonic()
+            async for body in sliced(page["items"]):
                 if self._takes(body):
-                    listed.append(self.mirror.slim(body))
+                    mirror.take(body)
+                    missing.discard(key_of(body))
+                    overdue = max(overdue, version_of(body)) if version_of(body) <= before else overdue
                 elif version_of(body) > self._heard:
                     self._turn_away(body)
-        self.mirror.replace(listed, version)
+        # What the list lacks is gone, unless we heard of it after the list was made.
+        async for key in sliced(missing):
+            if (body := mirror.objects.get(key)) and version_of(body) <= version:
+                mirror.drop(body)
         # The watch has had since the list before this one to deliver what that one showed.
-        self._mute = any(self._heard < version_of(body) <= self._listed for body in listed)
+        self._mute = self._heard < overdue
         self._listed, self._is_rewound = version, self._is_rewound or version < before
+        self._list_seconds = time.monotonic() - began
+        self.listed.set()
         return version
 
     async def resync(self, period: float) -> None:
         while True:
             try:
-                await asyncio.wait_for(self.stale.wait(), period * random.uniform(0.8, 1))
+                await asyncio.wait_for(
+                    self.stale.wait(), max(period, PAUSE_FACTOR * self._list_seconds) * random.uniform(0.8, 1)
+                )
                 await asyncio.sleep(1)  # Let kopf's own list end first.
             except TimeoutError:
                 pass
@@ -105,19 +126,19 @@ class Feed:
     async def watch(self, seconds: int) -> None:
         """For containers, pods and nodes, whose many changes would cost too much through kopf."""
         client, since = self.mirror.client, None
+        if self.after:
+            await self.after.listed.wait()
+            self._alive_at = time.monotonic()
         while True:
             try:
                 if since is None:
-                    since = self._heard = await self.relist()
+                    since = self._heard = await self.relist(is_for_watch=True)
                     self._mute = False
                 async for event in client.watch(self.mirror.kind, None, self.selectors, since, seconds):
                     self.hear(event["type"], event["object"])
                     since = version_of(event["object"])
             except (*FAILURES, ValueError) as error:
-                if isinstance(error, ApiError) and error.status in (
-                    HTTPStatus.GONE,
-                    HTTPStatus.GATEWAY_TIMEOUT,
-                ):
+                if isinstance(error, ApiError) and error.is_expired:
                     since = None
                 else:
                     log.warning("The watch of %s broke: %r", self.path, error)

@@ -27,15 +27,18 @@ async def run_kopf(
     async def changed(event: kopf.RawEvent, resource: kopf.Resource, **_: Any) -> None:
         by_plural[resource.plural].hear(event["type"], cast(Json, event["object"]))
 
-    for plural in by_plural:
-        kopf.on.event(GROUP, VERSION, plural, registry=registry)(changed)
-
     settings = kopf.OperatorSettings()
+    for plural, feed in by_plural.items():
+        kopf.on.event(GROUP, VERSION, plural, registry=registry)(changed)
+        if fields := feed.selectors.get("fieldSelector"):
+            settings.watching.field_selectors[GROUP, VERSION, plural] = fields
     settings.posting.enabled = False
     settings.scanning.disabled = True  # Needs no right to watch namespaces or CRDs.
     settings.watching.server_timeout = watch_seconds
     settings.watching.client_timeout = watch_seconds * 1.5
-    settings.watching.chunk_size = 500
+    # kopf starts a task for each object of a page, all in one turn of the loop, and each then idles for a while.
+    settings.watching.chunk_size = 200
+    settings.queueing.idle_timeout = 1
     # Not `kopf.operator`: it would keep the signals to itself, and on its way out cancel our tasks as its own.
     tasks = await kopf.spawn_tasks(registry=registry, settings=settings, clusterwide=True, standalone=True)
     catch_signals()

@@ -1,7 +1,7 @@
 """Turns each change to a resource, pod or node into the core's commands. Nothing here waits."""
 
 import time
-from collections.abc import Mapping
+from collections import defaultdict
 
 from kubeyarn.api.application import ApplicationSpec, MasterReport
 from kubeyarn.api.model import Json
@@ -11,13 +11,25 @@ from kubeyarn.core.endings import DELETED, STOPPED, aborted
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import FinalStatus, NodeState
-from kubeyarn.kube import container_status, kinds, moves, nodes, outcomes, resizes
+from kubeyarn.core.steps import Steps, for_each
+from kubeyarn.kube import container_status, kinds, moves, nodes, outcomes, resizes, stubs
 from kubeyarn.kube.agent_outcomes import read_agent_pod
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.metadata import has_finalizer, id_label, is_deleting, is_warm, key_of, pod_name, reference, uid_of
+from kubeyarn.kube.metadata import (
+    Key,
+    has_finalizer,
+    id_label,
+    is_deleting,
+    is_warm,
+    key_of,
+    pod_name,
+    reference,
+    uid_of,
+)
 from kubeyarn.kube.news import News
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord
 from kubeyarn.kube.submissions import is_submitted
+from kubeyarn.slices import finished
 
 
 def _without_version(body: Json) -> Json:
@@ -33,44 +45,37 @@ class Intake:
     def __init__(self, books: Books, fixed_capacity: Resource | None) -> None:
         self._books = books
         self._cluster = books.cluster
-        self._room_changed = self._nodes_changed = True
-        self._nodes: Mapping[str, Node] = {}
+        self._cluster.membership.on_change = self._announce_node
+        self._taken: defaultdict[str, Resource] = defaultdict(Resource)  # By other people's pods, on each node.
         self._unsteady: set[ContainerRecord] = set()
         self._headroom_at = 0.0
         if fixed_capacity:
             self._cluster.set_capacity(fixed_capacity)
 
-    def listen(self) -> None:
-        mirrors = self._books.mirrors
-        mirrors.nodes.listen(self._node_changed)
-        mirrors.other_pods.listen(self._other_pod_changed)
-        mirrors.queues.listen(self._queue_changed)
+    async def listen(self) -> None:
+        mirrors, records = self._books.mirrors, self._books.records
+        await mirrors.other_pods.listen(self._other_pod_changed)
+        await mirrors.nodes.listen(self._node_changed)
+        await mirrors.queues.listen(self._queue_changed)
         self._books.queues.settle()
-        mirrors.applications.listen(self._application_changed)
-        mirrors.containers.listen(self._container_changed)
-        mirrors.pods.listen(self._pod_changed)
-        self.tick()
+        await mirrors.applications.listen(self._application_changed)
+        await mirrors.containers.listen(self._container_changed)
+        await mirrors.pods.listen(self._pod_changed)
+        # No listener has heard of what was deleted while it was being recovered.
+        await finished(for_each(records.applications.values(), self._remove_if_gone))
+        await finished(for_each(records.containers.values(), self._stop_if_gone))
 
-    def tick(self) -> None:
+    def tick(self) -> Steps[None]:
         """What the passing of time changes."""
         books, cluster = self._books, self._cluster
-        known = books.mirrors.nodes.objects.values()
-        if self._room_changed and not cluster.capacity.fixed:
-            others = books.mirrors.other_pods.objects.values()
-            cluster.set_room(nodes.left(known, others, books.defaults.millicores_per_vcore))
-        if self._nodes_changed:
-            cluster.set_nodes({each["node"].name: each["node"] for each in known})
-        self._room_changed = self._nodes_changed = False
         books.queues.tick()
         books.rush.tick()
         self.follow_queues()
-        for record in list(self._unsteady):
-            self.follow_pod(record)
-        cluster.tick()
-        self._announce_nodes()
+        yield from for_each(self._unsteady, self.follow_pod)
+        yield from cluster.tick()
         if time.monotonic() - self._headroom_at >= HEADROOM_SECONDS:
             self._headroom_at = time.monotonic()
-            self._follow_masters()
+            yield from for_each(books.records.applications.values(), self._follow_master)
         if cluster.scheduler.is_stale:
             books.dirty.schedule.set()
 
@@ -143,30 +148,56 @@ class Intake:
             if new is None and is_submitted(body) and self._books.defaults.agent:
                 self._books.dirty.spent_secrets.add(uid_of(body))
         elif new is None or is_deleting(new):
-            del self._books.records.applications[record.uid]
-            self._cluster.remove(record.application)
-            self._books.drop_secret(record)
-            for container in record.containers:
-                self._books.dirty.containers.add(container)
+            self._remove(record)
         elif old is None or new["metadata"]["generation"] != record.generation:
             self.follow_application(record, new)
+
+    def _remove(self, record: ApplicationRecord) -> None:
+        del self._books.records.applications[record.uid]
+        self._cluster.remove(record.application)
+        self._books.drop_secret(record)
+        self._cluster.scheduler.backlog.begin(for_each(record.containers, self._books.dirty.containers.add))
+
+    def _remove_if_gone(self, record: ApplicationRecord) -> None:
+        if not record.application.removed and self._books.mirrors.applications.get(record.key, record.uid) is None:
+            self._remove(record)
+
+    def _stop_if_gone(self, record: ContainerRecord) -> None:
+        if self._books.body_of(record) is None:
+            self.follow_container(record, None)
 
     def _container_changed(self, old: Json | None, new: Json | None) -> None:
         body, records = new or old or {}, self._books.records
         key, uid = key_of(body), uid_of(body)
         record = records.by_uid.get(uid)
-        if record is None and new is not None:
+        if record is None and new is not None and not stubs.is_complete(new):
             awaited = records.unwritten.get(key)
             if awaited and container_status.is_written_as(awaited, new):
                 record = awaited
                 records.bind(record, uid)
                 self._cluster.container_stored(record.container)
-        if record is None:
+        is_unread = record is None and new is not None and stubs.is_complete(new) and not is_deleting(new)
+        self._note_unread(key, body.get("status", {}).get("applicationUid"), is_unread=is_unread)
+        if is_unread:
+            self._books.dirty.ended_containers.add(key)
+        elif record is None:
             self._books.dirty.new_containers.add(key)
             self._books.dirty.stray_pods.add((key[0], pod_name(key[1], uid)))
         # The echo of our own status write is no news.
         elif old is None or new is None or _without_version(old)["metadata"] != _without_version(new)["metadata"]:
             self.follow_container(record, new)
+
+    def _note_unread(self, key: Key, application_uid: str | None, *, is_unread: bool) -> None:
+        """An application goes only after its containers, so it has to wait for these too."""
+        records = self._books.records
+        if application_uid and is_unread:
+            records.unread.setdefault(application_uid, set()).add(key)
+        elif application_uid in records.unread:
+            records.unread[application_uid].discard(key)
+            if not records.unread[application_uid]:
+                del records.unread[application_uid]
+                if owner := records.applications.get(application_uid):
+                    self._books.dirty.applications.add(owner.application)
 
     def _pod_changed(self, old: Json | None, new: Json | None) -> None:
         key = key_of(new or old or {})
@@ -174,16 +205,18 @@ class Intake:
         if old and is_warm(old) and not (new and is_warm(new)):
             self._books.dirty.stir_warm()
         if record is None:
-            self._books.dirty.stray_pods.add(key)
+            if not (new and self._books.has_owner(new)):
+                self._books.dirty.stray_pods.add(key)
             return
         self.follow_pod(record)
         if new is None or record.container.ending or not has_finalizer(new) or uid_of(new) != record.pod_uid:
             self._books.dirty.containers.add(record.container)
 
     def _node_changed(self, old: Json | None, new: Json | None) -> None:
-        if old is None or new is None or _without_version(old) != _without_version(new):
-            self._nodes_changed = self._room_changed = True
-        if new is not None:
+        if new is None:
+            self._cluster.membership.observe_deletion(key_of(old or {})[1])
+        elif old is None or _without_version(old) != _without_version(new):
+            self._observe_node(new)
             regarding = reference(kinds.NODE, key_of(new)[1], uid_of(new))
             for fault in set(new["faults"]) - set(old["faults"] if old else ()):
                 news = News("NodeUpdated", f"To kubeyarn, {fault}.", warning=True)
@@ -191,26 +224,33 @@ class Intake:
                     self._books.events.post(None, regarding, news)
 
     def _other_pod_changed(self, old: Json | None, new: Json | None) -> None:
-        if old is None or new is None or _without_version(old) != _without_version(new):
-            self._room_changed = True
+        name = (new or old or {})["node"]
+        if change := (new["takes"] if new else Resource()) - (old["takes"] if old else Resource()):
+            self._taken[name] += change
+            if not self._taken[name]:
+                del self._taken[name]
+            if name in self._cluster.capacity.left:
+                self._observe_node(self._books.mirrors.nodes.objects[None, name])
 
-    def _announce_nodes(self) -> None:
-        books, known, self._nodes = self._books, self._nodes, self._cluster.membership.nodes
-        for name, node in self._nodes.items():
-            if name not in known or (known[name].standing, known[name].is_gone) == (node.standing, node.is_gone):
-                continue
-            records = [books.records.containers.get(each) for each in self._cluster.capacity.host(name).containers]
-            note = f"Node {name} is {node.state}. {node.ending or node.health}".strip()
-            news = News("NodeUpdated", note, warning=node.state is not NodeState.RUNNING)
-            for owner in {each.owner for each in records if each}:
-                if books.events.has_room((kinds.NODE, owner.uid), news):
-                    books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
+    def _observe_node(self, body: Json) -> None:
+        node, per_vcore = body["node"], self._books.defaults.millicores_per_vcore
+        self._cluster.membership.observe(node, nodes.left(body, self._taken.get(node.name, Resource()), per_vcore))
 
-    def _follow_masters(self) -> None:
+    def _announce_node(self, node: Node) -> None:
+        books = self._books
+        records = [books.records.containers.get(each) for each in self._cluster.capacity.host(node.name).containers]
+        note = f"Node {node.name} is {node.state}. {node.ending or node.health}".strip()
+        news = News("NodeUpdated", note, warning=node.state is not NodeState.RUNNING)
+        for owner in {each.owner for each in records if each}:
+            if books.events.has_room((kinds.NODE, owner.uid), news):
+                books.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), news)
+
+    def _follow_master(self, record: ApplicationRecord) -> None:
         """A move that was refused may be possible by now, too."""
         books = self._books
-        for record in list(books.records.applications.values()):
-            if record.move_refusal and (body := books.mirrors.applications.get(record.key, record.uid)):
-                self.follow_application(record, body)
-            if record.headroom != books.headroom_of(record):
-                books.dirty.applications.add(record.application)
+        if record.application.removed:
+            return
+        if record.move_refusal and (body := books.mirrors.applications.get(record.key, record.uid)):
+            self.follow_application(record, body)
+        if record.headroom != books.headroom_of(record):
+            books.dirty.applications.add(record.application)

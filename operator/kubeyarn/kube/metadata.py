@@ -7,7 +7,7 @@ from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Container, Master, Member
 from kubeyarn.core.ids import ContainerId
-from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.kinds import CONTAINER, Kind
 
 APPLICATION_ID = f"{GROUP}/application-id"
 CONTAINER_ID = f"{GROUP}/container-id"
@@ -16,6 +16,10 @@ MEMBER_GROUP = f"{GROUP}/group"
 NODE_LABEL = f"{GROUP}/node-label"
 WARM = f"{GROUP}/warm"  # Its value is the queue. A pod that has it has never been told of a container.
 FINALIZER = f"{GROUP}/ending"
+
+# What a user applied stays when it has ended, but it is retired: the operator's own lists and watches leave it out.
+RETIRED, NOT_RETIRED = "status.retired=true", "status.retired!=true"
+_IDENTITY = "namespace", "name", "uid", "resourceVersion", "deletionTimestamp"
 
 Key = tuple[str | None, str]
 
@@ -34,6 +38,16 @@ def version_of(body: Json) -> int:
 
 def is_deleting(body: Json) -> bool:
     return "deletionTimestamp" in body["metadata"]
+
+
+def is_retired(body: Json) -> bool:
+    return bool(body.get("status", {}).get("retired"))
+
+
+def identity_of(body: Json) -> Json:
+    """The least metadata by which a mirror can keep an object."""
+    metadata = body["metadata"]
+    return {name: metadata[name] for name in _IDENTITY if name in metadata}
 
 
 def has_finalizer(body: Json) -> bool:
@@ -56,6 +70,10 @@ def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:
         ):
             return str(owner["uid"])
     return None
+
+
+def container_owners(pod: Json) -> list[Json]:
+    return [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == CONTAINER.name]
 
 
 def reference(kind: Kind, name: str, uid: str) -> Json:

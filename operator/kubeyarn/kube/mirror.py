@@ -2,12 +2,14 @@
 
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
 
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import ApiError, Client
 from kubeyarn.kube.kinds import POD, Kind
-from kubeyarn.kube.metadata import Key, is_deleting, key_of, uid_of, version_of
+from kubeyarn.kube.metadata import Key, is_deleting, is_retired, key_of, uid_of, version_of
+from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
@@ -28,58 +30,62 @@ class Mirror:
         self.kind = kind
         self.slim = slim
         self.objects: dict[Key, Json] = {}
-        self._listener: Listener = lambda old, new: None
-        self._tombstones: dict[str, float] = {}
+        self.listener: Listener = lambda old, new: None
+        self._untold: set[Key] = set()
+        self._tombstones: OrderedDict[str, float] = OrderedDict()
 
-    def listen(self, listener: Listener) -> None:
+    async def listen(self, listener: Listener) -> None:
         """Tells the listener of all that is known, oldest first, and from then on of each change."""
-        self._listener = listener
-        for body in sorted(self.objects.values(), key=lambda each: each["metadata"].get("creationTimestamp", "")):
-            self._tell(None, body)
+        self.listener, self._untold = listener, set(self.objects)
+        oldest_first = sorted(self.objects.values(), key=lambda each: each["metadata"].get("creationTimestamp", ""))
+        async for body in sliced(oldest_first):
+            if key_of(body) in self._untold:
+                self._tell(None, body)
+        self._untold = set()  # An emptied set keeps its memory.
 
     def get(self, key: Key, uid: str) -> Json | None:
         body = self.objects.get(key)
         return body if body is not None and uid_of(body) == uid else None
 
-    def put(self, body: Json) -> None:
-        """Takes a slim body, unless a newer one is known."""
+    def take(self, body: Json) -> None:
+        """Takes an object as the API server sent it, unless it is no newer than the one that is known."""
         old = self.objects.get(key_of(body))
         if uid_of(body) in self._tombstones or (old is not None and version_of(old) >= version_of(body)):
             return
-        if old is not None and uid_of(old) != uid_of(body):
+        if old is not None and (uid_of(old) != uid_of(body) or is_retired(body)):
             self.drop(old)
-            old = None
-        self.objects[key_of(body)] = body
+        if not is_retired(body):
+            self.put(self.slim(body))
+
+    def put(self, body: Json) -> None:
+        """Sets what is kept of an object."""
+        old, self.objects[key_of(body)] = self.objects.get(key_of(body)), body
         self._tell(old, body)
 
     def drop(self, body: Json) -> None:
-        self._tombstones[uid_of(body)] = time.monotonic()
+        now = time.monotonic()
+        while self._tombstones and next(iter(self._tombstones.values())) < now - TOMBSTONE_SECONDS:
+            self._tombstones.popitem(last=False)
+        self._tombstones.setdefault(uid_of(body), now)
         if old := self.get(key_of(body), uid_of(body)):
             del self.objects[key_of(body)]
             self._tell(old, None)
 
-    def replace(self, listed: Iterable[Json], version: int) -> None:
-        """Takes a full list. What it lacks is gone, unless we heard of it after the list was made."""
-        uids = set()
-        for body in listed:
-            uids.add(uid_of(body))
-            self.put(body)
-        for body in list(self.objects.values()):
-            if uid_of(body) not in uids and version_of(body) <= version:
-                self.drop(body)
-        horizon = time.monotonic() - TOMBSTONE_SECONDS
-        self._tombstones = {uid: at for uid, at in self._tombstones.items() if at > horizon}
-
-    async def refresh(self, key: Key) -> Json | None:
-        """Reads the object itself, for decisions that a lagging watch must not make."""
+    async def read(self, key: Key) -> Json | None:
+        """Reads the object itself, for decisions that a lagging watch must not make. Gives it whole, retired or not."""
         before = self.objects.get(key)
         body = await self.client.get(self.kind, *key)
         if body is not None:
             if self.kind is POD:  # Their watch also reports as deleted what has only left its label selector.
                 self._tombstones.pop(uid_of(body), None)
-            self.put(self.slim(body))
+            self.take(body)
         elif before is not None:
             self.drop(before)
+        return body
+
+    async def refresh(self, key: Key) -> Json | None:
+        """Like `read`, but gives the mirror's own copy."""
+        await self.read(key)
         return self.objects.get(key)
 
     async def create(self, body: Json) -> None:
@@ -116,11 +122,15 @@ class Mirror:
         if answer is None:
             self.drop(body)
         else:
-            self.put(self.slim(answer))
+            self.take(answer)
 
     def _tell(self, old: Json | None, new: Json | None) -> None:
+        if (key := key_of(new or old or {})) in self._untold:  # It changed before `listen` came to it.
+            self._untold.remove(key)
+            old = None
         try:
-            self._listener(old, new)
+            if old or new:
+                self.listener(old, new)
         except Exception:
             # One object that we cannot digest must not stop the watch that all tenants share.
-            log.exception("Could not take in %s %s", self.kind.name, key_of(new or old or {}))
+            log.exception("Could not take in %s %s", self.kind.name, key)

@@ -1,8 +1,6 @@
 """Nodes as YARN sees them, and their room: what they have left after other people's pods."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 
 from kubeyarn.api import GROUP
@@ -12,7 +10,7 @@ from kubeyarn.core.nodes import DEFAULT_RACK, Node
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import NodeState
 from kubeyarn.kube.affinity import RACK_LABEL
-from kubeyarn.kube.metadata import CONTAINER_ID, NODE_LABEL
+from kubeyarn.kube.metadata import CONTAINER_ID, NODE_LABEL, identity_of
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.requests import CPU, amounts, pod_total, with_vcores
@@ -25,12 +23,8 @@ OTHER_PODS = {
 _CONDITION_TAINT = "node.kubernetes.io/"
 
 
-def _identity(body: Json) -> Json:
-    return {name: body["metadata"].get(name) for name in ("namespace", "name", "uid", "resourceVersion")}
-
-
 def slim_other_pod(pod: Json) -> Json:
-    return {"metadata": _identity(pod), "node": pod["spec"]["nodeName"], "takes": pod_total(pod["spec"])}
+    return {"metadata": identity_of(pod), "node": pod["spec"]["nodeName"], "takes": pod_total(pod["spec"])}
 
 
 def slim_node(node: Json, defaults: PodDefaults) -> Json:
@@ -79,7 +73,7 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         is_overridden=bool(override),
         health="; ".join(filter(None, [health, *faults])),
     )
-    return {"metadata": _identity(node), "node": found, "has": allocatable, "override": override, "faults": faults}
+    return {"metadata": identity_of(node), "node": found, "has": allocatable, "override": override, "faults": faults}
 
 
 def _override(text: str) -> Resource:
@@ -100,14 +94,6 @@ def _in_vcores(resource: Resource, millicores_per_vcore: int) -> Resource:
     return with_vcores(resource, resource.of(CPU) // millicores_per_vcore)
 
 
-def left(nodes: Iterable[Json], other_pods: Iterable[Json], millicores_per_vcore: int) -> dict[str, Resource]:
-    """An override is what YARN may use of the node, so nothing is taken from it."""
-    taken: defaultdict[str, Resource] = defaultdict(Resource)
-    for pod in other_pods:
-        taken[pod["node"]] += pod["takes"]
-    return {
-        (name := node["node"].name): Resource(
-            {**_in_vcores((node["has"] - taken[name]).positive(), millicores_per_vcore), **node["override"]}
-        )
-        for node in nodes
-    }
+def left(node: Json, taken: Resource, millicores_per_vcore: int) -> Resource:
+    """What other people's pods leave. An override is what YARN may use of the node, so nothing is taken from it."""
+    return Resource({**_in_vcores((node["has"] - taken).positive(), millicores_per_vcore), **node["override"]})

@@ -7,6 +7,7 @@ never sees that credential. It answers in an annotation, with the password encry
 import asyncio
 import base64
 import json
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
@@ -27,6 +28,9 @@ from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.metadata import Key, key_of
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.workqueue import WorkQueue
+from kubeyarn.logger import Refusals
+
+log = logging.getLogger(__name__)
 
 ANSWER = f"{GROUP}/pass"
 # The claims that a caller chooses, by their annotations. None gives a right.
@@ -51,12 +55,13 @@ def _answer_in(body: Json) -> str | None:
 
 class PassOffice:
     def __init__(self, client: Client, home: str) -> None:
+        self._refusals = Refusals()
         self._mirror = Mirror(client, kinds.SIGNING_REQUEST)
         self.feed = Feed(self._mirror, None, {"fieldSelector": f"spec.signerName={_signer(home)}"})
 
     async def serve(self, issue: Issue) -> None:
         waiting: WorkQueue[Key] = WorkQueue()
-        self._mirror.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
+        await self._mirror.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
         await waiting.serve(lambda key: self._answer(key, issue), workers=1)
 
     async def _answer(self, key: Key, issue: Issue) -> None:
@@ -75,6 +80,10 @@ class PassOffice:
             answer = await issue(spec["username"], claims, spec.get("expirationSeconds"))
             if not answer.refusal:
                 answer.token.password = public.encrypt(answer.token.password, _OAEP)
+        if answer.refusal:
+            self._refusals.note("a token", spec["username"], "", answer.refusal)
+        else:
+            log.debug("Gave a token to %r", spec["username"])
         encoded = base64.b64encode(answer.SerializeToString()).decode()
         await self._mirror.set_metadata(body, {"annotations": {ANSWER: encoded}})
 

@@ -19,6 +19,15 @@ class _Version:
         self.written = written
         self.spec = QueueSpec.model_validate(written)
         self.limits = self.spec.to_limits()
+        self._parent: QueueSpec | None = None
+        self._inherited = self.spec, self.limits
+
+    def under(self, parent: QueueSpec | None) -> tuple[QueueSpec, QueueLimits]:
+        """With what it inherits. That is remembered, so that one edit does not work out the whole tree again."""
+        if parent is not self._parent:
+            spec = self.spec.under(parent) if parent else self.spec
+            self._parent, self._inherited = parent, (spec, spec.to_limits())
+        return self._inherited
 
 
 class Queues:
@@ -74,18 +83,19 @@ class Queues:
         for name in self.faults.keys() | faults.keys():
             self._changed(name)
         self.faults, self.specs = faults, {}
-        limits = {name: replace(self._inherit(name).to_limits(), is_leaving=tree[name].is_leaving) for name in tree}
+        limits = {name: self._inherit(name)[1] for name in tree}
+        limits |= {name: replace(limits[name], is_leaving=True) for name in tree if tree[name].is_leaving}
         if limits != self._limits:
             self._limits = limits
             self._cluster.set_queues(limits)
         return True
 
-    def _inherit(self, name: str) -> QueueSpec:
-        if name not in self.specs:
-            spec = self._good[name].spec
-            parent = spec.parent or ROOT
-            self.specs[name] = spec.under(self._inherit(parent)) if name != ROOT and parent in self._good else spec
-        return self.specs[name]
+    def _inherit(self, name: str) -> tuple[QueueSpec, QueueLimits]:
+        parent = self._good[name].spec.parent or ROOT
+        has_parent = name != ROOT and parent in self._good
+        inherited = self._good[name].under((self.specs.get(parent) or self._inherit(parent)[0]) if has_parent else None)
+        self.specs[name] = inherited[0]
+        return inherited
 
     def _busy_now(self) -> set[str]:
         return {queue.name for queue in self._cluster.tree if queue.is_busy}

@@ -75,6 +75,7 @@ class Records:
     by_uid: dict[str, ContainerRecord] = field(default_factory=dict)
     by_pod: dict[Key, ContainerRecord] = field(default_factory=dict)
     unwritten: dict[Key, ContainerRecord] = field(default_factory=dict)
+    unread: dict[str, set[Key]] = field(default_factory=dict)  # Ended containers with no record yet, by application.
 
     def open(self, container: Container) -> ContainerRecord | None:
         """Starts the record of a container whose YarnContainer the operator has still to write."""

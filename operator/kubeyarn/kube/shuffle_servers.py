@@ -7,7 +7,7 @@ from kubeyarn.core.ids import NodeId
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
 from kubeyarn.kube.feeds import Feed
-from kubeyarn.kube.metadata import is_deleting, uid_of
+from kubeyarn.kube.metadata import identity_of, is_deleting, uid_of
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.outcomes import is_terminal
 
@@ -19,7 +19,7 @@ def _slim(pod: Json) -> Json:
     ip, ports = pod.get("status", {}).get("podIP"), pod["spec"]["containers"][0].get("ports")
     is_there = ip and ports and not is_deleting(pod) and not is_terminal(pod)
     return {
-        "metadata": {name: pod["metadata"].get(name) for name in ("namespace", "name", "uid", "resourceVersion")},
+        "metadata": identity_of(pod),
         "created": pod["metadata"]["creationTimestamp"],
         "node": pod["spec"].get("nodeName"),
         "address": NodeId(ip, ports[0]["containerPort"]) if is_there else None,
@@ -31,7 +31,7 @@ class ShuffleServers:
         self.by_node: dict[str, NodeId] = {}
         self._pods: defaultdict[str, dict[str, Json]] = defaultdict(dict)
         mirror = Mirror(client, kinds.POD, _slim)
-        mirror.listen(self._changed)
+        mirror.listener = self._changed
         self.feed = Feed(mirror, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
 
     def _changed(self, old: Json | None, new: Json | None) -> None:

@@ -20,6 +20,7 @@ from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, METADATA_ONLY, ApiError
 from kubeyarn.kube.metadata import Key, is_deleting, uid_of
 from kubeyarn.kube.workqueue import Later
+from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Submissions:
                     return
                 await self._remove(left)
             body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
-            self._mirror.put(self._mirror.slim(body))
+            self._mirror.take(body)
             data = {_ENTRY: base64.b64encode(submission.SerializeToString()).decode()}
             secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": {_NAMESPACE: namespace}}
             await self._client.create(kinds.SECRET, {"metadata": secret, "immutable": True, "data": data})
@@ -94,7 +95,9 @@ class Submissions:
         selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)})"}
         async for page in self._client.pages(kinds.SECRET, self._home, selector, METADATA_ONLY):
             # After the page has come, since an application is known before its Secret is made.
-            known = {uid_of(body) for body in self._mirror.objects.values() if not is_deleting(body)}
+            known = {
+                uid_of(body) async for body in sliced(list(self._mirror.objects.values())) if not is_deleting(body)
+            }
             for secret in page["items"] or ():  # An empty list of this form has null.
                 uid = secret["metadata"]["name"].removeprefix(_PREFIX)
                 record = self._books.records.applications.get(uid)

@@ -53,7 +53,7 @@ class WarmPods:
 
     def take(self, container: Container) -> bool:
         books = self._books
-        if not self.has_any(container.application):
+        if container.stopping or not self.has_any(container.application):
             return False
         record = books.records.containers.get(container) or books.records.open(container)
         pool = books.pools[container.application.queue]

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
 from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
+from kubeyarn.kube.fair_queue import FairQueue, Flow
 from kubeyarn.kube.together import first_to_end
 
 log = logging.getLogger(__name__)
@@ -25,8 +26,11 @@ class Later(Exception):
 
 
 class WorkQueue(Generic[K]):
-    def __init__(self) -> None:
-        self._ready: asyncio.Queue[K] = asyncio.Queue()
+    """`flow_of` says whose work a key is, so that namespaces and applications take turns."""
+
+    def __init__(self, flow_of: Callable[[K], Flow] = lambda key: Flow()) -> None:
+        self._flow_of = flow_of
+        self._ready: FairQueue[K] = FairQueue()
         self._dirty: set[K] = set()
         self._running: set[K] = set()
         self._failures: dict[K, int] = {}
@@ -36,37 +40,41 @@ class WorkQueue(Generic[K]):
         if key not in self._dirty:
             self._dirty.add(key)
             if key not in self._running:
-                self._ready.put_nowait(key)
+                self._ready.put(key, self._flow_of(key))
 
     async def serve(self, job: Callable[[K], Awaitable[None]], workers: int) -> None:
-        await first_to_end(*(self._work(job) for _ in range(workers)))
+        """One namespace gets so many workers. There are as many again, so that its slow writes hold up no other."""
+        await first_to_end(*(self._work(job, workers) for _ in range(2 * workers)))
 
-    async def _work(self, job: Callable[[K], Awaitable[None]]) -> None:
+    async def _work(self, job: Callable[[K], Awaitable[None]], per_namespace: int) -> None:
         while True:
-            key = await self._ready.get()
-            self._dirty.remove(key)
-            self._running.add(key)
-            if timer := self._timers.pop(key, None):
-                timer.cancel()
-            try:
-                await job(key)
-                self._failures.pop(key, None)
-            except Later as later:
-                self._retry(key, later.seconds)
-            except FAILURES as error:
-                if not (isinstance(error, ApiError) and error.outdated):
-                    log.warning("Will try %s again: %r", key, error)
-                self._retry(key)
-            except LeaseLost:
-                raise
-            except Exception:
-                log.exception("Will try %s again", key)
-                self._retry(key)
-            self._running.remove(key)
-            if key in self._dirty:
-                self._ready.put_nowait(key)
-            # A job with nothing to write never yields, and thousands of them would make the Lease late.
-            await asyncio.sleep(0)
+            async with self._ready.turn(per_namespace) as key:
+                self._dirty.remove(key)
+                self._running.add(key)
+                await self._try(job, key)
+                self._running.remove(key)
+                if key in self._dirty:
+                    self._ready.put(key, self._flow_of(key))
+                # A job with nothing to write never yields, and thousands of them would stall the loop.
+                await asyncio.sleep(0)
+
+    async def _try(self, job: Callable[[K], Awaitable[None]], key: K) -> None:
+        if timer := self._timers.pop(key, None):
+            timer.cancel()
+        try:
+            await job(key)
+            self._failures.pop(key, None)
+        except Later as later:
+            self._retry(key, later.seconds)
+        except FAILURES as error:
+            if not (isinstance(error, ApiError) and error.outdated):
+                log.warning("Will try %s again: %r", key, error)
+            self._retry(key)
+        except LeaseLost:
+            raise
+        except Exception:
+            log.exception("Will try %s again", key)
+            self._retry(key)
 
     def _retry(self, key: K, seconds: float | None = None) -> None:
         if seconds is None:

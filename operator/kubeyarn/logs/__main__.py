@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from kubeyarn import logger
 from kubeyarn.logs.server import Server
 from kubeyarn.logs.store import FAILURES, LogStore
 
@@ -49,8 +50,9 @@ if __name__ == "__main__":
     parser.add_argument("--file-megabytes", type=int, required=True, help="how much is kept of one file")
     parser.add_argument("--days", type=float, required=True, help="how long a file is kept")
     parser.add_argument("--key", type=Path, required=True, help="the key of the Secret kubeyarn-logs")
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logger.add_flag(parser)
     given = parser.parse_args()
+    logger.configure(given.log_level)
     web.run_app(
         _application(given), host=given.address, port=given.port, backlog=1024, access_log=None, shutdown_timeout=5
     )

@@ -14,6 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from kubeyarn.core import logs
+from kubeyarn.logger import Refusals
 from kubeyarn.logs.store import FAILURES, Full, LogStore
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ def _path(request: web.Request) -> str:
 class Server:
     def __init__(self, store: LogStore, key: Callable[[], bytes], file_size: int) -> None:
         self._store, self._key, self._file_size = store, key, file_size
+        self._refusals = Refusals()
         self._writing = asyncio.Semaphore(8)  # Each write holds some MB.
         self.app = web.Application(middlewares=[self._guard])
         self.app.add_routes(
@@ -58,19 +60,24 @@ class Server:
         shelves = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
         shown, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
         if not any(hmac.compare_digest(shown, f"Bearer {logs.permit(key, each)}".encode()) for each in shelves):
-            raise web.HTTPUnauthorized(text="the permit is not one for this")
+            raise self._refused(request, web.HTTPUnauthorized(text="the permit is not one for this"))
+        log.debug("%s sent %s %s", request.remote, request.method, request.path)
         try:
             return await handler(request)
         except ConnectionError:
             raise web.HTTPBadRequest(text="the file did not come whole") from None
         except Full as error:
-            raise web.HTTPForbidden(text=str(error)) from None
+            raise self._refused(request, web.HTTPForbidden(text=str(error))) from None
         except FAILURES as error:
             if isinstance(error, FileNotFoundError) and request.method != "PUT":
                 raise web.HTTPNotFound(text="there is no such log") from None
             why = str(error).partition("\n")[0]
             log.warning("%s %s failed: %s", request.method, request.path, why)
             raise web.HTTPInsufficientStorage(text=why) from None
+
+    def _refused(self, request: web.Request, answer: web.HTTPError) -> web.HTTPError:
+        self._refusals.note(f"{request.method} {request.path}", "", request.remote or "", answer.text)
+        return answer
 
     async def _list(self, request: web.Request) -> web.Response:
         """A line of JSON for each file, in order."""

@@ -37,7 +37,7 @@ class Callers:
         self._keyring = keyring
         self._terms = terms
         self._gateways = Gateways(terms.gateways, store, keyring)
-        self.server = Server(self._password, HINT, self._gateways.vouch if terms.gateways else None)
+        self.server = Server(self._password, HINT, self._gateways.vouch if terms.gateways else None, tokens.owner_in)
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """The token is checked here for every call, since a connection can outlast it."""

@@ -1,6 +1,7 @@
 """The client protocol's methods about applications, attempts and containers."""
 
 import asyncio
+import logging
 from weakref import WeakValueDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS
@@ -22,6 +23,9 @@ from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting
 from kubeyarn.rpc.terms import Terms
 from kubeyarn.rpc.tracker import Tracker
+from kubeyarn.slices import paced
+
+log = logging.getLogger(__name__)
 
 # `yarn logs` asks for every container's address before it reads the first.
 LOG_TICKET_SECONDS = 3600
@@ -60,7 +64,9 @@ class ClientService:
     def _find(self, identity: ApplicationId) -> Application:
         application = self._cluster.by_id.get(identity)
         if application is None or application.stored_state is None:  # Its id is not final until it is stored.
-            raise ApplicationNotFound(f"Application with id '{identity}' doesn't exist: never submitted, or deleted")
+            raise ApplicationNotFound(
+                f"Application with id '{identity}' doesn't exist: never submitted, or no longer kept"
+            )
         return application
 
     async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
@@ -69,7 +75,8 @@ class ClientService:
         return self._find(identity)
 
     async def _submit(self, caller: Caller, request: calls.SubmitRequest) -> calls.Empty:
-        await self._submitting.submit(caller, request.application_submission_context)
+        await self._submitting.submit(caller, context := request.application_submission_context)
+        log.debug("%r submitted %s to %r", caller.user, convert.application_id(context.application_id), context.queue)
         return calls.Empty()
 
     async def kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
@@ -125,7 +132,7 @@ class ClientService:
     async def _search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         found: list[records.ApplicationReport] = []
         wanted = Filter(request, self._cluster)
-        for application in [caller.master_of] if caller.master_of else list(self._cluster.by_id.values()):
+        async for application in paced([caller.master_of] if caller.master_of else list(self._cluster.by_id.values())):
             if request.HasField("limit") and len(found) >= request.limit:
                 break
             is_own = application.profile.user == caller.user
@@ -137,7 +144,6 @@ class ClientService:
                 viewable = await self._callers.may(caller, Access.VIEW, application)
                 if viewable or request.scope != request.SCOPE_VIEWABLE:
                     found.append(self._report(caller, application, viewable=viewable))
-                await asyncio.sleep(0)  # A long list must not hold up heartbeats.
         return found
 
     async def _attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.AttemptAnswer:
@@ -162,8 +168,11 @@ class ClientService:
         attempt = convert.attempt_id(request.application_attempt_id)
         application = await self.open(caller, attempt.application, Access.VIEW)
         is_current = _summary(application, attempt).number == application.attempt_number
-        live = application.by_id.values() if is_current else ()
-        return calls.ContainersAnswer(containers=[self._described(caller, each) for each in live])
+        answer = calls.ContainersAnswer()
+        async for container in paced(list(application.by_id.values()) if is_current else ()):
+            if container.id in application.by_id:
+                answer.containers.append(self._described(caller, container))
+        return answer
 
     def _described(self, caller: Caller, container: Container) -> records.ContainerReport:
         ticket = self._keyring.tickets.issue(

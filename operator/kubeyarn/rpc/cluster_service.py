@@ -13,6 +13,7 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.callers import NARROW, Callers
+from kubeyarn.slices import paced
 
 
 class ClusterService:
@@ -59,7 +60,7 @@ class ClusterService:
         return calls.MetricsAnswer(cluster_metrics=metrics)
 
     async def _nodes(self, caller: Caller, request: calls.NodesRequest) -> calls.NodesAnswer:
-        every = (reports.node(node, self._cluster) for node in self._cluster.nodes.values())
+        every = [reports.node(node, self._cluster) async for node in paced(list(self._cluster.nodes.values()))]
         wanted = set(request.node_states)
         return calls.NodesAnswer(node_reports=[each for each in every if not wanted or each.node_state in wanted])
 

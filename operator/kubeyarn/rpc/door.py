@@ -1,7 +1,7 @@
 """The three ports, wired together."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from ssl import SSLContext
 
 from kubeyarn.core.cluster import Cluster
@@ -20,7 +20,7 @@ from kubeyarn.rpc.tracker import Tracker
 
 class Door:
     def __init__(
-        self, cluster: Cluster, store: Store, keyring: Keyring, terms: Terms, leads: Callable[[], bool]
+        self, cluster: Cluster, store: Store, keyring: Keyring, terms: Terms, leads: Callable[[], Awaitable[bool]]
     ) -> None:
         asks = Asks(cluster, store)
         self.callers = Callers(cluster, store, keyring, terms)

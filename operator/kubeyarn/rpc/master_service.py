@@ -1,7 +1,9 @@
 """The AM protocol: register, allocate and finish."""
 
 import asyncio
+import logging
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -33,6 +35,9 @@ from kubeyarn.rpc.keyring import Keyring
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.updates import Updates
 
+log = logging.getLogger(__name__)
+
+_HINT = "A master needs the YARN_AM_RM_TOKEN that it was launched with."
 _COUNTED = (calls.RegisterAnswer.COUNTED_MEMORY, calls.RegisterAnswer.COUNTED_CPU)
 _NO_WISHES = Wishes()
 _CALLING = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
@@ -65,7 +70,7 @@ class MasterService:
         self._updates = Updates(cluster, asks)
         self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
         self._answering: dict[Registration, asyncio.Task[calls.AllocateAnswer]] = {}
-        self.server = Server(self._password, "A master needs the YARN_AM_RM_TOKEN that it was launched with.")
+        self.server = Server(self._password, _HINT, name_in=_attempt_in)
         self.server.offer(protocols.REGISTER, self._register)
         self.server.offer(protocols.ALLOCATE, self._allocate)
         self.server.offer(protocols.FINISH, self._finish)
@@ -144,6 +149,8 @@ class MasterService:
         if _asks_for_something(request):
             wishes, releases = self._asks.wishes(application, request), _releases(application, request)
             errors = [] if application.ended else self._updates.take(application, request.update_requests)
+            if log.isEnabledFor(logging.DEBUG):
+                log.debug("%s asks for %s, and releases %s", application.attempt_id, _asked(request), _ids(releases))
         cluster.wish(application, wishes, releases)
         if (warm_pods := self._store.hurry(application) if wishes else None) is None:
             return responses.keep(self._answer(application, request, errors))
@@ -173,6 +180,9 @@ class MasterService:
         answer.response_id = next_id(request.response_id)
         if not (allocation or errors or application.warned):
             return answer
+        if log.isEnabledFor(logging.DEBUG):
+            granted, ended = (_ids(each.id for each in part) for part in (allocation.granted, allocation.completed))
+            log.debug("%s is granted %s, and told of the end of %s", application.attempt_id, granted, ended)
         updated, failed = self._updates.outcomes(allocation.resized)
         news = calls.AllocateAnswer(
             allocated_containers=map(self._granted, allocation.granted),
@@ -218,6 +228,20 @@ class MasterService:
             allocation_request_id=container.role.request_id,
             version=container.version,
         )
+
+
+def _asked(request: calls.AllocateRequest) -> str:
+    """Rows for hosts and racks repeat these counts, and there can be thousands of them."""
+    anywhere = (each for each in request.ask if each.resource_name == convert.ANY_HOST)
+    rows = (
+        f"{each.num_containers} of {each.capability.memory} MB at priority {each.priority.priority}"
+        for each in anywhere
+    )
+    return "; ".join(rows) or "no more"
+
+
+def _ids(ids: Iterable[ContainerId | None]) -> str:
+    return ", ".join(map(str, ids)) or "none"
 
 
 def _asks_for_something(request: calls.AllocateRequest) -> bool:

@@ -3,7 +3,6 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from datetime import datetime
 
 from kubeyarn.api.values import INT32_MAX
@@ -14,6 +13,7 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import ApplicationState
+from kubeyarn.core.waiting import Demand
 from kubeyarn.hadoop import convert, protocols, reports
 from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import YarnError
@@ -23,6 +23,7 @@ from kubeyarn.rpc.callers import Callers
 from kubeyarn.rpc.client_service import ClientService
 from kubeyarn.rpc.store import Store
 from kubeyarn.rpc.submitting import Submitting
+from kubeyarn.slices import finished, paced
 
 _LIVE = (records.APPLICATION_ACCEPTED, records.APPLICATION_RUNNING)
 
@@ -47,20 +48,27 @@ class QueueService:
         if len(found := tree.named(request.queue_name.strip())) != 1:
             return calls.QueueAnswer()  # As on Hadoop, whose clients then say that there is no such queue.
         counts: defaultdict[Queue, Counter[ApplicationState]] = defaultdict(Counter)
-        for application in self._cluster.by_id.values():
+        async for application in paced(list(self._cluster.by_id.values())):
             for queue in (tree.get(application.queue) or tree.root).line:
                 counts[queue][application.state] += 1
+        demands = await finished(waiting.demands(found[0]), paced)
         depth = (math.inf if request.recursive else 1) if request.include_child_queues else 0
-        info = self._info(found[0], counts, depth)
+
+        async def described(queue: Queue, depth: float) -> records.QueueInfo:
+            info = self._info(queue, counts[queue], demands[queue])
+            async for child in paced([each for each in queue.children if each.limits and depth > 0]):
+                info.child_queues.append(await described(child, depth - 1))
+            return info
+
+        info = await described(found[0], depth)
         if request.include_applications:
             scope = calls.ApplicationsRequest.SCOPE_VIEWABLE
             wanted = calls.ApplicationsRequest(queues=[found[0].path], application_states=_LIVE, scope=scope)
             info.applications.extend(await self._applications.search(caller, wanted))
         return calls.QueueAnswer(queue_info=info)
 
-    def _info(self, queue: Queue, counts: Mapping[Queue, Counter[ApplicationState]], depth: float) -> records.QueueInfo:
+    def _info(self, queue: Queue, count: Counter[ApplicationState], demand: Demand) -> records.QueueInfo:
         terms = queue.terms
-        children = [each for each in queue.children if each.limits and depth > 0]
         spec = self._store.queues.get(queue.name)
         return records.QueueInfo(
             queue_name=terms.yarn_name or queue.name,
@@ -69,10 +77,9 @@ class QueueService:
             maximum_capacity=reports.maximum_capacity(queue),
             current_capacity=queue.used.share_of(reports.basis(queue)),
             state=f"STATE_{entry.state(queue)}",
-            child_queues=[self._info(each, counts, depth - 1) for each in children],
             accessible_node_labels=terms.labels,
             default_node_label_expression=spec.default_node_label if spec else None,
-            queue_statistics=_statistics(queue, counts[queue], waiting.headroom(self._cluster.scheduler, queue)),
+            queue_statistics=_statistics(queue, count, demand, waiting.headroom(self._cluster.scheduler, queue)),
             preemption_disabled=self._cluster.limits.preemption_wait is None or not terms.preemptible,
             intra_queue_preemption_disabled=True,
             weight=-1,
@@ -141,9 +148,10 @@ def _future(text: str) -> float:
     return moment
 
 
-def _statistics(queue: Queue, count: Counter[ApplicationState], left: Resource) -> records.QueueStatistics:
+def _statistics(
+    queue: Queue, count: Counter[ApplicationState], demand: Demand, left: Resource
+) -> records.QueueStatistics:
     """The counts of ended applications are of those that still exist."""
-    demand = waiting.demand(queue)
     used, pending = queue.used, demand.pending
     return records.QueueStatistics(
         num_apps_submitted=count.total(),

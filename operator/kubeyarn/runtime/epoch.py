@@ -1,14 +1,15 @@
 """Raises the epoch, by compare-and-swap, so that this run's ids differ from all before it (ID-3)."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.ids import ContainerId, Epoch
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
-from kubeyarn.kube.metadata import id_label
+from kubeyarn.kube.metadata import RETIRED, id_label, key_of
+from kubeyarn.slices import sliced
 
 # Apart from the Lease, which people delete to force an election.
 NAME = "kubeyarn-epoch"
@@ -16,21 +17,23 @@ NAME = "kubeyarn-epoch"
 MOST_LABELLED = 2**20
 
 
-def _labelled_epochs(containers: Iterable[Json]) -> Iterator[int]:
-    """A container can run before it has a status."""
-    for body in containers:
-        with suppress(ValueError):
-            yield min(ContainerId.parse(id_label(body)).epoch, MOST_LABELLED)
+def _epoch_of(container: Json, *, by_label: bool) -> int:
+    if text := container.get("status", {}).get("containerId"):
+        return ContainerId.parse(text).epoch
+    with suppress(ValueError):  # A container can run before it has a status.
+        return min(ContainerId.parse(id_label(container)).epoch, MOST_LABELLED) if by_label else -1
+    return -1
 
 
-async def raise_epoch(client: Client, namespace: str, containers: Collection[Json]) -> Epoch:
+async def raise_epoch(client: Client, namespace: str, served: Collection[str], containers: Collection[Json]) -> Epoch:
     body = await client.get(kinds.CONFIG_MAP, namespace, NAME)
     last = body.get("data", {}) if body else {}
     # Containers outlive the operator's namespace if that is deleted and made again.
-    ids = (each.get("status", {}).get("containerId") for each in containers)
-    used = [int(last.get("epoch", -1)), *(ContainerId.parse(text).epoch for text in ids if text)]
+    used = {int(last.get("epoch", -1))}
+    used |= {_epoch_of(each, by_label=body is None) async for each in sliced(list(containers))}
     if body is None:
-        used.extend(_labelled_epochs(containers))
+        async for page in client.pages(kinds.CONTAINER, None, {"fieldSelector": RETIRED}):
+            used |= {_epoch_of(each, by_label=False) for each in page["items"] if key_of(each)[0] in served}
     epoch = Epoch(max(used) + 1, max(time.time_ns() // 10**6, int(last.get("clusterTimestamp", 0)) + 1))
     data = {"epoch": str(epoch.number), "clusterTimestamp": str(epoch.cluster_timestamp)}
     if body is None:

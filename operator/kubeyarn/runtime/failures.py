@@ -1,19 +1,18 @@
 """Turns a command's failure into a sentence."""
 
-import logging
 from collections.abc import Coroutine
 from typing import Any
 
 import uvloop
 
+from kubeyarn import logger
 from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
 from kubeyarn.kube.connection import StartError
 
 
-def run(task: Coroutine[Any, Any, None]) -> str | None:
+def run(task: Coroutine[Any, Any, None], level: logger.Level = logger.Level.INFO) -> str | None:
     """Runs a task and returns why it failed, if it did."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("kopf").setLevel(logging.WARNING)  # It reports the success of every handler.
+    logger.configure(level)
     try:
         uvloop.run(task)
     except (StartError, LeaseLost) as error:

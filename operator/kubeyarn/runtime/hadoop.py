@@ -15,6 +15,7 @@ from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.pods import PodDefaults
 from kubeyarn.kube.store import KubernetesStore
 from kubeyarn.kube.together import first_to_end
+from kubeyarn.logger import Level
 from kubeyarn.logs.archive import Archive
 from kubeyarn.rpc.door import Door
 from kubeyarn.rpc.keyring import Keyring
@@ -37,6 +38,7 @@ class Ports:
     proxy_host: str | None = None
     log_server: NodeId | None = None
     log_megabytes: int = 0  # For each container's files.
+    agent_log_level: Level = Level.INFO
 
 
 class HadoopDoor:
@@ -60,6 +62,7 @@ class HadoopDoor:
             tracker,
             self._keys.certificate.decode(),
             hadoop.cluster_domain,
+            self._ports.agent_log_level,
         )
         return replace(self._settings.pod_defaults(), agent=agent)
 

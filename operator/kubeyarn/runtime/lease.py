@@ -1,8 +1,14 @@
-"""One operator at a time. Only the monotonic clock is trusted, never the times written in the Lease."""
+"""One operator at a time. Only the monotonic clock is trusted, never the times written in the Lease.
+
+A renewal is a compare-and-swap, so one that succeeds proves that no other operator has served since the one before it.
+An operator whose renewal is merely slow therefore pauses, and goes on when the answer comes.
+"""
 
 import asyncio
+import concurrent.futures
 import contextlib
 import logging
+import math
 import time
 from datetime import UTC, datetime
 from functools import partial
@@ -11,12 +17,16 @@ from http import HTTPStatus
 from kubeyarn.api.model import Json
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost, may_pass, patiently
+from kubeyarn.kube.connection import Connection
+from kubeyarn.kube.together import first_to_end
 
 log = logging.getLogger(__name__)
 
 NAME = "kubeyarn"
 # The rest of the Lease's duration is for writes that are already on their way.
 RENEW_WITHIN = 2 / 3
+POLL_SECONDS = 0.05
+_EXPIRED = "the Lease was not renewed in time, so another operator may have taken over"
 
 
 class Lease:
@@ -26,16 +36,26 @@ class Lease:
         self._identity = identity
         self._seconds = seconds
         self._period = seconds / 8
-        self._deadline = 0.0
+        self._renewed_at = -math.inf  # When the last renewal that succeeded was sent.
+        self._is_kept = True
+        self._polling = asyncio.Lock()
         self._body: Json = {}
 
-    def is_held(self) -> bool:
-        return time.monotonic() < self._deadline
+    async def is_held(self) -> bool:
+        """Waits while a renewal is late. It is false once none will come."""
+        if self._is_late():
+            async with self._polling:
+                while self._is_late():  # noqa: ASYNC110 - another thread renews it
+                    await asyncio.sleep(POLL_SECONDS)
+        return self._is_kept
 
-    def check(self) -> None:
+    async def check(self) -> None:
         """Called before each write, so that a process that was frozen cannot act before it notices."""
-        if not self.is_held():
-            raise LeaseLost("the Lease was not renewed in time, so another operator may have taken over")
+        if not await self.is_held():
+            raise LeaseLost(_EXPIRED)
+
+    def _is_late(self) -> bool:
+        return self._is_kept and time.monotonic() >= self._renewed_at + self._seconds * RENEW_WITHIN
 
     async def acquire(self) -> None:
         seen, seen_at, announced = None, 0.0, None
@@ -49,7 +69,7 @@ class Lease:
             expired = time.monotonic() - seen_at >= spec.get("leaseDurationSeconds", self._seconds)
             if not holder or holder == self._identity or expired:
                 try:
-                    return await self._write(body, self._identity)
+                    return await self._take(body)
                 except FAILURES as error:
                     if not may_pass(error) and not (isinstance(error, ApiError) and error.outdated):
                         raise
@@ -58,39 +78,63 @@ class Lease:
                 log.info("Waiting for the Lease %s/%s, which %r holds", self._namespace, NAME, holder)
             await asyncio.sleep(self._period / 2)
 
-    async def keep(self) -> None:
-        """Renews the Lease for as long as it can, and then raises LeaseLost."""
-        while True:
-            await asyncio.sleep(min(self._period, self._deadline - time.monotonic()))
-            self.check()
-            try:
-                async with asyncio.timeout(min(2 * self._period, self._deadline - time.monotonic())):
-                    await self._renew()
-            except FAILURES as error:
-                log.warning("Could not renew the Lease: %r", error)
+    async def keep(self, connection: Connection) -> None:
+        """Renews the Lease for as long as it can, and then raises LeaseLost.
+
+        This has a thread and connections of its own, so that no amount of work on the operator's loop delays it.
+        """
+        stop = concurrent.futures.Future[None]()
+
+        async def until_stopped() -> None:
+            async with connection.session() as session:
+                await first_to_end(asyncio.wrap_future(stop), self._keep_renewing(Client(session, connection.server)))
+
+        thread = asyncio.get_running_loop().run_in_executor(None, lambda: asyncio.run(until_stopped()))
+        try:
+            await asyncio.shield(thread)
+        finally:
+            with contextlib.suppress(concurrent.futures.InvalidStateError):
+                stop.set_result(None)
+            await asyncio.wait([thread])
+            self._is_kept = False
 
     async def release(self) -> None:
         """Lets a successor start at once. If this fails it only has to wait."""
-        self._deadline = 0
+        self._is_kept = False
         with contextlib.suppress(*FAILURES):
             async with asyncio.timeout(2):
                 body = await self._client.get(kinds.LEASE, self._namespace, NAME)
                 if body and body["spec"].get("holderIdentity") == self._identity:
-                    await self._write(body, "")
+                    await self._write(self._client, body, "")
 
-    async def _renew(self) -> None:
+    async def _keep_renewing(self, client: Client) -> None:
+        while True:
+            due_in = self._renewed_at + self._period - time.monotonic()
+            try:
+                async with asyncio.timeout(self._period + self._seconds):
+                    # The first may be stuck on a dead connection, or only slow. So a second is sent beside it.
+                    delays = max(due_in, 0), max(due_in, 0) + self._seconds / 3
+                    await first_to_end(*(self._renew(client, delay) for delay in delays))
+            except FAILURES as error:
+                log.warning("Could not renew the Lease: %r", error)
+                await asyncio.sleep(self._period / 2)
+
+    async def _renew(self, client: Client, delay: float) -> None:
+        await asyncio.sleep(delay)
+        if time.monotonic() >= self._renewed_at + self._seconds:
+            raise LeaseLost(_EXPIRED)
         try:
-            await self._write(self._body, self._identity)
+            await self._write(client, self._body, self._identity)
         except ApiError as error:
             if not error.outdated:
                 raise
-            body = await self._client.get(kinds.LEASE, self._namespace, NAME)
+            body = await client.get(kinds.LEASE, self._namespace, NAME)
             if body is None or body["spec"].get("holderIdentity") != self._identity:
-                self._deadline = 0
+                self._renewed_at = -math.inf
                 raise LeaseLost("the Lease was deleted or taken by another operator") from error
-            await self._write(body, self._identity)
+            await self._write(client, body, self._identity)
 
-    async def _write(self, body: Json | None, holder: str) -> None:
+    async def _write(self, client: Client, body: Json | None, holder: str) -> None:
         sent_at = time.monotonic()
         spec = {
             "holderIdentity": holder,
@@ -98,19 +142,19 @@ class Lease:
             "renewTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
         }
         if body is None:
-            self._body = await self._create(spec)
+            metadata = {"namespace": self._namespace, "name": NAME}
+            self._body = await client.create(kinds.LEASE, {"metadata": metadata, "spec": spec})
         else:
-            self._body = await self._client.replace(kinds.LEASE, body | {"spec": spec})
-        self._deadline = sent_at + self._seconds * RENEW_WITHIN if holder else 0
+            self._body = await client.replace(kinds.LEASE, body | {"spec": spec})
+        self._renewed_at = sent_at
 
-    async def _create(self, spec: Json) -> Json:
-        metadata = {"namespace": self._namespace, "name": NAME}
+    async def _take(self, body: Json | None) -> None:
         try:
-            return await self._client.create(kinds.LEASE, {"metadata": metadata, "spec": spec})
+            return await self._write(self._client, body, self._identity)
         except ApiError as error:
-            if error.status != HTTPStatus.NOT_FOUND:
+            if body is not None or error.status != HTTPStatus.NOT_FOUND:
                 raise
         # Only outside the chart, as in development, can the operator's namespace be missing.
         log.info("Creating namespace %s, for the Lease and the epoch", self._namespace)
         await self._client.create(kinds.NAMESPACE, {"metadata": {"name": self._namespace}})
-        return await self._client.create(kinds.LEASE, {"metadata": metadata, "spec": spec})
+        return await self._write(self._client, None, self._identity)

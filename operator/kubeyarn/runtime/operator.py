@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -24,13 +25,15 @@ from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.handlers import run_kopf
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.keys import load_keys
-from kubeyarn.kube.metadata import CONTAINER_ID
+from kubeyarn.kube.metadata import CONTAINER_ID, NOT_RETIRED
 from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
+from kubeyarn.kube.reconcile.ended import EndedContainerReconciler
 from kubeyarn.kube.reconcile.nodes import read_suspects
 from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
+from kubeyarn.kube.reconcile.retired import RetiredReconciler
 from kubeyarn.kube.reconcile.strays import StrayReconciler
 from kubeyarn.kube.shuffle_servers import ShuffleServers
 from kubeyarn.kube.store import KubernetesStore
@@ -42,13 +45,15 @@ from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.recovery import recover
 from kubeyarn.runtime.settings import Settings
 from kubeyarn.runtime.standby import keep_label
+from kubeyarn.slices import finished
 from kubeyarn.web import server
 from kubeyarn.web.metrics import Metrics
 from kubeyarn.web.visits import Reception
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.5
+TICK_SECONDS, MOST_TICK_SECONDS = 0.5, 4
+# For each namespace.
 CONTAINER_WORKERS = 16
 OTHER_WORKERS = 4
 
@@ -123,15 +128,13 @@ class Operator:
         client.on_write = self._metrics.count_write
         mirrors = Mirrors(client, settings.pod_defaults())
         events = Events(client, self._post.identity)
-        by_kopf = [
-            Feed(mirrors.queues),
-            Feed(mirrors.applications, namespaces, on_outsider=partial(events.not_served, kinds.APPLICATION)),
-        ]
-        by_us = [
-            Feed(mirrors.containers, namespaces, on_outsider=partial(events.not_served, kinds.CONTAINER)),
-            Feed(mirrors.nodes),
-            Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID}),
-        ]
+        in_use = {"fieldSelector": NOT_RETIRED}
+        applications = Feed(mirrors.applications, namespaces, in_use, partial(events.not_served, kinds.APPLICATION))
+        containers = Feed(
+            mirrors.containers, namespaces, in_use, partial(events.not_served, kinds.CONTAINER), after=applications
+        )
+        pods = Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID}, after=containers)
+        by_kopf, by_us = [Feed(mirrors.queues), applications], [containers, Feed(mirrors.nodes), pods]
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
         passes, servers = PassOffice(client, self._post.home), ShuffleServers(client, self._post.home)
@@ -140,15 +143,16 @@ class Operator:
         self._feeds = by_kopf + by_us
         self._connection.on_watch_opened = self._note_watch
         await first_to_end(
-            lease.keep(),
+            lease.keep(self._connection),
             self._serve(lease, client, mirrors, events, by_kopf, passes, servers),
             *(feed.watch(settings.watch_seconds) for feed in by_us),
             run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
         )
 
-    def _note_watch(self, path: str, labels: str | None) -> None:
+    def _note_watch(self, path: str, query: Mapping[str, str]) -> None:
+        selectors = {name: value for name, value in query.items() if name.endswith("Selector")}
         for feed in self._feeds:
-            if path.endswith(feed.path) and labels == feed.selectors.get("labelSelector"):
+            if path.endswith(feed.path) and selectors == feed.selectors:
                 feed.note_opened()
 
     async def _serve(
@@ -162,11 +166,14 @@ class Operator:
         servers: ShuffleServers,
     ) -> None:
         settings, post = self._settings, self._post
-        for feed in self._feeds:
+        for feed in by_kopf:
             await feed.opened.wait()
         # kopf does not say when it has handed over its first list. With its watches open, ours leaves no gap.
         await asyncio.gather(*(patiently(feed.relist) for feed in by_kopf))
-        epoch = await patiently(partial(raise_epoch, client, post.home, mirrors.containers.objects.values()))
+        for feed in self._feeds:
+            await feed.opened.wait()
+        containers = mirrors.containers.objects.values()
+        epoch = await patiently(partial(raise_epoch, client, post.home, post.namespaces, containers))
         door = None
         if post.rpc:
             keys = await patiently(partial(load_keys, client, post.home))
@@ -174,8 +181,10 @@ class Operator:
         books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
         intake = Intake(books, capacity)
-        recover(books, intake)
+        await recover(books, intake)
         self._metrics.watch(books.cluster)
+        # Before any status is written, or each that waits would lose its reason and then get it back.
+        await finished(books.cluster.schedule())
         consoles = Consoles(books, door.archive if door else None)
         submissions = Submissions(books, post.home)
         if door:
@@ -191,11 +200,13 @@ class Operator:
             read_suspects(books),
             granting.serve(),
             PoolKeeper(books, post.namespaces).serve(),
+            RetiredReconciler(client, post.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
             events.send(),
             consoles.serve(),
             *(feed.resync(settings.resync_seconds) for feed in self._feeds),
             dirty.new_applications.serve(admission.application, OTHER_WORKERS),
             dirty.new_containers.serve(admission.container, OTHER_WORKERS),
+            dirty.ended_containers.serve(EndedContainerReconciler(books).reconcile, OTHER_WORKERS),
             dirty.applications.serve(ApplicationReconciler(books).reconcile, OTHER_WORKERS),
             dirty.containers.serve(ContainerReconciler(books, consoles).reconcile, CONTAINER_WORKERS),
             dirty.queues.serve(QueueReconciler(books).reconcile, OTHER_WORKERS),
@@ -214,9 +225,13 @@ class Operator:
 
 
 async def _tick(intake: Intake) -> None:
+    """In a large cluster the ticks come less often, so that they leave most of the loop to other work."""
+    took = 0.0
     while True:
-        await asyncio.sleep(TICK_SECONDS)
-        intake.tick()
+        await asyncio.sleep(max(TICK_SECONDS, min(4 * took, MOST_TICK_SECONDS)))
+        began = time.monotonic()
+        await finished(intake.tick())
+        took = time.monotonic() - began
 
 
 def _check_namespaces(post: Post) -> None:
@@ -229,8 +244,10 @@ def _check_namespaces(post: Post) -> None:
 async def _check_kinds(client: Client) -> None:
     for kind in (kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER):
         try:
-            await anext(client.pages(kind, None, {"fieldSelector": "metadata.name=none"}))
+            await client.empty_page(kind, *([] if kind is kinds.QUEUE else [NOT_RETIRED]))
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 raise StartError(f"the cluster does not know {kind.name}; run kubeyarn install-crds") from error
+            if error.status == HTTPStatus.BAD_REQUEST:
+                raise StartError(f"the cluster has an older {kind.name}; run kubeyarn install-crds") from error
             raise

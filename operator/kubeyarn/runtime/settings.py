@@ -89,7 +89,7 @@ class Hadoop(Section):
     key_roll_seconds: Annotated[int, Field(ge=2)] = 86_400
     """How often the keys of container tokens and NM tokens change."""
     ttl_after_finished_seconds: PositiveInt = 86_400
-    """How long after its end an application that was submitted over RPC is deleted."""
+    """How long after its end an application that was submitted over RPC is deleted, at the latest."""
 
 
 class Web(Section):
@@ -113,7 +113,7 @@ class Settings(Section):
     gang_hold_seconds: PositiveInt = 60
     """How long room is at first kept for a gang or large ask that others passed. It doubles if it is not enough."""
     gang_start_seconds: PositiveInt = 60
-    """A gang with a member that has no node after this long starts over. With `capacity`, the allocation expiry."""
+    """A gang starts over if a member's pod finds no node for this long. With `capacity`, the allocation expiry."""
     node_selector: dict[str, str] = {}
     """Labels that a node needs to be used."""
     tolerated_taints: list[str] = []
@@ -133,8 +133,13 @@ class Settings(Section):
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
     """How many ended containers that the operator wrote are kept for each application, with their pods. In a rush,
     members that succeeded stay a few minutes longer."""
+    max_completed_containers: Annotated[int, Field(ge=0)] = 2000
+    """How many ended containers are [kept](concepts.md#what-is-kept) in the whole cluster, with their pods."""
+    max_completed_applications: Annotated[int, Field(ge=0)] = 1000
+    """How many ended applications that came by RPC are [kept](concepts.md#what-is-kept). RPC, REST and the pages also
+    show this many that were applied."""
     allocation_expiry_seconds: PositiveInt = 600
-    """A granted container that has not started after this long ends."""
+    """A granted container ends if it has not started this long after the operator first tried to make its pod."""
     start_grace_seconds: PositiveInt = 60
     """How long a failed image pull or a missing Secret may last before the container ends with -1000. Also a resize."""
     stop_grace_seconds: PositiveInt = 5
@@ -148,11 +153,13 @@ class Settings(Section):
     decommission_seconds: Annotated[int, Field(ge=0)] | None = None
     """How long containers may stay on a cordoned node before they end with -100. Unset, for ever."""
     lease_seconds: Annotated[int, Field(ge=2)] = 15
-    """How long a successor waits for a silent operator. One that cannot renew in two thirds of this exits."""
+    """How long a successor waits for a silent operator. One that has not renewed for two thirds of this pauses, and
+    one that cannot renew within it exits."""
     watch_seconds: PositiveInt = 60
     """How long each watch lasts before it is opened again. Three missed turns fail the liveness probe."""
     resync_seconds: PositiveInt = 300
-    """How often every kind is listed again, to catch what a watch missed."""
+    """How often every kind is listed again, to catch what a watch missed. It is less often if a list takes over a
+    tenth of this."""
     hadoop: Hadoop = Hadoop()
     """Hadoop RPC."""
     web: Web = Web()
@@ -175,6 +182,8 @@ class Settings(Section):
             max_attempts=self.max_attempts or self.default_max_attempts,
             max_unscheduled_pods=self.max_unscheduled_pods,
             max_ended_containers=self.max_ended_containers,
+            max_completed_containers=self.max_completed_containers,
+            max_completed_applications=self.max_completed_applications,
             max_requested_containers=self.max_requested_containers,
             allocation_expiry=self.allocation_expiry_seconds,
             start_grace=self.start_grace_seconds,

@@ -1,6 +1,5 @@
 """What the commands for administrators run."""
 
-import gc
 import os
 import socket
 import sys
@@ -14,6 +13,7 @@ from kubeyarn.kube.client import Client, patiently
 from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.together import first_to_end
 from kubeyarn.runtime import environment
+from kubeyarn.runtime.collector import collect_rarely
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
@@ -25,10 +25,7 @@ def own_identity() -> str:
 
 async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: Post) -> None:
     settings = Settings.load(config) if config else Settings()
-    # Nearly all that is allocated is the API server's JSON, which has no cycles and is costly to search for them.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
-    await Operator(Connection(kubeconfig, context), settings, post).run()
+    await first_to_end(collect_rarely(), Operator(Connection(kubeconfig, context), settings, post).run())
 
 
 async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
@@ -61,6 +58,6 @@ async def lift_finalizers(
         lease = Lease(client, home, own_identity(), Settings().lease_seconds)
         await lease.acquire()
         try:
-            await first_to_end(lease.keep(), patiently(lift))
+            await first_to_end(lease.keep(connection), patiently(lift))
         finally:
             await lease.release()

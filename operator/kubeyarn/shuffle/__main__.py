@@ -10,6 +10,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from kubeyarn import logger
 from kubeyarn.core.ids import NodeId
 from kubeyarn.hadoop import convert, protocols, shuffle
 from kubeyarn.hadoop.channel import Channel
@@ -73,5 +74,7 @@ if __name__ == "__main__":
     parser.add_argument("--megabytes", type=int, required=True, help="how much is kept at most")
     parser.add_argument("--spare-percent", type=int, default=0, help="how much of the disk stays free")
     parser.add_argument("--keys", type=Path, required=True, help="where the Secret kubeyarn-shuffle is mounted")
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(_main(parser.parse_args()))
+    logger.add_flag(parser)
+    given = parser.parse_args()
+    logger.configure(given.log_level)
+    asyncio.run(_main(given))

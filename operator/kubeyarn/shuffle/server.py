@@ -2,15 +2,20 @@
 
 import asyncio
 import hmac
+import logging
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
+from kubeyarn.logger import Refusals
 from kubeyarn.shuffle.outputs import Full, Outputs, Slice
+
+log = logging.getLogger(__name__)
 
 # A map says that it is done before its output has been handed over, so a reducer can be here first.
 ARRIVAL_SECONDS = 20
@@ -26,10 +31,25 @@ class Server:
         self._outputs = outputs
         self._key = key
         self._port = port
-        self.app = web.Application(client_max_size=shuffle.MAX_SECRET + 1, handler_args={"read_bufsize": _CHUNK // 4})
+        self._refusals = Refusals()
+        self.app = web.Application(
+            middlewares=[self._logging],
+            client_max_size=shuffle.MAX_SECRET + 1,
+            handler_args={"read_bufsize": _CHUNK // 4},
+        )
         self.app.router.add_put(_APPLICATION, self._open)
         self.app.router.add_put(f"{_APPLICATION}/{{map}}", self._store)
         self.app.router.add_get("/mapOutput", self._fetch, allow_head=False)
+
+    @web.middleware
+    async def _logging(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        what = f"{request.method} {request.path_qs}"
+        log.debug("%s sent %s", request.remote, what)
+        try:
+            return await handler(request)
+        except web.HTTPError as error:
+            self._refusals.note(what, "", request.remote or "", error.text)
+            raise
 
     def _permitted(self, request: web.Request) -> ApplicationId:
         application = ApplicationId.parse(request.match_info["application"])

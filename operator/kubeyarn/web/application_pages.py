@@ -11,10 +11,10 @@ from kubeyarn.core.endings import Verdict
 from kubeyarn.core.logs import CONSOLE
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.proto.calls_pb2 import KillRequest
+from kubeyarn.slices import paced
 from kubeyarn.web import rendering
 from kubeyarn.web.log_routes import container_id
 from kubeyarn.web.logs import Logs
-from kubeyarn.web.pacing import paced
 from kubeyarn.web.pages import standing
 from kubeyarn.web.paging import page_of
 from kubeyarn.web.visits import visit

@@ -12,8 +12,8 @@ from kubeyarn.core.ids import ContainerId
 from kubeyarn.core.logs import LogFile
 from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.slices import paced
 from kubeyarn.web.logs import Logs
-from kubeyarn.web.pacing import paced
 from kubeyarn.web.streaming import stream
 from kubeyarn.web.visits import Refusal, desk_of, number, visit
 

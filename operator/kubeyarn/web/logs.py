@@ -16,8 +16,8 @@ from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.proto.calls_pb2 import Empty
 from kubeyarn.hadoop.proto.own_pb2 import LogPiece
 from kubeyarn.logs.archive import Unavailable
+from kubeyarn.slices import paced
 from kubeyarn.web.desk import Desk
-from kubeyarn.web.pacing import paced
 from kubeyarn.web.visits import Refusal
 
 UNKNOWN_SIZE = -1

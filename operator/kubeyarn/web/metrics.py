@@ -18,7 +18,7 @@ from kubeyarn.core.meter import ContainerType, Outcome, Step
 from kubeyarn.core.resources import MEMORY, VCORES
 from kubeyarn.core.states import ApplicationState, NodeState
 from kubeyarn.hadoop.server import Server
-from kubeyarn.web.pacing import paced
+from kubeyarn.slices import paced
 
 _WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
 _CALLS = (0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10)

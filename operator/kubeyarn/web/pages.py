@@ -13,9 +13,9 @@ from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import ApplicationState, FinalStatus, NodeState
 from kubeyarn.hadoop import reports
+from kubeyarn.slices import paced
 from kubeyarn.web import rendering
 from kubeyarn.web.demands import demands
-from kubeyarn.web.pacing import paced
 from kubeyarn.web.paging import page_of
 from kubeyarn.web.visits import visit
 

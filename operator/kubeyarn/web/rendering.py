@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from kubeyarn.core import text
 from kubeyarn.core.endings import describe_exit
-from kubeyarn.web.pacing import paced
+from kubeyarn.slices import paced
 
 STATIC = Path(__file__).with_name("static")
 

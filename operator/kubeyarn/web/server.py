@@ -1,6 +1,7 @@
 """The web port: the probes, and behind a token the REST API, logs, the masters' proxy and the pages."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from functools import partial
@@ -12,11 +13,14 @@ from aiohttp.typedefs import Handler
 
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
+from kubeyarn.logger import Refusals
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
 from kubeyarn.web.gate import Gate
 from kubeyarn.web.rest import routes as rest
-from kubeyarn.web.visits import RECEPTION, Reception, Refusal
+from kubeyarn.web.visits import RECEPTION, REFUSALS, Reception, Refusal, note_refusal, route_of, user_of
+
+log = logging.getLogger(__name__)
 
 MAX_BODY = 2**16
 _STATUSES: dict[type[Exception], int] = {
@@ -50,6 +54,8 @@ async def _refusing(request: web.Request, handler: Handler) -> web.StreamRespons
             request.transport.abort()  # The only way left to say that the answer is not whole.
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), HTTPStatus.BAD_GATEWAY)
         message = str(error)
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        note_refusal(request, message)
     if request.path.startswith(("/ws/", "/node/", "/webhdfs/")):
         return rest.failure(request, status, message)
     is_reader = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
@@ -60,6 +66,8 @@ async def _refusing(request: web.Request, handler: Handler) -> web.StreamRespons
 
 async def _finish(request: web.Request, response: web.StreamResponse) -> None:
     request[_BEGUN] = True
+    if request.path not in ("/healthz", "/readyz"):
+        log.debug("%s (%r) sent %s, and got %d", request.remote, user_of(request), route_of(request), response.status)
     if not response.get(proxy.FOREIGN):
         response.headers.update(_OWN_HEADERS)
     for name, wrapped in tunnel.WRAPPED.items() if tunnel.HOST in request.headers else ():
@@ -82,7 +90,7 @@ def application(
         return answer(troubles() if serving() else ["waiting for the Lease, or recovering"])
 
     app = web.Application(middlewares=[_refusing], client_max_size=MAX_BODY)
-    app[RECEPTION], app[webhdfs.LISTINGS] = reception, {}
+    app[RECEPTION], app[REFUSALS], app[webhdfs.LISTINGS] = reception, Refusals(), {}
     app.on_response_prepare.append(_finish)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
     for part in (rest, log_routes, webhdfs, proxy, sessions, pages, application_pages):

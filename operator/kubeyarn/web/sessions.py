@@ -7,7 +7,7 @@ from aiohttp import web
 from kubeyarn.hadoop import tokens, tunnel
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.web import rendering
-from kubeyarn.web.visits import check_origin, desk_of, is_local, scheme_of
+from kubeyarn.web.visits import check_origin, holder_of, is_local, note_refusal, scheme_of
 
 routes = web.RouteTableDef()
 
@@ -22,8 +22,9 @@ async def _sign_in(request: web.Request) -> web.Response:
     check_origin(request)
     try:
         token = tokens.from_text(str((await request.post()).get("token", "")))
-        desk_of(request).callers.shown(token)
+        holder_of(request, token)
     except (InvalidToken, ValueError, LookupError) as error:
+        note_refusal(request, error)
         return await rendering.page(
             request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in", message=str(error)
         )

@@ -13,6 +13,8 @@ from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import tokens, tunnel
 from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.logger import Refusals
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.web.desk import Desk
 
@@ -32,6 +34,28 @@ class Reception:
 
 
 RECEPTION = web.AppKey("reception", Reception)
+REFUSALS = web.AppKey("refusals", Refusals)
+_USER = web.RequestKey("user", str)
+
+
+def route_of(request: web.Request) -> str:
+    """For the log. The path itself may hold a ticket, and the query a token."""
+    resource = request.match_info.route.resource
+    return f"{request.method} {resource.canonical if resource else 'an unknown path'}"
+
+
+def user_of(request: web.Request) -> str:
+    """For the log. It is whom the request claims to be from, if it got as far as saying."""
+    return str(request.get(_USER, ""))
+
+
+def note_refusal(request: web.Request, why: object) -> None:
+    request.app[REFUSALS].note(route_of(request), user_of(request), request.remote or "", why)
+
+
+def holder_of(request: web.Request, token: Token, *, for_logs: bool = False) -> Caller:
+    request[_USER] = tokens.owner_in(token.identifier)
+    return desk_of(request).callers.shown(token, for_logs=for_logs)
 
 
 def desk_of(request: web.Request) -> Desk:
@@ -144,7 +168,8 @@ async def visit(request: web.Request) -> Visit:
     if request.method not in ("GET", "HEAD"):
         check_origin(request)
     if text := header_token(request) or request.cookies.get(tunnel.COOKIE):
-        return Visit(desk, desk.callers.shown(tokens.from_text(text)))
+        return Visit(desk, holder_of(request, tokens.from_text(text)))
     if name := request.query.get("user.name"):
+        request[_USER] = name
         return Visit(desk, await desk.callers.vouched(request.remote or "", name))
     raise InvalidToken("this needs a token; run `kubeyarn token`, and send it as Authorization: Bearer TOKEN")

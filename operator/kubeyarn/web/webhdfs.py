@@ -16,9 +16,9 @@ from kubeyarn.core.logs import LogFile
 from kubeyarn.hadoop import tfile, tokens
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.logs.archive import Archive
-from kubeyarn.web.pacing import paced
+from kubeyarn.slices import paced
 from kubeyarn.web.streaming import stream
-from kubeyarn.web.visits import Refusal, Visit, desk_of, number, visit
+from kubeyarn.web.visits import Refusal, Visit, desk_of, holder_of, number, visit
 
 routes = web.RouteTableDef()
 
@@ -34,7 +34,7 @@ async def _visit(request: web.Request) -> Visit:
     if not (text := request.query.get("delegation")):
         return await visit(request)
     desk = desk_of(request)
-    return Visit(desk, desk.callers.shown(tokens.from_text(text), for_logs=True))
+    return Visit(desk, holder_of(request, tokens.from_text(text), for_logs=True))
 
 
 async def _listing(request: web.Request, archive: Archive, application: Application, *, is_new: bool) -> ByNode:

@@ -1,4 +1,4 @@
-"""Stores an application's status."""
+"""Stores an application's status, and removes the application once it is no longer kept."""
 
 import logging
 import time
@@ -56,5 +56,16 @@ class ApplicationReconciler:
             books.drop_secret(record)
         async with books.application_stored:
             books.application_stored.notify_all()
-        if application.expired:
+        if application.surplus and not (application.live or record.containers or record.uid in books.records.unread):
+            await self._remove(record)
+
+    async def _remove(self, record: ApplicationRecord) -> None:
+        """What a user applied is deleted only if they asked for that. Otherwise it just leaves our memory."""
+        application, mirror = record.application, self._books.mirrors.applications
+        if (body := mirror.get(record.key, record.uid)) is None:
+            return
+        if application.is_applied and not application.expired:
+            await mirror.set_status(body, body["status"] | {"retired": True})
+        else:
             await mirror.delete(body)
+        log.debug("%s/%s has left the applications that are kept", record.namespace, record.name)

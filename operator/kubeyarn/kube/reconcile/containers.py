@@ -171,18 +171,37 @@ class ContainerReconciler:
         await self._pods.let_go(record)
         if container in container.application.unheard:
             return
-        unwanted, body = container.surplus or container.application.removed, books.body_of(record)
-        is_awaited = body is None or is_deleting(body) or container.application.removed
-        if not is_awaited and _is_spent(record) and books.rush.puts_off(container):
-            return
-        if unwanted or is_awaited:
+        await self._tidy(record)
+
+    async def _tidy(self, record: ContainerRecord) -> None:
+        """For a container whose ending has been acknowledged."""
+        books, container, application = self._books, record.container, record.owner.application
+        body = books.body_of(record)
+        is_awaited = body is None or is_deleting(body) or application.removed
+        if is_awaited:
             self._consoles.before_deletion(record)
         if body and has_finalizer(body):
+            if not (is_awaited or application.surplus) and _is_spent(record) and books.rush.puts_off(container):
+                return
             await self._mirror.lift_finalizer(body)
-        if unwanted and (body := books.body_of(record)) and not is_deleting(body):
-            await self._mirror.delete(body)
-        if books.body_of(record) is None:
+        is_unwanted = application.removed or (container.surplus and not self._consoles.is_owed(record))
+        if is_unwanted and (body := books.body_of(record)) and not is_deleting(body):
+            await self._remove(record, body)
+        body = books.body_of(record)
+        # Someone else's finalizer may hold a surplus one for ever.
+        if body is None or (container.surplus and is_deleting(body)):
             books.records.close(record)
             books.cluster.forget(container)
             if record.pod_name:
                 books.dirty.stray_pods.add(record.pod_key)
+            if application.surplus and not record.owner.containers:
+                books.dirty.applications.add(application)
+
+    async def _remove(self, record: ContainerRecord, body: Json) -> None:
+        """One that a user applied is deleted only with its application. Its pod goes in either case."""
+        application = record.owner.application
+        goes_too = application.removed or application.expired or (application.surplus and not application.is_applied)
+        if record.container.role is None and not goes_too:
+            await self._mirror.set_status(body, body["status"] | {"retired": True})
+        else:
+            await self._mirror.delete(body)

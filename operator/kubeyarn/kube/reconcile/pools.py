@@ -164,7 +164,7 @@ class PoolKeeper:
             self._fail(books.pools[name], warm, quote(error.message) if isinstance(error, ApiError) else repr(error))
         else:
             warm.uid = uid_of(body)
-            mirror.put(mirror.slim(body))
+            mirror.take(body)
 
     def _fail(self, pool: Pool, warm: WarmPod, why: str) -> None:
         pool.failures, pool.trouble = pool.failures + 1, "a warm pod failed: " + why.partition("\n")[0]

@@ -12,6 +12,7 @@ from kubeyarn.kube.conditions import conditions
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting
 from kubeyarn.kube.pools import Pool
 from kubeyarn.kube.workqueue import Later
+from kubeyarn.slices import finished
 
 # Nothing rests on a queue's use, so a burst of grants is written as one change.
 GATHER_SECONDS = 3
@@ -43,7 +44,8 @@ class QueueReconciler:
             raise Later(wait)
         if has_finalizer(body) and not is_in_use:
             return await self._mirror.lift_finalizer(body)
-        if (status := standing | (_use(queue, books.pools.get(name)) if queue else {})) != old:
+        use = _use(queue, (await finished(waiting.demands(queue)))[queue], books.pools.get(name)) if queue else {}
+        if (status := standing | use) != old:
             await self._mirror.set_status(body, status)
         self._looked_at[name] = time.monotonic()
         return None
@@ -68,8 +70,7 @@ def _is_in_use(queue: Queue) -> bool:
     return queue.is_busy or bool(queue.children)
 
 
-def _use(queue: Queue, pool: Pool | None) -> Json:
-    demand = waiting.demand(queue)
+def _use(queue: Queue, demand: waiting.Demand, pool: Pool | None) -> Json:
     running = demand.running
     reasons = sorted(demand.reasons.items(), key=lambda item: (-item[1], item[0]))[:REASONS_SHOWN]
     status = QueueStatus(

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.ids import ApplicationId
-from kubeyarn.kube import kinds
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.metadata import APPLICATION_ID, Key, has_finalizer, is_deleting, is_warm, key_of
+from kubeyarn.kube.metadata import APPLICATION_ID, Key, container_owners, has_finalizer, is_deleting, is_warm, key_of
 from kubeyarn.kube.outcomes import is_terminal
 from kubeyarn.kube.workqueue import Later
 
@@ -40,7 +39,7 @@ class StrayReconciler:
             if (since := self._first_seen.pop(key, None)) is not None and pod is None:
                 self._has_seen_collector = time.monotonic() - since < COLLECTOR_SECONDS
             return
-        owners = [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == kinds.CONTAINER.name]
+        owners = container_owners(pod)
         if not owners and not has_finalizer(pod) and not is_warm(pod):
             return  # Someone else's pod that only carries our label.
         if self._is_left_to_collector(pod):

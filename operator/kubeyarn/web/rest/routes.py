@@ -16,8 +16,8 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.errors import AccessDenied
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest, KillRequest
 from kubeyarn.hadoop.search import Filter
+from kubeyarn.slices import paced
 from kubeyarn.web.demands import demands
-from kubeyarn.web.pacing import paced
 from kubeyarn.web.rest import applications, cluster, scheduler
 from kubeyarn.web.rest.resources import listed
 from kubeyarn.web.streaming import stream

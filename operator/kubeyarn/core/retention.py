@@ -1,0 +1,132 @@
+"""Bounds what is kept of what has ended, as YARN's max-completed-applications does.
+
+Whatever passes a bound is marked as surplus, oldest first. The reconcilers remove it once its logs are kept.
+"""
+
+from bisect import bisect_left, insort
+from collections import Counter
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from kubeyarn.core.application import Application
+from kubeyarn.core.container import Container
+from kubeyarn.core.limits import Limits
+from kubeyarn.core.scheduler import Changed
+from kubeyarn.core.steps import Steps, for_each
+
+# The cluster's bounds spare what ended less than this long ago, so that a client that polls for the result finds it.
+GRACE_SECONDS = 30
+
+Ended = TypeVar("Ended", Application, Container)
+
+
+def _rank(ended: Application | Container) -> tuple[float, ...]:
+    """The smaller goes first."""
+    finished_at = ended.finished_at or 0
+    if isinstance(ended, Application):
+        return finished_at, ended.id.cluster_timestamp, ended.id.sequence, id(ended)
+    assert ended.ending is not None
+    return ended.ending.is_failure, finished_at, ended.ending_number, id(ended)
+
+
+class _Kept(Generic[Ended]):
+    """In the order in which they go."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._ordered: list[Ended] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._ordered)
+
+    def add(self, ended: Ended) -> None:
+        self.discard(ended)
+        insort(self._ordered, ended, key=_rank)
+
+    def discard(self, ended: Ended) -> None:
+        place = bisect_left(self._ordered, _rank(ended), key=_rank)
+        if self._ordered[place : place + 1] == [ended]:
+            del self._ordered[place]
+
+    def excess(self) -> list[Ended]:
+        return self._ordered[: max(len(self._ordered) - self._most, 0)]
+
+
+class Retention:
+    def __init__(self, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
+        self.surplus_containers: Counter[str] = Counter()  # How many have yet to be removed, by namespace.
+        self._limits = limits
+        self._clock = clock
+        self._changed = changed
+        self._containers = _Kept[Container](limits.max_completed_containers)
+        self._written_for: dict[Application, _Kept[Container]] = {}  # Those that the operator wrote.
+        # Apart, so that applications that were applied cannot push out those whose clients call over RPC.
+        self._applied = _Kept[Application](limits.max_completed_applications)
+        self._submitted = _Kept[Application](limits.max_completed_applications)
+
+    def keep_container(self, container: Container) -> None:
+        """Takes one whose ending has been acknowledged."""
+        application = container.application
+        if application.surplus or application.removed:
+            return self._give_up_container(container)
+        application.kept[container] = None
+        self._containers.add(container)
+        if container.role is not None:
+            own = self._written_for.setdefault(application, _Kept(self._limits.max_ended_containers))
+            own.add(container)
+            for oldest in own.excess():
+                self._give_up_container(oldest)
+        return None
+
+    def forget_container(self, container: Container) -> None:
+        """Its YarnContainer has gone."""
+        self.surplus_containers[container.application.profile.namespace] -= container.surplus
+        self._unlist(container)
+
+    def keep_application(self, application: Application) -> None:
+        """Takes one whose end has been stored."""
+        if not application.removed:
+            self._list_of(application).add(application)
+
+    def forget_application(self, application: Application) -> None:
+        self._list_of(application).discard(application)
+
+    def give_up(self, application: Application) -> Steps[None]:
+        """Its containers go first, so that their logs are kept under its name."""
+        self.forget_application(application)
+        application.surplus = True
+        self._changed(application)
+        yield from for_each(application.kept, self._give_up_if_kept)
+
+    def tick(self) -> Steps[None]:
+        before = self._clock() - GRACE_SECONDS
+        for application in (*self._applied.excess(), *self._submitted.excess()):
+            if (application.finished_at or 0) <= before:
+                yield from self.give_up(application)
+            yield
+        due = (each for each in self._containers.excess() if (each.finished_at or 0) <= before)
+        yield from for_each(due, self._give_up_if_kept)
+
+    def _list_of(self, application: Application) -> _Kept[Application]:
+        return self._applied if application.is_applied else self._submitted
+
+    def _give_up_if_kept(self, container: Container) -> None:
+        if container in container.application.kept:
+            self._give_up_container(container)
+
+    def _give_up_container(self, container: Container) -> None:
+        self._unlist(container)
+        container.surplus = True
+        self.surplus_containers[container.application.profile.namespace] += 1
+        self._changed(container)
+
+    def _unlist(self, container: Container) -> None:
+        application = container.application
+        if container not in application.kept:
+            return
+        del application.kept[container]
+        self._containers.discard(container)
+        if own := self._written_for.get(application):
+            own.discard(container)
+            if not own:
+                del self._written_for[application]

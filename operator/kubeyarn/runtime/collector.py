@@ -1,0 +1,31 @@
+"""Sets Python's collector of cycles to suit a large heap that has few of them.
+
+A full collection looks at every object in one step, which takes about a second in a large cluster. Python makes one
+each time that the heap has grown by a quarter, and so several in a burst, when the loop can least afford them. Here the
+same rule is applied only now and then. What has ended does not wait for it, since the core undoes its own cycles.
+"""
+
+import asyncio
+import gc
+import logging
+import sys
+import time
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 3600
+GROWTH = 1.25
+_NEVER = 2**30
+
+
+async def collect_rarely() -> None:
+    gc.freeze()
+    gc.set_threshold(10_000, 10, _NEVER)
+    after_last = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(LOOK_SECONDS)
+        if (blocks := sys.getallocatedblocks()) > GROWTH * after_last:
+            began, found = time.monotonic(), gc.collect()
+            after_last = sys.getallocatedblocks()
+            log.debug("A full collection freed %d objects in %.2f s", found, time.monotonic() - began)
+        after_last = min(after_last, blocks)
