@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 from bench import (
     agent_memory,
+    big_start,
+    day,
     growth,
+    longest_stall,
+    neighbour,
     plain_burst,
     schedule_growth,
     shuffle_handover,
@@ -17,6 +21,7 @@ from bench import (
     throughput,
     web_load,
 )
+from bench.scale import LIMIT_MEGABYTES
 from conformance.driver import ROOT
 
 RESULT = ROOT / "build/bench.json"
@@ -54,6 +59,13 @@ ROWS = {
     "operator_memory": _at_scale("memory", 700),
     "allocate_p99": _at_scale("allocate"),
     "writes_per_life": _at_scale("writes", 8),
+    "day_memory": Row(day.memory, 1.2),
+    "day_memory_live": Row(day.memory_with_live, LIMIT_MEGABYTES, figure="ours"),
+    "day_etcd": Row(day.stored, 1.2),
+    "big_start": Row(big_start.stall, 0.5, figure="ours"),
+    "big_start_memory": Row(big_start.memory, LIMIT_MEGABYTES, figure="ours"),
+    "longest_stall": Row(longest_stall.measure, 0.25, figure="ours"),
+    "neighbour": Row(neighbour.measure, 3),
     "schedule_growth": Row(schedule_growth.measure, schedule_growth.TARGET),
     "shuffle_handover": Row(shuffle_handover.measure, shuffle_handover.TARGET),
     "web_heartbeat": Row(web_load.heartbeat, web_load.HEARTBEAT_TARGET),

@@ -20,25 +20,14 @@ _names = (f"work-{number}" for number in itertools.count())
 
 
 def _fill(cluster: Scale, have: int, want: int) -> None:
-    names = [next(_names) for _ in range((want - have) // PER_APPLICATION)]
-    cluster.create(
-        kinds.APPLICATION, [scale.application(each, PER_APPLICATION, "run", cluster.site.name) for each in names]
-    )
-    for name in names:
-        scale.wait(lambda name=name: _status(cluster, name).get("containers", {}).get("running") == PER_APPLICATION)  # type: ignore[misc]
-    cluster.settle()
-
-
-def _status(cluster: Scale, name: str) -> dict[str, dict[str, int]]:
-    status: dict[str, dict[str, int]] = cluster.api.get("YarnApplication", name).get("status", {})
-    return status
+    cluster.fill([next(_names) for _ in range((want - have) // PER_APPLICATION)], PER_APPLICATION)
 
 
 def _churn(cluster: Scale, command: str = "true") -> float:
     """The operator's CPU seconds for each life, from its application's creation until nothing is left."""
     name, cpu = next(_names), cluster.operator_cpu()
     cluster.create(kinds.APPLICATION, [scale.application(name, LIVES, command, cluster.site.name)])
-    scale.wait(lambda: "finishTime" in _status(cluster, name))
+    scale.wait(lambda: "finishTime" in cluster.status(name))
     cluster.api.delete("YarnApplication", name)
     cluster.settle()
     return (cluster.operator_cpu() - cpu) / LIVES

@@ -1,4 +1,4 @@
-"""A real control plane with 1,000 simulated nodes, and the operator as the chart would start it."""
+"""A real control plane with simulated nodes, and the operator as the chart would start it."""
 
 import asyncio
 import subprocess
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from bench import probed
 from bench import site as sites
 from conformance.driver import ROOT
 from kubeyarn.api.model import Json
@@ -16,9 +17,12 @@ from kubeyarn.kube import kinds
 from kubeyarn.kube.kinds import Kind
 from tests.support import manifests
 from tests.support.control_plane import installed, write_kubeconfig
+from tests.support.hadoop_site import TEMPLATE
 from tests.support.web_site import KUBEYARN, WebSite
 
 NODES = 1000
+NEIGHBOUR = "neighbour"  # A second namespace that is served.
+LIMIT_MEGABYTES = 2**30 / 1e6  # The chart's, for the operator.
 SIZE = {"memory": "64Mi", "vcores": 1}
 _NODE = {"memory": "256Gi", "cpu": "64", "pods": "110"}
 
@@ -37,10 +41,12 @@ def application(name: str, count: int, command: str, queue: str) -> Json:
 
 
 class Scale:
-    def __init__(self, site: WebSite) -> None:
+    def __init__(self, site: WebSite, *, is_probed: bool) -> None:
         self.site, self.api = site, site.api
         self.operator: subprocess.Popen[bytes] | None = None
         self._log = site.folder / "operator.log"
+        self._stalls = site.folder / "stalls"
+        self._program = [sys.executable, "-m", "bench.probed", str(self._stalls)] if is_probed else [KUBEYARN]
 
     def create(self, kind: Kind, bodies: list[Json]) -> None:
         async def create_all() -> None:
@@ -58,8 +64,8 @@ class Scale:
         flags = f"--kubeconfig={site.kubeconfig}", f"--namespace={site.name}", f"--home-namespace={site.home}"
         own = (flag for flag in site.operator_flags() if not flag.startswith("--log-server"))
         with self._log.open("w") as log:
-            command = [KUBEYARN, "operator", "--identity=bench", *flags, *own]
-            self.operator = process = subprocess.Popen(command, stdout=log, stderr=log)
+            command = [*self._program, "operator", "--identity=bench", f"--namespace={NEIGHBOUR}", *flags, *own]
+            self.operator = process = subprocess.Popen(command, stdout=log, stderr=log, cwd=ROOT)
         wait(lambda: "Serving" in self._log.read_text() or process.poll() is not None, 0.02)
         assert process.poll() is None, self._log.read_text()
 
@@ -72,9 +78,31 @@ class Scale:
         assert self.operator is not None
         return int(Path(f"/proc/{self.operator.pid}/schedstat").read_text().split()[0]) / 1e9
 
+    def operator_megabytes(self, field: str = "VmRSS") -> float:
+        assert self.operator is not None and self.operator.poll() is None, self._log.read_text()[-2000:]
+        return int(Path(f"/proc/{self.operator.pid}/status").read_text().split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
     def operator_peak_megabytes(self) -> float:
-        assert self.operator is not None
-        return int(Path(f"/proc/{self.operator.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        return self.operator_megabytes("VmHWM")
+
+    def longest_stall(self) -> float:
+        """Since this was last asked."""
+        stalls = self._stalls.read_text().split()
+        self._stalls.write_text("")
+        return max(map(float, stalls), default=probed.LEAST_SECONDS)
+
+    def status(self, name: str) -> Json:
+        return dict(self.api.get("YarnApplication", name).get("status", {}))
+
+    def fill(self, names: list[str], members: int) -> None:
+        """With applications whose members run for ever."""
+        self.create(kinds.APPLICATION, [application(each, members, "run", self.site.name) for each in names])
+        self.await_running(names, members)
+
+    def await_running(self, names: list[str], members: int) -> None:
+        for name in names:
+            wait(lambda name=name: self.status(name).get("containers", {}).get("running") == members)  # type: ignore[misc]
+        self.settle()
 
     def settle(self) -> None:
         """Until the operator has nothing left to do."""
@@ -85,14 +113,17 @@ class Scale:
 
 
 @contextmanager
-def running(nodes: int = NODES) -> Iterator[Scale]:
+def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         plane = stack.enter_context(installed(folder))
-        scale = Scale(site := WebSite(plane, folder))
+        scale = Scale(site := WebSite(plane, folder), is_probed=is_probed)
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
-        site.api.create({"kind": "Namespace", "metadata": {"name": site.name}})
-        site.api.create(manifests.queue(site.name, image="any"))
+        for name in (site.name, NEIGHBOUR):
+            site.api.create({"kind": "Namespace", "metadata": {"name": name}})
+        site.api.create({"kind": "ServiceAccount", "metadata": {"name": "default"}})
+        submissions = {"namespace": site.name, "podTemplate": TEMPLATE}
+        site.api.create(manifests.queue(site.name, image="any", submissions=submissions))
         status = {"allocatable": _NODE, "capacity": _NODE, "conditions": [{"type": "Ready", "status": "True"}]}
         scale.create(
             kinds.NODE, [{"metadata": {"name": f"node-{number}"}, "status": status} for number in range(nodes)]

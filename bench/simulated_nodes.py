@@ -1,4 +1,7 @@
-"""python -m bench.simulated_nodes KUBECONFIG: every kubelet. Pods start at once; `true` and `sleep` succeed."""
+"""python -m bench.simulated_nodes KUBECONFIG: every kubelet. Pods start at once.
+
+`true` and `sleep` succeed, and so does a pod that has an agent, soon after that has registered.
+"""
 
 import asyncio
 import sys
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import orjson
 
+from bench import simulated_agents
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.kube import kinds
@@ -22,29 +26,34 @@ from tests.support.kubelet import now
 
 # Long enough for its start to be stored, even in a rush.
 SLEEP_SECONDS = STATUS_SECONDS + 6
+# How long each command runs. The pods that have an agent run bash, and any other command never ends.
+_SECONDS = {"true": 0, "sleep": SLEEP_SECONDS, "bash": 3}
 _CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"
 
 
 def _status(pod: Json, phase: str, state: Json) -> Json:
     """With as many fields as a real kubelet writes, since watchers pay for each."""
-    main, address = pod["spec"]["containers"][0], {"ip": "192.0.2.7"}
-    shown = {"name": main["name"], "image": main["image"], "imageID": "sha256:" + "0" * 64, "restartCount": 0}
-    shown |= {"containerID": "containerd://" + "0" * 64, "ready": phase == "Running", "state": state}
-    shown |= {"resources": main["resources"], "allocatedResources": main["resources"]["requests"]}
+    address = {"ip": "192.0.2.7"}
+    shown = [
+        {"name": each["name"], "image": each["image"], "imageID": "sha256:" + "0" * 64, "restartCount": 0}
+        | {"containerID": "containerd://" + "0" * 64, "ready": phase == "Running", "state": state}
+        | {"resources": each["resources"], "allocatedResources": each["resources"]["requests"]}
+        for each in pod["spec"]["containers"]
+    ]
     conditions = [{"type": each, "status": "True", "lastTransitionTime": now()} for each in _CONDITIONS]
     places = {"podIP": address["ip"], "podIPs": [address], "hostIP": address["ip"], "hostIPs": [address]}
     return (
         {**pod["status"]}
         | places
-        | {"phase": phase, "startTime": now(), "conditions": conditions, "containerStatuses": [shown]}
+        | {"phase": phase, "startTime": now(), "conditions": conditions, "containerStatuses": shown}
     )
 
 
 def _has_finished(pod: Json) -> bool:
-    [command] = pod["spec"]["containers"][0]["command"]
-    if command == "sleep" and (left := (from_time(pod["status"]["startTime"]) or 0) + SLEEP_SECONDS - time.time()) > 0:
+    seconds = _SECONDS.get(pod["spec"]["containers"][0]["command"][0])
+    if seconds and (left := (from_time(pod["status"]["startTime"]) or 0) + seconds - time.time()) > 0:
         raise Later(left)
-    return command in ("true", "sleep")
+    return seconds is not None
 
 
 async def main(kubeconfig: str) -> None:
@@ -58,7 +67,7 @@ async def main(kubeconfig: str) -> None:
         async with session.patch(url, data=orjson.dumps(patch), headers={"Content-Type": form}) as answer:
             if not answer.ok:
                 raise ApiError(answer.status, await answer.text())
-            pods.put(pods.slim(orjson.loads(await answer.read())))
+            pods.take(orjson.loads(await answer.read()))
 
     async def step(key: Key) -> None:
         if (pod := pods.objects.get(key)) is None:
@@ -66,6 +75,8 @@ async def main(kubeconfig: str) -> None:
         phase, is_stopped = pod["status"]["phase"], pod["metadata"].get("deletionGracePeriodSeconds")
         if phase == "Pending" and not is_stopped:
             await set_status(pod, _status(pod, "Running", {"running": {"startedAt": now()}}))
+            if len(pod["spec"]["containers"]) > 1:
+                await simulated_agents.register(session, connection.server, pods.objects[key])
         elif phase != "Succeeded" and (is_stopped or _has_finished(pod)):
             ended = {"terminated": {"exitCode": 0, "startedAt": now(), "finishedAt": now()}}
             await set_status(pod, _status(pod, "Succeeded", ended))
@@ -75,7 +86,7 @@ async def main(kubeconfig: str) -> None:
 
     async with connection.session() as session:
         pods = Mirror(Client(session, connection.server), kinds.POD)
-        pods.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
+        await pods.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
         await asyncio.gather(Feed(pods, None, {"fieldSelector": "spec.nodeName!="}).watch(600), waiting.serve(step, 32))
 
 

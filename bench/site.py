@@ -17,11 +17,11 @@ AT_ONCE = 32
 
 
 @contextmanager
-def running() -> Iterator[WebSite]:
+def running(**settings: object) -> Iterator[WebSite]:
     with tempfile.TemporaryDirectory() as top, installed(Path(top)) as plane, WebSite(plane, Path(top)).open() as site:
         # Straight to the API server, and not through the proxy that injects faults.
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
-        site.operator.start()
+        site.operator.start(**settings)
         yield site
 
 

@@ -71,7 +71,7 @@ async def _measure(site: WebSite) -> dict[str, float]:
 
 @cache
 def _figures() -> dict[str, float]:
-    with sites.running() as site:
+    with sites.running(maxCompletedApplications=APPLICATIONS) as site:
         found = asyncio.run(_measure(site))
     print({name: round(seconds, 4) for name, seconds in found.items()})
     return found

@@ -1,0 +1,58 @@
+"""A start on the 100,000 ended YarnContainers and pods that an operator with no bounds may have left."""
+
+import os
+import time
+from functools import cache
+
+from bench import etcd, scale
+from bench.scale import Scale
+from kubeyarn.kube import kinds
+from kubeyarn.runtime.settings import Settings
+from tests.support.kubelet import now
+
+CONTAINERS, PER_APPLICATION = int(os.environ.get("CONTAINERS", "100000")), 100
+NODES = 100
+_PLACES = "kubeyarn.io/yarncontainers", "pods"
+
+
+def _run(cluster: Scale, name: str, members: int) -> None:
+    cluster.create(kinds.APPLICATION, [scale.application(name, members, "true", cluster.site.name)])
+    scale.wait(lambda: cluster.status(name).get("finalStatus") == "SUCCEEDED")
+
+
+def _fill(cluster: Scale) -> None:
+    _run(cluster, "original", PER_APPLICATION)
+    scale.wait(lambda: not any("finalizers" in each["metadata"] for each in cluster.api.list("YarnContainer")))
+    cluster.settle()
+    cluster.kill_operator()
+    etcd.Original(cluster, "original").clone(CONTAINERS // PER_APPLICATION - 1, now())
+    assert [etcd.count(cluster, each) for each in _PLACES] == [CONTAINERS] * 2
+
+
+@cache
+def _figures() -> dict[str, float]:
+    found, kept = {}, Settings().max_completed_containers
+    with scale.running(NODES, is_probed=True) as cluster:
+        _fill(cluster)
+        cluster.longest_stall()
+        began = time.perf_counter()
+        cluster.start_operator()
+        found["seconds to serve"] = time.perf_counter() - began
+        _run(cluster, "first", 1)
+        found["seconds to run a job"] = time.perf_counter() - began
+        print(f"big_start: {found}, at {cluster.operator_peak_megabytes():.0f} MB", flush=True)
+        scale.wait(
+            lambda: cluster.operator_megabytes() and all(etcd.count(cluster, each) <= kept for each in _PLACES), 5
+        )
+        found["seconds to trim"] = time.perf_counter() - began
+        found["stall"], found["peak"] = cluster.longest_stall(), cluster.operator_peak_megabytes()
+    print(f"big_start: {found}", flush=True)
+    return found
+
+
+def stall() -> tuple[float, None]:
+    return _figures()["stall"], None
+
+
+def memory() -> tuple[float, None]:
+    return _figures()["peak"], None
