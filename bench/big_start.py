@@ -8,7 +8,6 @@ from bench import etcd, scale
 from bench.scale import Scale
 from kubeyarn.kube import kinds
 from kubeyarn.runtime.settings import Settings
-from tests.support.kubelet import now
 
 CONTAINERS, PER_APPLICATION = int(os.environ.get("CONTAINERS", "100000")), 100
 NODES = 100
@@ -25,7 +24,7 @@ def _fill(cluster: Scale) -> None:
     scale.wait(lambda: not any("finalizers" in each["metadata"] for each in cluster.api.list("YarnContainer")))
     cluster.settle()
     cluster.kill_operator()
-    etcd.Original(cluster, "original").clone(CONTAINERS // PER_APPLICATION - 1, now())
+    etcd.Original(cluster, "original").clone(CONTAINERS // PER_APPLICATION - 1)
     assert [etcd.count(cluster, each) for each in _PLACES] == [CONTAINERS] * 2
 
 

@@ -11,7 +11,6 @@ from conformance.target import Target, ask
 from kubeyarn.client import ApplicationId
 from kubeyarn.kube import kinds
 from kubeyarn.runtime.settings import Settings
-from tests.support.kubelet import now
 
 APPLICATIONS, CONTAINERS = Settings().max_completed_applications, Settings().max_completed_containers
 TIMES, NODES, LIVE = 10, 200, 10_000
@@ -72,7 +71,7 @@ async def _measure(cluster: Scale) -> dict[str, float]:
         _note(found, "first etcd", etcd.live_megabytes(cluster))
         original = etcd.Original(cluster, cluster.site.resource_of(last))
         for _ in range((TIMES - REAL_TIMES) * APPLICATIONS // COPIES_AT_ONCE):
-            original.clone(COPIES_AT_ONCE, now())
+            original.clone(COPIES_AT_ONCE)
             _await_bounds(cluster, APPLICATIONS)
         await _lives(target, REAL_TIMES * APPLICATIONS)
     _await_bounds(cluster, APPLICATIONS)

@@ -2,22 +2,24 @@
 
 import base64
 import itertools
-import json
 import re
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from bench.scale import Scale
 from kubeyarn.api.model import Json
-from kubeyarn.kube.metadata import APPLICATION_ID
+from kubeyarn.core.container import Member
+from kubeyarn.core.ids import ApplicationId
+from kubeyarn.kube.metadata import APPLICATION_ID, container_name, pod_name, uid_of
+from tests.support.kubelet import now
 from tests.support.stored import etcd_key
 from tests.support.web_site import call
 
 _PUTS_AT_ONCE, _KEYS_AT_ONCE = 128, 2000
-_UID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
-# Far above the sequence numbers that the operator gives in a benchmark.
-_numbers = itertools.count(1_000_000)
+_TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
+_numbers = itertools.count(1)
+
+Pair = tuple[bytes, bytes]
 
 
 def _encoded(text: str | bytes) -> str:
@@ -49,36 +51,50 @@ def live_megabytes(cluster: Scale) -> float:
 
 
 class Original:
-    """An application that has ended, with its YarnContainers and their pods."""
+    """An application that has ended, with its YarnContainers and their pods.
+
+    Pods are stored as protobuf, so each name in a copy has the length of the one that it replaces.
+    """
 
     def __init__(self, cluster: Scale, name: str) -> None:
-        self._cluster, self._name = cluster, name
-        application = cluster.api.get("YarnApplication", name)
-        identity = application["status"]["applicationId"]
-        self._id = identity.removeprefix("application_")
-        bodies = [application]
-        for kind in ("YarnContainer", "Pod"):
-            bodies += [
-                {"apiVersion": "v1", "kind": kind} | each
-                for each in cluster.api.list(kind, f"{APPLICATION_ID}={identity}")
-            ]
-        for body in bodies:
-            del body["metadata"]["resourceVersion"]
-        self._texts = [(etcd_key(body), json.dumps(body, separators=(",", ":"))) for body in bodies]
+        self._cluster = cluster
+        self._application = application = cluster.api.get("YarnApplication", name)
+        self._id = ApplicationId.parse(application["status"]["applicationId"])
+        self._containers = cluster.api.list("YarnContainer", f"{APPLICATION_ID}={self._id}")
+        pods = [cluster.api.get("Pod", each["status"]["pod"]) for each in self._containers]
+        self._stored = {uid_of(each): self._read(each) for each in (application, *self._containers, *pods)}
 
-    def clone(self, copies: int, ended_at: str) -> None:
-        pairs = itertools.chain.from_iterable(self._copy(next(_numbers), ended_at) for _ in range(copies))
+    def clone(self, copies: int) -> None:
+        """The copies have only just ended."""
+        pairs = itertools.chain.from_iterable(self._copy(next(_numbers)) for _ in range(copies))
         while batch := list(itertools.islice(pairs, _PUTS_AT_ONCE)):
-            self._put(batch)
+            puts = [{"request_put": {"key": _encoded(key), "value": _encoded(value)}} for key, value in batch]
+            _ask(self._cluster, "txn", {"success": puts})
 
-    def _copy(self, number: int, ended_at: str) -> Iterator[tuple[str, str]]:
-        def renamed(text: str) -> str:
-            text = text.replace(self._name, f"copy-{number}").replace(self._id, identity)
-            return _TIME.sub(ended_at, _UID.sub(lambda old: str(uuid.uuid5(uuid.UUID(old[0]), str(number))), text))
+    def _read(self, body: Json) -> Pair:
+        [pair] = _ask(self._cluster, "range", {"key": _encoded(key := etcd_key(body))})["kvs"]
+        return key.encode(), base64.b64decode(pair["value"])
 
-        identity = f"{self._id.partition('_')[0]}_{number}"
-        return ((renamed(key), renamed(value)) for key, value in self._texts)
+    def _copy(self, number: int) -> Iterator[Pair]:
+        old_name, old_uid, uid = self._application["metadata"]["name"], uid_of(self._application), str(uuid.uuid4())
+        old_time, time = str(self._id.cluster_timestamp), str(self._id.cluster_timestamp - number)
+        name = old_name.replace(old_time, time) if old_time in old_name else f"c{number:0{len(old_name) - 1}}"
+        shared = {old_name: name, old_time: time, old_uid: uid}
+        yield self._renamed(old_uid, shared)
+        for container in self._containers:
+            old, status, own_uid = container["metadata"]["name"], container["status"], str(uuid.uuid4())
+            member = container["spec"].get("member")
+            own = (
+                container_name(name, uid, Member(member["group"], member["index"]))
+                if member
+                else old.replace(old_name, name)
+            )
+            names = {status["pod"]: pod_name(own, own_uid), old: own, uid_of(container): own_uid}
+            names |= {status["podUid"]: str(uuid.uuid4())} | shared
+            yield from (self._renamed(each, names) for each in (uid_of(container), status["podUid"]))
 
-    def _put(self, pairs: Iterable[tuple[str, str]]) -> None:
-        puts = [{"request_put": {"key": _encoded(key), "value": _encoded(value)}} for key, value in pairs]
-        _ask(self._cluster, "txn", {"success": puts})
+    def _renamed(self, uid: str, names: dict[str, str]) -> Pair:
+        key, value = self._stored[uid]
+        for old, new in names.items():
+            key, value = key.replace(old.encode(), new.encode()), value.replace(old.encode(), new.encode())
+        return key, _TIME.sub(now().encode(), value)

@@ -18,7 +18,8 @@ from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-PAGE_SIZE = 500
+# A page is parsed in one step of the loop, and a pod can be 20 kB.
+PAGE_SIZE = 250
 PATIENCE_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
 # etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
