@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bench import (
     agent_memory,
+    big_cluster,
     big_start,
     day,
     growth,
@@ -64,6 +65,8 @@ ROWS = {
     "day_etcd": Row(day.stored, 1.2),
     "big_start": Row(big_start.stall, 0.5, figure="ours"),
     "big_start_memory": Row(big_start.memory, LIMIT_MEGABYTES, figure="ours"),
+    "big_cluster": Row(lambda: (big_cluster.figures()["restart"], None), figure="ours"),
+    "big_cluster_memory": Row(lambda: (big_cluster.figures()["memory"], None), figure="ours"),
     "longest_stall": Row(longest_stall.measure, 0.25, figure="ours"),
     "neighbour": Row(neighbour.measure, 3),
     "schedule_growth": Row(schedule_growth.measure, schedule_growth.TARGET),

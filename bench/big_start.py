@@ -9,7 +9,7 @@ from bench.scale import Scale
 from kubeyarn.kube import kinds
 from kubeyarn.runtime.settings import Settings
 
-CONTAINERS, PER_APPLICATION = int(os.environ.get("CONTAINERS", "100000")), 100
+CONTAINERS, PER_APPLICATION = int(os.environ.get("CONTAINERS", "100000")), int(os.environ.get("MEMBERS", "100"))
 NODES = 100
 _PLACES = "kubeyarn.io/yarncontainers", "pods"
 

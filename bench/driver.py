@@ -6,6 +6,8 @@ import random
 import statistics
 import sys
 import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from conformance.rest import Rest
@@ -85,10 +87,15 @@ async def _no_admin(action: str) -> None:
     raise NotImplementedError(action)
 
 
+@asynccontextmanager
+async def targeting(environment: Mapping[str, str], queue: str, shared: Path) -> AsyncIterator[Target]:
+    async with YarnClient(Configuration.from_environment(environment)) as yarn:
+        yield Target(yarn, yarn, "", queue, shared, "", _no_admin, rest := Rest(environment), rest)
+
+
 async def main(queue: str, shared: str) -> None:
-    masters, rest = list[ByHand](), Rest(os.environ)
-    async with YarnClient(Configuration.from_environment()) as yarn:
-        target = Target(yarn, yarn, "", queue, Path(shared), "", _no_admin, rest, rest)
+    masters = list[ByHand]()
+    async with targeting(os.environ, queue, Path(shared)) as target:
         while line := await asyncio.to_thread(sys.stdin.readline):
             word, count = line.split()[0], int(line.split()[1])
             if word in ("beat", "slow_beat"):

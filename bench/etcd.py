@@ -6,7 +6,7 @@ import re
 import uuid
 from collections.abc import Iterator
 
-from bench.scale import Scale
+from bench.scale import Scale, node_name
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import Member
 from kubeyarn.core.ids import ApplicationId
@@ -51,13 +51,13 @@ def live_megabytes(cluster: Scale) -> float:
 
 
 class Original:
-    """An application that has ended, with its YarnContainers and their pods.
+    """An application, with its YarnContainers and their pods.
 
     Pods are stored as protobuf, so each name in a copy has the length of the one that it replaces.
     """
 
     def __init__(self, cluster: Scale, name: str) -> None:
-        self._cluster = cluster
+        self._cluster, self._nodes = cluster, itertools.cycle(map(node_name, range(cluster.nodes)))
         self._application = application = cluster.api.get("YarnApplication", name)
         self._id = ApplicationId.parse(application["status"]["applicationId"])
         self._containers = cluster.api.list("YarnContainer", f"{APPLICATION_ID}={self._id}")
@@ -65,7 +65,7 @@ class Original:
         self._stored = {uid_of(each): self._read(each) for each in (application, *self._containers, *pods)}
 
     def clone(self, copies: int) -> None:
-        """The copies have only just ended."""
+        """Every time in their resources is now."""
         pairs = itertools.chain.from_iterable(self._copy(next(_numbers)) for _ in range(copies))
         while batch := list(itertools.islice(pairs, _PUTS_AT_ONCE)):
             puts = [{"request_put": {"key": _encoded(key), "value": _encoded(value)}} for key, value in batch]
@@ -90,7 +90,7 @@ class Original:
                 else old.replace(old_name, name)
             )
             names = {status["pod"]: pod_name(own, own_uid), old: own, uid_of(container): own_uid}
-            names |= {status["podUid"]: str(uuid.uuid4())} | shared
+            names |= {status["podUid"]: str(uuid.uuid4()), status["node"]: next(self._nodes)} | shared
             yield from (self._renamed(each, names) for each in (uid_of(container), status["podUid"]))
 
     def _renamed(self, uid: str, names: dict[str, str]) -> Pair:

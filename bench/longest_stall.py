@@ -1,48 +1,32 @@
-"""Room opens for 30,000 asks among 10,000 applications, on 5,000 nodes. Then the operator starts again among them."""
+"""Room opens for 30,000 asks among 10,000 applications."""
 
 import os
-import time
-from functools import cache
 
 from bench import scale
+from bench.scale import Scale
 from kubeyarn.kube import kinds
 
-APPLICATIONS, MEMBERS, NODES = int(os.environ.get("APPLICATIONS", "10000")), 3, 5000
-IDLE_SECONDS = 20
+APPLICATIONS, MEMBERS = int(os.environ.get("APPLICATIONS", "10000")), 3
 
 
-@cache
-def _figures() -> dict[str, float]:
-    found, names = {}, [f"work-{number}" for number in range(APPLICATIONS)]
-    with scale.running(NODES, is_probed=True) as cluster:
+def _await_waiting(cluster: Scale, names: list[str], count: int) -> None:
+    for name in names:
+        scale.wait(lambda name=name: cluster.status(name).get("containers", {}).get("pending") == count)  # type: ignore[misc]
+
+
+def measure() -> tuple[float, None]:
+    """From the first application's coming, until the status of each says that nothing waits."""
+    names = [f"work-{number}" for number in range(APPLICATIONS)]
+    with scale.running(is_probed=True) as cluster:
         site = cluster.site
         # One application takes all that the queue may have, so that the others wait for room.
         site.edit_queue(maximum={"vcores": 1})
         cluster.fill(["first"], 1)
+        cluster.longest_stall()
         cluster.create(kinds.APPLICATION, [scale.application(each, MEMBERS, "run", site.name) for each in names])
-        for name in names:
-            scale.wait(lambda name=name: cluster.status(name).get("containers", {}).get("pending") == MEMBERS)  # type: ignore[misc]
-        found["stall as they come"] = cluster.longest_stall()
-        began = time.perf_counter()
+        _await_waiting(cluster, names, MEMBERS)
+        print(f"longest_stall: {(before := cluster.longest_stall()):.3f} s before room opens", flush=True)
         site.edit(site.name, "YarnQueue", maximum=None)
-        for name in names:
-            scale.wait(lambda name=name: cluster.status(name)["containers"]["running"] == MEMBERS)  # type: ignore[misc]
-        found["seconds until all run"] = time.perf_counter() - began
-        found["stall"], found["peak"] = cluster.longest_stall(), cluster.operator_peak_megabytes()
-        print(f"longest_stall: {found}", flush=True)
-        cluster.kill_operator()
-        began = time.perf_counter()
-        cluster.start_operator()
-        found["seconds to restart"] = time.perf_counter() - began
-        time.sleep(IDLE_SECONDS)
-        cpu = cluster.operator_cpu()
-        time.sleep(IDLE_SECONDS)
-        found["share of a core when idle"] = (cluster.operator_cpu() - cpu) / IDLE_SECONDS
-        found["stall in a restart"] = cluster.longest_stall()
-        found["peak"] = max(found["peak"], cluster.operator_peak_megabytes())
-    print(f"longest_stall: {found}", flush=True)
-    return found
-
-
-def measure() -> tuple[float, None]:
-    return _figures()["stall"], None
+        _await_waiting(cluster, names, 0)
+        print(f"longest_stall: the operator's peak is {cluster.operator_peak_megabytes():.0f} MB", flush=True)
+        return max(before, cluster.longest_stall()), None

@@ -27,6 +27,10 @@ SIZE = {"memory": "64Mi", "vcores": 1}
 _NODE = {"memory": "256Gi", "cpu": "64", "pods": "110"}
 
 
+def node_name(number: int) -> str:
+    return f"node-{number:04}"
+
+
 def wait(holds: Callable[[], object], pause: float = 0.25) -> None:
     deadline = time.monotonic() + 1800
     while not holds():
@@ -41,9 +45,10 @@ def application(name: str, count: int, command: str, queue: str) -> Json:
 
 
 class Scale:
-    def __init__(self, site: WebSite, *, is_probed: bool) -> None:
-        self.site, self.api = site, site.api
+    def __init__(self, site: WebSite, nodes: int, *, is_probed: bool) -> None:
+        self.site, self.api, self.nodes = site, site.api, nodes
         self.operator: subprocess.Popen[bytes] | None = None
+        self.around = ExitStack()  # kube-scheduler, the controllers and the simulated nodes.
         self._log = site.folder / "operator.log"
         self._stalls = site.folder / "stalls"
         self._program = [sys.executable, "-m", "bench.probed", str(self._stalls)] if is_probed else [KUBEYARN]
@@ -117,7 +122,7 @@ def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         plane = stack.enter_context(installed(folder))
-        scale = Scale(site := WebSite(plane, folder), is_probed=is_probed)
+        scale = Scale(site := WebSite(plane, folder), nodes, is_probed=is_probed)
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
         for name in (site.name, NEIGHBOUR):
             site.api.create({"kind": "Namespace", "metadata": {"name": name}})
@@ -126,11 +131,12 @@ def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
         site.api.create(manifests.queue(site.name, image="any", submissions=submissions))
         status = {"allocatable": _NODE, "capacity": _NODE, "conditions": [{"type": "Ready", "status": "True"}]}
         scale.create(
-            kinds.NODE, [{"metadata": {"name": f"node-{number}"}, "status": status} for number in range(nodes)]
+            kinds.NODE, [{"metadata": {"name": node_name(number)}, "status": status} for number in range(nodes)]
         )
-        stack.enter_context(plane.with_nodes("job-controller,garbage-collector-controller"))
+        around = stack.enter_context(scale.around)
+        around.enter_context(plane.with_nodes("job-controller,garbage-collector-controller"))
         command = [sys.executable, "-m", "bench.simulated_nodes", str(site.kubeconfig)]
-        stack.callback(stack.enter_context(subprocess.Popen(command, cwd=ROOT)).kill)
+        around.callback(around.enter_context(subprocess.Popen(command, cwd=ROOT)).kill)
         stack.callback(scale.kill_operator)
         scale.start_operator()
         yield scale

@@ -26,8 +26,8 @@ from tests.support.kubelet import now
 
 # Long enough for its start to be stored, even in a rush.
 SLEEP_SECONDS = STATUS_SECONDS + 6
-# How long each command runs. The pods that have an agent run bash, and any other command never ends.
-_SECONDS = {"true": 0, "sleep": SLEEP_SECONDS, "bash": 3}
+# From its registration. It is long enough for its master to be granted the container.
+AGENT_SECONDS = 2
 _CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"
 
 
@@ -49,11 +49,15 @@ def _status(pod: Json, phase: str, state: Json) -> Json:
     )
 
 
+def _has_agent(pod: Json) -> bool:
+    return len(pod["spec"]["containers"]) > 1
+
+
 def _has_finished(pod: Json) -> bool:
-    seconds = _SECONDS.get(pod["spec"]["containers"][0]["command"][0])
-    if seconds and (left := (from_time(pod["status"]["startTime"]) or 0) + seconds - time.time()) > 0:
+    command = pod["spec"]["containers"][0]["command"][0]
+    if command == "sleep" and (left := (from_time(pod["status"]["startTime"]) or 0) + SLEEP_SECONDS - time.time()) > 0:
         raise Later(left)
-    return seconds is not None
+    return command in ("true", "sleep") or _has_agent(pod)
 
 
 async def main(kubeconfig: str) -> None:
@@ -75,8 +79,9 @@ async def main(kubeconfig: str) -> None:
         phase, is_stopped = pod["status"]["phase"], pod["metadata"].get("deletionGracePeriodSeconds")
         if phase == "Pending" and not is_stopped:
             await set_status(pod, _status(pod, "Running", {"running": {"startedAt": now()}}))
-            if len(pod["spec"]["containers"]) > 1:
+            if _has_agent(pod):
                 await simulated_agents.register(session, connection.server, pods.objects[key])
+                await asyncio.sleep(AGENT_SECONDS)
         elif phase != "Succeeded" and (is_stopped or _has_finished(pod)):
             ended = {"terminated": {"exitCode": 0, "startedAt": now(), "finishedAt": now()}}
             await set_status(pod, _status(pod, "Succeeded", ended))

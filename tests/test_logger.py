@@ -1,38 +1,34 @@
+import asyncio
 import logging
 import subprocess
 import sys
 
 import pytest
 
-from kubeyarn import logger
+from kubeyarn import refusal_log
 
 
-@pytest.fixture
-def clock(monkeypatch):
-    now = [0]
-    monkeypatch.setattr(logger.time, "monotonic", lambda: now[0])
-    return now
-
-
-def test_a_refusal_that_repeats_leaves_one_line_a_minute_and_the_rest_are_counted(caplog, clock):
-    refusals = logger.Refusals()
-    for clock[0] in (0, 1, 2, logger.WINDOW_SECONDS):
-        refusals.note("the login", "ann", "192.0.2.1", "the token has expired")
+async def test_a_refusal_that_repeats_leaves_one_line_a_minute_and_the_rest_are_counted(caplog, monkeypatch):
+    monkeypatch.setattr(refusal_log, "WINDOW_SECONDS", 0)
+    refusals = refusal_log.Refusals()
+    for repeats in (3, 1):
+        for _ in range(repeats):
+            refusals.note("the login", "ann", "192.0.2.1", "the token has expired")
+        await asyncio.sleep(0.01)
     line = "Refused the login to 'ann' at 192.0.2.1: the token has expired"
     assert caplog.messages == [line, "2 more refusals were not logged, since they were repeats or too many", line]
 
 
-def test_one_address_cannot_hide_the_refusals_of_another_and_many_cannot_flood_the_log(caplog, clock):
-    refusals = logger.Refusals()
+async def test_one_address_cannot_hide_the_refusals_of_another_and_many_cannot_flood_the_log(caplog):
+    refusals = refusal_log.Refusals()
     for number in range(1000):
         refusals.note("the login", f"name-{number}", "192.0.2.1", "x" * 10_000)
     refusals.note("the login", "", "192.0.2.2", "no token")
-    assert caplog.messages[logger.MOST_FOR_AN_ADDRESS :] == [
-        "Refused the login to an unnamed caller at 192.0.2.2: no token"
-    ]
+    others = caplog.messages[refusal_log.MOST_FOR_AN_ADDRESS :]
+    assert others == ["Refused the login to an unnamed caller at 192.0.2.2: no token"]
     for number in range(1000):
         refusals.note("the login", "", f"2001:db8::{number}", "no token")
-    assert len(caplog.messages) == logger.MOST_IN_ALL and max(map(len, caplog.messages)) < 1000
+    assert len(caplog.messages) == refusal_log.MOST_IN_ALL and max(map(len, caplog.messages)) < 1000
     assert {each.levelno for each in caplog.records} == {logging.WARNING}
 
 

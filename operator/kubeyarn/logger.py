@@ -2,20 +2,12 @@
 
 import argparse
 import logging
-import math
 import os
-import time
-from collections import Counter
 from enum import StrEnum
 
 from kubeyarn.core.text import inert
 
-log = logging.getLogger(__name__)
-
 LEVEL_VARIABLE = "KUBEYARN_LOG_LEVEL"
-# Of lines about refusals. One address cannot use them all up, and so hide what others are refused.
-WINDOW_SECONDS, MOST_FOR_AN_ADDRESS, MOST_IN_ALL = 60, 20, 200
-MAX_NAME, MAX_REASON = 256, 512
 
 
 class Level(StrEnum):
@@ -48,33 +40,3 @@ def add_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log-level", type=level, choices=list(Level), default=default, help="the least that is logged"
     )
-
-
-class Refusals:
-    """Logs who was refused what, and why. A refusal that repeats, or that is past the limits, is only counted."""
-
-    def __init__(self) -> None:
-        self._began = -math.inf
-        self._logged: set[tuple[str, ...]] = set()
-        self._by_address: Counter[str] = Counter()
-        self._left_out = 0
-
-    def note(self, what: str, name: str, address: str, why: object) -> None:
-        """`name` and `address` are empty where they are not known."""
-        if time.monotonic() - self._began >= WINDOW_SECONDS:
-            self._begin_window()
-        who = repr(name[:MAX_NAME]) if name else "an unnamed caller"
-        line = what[:MAX_NAME], f"{who} at {address}" if address else who, str(why)[:MAX_REASON]
-        if line in self._logged or len(self._logged) >= MOST_IN_ALL or self._by_address[address] >= MOST_FOR_AN_ADDRESS:
-            self._left_out += 1
-            return
-        self._logged.add(line)
-        self._by_address[address] += 1
-        log.warning("Refused %s to %s: %s", *line)
-
-    def _begin_window(self) -> None:
-        if self._left_out:
-            log.warning("%d more refusals were not logged, since they were repeats or too many", self._left_out)
-        self._began, self._left_out = time.monotonic(), 0
-        self._logged.clear()
-        self._by_address.clear()

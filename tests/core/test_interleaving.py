@@ -7,6 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
+from kubeyarn.core.steps import STEPS_AT_ONCE
 from tests.core import test_properties
 from tests.core.conftest import run
 
@@ -57,3 +58,48 @@ class Interleaved(test_properties.Sharing):
 
 TestInterleaved = Interleaved.TestCase
 TestInterleaved.settings = settings(test_properties.TestSharing.settings, max_examples=100)
+
+
+def test_an_edit_in_the_middle_of_a_round_lets_nobody_past_a_new_cap(story):
+    story.queue("capped", max_parallel=2)
+    for _ in range(STEPS_AT_ONCE):
+        story.submit(count=1)
+    applications = [story.submit(count=1, queue="capped", user="ann") for _ in range(2)]
+    story.steps = 0
+    story.rounds()
+    story.queue("capped", max_parallel_per_user=2)
+    applications.append(story.submit(count=1, queue="capped", user="ann"))
+    story.steps = None
+    story.settle()
+    assert story.counts(*applications) == [1, 1, 0]
+
+
+def test_nothing_is_preempted_for_a_claimant_that_is_killed_while_the_plan_is_made(story):
+    story.capacity(memory=1000, vcores=100)
+    for name in ("borrower", "claimant"):
+        story.queue(name, guarantee=50)
+    borrower = story.submit(count=10, queue="borrower")
+    running = [story.run(each) for each in story.granted(borrower)]
+    claimant = story.submit(count=5, queue="claimant")
+    story.rounds()
+    assert len(borrower.warned) == 5
+    story.now += 15
+    run(story.cluster.tick())
+    run(itertools.islice(story.cluster.schedule(), 40))
+    story.do("kill", claimant, "")
+    story.rounds()
+    assert (story.granted(borrower), borrower.warned) == (running, {})
+
+
+def test_the_steps_of_a_round_on_a_full_cluster_do_not_grow_with_queues_times_containers(story):
+    story.capacity(memory=100_000, vcores=10_000)
+    story.steps = 0
+    for number in range(50):
+        story.queue(f"queue-{number}", guarantee=2)
+        story.submit(count=30, queue=f"queue-{number}")
+    story.steps = None
+    story.rounds()
+    story.now += 60
+    run(story.cluster.tick())
+    assert len(story.cluster.scheduler.ledger.holding) == 1000
+    assert len(list(story.cluster.schedule())) < 5000

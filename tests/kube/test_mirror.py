@@ -7,6 +7,7 @@ from aiohttp import test_utils, web
 
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
+from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.mirror import Mirror
 
 NAMED = {"namespace": "team", "name": "pod", "uid": "1"}
@@ -45,3 +46,26 @@ async def test_a_read_that_a_deletion_overtakes_brings_nothing_back(kind):
     mirror, body = Mirror(SimpleNamespace(get=get), kind), {"metadata": NAMED | {"resourceVersion": "1"}}
     mirror.put(body)
     assert await mirror.refresh(("team", "pod")) is None
+
+
+async def test_a_long_list_outlasts_a_failed_page_and_its_own_token():
+    def page(name, version, token=None):
+        body = {"metadata": NAMED | {"name": name, "uid": name, "resourceVersion": version}}
+        return 200, {"metadata": {"resourceVersion": version, "continue": token}, "items": [body]}
+
+    answers = {
+        None: [page("a", "1", "second")],
+        "second": [(429, {"message": "slow down"}), page("b", "1", "third")],
+        "third": [(410, {"message": "too old", "metadata": {"continue": "newer"}})],
+        "newer": [page("c", "9")],
+    }
+
+    async def answer(request):
+        status, body = answers[request.query.get("continue")].pop(0)
+        return web.json_response(body, status=status)
+
+    async with test_utils.RawTestServer(answer, host="127.0.0.1") as server, aiohttp.ClientSession() as session:
+        mirror = Mirror(Client(session, f"http://127.0.0.1:{server.port}"), kinds.POD)
+        # The watch has to go on from the first page's version, or it would miss changes to that page.
+        assert await Feed(mirror).relist() == 1
+    assert [name for _, name in mirror.objects] == ["a", "b", "c"]

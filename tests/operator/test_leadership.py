@@ -95,6 +95,21 @@ def test_an_api_server_that_takes_4_seconds_over_everything_makes_the_operator_s
     assert site.operator.process.is_alive() and site.operator.log.count("Serving") == 1
 
 
+def test_a_slow_renewal_counts_although_the_one_that_was_sent_beside_it_is_refused(idle_site):
+    site, renewals = idle_site, []
+    site.operator.start(leaseSeconds=3)
+
+    def slow_or_refused(method, path):
+        if (method, "/leases" in path) != ("PUT", True):
+            return 0
+        renewals.append(path)
+        return 429 if len(renewals) % 2 == 0 else 0
+
+    site.proxy.before, site.proxy.delay = slow_or_refused, 1.2
+    until(lambda: len(renewals) > 8 or not site.operator.process.is_alive())
+    assert site.operator.process.is_alive()
+
+
 def test_the_lease_is_renewed_while_the_loop_is_busy(idle_site):
     site = idle_site
     site.operator.constants["kubeyarn.kube.admission._wait_for_arrivals"] = stall

@@ -6,6 +6,7 @@ import pytest
 
 from conformance.target import refused
 from kubeyarn.hadoop import errors
+from tests.support.kubelet import now
 from tests.support.manifests import group
 from tests.support.waiting import says, until
 from tests.support.web_site import User
@@ -59,6 +60,32 @@ def test_a_start_trims_what_an_operator_with_wider_bounds_left_and_counts_nothin
     assert (site.application("done"), len(site.kubelet.started)) == (before, 18)
 
 
+def test_a_start_among_more_ended_applications_than_it_holds_whole_keeps_the_newest_and_trims_the_rest(site):
+    site.operator.start()
+    for number in range(6):
+        run(site, f"old{number}", 1)
+    # Their times are in whole seconds.
+    until(lambda: now() > site.application("old5")["finishTime"])
+    run(site, "recent")
+    site.submit("stopping", groups=[group("sleep")])
+    site.application("stopping", state="RUNNING")
+    site.kubelet.frozen = True
+    site.edit("stopping", kill=True)
+    site.application("stopping", state="KILLED")
+    site.operator.constants |= {
+        "kubeyarn.kube.stubs.MOST_WHOLE_APPLICATIONS": -100,
+        "kubeyarn.kube.reconcile.ended.MOST_SURPLUS": 1,
+    }
+    site.operator.restart(maxCompletedApplications=2)
+    site.kubelet.frozen = False
+    site.kubelet.handle("MODIFIED", site.running_pod())
+    site.application("stopping", containers={"running": 0, "aborted": 1})
+    for number in range(6):
+        site.application(f"old{number}", retired=True, containers={"failed": 1})
+    until(lambda: owners(site, "YarnContainer") == ["recent", "stopping"], site.leftovers)
+    assert "retired" not in site.application("recent")
+
+
 def test_what_a_user_applied_is_retired_and_never_deleted(site):
     site.operator.start(maxCompletedApplications=0, maxCompletedContainers=0)
     site.submit(unmanaged=True)
@@ -77,6 +104,7 @@ def test_what_a_user_applied_is_retired_and_never_deleted(site):
 
     site.request("late", "exit", "0")
     site.container("late", exitStatus=-1000, diagnostics=says("already ended as KILLED"))
+    assert [each["name"] for each in site.api.get("YarnContainer", "late")["metadata"]["ownerReferences"]] == ["app"]
     site.application(observedGeneration=site.edit(priority=1)["metadata"]["generation"])
     site.edit(ttlAfterFinished=1)
     until(lambda: site.api.get("YarnApplication", "app") is None)
@@ -121,4 +149,18 @@ def test_a_pod_stays_until_its_console_is_kept(idle_web):
     with web.keeping_logs():
         web.application(retired=True)
         until(lambda: not web.api.list("Pod"))
+        assert reader.logs(identity) == {(1, "console"): b"last words\n"}
+
+
+def test_a_console_that_was_given_up_gets_a_last_try_before_its_pod_goes(idle_web):
+    web = idle_web
+    web.operator.constants |= NO_GRACE | {"kubeyarn.kube.consoles.PATIENCE_SECONDS": 0}
+    web.operator.start(maxCompletedApplications=1)
+    reader = User(web, "reader", "get")
+    web.submit(groups=[group("echo", "last words")])
+    identity = web.application(finalStatus="SUCCEEDED")["applicationId"]
+    until(lambda: "is not kept" in web.operator.log)
+    with web.keeping_logs():
+        web.submit("later", unmanaged=True, kill=True)
+        web.application(retired=True)
         assert reader.logs(identity) == {(1, "console"): b"last words\n"}

@@ -20,7 +20,7 @@ class Proxy:
         # Called with (method, path). May give a status to answer with instead.
         self.before = lambda method, path: 0
         self.message = "injected"
-        # Seconds that every answer is held back for.
+        # Seconds that every answer of the real server is held back for.
         self.delay = 0
         # Called once a write has been answered, while no other is under way. If true, the answer is lost.
         self.after_write = lambda method, path: False
@@ -67,14 +67,15 @@ class Proxy:
         await self._session.close()
 
     async def _handle(self, request):
-        response = await self._answer(request)
-        await asyncio.sleep(self.delay)
-        return response
-
-    async def _answer(self, request):
         body = await request.read()
         if status := self.before(request.method, request.path):
             return web.json_response({"kind": "Status", "code": status, "message": self.message}, status=status)
+        response = await self._answer(request, body)
+        if self.delay:
+            await asyncio.sleep(self.delay)
+        return response
+
+    async def _answer(self, request, body):
         if self.run_of and request.path.endswith("/log"):
             return await self._log(request)
         if request.method == "GET" or "/leases" in request.path:

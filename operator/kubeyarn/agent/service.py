@@ -14,7 +14,7 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, NodeStatus, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.server import Server
-from kubeyarn.logger import Refusals
+from kubeyarn.refusal_log import Refusals
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Container killed by the ApplicationMaster.")
 # The one before, the one in use and the next. A container token expires long before its key goes.

@@ -161,6 +161,11 @@ class Application:
         return self.state not in APPLICATION_MOVES
 
     @property
+    def is_over(self) -> bool:
+        """Whether all of its containers are being stopped. A master that has finished gets a while to exit first."""
+        return self.ended and not (self.attempt and self.attempt.state is AttemptState.FINISHING)
+
+    @property
     def is_applied(self) -> bool:
         """Whether someone applied its resource. Otherwise it came by RPC, and the operator wrote it."""
         return self.profile.user.startswith(NAMESPACE_OWNER)

@@ -156,10 +156,9 @@ class Attempts:
             self._changed(container)  # Its agent must learn whose tokens count now.
 
     def _why_unwanted(self, container: Container) -> str:
-        application, attempt = container.application, container.application.attempt
+        application = container.application
         if application.ended:
-            finishing = attempt is not None and attempt.state is AttemptState.FINISHING
-            if finishing and container.id is not None:
+            if not application.is_over and container.id is not None:
                 return ""
             ended = "was deleted" if application.removed else f"ended as {application.state}"
             return f"Stopped because its application {ended}."

@@ -124,7 +124,7 @@ class Claims:
         borrowed = []
         for container in holding:
             queue = tree[container.application.queue]
-            if container.stopping or container.ending:
+            if container.stopping or container.ending or container.application.is_over:
                 self._shift(self._ledger.rooms(container), container.size.times(-1))
             elif queue in before and queue.borrows(container.size, before[queue]):
                 borrowed.append((container, queue))

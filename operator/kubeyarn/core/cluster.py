@@ -361,7 +361,7 @@ class Cluster:
         if isinstance(member := container.role, Member):
             container.application.groups[member.group].runs.setdefault(member.index, {})[member.retry] = container
         self._changed(container)
-        self.retention.keep_container(container)
+        self.retention.keep_container(container, is_inherited=True)
 
     def resume(self, application: Application) -> Steps[None]:
         """Draws again the consequences that a restart may have cut short."""
@@ -409,10 +409,11 @@ class Cluster:
             self._masters.ended(container)
 
     def _let_go(self, containers: Iterable[Container]) -> None:
-        for container in list(containers):
-            application = container.application
-            if container.ending_stored and container in application.unheard and self._heard(container):
-                self._containers.let_go(container)
+        self.scheduler.backlog.begin(for_each(containers, self._let_go_if_heard))
+
+    def _let_go_if_heard(self, container: Container) -> None:
+        if container.ending_stored and container in container.application.unheard and self._heard(container):
+            self._containers.let_go(container)
 
     def _heard(self, container: Container) -> bool:
         application, role = container.application, container.role

@@ -11,6 +11,7 @@ from kubeyarn.core.container import Container
 from kubeyarn.core.holds import Hold, Wait
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.lineup import Kind, Rank
+from kubeyarn.core.passers import Passers
 from kubeyarn.core.queues import GATHERING, Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Scheduler
@@ -51,13 +52,13 @@ class LargeAsks:
         }
         # Between two grants the turn can be another's for a moment, which must not undo a long wait.
         self._waits = waits if is_round else {each: wait for each, wait in self._waits.items() if each.ask} | waits
-        least = self._least_held(nexts.values())
+        least, passers = self._least_held(nexts.values()), Passers(scheduler.ledger)
 
         def is_due(wait: Wait, hold: Hold) -> Steps[bool]:
             # The room that is kept comes out of its rivals' use, so each level is weighed only at the start.
             steps = pairwise(hold.queues[wait.height :])
             is_next = all(scheduler.held_by(queue) <= least[parent] for queue, parent in steps if parent in least)
-            return is_next and (yield from self._was_passed(nexts[hold.claimant].kind, hold, wait))
+            return is_next and (yield from passers.are_in_the_way(nexts[hold.claimant].kind, hold, wait.serial))
 
         in_turn = sorted(waits.items(), key=lambda item: item[1].holding_since is None)
         wanted = ((wait, self._hold(*nexts[container]).narrowing()) for container, wait in in_turn)
@@ -78,11 +79,11 @@ class LargeAsks:
         scheduler, total = self._scheduler, self._scheduler.ledger.total
         for application in (yield from in_order((each for each in leaf.applications if each.asks), scheduler.rank_of)):
             for ask in sorted(application.asks.values(), key=lambda ask: (ask.key.size.share_of(total), ask.key.rank)):
-                if not ask.is_gang and ask.first.id is None:
+                if ask.containers and not ask.is_gang and ask.first.id is None:
                     candidate = _Next(leaf, ask.first, scheduler.kind_of(ask))
                     if self._could_run(*candidate, placing):
                         return candidate
-            yield
+                yield
         return None
 
     def _could_run(self, leaf: Queue, container: Container, kind: Kind, placing: Placing) -> bool:
@@ -112,21 +113,3 @@ class LargeAsks:
         identity = container.application.id
         why = f"room is being kept for a larger container of {identity}, which others have passed for long enough"
         return Hold.of(container, leaf, self._scheduler.capacity, kind, GATHERING, why, is_scattered=False)
-
-    def _was_passed(self, kind: Kind, hold: Hold, wait: Wait) -> Steps[bool]:
-        """Whether it lacks room, and only smaller ones that passed it are in its way."""
-        scheduler, ledger, names = self._scheduler, self._scheduler.ledger, hold.names
-        bounds = (*hold.queues[0].line, scheduler.capacity.pool(kind.label))
-        without_them = {room: room.used for room in bounds if room.short(kind.size)}
-        applications = [each for queue in hold.queues[-1].descendants() for each in queue.applications]
-        has_passers = False
-        for application in applications if names else ():
-            for container in list(application.by_id.values()) if application is not hold.claimant.application else ():
-                is_smaller = any(0 < container.size.of(name) < kind.size.of(name) for name in names)
-                if is_smaller and ledger.holding.get(container, 0) > wait.serial:
-                    has_passers = True
-                    for room in without_them.keys() & ledger.rooms(container):
-                        without_them[room] -= container.size
-                yield
-            yield
-        return has_passers and not any(room.short(kind.size, used) for room, used in without_them.items())

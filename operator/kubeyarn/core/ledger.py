@@ -57,13 +57,29 @@ class Ledger:
         self._book(container, -1)
 
     @contextmanager
-    def rebooking(self, *containers: Container) -> Iterator[None]:
-        """Around a change to their size, node or queue."""
-        for container in containers:
-            self._book(container, -1)
+    def rebooking(self, container: Container) -> Iterator[None]:
+        """Around a change to its size or node."""
+        self._book(container, -1)
         yield
-        for container in containers:
-            self._book(container, 1)
+        self._book(container, 1)
+
+    def move(self, application: Application, queue: Queue) -> None:
+        """Takes all of its containers along in one sum."""
+        self._book_shares(application, -1)
+        application.queue = queue.name
+        self._book_shares(application, 1)
+
+    def _book_shares(self, application: Application, sign: int) -> None:
+        masters = [each.size for each in application.by_id.values() if each.is_master]
+        of_masters = sum(masters, Resource())
+        parts = (
+            (True, of_masters, len(masters)),
+            (False, application.used - of_masters, len(application.by_id) - len(masters)),
+        )
+        for is_master, size, number in parts:
+            for room in self.shares(application, is_master=is_master):
+                room.used += size.times(sign)
+                room.count += number * sign
 
     def _book(self, container: Container, sign: int) -> None:
         application, size = container.application, container.size.times(sign)

@@ -30,6 +30,7 @@ class Parallel:
         self._waiting: dict[Cap, dict[Application, None]] = {}
         self._stopped_by: dict[Application, Cap] = {}
         self._eased: set[Cap] = set()
+        self._recounts = 0  # Nobody is let in while one is under way, since the counts are not whole.
 
     def enter(self, application: Application, *, active: bool = False) -> None:
         """One that was let in before, in this queue or another, is never put out again."""
@@ -53,13 +54,17 @@ class Parallel:
 
     def recount(self) -> Steps[None]:
         """After the tree has changed."""
+        self._recounts += 1
         for application in [*self._active, *self._stopped_by]:
             if application in self._active or application in self._stopped_by:
                 self.enter(application, active=self.leave(application))
             yield
+        self._recounts -= 1
 
     def next_candidate(self) -> Application | None:
         """The next one that is new, or whose cap may have room now."""
+        if self._recounts:
+            return None
         while self._eased:
             for application in self._waiting.get(self._eased.pop(), ()):
                 self._add_candidate(application)

@@ -35,7 +35,13 @@ class Preemption:
         claims = yield from self._plan(placing, self._clock() - wait - LANDING_SECONDS)
         yield from for_each(self._warned.keys() - claims.victims.keys(), self._withdraw_warning)
         self._warned = claims.victims
-        yield from for_each(claims.victims.items(), lambda victim: self._warn_or_stop(*victim, wait))
+        # A claimant may have gone while the plan was made. Then its queue's victims are left to the next plan.
+        gone = (each.claimant for each in claims.holds if each.claimant.ending or each.claimant.application.ended)
+        doubted = {self._scheduler.tree[each.application.queue] for each in gone}
+        for victim, claimant in claims.victims.items():
+            if claimant not in doubted:
+                self._warn_or_stop(victim, claimant, wait)
+            yield
         return claims.holds
 
     def _withdraw_warning(self, container: Container) -> None:

@@ -26,7 +26,8 @@ def _rank(ended: Application | Container) -> tuple[float, ...]:
     if isinstance(ended, Application):
         return finished_at, ended.id.cluster_timestamp, ended.id.sequence, id(ended)
     assert ended.ending is not None
-    return ended.ending.is_failure, finished_at, ended.ending_number, id(ended)
+    identity = ended.application.id  # Kubernetes gives times in whole seconds, so many are equal.
+    return ended.ending.is_failure, finished_at, identity.sequence, ended.ending_number, id(ended)
 
 
 class _Kept(Generic[Ended]):
@@ -54,7 +55,10 @@ class _Kept(Generic[Ended]):
 
 class Retention:
     def __init__(self, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
-        self.surplus_containers: Counter[str] = Counter()  # How many have yet to be removed, by namespace.
+        # How many have yet to be removed, by namespace. Of containers, only those that an earlier operator left count.
+        self.surplus_containers: Counter[str] = Counter()
+        self.surplus_applications: Counter[str] = Counter()
+        self._inherited: set[Container] = set()
         self._limits = limits
         self._clock = clock
         self._changed = changed
@@ -64,8 +68,10 @@ class Retention:
         self._applied = _Kept[Application](limits.max_completed_applications)
         self._submitted = _Kept[Application](limits.max_completed_applications)
 
-    def keep_container(self, container: Container) -> None:
+    def keep_container(self, container: Container, *, is_inherited: bool = False) -> None:
         """Takes one whose ending has been acknowledged."""
+        if is_inherited:
+            self._inherited.add(container)
         application = container.application
         if application.surplus or application.removed:
             return self._give_up_container(container)
@@ -80,7 +86,9 @@ class Retention:
 
     def forget_container(self, container: Container) -> None:
         """Its YarnContainer has gone."""
-        self.surplus_containers[container.application.profile.namespace] -= container.surplus
+        if container in self._inherited:
+            self._inherited.remove(container)
+            self.surplus_containers[container.application.profile.namespace] -= container.surplus
         self._unlist(container)
 
     def keep_application(self, application: Application) -> None:
@@ -89,12 +97,17 @@ class Retention:
             self._list_of(application).add(application)
 
     def forget_application(self, application: Application) -> None:
+        """Its resource has gone, or is retired."""
+        self.surplus_applications[application.profile.namespace] -= application.surplus
         self._list_of(application).discard(application)
 
     def give_up(self, application: Application) -> Steps[None]:
         """Its containers go first, so that their logs are kept under its name."""
-        self.forget_application(application)
+        if application.removed or application.surplus:
+            return
+        self._list_of(application).discard(application)
         application.surplus = True
+        self.surplus_applications[application.profile.namespace] += 1
         self._changed(application)
         yield from for_each(application.kept, self._give_up_if_kept)
 
@@ -117,7 +130,7 @@ class Retention:
     def _give_up_container(self, container: Container) -> None:
         self._unlist(container)
         container.surplus = True
-        self.surplus_containers[container.application.profile.namespace] += 1
+        self.surplus_containers[container.application.profile.namespace] += container in self._inherited
         self._changed(container)
 
     def _unlist(self, container: Container) -> None:

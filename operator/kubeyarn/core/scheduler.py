@@ -59,8 +59,7 @@ class Scheduler:
         old = self.tree[application.queue]
         self._offer(application, {})
         was_active = self.parallel.leave(application)
-        with self.ledger.rebooking(*application.by_id.values()):
-            application.queue = queue.name
+        self.ledger.move(application, queue)
         queue.applications[application] = old.applications.pop(application)
         self.parallel.enter(application, active=was_active)
         self.touch(application)

@@ -27,7 +27,7 @@ from kubeyarn.hadoop.handshake import Handshake
 from kubeyarn.hadoop.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
 from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
 from kubeyarn.hadoop.protocols import Answer, Method, Request
-from kubeyarn.logger import MAX_NAME, Refusals
+from kubeyarn.refusal_log import MAX_NAME, Refusals
 
 log = logging.getLogger(__name__)
 
@@ -116,6 +116,8 @@ class Server:
             try:
                 if peer.connections <= 2 * MAX_CONNECTIONS:  # Saying why keeps a connection for a moment.
                     await self._converse(client, reader)
+                else:
+                    self._note_refusal(client, "the connection", f"its address has over {MAX_CONNECTIONS} to this port")
             finally:
                 self._writers.remove(writer)
                 writer.transport.abort()
@@ -137,22 +139,25 @@ class Server:
         client.identifier = identifier
         log.debug("%s logged in %s a token", client, "with" if handshake.shown else "without")
 
-    def _note_refusal(self, client: _Client, what: str, error: YarnError) -> None:
-        log.debug("%s was refused %s: %s", client, what, error)
-        self._refusals.note(what, client.name, client.peer.address, error)
+    def _note_refusal(self, client: _Client, what: str, why: object) -> None:
+        log.debug("%s was refused %s: %s", client, what, why)
+        self._refusals.note(what, client.name, client.peer.address, why)
 
     async def _converse(self, client: _Client, reader: asyncio.StreamReader) -> None:
         writer, stage = client.writer, "the login"
         try:
             client.peer.check_connections()
-            async with asyncio.timeout(HANDSHAKE_SECONDS):
-                await self._log_in(client, reader)
+            try:
+                async with asyncio.timeout(HANDSHAKE_SECONDS):
+                    await self._log_in(client, reader)
+            except TimeoutError:
+                return self._note_refusal(client, stage, f"it took over {HANDSHAKE_SECONDS} s")
             stage = "a call"
             await self._take_calls(client, reader)
         except YarnError as error:
             self._note_refusal(client, stage, error)
             if not await self.may_answer():
-                return
+                return None
             writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
             if writer.can_write_eof():
                 writer.write_eof()

@@ -41,8 +41,7 @@ class Admission:
         if body is None or is_deleting(body) or uid_of(body) in books.records.applications:
             return
         if "status" in body:
-            if "finishTime" in body["status"]:
-                self._take_ended(body)
+            books.dirty.ended_applications.add(key)
             return
         spec = ApplicationSpec.model_validate(body["spec"])
         can_submit = is_submitted(body) and books.defaults.agent is not None
@@ -71,14 +70,6 @@ class Admission:
         books.records.applications[record.uid] = record
         cluster.submit(record.application, refusal)
         self._intake.follow_application(record, body)
-
-    def _take_ended(self, body: Json) -> None:
-        """Such as one that is restored from a backup. It counts towards the bounds like any other."""
-        books, record = self._books, application_status.restored_record(body, self._books.defaults)
-        if record.application.id not in books.cluster.by_id:
-            books.records.applications[record.uid] = record
-            books.cluster.scheduler.backlog.begin(books.cluster.restore(record.application, []))
-            self._intake.follow_application(record, body)
 
     def _queue_for(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> tuple[str, str]:
         """The queue, and why that refuses it if it does (APP-5)."""
@@ -124,6 +115,12 @@ class Admission:
             _wait_for_arrivals(body)
             await self._refuse(body, f'there is no YarnApplication "{spec.application}" in namespace "{key[0]}"')
         elif is_retired(application) or (uid in owners and owners[uid].application.surplus):
+            if not pinned:  # So that it goes with its application.
+                owner = reference(kinds.APPLICATION, spec.application, uid)
+                await mirror.set_metadata(
+                    body, {"ownerReferences": [*body["metadata"].get("ownerReferences", ()), owner]}
+                )
+                raise Later(0)
             await self._refuse(body, f"its application has already ended as {application['status']['state']}")
         elif "status" not in application or uid not in owners:
             raise Later  # Its id is not final until it is stored.

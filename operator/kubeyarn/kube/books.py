@@ -31,8 +31,10 @@ from kubeyarn.kube.workqueue import WorkQueue
 
 
 class Mirrors:
-    def __init__(self, client: Client, defaults: PodDefaults) -> None:
-        self.applications = Mirror(client, kinds.APPLICATION)
+    def __init__(self, client: Client, defaults: PodDefaults, limits: Limits) -> None:
+        self.applications: Mirror = Mirror(
+            client, kinds.APPLICATION, lambda body: stubs.application_or_stub(body, self.applications.objects, limits)
+        )
         self.containers: Mirror = Mirror(
             client,
             kinds.CONTAINER,
@@ -67,6 +69,7 @@ class Dirty:
         self.new_containers: WorkQueue[Key] = WorkQueue(
             lambda key: Flow(key[0], containers.objects.get(key, {}).get("spec", {}).get("application"))
         )
+        self.ended_applications = WorkQueue(_flow_of_key)
         self.ended_containers = WorkQueue(_flow_of_key)
         self.applications = WorkQueue(_flow_of_application)
         self.containers = WorkQueue(_flow_of_container)

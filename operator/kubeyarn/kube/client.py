@@ -30,8 +30,11 @@ MERGE = "application/merge-patch+json"
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, onward: str | None = None) -> None:
         super().__init__(f"{status}: {message}")
+        self.onward = (
+            onward  # In place of a list's expired token: one that goes on from the same key, as things are now.
+        )
         self.status = status
         self.message = message
 
@@ -81,10 +84,11 @@ async def patiently(step: Callable[[], Awaitable[T]]) -> T:
 async def _raise_for(response: aiohttp.ClientResponse) -> None:
     if not response.ok:
         is_status = response.content_type == "application/json"
-        message = (await response.json()).get("message", "") if is_status else await response.text()
+        said: Json = await response.json() if is_status else {"message": await response.text()}
+        message, onward = said.get("message", ""), said.get("metadata", {}).get("continue")
         # Admission says this with a 403 while it starts, which would read as a lasting refusal.
         is_starting = message.endswith("not yet ready to handle request")
-        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message)
+        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message, onward)
 
 
 class Client:
@@ -132,13 +136,23 @@ class Client:
     async def pages(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], accept: str = "application/json"
     ) -> AsyncIterator[Json]:
+        """A long list outlives its token, so later pages may be newer than the first. None is ever older."""
         params = {**selectors, "limit": str(PAGE_SIZE)}
-        while True:
-            page = await self._request("GET", kind.path(namespace), accept=accept, **params)
-            yield page
-            if not page["metadata"].get("continue"):
-                return
-            params["continue"] = page["metadata"]["continue"]
+
+        async def next_page() -> Json:
+            try:
+                return await self._request("GET", kind.path(namespace), accept=accept, **params)
+            except ApiError as error:
+                if not error.onward:
+                    raise
+                params["continue"] = error.onward
+                return await self._request("GET", kind.path(namespace), accept=accept, **params)
+
+        page = await next_page()
+        yield page
+        while token := page["metadata"].get("continue"):
+            params["continue"] = token
+            yield (page := await patiently(next_page))  # Or one failure would waste all the pages before it.
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
         """A list with nothing in it, which still has the current version and shows that the fields can be selected."""

@@ -21,12 +21,14 @@ log = logging.getLogger(__name__)
 AT_ONCE = 256
 # The most that a deletion waits for its copy to begin, and for how long a copy that fails is tried again.
 HOLD_SECONDS, PATIENCE_SECONDS = 3, 600
+# A kubelet gets this long to answer, however long ago the container ended.
+LEAST_PATIENCE_SECONDS = 15
 
 
 @dataclass
 class _Copy:
     asked_at: float
-    is_inherited: bool  # It ended under an earlier operator, which may have copied or counted it.
+    is_inherited: bool  # An earlier operator or an earlier try may have copied it, or counted it as lost.
     is_open: bool = False  # A stream that has begun is read to its end, whatever happens to the pod.
     holds: bool = False
 
@@ -47,10 +49,14 @@ class Consoles:
 
     def keep(self, record: ContainerRecord) -> None:
         """For a container that has ended or is about to."""
-        if self._archive and record.container.started_at is not None and not record.console_asked_for:
-            is_inherited = (record.container.finished_at or math.inf) < self._started_at
-            record.console_asked_for, self._copies[record] = True, _Copy(time.monotonic(), is_inherited)
-            record.owner.application.logs_owed += 1
+        container, application = record.container, record.owner.application
+        is_last_try = record.console_given_up and container.surplus
+        if self._archive and container.started_at is not None and (is_last_try or not record.console_asked_for):
+            is_inherited = is_last_try or (container.finished_at or math.inf) < self._started_at
+            record.console_asked_for, record.console_given_up = True, False
+            self._copies[record] = _Copy(time.monotonic(), is_inherited)
+            application.logs_owed += 1
+            application.logs_lost -= is_last_try
             self._waiting.add(record)
 
     def is_owed(self, record: ContainerRecord) -> bool:
@@ -82,6 +88,7 @@ class Consoles:
             if may_pass and self._waited(record, copy, error) < PATIENCE_SECONDS:
                 raise Later from error
             log.warning("The console of %s is not kept: %s", record.container.id, error)
+            record.console_given_up = bool(may_pass) and not record.container.surplus
             application.logs_lost += 1
             self._books.cluster.meter.logs_lost += not copy.is_inherited
         finally:
@@ -97,7 +104,7 @@ class Consoles:
         if container.surplus and self._away_since is not None:
             return max(waited, time.monotonic() - self._away_since)
         is_kubelet_away = isinstance(error, ApiError) and error.status == HTTPStatus.INTERNAL_SERVER_ERROR
-        if container.surplus and is_kubelet_away:
+        if container.surplus and is_kubelet_away and waited >= LEAST_PATIENCE_SECONDS:
             return max(waited, time.time() - (container.finished_at or 0))
         return waited
 

@@ -87,7 +87,7 @@ class Feed:
         mirror, began, missing = self.mirror, time.monotonic(), set(self.mirror.objects)
         version, before, overdue = 0, self._listed, 0
         async for page in mirror.client.pages(mirror.kind, None, self.selectors):
-            version = version_of(page)
+            version = version or version_of(page)
             if is_for_watch:  # A long list from a slow API server must not fail the liveness probe.
                 self._alive_at = time.monotonic()
             async for body in sliced(page["items"]):

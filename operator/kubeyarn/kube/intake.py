@@ -103,6 +103,12 @@ class Intake:
             counts={group.name: group.count for group in spec.groups or ()},
         )
 
+    def _follow_unread(self, application_uid: str) -> None:
+        """For the ended containers that waited for their application to be read."""
+        books = self._books
+        keys = books.records.unread.get(application_uid, ())
+        books.cluster.scheduler.backlog.begin(for_each(keys, books.dirty.ended_containers.add))
+
     def follow_finish(self, record: ApplicationRecord) -> None:
         if finish := record.spec.finish:
             self._cluster.finish(record.application, FinalStatus(finish.final_status), finish.diagnostics)
@@ -142,7 +148,12 @@ class Intake:
 
     def _application_changed(self, old: Json | None, new: Json | None) -> None:
         body = new or old or {}
-        record = self._books.records.applications.get(uid_of(body))
+        record, unread = self._books.records.applications.get(uid_of(body)), self._books.records.unread_applications
+        if new is not None and stubs.is_stub(new) and not is_deleting(new):
+            unread.add(uid_of(new))
+        elif uid_of(body) in unread:
+            unread.remove(uid_of(body))
+            self._follow_unread(uid_of(body))
         if record is None:
             self._books.dirty.new_applications.add(key_of(body))
             if new is None and is_submitted(body) and self._books.defaults.agent:

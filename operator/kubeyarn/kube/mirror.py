@@ -83,6 +83,12 @@ class Mirror:
             self.drop(before)
         return body
 
+    async def read_whole(self, key: Key) -> Json | None:
+        """Like `read`, but None too if the mirror has a newer one by then, or does not keep it."""
+        body = await self.read(key)
+        known = body and self.get(key, uid_of(body))
+        return without_bookkeeping(body) if body and known and version_of(known) == version_of(body) else None
+
     async def refresh(self, key: Key) -> Json | None:
         """Like `read`, but gives the mirror's own copy."""
         await self.read(key)

@@ -28,7 +28,7 @@ from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.metadata import Key, key_of
 from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.workqueue import WorkQueue
-from kubeyarn.logger import Refusals
+from kubeyarn.refusal_log import Refusals
 
 log = logging.getLogger(__name__)
 

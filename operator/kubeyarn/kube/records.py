@@ -52,6 +52,7 @@ class ContainerRecord:
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
     console_asked_for: bool = False
+    console_given_up: bool = False  # The pod still had it then, so it gets one more try before that goes.
 
     @property
     def key(self) -> Key:
@@ -76,6 +77,7 @@ class Records:
     by_pod: dict[Key, ContainerRecord] = field(default_factory=dict)
     unwritten: dict[Key, ContainerRecord] = field(default_factory=dict)
     unread: dict[str, set[Key]] = field(default_factory=dict)  # Ended containers with no record yet, by application.
+    unread_applications: set[str] = field(default_factory=set)  # The UIDs of those that are only stubs.
 
     def open(self, container: Container) -> ContainerRecord | None:
         """Starts the record of a container whose YarnContainer the operator has still to write."""

@@ -1,12 +1,14 @@
-"""What the mirrors keep of ended containers and pods on which nothing rests: little more than their names.
+"""What the mirrors keep of ended applications, containers and pods on which nothing rests: little but their names.
 
 An operator that had no bounds may have left 100,000 of each, and whole they would not fit in memory. Recovery passes
-over such a stub. Afterwards each is read in turn, and kept or removed like a container that has just ended.
+over such a stub. Afterwards each is read in turn, and kept or removed like one that has just ended.
 """
 
+import sys
 from collections.abc import Mapping
 
 from kubeyarn.api.model import Json
+from kubeyarn.core.limits import Limits
 from kubeyarn.core.states import ContainerState
 from kubeyarn.kube import kinds
 from kubeyarn.kube.metadata import APPLICATION_ID, Key, container_owners, has_finalizer, identity_of, key_of, uid_of
@@ -17,6 +19,9 @@ from kubeyarn.kube.pods import slim_pod
 Objects = Mapping[Key, Json]
 _STATUS = "state", "applicationUid", "containerId"
 _PHASES = {phase: {"phase": phase} for phase in ("Succeeded", "Failed")}
+_APPLICATION_STATUS = "finishTime", "endingsCounted"
+# Besides those that are kept. A start reads again the stubs that it needs, so an ordinary one should find none.
+MOST_WHOLE_APPLICATIONS = 10_000
 
 
 def is_stub(body: Json) -> bool:
@@ -27,10 +32,23 @@ def is_complete(container: Json) -> bool:
     return bool(container.get("status", {}).get("state") == ContainerState.COMPLETE)
 
 
+def _is_known_whole(body: Json, objects: Objects) -> bool:
+    known = objects.get(key_of(body))
+    return known is not None and uid_of(known) == uid_of(body) and not is_stub(known)
+
+
+def application_or_stub(body: Json, applications: Objects, limits: Limits) -> Json:
+    status = body.get("status", {})
+    is_crowded = len(applications) >= MOST_WHOLE_APPLICATIONS + 2 * limits.max_completed_applications
+    if not is_crowded or "finishTime" not in status or _is_known_whole(body, applications):
+        return without_bookkeeping(body)
+    kept = {name: status.get(name, 0) for name in _APPLICATION_STATUS}
+    return {"metadata": identity_of(body), "status": kept | {"user": sys.intern(status.get("user", ""))}}
+
+
 def container_or_stub(body: Json, containers: Objects, applications: Objects) -> Json:
     """One that the mirror already has whole stays whole."""
-    known = containers.get(key_of(body))
-    is_whole = known is not None and uid_of(known) == uid_of(body) and not is_stub(known)
+    is_whole = _is_known_whole(body, containers)
     if is_whole or not is_complete(body) or has_finalizer(body) or _recovery_needs(body, applications):
         return without_bookkeeping(body)
     return {"metadata": identity_of(body), "status": {name: body["status"].get(name) for name in _STATUS}}

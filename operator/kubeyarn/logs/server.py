@@ -14,8 +14,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from kubeyarn.core import logs
-from kubeyarn.logger import Refusals
 from kubeyarn.logs.store import FAILURES, Full, LogStore
+from kubeyarn.refusal_log import Refusals
 
 log = logging.getLogger(__name__)
 

@@ -8,6 +8,7 @@ same rule is applied only now and then. What has ended does not wait for it, sin
 import asyncio
 import gc
 import logging
+import math
 import sys
 import time
 
@@ -21,7 +22,7 @@ _NEVER = 2**30
 async def collect_rarely() -> None:
     gc.freeze()
     gc.set_threshold(10_000, 10, _NEVER)
-    after_last = sys.getallocatedblocks()
+    after_last = math.inf  # What a start loads is no garbage, so the first look only takes note.
     while True:
         await asyncio.sleep(LOOK_SECONDS)
         if (blocks := sys.getallocatedblocks()) > GROWTH * after_last:

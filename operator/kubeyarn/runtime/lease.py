@@ -107,22 +107,37 @@ class Lease:
                 if body and body["spec"].get("holderIdentity") == self._identity:
                     await self._write(self._client, body, "")
 
+    def _has_expired(self) -> bool:
+        return time.monotonic() >= self._renewed_at + self._seconds
+
     async def _keep_renewing(self, client: Client) -> None:
         while True:
-            due_in = self._renewed_at + self._period - time.monotonic()
+            await asyncio.sleep(self._renewed_at + self._period - time.monotonic())
+            if self._has_expired():
+                raise LeaseLost(_EXPIRED)
             try:
-                async with asyncio.timeout(self._period + self._seconds):
-                    # The first may be stuck on a dead connection, or only slow. So a second is sent beside it.
-                    delays = max(due_in, 0), max(due_in, 0) + self._seconds / 3
-                    await first_to_end(*(self._renew(client, delay) for delay in delays))
+                async with asyncio.timeout(self._seconds):
+                    await self._renew_twice_if_slow(client)
             except FAILURES as error:
                 log.warning("Could not renew the Lease: %r", error)
                 await asyncio.sleep(self._period / 2)
 
-    async def _renew(self, client: Client, delay: float) -> None:
-        await asyncio.sleep(delay)
-        if time.monotonic() >= self._renewed_at + self._seconds:
-            raise LeaseLost(_EXPIRED)
+    async def _renew_twice_if_slow(self, client: Client) -> None:
+        """The first may be stuck on a dead connection, or only slow. So a second goes beside it, and either will do."""
+        tries = [asyncio.create_task(self._renew(client))]
+        try:
+            done, _ = await asyncio.wait(tries, timeout=self._seconds / 3)
+            if not done and not self._has_expired():
+                tries.append(asyncio.create_task(self._renew(client)))
+            for number, answer in enumerate(asyncio.as_completed(tries), 1):
+                with contextlib.suppress(*FAILURES if number < len(tries) else ()):
+                    return await answer
+        finally:
+            for each in tries:
+                each.cancel()
+            await asyncio.gather(*tries, return_exceptions=True)
+
+    async def _renew(self, client: Client) -> None:
         try:
             await self._write(client, self._body, self._identity)
         except ApiError as error:

@@ -29,7 +29,7 @@ from kubeyarn.kube.metadata import CONTAINER_ID, NOT_RETIRED
 from kubeyarn.kube.passes import PassOffice
 from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
-from kubeyarn.kube.reconcile.ended import EndedContainerReconciler
+from kubeyarn.kube.reconcile.ended import EndedReconciler
 from kubeyarn.kube.reconcile.nodes import read_suspects
 from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
@@ -126,7 +126,7 @@ class Operator:
         await lease.acquire()
         settings, namespaces = self._settings, self._post.namespaces
         client.on_write = self._metrics.count_write
-        mirrors = Mirrors(client, settings.pod_defaults())
+        mirrors = Mirrors(client, settings.pod_defaults(), settings.limits())
         events = Events(client, self._post.identity)
         in_use = {"fieldSelector": NOT_RETIRED}
         applications = Feed(mirrors.applications, namespaces, in_use, partial(events.not_served, kinds.APPLICATION))
@@ -190,7 +190,7 @@ class Operator:
         if door:
             await patiently(partial(submissions.sweep, post.namespaces))
         admission, dirty = Admission(books, intake, submissions), books.dirty
-        granting = Granting(books, intake)
+        granting, ended = Granting(books, intake), EndedReconciler(books, intake)
         store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(client, door, books.cluster),
@@ -206,7 +206,8 @@ class Operator:
             *(feed.resync(settings.resync_seconds) for feed in self._feeds),
             dirty.new_applications.serve(admission.application, OTHER_WORKERS),
             dirty.new_containers.serve(admission.container, OTHER_WORKERS),
-            dirty.ended_containers.serve(EndedContainerReconciler(books).reconcile, OTHER_WORKERS),
+            dirty.ended_applications.serve(ended.application, OTHER_WORKERS),
+            dirty.ended_containers.serve(ended.container, OTHER_WORKERS),
             dirty.applications.serve(ApplicationReconciler(books).reconcile, OTHER_WORKERS),
             dirty.containers.serve(ContainerReconciler(books, consoles).reconcile, CONTAINER_WORKERS),
             dirty.queues.serve(QueueReconciler(books).reconcile, OTHER_WORKERS),

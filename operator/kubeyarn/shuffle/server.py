@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 
 from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
-from kubeyarn.logger import Refusals
+from kubeyarn.refusal_log import Refusals
 from kubeyarn.shuffle.outputs import Full, Outputs, Slice
 
 log = logging.getLogger(__name__)

@@ -5,6 +5,8 @@ from typing import cast
 
 from aiohttp import web
 
+from kubeyarn.refusal_log import Refusals
+
 # More than on the RPC ports, since all who come through an Ingress or the API server are one address.
 MAX_CONNECTIONS = 2048
 _WHY = b"one address may have at most %d connections to this port\n" % MAX_CONNECTIONS
@@ -16,7 +18,8 @@ def _address(transport: asyncio.BaseTransport | None) -> object:
 
 
 class Gate(asyncio.Protocol):
-    def __init__(self, server: web.Server) -> None:
+    def __init__(self, server: web.Server, refusals: Refusals) -> None:
+        self._refusals = refusals
         self._server = server
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -25,6 +28,7 @@ class Gate(asyncio.Protocol):
             len(others) >= MAX_CONNECTIONS
             and sum(_address(each.transport) == address for each in others) >= MAX_CONNECTIONS
         ):
+            self._refusals.note("the connection", "", str(address), _WHY.decode().strip())
             cast(asyncio.Transport, transport).write(_REFUSAL)
             transport.close()
         else:

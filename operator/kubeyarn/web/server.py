@@ -13,8 +13,8 @@ from aiohttp.typedefs import Handler
 
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
-from kubeyarn.logger import Refusals
 from kubeyarn.logs.archive import Unavailable
+from kubeyarn.refusal_log import Refusals
 from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
 from kubeyarn.web.gate import Gate
 from kubeyarn.web.rest import routes as rest
@@ -104,7 +104,7 @@ async def listening(app: web.Application, host: str, port: int) -> AsyncIterator
     await runner.setup()
     try:
         assert runner.server is not None
-        gate = partial(Gate, runner.server)
+        gate = partial(Gate, runner.server, Refusals())
         with closing(await asyncio.get_running_loop().create_server(gate, host, port, backlog=1024)):
             yield
     finally:

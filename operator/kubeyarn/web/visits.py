@@ -14,8 +14,8 @@ from kubeyarn.hadoop import tokens, tunnel
 from kubeyarn.hadoop.caller import Caller
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
-from kubeyarn.logger import Refusals
 from kubeyarn.logs.archive import Unavailable
+from kubeyarn.refusal_log import Refusals
 from kubeyarn.web.desk import Desk
 
 

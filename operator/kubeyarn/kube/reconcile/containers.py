@@ -16,10 +16,13 @@ from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, id_label, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
-from kubeyarn.kube.outcomes import quote
+from kubeyarn.kube.outcomes import is_terminal, quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
+
+# Longer than an agent tries to send its files.
+AGENT_SECONDS = 30
 
 
 def _is_spent(record: ContainerRecord) -> bool:
@@ -85,7 +88,11 @@ class ContainerReconciler:
 
     def _drop_unwritten(self, container: Container) -> None:
         """Its application was deleted before its YarnContainer was written."""
-        self._books.cluster.report(container, Report(ending=container.stopping, over=True))
+        cluster = self._books.cluster
+        cluster.report(container, Report(ending=container.stopping, over=True))
+        if container.ending:
+            cluster.ending_stored(container)
+            cluster.forget(container)
 
     async def _create(self, record: ContainerRecord) -> None:
         owner = reference(kinds.APPLICATION, record.owner.name, record.owner.uid) | {"controller": True}
@@ -186,6 +193,8 @@ class ContainerReconciler:
             await self._mirror.lift_finalizer(body)
         is_unwanted = application.removed or (container.surplus and not self._consoles.is_owed(record))
         if is_unwanted and (body := books.body_of(record)) and not is_deleting(body):
+            if not application.removed:
+                self._wait_for_agent(record)
             await self._remove(record, body)
         body = books.body_of(record)
         # Someone else's finalizer may hold a surplus one for ever.
@@ -196,6 +205,13 @@ class ContainerReconciler:
                 books.dirty.stray_pods.add(record.pod_key)
             if application.surplus and not record.owner.containers:
                 books.dirty.applications.add(application)
+
+    def _wait_for_agent(self, record: ContainerRecord) -> None:
+        """An agent sends its container's files to the log store after that has ended, and only then exits."""
+        container, pod = record.container, self._books.pod_of(record)
+        left = (container.finished_at or 0) + AGENT_SECONDS - time.time()
+        if container.has_agent and pod and not is_terminal(pod) and left > 0:
+            raise Later(left)
 
     async def _remove(self, record: ContainerRecord, body: Json) -> None:
         """One that a user applied is deleted only with its application. Its pod goes in either case."""
