@@ -18,7 +18,9 @@ APPLICATIONS, CONTAINERS = Settings().max_completed_applications, Settings().max
 TIMES, NODES, LIVE = 10, 200, 10_000
 # Of those ten times, the last is real lives, which push out every copy.
 REAL_TIMES = 1
-MASTERS_AT_ONCE, COPIES_AT_ONCE = 20, 250
+MASTERS_AT_ONCE, COPIES_AT_ONCE = 24, 125
+# This is far above the pace of a real day. What ended in the last 30 seconds is kept, whatever the bounds.
+APPLIED_PER_SECOND = 40
 _APPLICATIONS, _CONTAINERS = "kubeyarn.io/yarnapplications", "kubeyarn.io/yarncontainers"
 
 
@@ -74,14 +76,14 @@ def _measure(cluster: Scale) -> dict[str, float]:
     original = etcd.Original(cluster, site.resource_of(last))
     for _ in range((TIMES - REAL_TIMES) * APPLICATIONS // COPIES_AT_ONCE):
         original.clone(COPIES_AT_ONCE)
-        _await_bounds(cluster)
+        scale.wait(lambda: etcd.count(cluster, _APPLICATIONS) <= 2 * APPLICATIONS)
     asyncio.run(_lives(site, environment, REAL_TIMES * APPLICATIONS))
     _await_bounds(cluster)
     _note(found, "last etcd", etcd.live_megabytes(cluster))
     # What a user applied stays in etcd until they delete it, so only our memory is bounded.
     for _ in range(TIMES * APPLICATIONS // COPIES_AT_ONCE):
         applied.clone(COPIES_AT_ONCE)
-        cluster.settle()
+        time.sleep(COPIES_AT_ONCE / APPLIED_PER_SECOND)
     scale.wait(lambda: _not_retired(cluster) <= 2 * APPLICATIONS, 5)
     _note(found, "last memory", cluster.operator_megabytes())
     cluster.fill([f"live-{number}" for number in range(LIVE // 100)], 100)

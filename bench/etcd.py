@@ -15,7 +15,8 @@ from tests.support.kubelet import now
 from tests.support.stored import etcd_key
 from tests.support.web_site import call
 
-_PUTS_AT_ONCE, _KEYS_AT_ONCE = 128, 2000
+# etcd takes 128 operations in a transaction, and answers with at most 4 MiB.
+_PUTS_AT_ONCE, _KEYS_AT_ONCE = 128, 100
 _TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 _numbers = itertools.count(1)
 

@@ -46,7 +46,7 @@ def _listing(cluster: Scale) -> float:
     async def list_all() -> list[object]:
         async with sites.client_for(cluster.site.kubeconfig) as client:
             every = kinds.NODE, kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER, kinds.POD
-            return [len(page["items"]) for kind in every async for page in client.pages(kind, None, {})]
+            return [len(list(page["items"])) for kind in every async for page in client.pages(kind, None, {})]
 
     began = time.perf_counter()
     asyncio.run(list_all())

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from typing import TypeVar
 
 import aiohttp
+import msgspec
 import orjson
 
 from kubeyarn.api.model import Json
@@ -18,7 +19,6 @@ from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# A page is parsed in one step of the loop, and a pod can be 20 kB.
 PAGE_SIZE = 250
 PATIENCE_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
@@ -27,6 +27,18 @@ _MAX_LINE = 16 * 2**20
 
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 MERGE = "application/merge-patch+json"
+
+
+class _Page(msgspec.Struct):
+    """Parsed at once, a page of pods would take 20 MB and a tenth of a second. So each item waits for its turn."""
+
+    metadata: Json
+    items: list[msgspec.Raw] | None = None
+
+
+def _parse_page(data: bytes) -> Json:
+    page = msgspec.json.decode(data, type=_Page)
+    return {"metadata": page.metadata, "items": (orjson.loads(memoryview(each)) for each in page.items or ())}
 
 
 class ApiError(Exception):
@@ -107,7 +119,8 @@ class Client:
         body: object = None,
         content_type: str = "application/json",
         accept: str = "application/json",
-        **params: str,
+        parse: Callable[[bytes], Json] = orjson.loads,
+        params: Mapping[str, str] | None = None,
     ) -> Json:
         if method != "GET":
             if self._before_write:
@@ -120,10 +133,9 @@ class Client:
         ) as response:
             await _raise_for(response)
             try:
-                result: Json = orjson.loads(await response.read())
-            except orjson.JSONDecodeError as error:
+                return parse(await response.read())
+            except (orjson.JSONDecodeError, msgspec.DecodeError) as error:
                 raise ApiError(HTTPStatus.BAD_GATEWAY, f"its answer to {path} is not JSON") from error
-            return result
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
         try:
@@ -136,17 +148,17 @@ class Client:
     async def pages(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], accept: str = "application/json"
     ) -> AsyncIterator[Json]:
-        """A long list outlives its token, so later pages may be newer than the first. None is ever older."""
+        """A page's items can be gone through once. A long list outlives its token, so later pages may be newer."""
         params = {**selectors, "limit": str(PAGE_SIZE)}
 
         async def next_page() -> Json:
             try:
-                return await self._request("GET", kind.path(namespace), accept=accept, **params)
+                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
             except ApiError as error:
                 if not error.onward:
                     raise
                 params["continue"] = error.onward
-                return await self._request("GET", kind.path(namespace), accept=accept, **params)
+                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
 
         page = await next_page()
         yield page
@@ -156,7 +168,7 @@ class Client:
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
         """A list with nothing in it, which still has the current version and shows that the fields can be selected."""
-        return await self._request("GET", kind.path(), fieldSelector=",".join(("metadata.name=.", *fields)))
+        return await self._request("GET", kind.path(), params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
 
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int
@@ -194,7 +206,7 @@ class Client:
     async def create(self, kind: Kind, body: Json) -> Json:
         body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
         path = kind.path(body["metadata"].get("namespace"))
-        return await self._request("POST", path, body, fieldValidation="Strict")
+        return await self._request("POST", path, body, params={"fieldValidation": "Strict"})
 
     async def replace(self, kind: Kind, body: Json) -> Json:
         """Compare and swap, by the body's resourceVersion."""
@@ -203,7 +215,7 @@ class Client:
     async def apply(self, kind: Kind, body: Json, manager: str) -> Json:
         content_type = "application/apply-patch+yaml"
         path = kind.path(*key_of(body))
-        return await self._request("PATCH", path, body, content_type, fieldManager=manager, force="true")
+        return await self._request("PATCH", path, body, content_type, params={"fieldManager": manager, "force": "true"})
 
     async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
         """Far cheaper for the API server than a patch. It ignores a missing spec, but missing labels would lose their

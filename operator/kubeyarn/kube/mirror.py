@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import OrderedDict
+from collections import deque
 from collections.abc import Awaitable, Callable
 
 from kubeyarn.api.model import Json
@@ -24,6 +24,29 @@ def without_bookkeeping(body: Json) -> Json:
     return {**body, "metadata": metadata}
 
 
+class _Tombstones:
+    """The UIDs of what was deleted lately. There can be 100,000, so each is only a hash, in a set for its period."""
+
+    PERIOD_SECONDS = TOMBSTONE_SECONDS / 3
+
+    def __init__(self) -> None:
+        self._periods: deque[set[int]] = deque([set()], maxlen=4)
+        self._began = time.monotonic()
+
+    def __contains__(self, uid: str) -> bool:
+        return any(hash(uid) in each for each in self._periods)
+
+    def add(self, uid: str) -> None:
+        if time.monotonic() - self._began > self.PERIOD_SECONDS:
+            self._periods.append(set())
+            self._began = time.monotonic()
+        self._periods[-1].add(hash(uid))
+
+    def discard(self, uid: str) -> None:
+        for each in self._periods:
+            each.discard(hash(uid))
+
+
 class Mirror:
     def __init__(self, client: Client, kind: Kind, slim: Callable[[Json], Json] = without_bookkeeping) -> None:
         self.client = client
@@ -32,7 +55,7 @@ class Mirror:
         self.objects: dict[Key, Json] = {}
         self.listener: Listener = lambda old, new: None
         self._untold: set[Key] = set()
-        self._tombstones: OrderedDict[str, float] = OrderedDict()
+        self._tombstones = _Tombstones()
 
     async def listen(self, listener: Listener) -> None:
         """Tells the listener of all that is known, oldest first, and from then on of each change."""
@@ -63,10 +86,7 @@ class Mirror:
         self._tell(old, body)
 
     def drop(self, body: Json) -> None:
-        now = time.monotonic()
-        while self._tombstones and next(iter(self._tombstones.values())) < now - TOMBSTONE_SECONDS:
-            self._tombstones.popitem(last=False)
-        self._tombstones.setdefault(uid_of(body), now)
+        self._tombstones.add(uid_of(body))
         if old := self.get(key_of(body), uid_of(body)):
             del self.objects[key_of(body)]
             self._tell(old, None)
@@ -77,7 +97,7 @@ class Mirror:
         body = await self.client.get(self.kind, *key)
         if body is not None:
             if self.kind is POD:  # Their watch also reports as deleted what has only left its label selector.
-                self._tombstones.pop(uid_of(body), None)
+                self._tombstones.discard(uid_of(body))
             self.take(body)
         elif before is not None:
             self.drop(before)

@@ -98,7 +98,7 @@ class Submissions:
             known = {
                 uid_of(body) async for body in sliced(list(self._mirror.objects.values())) if not is_deleting(body)
             }
-            for secret in page["items"] or ():  # An empty list of this form has null.
+            for secret in page["items"]:
                 uid = secret["metadata"]["name"].removeprefix(_PREFIX)
                 record = self._books.records.applications.get(uid)
                 if uid not in known or (record and record.application.end_stored):

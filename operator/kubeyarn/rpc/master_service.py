@@ -49,7 +49,7 @@ def _bounded(text: str, what: str, most: int) -> str | None:
     return text.strip() or None
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def _attempt_in(identifier: bytes) -> AttemptId:
     return convert.attempt_id(tokens.read(records.MasterIdentifier, identifier).app_attempt_id)
 
