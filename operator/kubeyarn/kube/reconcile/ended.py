@@ -9,7 +9,7 @@ from kubeyarn.kube.books import Books
 from kubeyarn.kube.intake import Intake
 from kubeyarn.kube.metadata import Key, has_finalizer, is_deleting, is_retired, uid_of
 from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.stubs import is_complete
+from kubeyarn.kube.stubs import is_complete, is_stub
 from kubeyarn.kube.workqueue import Later
 
 # Of one kind in one namespace. Each is whole in memory until it has gone.
@@ -61,6 +61,9 @@ class EndedReconciler:
             books.records.bind(record, uid_of(body))
             books.cluster.restore_acknowledged(record.container)
             self._mirror.put(body)
+            # A pod that was heard of before its container could not be made a stub then.
+            if (pod := books.pod_of(record)) and not is_stub(pod):
+                books.mirrors.pods.put(books.mirrors.pods.slim(pod))
         else:
             await self._settle_without_application(body)
 
