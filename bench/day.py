@@ -71,7 +71,9 @@ def _measure(cluster: Scale) -> dict[str, float]:
     applied.clone(APPLICATIONS - 1)
     last = asyncio.run(_lives(site, environment, APPLICATIONS))[-1]
     _await_bounds(cluster)
-    _note(found, "first memory", cluster.operator_megabytes())
+    # The kernel drops pages of the program's files as it likes, which would hide growth, so they are counted only once.
+    files = cluster.operator_megabytes("RssFile")
+    _note(found, "first memory", files + cluster.operator_megabytes("RssAnon"))
     _note(found, "first etcd", etcd.live_megabytes(cluster))
     original = etcd.Original(cluster, site.resource_of(last))
     for _ in range((TIMES - REAL_TIMES) * APPLICATIONS // COPIES_AT_ONCE):
@@ -85,7 +87,7 @@ def _measure(cluster: Scale) -> dict[str, float]:
         applied.clone(COPIES_AT_ONCE)
         time.sleep(COPIES_AT_ONCE / APPLIED_PER_SECOND)
     scale.wait(lambda: _not_retired(cluster) <= 2 * APPLICATIONS, 5)
-    _note(found, "last memory", cluster.operator_megabytes())
+    _note(found, "last memory", files + cluster.operator_megabytes("RssAnon"))
     cluster.fill([f"live-{number}" for number in range(LIVE // 100)], 100)
     _note(found, "peak", cluster.operator_peak_megabytes())
     return found

@@ -12,8 +12,7 @@ from kubeyarn.kube import installation, passes
 from kubeyarn.kube.client import Client, patiently
 from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.together import first_to_end
-from kubeyarn.runtime import environment
-from kubeyarn.runtime.collector import collect_rarely
+from kubeyarn.runtime import environment, memory
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
@@ -25,7 +24,8 @@ def own_identity() -> str:
 
 async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: Post) -> None:
     settings = Settings.load(config) if config else Settings()
-    await first_to_end(collect_rarely(), Operator(Connection(kubeconfig, context), settings, post).run())
+    operator = Operator(Connection(kubeconfig, context), settings, post)
+    await first_to_end(memory.collect_rarely(), memory.trim_often(), operator.run())
 
 
 async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
