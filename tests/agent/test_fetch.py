@@ -1,6 +1,5 @@
 import functools
 import http.server
-import io
 import os
 import subprocess
 import sys
@@ -18,44 +17,6 @@ from kubeyarn.agent.fetch import fetch
 from kubeyarn.client import Launch, LocalResource
 from kubeyarn.hadoop import site_files
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
-
-
-class Pod:
-    """`main` sees the folder `mounts` as its root. The agent also has a token, outside it."""
-
-    def __init__(self, folder):
-        self.folder, self.mounts, self.cache = folder, folder / "mounts", folder / "cache"
-        self.shared = self.mounts / "shared"
-        self.shared.mkdir(parents=True)
-        (folder / "token").write_text("secret")
-
-    def resource(self, name, kind="FILE", pattern=None):
-        return replace(LocalResource.of(self.shared / name, kind, pattern), url=f"file:///shared/{name}")
-
-    def fetch(self, resource):
-        message = resource.to_message()
-        target = self.cache / message.resource.file.rpartition("/")[2]
-        fetch(message, target, Configuration(self.mounts, None))
-        return target
-
-    def tar(self, *entries):
-        with tarfile.open(self.shared / "pack.tgz", "w:gz") as archive:
-            for name, kind, content in entries:
-                entry = tarfile.TarInfo(name)
-                entry.type, entry.linkname, entry.size = kind, content, len(content) * (kind == tarfile.REGTYPE)
-                archive.addfile(entry, io.BytesIO(content.encode()))
-        return self.resource("pack.tgz", "ARCHIVE")
-
-    def zip(self, name, *entries):
-        with zipfile.ZipFile(self.shared / name, "w") as archive:
-            for entry in entries:
-                archive.writestr(entry, entry)
-        return self.resource(name, "ARCHIVE")
-
-
-@pytest.fixture
-def pod(tmp_path):
-    return Pod(tmp_path)
 
 
 def listing(folder):
@@ -228,3 +189,25 @@ def test_a_mount_inside_another_is_found_where_it_was_put_aside(pod, monkeypatch
     (pod.shared / "link").symlink_to("inner/../inner/file")
     changed = (pod.mounts / "kubeyarn/0/file").stat().st_mtime_ns // 10**6
     assert pod.fetch(replace(pod.resource("link"), timestamp=changed)).read_text() == "mounted"
+
+
+def test_a_viewfs_link_leads_to_any_file_system(pod, web):
+    (pod.shared / "deep").mkdir()
+    (pod.shared / "deep/a.txt").write_text("content")
+    links = {"link./local": "file:///shared", "link./web/x": f"http://{web}/deep", "link./again": "viewfs://Main/local"}
+    links |= {"link./loop": "viewfs://Main/loop", "linkFallback": "file:///shared/deep"}
+    site_files.write(pod.shared / "core-site.xml", {f"fs.viewfs.mounttable.Main.{k}": v for k, v in links.items()})
+
+    def fetched(path, table="Main"):
+        resource = pod.resource("deep/a.txt").to_message()
+        resource.resource.scheme, resource.resource.host, resource.resource.file = "viewfs", table, path
+        fetch(resource, target := pod.cache / path[1:], Configuration(pod.mounts, Path("/shared")))
+        return target.read_text()
+
+    assert {fetched(each) for each in ("/a.txt", "/local/deep/a.txt", "/web/x/a.txt", "/again/deep/a.txt")} == {
+        "content"
+    }
+    with pytest.raises(ValueError, match="more than 8 mount tables"):
+        fetched("/loop/a")
+    with pytest.raises(FileNotFoundError, match="no link of the mount table 'other'"):
+        fetched("/a.txt", "other")

@@ -32,7 +32,7 @@ def fetch(resource: LocalResource, target: Path, configuration: Configuration) -
     with ExitStack() as stack:
         file = stack.enter_context(source.open())
         if is_tar:
-            return archives.untar(file, target)
+            return archives.untar(file, target, is_gzipped=name.endswith("gz"))
         if not isinstance(source, Mounted):  # A zip's index is at its end, and a download cannot seek.
             stream, file = file, stack.enter_context(tempfile.TemporaryFile(dir=target.parent))
             shutil.copyfileobj(stream, file)

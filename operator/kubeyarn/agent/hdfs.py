@@ -13,10 +13,13 @@ from kubeyarn.hadoop import site
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
 DEFAULT_PORT = 8020
-# Each read is held in memory whole, and the agent has little.
-WINDOW = 4 * 2**20
-# About a minute, which sees a failover through. The default outlasts a master's time to register, and hides the cause.
-_PATIENCE = {"dfs.client.failover.max.attempts": "10", "dfs.client.failover.sleep.max.millis": "8000"}
+_PATIENCE = {
+    # About a minute, which sees a failover through. The default outlasts a master's time to register.
+    "dfs.client.failover.max.attempts": "10",
+    "dfs.client.failover.sleep.max.millis": "8000",
+    # The library forgets a dead DataNode at each block, so the default would cost a minute for each.
+    "dfs.client.socket-timeout": "15000",
+}
 
 
 class Hdfs:
@@ -34,19 +37,18 @@ class Hdfs:
         return ((posixpath.basename(each.path), Hdfs(self._client, each)) for each in found)
 
     def open(self) -> IO[bytes]:
-        file = self._client.read(self._status.path)
-        starts = range(0, size := len(file), WINDOW)
-        return streamed(file.read_range(start, min(WINDOW, size - start)) for start in starts)
+        """As one stream, since each read of its own would begin again with a replica that has failed."""
+        return streamed(self._client.read(self._status.path))
 
 
 def source(url: LocalResource.Url, configuration: Configuration) -> Hdfs:
     properties, authority = configuration.file_systems, host_of(url)
     # Hadoop's FileContext, which MapReduce uses, gives even a nameservice the default port.
     may_be_nameservice = url.port <= 0 or url.port == DEFAULT_PORT
-    if url.scheme == "hdfs" and url.host and may_be_nameservice:
+    if url.host and may_be_nameservice:
         lone = properties.get(f"dfs.namenode.rpc-address.{url.host}", site.address(url.host, DEFAULT_PORT))
         authority = url.host if f"dfs.ha.namenodes.{url.host}" in properties else lone
-    client = _client(f"{url.scheme}://{authority}" if authority else None, configuration)
+    client = _client(f"hdfs://{authority}" if authority else None, configuration)
     try:
         return Hdfs(client, client.get_file_info(url.file))
     except OSError as error:

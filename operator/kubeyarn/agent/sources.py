@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Protocol, cast
 from urllib.parse import quote
 
+from kubeyarn.agent import viewfs
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.mounted import Mounted
 from kubeyarn.hadoop import site
@@ -66,11 +67,13 @@ class Web:
 
 
 def source_of(url: LocalResource.Url, configuration: Configuration) -> Source:
+    if url.scheme == "viewfs":
+        url = viewfs.resolved(url, configuration.file_systems)
     if url.scheme in ("", "file"):
         return Mounted(configuration.mounts, Path("/", url.file))
     if url.scheme in ("http", "https"):
         return Web(url)
-    if url.scheme in ("hdfs", "viewfs"):
+    if url.scheme == "hdfs":
         from kubeyarn.agent import hdfs
 
         return hdfs.source(url, configuration)
