@@ -108,7 +108,6 @@ def test_every_property_that_is_left_out_is_listed(read):
         (["root.a.capacity=${share}"], "does not define that variable"),
         (["root.a.capacity=60", "root.b.capacity=60"], "would add up to 120%"),
         (["root.a.state=PAUSED"], "not RUNNING or STOPPED"),
-        (["root.a.acl_submit_applications=\n  staff\n"], "whether these are users or groups"),
         (["root.queues=a.b"], "has a child named 'a.b'"),
         (["queue-mappings=ann:a"], "is not u:USER:QUEUE"),
     ],
@@ -141,3 +140,40 @@ def test_a_maximum_of_0_stops_a_queue_unless_it_has_room_under_a_label(read):
         *(f"root.{name}.maximum-capacity=0" for name in "ab"), "root.b.accessible-node-labels.gpu.capacity=100"
     ).specs
     assert (specs["a"], specs["b"]) == ({"state": "STOPPED"}, {})
+
+
+@pytest.mark.parametrize(
+    ("line", "spec", "remark"),
+    [
+        ("maximum-am-resource-percent=10", {"maxMasterPercent": 99}, "masters may hold 99%"),
+        ("minimum-user-limit-percent=150", {}, "taken as 100"),
+        ("user-limit-factor=Infinity", {"userLimit": {"factor": 1_000_000}}, "taken as 1000000"),
+        ("disable_preemption=yes", {"preemptible": True}, "taken as false"),
+        ("accessible-node-labels=gpu,ssd_", {"nodeLabels": ["gpu"]}, "'ssd_' cannot be the value"),
+        ("acl_submit_applications=\n  staff\n", {"acls": {"submit": " staff"}}, "its indent makes these groups"),
+        ("acl_submit_applications=${user.name}", {"acls": {"submit": "${user.name}"}}, "does not define its variable"),
+        ("maximum-applications=0x10", {"maxApplications": 16}, ""),
+        ("maximum-applications=${env.MOST:-7}", {"maxApplications": 7}, ""),
+    ],
+)
+def test_what_hadoop_loads_is_imported_with_a_remark(read, line, spec, remark):
+    result = read(f"root.a.{line}")
+    assert result.specs["a"] == spec and remark in result.stderr
+
+
+def test_percentages_may_pass_100_outside_the_legacy_mode(read):
+    specs = read("legacy-queue-mode.enabled=false", "root.a.capacity=60", "root.b.capacity=60").specs
+    assert specs["a"] == {"guarantee": {"percent": 50}}
+
+
+@pytest.mark.parametrize(
+    ("mapping", "words"),
+    [
+        ("u:%user:%user", "'%user' finds only a queue that exists"),
+        ("u:%user:a.%primary_group", "'a.%primary_group' finds only"),
+        ("u:%user:c", "'c' is not a leaf of this file"),
+        ("u:ann:a", "the names by which Kubernetes knows them"),
+    ],
+)
+def test_a_mapping_that_may_miss_gets_a_remark(read, mapping, words):
+    assert words in read(f"queue-mappings={mapping}").stderr

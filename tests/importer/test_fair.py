@@ -62,6 +62,7 @@ def test_defaults_users_and_placement_rules_go_to_the_root(read):
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == [
         "<queuePlacementPolicy> rule 1, specified, create",
         "<queuePlacementPolicy> rule 3, reject",
+        "<queuePlacementPolicy>",
         "<defaultFairSharePreemptionTimeout>",
     ]
 
@@ -72,10 +73,30 @@ def test_defaults_users_and_placement_rules_go_to_the_root(read):
         ("<maxResources>1024, 1</maxResources>", "does not say what each figure is"),
         ("<maxResources>1 gb, 1 vcores</maxResources>", "is not a size such as"),
         ("<maxResources>1024 mb, 50% cpu</maxResources>", "mixes percentages and amounts"),
-        ("<weight>-2</weight>", "root.a <weight> is '-2'"),
+        ("<weight>two</weight>", "root.a <weight> is 'two'"),
         ("<queue/>", "has a child named ''"),
     ],
 )
 def test_a_wrong_value_is_named(read, element, words):
     result = read(f'<queue name="a">{element}</queue>')
     assert (result.exit_code, result.stdout) == (1, "") and words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("element", "field", "value", "remark"),
+    [
+        ("<weight>-2</weight>", "guarantee", None, "taken as 0"),
+        ("<maxAMShare>1.5</maxAMShare>", "maxMasterPercent", 99, "masters may hold 99%"),
+        ("<maxResources>2048 mb, 2 vcores, 4 disks</maxResources>", "maximum", {"memory": "2Gi", "vcores": 2}, "only"),
+        ("<schedulingPolicy>com.example.Own</schedulingPolicy>", "ordering", None, "a policy of your own"),
+        ("<allowPreemptionFrom>no</allowPreemptionFrom>", "preemptible", False, "taken as false"),
+    ],
+)
+def test_what_hadoop_loads_is_imported_with_a_remark(read, element, field, value, remark):
+    result = read(f'<queue name="a">{element}</queue>')
+    assert result.specs["a"].get(field) == value and remark in result.stderr
+
+
+def test_a_file_with_no_queue_gives_the_root(read):
+    result = read("<userMaxAppsDefault>5</userMaxAppsDefault>")
+    assert result.specs["root"]["maxParallelApplicationsPerUser"] == 5 and "names no queue" in result.stderr

@@ -3,9 +3,10 @@
 import os
 from functools import cached_property
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 from kubeyarn.agent.mounted import Mounted
-from kubeyarn.hadoop import site, site_files
+from kubeyarn.hadoop import redirect, site, site_files
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 
@@ -23,15 +24,19 @@ class Configuration:
         return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
     def write(self, target: Path, addresses: Addresses) -> None:
-        """Links to the user's files, and a yarn-site.xml that names the operator."""
-        names = Mounted(self.mounts, self.folder).names() if self.folder else None
-        for name in set(names or ()) - {site.YARN_SITE}:
+        """Links to the user's files, and copies of those that named their old cluster."""
+        names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
+        sites = redirect.redirected(list(filter(self._has, names)), self._parse, site.yarn_site(addresses))
+        for name in set(names) - sites.keys():
             (target / name).symlink_to(Path(self.folder or "", name))
-        site_files.write(
-            target / site.YARN_SITE, site.redirected(self._read(site.YARN_SITE), site.yarn_site(addresses))
-        )
+        for name, each in sites.items():
+            each.write(target / name)
+
+    def _has(self, name: str) -> bool:
+        return self.folder is not None and Mounted.has(self.mounts, self.folder / name)
+
+    def _parse(self, name: str) -> Element:
+        return site_files.parse(Path(self.folder or "", name), lambda path: Mounted(self.mounts, path).open())
 
     def _read(self, name: str) -> dict[str, str]:
-        if self.folder is None or not Mounted.has(self.mounts, path := self.folder / name):
-            return {}
-        return site_files.properties(site_files.parse(path, Mounted(self.mounts, path).open()))
+        return site_files.properties(self._parse(name)) if self._has(name) else {}

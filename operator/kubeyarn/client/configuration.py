@@ -12,7 +12,6 @@ from kubeyarn.hadoop import site, site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
 from kubeyarn.hadoop.tokens import Credentials
 
-_HOST = "yarn.resourcemanager.hostname"
 _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+))(?::([0-9]{1,5}))?", re.ASCII)
 
 
@@ -57,9 +56,9 @@ def _properties(path: Path) -> dict[str, str]:
 
 def _address(path: Path, properties: Mapping[str, str], name: str, port: int) -> tuple[str, int]:
     # Hadoop would go on to dial 0.0.0.0, for a quarter of an hour.
-    if (text := properties.get(name, properties.get(_HOST))) is None:
+    if (text := properties.get(name, properties.get(site.HOST))) is None:
         if name == site.CLIENT_ADDRESS:
-            raise Misconfigured(f"{path} sets neither {name} nor {_HOST}")
+            raise Misconfigured(f"{path} sets neither {name} nor {site.HOST}")
         return _address(path, properties, site.CLIENT_ADDRESS, port)[0], port
     text = site_files.expanded(text, properties)[:1024]
     if not (match := _ADDRESS.fullmatch(text)) or not 0 < int(match[3] or port) < 2**16:

@@ -1,25 +1,20 @@
 """The settings with which stock clients find kubeyarn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 CLIENT_ADDRESS = "yarn.resourcemanager.address"
 SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 WEB_ADDRESS = "yarn.resourcemanager.webapp.address"
+HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
-_ELSEWHERE = (
-    "yarn.resourcemanager.",
-    "yarn.client.failover",
-    "yarn.federation.",
-    "yarn.http.policy",
-    "yarn.log-aggregation.",
-    "yarn.nodemanager.remote-app-log-dir",
-    "yarn.timeline-service.",
-    "yarn.web-proxy.",
-)
-# Masters read the first to know which attempt is their last, and other settings may refer to the second.
-_STILL_TRUE = ("yarn.resourcemanager.am.", "yarn.resourcemanager.hostname")
+# Each container's host is new to MapReduce, so it would never count several failures on one. It is told to blacklist
+# a host at the first, and the operator counts those by node.
+BLACKLISTING = {
+    "mapreduce.job.maxtaskfailures.per.tracker": "1",
+    "yarn.app.mapreduce.am.job.node-blacklisting.ignore-threshold-node-percent": "-1",
+}
 
 
 def address(host: str, port: int) -> str:
@@ -33,8 +28,11 @@ def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
 
 
 def yarn_site(addresses: Addresses) -> dict[str, str]:
-    return {
+    return BLACKLISTING | {
+        HOST: addresses.host,  # Every address that is not set derives from this.
         CLIENT_ADDRESS: address(addresses.host, addresses.client_port),
+        # So that `yarn rmadmin` is told at once that its protocol is not served.
+        "yarn.resourcemanager.admin.address": address(addresses.host, addresses.client_port),
         SCHEDULER_ADDRESS: address(addresses.host, addresses.scheduler_port),
         WEB_ADDRESS: address(addresses.host, addresses.web_port),
         # A master's page answers only those who call from an address of this host.
@@ -56,10 +54,3 @@ def log_site(web_address: str) -> dict[str, str]:
         "yarn.nodemanager.remote-app-log-dir": f"webhdfs://{web_address}/logs",
         "yarn.nodemanager.remote-app-log-dir-include-older": "false",
     }
-
-
-def redirected(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
-    """A YARN cluster's yarn-site.xml, without what would still lead clients to that cluster."""
-    return {
-        name: value for name, value in theirs.items() if name.startswith(_STILL_TRUE) or not name.startswith(_ELSEWHERE)
-    } | dict(ours)

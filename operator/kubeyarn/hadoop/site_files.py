@@ -1,75 +1,104 @@
 """Reads and writes Hadoop's XML files of properties."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+from kubeyarn.hadoop import xml_limits
 from kubeyarn.hadoop.errors import Misconfigured
 
-MAX_FILE_BYTES = 4 * 2**20
-MAX_FILE_SIZE = f"{MAX_FILE_BYTES // 2**20} MiB"
-MAX_NAMESPACE = 256  # The parser copies it into the name of every element and attribute.
+MAX_FILE_BYTES, MAX_FILE_SIZE = xml_limits.MAX_BYTES, xml_limits.MAX_SIZE
+MAX_INCLUDES = 256
 MAX_SUBSTITUTIONS = 20
 _VARIABLE = re.compile(r"\$\{([^}$ ]{1,1024})\}")
 
+Opener = Callable[[Path], IO[bytes]]
 
-def write(path: Path, properties: Mapping[str, str]) -> None:
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def write(path: Path, properties: Mapping[str, str], final: Collection[str] = ()) -> None:
     root = ElementTree.Element("configuration")
     for name, value in properties.items():
         entry = ElementTree.SubElement(root, "property")
         ElementTree.SubElement(entry, "name").text = name
         ElementTree.SubElement(entry, "value").text = value
+        if name in final:
+            ElementTree.SubElement(entry, "final").text = "true"
     ElementTree.indent(root)
     path.write_bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
-def read(path: Path, opened: IO[bytes] | None = None) -> bytes:
+def read(path: Path, opener: Opener = _open) -> bytes:
     try:
-        with opened or path.open("rb") as file:
+        with opener(path) as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise Misconfigured(f"{path} cannot be read: {error.strerror}") from error
+        raise Misconfigured(f"{path} cannot be read: {error.strerror or error}") from error
     if len(data) > MAX_FILE_BYTES:
         raise Misconfigured(f"{path} is larger than {MAX_FILE_SIZE}")
     return data
 
 
-def _check_growth(path: Path, data: bytes) -> None:
-    """A small file can stand for a huge tree. This pass builds none, and leaves namespaces as they are written."""
-    room = MAX_FILE_BYTES
-
-    def take(size: int) -> None:
-        nonlocal room
-        if (room := room - size) < 0:
-            raise Misconfigured(f"{path} is larger than {MAX_FILE_SIZE} with its DOCTYPE's entities and defaults")
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        take(len(tag) + len("</>"))
-        for name, value in attributes.items():
-            take(len(name) + len(value))
-            if name.partition(":")[0] == "xmlns" and len(value) > MAX_NAMESPACE:
-                raise Misconfigured(f"{path} has an XML namespace of more than {MAX_NAMESPACE} characters; remove it")
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler = start
-    parser.CharacterDataHandler = lambda text: take(len(text))
-    parser.Parse(data, True)
+def parse(path: Path, opener: Opener = _open) -> ElementTree.Element:
+    """With what a <configuration> includes, in its place."""
+    return _Parser(path, opener).parse([path])
 
 
-def parse(path: Path, opened: IO[bytes] | None = None) -> ElementTree.Element:
-    data = read(path, opened)
-    try:
-        _check_growth(path, data)
-        root = ElementTree.fromstring(data)
-    except (expat.ExpatError, ElementTree.ParseError, ValueError, LookupError) as error:
-        raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
-    if root.find(".//{*}include") is not None:
-        raise Misconfigured(f"{path} includes another file, which is not supported; put what that holds in it")
-    return root
+class _Parser:
+    def __init__(self, top: Path, opener: Opener) -> None:
+        self._top, self._opener = top, opener
+        self._room, self._includes = MAX_FILE_BYTES, 0
+
+    def parse(self, line: list[Path]) -> ElementTree.Element:
+        """`line` has the files that led here, and last the one to read."""
+        data = read(path := line[-1], self._opener)
+        try:
+            self._room -= max(xml_limits.size_of(path, data), len(data))
+            if self._room < 0:
+                raise Misconfigured(f"{self._top} is larger than {MAX_FILE_SIZE} with what it includes")
+            root = ElementTree.fromstring(data)
+        except (expat.ExpatError, ElementTree.ParseError, ValueError, LookupError) as error:
+            raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
+        # The fair scheduler's file has another root, and Hadoop includes nothing there.
+        pending = [root] if len(line) > 1 or tag_of(root) == "configuration" else []
+        while pending:
+            if tag_of(element := pending.pop()) == "include":
+                included = self._included(element, line)
+                element.tag = "configuration"
+                if included is not None:
+                    element[:] = [included]
+                    continue
+                element[:] = element.iterfind("{*}fallback/*")
+            pending += element
+        return root
+
+    def _included(self, include: ElementTree.Element, line: list[Path]) -> ElementTree.Element | None:
+        """None if the file is missing and there is a fallback."""
+        href = include.get("href", "")
+        url, self._includes = urlsplit(href), self._includes + 1
+        if not url.path or url.scheme not in ("", "file"):
+            raise Misconfigured(f"{line[-1]} includes {href[:200]!r}, which is not a file; copy it beside the others")
+        if self._includes > MAX_INCLUDES:
+            raise Misconfigured(f"{self._top} has more than {MAX_INCLUDES} includes")
+        # Hadoop looks on its class path first, which begins with the folder of its configuration.
+        for folder in (self._top.parent, line[-1].parent):
+            if (path := folder / (unquote(url.path) if url.scheme else href)) in line:
+                raise Misconfigured(f"{path} includes itself")
+            try:
+                return self.parse([*line, path])
+            except Misconfigured as error:
+                if not isinstance(error.__cause__, FileNotFoundError):
+                    raise
+        if include.find("{*}fallback") is None:
+            raise Misconfigured(f"{line[-1]} includes {href[:200]!r}, which is not there")
+        return None
 
 
 def tag_of(element: ElementTree.Element) -> str:
@@ -94,6 +123,11 @@ def properties(root: ElementTree.Element, repeated: Callable[[str], None] = lamb
         if part_of(entry, "final").strip() == "true":
             final.add(name)
     return found
+
+
+def finals(root: ElementTree.Element) -> set[str]:
+    entries = root.iterfind(".//{*}property")
+    return {part_of(each, "name").strip() for each in entries if part_of(each, "final").strip() == "true"}
 
 
 def expanded(text: str, known: Mapping[str, str]) -> str:

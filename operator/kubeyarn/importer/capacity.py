@@ -22,12 +22,14 @@ from kubeyarn.importer.drafts import (
     Unreadable,
     guarantee_by_weight,
     reading,
+    remark_on_mappings,
     settle_acls,
 )
 
 PREFIX = "yarn.scheduler.capacity."
 _ROUNDING = 0.05  # By how much Hadoop lets percentages pass 100.
 _LABELLED = re.compile(rf"{re.escape(PREFIX)}(.+)\.accessible-node-labels\.[^.]+\.capacity")
+_WITH_DEFAULT = re.compile(r"\$\{env\.\w{1,256}:?-([^}$ ]{0,1024})\}")
 _FOR_LEAVES = (
     "minimum-user-limit-percent",
     "user-limit-factor",
@@ -57,6 +59,7 @@ class _Reader:
             partial(notes.changed, how="it is given twice; as on Hadoop, the last counts, or the first that is final"),
         )
         self._left = dict(self._all)
+        self._checks_sums = True
         self._room = site_files.MAX_FILE_BYTES  # For all the values, since each use of a variable is another copy.
         self._with_labelled_room = {
             match[1]
@@ -78,8 +81,11 @@ class _Reader:
             self._room -= len(text)
             if self._room < 0:
                 raise ValueError(f"and with its variables filled in the file is larger than {site_files.MAX_FILE_SIZE}")
-            if "${" in text:
+            text = _WITH_DEFAULT.sub(r"\1", text)
+            if "${" in text and not re.search("acl_|queue-mappings$", key):
                 raise ValueError("and the file does not define that variable; write its value")
+            if "${" in text:  # Hadoop too takes it for a name.
+                self._notes.changed(PREFIX + key, "the file does not define its variable; write its value instead")
             return parse(text) if text.strip() or "acl_" in key else None
 
     def _noting(self, key: str, parse: Callable[[str, str, Notes], T]) -> T | None:
@@ -90,6 +96,7 @@ class _Reader:
         if not self._all.get(f"{PREFIX}root.queues", "").strip(", \t\n"):
             raise Unreadable(f"it does not set {PREFIX}root.queues, so it has no queues; is it capacity-scheduler.xml?")
         self._cluster(root)
+        self._checks_sums = self._noting("legacy-queue-mode.enabled", values.truth) is not False
         parallel = self._take("max-parallel-apps", values.count)
         for draft in root.walk():
             for name in self._take(f"{draft.path}.queues", values.names) or ():
@@ -99,6 +106,7 @@ class _Reader:
                 self._leaf(draft, root)
             self._guarantees(draft)
         settle_acls(root, self._notes, f"{PREFIX}root.acl_submit_applications", f"{PREFIX}root.acl_administer_queue")
+        remark_on_mappings(root, self._notes, f"{PREFIX}queue-mappings")
         paths = {draft.path for draft in root.walk()}
         for name in self._left:
             self._notes.lost(name, _why_lost(name, paths))
@@ -120,11 +128,11 @@ class _Reader:
                 most = self._take(name.removeprefix(PREFIX), values.count)
                 root.spec.setdefault("maxParallelApplicationsOf", {})[match[1]] = INT32_MAX if most is None else most
         root.put("mappings", self._noting("queue-mappings", _mappings) or None)
-        root.put("mappingsOverride", self._take("queue-mappings-override.enable", values.truth) or None)
+        root.put("mappingsOverride", self._noting("queue-mappings-override.enable", values.truth) or None)
 
     def _user_limit(self, prefix: str, default: Json) -> Json:
-        least = self._take(f"{prefix}minimum-user-limit-percent", partial(values.number, most=100))
-        factor = self._take(f"{prefix}user-limit-factor", partial(values.number, least=-1, most=MAX_AMOUNT))
+        least = self._noting(f"{prefix}minimum-user-limit-percent", partial(values.nearest, most=100))
+        factor = self._noting(f"{prefix}user-limit-factor", partial(values.nearest, least=-1, most=MAX_AMOUNT))
         limit = dict(default)
         if least is not None:
             limit["minimumPercent"] = max(least, 0.000001)
@@ -162,13 +170,13 @@ class _Reader:
             lifetime = take(f"{path}.{key}-application-lifetime", values.count)
             is_lifted = lifetime == 0 and any(field in each.spec for each in draft.line)
             draft.put(field, INT32_MAX if is_lifted else lifetime or None)
-        if (is_disabled := take(f"{path}.disable_preemption", values.truth)) is not None:
+        if (is_disabled := self._noting(f"{path}.disable_preemption", values.truth)) is not None:
             draft.spec["preemptible"] = not is_disabled
         if f"{PREFIX}{path}.accessible-node-labels" in self._left:
-            labels = take(f"{path}.accessible-node-labels", _labels) or []
+            labels = self._noting(f"{path}.accessible-node-labels", _labels) or []
             draft.put("nodeLabels", labels if draft.parent else None)  # On Hadoop the root has them all.
         if f"{PREFIX}{path}.default-node-label-expression" in self._left:
-            draft.spec["defaultNodeLabel"] = take(f"{path}.default-node-label-expression", _label) or ""
+            draft.spec["defaultNodeLabel"] = self._noting(f"{path}.default-node-label-expression", _label) or ""
 
     def _leaf(self, draft: Draft, root: Draft) -> None:
         path, usual = draft.path, root.spec.get("userLimit", {})
@@ -210,7 +218,8 @@ class _Reader:
                 child.put("guarantee", values.size(given))
             elif given:
                 child.spec["guarantee"], percents[child] = {"percent": given}, given
-        if 100 < (total := round(sum(percents.values()), 6)) <= 100 + _ROUNDING:
+        total = round(sum(percents.values()), 6)
+        if total > 100 and (total <= 100 + _ROUNDING or not self._checks_sums):
             self._notes.changed(f"{PREFIX}{parent.path}.queues", f"their {total:g}% are scaled down to 100%")
             guarantee_by_weight(percents)
         guarantee_by_weight(weights, max(100 - total, 0))
@@ -238,14 +247,17 @@ def _vector(text: str, where: str, notes: Notes) -> dict[str, int]:
     return values.amounts(values.pairs(text.strip().removeprefix("[").removesuffix("]")).items(), where, notes)
 
 
-def _label(text: str) -> str:
-    if not re.fullmatch(LABEL_PATTERN, label := text.strip()):
-        raise ValueError(f"and {label[:70]!r} cannot be the value of a Kubernetes label; rename it")
-    return label
+def _label(text: str, where: str, notes: Notes) -> str:
+    if re.fullmatch(LABEL_PATTERN, label := text.strip()):
+        return label
+    notes.lost(where, f"{label[:70]!r} cannot be the value of a Kubernetes label; rename it")
+    return ""
 
 
-def _labels(text: str) -> list[str]:
-    return [ANY_LABEL] if ANY_LABEL in (names := values.names(text)) else [_label(name) for name in names]
+def _labels(text: str, where: str, notes: Notes) -> list[str]:
+    if ANY_LABEL in (names := values.names(text)):
+        return [ANY_LABEL]
+    return [name for name in names if _label(name, where, notes)]
 
 
 def _mappings(text: str, where: str, notes: Notes) -> list[Json]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.acls import NOBODY, lists
-from kubeyarn.core.queues import ROOT
+from kubeyarn.core.queues import DEFAULT, ROOT
 from kubeyarn.core.vetting import MAX_DEPTH
 
 MAX_QUEUES = 10_000
@@ -113,3 +113,21 @@ def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None
         notes.changed(administer, "it names nobody, which on Hadoop makes everybody an administrator; not so here")
     if not own:
         del root.spec["acls"]
+
+
+def remark_on_mappings(root: Draft, notes: Notes, where: str) -> None:
+    """A mapping that finds no queue is passed over without a word, so this is the only place to say so."""
+    leaves = [each for each in root.walk() if not each.children]
+    known = {name for each in leaves for name in (each.path, each.path.removeprefix(f"{ROOT}."), each.yarn_name)}
+    mappings = root.spec.get("mappings", ())
+    for queue in dict.fromkeys(each["queue"] for each in mappings):
+        if "%" in queue:
+            notes.changed(
+                where,
+                f"{queue[:80]!r} finds only a queue that exists under the caller's whole name or group in Kubernetes, "
+                f"such as ann@example_dot_com; {ON_DEMAND}, or map each user",
+            )
+        elif queue not in known and queue.removeprefix(f"{ROOT}.") != DEFAULT:
+            notes.changed(where, f"{queue[:80]!r} is not a leaf of this file, so that mapping is passed over")
+    if any(each.keys() & {"user", "group"} for each in mappings):
+        notes.changed(where, "its users and groups must have the names by which Kubernetes knows them")

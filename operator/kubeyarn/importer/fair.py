@@ -20,10 +20,12 @@ from kubeyarn.importer.drafts import (
     Unreadable,
     guarantee_by_weight,
     reading,
+    remark_on_mappings,
     settle_acls,
 )
 
 _QUEUES = ("queue", "pool")
+_POLICIES = "fair", "drf", "fifo"
 _RULES = {"user": "%user", "primaryGroup": "%primary_group", "secondaryGroupExistingQueue": "%secondary_group"}
 
 T = TypeVar("T")
@@ -90,8 +92,8 @@ class _Reader:
             else:
                 whole.add(element)
         if not root.children:
-            raise Unreadable("it names no queue, so there is nothing to import")
-        if whole.take("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
+            self._notes.changed("<allocations>", f"it names no queue, so only root is written; {ON_DEMAND}")
+        if whole.noting("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
             root.spec["ordering"] = "Fair"
         root.spec["maxMasterPercent"] = whole.noting("queueMaxAMShareDefault", values.master_percent) or 50
         root.put("maxParallelApplicationsPerUser", whole.take("userMaxAppsDefault", values.count))
@@ -107,6 +109,7 @@ class _Reader:
             self._notes.changed("<queuePlacementPolicy>", f"there is none, so users get their own queue; {ON_DEMAND}")
         else:
             self._placement(policy)
+        remark_on_mappings(root, self._notes, "<queuePlacementPolicy>")
         settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
         for settings in (*self._settings.values(), whole):
             settings.close()
@@ -140,11 +143,11 @@ class _Reader:
         if "maxRunningApps" in own or not draft.parent:
             parallel = own.take("maxRunningApps", values.count)
         draft.put("maxParallelApplications", parallel)
-        ordering = own.take("schedulingPolicy", _ordering) or own.take("schedulingMode", _ordering)
+        ordering = own.noting("schedulingPolicy", _ordering) or own.noting("schedulingMode", _ordering)
         if not draft.children:  # Among queues, the one that holds the least always goes first.
             draft.put("ordering", ordering if ordering != self._root.spec.get("ordering", "FIFO") else None)
             draft.put("maxMasterPercent", own.noting("maxAMShare", values.master_percent))
-        if own.take("allowPreemptionFrom", values.truth) is False:
+        if own.noting("allowPreemptionFrom", values.truth) is False:
             draft.spec["preemptible"] = False
         acls = {"submit": "aclSubmitApps", "administer": "aclAdministerApps"}
         draft.put("acls", {kind: acl for kind, tag in acls.items() if (acl := own.noting(tag, values.acl))} or None)
@@ -155,7 +158,7 @@ class _Reader:
         if draft.parent:
             self._maximum(draft, own.noting("maxResources", _size) if "maxResources" in own else most)
         else:
-            own.take("weight", values.number)  # It has no siblings.
+            own.noting("weight", values.nearest)  # It has no siblings.
 
     def _maximum(self, draft: Draft, most: float | dict[str, int] | None) -> None:
         where = self._settings[draft].where("maxResources")
@@ -178,7 +181,7 @@ class _Reader:
         """A queue has one figure, so minima serve only where every sibling has one and the weights say nothing."""
         weights, minima = {}, {}
         for child in parent.children.values():
-            weight = self._settings[child].take("weight", values.number)
+            weight = self._settings[child].noting("weight", values.nearest)
             weights[child] = 1 if weight is None else weight
             least = self._settings[child].noting("minResources", _size)
             if size := values.size(least) if isinstance(least, dict) else least and {"percent": least}:
@@ -237,12 +240,14 @@ def _targets(rule: Element, *, is_nested: bool = False) -> Iterator[str]:
         yield from (f"{parent}.%user" for inner in rule for parent in _targets(inner, is_nested=True))
 
 
-def _ordering(text: str) -> str:
+def _ordering(text: str, where: str, notes: Notes) -> str:
     """The policy may be given by its class."""
     name = text.strip().rpartition(".")[2].removesuffix("Policy")
-    policy = values.one_of(
-        {"FairShare": "fair", "DominantResourceFairness": "drf"}.get(name, name), "fair", "drf", "fifo"
-    )
+    name = {"FairShare": "fair", "DominantResourceFairness": "drf"}.get(name, name)
+    if "." in text and name.lower() not in _POLICIES:
+        notes.lost(where, "a policy of your own cannot run here, so the order is fair")
+        return "Fair"
+    policy = values.one_of(name, *_POLICIES)
     return "FIFO" if policy == "fifo" else "Fair"
 
 
@@ -253,14 +258,20 @@ def _size(text: str, where: str, notes: Notes) -> float | dict[str, int]:
         given = values.pairs(text)
     else:
         one = rf"({values.NUMBER}\s*%?)\s*(mb|memory|vcores?|cpu|)"
-        if not (match := re.fullmatch(rf"{one}(?:[\s,]+{one})?,?", " ".join(text.lower().split())[:200])):
+        both, text = rf"{one}(?:[\s,]+{one})?,?", " ".join(text.lower().split())[:200]
+        # Hadoop looks for these two anywhere in the text, and Cloudera's files name disks as well.
+        found = [re.search(rf"[0-9]+(\.[0-9]*)? ?({unit})", text) for unit in ("mb|% ?memory", "vcores|% ?cpu")]
+        if not re.fullmatch(both, text) and all(found):
+            text = ", ".join(each[0] for each in found if each)
+            notes.changed(where, f"as on Hadoop, only {text!r} of it counts")
+        if not (match := re.fullmatch(both, text)):
             raise ValueError("which is not a size such as '1024 mb, 1 vcores', 'memory-mb=1024, vcores=1' or '50%'")
         for amount, unit in filter(lambda pair: pair[0], (match.group(1, 2), match.group(3, 4))):
             name = MEMORY if unit in ("mb", "memory", "") else VCORES
             if name in given or (not unit and "%" not in amount):
                 raise ValueError("which does not say what each figure is; write it like '1024 mb, 1 vcores'")
             given[name] = amount.strip()
-    percents = [values.number(value[:-1], most=100) for value in given.values() if value.endswith("%")]
+    percents = [values.nearest(value[:-1], where, notes, most=100) for value in given.values() if value.endswith("%")]
     if not percents:
         return values.amounts(given.items(), where, notes)
     if len(percents) < len(given):

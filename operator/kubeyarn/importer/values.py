@@ -18,11 +18,24 @@ _EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,6
 
 def number(text: str, least: float = 0, most: float = INT32_MAX) -> float:
     """An int where it is whole, so that 50 and 50.0 give the same manifest."""
-    if not re.fullmatch(NUMBER + "[fFdD]?", text := text.strip()):
-        raise ValueError("which is not a number; write one such as 50 or 12.5")
-    if not least <= (value := float(text.rstrip("fFdD"))) <= most:
+    if not least <= (value := _as_java_reads(text.strip())) <= most:
         raise ValueError(f"which is not from {least:g} to {most:.10g}")
     return int(value) if value.is_integer() else value
+
+
+def _as_java_reads(text: str) -> float:
+    if re.fullmatch("-?0[xX][0-9a-fA-F]{1,16}", text):
+        return float(int(text, 16))
+    if not re.fullmatch(f"{NUMBER}[fFdD]?|[-+]?Infinity", text):
+        raise ValueError("which is not a number; write one such as 50 or 12.5")
+    return float(text.rstrip("fFdD"))
+
+
+def nearest(text: str, where: str, notes: Notes, least: float = 0, most: float = INT32_MAX) -> float:
+    """For a number whose range Hadoop does not check."""
+    if (value := min(max(given := _as_java_reads(text.strip()), least), most)) != given:
+        notes.changed(where, f"{given:g} is not from {least:g} to {most:.10g}, so it is taken as {value:.10g}")
+    return number(f"{value:f}", least, most)
 
 
 def count(text: str) -> int | None:
@@ -32,8 +45,10 @@ def count(text: str) -> int | None:
     return value if 0 <= value < INT32_MAX else None
 
 
-def truth(text: str) -> bool:
-    return one_of(text, "true", "false") == "true"
+def truth(text: str, where: str, notes: Notes) -> bool:
+    if (word := text.strip().lower()) not in ("true", "false"):
+        notes.changed(where, f"{text.strip()[:40]!r} is not true or false; as on Hadoop, it is taken as false")
+    return word == "true"
 
 
 def one_of(text: str, *choices: str) -> str:
@@ -47,8 +62,7 @@ def names(text: str) -> list[str]:
 
 
 def master_percent(text: str, where: str, notes: Notes) -> float:
-    share = number(text, -1, 1)
-    percent = round(share * 100, 6)
+    percent = round(_as_java_reads(text.strip()) * 100, 6)
     if not 0 < percent < 100:
         percent = 0.000001 if percent == 0 else 99
         notes.changed(where, f"masters may hold {percent:f}".rstrip("0.") + "%: it must be above 0 and below 100")
@@ -71,7 +85,7 @@ def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[
             notes.changed(where, f"{name} became {_GPU}; change that if your nodes offer another")
             name = _GPU
         if name == MEMORY:
-            if not (match := re.fullmatch(rf"({NUMBER})\s*(Ki|Mi|Gi|Ti|k|M|G|T)?", text)):
+            if not (match := re.fullmatch(rf"({NUMBER})\s*(Ki|Mi|Gi|Ti|Pi|k|M|G|T|P)?", text)):
                 raise ValueError(f"in which {text[:40]!r} is not a number of MB, or a size such as 100Gi")
             found[name] = megabytes(f"{number(match[1], most=2**53):f}{match[2] or 'Mi'}")
         elif name == VCORES or _EXTENDED.fullmatch(name):
@@ -102,10 +116,12 @@ def acl(text: str, where: str, notes: Notes) -> str:
         raise ValueError(f"which has more than {MAX_ACL} characters; name groups instead of users")
     if text.strip() in ("", "*"):
         return text.strip() or NOBODY
-    is_indented = any(letter in text[: len(text) - len(text.lstrip())] for letter in "\n\t")
+    indent = text[: len(text) - len(text.lstrip())]
+    is_indented = "\n" in indent or "\t" in indent
     text = re.sub(r",\s*\n\s*", ",", text.strip() if is_indented else text.rstrip())
     if is_indented and len(text.split()) == 1:
-        raise ValueError("and the indent before it hides whether these are users or groups; put it on one line")
+        text, kind = (f" {text}", "groups") if " " in indent else (text, "users")
+        notes.changed(where, f"as on Hadoop, its indent makes these {kind}; if that is wrong, put it on one line")
     users, groups = (*re.split(r"\s", text, maxsplit=1), "")[:2]
     if users.endswith(","):
         notes.changed(where, f"as on Hadoop, the users end at the first space, so {groups[:60]!r} are groups")

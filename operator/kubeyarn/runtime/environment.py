@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from kubeyarn.core.acls import short_name
-from kubeyarn.hadoop import site, site_files, tokens
+from kubeyarn.hadoop import redirect, site, site_files, tokens
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import Pass
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.kube.connection import StartError
 
-_MARK = "kubeyarn.written-by"
+_MARK, _PRIVATE = "kubeyarn.written-by", "private"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Wish:
 def write(wish: Wish, given: Pass) -> tuple[str, str]:
     """Lines for the shell, and a sentence for the user."""
     folder, forward = wish.folder.resolve(), wish.forward
-    properties, dialled = site.yarn_site(given.addresses) | {_MARK: "kubeyarn env"}, []
+    properties, dialled = site.yarn_site(given.addresses), []
     # Spark's master uses the submitter's configuration, so only the client port's address may be the forward's.
     if forward:
         properties[site.CLIENT_ADDRESS] = site.address(*forward)
@@ -45,18 +45,13 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
     credentials = tokens.Credentials().add(given.token)
     for service in (site.address(name, port) for name in names):
         credentials.tokens[service.encode()] = tokens.for_logs(given.token, service)
-    configuration = folder / site.YARN_SITE
-    if configuration.exists() and _MARK.encode() not in configuration.read_bytes():
-        raise StartError(f"{configuration} was not written by kubeyarn env, and would be lost; name another folder")
+    _write_sites(wish.base and wish.base.resolve(), folder, properties)
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
-    token_file = folder / "private" / "token"
+    token_file = folder / _PRIVATE / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
         file.write(bytes(credentials))
     Path(file.name).replace(token_file)
-    site_files.write(
-        configuration, site.redirected(_adopt(wish.base.resolve(), folder) if wish.base else {}, properties)
-    )
     said = DelegationIdentifier.FromString(given.token.identifier)
     variables = {
         "HADOOP_CONF_DIR": folder,
@@ -70,21 +65,33 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
     return lines, f"The token of {said.owner} lasts until {until}."
 
 
-def _adopt(base: Path, folder: Path) -> dict[str, str]:
-    """Links to the files of a YARN cluster's configuration, and gives what its yarn-site.xml says."""
-    if base == folder or not base.is_dir():
+def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
+    """Links to the files of a YARN cluster's configuration, and copies of those that named that cluster."""
+    if base and (base == folder or not base.is_dir()):
         raise StartError(f"--base must name a folder of Hadoop's configuration other than {folder}")
-    for file in base.iterdir():
-        link = folder / file.name
-        if file.is_file() and file.name != site.YARN_SITE and (link.is_symlink() or not link.exists()):
-            link.unlink(missing_ok=True)
-            link.symlink_to(file)
+    theirs = {file.name: file for file in base.iterdir()} if base else {}
     try:
-        return (
-            site_files.properties(site_files.parse(base / site.YARN_SITE)) if (base / site.YARN_SITE).exists() else {}
-        )
+        files = [name for name, file in theirs.items() if file.is_file()]
+        sites = redirect.redirected(files, lambda name: site_files.parse(theirs[name]), ours)
     except Misconfigured as error:
         raise StartError(str(error)) from error
+    if foreign := next((folder / name for name in sites if not _is_ours(folder / name)), None):
+        raise StartError(f"{foreign} was not written by kubeyarn env, and would be lost; name another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    # Folders are linked too, since a file may include one that is in them.
+    for name in theirs.keys() - sites.keys() - {_PRIVATE}:
+        if _is_ours(link := folder / name) and not folder.is_relative_to(theirs[name]):
+            link.unlink(missing_ok=True)
+            link.symlink_to(theirs[name])
+    for name, each in sites.items():
+        (path := folder / name).unlink(missing_ok=True)
+        path.touch(0o600 if base else 0o666)  # It holds what the original included, which may be a password.
+        each.properties[_MARK] = "kubeyarn env"
+        each.write(path)
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_symlink() or not path.exists() or (path.is_file() and _MARK.encode() in path.read_bytes())
 
 
 def _ips(host: str) -> list[str]:
