@@ -3,10 +3,11 @@ import json
 from e2e.kubectl import ROOT, cluster
 
 
-def test_a_short_soak_breaks_no_promise_and_its_checker_finds_a_pod_that_is_made_again():
+def test_a_short_soak_breaks_no_promise_and_its_checker_finds_the_planted_faults():
     done = cluster("exec", "python", "-m", "soak", "--short", check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads((ROOT / "build/soak-short.json").read_text())
     assert report["violations"] == []
-    assert [each.split(" ", 1)[1] for each in report["plantedFaultFoundAs"]] == ["ran 2 times", "had 2 pods"]
-    assert len(report["faults"]) == 8 and report["oldAttemptsRefused"]
+    lost = "is stored with exit status -100, but its pod ended by itself with 0"
+    assert [each.split(" ", 1)[1] for each in report["plantedFaultFoundAs"]] == ["ran 2 times", "had 2 pods", lost]
+    assert len(report["faults"]) == 9 and report["oldAttemptsRefused"]

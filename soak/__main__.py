@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import copy
 import json
 import random
 import time
@@ -18,7 +19,8 @@ from soak.witness import Witness
 from soak.work import Work
 
 FAILOVER_SECONDS = 30
-MOST_SECONDS = 3600
+# A pod that is made again shows in two ways, and a lost ending in one.
+PLANTED = 3
 # How often each heavy fault comes. The kubelet's back-off makes each restart of the API server longer.
 HEAVY = {
     "kill the operator": 4,
@@ -63,6 +65,8 @@ class Soak:
         while not (heavy.done() and light.keys() <= self._struck.keys()) or (
             self._struck.total() < faults or self._ran() < containers
         ):
+            if self._work.stuck and heavy.done():
+                return  # The run has failed, and its goals may never be reached.
             for name in chance.sample(list(light), len(light)):
                 await asyncio.sleep(chance.uniform(1, 3))
                 await self._strike(name, light[name])
@@ -74,10 +78,10 @@ class Soak:
         work, witness = self._work, self._witness
         pods = {container: sorted(uids) for container, uids in witness.pods_by_container.items()}
         seen = work.ordered, work.applications, work.containers, pods, dict(witness.exit_codes), dict(witness.peaks)
-        return Evidence(self._journal.read(), *seen, stage.MAXIMA, work.seconds, sorted(witness.cut_off))
+        return Evidence(self._journal.read(), *seen, stage.MAXIMA, work.stuck, sorted(witness.cut_off))
 
     async def run(self) -> Json:
-        async with stage.staged(), asyncio.timeout(MOST_SECONDS), asyncio.TaskGroup() as tasks:
+        async with stage.staged(), asyncio.TaskGroup() as tasks:
             watching, working = tasks.create_task(self._witness.watch()), tasks.create_task(self._work.run())
             await self._light(tasks.create_task(self._heavy()))
             self._work.is_wanted = False
@@ -87,7 +91,8 @@ class Soak:
             evidence.leftovers = await aftermath.leftovers()
             before = violations(self._evidence())
             await aftermath.plant(self._witness)
-            planted = [each for each in violations(self._evidence()) if each not in before]
+            aftermath.report_lost(spoilt := copy.deepcopy(self._evidence()))
+            planted = [each for each in violations(spoilt) if each not in before]
             watching.cancel()
             if not self._flags.short:
                 await self._faults.lose_a_lone_operator()
@@ -101,9 +106,11 @@ class Soak:
             "faults": dict(sorted(self._struck.items())),
             "requestsHit": entries["injected"],
             "applications": Counter("rpc" if is_rpc else "kubectl" for is_rpc in evidence.ordered.values()),
-            "longestApplicationSeconds": max(evidence.seconds.values(), default=None),
+            "longestApplicationSeconds": max(self._work.seconds.values(), default=None),
             "containersRun": entries["began"],
             "endings": Counter(str(each["exitStatus"]) for each in evidence.statuses().values()),
+            "warmPodsUsed": self._witness.warm_pods_used,
+            "resizesDone": sum(each.get("version", 0) for each in evidence.statuses().values()),
             "oldAttemptsRefused": Counter(each["by"] for each in evidence.entries("refused")),
             "peakMegabytes": evidence.peaks,
             "failoverSeconds": self._faults.failovers,
@@ -123,10 +130,12 @@ def main() -> str | None:
     report = asyncio.run(Soak(flags).run())
     (ROOT / f"build/soak{'-short' * flags.short}.json").write_text(text := json.dumps(report, indent=2))
     print(text)
-    if report["violations"] or not report["plantedFaultFoundAs"]:
-        return "a promise was broken" if report["violations"] else "the checker missed the planted fault"
+    if report["violations"] or len(report["plantedFaultFoundAs"]) < PLANTED:
+        return "a promise was broken" if report["violations"] else "the checker missed a planted fault"
     if not report["oldAttemptsRefused"]:
         return "no old attempt was tried"
+    if not flags.short and not (report["warmPodsUsed"] and report["resizesDone"] and report["endings"]["-102"]):
+        return "no warm pod was used, or no container was resized or preempted"
     if not flags.short and max(map(max, report["failoverSeconds"].values())) > FAILOVER_SECONDS:
         return f"a failover took more than {FAILOVER_SECONDS} s"
     return None

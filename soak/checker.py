@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from kubeyarn.api.model import Json
 from soak.journal import Entry
 
-MOST_SECONDS_TO_END = 600
-ABORTED = -100
+ABORTED, PREEMPTED = -100, -102
 
 
 @dataclass
@@ -21,8 +20,10 @@ class Evidence:
     exit_codes: dict[str, int]  # As the pods showed them.
     peaks: dict[str, int]
     maxima: dict[str, int]
-    seconds: dict[str, int] = field(default_factory=dict)  # That each application took.
-    cut_off: list[str] = field(default_factory=list)  # Containers that were live on a node while it was frozen.
+    stuck: dict[str, str] = field(default_factory=dict)  # The applications that made no progress, and how that showed.
+    cut_off: list[str] = field(
+        default_factory=list
+    )  # Containers that were live on a node while it was frozen or drained.
     leftovers: list[str] = field(default_factory=list)
 
     def entries(self, what: str) -> list[Entry]:
@@ -48,15 +49,24 @@ def _nothing_ran_twice(evidence: Evidence) -> Iterator[str]:
     yield from (f"member {index} of {name} succeeded twice" for (name, index), count in successes.items() if count > 1)
 
 
+def _was_being_stopped(container: str, status: Json, doomed: set[str]) -> bool:
+    """A process can exit by itself between the decision to stop it and the signal. The first cause stands."""
+    if status.get("exitStatus") == PREEMPTED:
+        return "its guarantee" in status.get("diagnostics", "")
+    has_lost_its_master = status.get("diagnostics", "").startswith("Stopped because attempt")
+    return status.get("exitStatus") == ABORTED and (container in doomed or has_lost_its_master)
+
+
 def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
     statuses, codes = evidence.statuses(), {each["container"]: int(each["code"]) for each in evidence.entries("exited")}
+    # NODE-6: the containers of a lost node end as ABORTED, whatever it reports once it is back.
+    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
     for container in {each["container"] for each in evidence.entries("began")}:
         if statuses.get(container, {}).get("state") != "COMPLETE":
             yield f"{container} ran, and has no stored ending"
     for container, code in evidence.exit_codes.items():
         kept = statuses.get(container, {}).get("exitStatus")
-        # NODE-6: the containers of a lost node end as ABORTED, whatever it reports once it is back.
-        if kept != code and not (kept == ABORTED and container in evidence.cut_off):
+        if kept != code and not _was_being_stopped(container, statuses.get(container, {}), doomed):
             yield f"{container} is stored with exit status {kept}, but its pod ended by itself with {code}"
     for body in evidence.containers:
         container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
@@ -101,8 +111,8 @@ def _every_application_ended(evidence: Evidence) -> Iterator[str]:
             yield f"{name} is {status.get('state', 'missing')}, and has not succeeded. {status.get('diagnostics', '')}"
         elif not is_rpc and (lacking := _members_not_done(evidence, found[name])):
             yield f"{name} succeeded, though its members {lacking} never did"
-        if (seconds := evidence.seconds.get(name, 0)) > MOST_SECONDS_TO_END:
-            yield f"{name} took {seconds} s, of at most {MOST_SECONDS_TO_END}"
+        if name in evidence.stuck:
+            yield f"{name} was stuck: {evidence.stuck[name]}"
         if is_rpc and followed.get(name) != "SUCCEEDED":
             yield f"the client of {name} got {followed.get(name)}"
 

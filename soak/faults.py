@@ -68,6 +68,7 @@ class Faults:
             "compact etcd": self._compact,
             "kill a master": partial(self._kill, "main", is_master=True),
             "kill an agent": partial(self._kill, "agent", is_master=False),
+            "resize a member": self._resize,
         }
 
     async def leader(self) -> Json:
@@ -130,12 +131,14 @@ class Faults:
 
     async def _drain(self) -> bool:
         await self.leader()
+        self._witness.note_drain(DISTURBED)
         try:
             await kubectl(
                 "drain", DISTURBED, "--force", "--ignore-daemonsets", "--delete-emptydir-data", "--timeout=2m"
             )
         finally:
             await kubectl("uncordon", DISTURBED)
+            self._witness.note_drain("")
         return True
 
     async def _freeze_node(self) -> bool:
@@ -207,6 +210,20 @@ class Faults:
             and pod["spec"]["nodeName"] != self._witness.frozen_node
         ]
         with suppress(ChildProcessError, IndexError):
-            await _signal(self._chance.choice(targets), container, "SIGKILL")
+            target = self._chance.choice(targets)
+            self._journal.write("doomed", container=target["metadata"]["labels"]["kubeyarn.io/container-id"])
+            await _signal(target, container, "SIGKILL")
+            return True
+        return False
+
+    async def _resize(self) -> bool:
+        members = [
+            pod["metadata"]["ownerReferences"][0]["name"]
+            for pod in self._witness.pods.values()
+            if _runs(pod, "main") and "kubeyarn.io/group" in pod["metadata"]["labels"]
+        ]
+        patch = json.dumps({"spec": {"resources": {"memory": self._chance.choice(["48Mi", "96Mi"])}}})
+        with suppress(ChildProcessError, IndexError):
+            await run("kubectl", "patch", "ycon", self._chance.choice(members), "--type=merge", "-p", patch)
             return True
         return False

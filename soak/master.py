@@ -66,6 +66,7 @@ class Soaked(Master):
             self.start(container, Launch(self._journal.script(chance.randint(1, 6), chance.choice("0000000003"))))
 
     async def on_start_container_error(self, container: Container, error: YarnError) -> None:
+        self._note("doomed", container=str(container.id))
         self.release(container)
 
     async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:

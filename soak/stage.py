@@ -24,6 +24,9 @@ HOME = ("-n", "kubeyarn-system")
 IN_PODS, FOLDER = Path("/shared/soak"), Path(environ.get("KUBECONFIG", "")).with_name("shared") / "soak"
 QUEUE_LABEL = "soak/queue"
 MAXIMA = {"soak-a": 1280, "soak-b": 1280}
+# Their parent has less than both together, and each is guaranteed half of it, so they preempt each other.
+PARENT, TOGETHER = "soak", {"memory": "2048Mi"}
+WARM_PODS = {"count": 1, "resources": {"memory": "64Mi"}}
 _SETTINGS = {
     "maxAttempts": 1000,
     "maxEndedContainers": 1000,  # The checker reads every one.
@@ -92,11 +95,13 @@ def template(queue: str) -> Json:
 
 
 def _queues() -> list[Json]:
-    shared = {"maxMasterPercent": 50, "image": "localhost/kubeyarn:dev"}
-    return [
+    shared: Json = {"maxMasterPercent": 50, "image": "localhost/kubeyarn:dev"}
+    shared |= {"parent": PARENT, "guarantee": {"percent": 50}, "warmPods": WARM_PODS}
+    leaves = [
         manifests.queue(name, maximum={"memory": f"{most}Mi"}, submissions={"podTemplate": template(name)}, **shared)
         for name, most in MAXIMA.items()
     ]
+    return [manifests.queue(PARENT, maximum=TOGETHER, guarantee=TOGETHER), *leaves]
 
 
 def _lay_out_folder() -> None:
@@ -150,5 +155,5 @@ async def staged() -> AsyncIterator[None]:
         await _patch_operator({"$patch": "delete"})
         await run(ROOT / "e2e/cluster", "install")
         await kubectl("delete", "--ignore-not-found", *_FILES[2:])
-        await kubectl("delete", "--ignore-not-found", "yq", *MAXIMA)
+        await kubectl("delete", "--ignore-not-found", "yq", *MAXIMA, PARENT)
         await kubectl(*HOME, "delete", "--ignore-not-found", "configmap/soak")

@@ -38,10 +38,13 @@ class Witness:
         self.at_peaks: dict[str, Json] = {}  # When each was seen, and the pods that made it up.
         self.pods_by_container: defaultdict[str, set[str]] = defaultdict(set)
         self.sample: Json | None = None  # The pod of a member that succeeded.
-        self.exit_codes: dict[str, int] = {}  # Of members whose pods ended by themselves, and were let go so.
-        self.cut_off: set[str] = set()  # Containers that had not ended, for all to see, when their node froze.
+        self.exit_codes: dict[str, int] = {}  # Of containers whose processes ended by themselves.
+        self.warm_pods_used = 0
+        self.cut_off: set[str] = set()  # Containers that had not ended, for all to see, when their node was disturbed.
         self.frozen_node = ""
+        self._drained_node = ""
         self._were_frozen: set[str] = set()
+        self._warm: set[str] = set()
         self._holding: dict[str, tuple[str, int]] = {}
 
     async def watch(self) -> None:
@@ -55,6 +58,12 @@ class Witness:
     def note_freeze(self, node: str) -> None:
         """Its pods may show no change until it has thawed."""
         self.frozen_node = node
+        for pod in list(self.pods.values()):
+            self._see(pod)
+
+    def note_drain(self, node: str) -> None:
+        """If a pod exits in the very second of its eviction, Kubernetes' timestamps cannot tell which came first."""
+        self._drained_node = node
         for pod in list(self.pods.values()):
             self._see(pod)
 
@@ -75,16 +84,29 @@ class Witness:
 
     def _see(self, pod: Json, *, is_gone: bool = False) -> None:
         uid, labels = pod["metadata"]["uid"], pod["metadata"]["labels"]
+        if "kubeyarn.io/warm" in labels:
+            self._warm.add(uid)  # It is no container's yet, and is on no queue's books.
+            return
+        if uid in self._warm:
+            self._warm.remove(uid)
+            self.warm_pods_used += 1
         self.pods_by_container[container := labels["kubeyarn.io/container-id"]].add(uid)
         if pod["spec"].get("nodeName") == self.frozen_node:
             self._were_frozen.add(uid)
-            if not _has_ended(pod):
-                self.cut_off.add(container)
+        if pod["spec"].get("nodeName") in (self.frozen_node, self._drained_node) and not _has_ended(pod):
+            self.cut_off.add(container)
         is_let_go = pod["status"]["phase"] in _FINAL and pod["metadata"].keys().isdisjoint(
             ("finalizers", "deletionTimestamp")
         )
         if is_let_go and "kubeyarn.io/group" in labels:
             self.exit_codes[container] = state_of(pod, "main")["state"]["terminated"]["exitCode"]
+        # An agent outlives its container, so its pod has no final phase yet. A note says that `main` was told to end.
+        exited = state_of(pod, "main").get("state", {}).get("terminated")
+        is_own = (
+            exited and "deletionTimestamp" not in pod["metadata"] and "kubeyarn-ending" not in exited.get("message", "")
+        )
+        if is_own and "kubeyarn.io/agent" in labels and "kubeyarn.io/master" not in labels:
+            self.exit_codes[container] = exited["exitCode"]
         self.pods[uid], self._holding[uid] = (
             pod,
             (queue := labels[stage.QUEUE_LABEL], _megabytes(pod, was_frozen=uid in self._were_frozen)),

@@ -8,14 +8,12 @@ from pathlib import Path
 
 from kubeyarn.api.model import Json
 from soak import stage
-from soak.checker import MOST_SECONDS_TO_END
 from soak.journal import Journal
+from soak.progress import Progress
 from soak.stage import FOLDER, IN_PODS, MAXIMA
 from tests.support import manifests
 
 AT_ONCE = 6
-# A late application runs on, so that the evidence shows whether it is slow or stuck.
-PATIENCE_SECONDS = 2 * MOST_SECONDS_TO_END
 
 
 def _name_of(application: Json) -> str:
@@ -35,6 +33,8 @@ class Work:
         self.containers: list[Json] = []
         self.ordered: dict[str, bool] = {}  # By name, whether it came over RPC.
         self.seconds: dict[str, int] = {}  # From the order until it was seen to be over.
+        self.stuck: dict[str, str] = {}
+        self._progress = Progress()
         self._open: dict[str, float] = {}
         self._chance, self._largest = chance, largest
         self._journal = Journal(FOLDER)
@@ -50,6 +50,7 @@ class Work:
         chance, is_rpc = self._chance, sum(self.ordered[each] for each in self._open) < AT_ONCE // 2
         queue, count = chance.choice(list(MAXIMA)), chance.randint(self._largest // 3, self._largest)
         self.ordered[name], self._open[name] = is_rpc, time.monotonic()
+        self._progress.begin(name, queue)
         if is_rpc:
             _put(FOLDER / f"{name}.order", {"name": name, "queue": queue, "count": max(count // 3, 2)})
         else:
@@ -59,16 +60,18 @@ class Work:
 
     async def _collect(self) -> None:
         followed = {each["name"] for each in self._journal.read() if each["what"] == "followed"}
-        late = {name for name, since in self._open.items() if time.monotonic() - since > PATIENCE_SECONDS}
+        self.stuck |= (late := self._progress.stuck())
         for application in await stage.items("yapp"):
             name, status = _name_of(application), application.get("status", {})
             if name not in self._open:
                 continue
+            self._progress.note(name, status.get("containers", {}).get("succeeded", 0))
             is_quiet = "finishTime" in status and not any(map(status["containers"].get, ("allocated", "running")))
             if name in late or (is_quiet and (name in followed or not self.ordered[name])):
                 await self._take_down(application, is_late=name in late)
-        for name in late:
-            self._open.pop(name, None)
+        for name in late.keys() & self._open.keys():
+            del self._open[name]
+            self._progress.end(name)
 
     async def _take_down(self, application: Json, *, is_late: bool) -> None:
         resource = application["metadata"]["name"]
@@ -79,6 +82,7 @@ class Work:
             self.containers += containers
             name = _name_of(application)
             self.seconds[name] = round(time.monotonic() - self._open.pop(name))
+            self._progress.end(name)
             await stage.kubectl("delete", "yapp", "--ignore-not-found", "--wait=false", resource)
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
+from soak.aftermath import report_lost
 from soak.checker import Evidence, violations
+from soak.progress import OVERTAKEN, QUIET_SECONDS, Progress
 
 MEMBER, WORKER = "container_e01_7_0001_01_000001", "container_e01_7_0002_01_000002"
 
@@ -30,10 +32,17 @@ def sound():
         {"what": "followed", "name": "rpc", "outcome": "SUCCEEDED"},
     ]
     applications = [application("groups", 1, groups=[{"count": 1}]), application("rpc", 2)]
-    containers = [container(MEMBER, "groups", member={"index": 0}), container(WORKER, "rpc")]
+    containers = [container(MEMBER, "groups", member={"index": 0}), container(WORKER, "rpc", grant={})]
     ordered = {"groups": False, "rpc": True}
     return Evidence(
-        journal, ordered, applications, containers, {MEMBER: ["uid"]}, {MEMBER: 0}, {"queue": 64}, {"queue": 64}
+        journal,
+        ordered,
+        applications,
+        containers,
+        {MEMBER: ["uid"]},
+        {MEMBER: 0, WORKER: 0},
+        {"queue": 64},
+        {"queue": 64},
     )
 
 
@@ -57,13 +66,14 @@ def test_a_container_that_ended_on_a_lost_node_may_be_stored_as_aborted_and_as_n
         (lambda run: run.containers[0]["status"].update(state="RUNNING"), "has no stored ending"),
         (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
         (lambda run: run.containers[0]["status"].update(exitStatus=-100), "ended by itself with 0"),
+        (report_lost, f"{WORKER} is stored with exit status -100"),
         (lambda run: run.journal.pop(5), "its master heard nothing"),
         (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master heard [-100, 0]"),
         (lambda run: run.applications[0]["status"]["containers"].update(aborted=1), "counts 2 endings of 1"),
         (lambda run: run.journal.append({"what": "obeyed", "application": "rpc", "attempt": 2}), "obeyed an attempt"),
         (lambda run: run.peaks.update(queue=65), "past its maximum"),
         (lambda run: run.applications[1]["status"].update(finalStatus="UNDEFINED"), "has not succeeded"),
-        (lambda run: run.seconds.update(rpc=601), "rpc took 601 s"),
+        (lambda run: run.stuck.update(rpc="others passed it"), "rpc was stuck"),
         (lambda run: run.applications.pop(), "rpc is missing"),
         (lambda run: run.journal[6].update(outcome="Unreachable"), "the client of rpc got Unreachable"),
         (lambda run: run.applications[0]["spec"]["groups"][0].update(count=2), "members [1] never did"),
@@ -73,3 +83,20 @@ def test_a_container_that_ended_on_a_lost_node_may_be_stored_as_aborted_and_as_n
 def test_a_planted_fault_is_found(plant, words):
     plant(run := sound())
     assert [each for each in violations(run) if words in each]
+
+
+def test_a_slow_application_is_not_stuck_but_one_that_others_keep_passing_is():
+    progress = Progress(clock=lambda: now)
+    now = 0
+    progress.begin("slow", "queue")
+    for number in range(OVERTAKEN):
+        assert progress.stuck() == {}
+        now += QUIET_SECONDS - 1
+        progress.begin(str(number), "queue")
+        progress.note(str(number), 1)
+        progress.end(str(number))
+    assert list(progress.stuck()) == ["slow"]
+    progress.note("slow", 1)
+    assert progress.stuck() == {}
+    now += QUIET_SECONDS
+    assert list(progress.stuck()) == ["slow"]
