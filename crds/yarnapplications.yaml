@@ -180,31 +180,55 @@ spec:
                   queue''s leave.'
                 properties:
                   metadata:
+                    nullable: true
                     type: object
                     properties:
                       annotations:
                         additionalProperties:
                           type: string
                         maxProperties: 256
+                        nullable: true
                         type: object
                       labels:
                         additionalProperties:
                           type: string
                         maxProperties: 256
+                        nullable: true
                         type: object
+                      creationTimestamp:
+                        maxLength: 253
+                        nullable: true
+                        type: string
+                      generateName:
+                        maxLength: 253
+                        nullable: true
+                        type: string
+                      name:
+                        maxLength: 253
+                        nullable: true
+                        type: string
+                      namespace:
+                        maxLength: 253
+                        nullable: true
+                        type: string
                   spec:
+                    nullable: true
                     type: object
                     properties:
                       activeDeadlineSeconds:
+                        nullable: true
                         type: integer
                       affinity:
+                        nullable: true
                         type: object
                         properties:
                           nodeAffinity:
+                            nullable: true
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -217,6 +241,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -230,11 +255,13 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
                                         matchFields:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -248,12 +275,14 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
                                     weight:
                                       type: integer
                               requiredDuringSchedulingIgnoredDuringExecution:
+                                nullable: true
                                 required:
                                 - nodeSelectorTerms
                                 type: object
@@ -266,6 +295,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -279,11 +309,13 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
                                         matchFields:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -297,14 +329,17 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
                           podAffinity:
+                            nullable: true
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -318,10 +353,12 @@ spec:
                                       type: object
                                       properties:
                                         labelSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -335,6 +372,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -342,22 +380,27 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         matchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         namespaceSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -371,6 +414,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -378,9 +422,11 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         namespaces:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
@@ -390,6 +436,7 @@ spec:
                                       type: integer
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -397,10 +444,12 @@ spec:
                                   type: object
                                   properties:
                                     labelSelector:
+                                      nullable: true
                                       type: object
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -414,6 +463,7 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
@@ -421,22 +471,27 @@ spec:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 64
+                                          nullable: true
                                           type: object
                                     matchLabelKeys:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     mismatchLabelKeys:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     namespaceSelector:
+                                      nullable: true
                                       type: object
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -450,6 +505,7 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
@@ -457,19 +513,23 @@ spec:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 64
+                                          nullable: true
                                           type: object
                                     namespaces:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     topologyKey:
                                       type: string
                           podAntiAffinity:
+                            nullable: true
                             type: object
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -483,10 +543,12 @@ spec:
                                       type: object
                                       properties:
                                         labelSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -500,6 +562,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -507,22 +570,27 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         matchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         namespaceSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -536,6 +604,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -543,9 +612,11 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         namespaces:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
@@ -555,6 +626,7 @@ spec:
                                       type: integer
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -562,10 +634,12 @@ spec:
                                   type: object
                                   properties:
                                     labelSelector:
+                                      nullable: true
                                       type: object
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -579,6 +653,7 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
@@ -586,22 +661,27 @@ spec:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 64
+                                          nullable: true
                                           type: object
                                     matchLabelKeys:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     mismatchLabelKeys:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     namespaceSelector:
+                                      nullable: true
                                       type: object
                                       properties:
                                         matchExpressions:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -615,6 +695,7 @@ spec:
                                                 type: string
                                               values:
                                                 maxItems: 256
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   type: string
@@ -622,15 +703,18 @@ spec:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 64
+                                          nullable: true
                                           type: object
                                     namespaces:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     topologyKey:
                                       type: string
                       automountServiceAccountToken:
+                        nullable: true
                         type: boolean
                       containers:
                         maxItems: 16
@@ -642,16 +726,19 @@ spec:
                           properties:
                             args:
                               maxItems: 1024
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             command:
                               maxItems: 1024
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             env:
                               maxItems: 256
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -661,11 +748,14 @@ spec:
                                   name:
                                     type: string
                                   value:
+                                    nullable: true
                                     type: string
                                   valueFrom:
+                                    nullable: true
                                     type: object
                                     properties:
                                       configMapKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         type: object
@@ -673,19 +763,24 @@ spec:
                                           key:
                                             type: string
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       fieldRef:
+                                        nullable: true
                                         required:
                                         - fieldPath
                                         type: object
                                         properties:
                                           apiVersion:
+                                            nullable: true
                                             type: string
                                           fieldPath:
                                             type: string
                                       fileKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         - path
@@ -695,25 +790,39 @@ spec:
                                           key:
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                           path:
                                             type: string
                                           volumeName:
                                             type: string
                                       resourceFieldRef:
+                                        nullable: true
                                         required:
                                         - resource
                                         type: object
                                         properties:
                                           containerName:
+                                            nullable: true
                                             type: string
                                           divisor:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            maximum: 4611686018427387904
                                             minimum: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            nullable: true
                                             pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                       secretKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         type: object
@@ -721,58 +830,77 @@ spec:
                                           key:
                                             type: string
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                             envFrom:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 type: object
                                 properties:
                                   configMapRef:
+                                    nullable: true
                                     type: object
                                     properties:
                                       name:
+                                        nullable: true
                                         type: string
                                       optional:
+                                        nullable: true
                                         type: boolean
                                   prefix:
+                                    nullable: true
                                     type: string
                                   secretRef:
+                                    nullable: true
                                     type: object
                                     properties:
                                       name:
+                                        nullable: true
                                         type: string
                                       optional:
+                                        nullable: true
                                         type: boolean
                             image:
+                              nullable: true
                               type: string
                             imagePullPolicy:
+                              nullable: true
                               type: string
                             lifecycle:
+                              nullable: true
                               type: object
                               properties:
                                 postStart:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -785,14 +913,18 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     sleep:
+                                      nullable: true
                                       required:
                                       - seconds
                                       type: object
@@ -800,34 +932,42 @@ spec:
                                         seconds:
                                           type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                 preStop:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -840,14 +980,18 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     sleep:
+                                      nullable: true
                                       required:
                                       - seconds
                                       type: object
@@ -855,49 +999,62 @@ spec:
                                         seconds:
                                           type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                 stopSignal:
+                                  nullable: true
                                   type: string
                             livenessProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -910,36 +1067,47 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             name:
                               type: string
                             ports:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -949,46 +1117,60 @@ spec:
                                   containerPort:
                                     type: integer
                                   hostIP:
+                                    nullable: true
                                     type: string
                                   hostPort:
+                                    nullable: true
                                     type: integer
                                   name:
+                                    nullable: true
                                     type: string
                                   protocol:
+                                    nullable: true
                                     type: string
                             readinessProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1001,34 +1183,45 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             resizePolicy:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1041,10 +1234,12 @@ spec:
                                   restartPolicy:
                                     type: string
                             resources:
+                              nullable: true
                               type: object
                               properties:
                                 claims:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1054,25 +1249,48 @@ spec:
                                       name:
                                         type: string
                                       request:
+                                        nullable: true
                                         type: string
                                 limits:
                                   additionalProperties:
+                                    maxItems: 0
+                                    maxProperties: 0
+                                    maximum: 4611686018427387904
                                     minimum: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
+                                      - []
+                                      - {}
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   maxProperties: 16
+                                  nullable: true
                                   type: object
                                 requests:
                                   additionalProperties:
+                                    maxItems: 0
+                                    maxProperties: 0
+                                    maximum: 4611686018427387904
                                     minimum: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
+                                      - []
+                                      - {}
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   maxProperties: 16
+                                  nullable: true
                                   type: object
                             restartPolicy:
+                              nullable: true
                               type: string
                             restartPolicyRules:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1082,6 +1300,7 @@ spec:
                                   action:
                                     type: string
                                   exitCodes:
+                                    nullable: true
                                     required:
                                     - operator
                                     type: object
@@ -1090,112 +1309,148 @@ spec:
                                         type: string
                                       values:
                                         maxItems: 256
+                                        nullable: true
                                         type: array
                                         items:
                                           type: integer
                             securityContext:
+                              nullable: true
                               type: object
                               properties:
                                 allowPrivilegeEscalation:
+                                  nullable: true
                                   type: boolean
                                 appArmorProfile:
+                                  nullable: true
                                   required:
                                   - type
                                   type: object
                                   properties:
                                     localhostProfile:
+                                      nullable: true
                                       type: string
                                     type:
                                       type: string
                                 capabilities:
+                                  nullable: true
                                   type: object
                                   properties:
                                     add:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     drop:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 privileged:
+                                  nullable: true
                                   type: boolean
                                 procMount:
+                                  nullable: true
                                   type: string
                                 readOnlyRootFilesystem:
+                                  nullable: true
                                   type: boolean
                                 runAsGroup:
+                                  nullable: true
                                   type: integer
                                 runAsNonRoot:
+                                  nullable: true
                                   type: boolean
                                 runAsUser:
+                                  nullable: true
                                   type: integer
                                 seLinuxOptions:
+                                  nullable: true
                                   type: object
                                   properties:
                                     level:
+                                      nullable: true
                                       type: string
                                     role:
+                                      nullable: true
                                       type: string
                                     type:
+                                      nullable: true
                                       type: string
                                     user:
+                                      nullable: true
                                       type: string
                                 seccompProfile:
+                                  nullable: true
                                   required:
                                   - type
                                   type: object
                                   properties:
                                     localhostProfile:
+                                      nullable: true
                                       type: string
                                     type:
                                       type: string
                                 windowsOptions:
+                                  nullable: true
                                   type: object
                                   properties:
                                     gmsaCredentialSpec:
+                                      nullable: true
                                       type: string
                                     gmsaCredentialSpecName:
+                                      nullable: true
                                       type: string
                                     hostProcess:
+                                      nullable: true
                                       type: boolean
                                     runAsUserName:
+                                      nullable: true
                                       type: string
                             startupProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1208,44 +1463,60 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             stdin:
+                              nullable: true
                               type: boolean
                             stdinOnce:
+                              nullable: true
                               type: boolean
                             terminationMessagePath:
+                              nullable: true
                               type: string
                             terminationMessagePolicy:
+                              nullable: true
                               type: string
                             tty:
+                              nullable: true
                               type: boolean
                             volumeDevices:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1259,6 +1530,7 @@ spec:
                                     type: string
                             volumeMounts:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1268,59 +1540,76 @@ spec:
                                 properties:
                                   bindMountOptions:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       type: string
                                   mountPath:
                                     type: string
                                   mountPropagation:
+                                    nullable: true
                                     type: string
                                   name:
                                     type: string
                                   readOnly:
+                                    nullable: true
                                     type: boolean
                                   recursiveReadOnly:
+                                    nullable: true
                                     type: string
                                   subPath:
+                                    nullable: true
                                     type: string
                                   subPathExpr:
+                                    nullable: true
                                     type: string
                             workingDir:
+                              nullable: true
                               type: string
                       dnsConfig:
+                        nullable: true
                         type: object
                         properties:
                           nameservers:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: string
                           options:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: object
                               properties:
                                 name:
+                                  nullable: true
                                   type: string
                                 value:
+                                  nullable: true
                                   type: string
                           searches:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: string
                       dnsPolicy:
+                        nullable: true
                         type: string
                       enableServiceLinks:
+                        nullable: true
                         type: boolean
                       ephemeralContainers:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           type: object
                       evictionResponders:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -1334,6 +1623,7 @@ spec:
                               type: integer
                       hostAliases:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -1342,33 +1632,43 @@ spec:
                           properties:
                             hostnames:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             ip:
                               type: string
                       hostIPC:
+                        nullable: true
                         type: boolean
                       hostNetwork:
+                        nullable: true
                         type: boolean
                       hostPID:
+                        nullable: true
                         type: boolean
                       hostUsers:
+                        nullable: true
                         type: boolean
                       hostname:
+                        nullable: true
                         type: string
                       hostnameOverride:
+                        nullable: true
                         type: string
                       imagePullSecrets:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           type: object
                           properties:
                             name:
+                              nullable: true
                               type: string
                       initContainers:
                         maxItems: 16
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -1377,16 +1677,19 @@ spec:
                           properties:
                             args:
                               maxItems: 1024
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             command:
                               maxItems: 1024
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             env:
                               maxItems: 256
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1396,11 +1699,14 @@ spec:
                                   name:
                                     type: string
                                   value:
+                                    nullable: true
                                     type: string
                                   valueFrom:
+                                    nullable: true
                                     type: object
                                     properties:
                                       configMapKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         type: object
@@ -1408,19 +1714,24 @@ spec:
                                           key:
                                             type: string
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       fieldRef:
+                                        nullable: true
                                         required:
                                         - fieldPath
                                         type: object
                                         properties:
                                           apiVersion:
+                                            nullable: true
                                             type: string
                                           fieldPath:
                                             type: string
                                       fileKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         - path
@@ -1430,25 +1741,39 @@ spec:
                                           key:
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                           path:
                                             type: string
                                           volumeName:
                                             type: string
                                       resourceFieldRef:
+                                        nullable: true
                                         required:
                                         - resource
                                         type: object
                                         properties:
                                           containerName:
+                                            nullable: true
                                             type: string
                                           divisor:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            maximum: 4611686018427387904
                                             minimum: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            nullable: true
                                             pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                       secretKeyRef:
+                                        nullable: true
                                         required:
                                         - key
                                         type: object
@@ -1456,58 +1781,77 @@ spec:
                                           key:
                                             type: string
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                             envFrom:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 type: object
                                 properties:
                                   configMapRef:
+                                    nullable: true
                                     type: object
                                     properties:
                                       name:
+                                        nullable: true
                                         type: string
                                       optional:
+                                        nullable: true
                                         type: boolean
                                   prefix:
+                                    nullable: true
                                     type: string
                                   secretRef:
+                                    nullable: true
                                     type: object
                                     properties:
                                       name:
+                                        nullable: true
                                         type: string
                                       optional:
+                                        nullable: true
                                         type: boolean
                             image:
+                              nullable: true
                               type: string
                             imagePullPolicy:
+                              nullable: true
                               type: string
                             lifecycle:
+                              nullable: true
                               type: object
                               properties:
                                 postStart:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1520,14 +1864,18 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     sleep:
+                                      nullable: true
                                       required:
                                       - seconds
                                       type: object
@@ -1535,34 +1883,42 @@ spec:
                                         seconds:
                                           type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                 preStop:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1575,14 +1931,18 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     sleep:
+                                      nullable: true
                                       required:
                                       - seconds
                                       type: object
@@ -1590,49 +1950,62 @@ spec:
                                         seconds:
                                           type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                 stopSignal:
+                                  nullable: true
                                   type: string
                             livenessProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1645,36 +2018,47 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             name:
                               type: string
                             ports:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1684,46 +2068,60 @@ spec:
                                   containerPort:
                                     type: integer
                                   hostIP:
+                                    nullable: true
                                     type: string
                                   hostPort:
+                                    nullable: true
                                     type: integer
                                   name:
+                                    nullable: true
                                     type: string
                                   protocol:
+                                    nullable: true
                                     type: string
                             readinessProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1736,34 +2134,45 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             resizePolicy:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1776,10 +2185,12 @@ spec:
                                   restartPolicy:
                                     type: string
                             resources:
+                              nullable: true
                               type: object
                               properties:
                                 claims:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1789,25 +2200,48 @@ spec:
                                       name:
                                         type: string
                                       request:
+                                        nullable: true
                                         type: string
                                 limits:
                                   additionalProperties:
+                                    maxItems: 0
+                                    maxProperties: 0
+                                    maximum: 4611686018427387904
                                     minimum: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
+                                      - []
+                                      - {}
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   maxProperties: 16
+                                  nullable: true
                                   type: object
                                 requests:
                                   additionalProperties:
+                                    maxItems: 0
+                                    maxProperties: 0
+                                    maximum: 4611686018427387904
                                     minimum: 0
+                                    not:
+                                      enum:
+                                      - true
+                                      - false
+                                      - []
+                                      - {}
                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   maxProperties: 16
+                                  nullable: true
                                   type: object
                             restartPolicy:
+                              nullable: true
                               type: string
                             restartPolicyRules:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1817,6 +2251,7 @@ spec:
                                   action:
                                     type: string
                                   exitCodes:
+                                    nullable: true
                                     required:
                                     - operator
                                     type: object
@@ -1825,112 +2260,148 @@ spec:
                                         type: string
                                       values:
                                         maxItems: 256
+                                        nullable: true
                                         type: array
                                         items:
                                           type: integer
                             securityContext:
+                              nullable: true
                               type: object
                               properties:
                                 allowPrivilegeEscalation:
+                                  nullable: true
                                   type: boolean
                                 appArmorProfile:
+                                  nullable: true
                                   required:
                                   - type
                                   type: object
                                   properties:
                                     localhostProfile:
+                                      nullable: true
                                       type: string
                                     type:
                                       type: string
                                 capabilities:
+                                  nullable: true
                                   type: object
                                   properties:
                                     add:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     drop:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 privileged:
+                                  nullable: true
                                   type: boolean
                                 procMount:
+                                  nullable: true
                                   type: string
                                 readOnlyRootFilesystem:
+                                  nullable: true
                                   type: boolean
                                 runAsGroup:
+                                  nullable: true
                                   type: integer
                                 runAsNonRoot:
+                                  nullable: true
                                   type: boolean
                                 runAsUser:
+                                  nullable: true
                                   type: integer
                                 seLinuxOptions:
+                                  nullable: true
                                   type: object
                                   properties:
                                     level:
+                                      nullable: true
                                       type: string
                                     role:
+                                      nullable: true
                                       type: string
                                     type:
+                                      nullable: true
                                       type: string
                                     user:
+                                      nullable: true
                                       type: string
                                 seccompProfile:
+                                  nullable: true
                                   required:
                                   - type
                                   type: object
                                   properties:
                                     localhostProfile:
+                                      nullable: true
                                       type: string
                                     type:
                                       type: string
                                 windowsOptions:
+                                  nullable: true
                                   type: object
                                   properties:
                                     gmsaCredentialSpec:
+                                      nullable: true
                                       type: string
                                     gmsaCredentialSpecName:
+                                      nullable: true
                                       type: string
                                     hostProcess:
+                                      nullable: true
                                       type: boolean
                                     runAsUserName:
+                                      nullable: true
                                       type: string
                             startupProbe:
+                              nullable: true
                               type: object
                               properties:
                                 exec:
+                                  nullable: true
                                   type: object
                                   properties:
                                     command:
                                       maxItems: 1024
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 failureThreshold:
+                                  nullable: true
                                   type: integer
                                 grpc:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     mode:
+                                      nullable: true
                                       type: string
                                     port:
                                       type: integer
                                     service:
+                                      nullable: true
                                       type: string
                                 httpGet:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     httpHeaders:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1943,44 +2414,60 @@ spec:
                                           value:
                                             type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                     protocol:
+                                      nullable: true
                                       type: string
                                     scheme:
+                                      nullable: true
                                       type: string
                                 initialDelaySeconds:
+                                  nullable: true
                                   type: integer
                                 periodSeconds:
+                                  nullable: true
                                   type: integer
                                 successThreshold:
+                                  nullable: true
                                   type: integer
                                 tcpSocket:
+                                  nullable: true
                                   required:
                                   - port
                                   type: object
                                   properties:
                                     host:
+                                      nullable: true
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
                                 terminationGracePeriodSeconds:
+                                  nullable: true
                                   type: integer
                                 timeoutSeconds:
+                                  nullable: true
                                   type: integer
                             stdin:
+                              nullable: true
                               type: boolean
                             stdinOnce:
+                              nullable: true
                               type: boolean
                             terminationMessagePath:
+                              nullable: true
                               type: string
                             terminationMessagePolicy:
+                              nullable: true
                               type: string
                             tty:
+                              nullable: true
                               type: boolean
                             volumeDevices:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -1994,6 +2481,7 @@ spec:
                                     type: string
                             volumeMounts:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 required:
@@ -2003,33 +2491,43 @@ spec:
                                 properties:
                                   bindMountOptions:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       type: string
                                   mountPath:
                                     type: string
                                   mountPropagation:
+                                    nullable: true
                                     type: string
                                   name:
                                     type: string
                                   readOnly:
+                                    nullable: true
                                     type: boolean
                                   recursiveReadOnly:
+                                    nullable: true
                                     type: string
                                   subPath:
+                                    nullable: true
                                     type: string
                                   subPathExpr:
+                                    nullable: true
                                     type: string
                             workingDir:
+                              nullable: true
                               type: string
                       nodeName:
+                        nullable: true
                         type: string
                       nodeSelector:
                         additionalProperties:
                           type: string
                         maxProperties: 64
+                        nullable: true
                         type: object
                       os:
+                        nullable: true
                         required:
                         - name
                         type: object
@@ -2038,19 +2536,33 @@ spec:
                             type: string
                       overhead:
                         additionalProperties:
+                          maxItems: 0
+                          maxProperties: 0
+                          maximum: 4611686018427387904
                           minimum: 0
+                          not:
+                            enum:
+                            - true
+                            - false
+                            - []
+                            - {}
                           pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                          x-kubernetes-int-or-string: true
+                          x-kubernetes-preserve-unknown-fields: true
                         maxProperties: 64
+                        nullable: true
                         type: object
                       preemptionPolicy:
+                        nullable: true
                         type: string
                       priority:
+                        nullable: true
                         type: integer
                       priorityClassName:
+                        nullable: true
                         type: string
                       readinessGates:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -2061,6 +2573,7 @@ spec:
                               type: string
                       resourceClaims:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -2070,14 +2583,18 @@ spec:
                             name:
                               type: string
                             resourceClaimName:
+                              nullable: true
                               type: string
                             resourceClaimTemplateName:
+                              nullable: true
                               type: string
                       resources:
+                        nullable: true
                         type: object
                         properties:
                           claims:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2087,29 +2604,54 @@ spec:
                                 name:
                                   type: string
                                 request:
+                                  nullable: true
                                   type: string
                           limits:
                             additionalProperties:
+                              maxItems: 0
+                              maxProperties: 0
+                              maximum: 4611686018427387904
                               minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
                               pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             maxProperties: 16
+                            nullable: true
                             type: object
                           requests:
                             additionalProperties:
+                              maxItems: 0
+                              maxProperties: 0
+                              maximum: 4611686018427387904
                               minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
                               pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             maxProperties: 16
+                            nullable: true
                             type: object
                       restartPolicy:
+                        nullable: true
                         type: string
                       runtimeClassName:
+                        nullable: true
                         type: string
                       schedulerName:
+                        nullable: true
                         type: string
                       schedulingGates:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -2119,63 +2661,84 @@ spec:
                             name:
                               type: string
                       schedulingGroup:
+                        nullable: true
                         type: object
                         properties:
                           podGroupName:
+                            nullable: true
                             type: string
                       securityContext:
+                        nullable: true
                         type: object
                         properties:
                           appArmorProfile:
+                            nullable: true
                             required:
                             - type
                             type: object
                             properties:
                               localhostProfile:
+                                nullable: true
                                 type: string
                               type:
                                 type: string
                           fsGroup:
+                            nullable: true
                             type: integer
                           fsGroupChangePolicy:
+                            nullable: true
                             type: string
                           runAsGroup:
+                            nullable: true
                             type: integer
                           runAsNonRoot:
+                            nullable: true
                             type: boolean
                           runAsUser:
+                            nullable: true
                             type: integer
                           seLinuxChangePolicy:
+                            nullable: true
                             type: string
                           seLinuxOptions:
+                            nullable: true
                             type: object
                             properties:
                               level:
+                                nullable: true
                                 type: string
                               role:
+                                nullable: true
                                 type: string
                               type:
+                                nullable: true
                                 type: string
                               user:
+                                nullable: true
                                 type: string
                           seccompProfile:
+                            nullable: true
                             required:
                             - type
                             type: object
                             properties:
                               localhostProfile:
+                                nullable: true
                                 type: string
                               type:
                                 type: string
                           supplementalGroups:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: integer
                           supplementalGroupsPolicy:
+                            nullable: true
                             type: string
                           sysctls:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2188,46 +2751,64 @@ spec:
                                 value:
                                   type: string
                           windowsOptions:
+                            nullable: true
                             type: object
                             properties:
                               gmsaCredentialSpec:
+                                nullable: true
                                 type: string
                               gmsaCredentialSpecName:
+                                nullable: true
                                 type: string
                               hostProcess:
+                                nullable: true
                                 type: boolean
                               runAsUserName:
+                                nullable: true
                                 type: string
                       serviceAccount:
+                        nullable: true
                         type: string
                       serviceAccountName:
+                        nullable: true
                         type: string
                       setHostnameAsFQDN:
+                        nullable: true
                         type: boolean
                       shareProcessNamespace:
+                        nullable: true
                         type: boolean
                       subdomain:
+                        nullable: true
                         type: string
                       terminationGracePeriodSeconds:
+                        nullable: true
                         type: integer
                       tolerations:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           type: object
                           properties:
                             effect:
+                              nullable: true
                               type: string
                             key:
+                              nullable: true
                               type: string
                             operator:
+                              nullable: true
                               type: string
                             tolerationSeconds:
+                              nullable: true
                               type: integer
                             value:
+                              nullable: true
                               type: string
                       topologySpreadConstraints:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -2237,10 +2818,12 @@ spec:
                           type: object
                           properties:
                             labelSelector:
+                              nullable: true
                               type: object
                               properties:
                                 matchExpressions:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2254,6 +2837,7 @@ spec:
                                         type: string
                                       values:
                                         maxItems: 256
+                                        nullable: true
                                         type: array
                                         items:
                                           type: string
@@ -2261,19 +2845,24 @@ spec:
                                   additionalProperties:
                                     type: string
                                   maxProperties: 64
+                                  nullable: true
                                   type: object
                             matchLabelKeys:
                               maxItems: 64
+                              nullable: true
                               type: array
                               items:
                                 type: string
                             maxSkew:
                               type: integer
                             minDomains:
+                              nullable: true
                               type: integer
                             nodeAffinityPolicy:
+                              nullable: true
                               type: string
                             nodeTaintsPolicy:
+                              nullable: true
                               type: string
                             topologyKey:
                               type: string
@@ -2281,6 +2870,7 @@ spec:
                               type: string
                       volumes:
                         maxItems: 64
+                        nullable: true
                         type: array
                         items:
                           required:
@@ -2288,49 +2878,61 @@ spec:
                           type: object
                           properties:
                             awsElasticBlockStore:
+                              nullable: true
                               required:
                               - volumeID
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 partition:
+                                  nullable: true
                                   type: integer
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 volumeID:
                                   type: string
                             azureDisk:
+                              nullable: true
                               required:
                               - diskName
                               - diskURI
                               type: object
                               properties:
                                 cachingMode:
+                                  nullable: true
                                   type: string
                                 diskName:
                                   type: string
                                 diskURI:
                                   type: string
                                 fsType:
+                                  nullable: true
                                   type: string
                                 kind:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                             azureFile:
+                              nullable: true
                               required:
                               - secretName
                               - shareName
                               type: object
                               properties:
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretName:
                                   type: string
                                 shareName:
                                   type: string
                             cephfs:
+                              nullable: true
                               required:
                               - monitors
                               type: object
@@ -2341,43 +2943,58 @@ spec:
                                   items:
                                     type: string
                                 path:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretFile:
+                                  nullable: true
                                   type: string
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 user:
+                                  nullable: true
                                   type: string
                             cinder:
+                              nullable: true
                               required:
                               - volumeID
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 volumeID:
                                   type: string
                             configMap:
+                              nullable: true
                               type: object
                               properties:
                                 defaultMode:
+                                  nullable: true
                                   type: integer
                                 defaultUser:
+                                  nullable: true
                                   type: integer
                                 items:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2388,16 +3005,21 @@ spec:
                                       key:
                                         type: string
                                       mode:
+                                        nullable: true
                                         type: integer
                                       path:
                                         type: string
                                       user:
+                                        nullable: true
                                         type: integer
                                 name:
+                                  nullable: true
                                   type: string
                                 optional:
+                                  nullable: true
                                   type: boolean
                             csi:
+                              nullable: true
                               required:
                               - driver
                               type: object
@@ -2405,28 +3027,37 @@ spec:
                                 driver:
                                   type: string
                                 fsType:
+                                  nullable: true
                                   type: string
                                 nodePublishSecretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 volumeAttributes:
                                   additionalProperties:
                                     type: string
                                   maxProperties: 64
+                                  nullable: true
                                   type: object
                             downwardAPI:
+                              nullable: true
                               type: object
                               properties:
                                 defaultMode:
+                                  nullable: true
                                   type: integer
                                 defaultUser:
+                                  nullable: true
                                   type: integer
                                 items:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2434,121 +3065,200 @@ spec:
                                     type: object
                                     properties:
                                       fieldRef:
+                                        nullable: true
                                         required:
                                         - fieldPath
                                         type: object
                                         properties:
                                           apiVersion:
+                                            nullable: true
                                             type: string
                                           fieldPath:
                                             type: string
                                       mode:
+                                        nullable: true
                                         type: integer
                                       path:
                                         type: string
                                       resourceFieldRef:
+                                        nullable: true
                                         required:
                                         - resource
                                         type: object
                                         properties:
                                           containerName:
+                                            nullable: true
                                             type: string
                                           divisor:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            maximum: 4611686018427387904
                                             minimum: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            nullable: true
                                             pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                       user:
+                                        nullable: true
                                         type: integer
                             emptyDir:
+                              nullable: true
                               type: object
                               properties:
                                 medium:
+                                  nullable: true
                                   type: string
                                 mode:
+                                  nullable: true
                                   type: integer
                                 sizeLimit:
+                                  maxItems: 0
+                                  maxProperties: 0
+                                  maximum: 4611686018427387904
                                   minimum: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
+                                    - []
+                                    - {}
+                                  nullable: true
                                   pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                             ephemeral:
+                              nullable: true
                               type: object
                               properties:
                                 volumeClaimTemplate:
+                                  nullable: true
                                   required:
                                   - spec
                                   type: object
                                   properties:
                                     metadata:
+                                      nullable: true
                                       type: object
                                       properties:
                                         annotations:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 256
+                                          nullable: true
                                           type: object
                                         labels:
                                           additionalProperties:
                                             type: string
                                           maxProperties: 256
+                                          nullable: true
                                           type: object
+                                        creationTimestamp:
+                                          maxLength: 253
+                                          nullable: true
+                                          type: string
+                                        generateName:
+                                          maxLength: 253
+                                          nullable: true
+                                          type: string
+                                        name:
+                                          maxLength: 253
+                                          nullable: true
+                                          type: string
+                                        namespace:
+                                          maxLength: 253
+                                          nullable: true
+                                          type: string
                                     spec:
                                       type: object
                                       properties:
                                         accessModes:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         dataSource:
+                                          nullable: true
                                           required:
                                           - kind
                                           - name
                                           type: object
                                           properties:
                                             apiGroup:
+                                              nullable: true
                                               type: string
                                             kind:
                                               type: string
                                             name:
                                               type: string
                                         dataSourceRef:
+                                          nullable: true
                                           required:
                                           - kind
                                           - name
                                           type: object
                                           properties:
                                             apiGroup:
+                                              nullable: true
                                               type: string
                                             kind:
                                               type: string
                                             name:
                                               type: string
                                             namespace:
+                                              nullable: true
                                               type: string
                                         resources:
+                                          nullable: true
                                           type: object
                                           properties:
                                             limits:
                                               additionalProperties:
+                                                maxItems: 0
+                                                maxProperties: 0
+                                                maximum: 4611686018427387904
                                                 minimum: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
+                                                  - []
+                                                  - {}
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               maxProperties: 16
+                                              nullable: true
                                               type: object
                                             requests:
                                               additionalProperties:
+                                                maxItems: 0
+                                                maxProperties: 0
+                                                maximum: 4611686018427387904
                                                 minimum: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
+                                                  - []
+                                                  - {}
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               maxProperties: 16
+                                              nullable: true
                                               type: object
                                         selector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -2562,6 +3272,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -2569,35 +3280,47 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         storageClassName:
+                                          nullable: true
                                           type: string
                                         volumeAttributesClassName:
+                                          nullable: true
                                           type: string
                                         volumeMode:
+                                          nullable: true
                                           type: string
                                         volumeName:
+                                          nullable: true
                                           type: string
                             fc:
+                              nullable: true
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 lun:
+                                  nullable: true
                                   type: integer
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 targetWWNs:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 wwids:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                             flexVolume:
+                              nullable: true
                               required:
                               - driver
                               type: object
@@ -2605,51 +3328,67 @@ spec:
                                 driver:
                                   type: string
                                 fsType:
+                                  nullable: true
                                   type: string
                                 options:
                                   additionalProperties:
                                     type: string
                                   maxProperties: 64
+                                  nullable: true
                                   type: object
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                             flocker:
+                              nullable: true
                               type: object
                               properties:
                                 datasetName:
+                                  nullable: true
                                   type: string
                                 datasetUUID:
+                                  nullable: true
                                   type: string
                             gcePersistentDisk:
+                              nullable: true
                               required:
                               - pdName
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 partition:
+                                  nullable: true
                                   type: integer
                                 pdName:
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                             gitRepo:
+                              nullable: true
                               required:
                               - repository
                               type: object
                               properties:
                                 directory:
+                                  nullable: true
                                   type: string
                                 repository:
                                   type: string
                                 revision:
+                                  nullable: true
                                   type: string
                             glusterfs:
+                              nullable: true
                               required:
                               - endpoints
                               - path
@@ -2660,8 +3399,10 @@ spec:
                                 path:
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                             hostPath:
+                              nullable: true
                               required:
                               - path
                               type: object
@@ -2669,15 +3410,20 @@ spec:
                                 path:
                                   type: string
                                 type:
+                                  nullable: true
                                   type: string
                             image:
+                              nullable: true
                               type: object
                               properties:
                                 pullPolicy:
+                                  nullable: true
                                   type: string
                                 reference:
+                                  nullable: true
                                   type: string
                             iscsi:
+                              nullable: true
                               required:
                               - iqn
                               - lun
@@ -2685,36 +3431,46 @@ spec:
                               type: object
                               properties:
                                 chapAuthDiscovery:
+                                  nullable: true
                                   type: boolean
                                 chapAuthSession:
+                                  nullable: true
                                   type: boolean
                                 fsType:
+                                  nullable: true
                                   type: string
                                 initiatorName:
+                                  nullable: true
                                   type: string
                                 iqn:
                                   type: string
                                 iscsiInterface:
+                                  nullable: true
                                   type: string
                                 lun:
                                   type: integer
                                 portals:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 targetPortal:
                                   type: string
                             name:
                               type: string
                             nfs:
+                              nullable: true
                               required:
                               - path
                               - server
@@ -2723,10 +3479,12 @@ spec:
                                 path:
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 server:
                                   type: string
                             persistentVolumeClaim:
+                              nullable: true
                               required:
                               - claimName
                               type: object
@@ -2734,50 +3492,63 @@ spec:
                                 claimName:
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                             photonPersistentDisk:
+                              nullable: true
                               required:
                               - pdID
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 pdID:
                                   type: string
                             portworxVolume:
+                              nullable: true
                               required:
                               - volumeID
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 volumeID:
                                   type: string
                             projected:
+                              nullable: true
                               type: object
                               properties:
                                 defaultMode:
+                                  nullable: true
                                   type: integer
                                 defaultUser:
+                                  nullable: true
                                   type: integer
                                 sources:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: object
                                     properties:
                                       clusterTrustBundle:
+                                        nullable: true
                                         required:
                                         - path
                                         type: object
                                         properties:
                                           labelSelector:
+                                            nullable: true
                                             type: object
                                             properties:
                                               matchExpressions:
                                                 maxItems: 64
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   required:
@@ -2791,6 +3562,7 @@ spec:
                                                       type: string
                                                     values:
                                                       maxItems: 256
+                                                      nullable: true
                                                       type: array
                                                       items:
                                                         type: string
@@ -2798,22 +3570,29 @@ spec:
                                                 additionalProperties:
                                                   type: string
                                                 maxProperties: 64
+                                                nullable: true
                                                 type: object
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                           path:
                                             type: string
                                           signerName:
+                                            nullable: true
                                             type: string
                                           user:
+                                            nullable: true
                                             type: integer
                                       configMap:
+                                        nullable: true
                                         type: object
                                         properties:
                                           items:
                                             maxItems: 64
+                                            nullable: true
                                             type: array
                                             items:
                                               required:
@@ -2824,20 +3603,26 @@ spec:
                                                 key:
                                                   type: string
                                                 mode:
+                                                  nullable: true
                                                   type: integer
                                                 path:
                                                   type: string
                                                 user:
+                                                  nullable: true
                                                   type: integer
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       downwardAPI:
+                                        nullable: true
                                         type: object
                                         properties:
                                           items:
                                             maxItems: 64
+                                            nullable: true
                                             type: array
                                             items:
                                               required:
@@ -2845,63 +3630,88 @@ spec:
                                               type: object
                                               properties:
                                                 fieldRef:
+                                                  nullable: true
                                                   required:
                                                   - fieldPath
                                                   type: object
                                                   properties:
                                                     apiVersion:
+                                                      nullable: true
                                                       type: string
                                                     fieldPath:
                                                       type: string
                                                 mode:
+                                                  nullable: true
                                                   type: integer
                                                 path:
                                                   type: string
                                                 resourceFieldRef:
+                                                  nullable: true
                                                   required:
                                                   - resource
                                                   type: object
                                                   properties:
                                                     containerName:
+                                                      nullable: true
                                                       type: string
                                                     divisor:
+                                                      maxItems: 0
+                                                      maxProperties: 0
+                                                      maximum: 4611686018427387904
                                                       minimum: 0
+                                                      not:
+                                                        enum:
+                                                        - true
+                                                        - false
+                                                        - []
+                                                        - {}
+                                                      nullable: true
                                                       pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                      x-kubernetes-int-or-string: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     resource:
                                                       type: string
                                                 user:
+                                                  nullable: true
                                                   type: integer
                                       podCertificate:
+                                        nullable: true
                                         required:
                                         - keyType
                                         - signerName
                                         type: object
                                         properties:
                                           certificateChainPath:
+                                            nullable: true
                                             type: string
                                           credentialBundlePath:
+                                            nullable: true
                                             type: string
                                           keyPath:
+                                            nullable: true
                                             type: string
                                           keyType:
                                             type: string
                                           maxExpirationSeconds:
+                                            nullable: true
                                             type: integer
                                           signerName:
                                             type: string
                                           user:
+                                            nullable: true
                                             type: integer
                                           userAnnotations:
                                             additionalProperties:
                                               type: string
                                             maxProperties: 64
+                                            nullable: true
                                             type: object
                                       secret:
+                                        nullable: true
                                         type: object
                                         properties:
                                           items:
                                             maxItems: 64
+                                            nullable: true
                                             type: array
                                             items:
                                               required:
@@ -2912,57 +3722,73 @@ spec:
                                                 key:
                                                   type: string
                                                 mode:
+                                                  nullable: true
                                                   type: integer
                                                 path:
                                                   type: string
                                                 user:
+                                                  nullable: true
                                                   type: integer
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       serviceAccountToken:
+                                        nullable: true
                                         required:
                                         - path
                                         type: object
                                         properties:
                                           audience:
+                                            nullable: true
                                             type: string
                                           expirationSeconds:
+                                            nullable: true
                                             type: integer
                                           path:
                                             type: string
                                           user:
+                                            nullable: true
                                             type: integer
                             quobyte:
+                              nullable: true
                               required:
                               - registry
                               - volume
                               type: object
                               properties:
                                 group:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 registry:
                                   type: string
                                 tenant:
+                                  nullable: true
                                   type: string
                                 user:
+                                  nullable: true
                                   type: string
                                 volume:
                                   type: string
                             rbd:
+                              nullable: true
                               required:
                               - image
                               - monitors
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 image:
                                   type: string
                                 keyring:
+                                  nullable: true
                                   type: string
                                 monitors:
                                   maxItems: 64
@@ -2970,17 +3796,23 @@ spec:
                                   items:
                                     type: string
                                 pool:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 user:
+                                  nullable: true
                                   type: string
                             scaleIO:
+                              nullable: true
                               required:
                               - gateway
                               - secretRef
@@ -2988,37 +3820,49 @@ spec:
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 gateway:
                                   type: string
                                 protectionDomain:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 sslEnabled:
+                                  nullable: true
                                   type: boolean
                                 storageMode:
+                                  nullable: true
                                   type: string
                                 storagePool:
+                                  nullable: true
                                   type: string
                                 system:
                                   type: string
                                 volumeName:
+                                  nullable: true
                                   type: string
                             secret:
+                              nullable: true
                               type: object
                               properties:
                                 defaultMode:
+                                  nullable: true
                                   type: integer
                                 defaultUser:
+                                  nullable: true
                                   type: integer
                                 items:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -3029,41 +3873,56 @@ spec:
                                       key:
                                         type: string
                                       mode:
+                                        nullable: true
                                         type: integer
                                       path:
                                         type: string
                                       user:
+                                        nullable: true
                                         type: integer
                                 optional:
+                                  nullable: true
                                   type: boolean
                                 secretName:
+                                  nullable: true
                                   type: string
                             storageos:
+                              nullable: true
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 readOnly:
+                                  nullable: true
                                   type: boolean
                                 secretRef:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                 volumeName:
+                                  nullable: true
                                   type: string
                                 volumeNamespace:
+                                  nullable: true
                                   type: string
                             vsphereVolume:
+                              nullable: true
                               required:
                               - volumePath
                               type: object
                               properties:
                                 fsType:
+                                  nullable: true
                                   type: string
                                 storagePolicyID:
+                                  nullable: true
                                   type: string
                                 storagePolicyName:
+                                  nullable: true
                                   type: string
                                 volumePath:
                                   type: string

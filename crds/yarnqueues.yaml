@@ -413,31 +413,55 @@ spec:
                       any other.
                     properties:
                       metadata:
+                        nullable: true
                         type: object
                         properties:
                           annotations:
                             additionalProperties:
                               type: string
                             maxProperties: 256
+                            nullable: true
                             type: object
                           labels:
                             additionalProperties:
                               type: string
                             maxProperties: 256
+                            nullable: true
                             type: object
+                          creationTimestamp:
+                            maxLength: 253
+                            nullable: true
+                            type: string
+                          generateName:
+                            maxLength: 253
+                            nullable: true
+                            type: string
+                          name:
+                            maxLength: 253
+                            nullable: true
+                            type: string
+                          namespace:
+                            maxLength: 253
+                            nullable: true
+                            type: string
                       spec:
+                        nullable: true
                         type: object
                         properties:
                           activeDeadlineSeconds:
+                            nullable: true
                             type: integer
                           affinity:
+                            nullable: true
                             type: object
                             properties:
                               nodeAffinity:
+                                nullable: true
                                 type: object
                                 properties:
                                   preferredDuringSchedulingIgnoredDuringExecution:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       required:
@@ -450,6 +474,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -463,11 +488,13 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
                                             matchFields:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -481,12 +508,14 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
                                         weight:
                                           type: integer
                                   requiredDuringSchedulingIgnoredDuringExecution:
+                                    nullable: true
                                     required:
                                     - nodeSelectorTerms
                                     type: object
@@ -499,6 +528,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -512,11 +542,13 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
                                             matchFields:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -530,14 +562,17 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
                               podAffinity:
+                                nullable: true
                                 type: object
                                 properties:
                                   preferredDuringSchedulingIgnoredDuringExecution:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       required:
@@ -551,10 +586,12 @@ spec:
                                           type: object
                                           properties:
                                             labelSelector:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 matchExpressions:
                                                   maxItems: 64
+                                                  nullable: true
                                                   type: array
                                                   items:
                                                     required:
@@ -568,6 +605,7 @@ spec:
                                                         type: string
                                                       values:
                                                         maxItems: 256
+                                                        nullable: true
                                                         type: array
                                                         items:
                                                           type: string
@@ -575,22 +613,27 @@ spec:
                                                   additionalProperties:
                                                     type: string
                                                   maxProperties: 64
+                                                  nullable: true
                                                   type: object
                                             matchLabelKeys:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                             mismatchLabelKeys:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                             namespaceSelector:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 matchExpressions:
                                                   maxItems: 64
+                                                  nullable: true
                                                   type: array
                                                   items:
                                                     required:
@@ -604,6 +647,7 @@ spec:
                                                         type: string
                                                       values:
                                                         maxItems: 256
+                                                        nullable: true
                                                         type: array
                                                         items:
                                                           type: string
@@ -611,9 +655,11 @@ spec:
                                                   additionalProperties:
                                                     type: string
                                                   maxProperties: 64
+                                                  nullable: true
                                                   type: object
                                             namespaces:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
@@ -623,6 +669,7 @@ spec:
                                           type: integer
                                   requiredDuringSchedulingIgnoredDuringExecution:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       required:
@@ -630,10 +677,12 @@ spec:
                                       type: object
                                       properties:
                                         labelSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -647,6 +696,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -654,22 +704,27 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         matchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         namespaceSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -683,6 +738,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -690,19 +746,23 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         namespaces:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         topologyKey:
                                           type: string
                               podAntiAffinity:
+                                nullable: true
                                 type: object
                                 properties:
                                   preferredDuringSchedulingIgnoredDuringExecution:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       required:
@@ -716,10 +776,12 @@ spec:
                                           type: object
                                           properties:
                                             labelSelector:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 matchExpressions:
                                                   maxItems: 64
+                                                  nullable: true
                                                   type: array
                                                   items:
                                                     required:
@@ -733,6 +795,7 @@ spec:
                                                         type: string
                                                       values:
                                                         maxItems: 256
+                                                        nullable: true
                                                         type: array
                                                         items:
                                                           type: string
@@ -740,22 +803,27 @@ spec:
                                                   additionalProperties:
                                                     type: string
                                                   maxProperties: 64
+                                                  nullable: true
                                                   type: object
                                             matchLabelKeys:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                             mismatchLabelKeys:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                             namespaceSelector:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 matchExpressions:
                                                   maxItems: 64
+                                                  nullable: true
                                                   type: array
                                                   items:
                                                     required:
@@ -769,6 +837,7 @@ spec:
                                                         type: string
                                                       values:
                                                         maxItems: 256
+                                                        nullable: true
                                                         type: array
                                                         items:
                                                           type: string
@@ -776,9 +845,11 @@ spec:
                                                   additionalProperties:
                                                     type: string
                                                   maxProperties: 64
+                                                  nullable: true
                                                   type: object
                                             namespaces:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
@@ -788,6 +859,7 @@ spec:
                                           type: integer
                                   requiredDuringSchedulingIgnoredDuringExecution:
                                     maxItems: 64
+                                    nullable: true
                                     type: array
                                     items:
                                       required:
@@ -795,10 +867,12 @@ spec:
                                       type: object
                                       properties:
                                         labelSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -812,6 +886,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -819,22 +894,27 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         matchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         mismatchLabelKeys:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         namespaceSelector:
+                                          nullable: true
                                           type: object
                                           properties:
                                             matchExpressions:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -848,6 +928,7 @@ spec:
                                                     type: string
                                                   values:
                                                     maxItems: 256
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       type: string
@@ -855,15 +936,18 @@ spec:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 64
+                                              nullable: true
                                               type: object
                                         namespaces:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         topologyKey:
                                           type: string
                           automountServiceAccountToken:
+                            nullable: true
                             type: boolean
                           containers:
                             maxItems: 16
@@ -875,16 +959,19 @@ spec:
                               properties:
                                 args:
                                   maxItems: 1024
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 command:
                                   maxItems: 1024
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 env:
                                   maxItems: 256
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -894,11 +981,14 @@ spec:
                                       name:
                                         type: string
                                       value:
+                                        nullable: true
                                         type: string
                                       valueFrom:
+                                        nullable: true
                                         type: object
                                         properties:
                                           configMapKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             type: object
@@ -906,19 +996,24 @@ spec:
                                               key:
                                                 type: string
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                           fieldRef:
+                                            nullable: true
                                             required:
                                             - fieldPath
                                             type: object
                                             properties:
                                               apiVersion:
+                                                nullable: true
                                                 type: string
                                               fieldPath:
                                                 type: string
                                           fileKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             - path
@@ -928,25 +1023,39 @@ spec:
                                               key:
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                               path:
                                                 type: string
                                               volumeName:
                                                 type: string
                                           resourceFieldRef:
+                                            nullable: true
                                             required:
                                             - resource
                                             type: object
                                             properties:
                                               containerName:
+                                                nullable: true
                                                 type: string
                                               divisor:
+                                                maxItems: 0
+                                                maxProperties: 0
+                                                maximum: 4611686018427387904
                                                 minimum: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
+                                                  - []
+                                                  - {}
+                                                nullable: true
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
                                           secretKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             type: object
@@ -954,58 +1063,77 @@ spec:
                                               key:
                                                 type: string
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                 envFrom:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: object
                                     properties:
                                       configMapRef:
+                                        nullable: true
                                         type: object
                                         properties:
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       prefix:
+                                        nullable: true
                                         type: string
                                       secretRef:
+                                        nullable: true
                                         type: object
                                         properties:
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                 image:
+                                  nullable: true
                                   type: string
                                 imagePullPolicy:
+                                  nullable: true
                                   type: string
                                 lifecycle:
+                                  nullable: true
                                   type: object
                                   properties:
                                     postStart:
+                                      nullable: true
                                       type: object
                                       properties:
                                         exec:
+                                          nullable: true
                                           type: object
                                           properties:
                                             command:
                                               maxItems: 1024
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                         httpGet:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             httpHeaders:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -1018,14 +1146,18 @@ spec:
                                                   value:
                                                     type: string
                                             path:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                             protocol:
+                                              nullable: true
                                               type: string
                                             scheme:
+                                              nullable: true
                                               type: string
                                         sleep:
+                                          nullable: true
                                           required:
                                           - seconds
                                           type: object
@@ -1033,34 +1165,42 @@ spec:
                                             seconds:
                                               type: integer
                                         tcpSocket:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                     preStop:
+                                      nullable: true
                                       type: object
                                       properties:
                                         exec:
+                                          nullable: true
                                           type: object
                                           properties:
                                             command:
                                               maxItems: 1024
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                         httpGet:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             httpHeaders:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -1073,14 +1213,18 @@ spec:
                                                   value:
                                                     type: string
                                             path:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                             protocol:
+                                              nullable: true
                                               type: string
                                             scheme:
+                                              nullable: true
                                               type: string
                                         sleep:
+                                          nullable: true
                                           required:
                                           - seconds
                                           type: object
@@ -1088,49 +1232,62 @@ spec:
                                             seconds:
                                               type: integer
                                         tcpSocket:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                     stopSignal:
+                                      nullable: true
                                       type: string
                                 livenessProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1143,36 +1300,47 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 name:
                                   type: string
                                 ports:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1182,46 +1350,60 @@ spec:
                                       containerPort:
                                         type: integer
                                       hostIP:
+                                        nullable: true
                                         type: string
                                       hostPort:
+                                        nullable: true
                                         type: integer
                                       name:
+                                        nullable: true
                                         type: string
                                       protocol:
+                                        nullable: true
                                         type: string
                                 readinessProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1234,34 +1416,45 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 resizePolicy:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1274,10 +1467,12 @@ spec:
                                       restartPolicy:
                                         type: string
                                 resources:
+                                  nullable: true
                                   type: object
                                   properties:
                                     claims:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -1287,25 +1482,48 @@ spec:
                                           name:
                                             type: string
                                           request:
+                                            nullable: true
                                             type: string
                                     limits:
                                       additionalProperties:
+                                        maxItems: 0
+                                        maxProperties: 0
+                                        maximum: 4611686018427387904
                                         minimum: 0
+                                        not:
+                                          enum:
+                                          - true
+                                          - false
+                                          - []
+                                          - {}
                                         pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                        x-kubernetes-int-or-string: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxProperties: 16
+                                      nullable: true
                                       type: object
                                     requests:
                                       additionalProperties:
+                                        maxItems: 0
+                                        maxProperties: 0
+                                        maximum: 4611686018427387904
                                         minimum: 0
+                                        not:
+                                          enum:
+                                          - true
+                                          - false
+                                          - []
+                                          - {}
                                         pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                        x-kubernetes-int-or-string: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxProperties: 16
+                                      nullable: true
                                       type: object
                                 restartPolicy:
+                                  nullable: true
                                   type: string
                                 restartPolicyRules:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1315,6 +1533,7 @@ spec:
                                       action:
                                         type: string
                                       exitCodes:
+                                        nullable: true
                                         required:
                                         - operator
                                         type: object
@@ -1323,112 +1542,148 @@ spec:
                                             type: string
                                           values:
                                             maxItems: 256
+                                            nullable: true
                                             type: array
                                             items:
                                               type: integer
                                 securityContext:
+                                  nullable: true
                                   type: object
                                   properties:
                                     allowPrivilegeEscalation:
+                                      nullable: true
                                       type: boolean
                                     appArmorProfile:
+                                      nullable: true
                                       required:
                                       - type
                                       type: object
                                       properties:
                                         localhostProfile:
+                                          nullable: true
                                           type: string
                                         type:
                                           type: string
                                     capabilities:
+                                      nullable: true
                                       type: object
                                       properties:
                                         add:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         drop:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     privileged:
+                                      nullable: true
                                       type: boolean
                                     procMount:
+                                      nullable: true
                                       type: string
                                     readOnlyRootFilesystem:
+                                      nullable: true
                                       type: boolean
                                     runAsGroup:
+                                      nullable: true
                                       type: integer
                                     runAsNonRoot:
+                                      nullable: true
                                       type: boolean
                                     runAsUser:
+                                      nullable: true
                                       type: integer
                                     seLinuxOptions:
+                                      nullable: true
                                       type: object
                                       properties:
                                         level:
+                                          nullable: true
                                           type: string
                                         role:
+                                          nullable: true
                                           type: string
                                         type:
+                                          nullable: true
                                           type: string
                                         user:
+                                          nullable: true
                                           type: string
                                     seccompProfile:
+                                      nullable: true
                                       required:
                                       - type
                                       type: object
                                       properties:
                                         localhostProfile:
+                                          nullable: true
                                           type: string
                                         type:
                                           type: string
                                     windowsOptions:
+                                      nullable: true
                                       type: object
                                       properties:
                                         gmsaCredentialSpec:
+                                          nullable: true
                                           type: string
                                         gmsaCredentialSpecName:
+                                          nullable: true
                                           type: string
                                         hostProcess:
+                                          nullable: true
                                           type: boolean
                                         runAsUserName:
+                                          nullable: true
                                           type: string
                                 startupProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1441,44 +1696,60 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 stdin:
+                                  nullable: true
                                   type: boolean
                                 stdinOnce:
+                                  nullable: true
                                   type: boolean
                                 terminationMessagePath:
+                                  nullable: true
                                   type: string
                                 terminationMessagePolicy:
+                                  nullable: true
                                   type: string
                                 tty:
+                                  nullable: true
                                   type: boolean
                                 volumeDevices:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1492,6 +1763,7 @@ spec:
                                         type: string
                                 volumeMounts:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1501,59 +1773,76 @@ spec:
                                     properties:
                                       bindMountOptions:
                                         maxItems: 64
+                                        nullable: true
                                         type: array
                                         items:
                                           type: string
                                       mountPath:
                                         type: string
                                       mountPropagation:
+                                        nullable: true
                                         type: string
                                       name:
                                         type: string
                                       readOnly:
+                                        nullable: true
                                         type: boolean
                                       recursiveReadOnly:
+                                        nullable: true
                                         type: string
                                       subPath:
+                                        nullable: true
                                         type: string
                                       subPathExpr:
+                                        nullable: true
                                         type: string
                                 workingDir:
+                                  nullable: true
                                   type: string
                           dnsConfig:
+                            nullable: true
                             type: object
                             properties:
                               nameservers:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   type: string
                               options:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   type: object
                                   properties:
                                     name:
+                                      nullable: true
                                       type: string
                                     value:
+                                      nullable: true
                                       type: string
                               searches:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   type: string
                           dnsPolicy:
+                            nullable: true
                             type: string
                           enableServiceLinks:
+                            nullable: true
                             type: boolean
                           ephemeralContainers:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: object
                           evictionResponders:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -1567,6 +1856,7 @@ spec:
                                   type: integer
                           hostAliases:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -1575,33 +1865,43 @@ spec:
                               properties:
                                 hostnames:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 ip:
                                   type: string
                           hostIPC:
+                            nullable: true
                             type: boolean
                           hostNetwork:
+                            nullable: true
                             type: boolean
                           hostPID:
+                            nullable: true
                             type: boolean
                           hostUsers:
+                            nullable: true
                             type: boolean
                           hostname:
+                            nullable: true
                             type: string
                           hostnameOverride:
+                            nullable: true
                             type: string
                           imagePullSecrets:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: object
                               properties:
                                 name:
+                                  nullable: true
                                   type: string
                           initContainers:
                             maxItems: 16
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -1610,16 +1910,19 @@ spec:
                               properties:
                                 args:
                                   maxItems: 1024
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 command:
                                   maxItems: 1024
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 env:
                                   maxItems: 256
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1629,11 +1932,14 @@ spec:
                                       name:
                                         type: string
                                       value:
+                                        nullable: true
                                         type: string
                                       valueFrom:
+                                        nullable: true
                                         type: object
                                         properties:
                                           configMapKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             type: object
@@ -1641,19 +1947,24 @@ spec:
                                               key:
                                                 type: string
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                           fieldRef:
+                                            nullable: true
                                             required:
                                             - fieldPath
                                             type: object
                                             properties:
                                               apiVersion:
+                                                nullable: true
                                                 type: string
                                               fieldPath:
                                                 type: string
                                           fileKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             - path
@@ -1663,25 +1974,39 @@ spec:
                                               key:
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                               path:
                                                 type: string
                                               volumeName:
                                                 type: string
                                           resourceFieldRef:
+                                            nullable: true
                                             required:
                                             - resource
                                             type: object
                                             properties:
                                               containerName:
+                                                nullable: true
                                                 type: string
                                               divisor:
+                                                maxItems: 0
+                                                maxProperties: 0
+                                                maximum: 4611686018427387904
                                                 minimum: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
+                                                  - []
+                                                  - {}
+                                                nullable: true
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
                                           secretKeyRef:
+                                            nullable: true
                                             required:
                                             - key
                                             type: object
@@ -1689,58 +2014,77 @@ spec:
                                               key:
                                                 type: string
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                 envFrom:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: object
                                     properties:
                                       configMapRef:
+                                        nullable: true
                                         type: object
                                         properties:
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                       prefix:
+                                        nullable: true
                                         type: string
                                       secretRef:
+                                        nullable: true
                                         type: object
                                         properties:
                                           name:
+                                            nullable: true
                                             type: string
                                           optional:
+                                            nullable: true
                                             type: boolean
                                 image:
+                                  nullable: true
                                   type: string
                                 imagePullPolicy:
+                                  nullable: true
                                   type: string
                                 lifecycle:
+                                  nullable: true
                                   type: object
                                   properties:
                                     postStart:
+                                      nullable: true
                                       type: object
                                       properties:
                                         exec:
+                                          nullable: true
                                           type: object
                                           properties:
                                             command:
                                               maxItems: 1024
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                         httpGet:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             httpHeaders:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -1753,14 +2097,18 @@ spec:
                                                   value:
                                                     type: string
                                             path:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                             protocol:
+                                              nullable: true
                                               type: string
                                             scheme:
+                                              nullable: true
                                               type: string
                                         sleep:
+                                          nullable: true
                                           required:
                                           - seconds
                                           type: object
@@ -1768,34 +2116,42 @@ spec:
                                             seconds:
                                               type: integer
                                         tcpSocket:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                     preStop:
+                                      nullable: true
                                       type: object
                                       properties:
                                         exec:
+                                          nullable: true
                                           type: object
                                           properties:
                                             command:
                                               maxItems: 1024
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                         httpGet:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             httpHeaders:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 required:
@@ -1808,14 +2164,18 @@ spec:
                                                   value:
                                                     type: string
                                             path:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                             protocol:
+                                              nullable: true
                                               type: string
                                             scheme:
+                                              nullable: true
                                               type: string
                                         sleep:
+                                          nullable: true
                                           required:
                                           - seconds
                                           type: object
@@ -1823,49 +2183,62 @@ spec:
                                             seconds:
                                               type: integer
                                         tcpSocket:
+                                          nullable: true
                                           required:
                                           - port
                                           type: object
                                           properties:
                                             host:
+                                              nullable: true
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
                                     stopSignal:
+                                      nullable: true
                                       type: string
                                 livenessProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1878,36 +2251,47 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 name:
                                   type: string
                                 ports:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -1917,46 +2301,60 @@ spec:
                                       containerPort:
                                         type: integer
                                       hostIP:
+                                        nullable: true
                                         type: string
                                       hostPort:
+                                        nullable: true
                                         type: integer
                                       name:
+                                        nullable: true
                                         type: string
                                       protocol:
+                                        nullable: true
                                         type: string
                                 readinessProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -1969,34 +2367,45 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 resizePolicy:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2009,10 +2418,12 @@ spec:
                                       restartPolicy:
                                         type: string
                                 resources:
+                                  nullable: true
                                   type: object
                                   properties:
                                     claims:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -2022,25 +2433,48 @@ spec:
                                           name:
                                             type: string
                                           request:
+                                            nullable: true
                                             type: string
                                     limits:
                                       additionalProperties:
+                                        maxItems: 0
+                                        maxProperties: 0
+                                        maximum: 4611686018427387904
                                         minimum: 0
+                                        not:
+                                          enum:
+                                          - true
+                                          - false
+                                          - []
+                                          - {}
                                         pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                        x-kubernetes-int-or-string: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxProperties: 16
+                                      nullable: true
                                       type: object
                                     requests:
                                       additionalProperties:
+                                        maxItems: 0
+                                        maxProperties: 0
+                                        maximum: 4611686018427387904
                                         minimum: 0
+                                        not:
+                                          enum:
+                                          - true
+                                          - false
+                                          - []
+                                          - {}
                                         pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                        x-kubernetes-int-or-string: true
+                                        x-kubernetes-preserve-unknown-fields: true
                                       maxProperties: 16
+                                      nullable: true
                                       type: object
                                 restartPolicy:
+                                  nullable: true
                                   type: string
                                 restartPolicyRules:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2050,6 +2484,7 @@ spec:
                                       action:
                                         type: string
                                       exitCodes:
+                                        nullable: true
                                         required:
                                         - operator
                                         type: object
@@ -2058,112 +2493,148 @@ spec:
                                             type: string
                                           values:
                                             maxItems: 256
+                                            nullable: true
                                             type: array
                                             items:
                                               type: integer
                                 securityContext:
+                                  nullable: true
                                   type: object
                                   properties:
                                     allowPrivilegeEscalation:
+                                      nullable: true
                                       type: boolean
                                     appArmorProfile:
+                                      nullable: true
                                       required:
                                       - type
                                       type: object
                                       properties:
                                         localhostProfile:
+                                          nullable: true
                                           type: string
                                         type:
                                           type: string
                                     capabilities:
+                                      nullable: true
                                       type: object
                                       properties:
                                         add:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                         drop:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     privileged:
+                                      nullable: true
                                       type: boolean
                                     procMount:
+                                      nullable: true
                                       type: string
                                     readOnlyRootFilesystem:
+                                      nullable: true
                                       type: boolean
                                     runAsGroup:
+                                      nullable: true
                                       type: integer
                                     runAsNonRoot:
+                                      nullable: true
                                       type: boolean
                                     runAsUser:
+                                      nullable: true
                                       type: integer
                                     seLinuxOptions:
+                                      nullable: true
                                       type: object
                                       properties:
                                         level:
+                                          nullable: true
                                           type: string
                                         role:
+                                          nullable: true
                                           type: string
                                         type:
+                                          nullable: true
                                           type: string
                                         user:
+                                          nullable: true
                                           type: string
                                     seccompProfile:
+                                      nullable: true
                                       required:
                                       - type
                                       type: object
                                       properties:
                                         localhostProfile:
+                                          nullable: true
                                           type: string
                                         type:
                                           type: string
                                     windowsOptions:
+                                      nullable: true
                                       type: object
                                       properties:
                                         gmsaCredentialSpec:
+                                          nullable: true
                                           type: string
                                         gmsaCredentialSpecName:
+                                          nullable: true
                                           type: string
                                         hostProcess:
+                                          nullable: true
                                           type: boolean
                                         runAsUserName:
+                                          nullable: true
                                           type: string
                                 startupProbe:
+                                  nullable: true
                                   type: object
                                   properties:
                                     exec:
+                                      nullable: true
                                       type: object
                                       properties:
                                         command:
                                           maxItems: 1024
+                                          nullable: true
                                           type: array
                                           items:
                                             type: string
                                     failureThreshold:
+                                      nullable: true
                                       type: integer
                                     grpc:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         mode:
+                                          nullable: true
                                           type: string
                                         port:
                                           type: integer
                                         service:
+                                          nullable: true
                                           type: string
                                     httpGet:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         httpHeaders:
                                           maxItems: 64
+                                          nullable: true
                                           type: array
                                           items:
                                             required:
@@ -2176,44 +2647,60 @@ spec:
                                               value:
                                                 type: string
                                         path:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                         protocol:
+                                          nullable: true
                                           type: string
                                         scheme:
+                                          nullable: true
                                           type: string
                                     initialDelaySeconds:
+                                      nullable: true
                                       type: integer
                                     periodSeconds:
+                                      nullable: true
                                       type: integer
                                     successThreshold:
+                                      nullable: true
                                       type: integer
                                     tcpSocket:
+                                      nullable: true
                                       required:
                                       - port
                                       type: object
                                       properties:
                                         host:
+                                          nullable: true
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
                                     terminationGracePeriodSeconds:
+                                      nullable: true
                                       type: integer
                                     timeoutSeconds:
+                                      nullable: true
                                       type: integer
                                 stdin:
+                                  nullable: true
                                   type: boolean
                                 stdinOnce:
+                                  nullable: true
                                   type: boolean
                                 terminationMessagePath:
+                                  nullable: true
                                   type: string
                                 terminationMessagePolicy:
+                                  nullable: true
                                   type: string
                                 tty:
+                                  nullable: true
                                   type: boolean
                                 volumeDevices:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2227,6 +2714,7 @@ spec:
                                         type: string
                                 volumeMounts:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     required:
@@ -2236,33 +2724,43 @@ spec:
                                     properties:
                                       bindMountOptions:
                                         maxItems: 64
+                                        nullable: true
                                         type: array
                                         items:
                                           type: string
                                       mountPath:
                                         type: string
                                       mountPropagation:
+                                        nullable: true
                                         type: string
                                       name:
                                         type: string
                                       readOnly:
+                                        nullable: true
                                         type: boolean
                                       recursiveReadOnly:
+                                        nullable: true
                                         type: string
                                       subPath:
+                                        nullable: true
                                         type: string
                                       subPathExpr:
+                                        nullable: true
                                         type: string
                                 workingDir:
+                                  nullable: true
                                   type: string
                           nodeName:
+                            nullable: true
                             type: string
                           nodeSelector:
                             additionalProperties:
                               type: string
                             maxProperties: 64
+                            nullable: true
                             type: object
                           os:
+                            nullable: true
                             required:
                             - name
                             type: object
@@ -2271,19 +2769,33 @@ spec:
                                 type: string
                           overhead:
                             additionalProperties:
+                              maxItems: 0
+                              maxProperties: 0
+                              maximum: 4611686018427387904
                               minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
                               pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             maxProperties: 64
+                            nullable: true
                             type: object
                           preemptionPolicy:
+                            nullable: true
                             type: string
                           priority:
+                            nullable: true
                             type: integer
                           priorityClassName:
+                            nullable: true
                             type: string
                           readinessGates:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2294,6 +2806,7 @@ spec:
                                   type: string
                           resourceClaims:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2303,14 +2816,18 @@ spec:
                                 name:
                                   type: string
                                 resourceClaimName:
+                                  nullable: true
                                   type: string
                                 resourceClaimTemplateName:
+                                  nullable: true
                                   type: string
                           resources:
+                            nullable: true
                             type: object
                             properties:
                               claims:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -2320,29 +2837,54 @@ spec:
                                     name:
                                       type: string
                                     request:
+                                      nullable: true
                                       type: string
                               limits:
                                 additionalProperties:
+                                  maxItems: 0
+                                  maxProperties: 0
+                                  maximum: 4611686018427387904
                                   minimum: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
+                                    - []
+                                    - {}
                                   pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 maxProperties: 16
+                                nullable: true
                                 type: object
                               requests:
                                 additionalProperties:
+                                  maxItems: 0
+                                  maxProperties: 0
+                                  maximum: 4611686018427387904
                                   minimum: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
+                                    - []
+                                    - {}
                                   pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 maxProperties: 16
+                                nullable: true
                                 type: object
                           restartPolicy:
+                            nullable: true
                             type: string
                           runtimeClassName:
+                            nullable: true
                             type: string
                           schedulerName:
+                            nullable: true
                             type: string
                           schedulingGates:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2352,63 +2894,84 @@ spec:
                                 name:
                                   type: string
                           schedulingGroup:
+                            nullable: true
                             type: object
                             properties:
                               podGroupName:
+                                nullable: true
                                 type: string
                           securityContext:
+                            nullable: true
                             type: object
                             properties:
                               appArmorProfile:
+                                nullable: true
                                 required:
                                 - type
                                 type: object
                                 properties:
                                   localhostProfile:
+                                    nullable: true
                                     type: string
                                   type:
                                     type: string
                               fsGroup:
+                                nullable: true
                                 type: integer
                               fsGroupChangePolicy:
+                                nullable: true
                                 type: string
                               runAsGroup:
+                                nullable: true
                                 type: integer
                               runAsNonRoot:
+                                nullable: true
                                 type: boolean
                               runAsUser:
+                                nullable: true
                                 type: integer
                               seLinuxChangePolicy:
+                                nullable: true
                                 type: string
                               seLinuxOptions:
+                                nullable: true
                                 type: object
                                 properties:
                                   level:
+                                    nullable: true
                                     type: string
                                   role:
+                                    nullable: true
                                     type: string
                                   type:
+                                    nullable: true
                                     type: string
                                   user:
+                                    nullable: true
                                     type: string
                               seccompProfile:
+                                nullable: true
                                 required:
                                 - type
                                 type: object
                                 properties:
                                   localhostProfile:
+                                    nullable: true
                                     type: string
                                   type:
                                     type: string
                               supplementalGroups:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   type: integer
                               supplementalGroupsPolicy:
+                                nullable: true
                                 type: string
                               sysctls:
                                 maxItems: 64
+                                nullable: true
                                 type: array
                                 items:
                                   required:
@@ -2421,46 +2984,64 @@ spec:
                                     value:
                                       type: string
                               windowsOptions:
+                                nullable: true
                                 type: object
                                 properties:
                                   gmsaCredentialSpec:
+                                    nullable: true
                                     type: string
                                   gmsaCredentialSpecName:
+                                    nullable: true
                                     type: string
                                   hostProcess:
+                                    nullable: true
                                     type: boolean
                                   runAsUserName:
+                                    nullable: true
                                     type: string
                           serviceAccount:
+                            nullable: true
                             type: string
                           serviceAccountName:
+                            nullable: true
                             type: string
                           setHostnameAsFQDN:
+                            nullable: true
                             type: boolean
                           shareProcessNamespace:
+                            nullable: true
                             type: boolean
                           subdomain:
+                            nullable: true
                             type: string
                           terminationGracePeriodSeconds:
+                            nullable: true
                             type: integer
                           tolerations:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               type: object
                               properties:
                                 effect:
+                                  nullable: true
                                   type: string
                                 key:
+                                  nullable: true
                                   type: string
                                 operator:
+                                  nullable: true
                                   type: string
                                 tolerationSeconds:
+                                  nullable: true
                                   type: integer
                                 value:
+                                  nullable: true
                                   type: string
                           topologySpreadConstraints:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2470,10 +3051,12 @@ spec:
                               type: object
                               properties:
                                 labelSelector:
+                                  nullable: true
                                   type: object
                                   properties:
                                     matchExpressions:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -2487,6 +3070,7 @@ spec:
                                             type: string
                                           values:
                                             maxItems: 256
+                                            nullable: true
                                             type: array
                                             items:
                                               type: string
@@ -2494,19 +3078,24 @@ spec:
                                       additionalProperties:
                                         type: string
                                       maxProperties: 64
+                                      nullable: true
                                       type: object
                                 matchLabelKeys:
                                   maxItems: 64
+                                  nullable: true
                                   type: array
                                   items:
                                     type: string
                                 maxSkew:
                                   type: integer
                                 minDomains:
+                                  nullable: true
                                   type: integer
                                 nodeAffinityPolicy:
+                                  nullable: true
                                   type: string
                                 nodeTaintsPolicy:
+                                  nullable: true
                                   type: string
                                 topologyKey:
                                   type: string
@@ -2514,6 +3103,7 @@ spec:
                                   type: string
                           volumes:
                             maxItems: 64
+                            nullable: true
                             type: array
                             items:
                               required:
@@ -2521,49 +3111,61 @@ spec:
                               type: object
                               properties:
                                 awsElasticBlockStore:
+                                  nullable: true
                                   required:
                                   - volumeID
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     partition:
+                                      nullable: true
                                       type: integer
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     volumeID:
                                       type: string
                                 azureDisk:
+                                  nullable: true
                                   required:
                                   - diskName
                                   - diskURI
                                   type: object
                                   properties:
                                     cachingMode:
+                                      nullable: true
                                       type: string
                                     diskName:
                                       type: string
                                     diskURI:
                                       type: string
                                     fsType:
+                                      nullable: true
                                       type: string
                                     kind:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                 azureFile:
+                                  nullable: true
                                   required:
                                   - secretName
                                   - shareName
                                   type: object
                                   properties:
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretName:
                                       type: string
                                     shareName:
                                       type: string
                                 cephfs:
+                                  nullable: true
                                   required:
                                   - monitors
                                   type: object
@@ -2574,43 +3176,58 @@ spec:
                                       items:
                                         type: string
                                     path:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretFile:
+                                      nullable: true
                                       type: string
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     user:
+                                      nullable: true
                                       type: string
                                 cinder:
+                                  nullable: true
                                   required:
                                   - volumeID
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     volumeID:
                                       type: string
                                 configMap:
+                                  nullable: true
                                   type: object
                                   properties:
                                     defaultMode:
+                                      nullable: true
                                       type: integer
                                     defaultUser:
+                                      nullable: true
                                       type: integer
                                     items:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -2621,16 +3238,21 @@ spec:
                                           key:
                                             type: string
                                           mode:
+                                            nullable: true
                                             type: integer
                                           path:
                                             type: string
                                           user:
+                                            nullable: true
                                             type: integer
                                     name:
+                                      nullable: true
                                       type: string
                                     optional:
+                                      nullable: true
                                       type: boolean
                                 csi:
+                                  nullable: true
                                   required:
                                   - driver
                                   type: object
@@ -2638,28 +3260,37 @@ spec:
                                     driver:
                                       type: string
                                     fsType:
+                                      nullable: true
                                       type: string
                                     nodePublishSecretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     volumeAttributes:
                                       additionalProperties:
                                         type: string
                                       maxProperties: 64
+                                      nullable: true
                                       type: object
                                 downwardAPI:
+                                  nullable: true
                                   type: object
                                   properties:
                                     defaultMode:
+                                      nullable: true
                                       type: integer
                                     defaultUser:
+                                      nullable: true
                                       type: integer
                                     items:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -2667,121 +3298,200 @@ spec:
                                         type: object
                                         properties:
                                           fieldRef:
+                                            nullable: true
                                             required:
                                             - fieldPath
                                             type: object
                                             properties:
                                               apiVersion:
+                                                nullable: true
                                                 type: string
                                               fieldPath:
                                                 type: string
                                           mode:
+                                            nullable: true
                                             type: integer
                                           path:
                                             type: string
                                           resourceFieldRef:
+                                            nullable: true
                                             required:
                                             - resource
                                             type: object
                                             properties:
                                               containerName:
+                                                nullable: true
                                                 type: string
                                               divisor:
+                                                maxItems: 0
+                                                maxProperties: 0
+                                                maximum: 4611686018427387904
                                                 minimum: 0
+                                                not:
+                                                  enum:
+                                                  - true
+                                                  - false
+                                                  - []
+                                                  - {}
+                                                nullable: true
                                                 pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
                                           user:
+                                            nullable: true
                                             type: integer
                                 emptyDir:
+                                  nullable: true
                                   type: object
                                   properties:
                                     medium:
+                                      nullable: true
                                       type: string
                                     mode:
+                                      nullable: true
                                       type: integer
                                     sizeLimit:
+                                      maxItems: 0
+                                      maxProperties: 0
+                                      maximum: 4611686018427387904
                                       minimum: 0
+                                      not:
+                                        enum:
+                                        - true
+                                        - false
+                                        - []
+                                        - {}
+                                      nullable: true
                                       pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                      x-kubernetes-int-or-string: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                 ephemeral:
+                                  nullable: true
                                   type: object
                                   properties:
                                     volumeClaimTemplate:
+                                      nullable: true
                                       required:
                                       - spec
                                       type: object
                                       properties:
                                         metadata:
+                                          nullable: true
                                           type: object
                                           properties:
                                             annotations:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 256
+                                              nullable: true
                                               type: object
                                             labels:
                                               additionalProperties:
                                                 type: string
                                               maxProperties: 256
+                                              nullable: true
                                               type: object
+                                            creationTimestamp:
+                                              maxLength: 253
+                                              nullable: true
+                                              type: string
+                                            generateName:
+                                              maxLength: 253
+                                              nullable: true
+                                              type: string
+                                            name:
+                                              maxLength: 253
+                                              nullable: true
+                                              type: string
+                                            namespace:
+                                              maxLength: 253
+                                              nullable: true
+                                              type: string
                                         spec:
                                           type: object
                                           properties:
                                             accessModes:
                                               maxItems: 64
+                                              nullable: true
                                               type: array
                                               items:
                                                 type: string
                                             dataSource:
+                                              nullable: true
                                               required:
                                               - kind
                                               - name
                                               type: object
                                               properties:
                                                 apiGroup:
+                                                  nullable: true
                                                   type: string
                                                 kind:
                                                   type: string
                                                 name:
                                                   type: string
                                             dataSourceRef:
+                                              nullable: true
                                               required:
                                               - kind
                                               - name
                                               type: object
                                               properties:
                                                 apiGroup:
+                                                  nullable: true
                                                   type: string
                                                 kind:
                                                   type: string
                                                 name:
                                                   type: string
                                                 namespace:
+                                                  nullable: true
                                                   type: string
                                             resources:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 limits:
                                                   additionalProperties:
+                                                    maxItems: 0
+                                                    maxProperties: 0
+                                                    maximum: 4611686018427387904
                                                     minimum: 0
+                                                    not:
+                                                      enum:
+                                                      - true
+                                                      - false
+                                                      - []
+                                                      - {}
                                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                    x-kubernetes-int-or-string: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   maxProperties: 16
+                                                  nullable: true
                                                   type: object
                                                 requests:
                                                   additionalProperties:
+                                                    maxItems: 0
+                                                    maxProperties: 0
+                                                    maximum: 4611686018427387904
                                                     minimum: 0
+                                                    not:
+                                                      enum:
+                                                      - true
+                                                      - false
+                                                      - []
+                                                      - {}
                                                     pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                    x-kubernetes-int-or-string: true
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   maxProperties: 16
+                                                  nullable: true
                                                   type: object
                                             selector:
+                                              nullable: true
                                               type: object
                                               properties:
                                                 matchExpressions:
                                                   maxItems: 64
+                                                  nullable: true
                                                   type: array
                                                   items:
                                                     required:
@@ -2795,6 +3505,7 @@ spec:
                                                         type: string
                                                       values:
                                                         maxItems: 256
+                                                        nullable: true
                                                         type: array
                                                         items:
                                                           type: string
@@ -2802,35 +3513,47 @@ spec:
                                                   additionalProperties:
                                                     type: string
                                                   maxProperties: 64
+                                                  nullable: true
                                                   type: object
                                             storageClassName:
+                                              nullable: true
                                               type: string
                                             volumeAttributesClassName:
+                                              nullable: true
                                               type: string
                                             volumeMode:
+                                              nullable: true
                                               type: string
                                             volumeName:
+                                              nullable: true
                                               type: string
                                 fc:
+                                  nullable: true
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     lun:
+                                      nullable: true
                                       type: integer
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     targetWWNs:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     wwids:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                 flexVolume:
+                                  nullable: true
                                   required:
                                   - driver
                                   type: object
@@ -2838,51 +3561,67 @@ spec:
                                     driver:
                                       type: string
                                     fsType:
+                                      nullable: true
                                       type: string
                                     options:
                                       additionalProperties:
                                         type: string
                                       maxProperties: 64
+                                      nullable: true
                                       type: object
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                 flocker:
+                                  nullable: true
                                   type: object
                                   properties:
                                     datasetName:
+                                      nullable: true
                                       type: string
                                     datasetUUID:
+                                      nullable: true
                                       type: string
                                 gcePersistentDisk:
+                                  nullable: true
                                   required:
                                   - pdName
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     partition:
+                                      nullable: true
                                       type: integer
                                     pdName:
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                 gitRepo:
+                                  nullable: true
                                   required:
                                   - repository
                                   type: object
                                   properties:
                                     directory:
+                                      nullable: true
                                       type: string
                                     repository:
                                       type: string
                                     revision:
+                                      nullable: true
                                       type: string
                                 glusterfs:
+                                  nullable: true
                                   required:
                                   - endpoints
                                   - path
@@ -2893,8 +3632,10 @@ spec:
                                     path:
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                 hostPath:
+                                  nullable: true
                                   required:
                                   - path
                                   type: object
@@ -2902,15 +3643,20 @@ spec:
                                     path:
                                       type: string
                                     type:
+                                      nullable: true
                                       type: string
                                 image:
+                                  nullable: true
                                   type: object
                                   properties:
                                     pullPolicy:
+                                      nullable: true
                                       type: string
                                     reference:
+                                      nullable: true
                                       type: string
                                 iscsi:
+                                  nullable: true
                                   required:
                                   - iqn
                                   - lun
@@ -2918,36 +3664,46 @@ spec:
                                   type: object
                                   properties:
                                     chapAuthDiscovery:
+                                      nullable: true
                                       type: boolean
                                     chapAuthSession:
+                                      nullable: true
                                       type: boolean
                                     fsType:
+                                      nullable: true
                                       type: string
                                     initiatorName:
+                                      nullable: true
                                       type: string
                                     iqn:
                                       type: string
                                     iscsiInterface:
+                                      nullable: true
                                       type: string
                                     lun:
                                       type: integer
                                     portals:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     targetPortal:
                                       type: string
                                 name:
                                   type: string
                                 nfs:
+                                  nullable: true
                                   required:
                                   - path
                                   - server
@@ -2956,10 +3712,12 @@ spec:
                                     path:
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     server:
                                       type: string
                                 persistentVolumeClaim:
+                                  nullable: true
                                   required:
                                   - claimName
                                   type: object
@@ -2967,50 +3725,63 @@ spec:
                                     claimName:
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                 photonPersistentDisk:
+                                  nullable: true
                                   required:
                                   - pdID
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     pdID:
                                       type: string
                                 portworxVolume:
+                                  nullable: true
                                   required:
                                   - volumeID
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     volumeID:
                                       type: string
                                 projected:
+                                  nullable: true
                                   type: object
                                   properties:
                                     defaultMode:
+                                      nullable: true
                                       type: integer
                                     defaultUser:
+                                      nullable: true
                                       type: integer
                                     sources:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         type: object
                                         properties:
                                           clusterTrustBundle:
+                                            nullable: true
                                             required:
                                             - path
                                             type: object
                                             properties:
                                               labelSelector:
+                                                nullable: true
                                                 type: object
                                                 properties:
                                                   matchExpressions:
                                                     maxItems: 64
+                                                    nullable: true
                                                     type: array
                                                     items:
                                                       required:
@@ -3024,6 +3795,7 @@ spec:
                                                           type: string
                                                         values:
                                                           maxItems: 256
+                                                          nullable: true
                                                           type: array
                                                           items:
                                                             type: string
@@ -3031,22 +3803,29 @@ spec:
                                                     additionalProperties:
                                                       type: string
                                                     maxProperties: 64
+                                                    nullable: true
                                                     type: object
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                               path:
                                                 type: string
                                               signerName:
+                                                nullable: true
                                                 type: string
                                               user:
+                                                nullable: true
                                                 type: integer
                                           configMap:
+                                            nullable: true
                                             type: object
                                             properties:
                                               items:
                                                 maxItems: 64
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   required:
@@ -3057,20 +3836,26 @@ spec:
                                                     key:
                                                       type: string
                                                     mode:
+                                                      nullable: true
                                                       type: integer
                                                     path:
                                                       type: string
                                                     user:
+                                                      nullable: true
                                                       type: integer
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                           downwardAPI:
+                                            nullable: true
                                             type: object
                                             properties:
                                               items:
                                                 maxItems: 64
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   required:
@@ -3078,63 +3863,88 @@ spec:
                                                   type: object
                                                   properties:
                                                     fieldRef:
+                                                      nullable: true
                                                       required:
                                                       - fieldPath
                                                       type: object
                                                       properties:
                                                         apiVersion:
+                                                          nullable: true
                                                           type: string
                                                         fieldPath:
                                                           type: string
                                                     mode:
+                                                      nullable: true
                                                       type: integer
                                                     path:
                                                       type: string
                                                     resourceFieldRef:
+                                                      nullable: true
                                                       required:
                                                       - resource
                                                       type: object
                                                       properties:
                                                         containerName:
+                                                          nullable: true
                                                           type: string
                                                         divisor:
+                                                          maxItems: 0
+                                                          maxProperties: 0
+                                                          maximum: 4611686018427387904
                                                           minimum: 0
+                                                          not:
+                                                            enum:
+                                                            - true
+                                                            - false
+                                                            - []
+                                                            - {}
+                                                          nullable: true
                                                           pattern: ^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$
-                                                          x-kubernetes-int-or-string: true
+                                                          x-kubernetes-preserve-unknown-fields: true
                                                         resource:
                                                           type: string
                                                     user:
+                                                      nullable: true
                                                       type: integer
                                           podCertificate:
+                                            nullable: true
                                             required:
                                             - keyType
                                             - signerName
                                             type: object
                                             properties:
                                               certificateChainPath:
+                                                nullable: true
                                                 type: string
                                               credentialBundlePath:
+                                                nullable: true
                                                 type: string
                                               keyPath:
+                                                nullable: true
                                                 type: string
                                               keyType:
                                                 type: string
                                               maxExpirationSeconds:
+                                                nullable: true
                                                 type: integer
                                               signerName:
                                                 type: string
                                               user:
+                                                nullable: true
                                                 type: integer
                                               userAnnotations:
                                                 additionalProperties:
                                                   type: string
                                                 maxProperties: 64
+                                                nullable: true
                                                 type: object
                                           secret:
+                                            nullable: true
                                             type: object
                                             properties:
                                               items:
                                                 maxItems: 64
+                                                nullable: true
                                                 type: array
                                                 items:
                                                   required:
@@ -3145,57 +3955,73 @@ spec:
                                                     key:
                                                       type: string
                                                     mode:
+                                                      nullable: true
                                                       type: integer
                                                     path:
                                                       type: string
                                                     user:
+                                                      nullable: true
                                                       type: integer
                                               name:
+                                                nullable: true
                                                 type: string
                                               optional:
+                                                nullable: true
                                                 type: boolean
                                           serviceAccountToken:
+                                            nullable: true
                                             required:
                                             - path
                                             type: object
                                             properties:
                                               audience:
+                                                nullable: true
                                                 type: string
                                               expirationSeconds:
+                                                nullable: true
                                                 type: integer
                                               path:
                                                 type: string
                                               user:
+                                                nullable: true
                                                 type: integer
                                 quobyte:
+                                  nullable: true
                                   required:
                                   - registry
                                   - volume
                                   type: object
                                   properties:
                                     group:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     registry:
                                       type: string
                                     tenant:
+                                      nullable: true
                                       type: string
                                     user:
+                                      nullable: true
                                       type: string
                                     volume:
                                       type: string
                                 rbd:
+                                  nullable: true
                                   required:
                                   - image
                                   - monitors
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     image:
                                       type: string
                                     keyring:
+                                      nullable: true
                                       type: string
                                     monitors:
                                       maxItems: 64
@@ -3203,17 +4029,23 @@ spec:
                                       items:
                                         type: string
                                     pool:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     user:
+                                      nullable: true
                                       type: string
                                 scaleIO:
+                                  nullable: true
                                   required:
                                   - gateway
                                   - secretRef
@@ -3221,37 +4053,49 @@ spec:
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     gateway:
                                       type: string
                                     protectionDomain:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     sslEnabled:
+                                      nullable: true
                                       type: boolean
                                     storageMode:
+                                      nullable: true
                                       type: string
                                     storagePool:
+                                      nullable: true
                                       type: string
                                     system:
                                       type: string
                                     volumeName:
+                                      nullable: true
                                       type: string
                                 secret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     defaultMode:
+                                      nullable: true
                                       type: integer
                                     defaultUser:
+                                      nullable: true
                                       type: integer
                                     items:
                                       maxItems: 64
+                                      nullable: true
                                       type: array
                                       items:
                                         required:
@@ -3262,41 +4106,56 @@ spec:
                                           key:
                                             type: string
                                           mode:
+                                            nullable: true
                                             type: integer
                                           path:
                                             type: string
                                           user:
+                                            nullable: true
                                             type: integer
                                     optional:
+                                      nullable: true
                                       type: boolean
                                     secretName:
+                                      nullable: true
                                       type: string
                                 storageos:
+                                  nullable: true
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     readOnly:
+                                      nullable: true
                                       type: boolean
                                     secretRef:
+                                      nullable: true
                                       type: object
                                       properties:
                                         name:
+                                          nullable: true
                                           type: string
                                     volumeName:
+                                      nullable: true
                                       type: string
                                     volumeNamespace:
+                                      nullable: true
                                       type: string
                                 vsphereVolume:
+                                  nullable: true
                                   required:
                                   - volumePath
                                   type: object
                                   properties:
                                     fsType:
+                                      nullable: true
                                       type: string
                                     storagePolicyID:
+                                      nullable: true
                                       type: string
                                     storagePolicyName:
+                                      nullable: true
                                       type: string
                                     volumePath:
                                       type: string

@@ -67,24 +67,14 @@ def test_masters_leave_room_for_workers_in_their_queue(temporary):
     status("yapp/second", state="RUNNING")
 
 
-def test_a_quota_refusal_is_explained_and_waited_out(temporary):
-    temporary(
-        {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "none"}, "spec": {"hard": {"pods": 0}}}
-    )
-    status("quota/none", hard={"pods": "0"})
-    submit("app", groups=[group("true")])
-    status("yapp/app", state="ACCEPTED", diagnostics=says("a ResourceQuota refuses its pod", "exceeded quota"))
-    kubectl("delete", "quota/none")
-    status("yapp/app", finalStatus="SUCCEEDED", containers={"failed": 0, "aborted": 0})
-
-
 def test_placement_and_the_schedulers_reason_for_an_unschedulable_pod():
     def strictly(host):
         return group("true", name=host, placement={"hosts": [host], "relaxLocality": False})
 
     submit("app", groups=[strictly("kubeyarn-worker"), strictly("kubeyarn-worker2"), strictly("nowhere")])
-    submit("picky", groups=[group("true")], podTemplate={"spec": {"nodeSelector": {"disk": "none"}}})
-    status("yapp/picky", diagnostics=says("unschedulable", "0/3 nodes are available"))
+    claim = {"name": "data", "persistentVolumeClaim": {"claimName": "no-such-claim"}}
+    submit("picky", groups=[group("true")], podTemplate={"spec": {"volumes": [claim]}})
+    status("yapp/picky", diagnostics=says("unschedulable", '"no-such-claim" not found'))
     status("yapp/app", containers={"succeeded": 2}, diagnostics=says("no usable node"))
     assert [each["status"]["node"] == each["spec"]["member"]["group"] for each in containers("app", exitStatus=0)] == [
         True,

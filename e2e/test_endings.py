@@ -95,9 +95,12 @@ def test_a_missing_image_is_explained_and_then_gives_1000():
 
 
 SECRET = {"name": "KEY", "valueFrom": {"secretKeyRef": {"name": "no-such-secret", "key": "k"}}}
+VOLUME = {"name": "conf", "configMap": {"name": "no-such-map"}}
+MOUNTING = {"name": "main", "volumeMounts": [{"name": "conf", "mountPath": "/conf"}]}
 OWN_ENDINGS = {
     "no-program": (["no-such-program"], {}, 128, "could not be started"),
     "no-secret": (["true"], {"containers": [{"name": "main", "env": [SECRET]}]}, -1000, "no-such-secret"),
+    "no-volume": (["true"], {"volumes": [VOLUME], "containers": [MOUNTING]}, -1000, '"no-such-map" not found'),
     "init": (
         ["true"],
         {"initContainers": [{"name": "i", "command": ["sh", "-c", "echo oops; exit 2"]}]},
@@ -112,8 +115,7 @@ OWN_ENDINGS = {
         "code 4",
     ),
     "storage": (
-        # Not the polite process: if that exits 0, the kubelet may leave no trace of the eviction in the pod.
-        ["sh", "-c", "head -c 9000000 /dev/zero >/tmp/big; sleep 600"],
+        ["sh", "-c", f"head -c 9000000 /dev/zero >/tmp/big; {POLITE[-1]}"],
         {"containers": [{"name": "main", "resources": {"limits": {"ephemeral-storage": "1Mi"}}}]},
         -109,
         "storage limit",

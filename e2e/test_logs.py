@@ -5,7 +5,20 @@ import json
 import pytest
 
 from e2e import estate
-from e2e.kubectl import HOME, IMAGE, apply, cluster, container, containers, get, kubectl, status, submit, wait
+from e2e.kubectl import (
+    HOME,
+    IMAGE,
+    apply,
+    cluster,
+    container,
+    containers,
+    get,
+    kubectl,
+    leftovers,
+    status,
+    submit,
+    wait,
+)
 from tests.support.manifests import application, group, launch
 
 HOG = "import os; print('last words', file=open(os.environ['LOG_DIRS'] + '/gc.log', 'w'), flush=True); b'x' * 2**30"
@@ -73,6 +86,47 @@ def test_run_exits_as_its_command_and_the_logs_and_metrics_have_it():
         "get", "--raw", "/api/v1/namespaces/kubeyarn-system/services/kubeyarn:metrics/proxy/metrics"
     ).stdout
     assert 'kubeyarn_nodes{state="RUNNING"} 2.0' in metrics
+
+
+CHATTY = """
+import sys, time
+for second in range(50):
+    sys.stdout.write("".join(f"{second * 8192 + line:0127}\\n" for line in range(8192)))
+    sys.stdout.flush()
+    time.sleep(1.2)
+"""
+MANY = """
+import asyncio
+from kubeyarn.client import *
+class Many(Master):
+    async def on_registered(self, registration):
+        self.request(Resource(memory=32, vcores=1), 30)
+    async def on_containers_allocated(self, containers):
+        for each in containers:
+            self.start(each, Launch("echo hello >$LOG_DIRS/own; trap '' TERM; sleep 600"))
+asyncio.run(Many().run())
+"""
+
+
+@pytest.mark.long
+def test_logs_have_all_of_a_console_that_the_kubelet_rotates():
+    submit("app", groups=[group("python3", "-c", CHATTY)])
+    pod = container("app", exitStatus=0)["pod"]
+    assert len(kubectl("logs", pod).stdout) < 25 * 2**20
+    kubectl("delete", "pod", pod)
+    wanted = "".join(f"{number:0127}\n" for number in range(50 * 8192))
+    wait(lambda: kubeyarn("logs", "app", "--raw").stdout == wanted, lambda: len(kubeyarn("logs", "app").stdout))
+
+
+@pytest.mark.long
+def test_logs_have_the_files_of_30_containers_that_are_stopped_at_once():
+    apply(application("app", protocol="Hadoop", master=launch("python3", "-c", MANY, memory="96Mi")))
+    identity = status("yapp/app", containers={"running": 31})["applicationId"]
+    wait(lambda: kubeyarn("logs", "app", "--file=own", check=False).stdout.count("hello") == 30)
+    kubectl("delete", "yapp/app")
+    wait(lambda: not leftovers(), leftovers)
+    said = kubeyarn("logs", identity, "--file=ALL").stdout
+    assert (said.count(" own] hello"), said.count("[kubeyarn")) == (30, 0)
 
 
 @pytest.mark.long

@@ -53,13 +53,13 @@ class Logs(Section):
     enabled: bool = True
     """Whether containers' logs are kept after their pods have gone. It needs `rpc.enabled`."""
     size_gi: Annotated[int, Field(ge=1)] = 20
-    """The size of the store in GiB. Near it, the logs of the oldest applications are removed."""
+    """The size of the store in GiB. Near it, whoever holds most loses their oldest logs."""
     container_mi: Annotated[int, Field(ge=1)] = 128
     """How many MiB are kept of a container's console, and as many of its other files together."""
     retention_days: Annotated[int, Field(ge=1)] = 7
     """How long a file is kept."""
     storage_class: str = ""
-    """That of the claim which the chart makes. Empty, the cluster's default."""
+    """That of the claim which the chart makes. Empty, the cluster's default, which must then exist."""
     volume: dict[str, Any] = Field(default={})
     """A volume source to use in place of that claim, such as `{persistentVolumeClaim: {claimName: NAME}}`."""
     url: Annotated[str, Field(pattern="^((s3|gs|az|abfss)://.+)?$")] = ""

@@ -147,7 +147,7 @@ class Story:
             self.cluster.ids.new(),
             queue,
             self.now,
-            Profile(user=fields.pop("user", "")),
+            Profile(user=fields.pop("user", ""), type=fields.pop("type", "YARN")),
             master_size=master and Resource(memory=master, vcores=1),
             groups={"work": group} if count else {},
             **{"max_attempts": 2 if master else 1} | fields,

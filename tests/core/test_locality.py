@@ -87,3 +87,19 @@ def test_alloc_10_labelled_nodes_are_for_those_who_ask_for_the_label(racked):
     plain, labelled = racked.submit(count=9, memory=500), racked.submit(count=9, placement=Placement("gpu"))
     assert racked.counts(plain, labelled) == [4, 3]
     assert 'the nodes with label "gpu" are full' in labelled.obstacle
+
+
+def test_mapreduce_leaves_a_node_on_which_three_of_its_hosts_are_blacklisted_and_never_every_node(racked):
+    master = Master(racked, type="MAPREDUCE")
+    for number, node in enumerate(["node-a"] * 3 + ["node-b"] * 3):
+        master.application.addresses[f"10.0.0.{number}"] = None, node
+        master.allocate(number + 1, shun=[f"10.0.0.{number}"])
+        assert master.pods[-1].placement.avoid == ({"node-a"} if number >= 2 else set())
+
+
+def test_a_job_that_shuffles_gets_no_container_on_a_node_with_no_shuffle_server(racked):
+    racked.cluster.capacity.without_shuffle = frozenset(["node-a"])
+    masters = Master(racked, needs_shuffle=True), Master(racked)
+    for master in masters:
+        master.allocate(1)
+    assert [each.pods[0].placement.avoid for each in masters] == [{"node-a"}, set()]

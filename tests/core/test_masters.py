@@ -159,3 +159,30 @@ def test_alloc_8_the_maximum_leaves_room_for_the_rest_of_the_pod(story, queue, s
 )
 def test_app_13_an_acl_is_users_a_space_and_groups(acl, passes):
     assert acls.lists(acl, "me", ["ours"]) is passes
+
+
+def test_an_application_that_only_ever_gets_refusals_fails_and_says_why(story):
+    master = Master(story)
+    for _ in range(10):
+        master.allocate(1)
+        master.listens(story.report(master.pods[-1]))
+        [container] = master.allocate().granted
+        story.do("start_refused", container, "no such service")
+        story.report(container)
+        assert "refused to start it: no such service" in master.application.obstacle
+        master.allocate(release=[container])
+        assert "no such service" in container.ending.diagnostics and "no such service" in master.application.obstacle
+        story.wait(2)
+    assert master.application.state == "FAILED" and "no such service" in master.application.diagnostics
+
+
+def test_refusals_do_not_fail_an_application_that_has_started_a_container(story):
+    master = Master(story)
+    master.run()
+    master.allocate(1)
+    master.listens(story.report(master.pods[-1]))
+    story.do("start_refused", *master.allocate().granted, "no such service")
+    for _ in range(2):
+        story.wait(400)
+        story.do("ping", master.application)
+    assert master.application.state == "RUNNING"

@@ -176,9 +176,9 @@ def test_a_hadoop_masters_strict_ask_takes_only_from_its_host(racked, host, node
 def test_a_pod_that_lacks_something_other_than_room_does_not_preempt_for_ever(racked, is_unschedulable, most):
     racked.queue("lender", guarantee=50)
     borrower = racked.submit(count=4, memory=300)
+    [stuck] = racked.granted(racked.submit(count=1, memory=600, queue="lender"))
     for member, name in zip(racked.granted(borrower), "abab", strict=True):
         racked.report(member, node=f"node-{name}", phase=Phase.RUNNING)
-    [stuck] = racked.granted(racked.submit(count=1, memory=600, queue="lender"))
     racked.report(stuck, node=None, obstacle="something else", is_unschedulable=is_unschedulable)
     for _ in range(250):
         racked.rounds()

@@ -285,9 +285,24 @@ class Sharing(RuleBasedStateMachine):
             return True
         if ask.is_gang and not (ask.is_whole and self.can_lay_out(ask)):
             return True
+        if not ask.is_gang and not self.has_a_node(ask):
+            return True
         if ask.first.id and self.story.nodes[ask.first.node].state is not NodeState.RUNNING:
             return True
         return any(self.cluster.tree[name].gates for name in ("root", *line))
+
+    def has_a_node(self, ask):
+        """Pods of its size that have no node yet come first."""
+        size, holding = ask.key.size, self.holding
+        usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
+        free = {
+            node.name: node.capability["memory"] - total(c for c in holding if c.node == node.name)["memory"]
+            for node in usable
+        }
+        if ask.first.id and (ask.stall or free.get(ask.first.node, 0) < size["memory"]):
+            return False
+        ahead = sum(each.size == size and not each.node for each in holding)
+        return sum(max(each, 0) // size["memory"] for each in free.values()) > ahead
 
     def can_lay_out(self, ask):
         memory, holding = ask.key.size["memory"], self.holding

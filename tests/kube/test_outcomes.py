@@ -3,7 +3,7 @@
 import pytest
 
 from kubeyarn.api.values import to_time
-from kubeyarn.kube.outcomes import read_pod
+from kubeyarn.kube.outcomes import LIMITS_STORAGE, PodWarning, read_pod, with_warnings
 
 NOW = 1_800_000_000
 
@@ -155,3 +155,23 @@ def test_an_init_container_at_work_is_localizing():
 def test_output_stays_text():
     report = read_pod(pod(exited(1, message="\x1b[31mred\x1b[0m \x1b]0;title\x07 é\r\n")), NOW)
     assert report.ending.diagnostics.endswith("\nred ]0;title é")
+
+
+def warned(body, *warnings):
+    return with_warnings(read_pod(body, NOW), body, warnings, NOW, grace=60)
+
+
+def test_a_process_that_exits_0_when_it_is_evicted_for_its_storage_has_not_succeeded():
+    evicted = PodWarning("Evicted", 'Usage of EmptyDir volume "scratch" exceeds the limit "1Mi".', NOW, NOW)
+    just, earlier = (pod(exited(0, seconds_ago=each), "Succeeded") for each in (1, 5))
+    for body in (just, earlier):
+        body["spec"][LIMITS_STORAGE] = True
+    assert warned(just, evicted).ending.exit_status == -109
+    assert (warned(just).ending, warned(earlier).ending.exit_status) == (None, 0)
+
+
+def test_a_missing_volume_is_named_and_ends_the_container_only_if_it_stays_missing():
+    body, words = pod(waiting("ContainerCreating"), "Pending", age=100), 'configmap "settings" not found'
+    once, lasting = (warned(body, PodWarning("FailedMount", words, NOW - 100, NOW - each)) for each in (90, 30))
+    assert words in once.obstacle and not (once.ending or once.failing)
+    assert lasting.ending.exit_status == -1000 and words in lasting.ending.diagnostics

@@ -54,4 +54,4 @@ def test_a_pod_takes_what_runs_together_or_its_hungriest_init_container():
         "containers": [asking("100Mi", 1), asking("100Mi", "0.5")],
         "overhead": {"memory": "1Mi"},
     }
-    assert pod_total(spec) == Resource(memory=511, cpu=1600)
+    assert pod_total(spec) == Resource(memory=511 * 2**20, cpu=1600)

@@ -5,6 +5,7 @@ import pytest
 from conformance.target import refused, text_of
 from kubeyarn.client import Launch, Submission, YarnError
 from kubeyarn.hadoop import site, site_files
+from tests.support.waiting import says, until
 
 
 def docker(image, **more):
@@ -50,7 +51,8 @@ OLD |= {"yarn.resourcemanager.am.max-attempts": "10"}
 @pytest.fixture
 def old(hadoop):
     (folder := hadoop.shared / "conf").mkdir()
-    site_files.write(folder / "yarn-site.xml", OLD)
+    site_files.write(folder / "included.xml", OLD | {site.HOST: "old"})
+    (folder / "yarn-site.xml").write_text('<configuration><include href="included.xml"/></configuration>')
     (folder / "core-site.xml").write_text("<configuration/>")
     return folder
 
@@ -58,7 +60,7 @@ def old(hadoop):
 def is_redirected(hadoop, folder):
     properties = site_files.properties(site_files.parse(folder / "yarn-site.xml"))
     assert (folder / "core-site.xml").read_text() == "<configuration/>"
-    assert [properties.get(name) for name in OLD] == [None, "/opt/*", "10"]
+    assert [properties.get(name) for name in OLD] == [None, "/opt/*", "10"] and "old" not in properties.values()
     return properties[site.CLIENT_ADDRESS] == f"127.0.0.1:{hadoop.ports['client']}"
 
 
@@ -81,3 +83,28 @@ async def test_a_container_gets_the_mounted_configuration_but_for_its_addresses(
     (old / "yarn-site.xml").write_text("<configuration>")
     report = await target.yarn.wait(await target.submit(master=Launch("true"), max_attempts=1))
     assert f"{old}/yarn-site.xml is not well-formed XML" in report.diagnostics
+
+
+async def test_a_refused_start_is_in_the_diagnostics_and_an_event(hadoop, target):
+    master = await target.registered()
+    [container] = await master.get()
+    with refused(YarnError, saying="a job has one image"):
+        await master.nodes.start(container, docker("example.com/other"))
+    name = hadoop.resource_of(master.id)
+    hadoop.application(name, diagnostics=says("refused to start", "a job has one image"))
+    until(lambda: "StartContainerError" in hadoop.reasons(name))
+    assert "a job has one image" in hadoop.api.list("YarnContainer")[0]["status"]["diagnostics"]
+    await master.nodes.start(container, Launch("sleep 600"))
+    hadoop.application(name, diagnostics="", containers={"running": 1})
+
+
+async def test_an_id_from_before_a_restart_is_only_for_the_one_who_got_it(hadoop):
+    owner, thief = hadoop.environment("owner", "create"), hadoop.environment("thief", "create")
+    async with hadoop.client(owner) as yarn:
+        identity = await yarn.new_application()
+    hadoop.operator.restart()
+    async with hadoop.client(thief) as yarn:
+        with refused(YarnError, saying="was not given out"):
+            await yarn.submit(Submission("job", queue=hadoop.name), identity)
+    async with hadoop.client(owner) as yarn:
+        assert await yarn.submit(Submission("job", queue=hadoop.name), identity) == identity

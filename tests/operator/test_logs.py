@@ -5,18 +5,18 @@ import base64
 import signal
 from pathlib import Path
 
-from conformance.target import text_of
+from conformance.target import refused, text_of
 from kubeyarn.client import Launch, Submission
+from kubeyarn.core import logs
 from kubeyarn.hadoop import tokens
+from kubeyarn.hadoop.errors import YarnError
 from tests.support.java import java
 from tests.support.manifests import group
 from tests.support.waiting import until
 from tests.support.web_site import User
 
 LOGS = "org.apache.hadoop.yarn.client.cli.LogsCLI"
-LAST_WORDS = (
-    "trap 'while [ -e $0 ]; do sleep 0.1; done; echo goodbye; exit 0' TERM; echo hello; while :; do sleep 0.1; done"
-)
+LAST_WORDS = "trap 'echo goodbye; exit 0' TERM; echo hello; while :; do sleep 0.1; done"
 
 
 def comes_to(user, application, wanted):
@@ -24,18 +24,17 @@ def comes_to(user, application, wanted):
 
 
 def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_application(web):
-    viewer, stranger, linger = User(web, "viewer"), User(web, "stranger"), web.folder / "linger"
+    viewer, stranger, read = User(web, "viewer"), User(web, "stranger"), []
+    web.proxy.before = lambda method, path: read.append(path)
     with web.keeping_logs():
         web.submit(
-            groups=[group("sh", "-c", LAST_WORDS, str(linger), count=2), group("echo", "done", name="quick")],
+            groups=[group("sh", "-c", LAST_WORDS, count=2), group("echo", "done", name="quick")],
             acls={"view": viewer.name},
         )
         identity = web.application(containers={"running": 2, "succeeded": 1})["applicationId"]
         until(lambda: all(each.output() for each in web.kubelet.runs.values()))
         pod = web.running_pod(KUBEYARN_INDEX="0", KUBEYARN_GROUP="work")["metadata"]["name"]
-        # The operator hears of another's deletion only afterwards, so this one must still be exiting by then.
-        linger.touch()
-        web.proxy.before = lambda method, path: path.endswith(f"/{pod}/log") and linger.unlink(missing_ok=True)
+        until(lambda: any(path.endswith(f"/{pod}/log") for path in read))
         web.api.delete("Pod", pod)
         web.application(containers={"running": 2, "aborted": 1})
         until(lambda: all(each.output() for each in web.kubelet.runs.values()))
@@ -48,7 +47,7 @@ def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_a
         assert "(deleted)" in viewer.browse(f"/cluster/app/{identity}/logs").text
 
 
-async def test_whoever_submits_under_a_deleted_id_neither_gets_its_logs_nor_hides_them(web):
+async def test_nobody_gets_or_hides_the_logs_of_a_deleted_application_by_its_id(web):
     owner, thief = User(web, "owner", "create"), User(web, "thief", "create")
     with web.keeping_logs():
         async with web.client(owner.environment) as yarn:
@@ -71,8 +70,9 @@ async def test_whoever_submits_under_a_deleted_id_neither_gets_its_logs_nor_hide
         assert got == [200, 403]
         web.operator.restart()
         async with web.client(thief.environment) as yarn:
-            await yarn.submit(Submission("again", queue=web.name), identity)
-        assert thief.get(f"/ws/v1/kubeyarn/apps/{identity}/logs").json()["files"] == []
+            with refused(YarnError, saying="was not given out"):
+                await yarn.submit(Submission("again", queue=web.name), identity)
+        assert thief.get(f"/ws/v1/kubeyarn/apps/{identity}/logs").status_code == 403
         assert owner.logs(identity) == {(1, "console"): b"secret\n"}
 
 
@@ -89,11 +89,51 @@ def test_a_store_that_is_away_or_hangs_holds_up_nothing_and_catches_up(web):
     with web.keeping_logs() as server:
         comes_to(reader, early, {(1, "console"): b"early\n"})
         server.send_signal(signal.SIGSTOP)
-        web.submit(groups=[group("sleep", "600")])
-        web.application(state="RUNNING")
+        web.submit(groups=[group("sh", "-c", LAST_WORDS)])
+        identity = web.application(state="RUNNING")["applicationId"]
+        until(lambda: all(each.output() for each in web.kubelet.runs.values()))
         web.edit(kill=True)
         web.application(state="KILLED", containers={"running": 0})
         server.send_signal(signal.SIGCONT)
+        comes_to(reader, identity, {(1, "console"): b"hello\ngoodbye\n"})
+        assert web.metrics()["logs_lost_total",] == 0
+
+
+def test_a_console_is_kept_as_it_grows_across_a_restart_and_what_was_rotated_away_meanwhile_is_marked(web):
+    reader, step = User(web, "reader", "get"), web.folder / "step"
+    wait = "until [ -e $0 ]; do sleep 0.05; done"
+    numbers = b"".join(b"%099d\n" % each for each in range(1, 12001))
+    with web.keeping_logs():
+        web.submit(groups=[group("sh", "-c", f"seq -f %099.0f 12000; {wait}; echo last", str(step), count=2)])
+        identity = web.application(containers={"running": 2})["applicationId"]
+        until(
+            lambda: (
+                sum(each.stat().st_size for each in web.store.rglob("console*") if "position" not in each.name)
+                == 2 * len(numbers)
+            )
+        )
+        web.operator.kill()
+        step.touch()
+        rotated = web.kubelet.runs[min(web.kubelet.runs)]
+        rotated.rotated_lines = 12000
+        web.operator.start()
+        wanted = {(1, "console"): numbers + logs.ROTATED + b"last\n", (2, "console"): numbers + b"last\n"}
+        until(lambda: reader.logs(identity) == wanted)
+
+
+async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are_marked(web):
+    reader = User(web, "reader", "get")
+    with web.keeping_logs():
+        async with web.targeting() as target:
+            master = await target.registered()
+            stubborn = await master.run("trap '' TERM; while :; do echo x >>$LOG_DIRS/stderr; echo x; sleep 0.1; done")
+            orphan = await master.run("head -c 2000000 /dev/zero >$LOG_DIRS/dump; sleep 600")
+            until(lambda: list(web.store.rglob("dump@*")) and web.kubelet.runs[str(stubborn.id)].output())
+            web.kubelet.runs[str(orphan.id)].processes["agent"].kill()
+            await master.ending(orphan)
+            await target.yarn.kill(master.id)
+        until(lambda: (1, "stderr") in (kept := reader.logs(master.id)) and (2, logs.UNFINISHED) in kept)
+        assert reader.logs(master.id)[2, "dump"].endswith(b"its agent ended before it had sent all its files]\n")
         until(lambda: web.metrics()["logs_lost_total",] == 1)
 
 

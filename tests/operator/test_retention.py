@@ -152,15 +152,13 @@ def test_a_pod_stays_until_its_console_is_kept(idle_web):
         assert reader.logs(identity) == {(1, "console"): b"last words\n"}
 
 
-def test_a_console_that_was_given_up_gets_a_last_try_before_its_pod_goes(idle_web):
+def test_a_pod_does_not_wait_for_ever_for_the_store_and_its_console_still_gets_there(idle_web):
     web = idle_web
     web.operator.constants |= NO_GRACE | {"kubeyarn.kube.consoles.PATIENCE_SECONDS": 0}
-    web.operator.start(maxCompletedApplications=1)
+    web.operator.start(maxCompletedContainers=0)
     reader = User(web, "reader", "get")
     web.submit(groups=[group("echo", "last words")])
     identity = web.application(finalStatus="SUCCEEDED")["applicationId"]
-    until(lambda: "is not kept" in web.operator.log)
+    until(lambda: not web.api.list("Pod"))
     with web.keeping_logs():
-        web.submit("later", unmanaged=True, kill=True)
-        web.application(retired=True)
-        assert reader.logs(identity) == {(1, "console"): b"last words\n"}
+        until(lambda: reader.logs(identity) == {(1, "console"): b"last words\n"})

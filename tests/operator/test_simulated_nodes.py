@@ -206,3 +206,24 @@ def test_a_resize_that_cannot_be_done_says_why_and_changes_nothing(site, cause, 
     site.queue(used={"memory": "64Mi"})
     resize(site, "64Mi")
     site.container("worker", resize=None)
+
+
+def test_a_nodes_memory_is_never_rounded_up(site):
+    nodes = [site.add_node(name, memory="24681188Ki") for name in "ab"]
+    other = {"name": "other", "image": "any", "resources": {"requests": {"memory": "620Mi"}}}
+    site.kubelet.nodes.clear()
+    site.api.create(
+        {"kind": "Pod", "metadata": {"name": "other"}, "spec": {"nodeName": nodes[0].node, "containers": [other]}}
+    )
+    room(site, "47584Mi")
+
+
+def test_a_wait_names_the_taint_or_the_selector(site):
+    site.add_node("a").edit(spec={"taints": [{"key": "team", "value": "ml", "effect": "NoSchedule"}]})
+    site.add_node("b", memory="512Mi")
+    room(site, "512Mi")
+    site.submit("large", groups=[group("run", memory="600Mi")])
+    site.submit("choosy", groups=[group("run")], podTemplate={"spec": {"nodeSelector": {"disk": "ssd"}}})
+    site.application("large", diagnostics=says("the taint team=ml:NoSchedule", "less than 600 MB"))
+    site.application("choosy", diagnostics=says("nodeSelector (disk In ssd)"))
+    assert not site.api.list("Pod")

@@ -27,7 +27,7 @@ async def test_only_bytes_that_have_come_take_room_and_a_reopened_application_ge
     with pytest.raises(FileNotFoundError):
         await stalled
     with pytest.raises(Full, match="sizeGi"):
-        await outputs.store(FIRST, "map", 101, body(101))
+        await outputs.store(SECOND, "more", 101, body(101))
     await outputs.store(FIRST, "map", 100, body(100))
 
 
@@ -47,3 +47,17 @@ def test_while_a_node_has_two_servers_the_newer_one_counts():
         pod = {"metadata": metadata | {"creationTimestamp": f"2030-01-0{day}T00:00:00Z"}, "spec": spec}
         servers.feed.hear("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
         assert servers.by_node["node"].host == ("new" if version else "old")
+
+
+async def test_whoever_holds_most_gives_way_by_namespace_and_then_by_application(tmp_path):
+    outputs, third = Outputs(tmp_path, 1000, 0), ApplicationId(1, 3)
+    for application in (FIRST, SECOND, third):
+        await outputs.open(application, b"secret")
+    outputs.namespaces |= {FIRST: "greedy", SECOND: "greedy", third: "other"}
+    for number, application in enumerate([FIRST] * 6 + [SECOND] * 4):
+        await outputs.store(application, f"map{number}", 100, body(100))
+    for number in range(5):
+        await outputs.store(third, f"map{number}", 100, body(100))
+    with pytest.raises(Full, match="sizeGi"):
+        await outputs.store(third, "more", 100, body(100))
+    assert sorted(len(list((tmp_path / str(each)).glob("map*"))) for each in (FIRST, SECOND, third)) == [2, 3, 5]

@@ -3,10 +3,13 @@
 import contextlib
 import itertools
 import os
+import re
 import signal
 import subprocess
 import sys
 import threading
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.support.api import Refused
@@ -32,6 +35,8 @@ class Run:
         self.processes, self.states, self.reapers = {}, {}, []
         self._lock = threading.Lock()
         self.is_deleted = False
+        self.rotated_lines = 0  # A read of its console that begins now lacks so many.
+        self._made_at = time.time()
 
     @property
     def has_ended(self):
@@ -39,6 +44,16 @@ class Run:
 
     def output(self, name="main"):
         return (self.folder / f"{name}.log").read_text()
+
+    def lines(self):
+        return re.findall(rb"[^\n]*\n|[^\n]+", (self.folder / "main.log").read_bytes())
+
+    def stamped_lines(self):
+        """As if each came a tenth of a second after the one before."""
+        moments = (datetime.fromtimestamp(self._made_at + number / 10, UTC) for number in itertools.count())
+        return [
+            f"{at:%Y-%m-%dT%H:%M:%S.%f}000Z ".encode() + line for line, at in zip(self.lines(), moments, strict=False)
+        ]
 
     def token(self, audience="kubeyarn.io/agent"):
         bound = {"apiVersion": "v1", "kind": "Pod", "name": self.name, "uid": self.pod["metadata"]["uid"]}

@@ -96,12 +96,13 @@ class Proxy:
         run = self.run_of(request.path.split("/")[-2])
         if run is None or (run.is_deleted and run.has_ended):
             return web.json_response({"message": "container is terminated"}, status=400)
-        stream, sent = web.StreamResponse(), 0
+        stream, sent, first = web.StreamResponse(), 0, run.rotated_lines
         with contextlib.suppress(ConnectionError):
             await stream.prepare(request)
             while True:
                 is_last = run.has_ended or request.query["follow"] != "true"
-                await stream.write(data := (run.folder / "main.log").read_bytes()[sent:])
+                lines = run.stamped_lines() if "timestamps" in request.query else run.lines()
+                await stream.write(data := b"".join(lines[first:])[sent:])
                 sent += len(data)
                 if is_last:
                     break

@@ -30,11 +30,11 @@ def listens(port):
 
 
 @contextlib.contextmanager
-def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, env=None):
+def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, **options):
     flags = {"address": "127.0.0.1", "port": port, "store": store, "key": key, "days": days}
     flags |= {"megabytes": megabytes, "file-megabytes": file_megabytes}
     command = [sys.executable, "-m", "kubeyarn.logs", *(f"--{name}={value}" for name, value in flags.items())]
-    with subprocess.Popen(command, env=env) as process:
+    with subprocess.Popen(command, **options) as process:
         try:
             until(lambda: listens(port), "the log server")
             yield process

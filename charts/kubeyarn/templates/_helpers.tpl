@@ -31,10 +31,12 @@ tracker: 8031
 {{- end }}
 {{- if .Values.logs.volume }}
 {{ toYaml .Values.logs.volume }}
-{{- else if and $isMet (not .Values.logs.url) }}
+{{- else if .Values.logs.url }}
+emptyDir: {}
+{{- else if $isMet }}
 persistentVolumeClaim: {claimName: kubeyarn-logs}
 {{- else }}
-emptyDir: {}
+{{- fail "the cluster has no default StorageClass for containers' logs. Set logs.storageClass, logs.volume or logs.url; or logs.enabled=false to keep none; or --set-json 'logs.volume={\"emptyDir\":{}}' to keep them only as long as the log server's pod." }}
 {{- end }}
 {{- end }}
 

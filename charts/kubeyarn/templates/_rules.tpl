@@ -11,6 +11,9 @@
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update, patch]}
 # Also to learn what other people's pods leave of each node.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+# To learn what a pod must be like, what it costs, and why a kubelet does not start it.
+- {apiGroups: [""], resources: [limitranges, resourcequotas, events], verbs: [get, list, watch]}
+- {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
 {{- if (.Values.rpc).enabled }}
 # To know agents, to ask what a caller may do, and to answer `kubeyarn env`. It can neither approve nor sign.
@@ -28,7 +31,7 @@
 {{- define "kubeyarn.rules.home" -}}
 {{ include "kubeyarn.rules.lease" . }}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
-- {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch], verbs: [get, update]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch, kubeyarn-ids], verbs: [get, update]}
 {{- if .Values.standby }}
 # To move the label by which the Service finds the pod that serves.
 - {apiGroups: [""], resources: [pods], verbs: [patch]}

@@ -57,6 +57,7 @@ spec:
             {{- if include "kubeyarn.keepsLogs" . }}
             - --log-server=kubeyarn-logs.{{ .Release.Namespace }}.svc:8042
             - --log-megabytes={{ int .Values.logs.containerMi }}
+            - --log-spool=/spool
             {{- end }}
             {{- range .Values.namespaces }}
             - --namespace={{ . }}
@@ -76,11 +77,14 @@ spec:
           volumeMounts:
             - {name: settings, mountPath: /etc/kubeyarn}
             - {name: scratch, mountPath: /tmp}
+            - {name: spool, mountPath: /spool}
           {{- include "kubeyarn.container" . | nindent 10 }}
       volumes:
         - {name: settings, configMap: {name: kubeyarn}}
         # The TLS key passes through a file, which must not reach a disk.
         - {name: scratch, emptyDir: {medium: Memory, sizeLimit: 1Mi}}
+        # Consoles that the log store does not have yet. The operator keeps them under 1 GiB.
+        - {name: spool, emptyDir: {}}
 ---
 apiVersion: v1
 kind: Service

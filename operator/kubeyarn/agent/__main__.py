@@ -45,8 +45,7 @@ async def _serve(flags: argparse.Namespace) -> None:
         finally:
             # When the pod is deleted, `main` has its own TERM, and its last lines still have to be shown.
             if container.was_started:
-                if not container.ending:
-                    await container.keep_logs()  # If `main` does not obey, we are killed with it.
+                container.send_logs()  # An eviction may leave no time to wait for its end.
                 await following
 
 

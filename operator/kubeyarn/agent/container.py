@@ -15,6 +15,7 @@ from kubeyarn.agent.log_dir import LogDir
 from kubeyarn.agent.output import Output
 from kubeyarn.agent.places import places
 from kubeyarn.agent.script import Layout, launch_script
+from kubeyarn.agent.uploader import Uploader
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.ids import NodeId
@@ -29,6 +30,7 @@ _SIGNALS = {
     records.SIGNAL_FORCEFUL_SHUTDOWN: "KILL",
 }
 _KILLED = 137
+MAX_REFUSAL = 1024
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class Container:
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
         self.version = 0
+        self.refusal = ""
         self.ending: Ending | None = None
         self.log_dir: LogDir | None = None
-        self._keeping = asyncio.Lock()
         self._pod = pod
         self._wrapper = wrapper
         self._changed = changed
@@ -56,12 +58,15 @@ class Container:
         self._launching: asyncio.Task[None] | None = None
         self._output: Output | None = None
         self._handover: Handover | None = None
+        self._uploader: Uploader | None = None
 
     async def follow(self) -> None:
         code = await self._wrapper.exit_code()
         code = _KILLED if code is None else code
         if self._launching:
             self._launching.cancel()
+        if self._uploader:
+            self._uploader.finish()
         if self._handover:  # `main` lasts until its output is closed, so the container ends only after this.
             self._handover.finish()
             await asyncio.to_thread(self._handover.join)
@@ -73,12 +78,12 @@ class Container:
         own = Ending(code, f"Its process exited with code {code}." if code else "")
         self.ending = self.ending or self._cause or own
         self._reach(NodeStatus.STAGE_ENDED)
-        await self.keep_logs()
+        if self._uploader:
+            await asyncio.to_thread(self._uploader.join)
 
-    async def keep_logs(self) -> None:
-        if self.log_dir and self.assignment.HasField("shelf"):
-            async with self._keeping:
-                await asyncio.to_thread(self.log_dir.keep, self.assignment.shelf)
+    def send_logs(self) -> None:
+        if self._uploader:
+            self._uploader.hurry()
 
     def start(
         self, launch: records.LaunchContext, arguments: Sequence[str] = (), server: ShuffleServer | None = None
@@ -87,6 +92,12 @@ class Container:
         self.was_started = True
         self._reach(NodeStatus.STAGE_LOCALIZING)
         self._launching = asyncio.create_task(self._launch(launch, arguments, server))
+
+    def refuse(self, why: str) -> None:
+        """Otherwise only its master would know, and most just try again."""
+        if not self.was_started:
+            self.refusal = why[:MAX_REFUSAL]
+            self._changed()
 
     def stop(self, why: Ending) -> None:
         if self._cause or self.stage == NodeStatus.STAGE_ENDED:
@@ -157,6 +168,9 @@ class Container:
         except (OSError, Misconfigured) as error:
             return self.stop(invalid(f"Could not start: {error}"))
         self._output.start()
+        if assignment.HasField("shelf"):
+            self._uploader = Uploader(self.log_dir, assignment.shelf)
+            self._uploader.start()
         self._wrapper.start()
         return self._reach(NodeStatus.STAGE_RUNNING)
 

@@ -54,8 +54,9 @@ class Heartbeats:
 
     def _status(self) -> own.NodeStatus:
         self._news.clear()
+        container, sickness = self._container, _sickness(self._pod.data)
         return own.NodeStatus(
-            stage=self._container.stage, sickness=_sickness(self._pod.data), version=self._container.version
+            stage=container.stage, sickness=sickness, version=container.version, refusal=container.refusal
         )
 
     async def _register(self) -> None:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
+from kubeyarn.core.logs import OFFSET
 from kubeyarn.hadoop.proto.records_pb2 import NodeId
 
 CHUNK = 2**20
@@ -20,13 +21,21 @@ FAILURES = (OSError, http.client.HTTPException, Refused)
 
 
 def put(
-    server: NodeId, permit: str, path: str, body: Iterable[bytes], seconds: float, length: int | None = None
+    server: NodeId,
+    permit: str,
+    path: str,
+    body: Iterable[bytes],
+    seconds: float,
+    length: int,
+    offset: int | None = None,
 ) -> None:
-    headers = {"Authorization": f"Bearer {permit}"} | ({} if length is None else {"Content-Length": str(length)})
+    """With an offset, it adds to a log."""
+    headers = {"Authorization": f"Bearer {permit}", "Content-Length": str(length)}
+    headers |= {} if offset is None else {OFFSET: str(offset)}
     with closing(http.client.HTTPConnection(server.host, server.port, timeout=seconds)) as connection:
         # A server that refuses says so at once, and may not wait for the rest.
         with suppress(BrokenPipeError, ConnectionResetError):
-            connection.request("PUT", path, body, headers)
+            connection.request("PUT" if offset is None else "PATCH", path, body, headers)
         answer = connection.getresponse()
         if answer.status != http.HTTPStatus.NO_CONTENT:
             raise Refused(answer.status, answer.read(1024).decode(errors="replace"))

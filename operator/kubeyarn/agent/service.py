@@ -102,6 +102,7 @@ class NodeService:
                 self._check(launch, server)
             except YarnError as error:
                 self._refusals.note(f"the start of {name}", str(_attempt_in(identifier)), "", error)
+                container.refuse(str(error))
                 answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))

@@ -1,6 +1,7 @@
 # Process 1 of `main`. It runs the launch script when the agent says so, and its exit code is the container's.
 # $1 holds the agent's FIFOs. $2 is the termination message, where a note tells the operator why it was ended.
-control=$1 message=$2
+# $3 is the process's grace period, if that is shorter than the pod's.
+control=$1 message=$2 grace=$3
 is_noted() { [[ $(<"$message") == kubeyarn-ending:* ]]; } 2>/dev/null
 note() { is_noted || printf 'kubeyarn-ending: %s\n' "$1" >"$message"; }
 
@@ -21,7 +22,8 @@ set -m
 bash "$control/launch_container.sh" 3<&- 4>&- </dev/null &
 group=$!
 set +m
-trap 'note; kill -TERM -- -$group; woken=1' TERM
+kill_later() { [ -z "$grace" ] || { sleep "$grace"; kill -KILL -- -$group; } 3<&- 4>&- >/dev/null 2>&1 & }
+trap 'note; kill -TERM -- -$group; kill_later; woken=1' TERM
 while read -r word rest; do
   if [ "$word" = end ]; then note "$rest"; else kill "-$word" -- -$group; fi
 done <&3 4>&- 2>/dev/null &

@@ -4,10 +4,10 @@ With a full schema the API server refuses misspelt fields and wrong types, and n
 """
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 import kubernetes.client
-from pydantic import GetJsonSchemaHandler
+from pydantic import AfterValidator, GetJsonSchemaHandler
 from pydantic_core import CoreSchema
 
 from kubeyarn.api.model import Json
@@ -18,16 +18,33 @@ _TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}, "maxP
 _MAX_ENTRIES = 64
 _OTHER_MAXIMA = {"containers": 16, "initContainers": 16, "limits": 16, "requests": 16}
 _OTHER_MAXIMA |= {"env": 256, "values": 256, "args": 1024, "command": 1024}
+# Tools write null for what is unset. `create` would drop it, but server-side apply refuses it unless the schema agrees.
+_NULLABLE: Json = {"nullable": True}
+# Tools write these too. As in a Deployment's template, they say nothing about the pods.
+_UNUSED_METADATA = "creationTimestamp", "generateName", "name", "namespace"
+# What the API server fills in, and so is in every template that was copied from a cluster.
+_POD_DEFAULTS = {"schedulerName": "default-scheduler", "preemptionPolicy": "PreemptLowerPriority", "priority": 0}
+_CONTAINER_DEFAULTS = {"terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}
 _LEAVES: dict[str, Json] = {
     "str": {"type": "string"},
     "int": {"type": "integer"},
     "bool": {"type": "boolean"},
     "object": _INT_OR_STRING,
-    "V1ObjectMeta": {"type": "object", "properties": {"annotations": _TEXT_MAP, "labels": _TEXT_MAP}},
+    "V1ObjectMeta": {
+        "type": "object",
+        "properties": dict.fromkeys(("annotations", "labels"), _TEXT_MAP | _NULLABLE)
+        | {name: {"type": "string", "maxLength": 253} | _NULLABLE for name in _UNUSED_METADATA},
+    },
 }
-# The client types quantities as any text, but people write `cpu: 1`, and the queue is charged for them.
-_QUANTITY = _INT_OR_STRING | {
+# The client types quantities as any text, but people write `cpu: 0.5`, and the queue is charged for them.
+# No type stands for both numbers and text, so it has none, and the other kinds of value are ruled out.
+_QUANTITY: Json = {
+    "x-kubernetes-preserve-unknown-fields": True,
+    "maxItems": 0,
+    "maxProperties": 0,
+    "not": {"enum": [True, False, [], {}]},
     "minimum": 0,
+    "maximum": 2**62,
     "pattern": "^([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTP]i|[numkMGTP]|[eE][0-9])?$",
 }
 _QUANTITIES = {"limits", "requests", "overhead", "sizeLimit", "divisor"}
@@ -47,11 +64,12 @@ def _schema(type_name: str, field: str = "") -> Json:
         return {"type": "object"}
     model = getattr(kubernetes.client, type_name)
     names = model.attribute_map
-    schema = {
-        "type": "object",
-        "properties": {names[name]: _schema(kind, names[name]) for name, kind in model.openapi_types.items()},
-    }
     required = [names[name] for name, about in model.model_fields.items() if about.is_required()]
+    properties = {
+        names[name]: _schema(kind, names[name]) | ({} if names[name] in required else _NULLABLE)
+        for name, kind in model.openapi_types.items()
+    }
+    schema = {"type": "object", "properties": properties}
     # The operator supplies `main`, so a template needs no containers.
     return schema | ({"required": required} if required and type_name != "V1PodSpec" else {})
 
@@ -61,4 +79,29 @@ class _PodTemplateSchema:
         return _schema("V1PodTemplateSpec")
 
 
-PodTemplate = Annotated[Json, _PodTemplateSchema()]
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+
+
+def _drop(holder: Json, defaults: Json) -> None:
+    for name in [name for name, value in defaults.items() if holder.get(name) == value]:
+        del holder[name]
+
+
+def _as_meant(given: Json) -> Json:
+    """Without what a tool added and its author never chose."""
+    template: Json = _without_nulls(given)
+    for name in _UNUSED_METADATA:
+        template.get("metadata", {}).pop(name, None)
+    spec = template.get("spec", {})
+    _drop(spec, _POD_DEFAULTS)
+    if "serviceAccount" in spec:  # The older name, which the API server keeps equal to the newer.
+        spec.setdefault("serviceAccountName", spec.pop("serviceAccount"))
+    for container in (*spec.get("initContainers", ()), *spec.get("containers", ())):
+        _drop(container, _CONTAINER_DEFAULTS)
+    return template
+
+
+PodTemplate = Annotated[Json, AfterValidator(_as_meant), _PodTemplateSchema()]

@@ -75,8 +75,8 @@ Extended = Annotated[
 ]
 
 
-def megabytes(quantity: str | int) -> int:
-    return math.ceil(Decimal(parse_quantity(quantity)) / 2**20)
+def megabytes(quantity: str | float) -> int:
+    return math.ceil(Decimal(parse_quantity(str(quantity))) / 2**20)
 
 
 def seconds(duration: int | str | None) -> int | None:

@@ -82,6 +82,10 @@ def operator(
         bool, typer.Option(help="It is one of several pods, named by --identity, and labels its own while it serves.")
     ] = False,
     log_megabytes: Annotated[int, typer.Option(min=1, help="How much of one container's <LOG_DIR> is kept.")] = 128,
+    log_spool: Annotated[
+        Path | None,
+        typer.Option(help="A folder for consoles that the log store does not have yet; else a temporary one."),
+    ] = None,
     log_level: Annotated[
         Level, typer.Option(envvar=LEVEL_VARIABLE, case_sensitive=False, help="The least that it and its agents log.")
     ] = Level.INFO,
@@ -99,7 +103,7 @@ def operator(
     if store and not rpc_host:
         raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
     ports = client_port, scheduler_port, tracker_port, port or 8088
-    logs = store and NodeId(*store), log_megabytes, log_level
+    logs = store and NodeId(*store), log_megabytes, log_level, log_spool
     rpc = Ports(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
     post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)

@@ -37,6 +37,8 @@ def _headline(body: Json) -> str:
     waiting = status["containers"].get("pending", 0) + status["containers"].get("allocated", 0)
     if has_ended(body):
         return f"ended as {standing(status)}."
+    if "refused to start" in status["diagnostics"]:
+        return "has had the start of a container refused."
     if waiting:
         return f"waits for {waiting} container{'s' * (waiting > 1)}."
     if status.get("attemptState") == AttemptState.LAUNCHED:

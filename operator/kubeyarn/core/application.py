@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from kubeyarn.core.acls import NAMESPACE_OWNER, Acls
 from kubeyarn.core.asks import Ask, AskKey
@@ -10,11 +11,15 @@ from kubeyarn.core.endings import ExitStatus
 from kubeyarn.core.groups import Group
 from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
 from kubeyarn.core.lineup import Lineup
+from kubeyarn.core.needs import NO_NEEDS, Needs
 from kubeyarn.core.placement import ANYWHERE, Placement
 from kubeyarn.core.registration import Registration
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.states import APPLICATION_MOVES, ApplicationState, AttemptState, FinalStatus
 from kubeyarn.core.tally import Tally
+
+if TYPE_CHECKING:
+    from kubeyarn.core.fit import Pod
 
 
 class Mode(Enum):
@@ -85,6 +90,15 @@ class Terms:
 
 
 @dataclass
+class Refusals:
+    """Of its master's starts, since an agent last accepted one."""
+
+    since: float
+    count: int = 0
+    last: str = ""
+
+
+@dataclass
 class Preempted:
     masters: int = 0
     tasks: int = 0
@@ -103,6 +117,8 @@ class Application:
     master_asked: Resource | None = None
     master_placement: Placement = ANYWHERE
     label: str = ""  # Of the nodes for containers that name none.
+    needs: Needs = NO_NEEDS
+    needs_shuffle: bool = False
     groups: dict[str, Group] = field(default_factory=dict)
     max_attempts: int = 1
     failure_validity: float = 0
@@ -138,6 +154,10 @@ class Application:
     by_id: dict[ContainerId, Container] = field(default_factory=dict)  # The live ones that have room.
     used: Resource = field(default_factory=Resource)
     unplaced: int = 0  # How many of those have no node.
+    # For each kind of pod that kube-scheduler has turned down, the one container that goes on trying.
+    turned_down: "dict[Pod, Container]" = field(default_factory=dict)
+    has_started: bool = False  # Whether an agent has accepted a start from its master.
+    refusals: Refusals | None = None
     asks: dict[AskKey, Ask] = field(default_factory=dict)
     gangs: dict[Ask, None] = field(default_factory=dict)
     lineup: Lineup[Ask] = field(default_factory=Lineup)
@@ -239,6 +259,8 @@ class Application:
         for container in self.starting:
             if container.obstacle:
                 return f"Container {container.id} waits: {container.obstacle}"
+        if self.refusals:
+            return f"An agent refused to start a container: {self.refusals.last}"
         for ask in self.asks.values():
             if ask.obstacle and not ask.first.id:
                 return f"Waiting for a container: {ask.obstacle}"

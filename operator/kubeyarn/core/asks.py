@@ -37,7 +37,7 @@ class Ask:
     key: AskKey
     containers: dict[Container, None] = field(default_factory=dict)
     obstacle: str = ""
-    stall: str = ""  # Why the nodes cannot take it, although there was room in all.
+    stall: str = ""  # Why no node or its namespace can take it, although there was room in all.
 
     @property
     def first(self) -> Container:
@@ -63,6 +63,11 @@ class Ask:
         return len(self.containers) + behind
 
     @property
+    def together(self) -> int:
+        """How many are granted at once."""
+        return self.count if self.is_gang else 1
+
+    @property
     def is_whole(self) -> bool:
         """A gang waits for those of its members that are on their way back to it."""
         if not self.is_gang or (group := self.group) is None:
@@ -72,5 +77,5 @@ class Ask:
 
     def kind(self, size: Resource) -> Kind:
         """`size` is that of one container, as it is counted."""
-        is_new_master = self.first.is_master and self.first.id is None
-        return Kind(size.times(self.count) if self.is_gang else size, self.key.placement.label, is_new_master)
+        is_new_master, placement = self.first.is_master and self.first.id is None, self.key.placement
+        return Kind(size.times(self.together), placement.label, is_new_master, placement.needs, self.is_gang)

@@ -182,5 +182,6 @@ class Attempts:
         self.sweep(application)
         # No master can call any more, and what was known of it can be far larger than the rest of the application.
         application.addresses.clear()
+        application.turned_down.clear()
         if attempt := application.attempt:
             attempt.registration, attempt.unclaimed = attempt.registration and Registration({}), {}

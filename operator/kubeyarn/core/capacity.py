@@ -37,6 +37,8 @@ class Capacity:
         self.fixed: Resource | None = None  # An autoscaler brings the nodes, so today's say nothing of what can be had.
         self.total = Resource()
         self.nodes: dict[str, Node] = {}
+        self.outsiders: dict[str, Node] = {}  # Those that are kept for others.
+        self.without_shuffle: frozenset[str] = frozenset()  # The nodes that have no shuffle server.
         self.left: dict[str, Resource] = {}  # What other people's pods leave of each node, for the next `set_node`.
         self.labels: Counter[str] = Counter()  # Each with its number of nodes.
         self.usable: dict[str, Host] = {}
@@ -53,7 +55,9 @@ class Capacity:
         self.pool("").limit = total
 
     def set_node(self, name: str, node: Node | None) -> None:
-        """Takes the node as it now is, or None if it is no member."""
+        """Takes the node as it now is, or None if it is forgotten."""
+        _set_entry(self.outsiders, name, None if node is None or node.is_member else node)
+        node = node if node and node.is_member else None
         host, before = self.host(name), self.nodes.get(name)
         if (before and before.standing) != (node and node.standing):
             self._snapshot = None
@@ -107,9 +111,6 @@ class Capacity:
 
     def admitting(self, placement: Placement) -> Iterator[Host]:
         return (host for host in self.usable.values() if host.node and placement.admits(host.node))
-
-    def has_node_for(self, placement: Placement) -> bool:
-        return not placement.is_confined or bool(self.fixed) or any(self.admitting(placement))
 
     def past_override(self, size: Resource) -> list[str]:
         """Nodes that have no room by the administrator's figure, which kube-scheduler does not know (NODE-9)."""

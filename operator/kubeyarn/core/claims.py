@@ -14,6 +14,7 @@ from kubeyarn.core.application import Application
 from kubeyarn.core.asks import Ask
 from kubeyarn.core.capacity import Host
 from kubeyarn.core.container import Container
+from kubeyarn.core.fit import SCATTERED
 from kubeyarn.core.holds import Hold
 from kubeyarn.core.lineup import Kind
 from kubeyarn.core.placement import Placement
@@ -92,15 +93,16 @@ class Claims:
             is_stuck = container.is_unschedulable and not (container.stopping or container.ending)
             is_recent = (container.allocated_at or 0) >= self._granted_since
             if is_stuck and is_recent and not leaf.borrows(container.size, leaf.used):
-                kind = Kind(counted(container.size), container.placement.label, container.is_master)
+                placement = container.placement
+                kind = Kind(counted(container.size), placement.label, container.is_master, placement.needs)
                 yield _Claim(container, kind, container.placement.bounds, 1, is_charged=True)
         for ask in sorted(application.asks.values(), key=lambda ask: ask.key.rank):
             if not ask.containers:
                 continue
             kind = scheduler.kind_of(ask)
             is_held = leaf.gate_against(kind, scheduler.rank_of(application))
-            is_ready = ask.is_whole if ask.is_gang else not ask.stall
-            is_ready &= scheduler.needs_only_room(application, is_master=kind.is_master)
+            is_ready = ask.is_whole if ask.is_gang else ask.stall in ("", SCATTERED)
+            is_ready &= scheduler.needs_only_room(ask)
             if is_ready and not is_held and leaf.guarantees(kind.size, self._use(leaf)):
                 yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)))
 
@@ -112,6 +114,8 @@ class Claims:
             return
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
         count = 1 if is_its_own and placement.is_strict else ask.count
+        if not ask.first.id:
+            count = self._ledger.quotas.room_for(ask.first, count)
         times, together = (1, count) if ask.is_gang else (count, 1)
         yield _Claim(ask.first, kind, placement.bounds, times, together)
 

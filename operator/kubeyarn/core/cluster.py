@@ -6,6 +6,7 @@ whatever must not happen twice waits for that word.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from kubeyarn.core import fit
 from kubeyarn.core.absences import Absences
 from kubeyarn.core.application import Application, Contact, Mode, Terms
 from kubeyarn.core.asks import Ask, AskKey
@@ -29,6 +30,7 @@ from kubeyarn.core.resizes import Resizes
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.rounds import Rounds
 from kubeyarn.core.scheduler import Changed, Scheduler
+from kubeyarn.core.starts import Starts
 from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, Phase
 from kubeyarn.core.steps import Steps, for_each
 
@@ -50,9 +52,10 @@ class Cluster:
         self._attempts = Attempts(self._containers, scheduler.backlog, limits, clock, self._changed)
         self._members = Members(self._containers, self._attempts, clock)
         self.absences = Absences(scheduler, clock)
-        self._masters = Masters(self._containers, self._attempts, self.absences, limits, clock)
+        self._masters = Masters(self._containers, self._attempts, self.absences, self.capacity, limits, clock)
+        self._starts = Starts(self._containers, self._attempts, limits, clock)
         self._rounds = Rounds(scheduler, self._containers, self._placement, limits, clock, changed)
-        self.membership = Membership(self.capacity, self._containers, limits, clock)
+        self.membership = Membership(scheduler.ledger, self._containers, limits, clock)
         self.resizes = Resizes(scheduler, limits, clock, self._changed)
 
     def _changed(self, changed: Application | Container | Queue) -> None:
@@ -101,6 +104,7 @@ class Cluster:
             self._attempts.tick(application)
             if application.speaks_hadoop:
                 self._masters.tick(application)
+                self._starts.tick(application)
             if application.expired and application.end_stored and not application.surplus:
                 yield from self.retention.give_up(application)
             yield
@@ -129,9 +133,16 @@ class Cluster:
         if first.id is not None:
             return self.resizes.grant(first)
         placement, size = self._placement(first), scheduler.ledger.counted(first.size)
-        if placement is None or not capacity.has_node_for(placement):
+        if placement is None:
             return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
+        if why := scheduler.fit.misfit(placement, size):
+            return scheduler.stall(ask, why)
+        if why := scheduler.pod_obstacle(ask):
+            scheduler.quotas.turn_away(first, ask.together)
+            return scheduler.stall(ask, why)
         if not ask.is_gang:
+            if not scheduler.fit.has_room(placement, size):
+                return scheduler.stall(ask, fit.SCATTERED)
             first.placement = placement
             self._grant(first, self._clock())
             return self._rounds.granted(first)
@@ -266,6 +277,9 @@ class Cluster:
         if phase is not Phase.ALLOCATED:
             self.report(container, Report(phase))
 
+    def start_refused(self, container: Container, why: str) -> None:
+        self._starts.refused(container, why)
+
     def address_stored(self, container: Container) -> None:
         self._masters.ready(container, self.nodes)
 
@@ -295,7 +309,10 @@ class Cluster:
         self._containers.unplace(container)
 
     def report(self, container: Container, report: Report) -> None:
+        was_waiting = container.phase is Phase.ALLOCATED
         self._containers.report(container, report)
+        if was_waiting and report.phase in (Phase.LOCALIZING, Phase.RUNNING):
+            self._starts.accepted(container)
         application, attempt = container.application, container.application.attempt
         is_master = attempt is not None and container is attempt.master
         if application.speaks_hadoop:
@@ -307,16 +324,15 @@ class Cluster:
         elif is_master and container.node:
             self._attempts.advance(application, AttemptState.LAUNCHED)
 
-    def replace_request(self, container: Container, asked: Resource, refusal: str = "") -> None:
-        """Gives another size to a container that still waits."""
-        was_waiting = container.ask is not None
-        self.scheduler.withdraw(container)
-        container.size, container.asked = container.size + asked - container.capability, asked
+    def replace_request(self, container: Container, size: Resource, refusal: str = "") -> None:
+        """Gives another charge to a container that still waits."""
+        self._containers.replace_ask(container, size)
         if refusal:
             self._containers.stop(container, invalid(f"Refused: {refusal}."))
-        elif was_waiting:
-            self.scheduler.ask(container)
-        self._changed(container)
+
+    def recharge(self, container: Container, size: Resource) -> None:
+        """For one that holds room, and whose pod has turned out to cost this."""
+        self._containers.recharge(container, size)
 
     def container_stored(self, container: Container) -> None:
         container.stored = True

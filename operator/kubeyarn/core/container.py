@@ -92,6 +92,7 @@ class Container:
     node_id: NodeId | None = None  # Where its agent listens.
     obstacle: str = ""
     is_unschedulable: bool = False
+    refusal: str = ""  # Why its agent would not start it.
     is_given_up: bool = False  # For its node's sake.
     stopping: Ending | None = None
     ending: Ending | None = None

@@ -1,15 +1,19 @@
 """The life of containers: asked for, granted, started, stopped, ended and let go."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from kubeyarn.core.container import Container, Member, Report
+from kubeyarn.core.container import Container, Grant, Member, Report
 from kubeyarn.core.endings import Ending, aborted, invalid
 from kubeyarn.core.ids import AttemptId, ContainerId, NodeId
 from kubeyarn.core.limits import Limits
+from kubeyarn.core.resources import Resource
 from kubeyarn.core.retention import Retention
 from kubeyarn.core.scheduler import Changed, Scheduler
 from kubeyarn.core.states import CONTAINER_MOVES, Phase, move
 from kubeyarn.core.steps import Steps, for_each
+
+REFUSED = "its agent refused to start it"
 
 
 class Containers:
@@ -25,6 +29,8 @@ class Containers:
     def add(self, container: Container) -> None:
         """Takes a live container onto the books, in whatever phase it is."""
         container.application.live[container] = None
+        if container.placement.needs != container.application.needs:
+            container.placement = replace(container.placement, needs=container.application.needs)
         if container.id is not None:
             self._hold_room(container)
         elif container.not_before > self._clock():
@@ -44,6 +50,8 @@ class Containers:
         container.obstacle, container.granted_at = "", now
         self._scheduler.withdraw(container)
         self._hold_room(container)
+        if (pod := self._scheduler.ledger.pod_of(container)) in application.turned_down:
+            application.turned_down[pod] = container
         self.touch(container)
 
     def hand_over(self, container: Container) -> None:
@@ -59,6 +67,21 @@ class Containers:
         if not container.ending and container.node_id != node_id:
             container.node_id = node_id
             self.touch(container)
+
+    def recharge(self, container: Container, size: Resource) -> None:
+        if size != container.size and not container.ending:
+            with self._scheduler.rebooking(container):
+                container.size = size
+            self.touch(container)
+
+    def replace_ask(self, container: Container, size: Resource) -> None:
+        """For one that still waits, once its pod would cost or need something else."""
+        was_waiting = container.ask is not None
+        self._scheduler.withdraw(container)
+        container.size, container.placement = size, replace(container.placement, needs=container.application.needs)
+        if was_waiting:
+            self._scheduler.ask(container)
+        self._changed(container)
 
     def unplace(self, container: Container) -> None:
         with self._scheduler.rebooking(container):
@@ -83,6 +106,7 @@ class Containers:
         if container.allocated_at is None:
             container.allocated_at = self._clock()
         if report.node and not container.node:
+            container.application.turned_down.pop(self._scheduler.ledger.pod_of(container), None)
             with self._scheduler.rebooking(container):
                 container.node = report.node
             if isinstance(container.role, Member):
@@ -95,10 +119,14 @@ class Containers:
         if container.phase is Phase.RUNNING:
             container.started_at = container.started_at or report.started_at or self._clock()
             self._leave_starting(container)
-        if report.obstacle != container.obstacle:
-            container.obstacle = report.obstacle
+        refusal = container.refusal and container.phase is Phase.ALLOCATED
+        obstacle = f"{REFUSED}: {container.refusal}" if refusal else report.obstacle
+        if obstacle != container.obstacle:
+            container.obstacle = obstacle
             self.touch(container)
         container.is_unschedulable = report.is_unschedulable
+        if report.is_unschedulable and not self._scheduler.capacity.fixed:
+            container.application.turned_down.setdefault(self._scheduler.ledger.pod_of(container), container)
         container.failing_since = (container.failing_since or self._clock()) if report.failing else None
         if report.ending and report.over:
             self._complete(container, container.stopping or report.ending, report.finished_at or self._clock())
@@ -139,6 +167,7 @@ class Containers:
     def _check_start(self, container: Container) -> None:
         if container in self.starting and container.allocated_at is not None:
             self._disband(container, now := self._clock())
+            self._give_way(container, now)
             if overdue := self._overdue(container, now):
                 self.stop(container, overdue)
 
@@ -159,6 +188,18 @@ class Containers:
             for member in list(group.current.values()):
                 if member.granted_at == container.granted_at:
                     self.stop(member, aborted(why))
+
+    def _give_way(self, container: Container, now: float) -> None:
+        """Of like pods that kube-scheduler turns down, one goes on trying. The others hold no room meanwhile."""
+        application, role = container.application, container.role
+        if not container.is_unschedulable or now - (container.allocated_at or now) < self._limits.start_grace:
+            return
+        tried = application.turned_down.get(self._scheduler.ledger.pod_of(container), container)
+        is_replaced = isinstance(role, Grant) or (
+            isinstance(role, Member) and not application.groups[role.group].is_gang
+        )
+        if is_replaced and tried is not container:
+            self.stop(container, aborted(f"It gave back its room, and is asked for again: {container.obstacle}"))
 
     def _overdue(self, container: Container, now: float) -> Ending | None:
         assert container.allocated_at is not None
@@ -200,6 +241,8 @@ class Containers:
             container.resize = container.preempt_at = None
             self._leave_starting(container)
         del application.live[container]
+        if container.refusal and container.started_at is None and container.refusal not in ending.diagnostics:
+            ending = Ending(ending.exit_status, f"{ending.diagnostics.rstrip('.')}. Before that, {container.obstacle}")
         container.phase = move(CONTAINER_MOVES, container.phase, Phase.COMPLETE)
         container.ending, container.stopping, container.obstacle, container.finished_at = ending, None, "", at
         if container.wanted_in_store:

@@ -33,7 +33,7 @@ class Gangs:
         scheduler, serial, waits = self._scheduler, self._scheduler.ledger.serial(), {}
         for application in list(scheduler.asking):
             for ask in application.gangs:
-                if ask.is_whole and scheduler.needs_only_room(application, is_master=False):
+                if ask.is_whole and scheduler.needs_only_room(ask):
                     waits[ask] = self._waits.get(ask) or Wait(serial, self._limits.gang_hold)
             yield
         self._waits = waits

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from kubeyarn.core import holds
 from kubeyarn.core.claims import Placing
 from kubeyarn.core.container import Container
+from kubeyarn.core.fit import SCATTERED
 from kubeyarn.core.holds import Hold, Wait
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.lineup import Kind, Rank
 from kubeyarn.core.passers import Passers
+from kubeyarn.core.placement import Placement
 from kubeyarn.core.queues import GATHERING, Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.scheduler import Scheduler
@@ -24,6 +26,7 @@ class _Next(NamedTuple):
     leaf: Queue
     container: Container
     kind: Kind
+    placement: Placement
 
 
 @dataclass
@@ -58,7 +61,8 @@ class LargeAsks:
             # The room that is kept comes out of its rivals' use, so each level is weighed only at the start.
             steps = pairwise(hold.queues[wait.height :])
             is_next = all(scheduler.held_by(queue) <= least[parent] for queue, parent in steps if parent in least)
-            return is_next and (yield from passers.are_in_the_way(nexts[hold.claimant].kind, hold, wait.serial))
+            _, _, kind, placement = nexts[hold.claimant]
+            return is_next and (yield from passers.are_in_the_way(kind, placement, hold, wait.serial))
 
         in_turn = sorted(waits.items(), key=lambda item: item[1].holding_since is None)
         wanted = ((wait, self._hold(*nexts[container]).narrowing()) for container, wait in in_turn)
@@ -80,28 +84,29 @@ class LargeAsks:
         for application in (yield from in_order((each for each in leaf.applications if each.asks), scheduler.rank_of)):
             for ask in sorted(application.asks.values(), key=lambda ask: (ask.key.size.share_of(total), ask.key.rank)):
                 if ask.containers and not ask.is_gang and ask.first.id is None:
-                    candidate = _Next(leaf, ask.first, scheduler.kind_of(ask))
-                    if self._could_run(*candidate, placing):
-                        return candidate
+                    kind = scheduler.kind_of(ask)
+                    if placement := self._where_it_could_run(leaf, ask.first, kind, placing):
+                        return _Next(leaf, ask.first, kind, placement)
                 yield
         return None
 
-    def _could_run(self, leaf: Queue, container: Container, kind: Kind, placing: Placing) -> bool:
+    def _where_it_could_run(self, leaf: Queue, container: Container, kind: Kind, placing: Placing) -> Placement | None:
         """If all the room were free, but for the masters' share."""
         scheduler, capacity = self._scheduler, self._scheduler.capacity
         if (
-            not scheduler.needs_only_room(container.application, is_master=kind.is_master)
+            container.ask is None
+            or not scheduler.needs_only_room(container.ask)
             or any(queue.short_for_master(kind) for queue in leaf.line)
             or any(room.short(kind.size, Resource()) for room in (*leaf.line, capacity.pool(kind.label)))
         ):
-            return False
+            return None
         placement = placing(container)
-        return placement is not None and capacity.has_node_for(placement)
+        return None if placement is None or scheduler.fit.misfit(placement, kind.size) else placement
 
     def _least_held(self, nexts: Iterable[_Next]) -> dict[Queue, Rank]:
         """For each parent, by the children that wait and are not at their own maximum."""
         least: dict[Queue, Rank] = {}
-        for leaf, _, kind in nexts:
+        for leaf, _, kind, _ in nexts:
             for queue, parent in pairwise(leaf.line):
                 if queue.short(kind.size):
                     break
@@ -109,7 +114,11 @@ class LargeAsks:
                 least[parent] = min(held, least.get(parent, held))
         return least
 
-    def _hold(self, leaf: Queue, container: Container, kind: Kind) -> Hold:
+    def _hold(self, leaf: Queue, container: Container, kind: Kind, placement: Placement) -> Hold:
         identity = container.application.id
         why = f"room is being kept for a larger container of {identity}, which others have passed for long enough"
-        return Hold.of(container, leaf, self._scheduler.capacity, kind, GATHERING, why, is_scattered=False)
+        fit = self._scheduler.fit
+        is_scattered = fit.is_scattered(kind) or not fit.has_room(placement, kind.size)
+        # One that names its nodes is tried again only after this round, and the gates must stand until then.
+        is_scattered |= container.ask is not None and container.ask.stall == SCATTERED
+        return Hold.of(container, leaf, self._scheduler.capacity, kind, GATHERING, why, is_scattered=is_scattered)

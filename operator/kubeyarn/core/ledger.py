@@ -7,7 +7,10 @@ from itertools import count
 from kubeyarn.core.application import Application
 from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container
+from kubeyarn.core.fit import Fit, Pod
+from kubeyarn.core.nodes import Node
 from kubeyarn.core.queues import Queue, User
+from kubeyarn.core.quotas import Quotas
 from kubeyarn.core.resources import VCORES, Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.tree import Tree
@@ -17,6 +20,8 @@ class Ledger:
     def __init__(self, *, memory_only: bool) -> None:
         self.tree = Tree()
         self.capacity = Capacity()
+        self.fit = Fit(self.capacity)
+        self.quotas = Quotas()
         self.total = Resource()  # The capacity, as it is counted.
         self.holding: dict[Container, int] = {}  # With a serial number, in the order of their grants.
         self._memory_only = memory_only
@@ -30,6 +35,14 @@ class Ledger:
     def divide(self) -> None:
         self.total = self.counted(self.capacity.total)
         self.tree.divide(self.capacity.total, self.total)
+
+    def set_node(self, name: str, node: Node | None) -> None:
+        with self.fit.changing(name):
+            self.capacity.set_node(name, node)
+        self.fit.forget_nodes()
+
+    def pod_of(self, container: Container) -> Pod:
+        return Pod(self.counted(container.size), container.placement.label, container.placement.needs)
 
     def serial(self) -> int:
         return next(self._serials)
@@ -83,12 +96,17 @@ class Ledger:
 
     def _book(self, container: Container, sign: int) -> None:
         application, size = container.application, container.size.times(sign)
-        for room in self.rooms(container):
-            room.used += size
-            room.count += sign
+        with self.fit.changing(container.node or ""):
+            for room in self.rooms(container):
+                room.used += size
+                room.count += sign
         application.used += size
+        self.quotas.book(container, sign)
         if container.node is None:
             application.unplaced += sign
+            self.fit.unplaced[pod := self.pod_of(container)] += sign
+            if not self.fit.unplaced[pod]:
+                del self.fit.unplaced[pod]
         elif sign > 0:
             host = self.capacity.host(container.node)
             host.containers[container] = None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
+from kubeyarn.core.needs import NO_NEEDS, Needs
 from kubeyarn.core.resources import Resource
 
 Rank = tuple[float, ...]  # The smaller goes first.
@@ -17,6 +18,8 @@ class Kind(NamedTuple):
     size: Resource
     label: str = ""
     is_master: bool = False
+    needs: Needs = NO_NEEDS
+    is_gang: bool = False  # Then the size is that of all its members.
 
 
 class Lineup(Generic[Member]):

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from kubeyarn.core import blacklists
 from kubeyarn.core.absences import Absences
 from kubeyarn.core.application import Application, Contact, Mode
 from kubeyarn.core.attempts import Attempts
+from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container, Grant
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import Ending, Verdict, aborted
@@ -26,8 +28,15 @@ MAX_ADDRESSES = 10_000
 
 class Masters:
     def __init__(
-        self, containers: Containers, attempts: Attempts, absences: Absences, limits: Limits, clock: Callable[[], float]
+        self,
+        containers: Containers,
+        attempts: Attempts,
+        absences: Absences,
+        capacity: Capacity,
+        limits: Limits,
+        clock: Callable[[], float],
     ) -> None:
+        self._capacity = capacity
         self._absences = absences
         self._containers = containers
         self._attempts = attempts
@@ -99,7 +108,10 @@ class Masters:
         registration, row = container.application.registration, _row_of(container)
         if registration is None or row is None:
             return container.placement
-        wanted = Placement(row.want.label, (), row.want.is_strict, registration.avoid)
+        application, avoid = container.application, registration.avoid
+        if application.needs_shuffle and self._capacity.without_shuffle:
+            avoid |= self._capacity.without_shuffle
+        wanted = Placement(row.want.label, (), row.want.is_strict, avoid, application.needs)
         if locality := registration.localities.get(row.want.grant):
             return locality.next(wanted, row.count - len(row.coming) + 1, row.coming, nodes)
         return None if wanted.is_strict else wanted
@@ -144,12 +156,14 @@ class Masters:
         """Asks are not stored. A pod on its way waits for one if it has a node, which alone shows where it may be."""
         assert application.attempt is not None
         self.ping(application)
+        application.has_started = application.tally.counts[Verdict.SUCCEEDED] > 0
         if application.asked_before and application.attempt.state is AttemptState.RUNNING:
             self._absences.begin(application)
         for container in list(application.live):
             if not isinstance(container.role, Grant):
                 continue
             _remember(container)
+            application.has_started |= container.started_at is not None
             if container.acquired:
                 if container.phase is Phase.ALLOCATED:
                     self._containers.doubt(container)
@@ -193,7 +207,8 @@ class Masters:
             registration.blacklist |= {name: node_of(name) for name in wishes.shun}
             for name in wishes.forgive:
                 registration.blacklist.pop(name, None)
-            registration.avoid, touched = frozenset(registration.blacklist.values()), [*touched, *registration.rows]
+            registration.avoid = blacklists.avoided(application, registration.blacklist, self._capacity.usable)
+            touched += registration.rows
         for grant in dict.fromkeys(touched):
             if grant in registration.rows:
                 row = registration.rows[grant]
@@ -265,7 +280,10 @@ def _suits(container: Container, row: Row, registration: Registration, nodes: Ma
             not row.want.is_strict or locality.names(node)
         )
     is_named = not given.is_strict or all(locality.counts[name] for name in given.places)
-    return is_named and (given.is_strict, given.avoid) == (row.want.is_strict, registration.avoid)
+    is_avoiding = (
+        given.avoid >= registration.avoid if container.application.needs_shuffle else given.avoid == registration.avoid
+    )
+    return is_named and is_avoiding and given.is_strict == row.want.is_strict
 
 
 def _remember(container: Container) -> None:

@@ -7,10 +7,10 @@ the node has been read afresh.
 from collections.abc import Callable
 from dataclasses import replace
 
-from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container
 from kubeyarn.core.containers import Containers
 from kubeyarn.core.endings import aborted
+from kubeyarn.core.ledger import Ledger
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.resources import Resource
@@ -22,11 +22,11 @@ REMEMBERED_SECONDS = 3600
 
 
 class Membership:
-    def __init__(self, capacity: Capacity, containers: Containers, limits: Limits, clock: Callable[[], float]) -> None:
+    def __init__(self, ledger: Ledger, containers: Containers, limits: Limits, clock: Callable[[], float]) -> None:
         self.nodes: dict[str, Node] = {}  # Members or not.
         self.suspects: dict[str, list[Container]] = {}  # Nodes to read, each with the containers that this decides.
         self.on_change: Callable[[Node], None] = lambda node: None  # For a known node whose standing has changed.
-        self._capacity = capacity
+        self._ledger, self._capacity = ledger, ledger.capacity
         self._containers = containers
         self._limits = limits
         self._clock = clock
@@ -96,7 +96,7 @@ class Membership:
         return self._as_far_as_known(node, read, is_first=is_first) if node and node.ending else node
 
     def _replace(self, name: str, before: Node | None, node: Node | None) -> None:
-        self._capacity.set_node(name, node if node and node.is_member else None)
+        self._ledger.set_node(name, node)
         if node is None:
             self.nodes.pop(name, None)
             return

@@ -7,6 +7,7 @@ from kubeyarn.core.container import Container
 from kubeyarn.core.holds import Hold
 from kubeyarn.core.ledger import Ledger
 from kubeyarn.core.lineup import Kind
+from kubeyarn.core.placement import Placement
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.steps import Steps
@@ -21,7 +22,7 @@ class Passers:
         # Of each queue and all below it, by size, newest first.
         self._granted: defaultdict[Queue, dict[Resource, list[Container]]] = defaultdict(dict)
 
-    def are_in_the_way(self, kind: Kind, hold: Hold, serial: int) -> Steps[bool]:
+    def are_in_the_way(self, kind: Kind, placement: Placement, hold: Hold, serial: int) -> Steps[bool]:
         """Whether the claimant lacks room, and would have it without those that passed it since this serial."""
         ledger, top = self._ledger, hold.queues[-1]
         yield from self._go_back_to(serial)
@@ -37,7 +38,18 @@ class Passers:
                 yield
             if room.short(kind.size, used):
                 return False
-        return True
+        return bool(ledger.capacity.fixed) or (yield from self._would_have_a_node(kind, placement, hold, serial))
+
+    def _would_have_a_node(self, kind: Kind, placement: Placement, hold: Hold, serial: int) -> Steps[bool]:
+        capacity, passed = self._ledger.capacity, defaultdict[str | None, Resource](Resource)
+        for passer in self._below(hold.queues[-1], kind, hold, serial):
+            passed[passer.node] += passer.size
+            host = capacity.usable.get(passer.node or "")
+            is_admitted = host and host.node and placement.admits(host.node)
+            if host and is_admitted and not host.short(kind.size, host.used - passed[passer.node]):
+                return True
+            yield
+        return any(not host.short(kind.size) for host in capacity.admitting(placement))
 
     def _go_back_to(self, serial: int) -> Steps[None]:
         ledger = self._ledger

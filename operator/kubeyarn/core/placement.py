@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from kubeyarn.core.needs import NO_NEEDS, Needs
 from kubeyarn.core.nodes import Node
 
 
@@ -17,6 +18,7 @@ class Placement:
     places: tuple[str, ...] = ()
     is_strict: bool = False
     avoid: frozenset[str] = frozenset()
+    needs: Needs = NO_NEEDS
 
     @property
     def is_confined(self) -> bool:
@@ -29,7 +31,8 @@ class Placement:
 
     def admits(self, node: Node) -> bool:
         is_named = not self.is_strict or node.name in self.places or node.rack in self.places
-        return is_named and node.label == self.label and node.name not in self.avoid and node.rack not in self.avoid
+        is_avoided = node.name in self.avoid or node.rack in self.avoid
+        return is_named and node.label == self.label and not is_avoided and not self.needs.lack(node)
 
 
 ANYWHERE = Placement()

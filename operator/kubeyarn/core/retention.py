@@ -5,14 +5,14 @@ Whatever passes a bound is marked as surplus, oldest first. The reconcilers remo
 
 from bisect import bisect_left, insort
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.scheduler import Changed
-from kubeyarn.core.steps import Steps, for_each
+from kubeyarn.core.steps import STEPS_AT_ONCE, Steps, for_each
 
 # The cluster's bounds spare what ended less than this long ago, so that a client that polls for the result finds it.
 GRACE_SECONDS = 30
@@ -48,6 +48,9 @@ class _Kept(Generic[Ended]):
         place = bisect_left(self._ordered, _rank(ended), key=_rank)
         if self._ordered[place : place + 1] == [ended]:
             del self._ordered[place]
+
+    def __iter__(self) -> Iterator[Ended]:
+        return iter(self._ordered)
 
     def excess(self) -> list[Ended]:
         return self._ordered[: max(len(self._ordered) - self._most, 0)]
@@ -110,6 +113,13 @@ class Retention:
         self.surplus_applications[application.profile.namespace] += 1
         self._changed(application)
         yield from for_each(application.kept, self._give_up_if_kept)
+
+    def make_room(self, namespace: str, count: int) -> None:
+        """Gives up so many of a namespace's containers before their turn."""
+        before = self._clock() - GRACE_SECONDS
+        own = (each for each in self._containers if each.application.profile.namespace == namespace)
+        for container in [each for each in own if (each.finished_at or 0) <= before][: min(count, STEPS_AT_ONCE)]:
+            self._give_up_container(container)
 
     def tick(self) -> Steps[None]:
         before = self._clock() - GRACE_SECONDS

@@ -16,6 +16,7 @@ from kubeyarn.core.holds import Hold
 from kubeyarn.core.large_asks import LargeAsks
 from kubeyarn.core.limits import Limits
 from kubeyarn.core.preemption import Preemption
+from kubeyarn.core.quota_waits import QuotaWaits
 from kubeyarn.core.scheduler import Changed, Scheduler
 from kubeyarn.core.steps import Steps, for_each
 
@@ -44,6 +45,7 @@ class Rounds:
         self._changed = changed
         self._gangs = Gangs(scheduler, limits, clock)
         self._large_asks = LargeAsks(scheduler, limits, clock)
+        self._quota_waits = QuotaWaits(scheduler.ledger, containers, limits, clock)
         self._preemption = Preemption(scheduler, containers, limits, clock, changed)
         self._holds: list[Hold] = []
         self._others: list[Hold] = []  # Those that are not for large asks.
@@ -91,6 +93,8 @@ class Rounds:
     def _round(self) -> Steps[None]:
         began, self._allowance = self._clock(), LOOKED_AT_PER_ROUND
         yield from self._refresh()
+        self._scheduler.fit.forget_unasked()
+        yield from self._quota_waits.round()
         for_gangs = yield from self._gangs.holds()
         self._others = [*for_gangs, *(yield from self._preemption.holds(self._placing))]
         yield from self._look(is_round=True)

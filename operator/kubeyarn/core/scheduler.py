@@ -28,6 +28,7 @@ class Scheduler:
     def __init__(self, limits: Limits, changed: Changed) -> None:
         self.ledger = Ledger(memory_only=limits.memory_only)
         self.tree, self.capacity = self.ledger.tree, self.ledger.capacity
+        self.fit, self.quotas = self.ledger.fit, self.ledger.quotas
         self.parallel = Parallel(self.tree)
         self.backlog = Backlog()
         self.asking: dict[Application, None] = {}
@@ -124,8 +125,10 @@ class Scheduler:
                 ask.stall = ""
                 self._line_up(application, ask)
 
-    def reconsider_all(self) -> Steps[None]:
-        return for_each(self._stalled, self.reconsider)
+    def reconsider_all(self, namespace: str | None = None) -> Steps[None]:
+        return for_each(
+            (each for each in self._stalled if namespace in (None, each.profile.namespace)), self.reconsider
+        )
 
     @contextmanager
     def rebooking(self, container: Container) -> Iterator[None]:
@@ -140,6 +143,7 @@ class Scheduler:
         """Only once `refresh` has nothing left to do."""
         member: Queue | User = self.tree.root
         kinds = [kind for kind in self._open(self.tree.root) if not self.capacity.pool(kind.label).short(kind.size)]
+        kinds = [kind for kind in kinds if not self.fit.is_scattered(kind)]
         if not kinds:
             return None
         while isinstance(member, Queue):
@@ -177,12 +181,22 @@ class Scheduler:
             return f"{most} of the application's containers still wait for a node"
         return self.parallel.obstacle(application)
 
-    def needs_only_room(self, application: Application, *, is_master: bool) -> bool:
+    def pod_obstacle(self, ask: Ask) -> str:
+        """Why Kubernetes would not run its pod, whatever room its queue and the nodes have."""
+        if (first := ask.first).id is not None:
+            return ""
+        tried = first.application.turned_down.get(self.ledger.pod_of(first))
+        if tried and not (tried.ending or ask.is_gang):
+            return f"{tried.id} is like it, and has found no node yet"
+        return self.quotas.obstacle(first, ask.together)
+
+    def needs_only_room(self, ask: Ask) -> bool:
         """Whether it is worth keeping or making room for it."""
-        leaf = self.tree[application.queue]
+        application = ask.first.application
+        leaf, is_master = self.tree[application.queue], ask.first.is_master and ask.first.id is None
         user = leaf.users.get(application.profile.user)
         is_held = leaf.limits is None or (user is not None and user.obstacle)
-        return not is_held and self._is_in_line(application, is_master=is_master)
+        return not is_held and self._is_in_line(application, is_master=is_master) and not self.pod_obstacle(ask)
 
     def refresh(self) -> bool:
         """Carries one change a step up the tree. Says whether there was any."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kubeyarn.core import users
 from kubeyarn.core.application import Application
 from kubeyarn.core.asks import Ask
+from kubeyarn.core.fit import SCATTERED
 from kubeyarn.core.lineup import Rank
 from kubeyarn.core.queues import Queue
 from kubeyarn.core.resources import Resource
@@ -31,6 +32,9 @@ def _obstacles(scheduler: Scheduler, ask: Ask) -> list[str]:
     if not ask.is_whole:
         return ["some of its members are stopping or backing off"]
     nodes = f'the nodes with label "{kind.label}"' if kind.label else ""
+    one = scheduler.ledger.counted(ask.key.size)
+    if why := scheduler.fit.misfit(ask.key.placement, one):
+        return [why]
     if name := pool.short(size, Resource()):
         return [(nodes or "the cluster's usable nodes") + f" have less than {size.describe(name)} to give"]
     if why := next(filter(None, (queue.lasting_obstacle(kind) for queue in leaf.line)), ""):
@@ -45,7 +49,7 @@ def _obstacles(scheduler: Scheduler, ask: Ask) -> list[str]:
         if gate := queue.gate_against(kind, rank):
             reasons.append(gate.why)
         rank = (queue.tier(kind),)
-    return [*reasons, ask.stall]
+    return [*reasons, ask.stall, SCATTERED if scheduler.fit.is_scattered(kind) else ""]
 
 
 def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:

@@ -64,7 +64,13 @@ class Admission:
         user, attempts = submission.user if submission else None, cluster.allowed_attempts(spec.max_attempts)
         inherited = inherited_from(books, queue)
         record = application_status.new_record(
-            body, identity, books.defaults, user=user, max_attempts=attempts, queue=queue, inherited=inherited
+            body,
+            identity,
+            books.defaults_in(key[0]),
+            user=user,
+            max_attempts=attempts,
+            queue=queue,
+            inherited=inherited,
         )
         record.has_secret, record.mapped_from = submission is not None, spec.queue if queue != spec.queue else None
         books.records.applications[record.uid] = record
@@ -130,7 +136,9 @@ class Admission:
     def _request(self, body: Json, spec: ContainerSpec, application_uid: str) -> None:
         books = self._books
         owner = books.records.applications[application_uid]
-        record = container_status.new_record(body["metadata"]["name"], spec, None, owner, books.defaults)
+        record = container_status.new_record(
+            body["metadata"]["name"], spec, None, owner, books.defaults_in(owner.namespace)
+        )
         application = owner.application
         if spec.master is not None or spec.member or spec.grant:
             refusal = "only the operator may set spec.master, spec.member and spec.grant; remove them"

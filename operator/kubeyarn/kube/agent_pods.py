@@ -17,6 +17,7 @@ AGENT = "agent"
 AGENT_LABEL = f"{GROUP}/agent"
 AUDIENCE = f"{GROUP}/agent"
 PORT = 8041
+LOG_SECONDS = 60
 # The chart's headless Service of this name, in each namespace, gives the pods that have this label a host name.
 HOSTS, HOST_LABEL = "kubeyarn-hosts", f"{GROUP}/host-name"
 # Only these are safe to share: others, such as PYTHONPATH, would let `main` run code in its agent.
@@ -30,7 +31,7 @@ _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "d
 # It waits by reading a silent pipe: `sleep` is a new process each time, which slows a node that starts many pods.
 _AWAIT_WRAPPER = (
     'trap "exit 143" TERM; exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; '
-    'exec bash "$0/wrapper" "$0" "$1" 9<&-'
+    'exec bash "$0/wrapper" "$0" "$@" 9<&-'
 )
 
 
@@ -42,6 +43,7 @@ class AgentDefaults:
     authority: str  # The operator's certificate, which is public.
     cluster_domain: str = "cluster.local"
     log_level: Level = Level.INFO
+    keeps_logs: bool = False
 
 
 def refusal(template: Json) -> str:
@@ -79,6 +81,10 @@ def _mount(name: str, path: str, **options: object) -> Json:
     return {"name": _VOLUME_PREFIX + name, "mountPath": path, **options}
 
 
+def agent_resources(memory: int) -> Json:
+    return {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}}
+
+
 def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: str | None = None) -> None:
     """Turns a plain pod, with `main` first, into this shape."""
     spec, main = pod["spec"], pod["spec"]["containers"][0]
@@ -114,7 +120,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             *([{"name": NESTED_MOUNTS, "value": verbatim(json.dumps(nested))}] if nested else []),
             *(each for each in variables if each["name"] in _S3_VARIABLES),
         ],
-        "resources": {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}},
+        "resources": agent_resources(memory),
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "securityContext": {
             **user,
@@ -128,6 +134,10 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     }
     spec["containers"].insert(1, agent)
     main["command"] = ["bash", "-c", _AWAIT_WRAPPER, _CONTROL, "/dev/termination-log"]
+    if defaults.keeps_logs:
+        # The wrapper kills the process at the end of its own grace period. The rest is for the agent to send its logs.
+        main["command"].append(str(grace := spec["terminationGracePeriodSeconds"]))
+        spec["terminationGracePeriodSeconds"] = grace + LOG_SECONDS
     main.setdefault("volumeMounts", []).extend([_mount("control", _CONTROL, readOnly=True), _mount("data", _DATA)])
     token = {"serviceAccountToken": {"path": "token", "audience": AUDIENCE}}
     volumes: Json = {

@@ -16,6 +16,7 @@ from kubeyarn.api.application import (
     MasterStatus,
     PreemptedStatus,
 )
+from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, from_time, seconds, to_time
 from kubeyarn.core.acls import NAMESPACE_OWNER, Access
@@ -29,10 +30,13 @@ from kubeyarn.core.states import ApplicationState, AttemptState
 from kubeyarn.core.tally import Tally
 from kubeyarn.kube.conditions import conditions
 from kubeyarn.kube.metadata import uid_of
+from kubeyarn.kube.needs import needs_of
 from kubeyarn.kube.pods import PodDefaults, charge
 from kubeyarn.kube.records import ApplicationRecord
 
 TYPE_LENGTH = 20  # APP-4
+# The types of application whose containers hand their output to a shuffle server.
+SHUFFLING = "MAPREDUCE", "TEZ"
 
 
 def to_ranges(numbers: Iterable[int]) -> str:
@@ -74,7 +78,10 @@ def new_record(
         acls={Access(access): acl for access, acl in (spec.acls or AclsSpec()).to_json().items()},
     )
     speaks_hadoop = spec.protocol == HADOOP
-    agent = defaults.agent_size if speaks_hadoop else Resource()
+
+    def charged(launch: Launch) -> Resource:
+        return charge(launch.resources.to_resource(), spec.pod_template, defaults, has_agent=speaks_hadoop)
+
     application = Application(
         key=uid_of(body),
         id=identity,
@@ -82,17 +89,19 @@ def new_record(
         submitted_at=from_time(metadata["creationTimestamp"]) or 0,
         profile=profile,
         speaks_hadoop=speaks_hadoop,
-        master_size=charge(spec.master, spec.pod_template, defaults) + agent if spec.master else None,
+        master_size=charged(spec.master) if spec.master else None,
         master_asked=spec.master.resources.to_resource() if spec.master and speaks_hadoop else None,
         master_placement=spec.master.placed(label) if spec.master else ANYWHERE,
         label=label,
+        needs=needs_of((spec.pod_template or {}).get("spec", {}), defaults.runtime_class_of(spec.pod_template)),
+        needs_shuffle=profile.type in SHUFFLING,
         terms=terms_of(inherited),
         groups={
             each.name: Group(
                 each.name,
                 each.count,
                 each.retries,
-                charge(each, spec.pod_template, defaults),
+                charged(each),
                 each.placed(label),
                 bool(each.gang),
             )

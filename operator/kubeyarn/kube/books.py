@@ -22,7 +22,9 @@ from kubeyarn.kube.events import Events
 from kubeyarn.kube.fair_queue import Flow
 from kubeyarn.kube.metadata import Key, container_owners
 from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.pods import PodDefaults
+from kubeyarn.kube.pod_warnings import PodWarnings
+from kubeyarn.kube.pods import PodDefaults, charge
+from kubeyarn.kube.policies import Policies
 from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
@@ -44,6 +46,10 @@ class Mirrors:
         self.pods = Mirror(client, kinds.POD, partial(stubs.pod_or_stub, containers=self.containers.objects))
         self.nodes = Mirror(client, kinds.NODE, partial(nodes.slim_node, defaults=defaults))
         self.other_pods = Mirror(client, kinds.POD, nodes.slim_other_pod)
+        self.limit_ranges = Mirror(client, kinds.LIMIT_RANGE)
+        self.quotas = Mirror(client, kinds.RESOURCE_QUOTA)
+        self.runtime_classes = Mirror(client, kinds.RUNTIME_CLASS)
+        self.warnings = PodWarnings(client)
 
 
 def _flow_of_key(key: Key) -> Flow:
@@ -108,6 +114,8 @@ class Books:
         self.mirrors = mirrors
         self.events = events
         self.defaults = defaults
+        self.policies = Policies(defaults, mirrors.limit_ranges, mirrors.quotas, mirrors.runtime_classes)
+        self.defaults_in = self.policies.defaults_in
         self.dirty = Dirty(mirrors.containers)
         self.rush = Rush(self.dirty.containers.add)
         self.records = Records()
@@ -115,6 +123,9 @@ class Books:
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)
         self.queues = Queues(self.cluster, self.dirty.queues.add)
         self.application_stored = asyncio.Condition()
+
+    def charge(self, owner: ApplicationRecord, size: Resource, *, has_agent: bool) -> Resource:
+        return charge(size, owner.spec.pod_template, self.defaults_in(owner.namespace), has_agent=has_agent)
 
     def drop_secret(self, record: ApplicationRecord) -> None:
         if record.has_secret:

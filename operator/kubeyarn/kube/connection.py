@@ -13,6 +13,8 @@ from kubernetes import config
 from kubernetes.client import Configuration
 from kubernetes.config import kube_config
 
+from kubeyarn.copier.orders import Access
+
 # Service account and exec tokens expire, and are renewed well before. Asking for one reads all settings again.
 TOKEN_SECONDS = 10
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
@@ -60,6 +62,29 @@ class Connection:
             middlewares=[self._send],
         )
 
+    def access(self, store: str, permit: str, patience: float) -> Access:
+        """The same credentials, for a process that must stay small and so cannot load Kubernetes' client."""
+        given = self._config
+        return Access(
+            server=self.server,
+            token=self._authorization(),
+            authority=given.ssl_ca_cert,
+            certificate=given.cert_file,
+            key=given.key_file,
+            is_verified=given.verify_ssl,
+            proxy=given.proxy,
+            tls_name=given.tls_server_name,
+            store=store,
+            permit=permit,
+            patience=patience,
+        )
+
+    def _authorization(self) -> str | None:
+        if time.monotonic() >= self._token_until:
+            self._token = self._config.get_api_key_with_prefix("BearerToken")
+            self._token_until = time.monotonic() + TOKEN_SECONDS
+        return self._token and self._token.strip()
+
     async def check_address(self, session: aiohttp.ClientSession) -> None:
         """A kubeconfig's may be wrong, which no patience mends. A pod's is right, and its server may be restarting."""
         if not self._in_pod:
@@ -67,11 +92,8 @@ class Connection:
                 pass
 
     async def _send(self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-        if time.monotonic() >= self._token_until:
-            self._token = self._config.get_api_key_with_prefix("BearerToken")
-            self._token_until = time.monotonic() + TOKEN_SECONDS
-        if self._token:
-            request.headers["Authorization"] = self._token.strip()
+        if token := self._authorization():
+            request.headers["Authorization"] = token
         request.server_hostname = self._config.tls_server_name
         response = await handler(request)
         # kopf does not tell whether its watches live, but its requests pass through here.

@@ -1,136 +1,158 @@
-"""Copies each container's console to the log store. The kubelet drops it within moments of a pod's deletion."""
+"""Has each container's console copied to the log store. The kubelet drops it within moments of a pod's deletion."""
 
+import asyncio
 import logging
 import math
+import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from http import HTTPStatus
 
+import msgspec
+
+from kubeyarn.copier.orders import Answer, Order, Stage, Word
+from kubeyarn.core import logs
+from kubeyarn.kube import kinds
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.client import FAILURES, ApiError
-from kubeyarn.kube.fair_queue import Flow
+from kubeyarn.kube.connection import Connection
+from kubeyarn.kube.outcomes import is_terminal
 from kubeyarn.kube.records import ContainerRecord
-from kubeyarn.kube.templates import MAIN
-from kubeyarn.kube.workqueue import Later, WorkQueue
-from kubeyarn.logs.archive import Archive, Full, Unavailable
+from kubeyarn.kube.together import first_to_end
+from kubeyarn.kube.workqueue import Later
+from kubeyarn.logs.archive import Archive, about
+from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
-# For one namespace. The copy of a container that is being stopped lasts until it has exited.
-AT_ONCE = 256
-# The most that a deletion waits for its copy to begin, and for how long a copy that fails is tried again.
-HOLD_SECONDS, PATIENCE_SECONDS = 3, 600
-# A kubelet gets this long to answer, however long ago the container ended.
-LEAST_PATIENCE_SECONDS = 15
+# The most that a deletion waits for a copier that says nothing, and a pod stays for a store or kubelet that is away.
+HOLD_SECONDS, PATIENCE_SECONDS = 30, 600
+RESTART_SECONDS, TOKEN_SECONDS = 1, 10
 
 
-@dataclass
+@dataclass(eq=False)
 class _Copy:
-    asked_at: float
-    is_inherited: bool  # An earlier operator or an earlier try may have copied it, or counted it as lost.
-    is_open: bool = False  # A stream that has begun is read to its end, whatever happens to the pod.
-    holds: bool = False
+    record: ContainerRecord
+    is_inherited: bool
+    is_counted: bool  # If it ended before this operator began, an earlier one may have counted it as lost.
+    stage: Stage = Stage.RUNNING
+    is_ordered: bool = False
+    held_until: float = math.inf
+    is_released: bool = False
 
 
 class Consoles:
-    def __init__(self, books: Books, archive: Archive | None) -> None:
+    def __init__(self, books: Books, connection: Connection, archive: Archive | None, flags: Sequence[str]) -> None:
+        """With no archive, logs are not kept."""
         self._books = books
+        self._connection = connection
         self._archive = archive
-        self._waiting: WorkQueue[ContainerRecord] = WorkQueue(
-            lambda record: Flow(record.owner.namespace, record.owner, is_tidying=self._copies[record].is_inherited)
-        )
-        self._copies: dict[ContainerRecord, _Copy] = {}
-        self._away_since: float | None = None
+        self._flags = flags
+        self._copies: dict[str, _Copy] = {}
+        self._unsent: dict[_Copy, None] = {}
+        self._has_unsent = asyncio.Event()
         self._started_at = time.time()
 
-    async def serve(self) -> None:
-        await self._waiting.serve(self._keep, AT_ONCE)
-
     def keep(self, record: ContainerRecord) -> None:
-        """For a container that has ended or is about to."""
-        container, application = record.container, record.owner.application
-        is_last_try = record.console_given_up and container.surplus
-        if self._archive and container.started_at is not None and (is_last_try or not record.console_asked_for):
-            is_inherited = is_last_try or (container.finished_at or math.inf) < self._started_at
-            record.console_asked_for, record.console_given_up = True, False
-            self._copies[record] = _Copy(time.monotonic(), is_inherited)
-            application.logs_owed += 1
-            application.logs_lost -= is_last_try
-            self._waiting.add(record)
+        """For a container that runs or has ended, each time that it or its pod has changed."""
+        container = record.container
+        if self._archive is None or container.started_at is None:
+            return
+        if not (record.console_asked_for or container.node or container.ending):
+            return  # Its shelf is named by its node.
+        if not record.console_asked_for:
+            record.console_asked_for = True
+            is_inherited = container.started_at < self._started_at
+            is_counted = (container.finished_at or math.inf) > self._started_at
+            self._copies[str(container.id)] = _Copy(record, is_inherited, is_counted)
+            container.application.logs_owed += 1
+        copy, stage = self._copies.get(str(container.id)), self._stage_of(record)
+        if copy and (stage is not copy.stage or not copy.is_ordered):
+            if stage is not Stage.RUNNING:
+                copy.held_until = min(copy.held_until, time.monotonic() + HOLD_SECONDS)
+            copy.stage, self._unsent[copy] = stage, None
+            self._has_unsent.set()
 
     def is_owed(self, record: ContainerRecord) -> bool:
-        """Whether its console has yet to be kept, or given up. The container is looked at again when it is."""
-        return record in self._copies
+        """Whether its pod is still needed for its logs. The container is looked at again when it is not."""
+        return (copy := self._copies.get(str(record.container.id))) is not None and not copy.is_released
 
     def before_deletion(self, record: ContainerRecord) -> None:
-        """Raises Later while the pod is still needed."""
+        """Raises Later until its console is being read."""
         self.keep(record)
-        copy = self._copies.get(record)
-        if copy and not copy.is_open and self._away_since is None:
-            left = copy.asked_at + HOLD_SECONDS - time.monotonic()
-            if left > 0:
-                copy.holds = True
-                raise Later(left)
+        if (copy := self._copies.get(str(record.container.id))) and (left := copy.held_until - time.monotonic()) > 0:
+            raise Later(min(left, HOLD_SECONDS))
 
-    async def _keep(self, record: ContainerRecord) -> None:
-        copy, application = self._copies[record], record.owner.application
-        try:
-            await self._copy(record, copy)
-            self._away_since = None
-        except (Unavailable, *FAILURES) as error:
-            is_away = isinstance(error, Unavailable) and not isinstance(error, Full)
-            self._away_since = (self._away_since or time.monotonic()) if is_away else None
-            is_gone = isinstance(error, ApiError) and error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
-            # An agent can tell of a start before the kubelet shows it.
-            is_early = isinstance(error, ApiError) and "waiting to start" in error.message
-            may_pass = (is_early or not is_gone) and not isinstance(error, Full) and self._books.pod_of(record)
-            if may_pass and self._waited(record, copy, error) < PATIENCE_SECONDS:
-                raise Later from error
-            log.warning("The console of %s is not kept: %s", record.container.id, error)
-            record.console_given_up = bool(may_pass) and not record.container.surplus
-            application.logs_lost += 1
-            self._books.cluster.meter.logs_lost += not copy.is_inherited
-        finally:
-            self._release(record, copy)
-        del self._copies[record]
-        application.logs_owed -= 1
-        if record.container.surplus:
-            self._books.dirty.containers.add(record.container)
+    def _stage_of(self, record: ContainerRecord) -> Stage:
+        container, pod = record.container, self._books.pod_of(record)
+        if not container.ending:
+            return Stage.STOPPING if container.stopping else Stage.RUNNING
+        is_over = (pod is not None and is_terminal(pod)) or container.is_given_up
+        return Stage.OVER if is_over or not container.has_agent else Stage.ENDED
 
-    def _waited(self, record: ContainerRecord, copy: _Copy, error: Exception) -> float:
-        """Surplus containers hold up those behind them, so they share the patience with whatever is failing."""
-        waited, container = time.monotonic() - copy.asked_at, record.container
-        if container.surplus and self._away_since is not None:
-            return max(waited, time.monotonic() - self._away_since)
-        is_kubelet_away = isinstance(error, ApiError) and error.status == HTTPStatus.INTERNAL_SERVER_ERROR
-        if container.surplus and is_kubelet_away and waited >= LEAST_PATIENCE_SECONDS:
-            return max(waited, time.time() - (container.finished_at or 0))
-        return waited
+    async def serve(self) -> None:
+        """The bytes pass through a process of its own, and so take nothing from this loop."""
+        while True:
+            await self._has_unsent.wait()
+            command = sys.executable, "-m", "kubeyarn.copier", *self._flags
+            copier = await asyncio.create_subprocess_exec(
+                *command, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE
+            )
+            assert copier.stdin is not None and copier.stdout is not None
+            try:
+                with suppress(ConnectionError):
+                    await first_to_end(self._order(copier.stdin), self._listen(copier.stdout))
+            finally:
+                copier.stdin.close()
+            log.warning("The copier of consoles ended with %d, and is started again", await copier.wait())
+            async for copy in sliced(list(self._copies.values())):
+                copy.is_inherited, copy.is_ordered, self._unsent[copy] = True, False, None
+                self._has_unsent.set()
+            await asyncio.sleep(RESTART_SECONDS)
 
-    async def _copy(self, record: ContainerRecord, copy: _Copy) -> None:
+    async def _order(self, orders: asyncio.StreamWriter) -> None:
         assert self._archive is not None
-        container, client = record.container, self._books.mirrors.pods.client
-        if copy.is_inherited and (not self._books.pod_of(record) or await self._archive.has_console(container)):
-            return
-        await self._archive.describe(container.application)
-        broken: list[Exception] = []
-        async with client.log(record.pod_key, MAIN, follow=not container.ending) as chunks:
-            self._release(record, copy)
-            await self._archive.put_console(container, _as_far_as_it_goes(chunks, broken))
-        if broken:
-            raise broken[0]  # What came is kept, until a later try gets more.
+        archive, sent = self._archive, None
+        while True:
+            if (access := self._connection.access(archive.address, archive.permit, PATIENCE_SECONDS)) != sent:
+                orders.write(msgspec.json.encode(sent := access) + b"\n")
+            self._has_unsent.clear()
+            unsent, self._unsent = self._unsent, {}
+            async for copy in sliced(unsent):
+                orders.write(msgspec.json.encode(_order_for(copy)) + b"\n")
+                copy.is_ordered = True
+                await orders.drain()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_unsent.wait(), TOKEN_SECONDS)
 
-    def _release(self, record: ContainerRecord, copy: _Copy) -> None:
-        copy.is_open = True
-        if copy.holds:
-            copy.holds = False
-            self._books.dirty.containers.add(record.container)
+    async def _listen(self, answers: asyncio.StreamReader) -> None:
+        async for line in answers:
+            answer = msgspec.json.decode(line, type=Answer)
+            if (copy := self._copies.get(answer.container)) is None:
+                continue
+            container, was_held = copy.record.container, copy.held_until > time.monotonic()
+            copy.held_until, copy.is_released = 0, copy.is_released or answer.word is Word.RELEASED
+            if answer.word in (Word.KEPT, Word.LOST):
+                del self._copies[answer.container]
+                container.application.logs_owed -= 1
+                container.application.logs_lost += answer.word is Word.LOST
+                self._books.cluster.meter.logs_lost += answer.word is Word.LOST and copy.is_counted
+            if (was_held or container.surplus) and container in self._books.records.containers:
+                self._books.dirty.containers.add(container)
 
 
-async def _as_far_as_it_goes(chunks: AsyncIterator[bytes], broken: list[Exception]) -> AsyncIterator[bytes]:
-    try:
-        async for chunk in chunks:
-            yield chunk
-    except FAILURES as error:
-        broken.append(error)
+def _order_for(copy: _Copy) -> Order:
+    container = copy.record.container
+    return Order(
+        container=str(container.id),
+        stage=copy.stage,
+        pod=kinds.POD.path(*copy.record.pod_key),
+        node=container.node or "",
+        shelf=logs.shelf_of(container),
+        about=about(container.application),
+        started_at=container.started_at or 0,
+        finished_at=container.finished_at,
+        has_agent=container.has_agent,
+        is_first=not copy.is_ordered,
+        is_inherited=copy.is_inherited,
+    )

@@ -62,12 +62,11 @@ def new_record(
     defaults: PodDefaults,
 ) -> ContainerRecord:
     launch = (owner.launch_of(role) if isinstance(role, Member | Master) else None) or spec
-    size = charge(launch, owner.spec.pod_template, defaults)
+    has_agent = owner.application.speaks_hadoop and role is not None
+    size = charge(launch.resources.to_resource(), owner.spec.pod_template, defaults, has_agent=has_agent)
     attempt = spec.attempt or owner.application.attempt_number
     container = Container(owner.application, size, attempt, role, spec.priority, stored=True)
     container.asked, container.placement = launch.resources.to_resource(), launch.placed(owner.application.label)
-    if container.has_agent:
-        container.size += defaults.agent_size
     if isinstance(role, Grant):
         container.priority = role.priority
     return ContainerRecord(owner, name, launch, container)

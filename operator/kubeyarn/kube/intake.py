@@ -137,7 +137,8 @@ class Intake:
             report = read_agent_pod(pod, time.time(), started=container.started_at is not None, is_cut_off=is_cut_off)
         else:
             report = outcomes.read_pod(pod, time.time(), is_cut_off=is_cut_off)
-        self._cluster.report(container, report)
+        warnings, grace = self._books.mirrors.warnings.about(pod), self._cluster.limits.start_grace
+        self._cluster.report(container, outcomes.with_warnings(report, pod, warnings, time.time(), grace))
         resizes.follow(self._books, record)
         if not outcomes.is_steady(pod):
             self._unsteady.add(record)

@@ -13,7 +13,7 @@ class Kind:
 
     @property
     def plural(self) -> str:
-        return f"{self.name.lower()}s"
+        return self.name.lower() + ("es" if self.name.endswith("s") else "s")
 
     def path(self, namespace: str | None = None, name: str | None = None) -> str:
         parts = ["apis" if "/" in self.api_version else "api", self.api_version]
@@ -30,6 +30,9 @@ CONTAINER = Kind(API_VERSION, "YarnContainer")
 QUEUE = Kind(API_VERSION, "YarnQueue")
 POD = Kind("v1", "Pod")
 NODE = Kind("v1", "Node")
+LIMIT_RANGE = Kind("v1", "LimitRange")
+RESOURCE_QUOTA = Kind("v1", "ResourceQuota")
+RUNTIME_CLASS = Kind("node.k8s.io/v1", "RuntimeClass")
 NAMESPACE = Kind("v1", "Namespace")
 SERVICE = Kind("v1", "Service")
 CONFIG_MAP = Kind("v1", "ConfigMap")
@@ -38,5 +41,6 @@ SIGNING_REQUEST = Kind("certificates.k8s.io/v1", "CertificateSigningRequest")
 TOKEN_REVIEW = Kind("authentication.k8s.io/v1", "TokenReview")
 ACCESS_REVIEW = Kind("authorization.k8s.io/v1", "SubjectAccessReview")
 EVENT = Kind("events.k8s.io/v1", "Event")
+CORE_EVENT = Kind("v1", "Event")  # The same objects, under the names by which they can be selected.
 LEASE = Kind("coordination.k8s.io/v1", "Lease")
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.container import ResizeState
+from kubeyarn.core.containers import REFUSED
 from kubeyarn.core.endings import ExitStatus, describe_exit
 from kubeyarn.core.states import AttemptState, ContainerState, FinalStatus
 
@@ -58,6 +59,9 @@ def container_news(old: Json, new: Json, name: str) -> Iterator[News]:
         )
     if "startTime" in new and "startTime" not in old:
         yield News("ContainerStarted", f"{identity} started on {new.get('node')}, in pod {new['pod']}.")
+    if new["diagnostics"].startswith(f"Waiting: {REFUSED}") and new["diagnostics"] != old.get("diagnostics"):
+        why = _first_line(new["diagnostics"].removeprefix("Waiting: "))
+        yield News("StartContainerError", f"{identity}: {why}", warning=True)
     if "preemptionTime" in new and "preemptionTime" not in old:
         note = f"{identity} holds borrowed room, and will be preempted at {new['preemptionTime']}."
         yield News("PreemptionWarning", note, warning=True)
@@ -69,9 +73,10 @@ def container_news(old: Json, new: Json, name: str) -> Iterator[News]:
     if new["state"] != ContainerState.COMPLETE or old.get("state") == ContainerState.COMPLETE:
         return
     exit_status, why = new["exitStatus"], _first_line(new["diagnostics"])
+    is_refusal = REFUSED in why and REFUSED not in old.get("diagnostics", "")
     if exit_status in _ENDING_REASONS:
         yield News(_ENDING_REASONS[exit_status], f"{identity}: {why}", warning=exit_status == ExitStatus.PREEMPTED)
-    elif "startTime" not in new and (exit_status > 0 or exit_status == ExitStatus.INVALID):
+    elif "startTime" not in new and (exit_status > 0 or exit_status == ExitStatus.INVALID or is_refusal):
         yield News("StartContainerError", f"{identity}: {why}", warning=True)
     note = f"{identity} completed with exit status {describe_exit(exit_status)}. {why}"
     yield News("ContainerCompleted", note.strip(), warning=exit_status not in (0, ExitStatus.KILLED_BY_APPMASTER))

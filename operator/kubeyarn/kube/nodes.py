@@ -1,19 +1,20 @@
 """Nodes as YARN sees them, and their room: what they have left after other people's pods."""
 
+import math
 import re
 from dataclasses import replace
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import MEMORY_PATTERN, from_time, megabytes
-from kubeyarn.core.nodes import DEFAULT_RACK, Node
+from kubeyarn.api.values import MEMORY_PATTERN, from_time
+from kubeyarn.core.nodes import DEFAULT_RACK, Node, Taint
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.states import NodeState
 from kubeyarn.kube.affinity import RACK_LABEL
 from kubeyarn.kube.metadata import CONTAINER_ID, NODE_LABEL, identity_of
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import PodDefaults
-from kubeyarn.kube.requests import CPU, amounts, pod_total, with_vcores
+from kubeyarn.kube.requests import MEGABYTE, STORAGE, amount, amounts, in_yarn_units, pod_total
 
 CAPACITY, DECOMMISSION = f"{GROUP}/capacity", f"{GROUP}/decommission-seconds"
 OTHER_PODS = {
@@ -48,12 +49,16 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         metadata["name"],
         f"/{labels[RACK_LABEL]}" if labels.get(RACK_LABEL) else DEFAULT_RACK,
         state,
-        _in_vcores(allocatable, defaults.millicores_per_vcore),
+        in_yarn_units(allocatable, defaults.millicores_per_vcore, math.floor),
         health,
         heard_at=from_time(ready.get("lastHeartbeatTime")) or 0,
         label=labels.get(NODE_LABEL, ""),
         # Any other taint keeps the node for others.
         is_member=selected and all(key.startswith(_CONDITION_TAINT) for key in taints),
+        is_selected=selected,
+        labels=labels,
+        taints=tuple(Taint(key, each.get("value", ""), each["effect"]) for key, each in taints.items()),
+        storage=allocatable.get(STORAGE),
         silent_since=since if ready.get("status") == "Unknown" else None,
         sick_since=since if ready.get("status") == "False" else None,
         draining_since=from_time(taints.get(f"{_CONDITION_TAINT}unschedulable", {}).get("timeAdded")),
@@ -82,7 +87,7 @@ def _override(text: str) -> Resource:
     for part in filter(str.strip, text.split(",")):
         name, _, value = map(str.strip, part.partition("="))
         if name == MEMORY and (value == "0" or re.fullmatch(MEMORY_PATTERN, value)):
-            given[name] = megabytes(value)
+            given[name] = amount(name, value) // MEGABYTE
         elif (name == VCORES or "/" in name) and re.fullmatch("[0-9]{1,7}", value):
             given[name] = int(value)
         else:
@@ -90,10 +95,7 @@ def _override(text: str) -> Resource:
     return Resource(given)
 
 
-def _in_vcores(resource: Resource, millicores_per_vcore: int) -> Resource:
-    return with_vcores(resource, resource.of(CPU) // millicores_per_vcore)
-
-
 def left(node: Json, taken: Resource, millicores_per_vcore: int) -> Resource:
     """What other people's pods leave. An override is what YARN may use of the node, so nothing is taken from it."""
-    return Resource({**_in_vcores((node["has"] - taken).positive(), millicores_per_vcore), **node["override"]})
+    free = in_yarn_units((node["has"] - taken).positive(), millicores_per_vcore, math.floor)
+    return Resource({**free, **node["override"]})

@@ -2,7 +2,9 @@
 
 import re
 import signal
+from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
@@ -21,7 +23,11 @@ FINAL_DELETE_SECONDS = 30
 # Past the grace period by this much, the kubelet is not going to answer.
 HUNG_DELETION_SECONDS = 60
 SLOW_START_SECONDS = 30
+# The kubelet sends its Event about an eviction before it stops the pod, but the two come by different watches.
+EVENT_LAG_SECONDS = 3
 MAX_QUOTE = 4096
+# Set in what we keep of a pod's spec, if a container or an emptyDir has a limit for which it can be evicted.
+LIMITS_STORAGE = "limitsStorage"
 
 _NEVER_STARTS = {"InvalidImageName", "ErrImageNeverPull"}
 _PULL_FAILURES = {
@@ -53,6 +59,13 @@ _DISRUPTIONS = {
 }
 
 
+class PodWarning(NamedTuple):
+    reason: str
+    message: str
+    first_at: float
+    last_at: float
+
+
 def is_steady(pod: Json) -> bool:
     """Whether the pod reads the same however much time passes."""
     return "running" in _main_state(pod) and not is_deleting(pod)
@@ -60,6 +73,27 @@ def is_steady(pod: Json) -> bool:
 
 def has_exited(pod: Json) -> bool:
     return is_terminal(pod) or "terminated" in _main_state(pod)
+
+
+def with_warnings(report: Report, pod: Json, warnings: Collection[PodWarning], now: float, grace: float) -> Report:
+    """Adds what only the kubelet's Events say. `grace` is for how long a ConfigMap or a Secret may be missing."""
+    if report.ending and report.ending.exit_status == ExitStatus.SUCCESS:
+        # A process that exits 0 when it is evicted leaves a pod that has Succeeded, with no trace of the eviction.
+        for each in warnings:
+            if each.reason == "Evicted" and (ending := _by_kubelet(pod, each.reason, each.message)):
+                return replace(report, ending=ending)
+        is_recent = 0 <= now - (report.finished_at or 0) < EVENT_LAG_SECONDS
+        return replace(report, ending=None, over=False) if is_recent and pod["spec"].get(LIMITS_STORAGE) else report
+    if report.ending or report.failing or not report.node or pod["status"].get("phase") != "Pending":
+        return report
+    if (
+        last := max(warnings, key=lambda each: each.last_at, default=None)
+    ) is None or report.phase is not Phase.ALLOCATED:
+        return report
+    # Only a warning that came again shows that the cause has lasted, and that the kubelet is not pulling an image now.
+    if last.reason == "FailedMount" and last.message.endswith("not found") and last.last_at - last.first_at >= grace:
+        return replace(report, ending=invalid(f"Could not start: {last.message}"))
+    return replace(report, obstacle=f"node {report.node} says: {last.message}")
 
 
 def read_pod(pod: Json, now: float, *, is_cut_off: bool = False) -> Report:
@@ -130,7 +164,7 @@ def _sentence(summary: str, detail: str | None) -> str:
 def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
     """What others did to the pod. It outranks the exit code, which may be 0 if the process handles SIGTERM."""
     status, target = pod.get("status", {}), _condition(pod, "DisruptionTarget", "True")
-    if terminal and status.get("reason") and (ending := _by_kubelet(pod)):
+    if terminal and status.get("reason") and (ending := _by_kubelet(pod, status["reason"], status.get("message", ""))):
         return ending
     # The condition alone is no ending: it can be set on a pod that is then left alone.
     by_kubelet = terminal and target.get("reason") == "TerminationByKubelet"
@@ -140,8 +174,7 @@ def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
     return aborted("Its pod was deleted by someone else.") if is_deleting(pod) else None
 
 
-def _by_kubelet(pod: Json) -> Ending | None:
-    reason, message = pod["status"]["reason"], pod["status"].get("message", "")
+def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
     exited = _main_state(pod).get("terminated", {})
     if reason == "Evicted" and any(words in message for words in _OWN_STORAGE):
         return Ending(ExitStatus.KILLED_FOR_EXCESS_LOGS, _sentence("Killed for passing its storage limit", message))
@@ -224,7 +257,6 @@ def _waiting(pod: Json, report: Report, now: float) -> Report:
         return replace(report, obstacle=obstacle, failing=True)
     slow = now - (from_time(pod["metadata"]["creationTimestamp"]) or now) > SLOW_START_SECONDS
     if slow and report.phase is Phase.ALLOCATED:
-        # Only Events say which, and the operator does not read those.
         stage = f"node {report.node} is pulling its image or mounting its volumes" if report.node else "it has no node"
         return replace(report, obstacle=f"{stage}; see kubectl describe pod {pod['metadata']['name']}")
     return report

@@ -4,7 +4,7 @@ import copy
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from kubeyarn.api.application import MasterSpec
 from kubeyarn.api.launch import Launch
@@ -14,12 +14,14 @@ from kubeyarn.core.container import Member
 from kubeyarn.core.placement import Placement
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 from kubeyarn.kube import affinity, kinds
-from kubeyarn.kube.agent_pods import HOST_LABEL, HOSTS, AgentDefaults, add_agent
+from kubeyarn.kube.agent_pods import HOST_LABEL, HOSTS, AgentDefaults, add_agent, agent_resources
 from kubeyarn.kube.metadata import CONTAINER_ID, FINALIZER, WARM, labels_of, reference
 from kubeyarn.kube.mirror import without_bookkeeping
+from kubeyarn.kube.outcomes import LIMITS_STORAGE
+from kubeyarn.kube.policy import NO_POLICY, Policy
 from kubeyarn.kube.pools import Shape, WarmPod
 from kubeyarn.kube.records import ContainerRecord
-from kubeyarn.kube.requests import CPU, amounts, pod_total, requested, with_vcores
+from kubeyarn.kube.requests import CPU, STORAGE, in_yarn_units, limited, pod_total, requested
 from kubeyarn.kube.templates import MAIN, verbatim
 
 _READ_AGAIN = {"name", "resources", "restartPolicy"}
@@ -35,18 +37,30 @@ class PodDefaults:
     agent_size: Resource
     requests_cpu: bool = True
     agent: AgentDefaults | None = None  # None if Hadoop RPC is not served.
+    policy: Policy = NO_POLICY  # Of the namespace that the pod is for.
+    runtime_classes: Mapping[str, Json] = field(default_factory=dict)
+
+    def runtime_class_of(self, template: Json | None) -> Json:
+        return self.runtime_classes.get((template or {}).get("spec", {}).get("runtimeClassName"), {})
 
 
-def charge(launch: Launch, template: Json | None, defaults: PodDefaults) -> Resource:
-    """What the queue pays for the pod, less its agent: the most memory that it can use, and its CPU request."""
+def charge(size: Resource, template: Json | None, defaults: PodDefaults, *, has_agent: bool = False) -> Resource:
+    """What the queue pays for the pod around a `main` of this size: the most memory it can use, and its CPU request."""
 
     def size_of(container: Json) -> Resource:
-        limits = amounts(container.get("resources", {}).get("limits", {}))
-        requests = requested(container)
-        return Resource({**requests, **limits, CPU: requests.get(CPU, limits.get(CPU, 0))})
+        return Resource({**limited(container), CPU: 0}).at_least(requested(container))
 
-    total = pod_total(_sized_spec(launch, template or {}, defaults), size_of)
-    return with_vcores(total, math.ceil(total[CPU] / defaults.millicores_per_vcore))
+    spec = as_admitted(size, template, replace(defaults, requests_cpu=True), has_agent=has_agent)
+    return in_yarn_units(pod_total(spec, size_of), defaults.millicores_per_vcore, math.ceil)
+
+
+def as_admitted(size: Resource, template: Json | None, defaults: PodDefaults, *, has_agent: bool) -> Json:
+    """As much of the pod's spec as decides what it takes, with `main` first."""
+    spec = _sized_spec(size, template or {}, defaults)
+    if has_agent:
+        spec["containers"].append({"resources": agent_resources(defaults.agent_size[MEMORY])})
+    defaults.policy.fit(spec)
+    return spec | {"overhead": defaults.runtime_class_of(template).get("overhead", {}).get("podFixed", {})}
 
 
 def weight(launch: Launch, template: Json | None) -> int:
@@ -75,7 +89,7 @@ def build(
     pod = _plain(launch, shape, variables(record), {"name": record.pod_name} | _ownership(record), defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
     affinity.place(pod["spec"], container.placement, defaults.node_selector, full_nodes)
-    return _with_agent(pod, shape, defaults) if container.has_agent else pod
+    return _finished(pod, shape, defaults, has_agent=container.has_agent)
 
 
 def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) -> Json:
@@ -87,7 +101,7 @@ def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) 
     )
     _set_account(pod["spec"], launch, defaults, has_agent=True)
     affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, ())
-    return _with_agent(pod, blueprint.shape, defaults)
+    return _finished(pod, blueprint.shape, defaults, has_agent=True)
 
 
 def adoption(record: ContainerRecord, pod: Json) -> Json:
@@ -109,18 +123,18 @@ def _ownership(record: ContainerRecord) -> Json:
     }
 
 
-def _with_agent(pod: Json, shape: Shape, defaults: PodDefaults) -> Json:
-    assert defaults.agent is not None
-    add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, shape.local_dir_size)
+def _finished(pod: Json, shape: Shape, defaults: PodDefaults, *, has_agent: bool) -> Json:
+    if has_agent:
+        assert defaults.agent is not None
+        add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, shape.local_dir_size)
+    defaults.policy.fit(pod["spec"])
     return pod
 
 
 def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json, defaults: PodDefaults) -> Json:
     template, image = shape.template, shape.image
-    spec = _sized_spec(launch, template, defaults)
+    spec = _sized_spec(launch.resources.to_resource(), template, defaults)
     main = spec["containers"][0]
-    if not defaults.requests_cpu:
-        del main["resources"]["requests"][CPU]
     own: list[Json] = [{"name": name, "value": verbatim(value)} for name, value in ours.items()]
     own.append({"name": "NM_HOST", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}})
     asked = {each.name: {"name": each.name, "value": verbatim(each.value)} for each in launch.env or ()}
@@ -154,18 +168,20 @@ def slim_pod(body: Json) -> Json:
     spec = {name: value for name, value in body["spec"].items() if name in ("nodeName", "subdomain")}
     for part in body["spec"].keys() & {"containers", "initContainers"}:
         spec[part] = [{name: each[name] for name in each.keys() & _READ_AGAIN} for each in body["spec"][part]]
+    has_limit = any(STORAGE in each.get("resources", {}).get("limits", ()) for each in spec["containers"])
+    if has_limit or any("sizeLimit" in each.get("emptyDir", ()) for each in body["spec"].get("volumes", ())):
+        spec[LIMITS_STORAGE] = True
     return without_bookkeeping(body) | {"spec": spec}
 
 
-def _sized_spec(launch: Launch, template: Json, defaults: PodDefaults) -> Json:
+def _sized_spec(size: Resource, template: Json, defaults: PodDefaults) -> Json:
     """The template's spec with `main` first, and a size on every container that lacks one."""
     spec: Json = copy.deepcopy(template.get("spec", {}))
     containers = spec.get("containers", [])
     main: Json = next((each for each in containers if each["name"] == MAIN), {"name": MAIN})
     spec["containers"] = [main, *(each for each in containers if each is not main)]
-    size = launch.resources.to_resource()
-    limits = {name: str(amount) for name, amount in size.items() if name != VCORES} | {MEMORY: f"{size[MEMORY]}Mi"}
-    requests = limits | {CPU: f"{size[VCORES] * defaults.millicores_per_vcore}m"}
+    limits = {name: str(amount) for name, amount in size.items() if name != VCORES} | {MEMORY: f"{size.of(MEMORY)}Mi"}
+    requests = limits | ({CPU: f"{size.of(VCORES) * defaults.millicores_per_vcore}m"} if defaults.requests_cpu else {})
     given = main.get("resources", {})
     main["resources"] = {
         "limits": given.get("limits", {}) | limits,

@@ -26,6 +26,8 @@ class ApplicationRecord:
     written_at: float = 0
     has_secret: bool = False
     containers: set[Container] = field(default_factory=set)
+    # What a pod takes of a quota, by the size of `main`, whether it has an agent, and the quota's name.
+    quota_costs: dict[tuple[Resource, bool, str], Resource] = field(default_factory=dict)
 
     @property
     def key(self) -> Key:
@@ -52,7 +54,6 @@ class ContainerRecord:
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
     console_asked_for: bool = False
-    console_given_up: bool = False  # The pod still had it then, so it gets one more try before that goes.
 
     @property
     def key(self) -> Key:

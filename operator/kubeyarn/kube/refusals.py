@@ -51,7 +51,8 @@ def of_application(
         return refusal
     launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}
     for who, launch in (launches | ({"the master": spec.master} if spec.master else {})).items():
-        size, label = charge(launch, spec.pod_template, books.defaults), launch.placed("").label
+        size = charge(launch.resources.to_resource(), spec.pod_template, books.defaults_in(namespace))
+        label = launch.placed("").label
         refusal = of_launch(launch, spec, name, inherited, books) or of_label(label, name, books)
         if refusal := refusal or books.cluster.refusal(name, size):
             return f"for {who}, {refusal}"

@@ -1,29 +1,40 @@
-"""What a pod takes from a node, by kube-scheduler's own sum. CPU is in millicores until it becomes vcores."""
+"""What a pod takes from a node, by kube-scheduler's own sum: CPU in millicores, and memory and storage in bytes."""
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 
 from kubernetes.utils.quantity import parse_quantity
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import megabytes
 from kubeyarn.core.resources import MEMORY, VCORES, Resource
 
-CPU = "cpu"
+CPU, STORAGE = "cpu", "ephemeral-storage"
+MEGABYTE = 2**20
+
+
+def amount(name: str, quantity: str | float) -> int:
+    return math.ceil(Decimal(parse_quantity(str(quantity))) * (1000 if name == CPU else 1))
+
+
+def quantity(name: str, amount: int) -> str:
+    if name == CPU:
+        return f"{amount}m"
+    return f"{amount // MEGABYTE}Mi" if amount and not amount % MEGABYTE else str(amount)
 
 
 def amounts(quantities: Json) -> Resource:
-    """The resources that YARN counts: memory, CPU and extended ones."""
-    counted = {name: math.ceil(parse_quantity(value)) for name, value in quantities.items() if "/" in name}
-    if MEMORY in quantities:
-        counted[MEMORY] = megabytes(quantities[MEMORY])
-    if CPU in quantities:
-        counted[CPU] = math.ceil(parse_quantity(quantities[CPU]) * 1000)
-    return Resource(counted)
+    return Resource({name: amount(name, value) for name, value in quantities.items()})
 
 
 def requested(container: Json) -> Resource:
-    return amounts(container.get("resources", {}).get("requests", {}))
+    """The API server takes a limit for a request that is not set."""
+    resources = container.get("resources", {})
+    return amounts(resources.get("limits", {}) | resources.get("requests", {}))
+
+
+def limited(container: Json) -> Resource:
+    return amounts(container.get("resources", {}).get("limits", {}))
 
 
 def is_sidecar(init_container: Json) -> bool:
@@ -38,9 +49,13 @@ def pod_total(spec: Json, size_of: Callable[[Json], Resource] = requested) -> Re
             sidecars += size_of(container)
         else:
             peak = peak.at_least(sidecars + size_of(container))
-    total = peak.at_least(sum(map(size_of, spec["containers"]), sidecars))
-    return total.at_least(requested(spec)) + amounts(spec.get("overhead", {}))
+    total = peak.at_least(sum(map(size_of, spec.get("containers", ())), sidecars))
+    return total.at_least(amounts(spec.get("resources", {}).get("requests", {}))) + amounts(spec.get("overhead", {}))
 
 
-def with_vcores(resource: Resource, vcores: int) -> Resource:
-    return Resource({name: amount for name, amount in resource.items() if name != CPU} | {VCORES: vcores})
+def in_yarn_units(resource: Resource, millicores_per_vcore: int, whole: Callable[[float], int]) -> Resource:
+    """Memory, vcores and extended resources. What is taken is rounded up, and what there is room for down."""
+    counted = {name: amount for name, amount in resource.items() if "/" in name}
+    if MEMORY in resource:
+        counted[MEMORY] = whole(resource[MEMORY] / MEGABYTE)
+    return Resource(counted | {VCORES: whole(resource.of(CPU) / millicores_per_vcore)})

@@ -1,8 +1,10 @@
 """Which shuffle server runs on each node: the chart's DaemonSet has one pod there."""
 
+import asyncio
 from collections import defaultdict
 
 from kubeyarn.api.model import Json
+from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.ids import NodeId
 from kubeyarn.kube import kinds
 from kubeyarn.kube.client import Client
@@ -12,6 +14,9 @@ from kubeyarn.kube.mirror import Mirror
 from kubeyarn.kube.outcomes import is_terminal
 
 LABELS = "app.kubernetes.io/name=kubeyarn,app.kubernetes.io/component=shuffle"
+LOOK_SECONDS = 0.5
+# Each is a term in the affinity of a pod.
+MOST_AVOIDED = 256
 
 
 def _slim(pod: Json) -> Json:
@@ -33,6 +38,13 @@ class ShuffleServers:
         mirror = Mirror(client, kinds.POD, _slim)
         mirror.listener = self._changed
         self.feed = Feed(mirror, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
+
+    async def keep_telling(self, capacity: Capacity) -> None:
+        """If no node has one they may be switched off, and a job should hear that from its first start."""
+        while True:
+            lacking = sorted(capacity.usable.keys() - self.by_node.keys()) if self.by_node else []
+            capacity.without_shuffle = frozenset(lacking[:MOST_AVOIDED])
+            await asyncio.sleep(LOOK_SECONDS)
 
     def _changed(self, old: Json | None, new: Json | None) -> None:
         """During an upgrade a node has two, and the newer one will stay."""

@@ -9,13 +9,11 @@ from typing import Literal
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.application import ApplicationSpec
-from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
-from kubeyarn.api.values import Size
 from kubeyarn.core.application import Application, Terms
 from kubeyarn.core.container import Container
-from kubeyarn.core.ids import NodeId
+from kubeyarn.core.ids import ApplicationId, NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
@@ -26,6 +24,7 @@ from kubeyarn.kube.books import Books
 from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost, may_pass
 from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.issued import Issued
 from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.pods import charge, variables
 from kubeyarn.kube.submissions import Submissions
@@ -60,6 +59,7 @@ class KubernetesStore:
         intake: Intake,
         granting: Granting,
         submissions: Submissions,
+        issued: Issued,
         namespaces: Sequence[str],
         shuffle_servers: Mapping[str, NodeId],
     ) -> None:
@@ -69,6 +69,7 @@ class KubernetesStore:
         self._intake = intake
         self._granting = granting
         self._submissions = submissions
+        self._issued = issued
         self._client = books.mirrors.applications.client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
         self._looking_up = asyncio.Semaphore(2)  # Apart, so that callers with no token cannot hold up agents.
@@ -114,7 +115,16 @@ class KubernetesStore:
         return refusals.image_of(record.launch, record.owner.spec, queue, record.owner.inherited, self._books) or ""
 
     def charge(self, size: Resource, template: Json | None) -> Resource:
-        return charge(Launch(resources=Size.of(size)), template, self._books.defaults)
+        return charge(size, template, self._books.defaults)
+
+    def charge_in(self, application: Application, size: Resource) -> Resource:
+        return self._books.charge(self._books.records.applications[application.key], size, has_agent=True)
+
+    async def new_id(self, user: str) -> ApplicationId:
+        identity = self._books.cluster.ids.give(user)
+        async with _as_yarn_errors():
+            await self._issued.store()
+        return identity
 
     async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
         async with _as_yarn_errors():

@@ -14,6 +14,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from kubeyarn.core import logs
+from kubeyarn.core.logs import FINISHED
+from kubeyarn.logs.appending import Appender
+from kubeyarn.logs.parts import POSITION, Part, logs_in
 from kubeyarn.logs.store import FAILURES, Full, LogStore
 from kubeyarn.refusal_log import Refusals
 
@@ -22,6 +25,7 @@ log = logging.getLogger(__name__)
 CHUNK = 2**18
 # Room for the notice that an agent puts before a file that it has cut.
 _SLACK = 128
+_WRITES = "PUT", "PATCH"
 
 
 def _part(name: str, pattern: str) -> str:
@@ -31,7 +35,8 @@ def _part(name: str, pattern: str) -> str:
 _APPLICATION = "/logs" + _part("application", "application_[0-9_]{3,40}")
 _FOLDER = _APPLICATION + _part("uid", "[0-9a-f-]{1,64}")
 _CONTAINER = _FOLDER + _part("container", "container_[0-9e_]{7,80}")
-_FILE = _CONTAINER + _part("node", logs.NODE) + _part("name", logs.NAME)
+_SHELF = _CONTAINER + _part("node", logs.NODE)
+_FILE = _SHELF + _part("name", logs.NAME)
 
 
 def _path(request: web.Request) -> str:
@@ -41,22 +46,26 @@ def _path(request: web.Request) -> str:
 class Server:
     def __init__(self, store: LogStore, key: Callable[[], bytes], file_size: int) -> None:
         self._store, self._key, self._file_size = store, key, file_size
+        self._appender = Appender(store, file_size)
         self._refusals = Refusals()
         self._writing = asyncio.Semaphore(8)  # Each write holds some MB.
-        self.app = web.Application(middlewares=[self._guard])
+        self.app = web.Application(middlewares=[self._guard], client_max_size=2 * logs.PIECE)
         self.app.add_routes(
             [
                 *(web.get(prefix, self._list) for prefix in (_APPLICATION, _FOLDER, _CONTAINER)),
                 web.put(f"{_FOLDER}/{logs.ABOUT}", self._describe),
-                web.get(_FOLDER + _part("name", logs.ABOUT), self._get),
+                web.get(_FOLDER + _part("name", logs.ABOUT), self._about),
                 web.put(_FILE, self._put),
+                web.patch(_FILE, self._append),
+                web.put(_SHELF + _part("name", FINISHED), self._finish),
+                web.get(f"{_CONTAINER}/{POSITION}", self._progress),
                 web.get(_FILE, self._get),
             ]
         )
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        is_agents = request.method == "PUT" and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
+        is_agents = request.method in _WRITES and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
         shelves = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
         shown, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
         if not any(hmac.compare_digest(shown, f"Bearer {logs.permit(key, each)}".encode()) for each in shelves):
@@ -69,7 +78,7 @@ class Server:
         except Full as error:
             raise self._refused(request, web.HTTPForbidden(text=str(error))) from None
         except FAILURES as error:
-            if isinstance(error, FileNotFoundError) and request.method != "PUT":
+            if isinstance(error, FileNotFoundError) and request.method not in _WRITES:
                 raise web.HTTPNotFound(text="there is no such log") from None
             why = str(error).partition("\n")[0]
             log.warning("%s %s failed: %s", request.method, request.path, why)
@@ -82,25 +91,65 @@ class Server:
     async def _list(self, request: web.Request) -> web.Response:
         """A line of JSON for each file, in order."""
         found = await (self._store.listing if "uid" in request.match_info else self._store.abouts)(_path(request))
-        rows = sorted([each["path"], each["size"], each["last_modified"].timestamp()] for each in found)
+        files = await asyncio.to_thread(logs_in, found)
+        rows = ([path, each.size, each.changed_at, each.is_whole] for path, each in sorted(files.items()))
         return web.Response(text="".join(f"{json.dumps(row)}\n" for row in rows))
 
     async def _describe(self, request: web.Request) -> web.Response:
         await self._store.describe(_path(request), await request.read())
         return web.Response(status=204)
 
+    async def _about(self, request: web.Request) -> web.Response:
+        return web.Response(body=await self._store.read(_path(request)))
+
     async def _get(self, request: web.Request) -> web.StreamResponse:
-        found = await self._store.get(_path(request), request.http_range.start or 0)
+        path, skip = _path(request), request.http_range.start or 0
+        if (found := logs_in(await self._store.listing(path.rpartition("/")[0])).get(path)) is None:
+            raise FileNotFoundError(path)
         response = web.StreamResponse()
         with suppress(ConnectionError):
             await response.prepare(request)
-            if request.method == "GET":
-                async for chunk in found.stream(min_chunk_size=CHUNK):
-                    await response.write(bytes(chunk))
+            for each in found.as_read() if request.method == "GET" else ():
+                size = each.size if isinstance(each, Part) else len(each)
+                if skip < size:
+                    await (self._send(response, each, skip) if isinstance(each, Part) else response.write(each[skip:]))
+                skip = max(skip - size, 0)
         return response
 
+    async def _send(self, response: web.StreamResponse, part: Part, start: int) -> None:
+        async for chunk in (await self._store.get(part.path, start, part.size)).stream(min_chunk_size=CHUNK):
+            await response.write(bytes(chunk))
+
+    async def _append(self, request: web.Request) -> web.Response:
+        """A console's piece says where its copy goes on. The last does not."""
+        path, offset, position = _path(request), request.headers.get(logs.OFFSET, ""), request.query.get("position")
+        if not (offset.isascii() and offset.isdigit() and len(offset) <= 15):
+            raise web.HTTPBadRequest(text=f"a piece needs its {logs.OFFSET}")
+        piece, is_console = await request.read(), request.match_info["name"] == logs.CONSOLE
+        async with self._writing:
+            if is_console and position is not None and not int(offset):  # Or it could be taken for whole.
+                await self._store.mark(path + POSITION, b"0 ")
+            await self._appender.append(path, int(offset), piece)
+            if is_console:
+                said = None if position is None else f"{int(offset) + len(piece)} {position}".encode()
+                await self._store.mark(path + POSITION, said)
+        return web.Response(status=204)
+
+    async def _finish(self, request: web.Request) -> web.Response:
+        await self._store.mark(_path(request), b"")
+        return web.Response(status=204)
+
+    async def _progress(self, request: web.Request) -> web.Response:
+        """How far the copies of a container's logs have come."""
+        paths = {each["path"].rpartition("/")[2]: each["path"] for each in await self._store.listing(_path(request))}
+        mark = paths.get(logs.CONSOLE + POSITION)
+        offset, _, position = (await self._store.read(mark)).decode().partition(" ") if mark else ("0", "", "")
+        has_console = any(name.partition("@")[0] == logs.CONSOLE for name in paths)
+        progress = {"offset": int(offset), "position": position, "has_console": has_console and not mark}
+        return web.json_response(progress | {"has_files": FINISHED in paths})
+
     async def _put(self, request: web.Request) -> web.Response:
-        """Of a file that is too long the end is kept, since that says how the container ended."""
+        """A whole file, as older agents send them. Of one that is too long, the end is kept."""
         most, length = self._file_size + _SLACK, 0
         with tempfile.SpooledTemporaryFile(CHUNK) as ring, tempfile.SpooledTemporaryFile(CHUNK) as file:
             async for chunk in request.content.iter_chunked(min(CHUNK, most)):
@@ -110,6 +159,8 @@ class Server:
             async with self._writing:
                 size = await asyncio.to_thread(_unwind, ring, length, most, file)
                 await self._store.put(_path(request), file, size)
+        if request.match_info["name"] != logs.CONSOLE:
+            await self._store.mark(f"{_path(request).rpartition('/')[0]}/{FINISHED}", b"")
         return web.Response(status=204)
 
 

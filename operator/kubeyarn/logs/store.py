@@ -1,9 +1,12 @@
-"""Logs on a volume or in an object store, within a size and an age."""
+"""Objects on a volume or in an object store, within a size and an age."""
 
 import asyncio
+import json
 import logging
+import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
@@ -12,6 +15,7 @@ from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
 
 from kubeyarn.core.logs import ABOUT
+from kubeyarn.logs.parts import Part, logs_in, path_of
 
 if TYPE_CHECKING:
     from obstore import GetResult, ObjectMeta
@@ -21,20 +25,28 @@ log = logging.getLogger(__name__)
 # Only what is under this is ours to count and remove. A later layout gets another.
 LAYOUT = "v1"
 FAILURES = (BaseError, OSError)
+# An application that holds more than this share of the store gives way a hundredth at a time, and not as a whole.
+LARGE, TRIMMED = 0.1, 0.01
 
 
 class Full(Exception): ...
 
 
-@dataclass
+@dataclass(slots=True)
 class _Folder:
     size: int = 0
     changed_at: float = 0
-    about: bytes = b""
+    about: int = 0  # The hash of what was last put.
+    owner: tuple[str, str] | None = None  # Its namespace and user.
 
 
 def _folder_of(path: str) -> str:
     return "/".join(path.split("/")[:2])
+
+
+def _owner_in(about: bytes) -> tuple[str, str]:
+    said = json.loads(about)
+    return sys.intern(said.get("namespace", "")), sys.intern(said.get("user", ""))
 
 
 class LogStore:
@@ -54,37 +66,86 @@ class LogStore:
         folders = (await self._objects.list_with_delimiter_async(application))["common_prefixes"]
         return [about for each in folders for about in (await self._objects.list_with_delimiter_async(each))["objects"]]
 
-    async def get(self, path: str, offset: int) -> "GetResult":
-        return await self._objects.get_async(path, options={"range": {"offset": offset}} if offset else {})
+    async def get(self, path: str, start: int, end: int) -> "GetResult":
+        return await self._objects.get_async(path, options={"range": (start, end)})
 
-    async def describe(self, folder: str, about: bytes) -> None:
-        """It comes with each container, since a folder can be removed while its application lives."""
-        if self._folders[folder].about != about:
-            await self._objects.put_async(f"{folder}/{ABOUT}", about)
-            self._folders[folder].about = about
+    async def read(self, path: str) -> bytes:
+        return bytes(await (await self._objects.get_async(path)).bytes_async())
 
-    async def put(self, path: str, file: IO[bytes], size: int) -> None:
+    async def describe(self, name: str, about: bytes) -> None:
+        """It comes with each piece of a console, since a folder can be removed while its application lives."""
+        if self._folders[name].about != hash(about):
+            await self._objects.put_async(f"{name}/{ABOUT}", about)
+            self._folders[name].about, self._folders[name].owner = hash(about), _owner_in(about)
+
+    async def put(self, path: str, content: IO[bytes] | bytes, size: int) -> None:
+        await self._make_room(name := _folder_of(path), size - await self._size_of(path))
+        size -= await self._size_of(path)  # What it replaces may have gone to make room.
+        await self._objects.put_async(path, content, max_concurrency=2)
+        self._count(name, size)
+        self._folders[name].changed_at = time.time()
+
+    async def mark(self, path: str, content: bytes | None) -> None:
+        """For the few bytes that say how far a log has come. They need no room. None removes the mark."""
         with suppress(FileNotFoundError):
-            size -= (await self._objects.head_async(path))["size"]  # An agent can put a file again.
-        await self._make_room(name := _folder_of(path), size)
-        await self._objects.put_async(path, file, max_concurrency=2)
-        folder = self._folders[name]
-        folder.size, folder.changed_at = folder.size + size, time.time()
+            await (self._objects.delete_async(path) if content is None else self._objects.put_async(path, content))
+
+    async def remove(self, parts: Sequence[Part]) -> None:
+        for part in parts:
+            with suppress(FileNotFoundError):
+                await self._objects.delete_async(part.path)
+                self._count(_folder_of(part.path), -part.size)
+
+    async def _size_of(self, path: str) -> int:
+        with suppress(FileNotFoundError):
+            return (await self._objects.head_async(path))["size"]
+        return 0
+
+    def _count(self, name: str, size: int) -> None:
+        self._folders[name].size += size
         self._used += size
 
-    async def _make_room(self, keep: str, size: int) -> None:
+    async def _make_room(self, writer: str, size: int) -> None:
+        if size > self._size:
+            raise Full(f"the store holds at most {self._size // 2**20} MiB; raise logs.sizeGi")
         async with self._making_room:
-            if self._folders[keep].size + size > self._size:
-                raise Full(f"one application's logs may take at most {self._size // 2**20} MiB; raise logs.sizeGi")
-            if self._used + size <= self._size:
+            while (lack := self._used + size - self._size) > 0:
+                name = self._who_gives_way(writer, size)
+                if name == writer or self._folders[name].size > max(lack, LARGE * self._size):
+                    await self._trim(name, max(lack, TRIMMED * self._size))
+                else:
+                    await self._objects.delete_async([each["path"] for each in await self.listing(name)])
+                    self._used -= self._folders.pop(name).size
+                    log.info("Removed the logs of %s, to make room", name)
+
+    def _who_gives_way(self, writer: str, size: int) -> str:
+        """The namespace that would hold most, in that the user, and then the application that wrote longest ago."""
+        users, namespaces = Counter({self._folders[writer].owner or ("", ""): size}), Counter[str]()
+        for folder in self._folders.values():
+            users[folder.owner or ("", "")] += folder.size
+        for (namespace, _), held in users.items():
+            namespaces[namespace] += held
+
+        def turn(name: str) -> tuple[int, int, bool, float]:
+            owner = self._folders[name].owner or ("", "")
+            return -namespaces[owner[0]], -users[owner], name == writer, self._folders[name].changed_at
+
+        return min((name for name, folder in self._folders.items() if folder.size > 0), key=turn)
+
+    async def _trim(self, name: str, size: float) -> None:
+        """Removes an application's oldest parts. An empty one stays at a log's end, which shows how much is missing."""
+        objects = await self.listing(name)
+        times = {each["path"]: each["last_modified"] for each in objects}
+        found = ((part, file, each) for file, each in logs_in(objects).items() for part in each.parts)
+        for part, file, whole in sorted(found, key=lambda each: (times[each[0].path], each[0].offset)):
+            if size <= 0:
                 return
-            others = (name for name, folder in self._folders.items() if name != keep and folder.size)
-            for name in sorted(others, key=lambda name: self._folders[name].changed_at):
-                await self._objects.delete_async([each["path"] for each in await self.listing(name)])
-                self._used -= self._folders.pop(name).size
-                log.info("Removed the logs of %s, to make room", name)
-                if self._used + size <= self._size:
-                    return
+            if part.size and not _is_about(file):
+                if part.end == whole.end:
+                    await self.mark(path_of(file, part.end), b"")
+                await self.remove([part])
+                size -= part.size
+        self._count(name, -self._folders[name].size)  # Nothing is left, whatever was counted.
 
     async def sweep(self) -> None:
         """Removes what is too old, and counts the rest anew. Files may come meanwhile."""
@@ -101,10 +162,16 @@ class LogStore:
             for name, known in self._folders.items():
                 if known.changed_at >= began:
                     folders[name] = _Folder(max(known.size, folders[name].size), known.changed_at)
+                if name in folders:
+                    folders[name].owner = known.owner
             self._folders, self._used = folders, sum(each.size for each in folders.values())
         await self._objects.delete_async(
             [each for each in old if not (_is_about(each) and _folder_of(each) in folders)]
         )
+        for name, folder in list(folders.items()):
+            with suppress(FileNotFoundError):
+                folder.owner = folder.owner or _owner_in(await self.read(f"{name}/{ABOUT}"))
+        log.info("Counted %d MiB of logs, of %d applications", self._used // 2**20, len(folders))
 
 
 def _is_about(path: str) -> bool:

@@ -123,7 +123,7 @@ class Asks:
 
     def _sized(self, application: Application, request: AllocateRequest) -> dict[bytes, tuple[Resource, Resource]]:
         """The size and the charge of each capability that is asked for, worked out once."""
-        template, most = self._store.spec_of(application.key).pod_template, self.maximum_of(application)
+        most = self.maximum_of(application)
         sized: dict[bytes, tuple[Resource, Resource]] = {}
         for ask in request.ask:
             if not 0 <= ask.num_containers <= MAX_COUNT:
@@ -135,5 +135,5 @@ class Asks:
                 if len(sized) == MAX_SIZES:
                     raise InvalidResourceRequest(f"one call may ask for at most {MAX_SIZES} different sizes")
                 size = self.size(ask.capability, most, application.queue)
-                sized[key] = size, self._store.charge(size, template) + self._cluster.limits.agent
+                sized[key] = size, self._store.charge_in(application, size)
         return sized

@@ -13,11 +13,13 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.callers import NARROW, Callers
+from kubeyarn.rpc.store import Store
 from kubeyarn.slices import paced
 
 
 class ClusterService:
-    def __init__(self, cluster: Cluster, callers: Callers, asks: Asks) -> None:
+    def __init__(self, cluster: Cluster, store: Store, callers: Callers, asks: Asks) -> None:
+        self._store = store
         self._cluster = cluster
         self._asks = asks
         callers.offer(protocols.NEW_APPLICATION, self._new_application)
@@ -43,7 +45,7 @@ class ClusterService:
         if caller.master_of:
             raise YarnError(NARROW)
         return calls.NewApplicationAnswer(
-            application_id=convert.from_application_id(self._cluster.ids.give(caller.user)),
+            application_id=convert.from_application_id(await self._store.new_id(caller.user)),
             maximum_capability=convert.from_resource(self._maximum),
         )
 

@@ -29,7 +29,7 @@ class Door:
         self._masters = MasterService(cluster, store, keyring, asks)
         submitting = Submitting(cluster, store, self.callers, asks, terms)
         self.applications = ClientService(cluster, store, keyring, self.callers, submitting, self.tracker, terms)
-        ClusterService(cluster, self.callers, asks)
+        ClusterService(cluster, store, self.callers, asks)
         QueueService(cluster, store, self.callers, submitting, self.applications)
         self.timed = self.callers.server, self._masters.server  # An agent's heartbeat is held on purpose.
         for server in (*self.timed, self.tracker.server):

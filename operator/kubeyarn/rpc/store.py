@@ -8,7 +8,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
-from kubeyarn.core.ids import NodeId
+from kubeyarn.core.ids import ApplicationId, NodeId
 from kubeyarn.core.resources import Resource
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Submission
 
@@ -28,6 +28,12 @@ class Store(Protocol):
 
     def charge(self, size: Resource, template: Json | None) -> Resource:
         """The size of the pod around a container, less its agent."""
+
+    def charge_in(self, application: Application, size: Resource) -> Resource:
+        """The size of the whole pod, once it fits the policy of the application's namespace."""
+
+    async def new_id(self, user: str) -> ApplicationId:
+        """One that is this user's alone, even after a restart."""
 
     async def submit(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None: ...
 

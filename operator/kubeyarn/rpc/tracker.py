@@ -15,6 +15,7 @@ from kubeyarn.core.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.ids import NodeId
 from kubeyarn.core.responses import Responses, next_id
 from kubeyarn.core.states import Phase
+from kubeyarn.core.text import inert
 from kubeyarn.hadoop import convert, protocols, reports, shuffle, site, tokens
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto import own_pb2 as own
@@ -93,8 +94,11 @@ class Tracker:
     async def _sweep(self, _: bytes, request: own.Sweep) -> own.Sweep:
         if not hmac.compare_digest(request.proof.encode(), shuffle.permit(self._keyring.shuffle_key, None).encode()):
             raise InvalidToken("the caller does not have the key of the Secret kubeyarn-shuffle")
-        held = ((each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications)
-        return own.Sweep(applications=[each for each, known in held if known is None or known.end_stored])
+        held = [(each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications]
+        return own.Sweep(
+            applications=[each for each, known in held if known is None or known.end_stored],
+            namespaces=[known.profile.namespace if known else "" for _, known in held],
+        )
 
     async def _register(self, _: bytes, request: own.AgentRegisterRequest) -> own.AgentRegisterAnswer:
         can_wait = request.version >= OLDEST_WARM_AGENT
@@ -185,6 +189,8 @@ class Tracker:
         self._cluster.agent_reported(link.container, link.node_id, _PHASES.get(status.stage, Phase.ALLOCATED))
         self._cluster.resizes.confirm(link.container, status.version)
         link.version = max(link.version, status.version)
+        if status.refusal:
+            self._cluster.start_refused(link.container, inert(status.refusal[:1024]))
         if status.sickness:
             why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
             self._cluster.stop(link.container, Ending(ExitStatus.DISKS_FAILED, why))

@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import aiohttp
 
+from kubeyarn.core import logs
 from kubeyarn.core.ids import NodeId
 from kubeyarn.hadoop import site
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
@@ -39,6 +41,7 @@ class Ports:
     log_server: NodeId | None = None
     log_megabytes: int = 0  # For each container's files.
     agent_log_level: Level = Level.INFO
+    spool: Path | None = None  # For consoles that the log store does not have yet.
 
 
 class HadoopDoor:
@@ -52,7 +55,12 @@ class HadoopDoor:
         self._passes = passes
         self._session = session
         server = ports.log_server
-        self.archive = Archive(session, site.address(server.host, server.port), keys.logs) if server else None
+        permit = logs.permit(keys.logs)
+        self.archive = Archive(session, site.address(server.host, server.port), permit) if server else None
+        self.copier_flags = [
+            f"--log-level={ports.agent_log_level.value}",
+            *([f"--spool={ports.spool}"] if ports.spool else []),
+        ]
 
     def pod_defaults(self) -> PodDefaults:
         hadoop, tracker = self._settings.hadoop, site.address(self._ports.host, self._ports.tracker)
@@ -63,6 +71,7 @@ class HadoopDoor:
             self._keys.certificate.decode(),
             hadoop.cluster_domain,
             self._ports.agent_log_level,
+            keeps_logs=self.archive is not None,
         )
         return replace(self._settings.pod_defaults(), agent=agent)
 

@@ -5,7 +5,7 @@ import logging
 import signal
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -13,7 +13,7 @@ from http import HTTPStatus
 import aiohttp
 
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.kube import kinds, nodes
+from kubeyarn.kube import kinds, nodes, pod_warnings
 from kubeyarn.kube.admission import Admission
 from kubeyarn.kube.books import Books, Mirrors
 from kubeyarn.kube.client import ApiError, Client, patiently
@@ -24,6 +24,7 @@ from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.granting import Granting
 from kubeyarn.kube.handlers import run_kopf
 from kubeyarn.kube.intake import Intake
+from kubeyarn.kube.issued import Issued
 from kubeyarn.kube.keys import load_keys
 from kubeyarn.kube.metadata import CONTAINER_ID, NOT_RETIRED
 from kubeyarn.kube.passes import PassOffice
@@ -31,6 +32,7 @@ from kubeyarn.kube.reconcile.applications import ApplicationReconciler
 from kubeyarn.kube.reconcile.containers import ContainerReconciler
 from kubeyarn.kube.reconcile.ended import EndedReconciler
 from kubeyarn.kube.reconcile.nodes import read_suspects
+from kubeyarn.kube.reconcile.policies import PolicyReconciler
 from kubeyarn.kube.reconcile.pools import PoolKeeper
 from kubeyarn.kube.reconcile.queues import QueueReconciler
 from kubeyarn.kube.reconcile.retired import RetiredReconciler
@@ -53,6 +55,7 @@ from kubeyarn.web.visits import Reception
 log = logging.getLogger(__name__)
 
 TICK_SECONDS, MOST_TICK_SECONDS = 0.5, 4
+EVENTS_SECONDS = 10
 # For each namespace.
 CONTAINER_WORKERS = 16
 OTHER_WORKERS = 4
@@ -135,6 +138,12 @@ class Operator:
         )
         pods = Feed(mirrors.pods, namespaces, {"labelSelector": CONTAINER_ID}, after=containers)
         by_kopf, by_us = [Feed(mirrors.queues), applications], [containers, Feed(mirrors.nodes), pods]
+        by_us += [
+            Feed(mirrors.limit_ranges, namespaces),
+            Feed(mirrors.quotas, namespaces),
+            Feed(mirrors.runtime_classes),
+        ]
+        warnings = Feed(mirrors.warnings.mirror, namespaces, pod_warnings.SELECTORS)
         if settings.capacity is None:
             by_us.append(Feed(mirrors.other_pods, None, nodes.OTHER_PODS))
         passes, servers = PassOffice(client, self._post.home), ShuffleServers(client, self._post.home)
@@ -144,8 +153,8 @@ class Operator:
         self._connection.on_watch_opened = self._note_watch
         await first_to_end(
             lease.keep(self._connection),
-            self._serve(lease, client, mirrors, events, by_kopf, passes, servers),
-            *(feed.watch(settings.watch_seconds) for feed in by_us),
+            self._serve(lease, client, mirrors, events, by_kopf, warnings, passes, servers),
+            *(feed.watch(settings.watch_seconds) for feed in (*by_us, warnings)),
             run_kopf(self._connection, by_kopf, settings.watch_seconds, self._catch_signals),
         )
 
@@ -162,6 +171,7 @@ class Operator:
         mirrors: Mirrors,
         events: Events,
         by_kopf: list[Feed],
+        warnings: Feed,
         passes: PassOffice,
         servers: ShuffleServers,
     ) -> None:
@@ -172,6 +182,9 @@ class Operator:
         await asyncio.gather(*(patiently(feed.relist) for feed in by_kopf))
         for feed in self._feeds:
             await feed.opened.wait()
+        # Events have no cache, so in a large cluster their list can be slow. The operator can do without them.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(warnings.listed.wait(), EVENTS_SECONDS)
         containers = mirrors.containers.objects.values()
         epoch = await patiently(partial(raise_epoch, client, post.home, post.namespaces, containers))
         door = None
@@ -180,18 +193,22 @@ class Operator:
             door = HadoopDoor(post.rpc, settings, keys, passes, self._to_pods)
         books = Books(mirrors, events, epoch, settings.limits(), (door or settings).pod_defaults())
         capacity = settings.capacity.to_resource() if settings.capacity else None
-        intake = Intake(books, capacity)
+        intake, policies = Intake(books, capacity), PolicyReconciler(books)
+        await policies.listen()
+        issued = Issued(client, post.home, books.cluster.ids)
+        if door:
+            await patiently(issued.load)
         await recover(books, intake)
         self._metrics.watch(books.cluster)
         # Before any status is written, or each that waits would lose its reason and then get it back.
         await finished(books.cluster.schedule())
-        consoles = Consoles(books, door.archive if door else None)
+        consoles = Consoles(books, self._connection, door.archive if door else None, door.copier_flags if door else ())
         submissions = Submissions(books, post.home)
         if door:
             await patiently(partial(submissions.sweep, post.namespaces))
         admission, dirty = Admission(books, intake, submissions), books.dirty
         granting, ended = Granting(books, intake), EndedReconciler(books, intake)
-        store = KubernetesStore(books, intake, granting, submissions, post.namespaces, servers.by_node)
+        store = KubernetesStore(books, intake, granting, submissions, issued, post.namespaces, servers.by_node)
         await first_to_end(
             self._announce(client, door, books.cluster),
             *([door.serve(books, store, lease, self._reception, self._metrics)] if door else []),
@@ -199,6 +216,8 @@ class Operator:
             _tick(intake),
             read_suspects(books),
             granting.serve(),
+            policies.serve(),
+            *([servers.keep_telling(books.cluster.capacity)] if door else []),
             PoolKeeper(books, post.namespaces).serve(),
             RetiredReconciler(client, post.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
             events.send(),

@@ -71,9 +71,10 @@ async def _read_needed_stubs(books: Books, with_containers: Collection[str | Non
 
 
 def _recover_application(books: Books, intake: Intake, body: Json, containers: list[Json]) -> Steps[None]:
-    owner, records = application_status.restored_record(body, books.defaults), {}
+    defaults = books.defaults_in(key_of(body)[0])
+    owner, records = application_status.restored_record(body, defaults), {}
     for each in containers:
-        if record := container_status.restored_record(each, owner, books.defaults):
+        if record := container_status.restored_record(each, owner, defaults):
             records[uid_of(each)] = record
         yield
     books.records.applications[owner.uid] = owner

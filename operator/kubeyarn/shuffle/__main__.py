@@ -32,8 +32,11 @@ async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
     held, proof = outputs.applications, shuffle.permit((keys / "key").read_bytes(), None)
     async with Channel((tracker.host.strip("[]"), tracker.port), "shuffle", tls=tls) as channel:
         for first in range(0, len(held), SWEPT_AT_ONCE):
-            asked = map(convert.from_application_id, held[first : first + SWEPT_AT_ONCE])
-            for ended in (await channel.call(protocols.SWEEP, Sweep(proof=proof, applications=asked))).applications:
+            asked = held[first : first + SWEPT_AT_ONCE]
+            question = Sweep(proof=proof, applications=map(convert.from_application_id, asked))
+            answer = await channel.call(protocols.SWEEP, question)
+            outputs.namespaces.update(zip(asked, answer.namespaces, strict=False))
+            for ended in answer.applications:
                 await outputs.remove(application := convert.application_id(ended))
                 log.info("Removed the map output of %s", application)
 

@@ -1,6 +1,7 @@
 """The map outputs on this node's disk: a folder for each application, with its secret and a file for each map."""
 
 import asyncio
+import logging
 import os
 import shutil
 import tempfile
@@ -13,6 +14,8 @@ from typing import NamedTuple
 
 from kubeyarn.core.ids import ApplicationId
 from kubeyarn.hadoop.shuffle import COUNT, ENTRY, Partition
+
+log = logging.getLogger(__name__)
 
 _SECRET, _PART = ".secret", ".part"
 
@@ -34,6 +37,7 @@ class Outputs:
         self._arriving_bytes = 0
         self._secrets: dict[ApplicationId, bytes] = {}
         self._used: Counter[ApplicationId] = Counter()
+        self.namespaces: dict[ApplicationId, str] = {}  # As far as the operator has said.
         self._arriving: Counter[Path] = Counter()
         self._arrived = asyncio.Condition()
         # What an earlier run of this container left is still wanted.
@@ -68,28 +72,48 @@ class Outputs:
         if application in self._secrets:
             doomed = (self._folder / str(application)).rename(self._folder / f"{_PART}{uuid.uuid4()}")
             del self._secrets[application], self._used[application]
+            self.namespaces.pop(application, None)
             await asyncio.to_thread(shutil.rmtree, doomed)
 
-    def _check_room(self, length: int) -> None:
+    def _lack(self, length: int) -> str:
         if self._used.total() + self._arriving_bytes + length > self._size:
-            raise Full(
-                f"this node keeps at most {self._size // 2**20} MiB of map output; raise the chart's shuffle.sizeGi"
-            )
+            return f"this node keeps at most {self._size // 2**20} MiB of map output; raise the chart's shuffle.sizeGi"
         disk = shutil.disk_usage(self._folder)
-        if disk.free - length < disk.total * self._spare:
-            raise Full(f"less than {self._spare:.0%} of this node's disk would be free (shuffle.sparePercent)")
+        is_low = disk.free - length < disk.total * self._spare
+        return f"less than {self._spare:.0%} of this node's disk would be free (shuffle.sparePercent)" if is_low else ""
+
+    def _who_gives_way(self, application: ApplicationId, length: int) -> ApplicationId | None:
+        """The namespace that would hold most, and in that the application. None if that is the one that asks."""
+        held, shares = self._used + Counter({application: length}), Counter[object]()
+        for each, size in held.items():
+            shares[self.namespaces.get(each, each)] += size
+        largest = max(held, key=lambda each: (shares[self.namespaces.get(each, each)], held[each], each == application))
+        return None if largest == application else largest
+
+    async def _make_room(self, application: ApplicationId, more: int, length: int) -> None:
+        """For `more` bytes of a map of this length. MapReduce runs again the maps whose output has gone."""
+        while why := self._lack(more):
+            if (largest := self._who_gives_way(application, length)) is None:
+                raise Full(why)
+            if (path := await asyncio.to_thread(_newest, self._folder / str(largest))) is None:
+                raise Full(why)
+            with suppress(FileNotFoundError):  # Another call may have taken it, or its application has ended.
+                self._used[largest] -= path.stat().st_size
+                path.unlink()
+                log.info("Removed %s of %s, which holds most here, to make room", path.name, largest)
 
     async def store(self, application: ApplicationId, name: str, length: int, chunks: AsyncIterable[bytes]) -> None:
         """Room is taken as the bytes come, so a length that is only claimed keeps nobody out."""
         path, taken = self._folder / str(application) / name, 0
         if path.exists():
             return  # The answer to an earlier try was lost.
-        self._check_room(length)
+        if (why := self._lack(length)) and self._who_gives_way(application, length) is None:
+            raise Full(why)
         self._arriving[path] += 1
         try:
             with tempfile.NamedTemporaryFile(dir=path.parent, prefix=_PART) as part:
                 async for chunk in chunks:
-                    self._check_room(len(chunk))
+                    await self._make_room(application, len(chunk), length)
                     taken, self._arriving_bytes = taken + len(chunk), self._arriving_bytes + len(chunk)
                     await asyncio.to_thread(part.write, chunk)
                 part.flush()
@@ -111,6 +135,10 @@ class Outputs:
         async with self._arrived:
             await self._arrived.wait_for(path.exists)
         return await asyncio.to_thread(_slice, path, reduce)
+
+
+def _newest(folder: Path) -> Path | None:
+    return max(folder.glob("[!.]*"), key=lambda each: each.stat().st_mtime, default=None)
 
 
 def _slice(path: Path, reduce: int) -> Slice:

@@ -45,8 +45,9 @@ class Logs:
         try:
             archive = self._desk.archive
             async for file in paced(await archive.files(self._application, container) if archive and kept else ()):
-                found[file.container][file.name] = file
-                self._kept.add(file)
+                if file.is_whole or file.name not in found[file.container]:  # The store is behind one that grows.
+                    found[file.container][file.name] = file
+                    self._kept.add(file)
         except Unavailable as error:
             self.trouble = str(error)
         return [

@@ -131,7 +131,7 @@ async def _figures(cluster: Cluster) -> _Figures:
             "outcome",
             [([each], counted.outcomes[each]) for each in Outcome],
         ),
-        ("logs_lost_total", "Containers whose console did not reach the log store.", "", [([], counted.logs_lost)]),
+        ("logs_lost_total", "Containers of whose logs a part was lost.", "", [([], counted.logs_lost)]),
     ]
     for part, meaning in (("used", "holds"), ("guarantee", "is guaranteed"), ("maximum", "may hold")):
         values = [((each.name, name), getattr(each, part).of(name)) async for each in paced(queues) for name in names]

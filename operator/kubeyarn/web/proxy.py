@@ -5,16 +5,18 @@ not known. Callers with a token in a header get it on our own origin, in a sandb
 """
 
 import re
+from contextlib import suppress
 from http import HTTPStatus
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 import aiohttp
 from aiohttp import web
 from yarl import URL
 
+from kubeyarn.core.acls import Access
 from kubeyarn.core.application import Application
 from kubeyarn.hadoop import site, tunnel
-from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.web.visits import Refusal, desk_of, find, header_token, host_of, scheme_of, visit
 
 routes = web.RouteTableDef()
@@ -25,6 +27,8 @@ _OWN_ORIGIN = re.compile(r"(application-[0-9]+-[0-9]+)\.")
 _SENT = ("Accept", "Accept-Language", "User-Agent", "If-Modified-Since", "If-None-Match")
 # No cookie, and nothing else by which a server gives a browser orders.
 _RETURNED = ("Content-Type", "Content-Disposition", "Last-Modified", "ETag")
+# Masters take orders by GET, and by default from anybody. Spark has the first of these, and Flink the last two.
+_ORDERS = {"kill", "cancel", "stop", "shutdown", "yarn-cancel", "yarn-stop"}
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
 
 
@@ -42,8 +46,21 @@ def confine(request: web.Request) -> None:
         raise Refusal(HTTPStatus.NOT_FOUND, f"this host serves only /proxy/{own}/")
 
 
-def _subject(application: Application) -> str:
-    return f"proxy/{application.key}"
+def _subject(application: Application, *, may_modify: bool) -> str:
+    return f"proxy/{application.key}" + "/modify" * may_modify
+
+
+def _holder(request: web.Request, application: Application, ticket: str) -> tuple[str, bool]:
+    """Their name, and whether they may modify the application."""
+    tickets = desk_of(request).tickets
+    with suppress(InvalidToken):
+        return tickets.check(_subject(application, may_modify=True), ticket), True
+    return tickets.check(_subject(application, may_modify=False), ticket), False
+
+
+def _is_order(path: str) -> bool:
+    """However the master may read the path: servers decode it, some twice, and drop what follows a `;`."""
+    return not _ORDERS.isdisjoint(re.split(r"[/\\;?#\s\0]", unquote(unquote(path)).lower()))
 
 
 @routes.get("/proxy/redirect/{rest:.*}")
@@ -64,28 +81,29 @@ async def _proxy(request: web.Request) -> web.StreamResponse:
         return await _at_own_origin(request, find(desk, request.match_info["id"]))
     visitor = await visit(request)
     application = await visitor.open(request.match_info["id"])
+    may_modify = await visitor.may(Access.MODIFY, application)
     if tunnel.COOKIE not in request.cookies or header_token(request):
-        return await _relay(request, application, visitor.caller.user)
+        return await _relay(request, application, visitor.caller.user, may_modify=may_modify)
     if (domain := _domain(request)) is None:
         why = "a master's page needs a host of its own: use `kubeyarn ui`, or set the chart's settings.web.proxyDomain"
         raise Refusal(HTTPStatus.NOT_FOUND, why)
-    ticket = desk.tickets.issue(_subject(application), TICKET_SECONDS, visitor.caller.user)
+    ticket = desk.tickets.issue(_subject(application, may_modify=may_modify), TICKET_SECONDS, visitor.caller.user)
     origin = f"{scheme_of(request)}://{str(application.id).replace('_', '-')}.{domain}"
     raise web.HTTPFound(f"{origin}/proxy/{application.id}/?{urlencode({TICKET: ticket})}")
 
 
 async def _at_own_origin(request: web.Request, application: Application) -> web.StreamResponse:
     """Masters take orders by GET, such as to kill a job. So another origin can only lead to the first page."""
-    tickets, subject = desk_of(request).tickets, _subject(application)
     if ticket := request.query.get(TICKET):
-        tickets.check(subject, ticket)
+        _holder(request, application, ticket)
         # After a redirect the browser would still say that the request came from elsewhere.
         onward = web.Response(text="Opening the page.", headers={"Refresh": f"0; url=/proxy/{application.id}/"})
         onward.set_cookie(TICKET, ticket, httponly=True, samesite="Lax", secure=scheme_of(request) == "https")
         return onward
     if TICKET not in request.cookies or request.headers.get("Sec-Fetch-Site") not in ("same-origin", "none"):
         raise InvalidToken("open this from the application's page, over HTTPS or on localhost")
-    return await _relay(request, application, tickets.check(subject, request.cookies[TICKET]))
+    user, may_modify = _holder(request, application, request.cookies[TICKET])
+    return await _relay(request, application, user, may_modify=may_modify)
 
 
 def _domain(request: web.Request) -> str | None:
@@ -110,7 +128,9 @@ def _master_url(application: Application) -> URL:
     return URL(f"http://{site.address(master.host, port)}{quote(parts.path.rstrip('/'), safe='/%')}", encoded=True)
 
 
-async def _relay(request: web.Request, application: Application, user: str) -> web.StreamResponse:
+async def _relay(request: web.Request, application: Application, user: str, *, may_modify: bool) -> web.StreamResponse:
+    if not may_modify and _is_order(request.rel_url.raw_path):
+        raise AccessDenied(f"User {user} cannot perform operation MODIFY_APP on {application.id}")
     base, prefix = _master_url(application), f"/proxy/{application.id}"
     url = URL(f"{str(base).rstrip('/')}/{str(request.rel_url).split('/', 3)[3]}", encoded=True)
     headers = {name: request.headers[name] for name in _SENT if name in request.headers}

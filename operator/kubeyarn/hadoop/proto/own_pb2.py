@@ -26,7 +26,7 @@ from kubeyarn.hadoop.proto import records_pb2 as kubeyarn_dot_hadoop_dot_proto_d
 from kubeyarn.hadoop.proto import rpc_pb2 as kubeyarn_dot_hadoop_dot_proto_dot_rpc__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fkubeyarn/hadoop/proto/own.proto\x12\x0ckubeyarn.own\x1a#kubeyarn/hadoop/proto/records.proto\x1a\x1fkubeyarn/hadoop/proto/rpc.proto\"\xe4\x01\n\x06\x43laims\x12\x0e\n\x06groups\x18\x64 \x03(\t\x12\x0b\n\x03uid\x18\x65 \x01(\t\x12\r\n\x05\x65xtra\x18\x66 \x01(\t\x12)\n\x07\x61ttempt\x18g \x01(\x0b\x32\x18.kubeyarn.yarn.AttemptId\x12-\n\tcontainer\x18h \x01(\x0b\x32\x1a.kubeyarn.yarn.ContainerId\x12\x11\n\tuser_name\x18i \x01(\t\x12,\n\x07shuffle\x18j \x01(\x0b\x32\x1b.kubeyarn.own.ShuffleServer\x12\x13\n\x0bweb_address\x18k \x01(\t\"\x15\n\x05Owner\x12\x0c\n\x04name\x18\x64 \x01(\t\"G\n\rShuffleServer\x12&\n\x07\x61\x64\x64ress\x18\x01 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12\x0e\n\x06permit\x18\x02 \x01(\t\"J\n\x05Sweep\x12\r\n\x05proof\x18\x01 \x01(\t\x12\x32\n\x0c\x61pplications\x18\x02 \x03(\x0b\x32\x1c.kubeyarn.yarn.ApplicationId\"\x9e\x01\n\nSubmission\x12\x34\n\x0e\x61pplication_id\x18\x01 \x01(\x0b\x32\x1c.kubeyarn.yarn.ApplicationId\x12\x0c\n\x04user\x18\x02 \x01(\t\x12,\n\x06launch\x18\x03 \x01(\x0b\x32\x1c.kubeyarn.yarn.LaunchContext\x12\x0f\n\x07refusal\x18\x04 \x01(\t\x12\r\n\x05queue\x18\x05 \x01(\t\"g\n\x04Pass\x12\"\n\x05token\x18\x01 \x01(\x0b\x32\x13.kubeyarn.rpc.Token\x12*\n\taddresses\x18\x02 \x01(\x0b\x32\x17.kubeyarn.own.Addresses\x12\x0f\n\x07refusal\x18\x03 \x01(\t\"y\n\tAddresses\x12\x0c\n\x04host\x18\x01 \x01(\t\x12\x13\n\x0b\x63lient_port\x18\x02 \x01(\x05\x12\x16\n\x0escheduler_port\x18\x03 \x01(\x05\x12\x10\n\x08web_port\x18\x04 \x01(\x05\x12\x0b\n\x03ips\x18\x05 \x03(\t\x12\x12\n\nproxy_host\x18\x06 \x01(\t\"!\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\"\xb4\x01\n\nNodeStatus\x12-\n\x05stage\x18\x01 \x01(\x0e\x32\x1e.kubeyarn.own.NodeStatus.Stage\x12\x10\n\x08sickness\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\"T\n\x05Stage\x12\x11\n\rSTAGE_WAITING\x10\x00\x12\x14\n\x10STAGE_LOCALIZING\x10\x01\x12\x11\n\rSTAGE_RUNNING\x10\x02\x12\x0f\n\x0bSTAGE_ENDED\x10\x03\"\xb9\x03\n\nAssignment\x12\x30\n\x0c\x63ontainer_id\x18\x01 \x01(\x0b\x32\x1a.kubeyarn.yarn.ContainerId\x12)\n\x08resource\x18\x02 \x01(\x0b\x32\x17.kubeyarn.yarn.Resource\x12\x0c\n\x04user\x18\x03 \x01(\t\x12*\n\taddresses\x18\x04 \x01(\x0b\x32\x17.kubeyarn.own.Addresses\x12\x1a\n\x12stop_grace_seconds\x18\x05 \x01(\x05\x12\x16\n\x0elinger_seconds\x18\x06 \x01(\x05\x12,\n\x06launch\x18\x07 \x01(\x0b\x32\x1c.kubeyarn.yarn.LaunchContext\x12\x11\n\targuments\x18\x08 \x03(\t\x12\r\n\x05image\x18\t \x01(\t\x12\"\n\x05shelf\x18\n \x01(\x0b\x32\x13.kubeyarn.own.Shelf\x12:\n\tvariables\x18\x0b \x03(\x0b\x32\'.kubeyarn.own.Assignment.VariablesEntry\x1a\x30\n\x0eVariablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"[\n\x05Shelf\x12%\n\x06server\x18\x01 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0e\n\x06permit\x18\x03 \x01(\t\x12\r\n\x05\x62ytes\x18\x04 \x01(\x03\"n\n\x08LogFiles\x12*\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x1b.kubeyarn.own.LogFiles.File\x1a\x36\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\x12\x12\n\nchanged_at\x18\x03 \x01(\x01\"6\n\x08LogPiece\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x03\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"\x8c\x01\n\x14\x41gentRegisterRequest\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x11\n\tpod_token\x18\x02 \x01(\t\x12&\n\x07node_id\x18\x03 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12(\n\x06status\x18\x04 \x01(\x0b\x32\x18.kubeyarn.own.NodeStatus\"\x9b\x02\n\x13\x41gentRegisterAnswer\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.kubeyarn.own.Action\x12\x13\n\x0b\x64iagnostics\x18\x02 \x01(\t\x12\x0e\n\x06ticket\x18\x03 \x01(\x0c\x12\x15\n\rrm_identifier\x18\x04 \x01(\x03\x12\x12\n\nrm_version\x18\x05 \x01(\t\x12,\n\nassignment\x18\x06 \x01(\x0b\x32\x18.kubeyarn.own.Assignment\x12)\n\x0e\x63ontainer_keys\x18\x07 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12$\n\tnode_keys\x18\x08 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12\x0f\n\x07\x61ttempt\x18\t \x01(\x05\"\x99\x01\n\x15\x41gentHeartbeatRequest\x12\x0e\n\x06ticket\x18\x01 \x01(\x0c\x12\x13\n\x0bresponse_id\x18\x02 \x01(\x05\x12(\n\x06status\x18\x03 \x01(\x0b\x32\x18.kubeyarn.own.NodeStatus\x12\x1a\n\x12last_container_key\x18\x04 \x01(\x05\x12\x15\n\rlast_node_key\x18\x05 \x01(\x05\"\xeb\x02\n\x14\x41gentHeartbeatAnswer\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.kubeyarn.own.Action\x12\x13\n\x0b\x64iagnostics\x18\x02 \x01(\t\x12\x13\n\x0bresponse_id\x18\x03 \x01(\x05\x12)\n\x0e\x63ontainer_keys\x18\x04 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12$\n\tnode_keys\x18\x05 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12\x0f\n\x07\x61ttempt\x18\x06 \x01(\x05\x12&\n\x07signals\x18\x07 \x03(\x0e\x32\x15.kubeyarn.yarn.Signal\x12.\n\x06\x65nding\x18\x08 \x01(\x0b\x32\x1e.kubeyarn.yarn.ContainerStatus\x12\r\n\x05heard\x18\t \x01(\x08\x12)\n\x08resource\x18\n \x01(\x0b\x32\x17.kubeyarn.yarn.Resource\x12\x0f\n\x07version\x18\x0b \x01(\x05*C\n\x06\x41\x63tion\x12\x11\n\rACTION_NORMAL\x10\x00\x12\x11\n\rACTION_RESYNC\x10\x01\x12\x13\n\x0f\x41\x43TION_SHUTDOWN\x10\x02\x42\x05\x92\x03\x02\x10\x02\x62\x08\x65\x64itionsp\xe8\x07')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fkubeyarn/hadoop/proto/own.proto\x12\x0ckubeyarn.own\x1a#kubeyarn/hadoop/proto/records.proto\x1a\x1fkubeyarn/hadoop/proto/rpc.proto\"\xe4\x01\n\x06\x43laims\x12\x0e\n\x06groups\x18\x64 \x03(\t\x12\x0b\n\x03uid\x18\x65 \x01(\t\x12\r\n\x05\x65xtra\x18\x66 \x01(\t\x12)\n\x07\x61ttempt\x18g \x01(\x0b\x32\x18.kubeyarn.yarn.AttemptId\x12-\n\tcontainer\x18h \x01(\x0b\x32\x1a.kubeyarn.yarn.ContainerId\x12\x11\n\tuser_name\x18i \x01(\t\x12,\n\x07shuffle\x18j \x01(\x0b\x32\x1b.kubeyarn.own.ShuffleServer\x12\x13\n\x0bweb_address\x18k \x01(\t\"\x15\n\x05Owner\x12\x0c\n\x04name\x18\x64 \x01(\t\"G\n\rShuffleServer\x12&\n\x07\x61\x64\x64ress\x18\x01 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12\x0e\n\x06permit\x18\x02 \x01(\t\"^\n\x05Sweep\x12\r\n\x05proof\x18\x01 \x01(\t\x12\x32\n\x0c\x61pplications\x18\x02 \x03(\x0b\x32\x1c.kubeyarn.yarn.ApplicationId\x12\x12\n\nnamespaces\x18\x03 \x03(\t\"\x9e\x01\n\nSubmission\x12\x34\n\x0e\x61pplication_id\x18\x01 \x01(\x0b\x32\x1c.kubeyarn.yarn.ApplicationId\x12\x0c\n\x04user\x18\x02 \x01(\t\x12,\n\x06launch\x18\x03 \x01(\x0b\x32\x1c.kubeyarn.yarn.LaunchContext\x12\x0f\n\x07refusal\x18\x04 \x01(\t\x12\r\n\x05queue\x18\x05 \x01(\t\"g\n\x04Pass\x12\"\n\x05token\x18\x01 \x01(\x0b\x32\x13.kubeyarn.rpc.Token\x12*\n\taddresses\x18\x02 \x01(\x0b\x32\x17.kubeyarn.own.Addresses\x12\x0f\n\x07refusal\x18\x03 \x01(\t\"y\n\tAddresses\x12\x0c\n\x04host\x18\x01 \x01(\t\x12\x13\n\x0b\x63lient_port\x18\x02 \x01(\x05\x12\x16\n\x0escheduler_port\x18\x03 \x01(\x05\x12\x10\n\x08web_port\x18\x04 \x01(\x05\x12\x0b\n\x03ips\x18\x05 \x03(\t\x12\x12\n\nproxy_host\x18\x06 \x01(\t\"!\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\"\xc5\x01\n\nNodeStatus\x12-\n\x05stage\x18\x01 \x01(\x0e\x32\x1e.kubeyarn.own.NodeStatus.Stage\x12\x10\n\x08sickness\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12\x0f\n\x07refusal\x18\x04 \x01(\t\"T\n\x05Stage\x12\x11\n\rSTAGE_WAITING\x10\x00\x12\x14\n\x10STAGE_LOCALIZING\x10\x01\x12\x11\n\rSTAGE_RUNNING\x10\x02\x12\x0f\n\x0bSTAGE_ENDED\x10\x03\"\xb9\x03\n\nAssignment\x12\x30\n\x0c\x63ontainer_id\x18\x01 \x01(\x0b\x32\x1a.kubeyarn.yarn.ContainerId\x12)\n\x08resource\x18\x02 \x01(\x0b\x32\x17.kubeyarn.yarn.Resource\x12\x0c\n\x04user\x18\x03 \x01(\t\x12*\n\taddresses\x18\x04 \x01(\x0b\x32\x17.kubeyarn.own.Addresses\x12\x1a\n\x12stop_grace_seconds\x18\x05 \x01(\x05\x12\x16\n\x0elinger_seconds\x18\x06 \x01(\x05\x12,\n\x06launch\x18\x07 \x01(\x0b\x32\x1c.kubeyarn.yarn.LaunchContext\x12\x11\n\targuments\x18\x08 \x03(\t\x12\r\n\x05image\x18\t \x01(\t\x12\"\n\x05shelf\x18\n \x01(\x0b\x32\x13.kubeyarn.own.Shelf\x12:\n\tvariables\x18\x0b \x03(\x0b\x32\'.kubeyarn.own.Assignment.VariablesEntry\x1a\x30\n\x0eVariablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"[\n\x05Shelf\x12%\n\x06server\x18\x01 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0e\n\x06permit\x18\x03 \x01(\t\x12\r\n\x05\x62ytes\x18\x04 \x01(\x03\"n\n\x08LogFiles\x12*\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x1b.kubeyarn.own.LogFiles.File\x1a\x36\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\x12\x12\n\nchanged_at\x18\x03 \x01(\x01\"6\n\x08LogPiece\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x03\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"\x8c\x01\n\x14\x41gentRegisterRequest\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x11\n\tpod_token\x18\x02 \x01(\t\x12&\n\x07node_id\x18\x03 \x01(\x0b\x32\x15.kubeyarn.yarn.NodeId\x12(\n\x06status\x18\x04 \x01(\x0b\x32\x18.kubeyarn.own.NodeStatus\"\x9b\x02\n\x13\x41gentRegisterAnswer\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.kubeyarn.own.Action\x12\x13\n\x0b\x64iagnostics\x18\x02 \x01(\t\x12\x0e\n\x06ticket\x18\x03 \x01(\x0c\x12\x15\n\rrm_identifier\x18\x04 \x01(\x03\x12\x12\n\nrm_version\x18\x05 \x01(\t\x12,\n\nassignment\x18\x06 \x01(\x0b\x32\x18.kubeyarn.own.Assignment\x12)\n\x0e\x63ontainer_keys\x18\x07 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12$\n\tnode_keys\x18\x08 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12\x0f\n\x07\x61ttempt\x18\t \x01(\x05\"\x99\x01\n\x15\x41gentHeartbeatRequest\x12\x0e\n\x06ticket\x18\x01 \x01(\x0c\x12\x13\n\x0bresponse_id\x18\x02 \x01(\x05\x12(\n\x06status\x18\x03 \x01(\x0b\x32\x18.kubeyarn.own.NodeStatus\x12\x1a\n\x12last_container_key\x18\x04 \x01(\x05\x12\x15\n\rlast_node_key\x18\x05 \x01(\x05\"\xeb\x02\n\x14\x41gentHeartbeatAnswer\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.kubeyarn.own.Action\x12\x13\n\x0b\x64iagnostics\x18\x02 \x01(\t\x12\x13\n\x0bresponse_id\x18\x03 \x01(\x05\x12)\n\x0e\x63ontainer_keys\x18\x04 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12$\n\tnode_keys\x18\x05 \x03(\x0b\x32\x11.kubeyarn.own.Key\x12\x0f\n\x07\x61ttempt\x18\x06 \x01(\x05\x12&\n\x07signals\x18\x07 \x03(\x0e\x32\x15.kubeyarn.yarn.Signal\x12.\n\x06\x65nding\x18\x08 \x01(\x0b\x32\x1e.kubeyarn.yarn.ContainerStatus\x12\r\n\x05heard\x18\t \x01(\x08\x12)\n\x08resource\x18\n \x01(\x0b\x32\x17.kubeyarn.yarn.Resource\x12\x0f\n\x07version\x18\x0b \x01(\x05*C\n\x06\x41\x63tion\x12\x11\n\rACTION_NORMAL\x10\x00\x12\x11\n\rACTION_RESYNC\x10\x01\x12\x13\n\x0f\x41\x43TION_SHUTDOWN\x10\x02\x42\x05\x92\x03\x02\x10\x02\x62\x08\x65\x64itionsp\xe8\x07')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,8 +36,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\222\003\002\020\002'
   _globals['_ASSIGNMENT_VARIABLESENTRY']._loaded_options = None
   _globals['_ASSIGNMENT_VARIABLESENTRY']._serialized_options = b'8\001'
-  _globals['_ACTION']._serialized_start=2785
-  _globals['_ACTION']._serialized_end=2852
+  _globals['_ACTION']._serialized_start=2822
+  _globals['_ACTION']._serialized_end=2889
   _globals['_CLAIMS']._serialized_start=120
   _globals['_CLAIMS']._serialized_end=348
   _globals['_OWNER']._serialized_start=350
@@ -45,37 +45,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SHUFFLESERVER']._serialized_start=373
   _globals['_SHUFFLESERVER']._serialized_end=444
   _globals['_SWEEP']._serialized_start=446
-  _globals['_SWEEP']._serialized_end=520
-  _globals['_SUBMISSION']._serialized_start=523
-  _globals['_SUBMISSION']._serialized_end=681
-  _globals['_PASS']._serialized_start=683
-  _globals['_PASS']._serialized_end=786
-  _globals['_ADDRESSES']._serialized_start=788
-  _globals['_ADDRESSES']._serialized_end=909
-  _globals['_KEY']._serialized_start=911
-  _globals['_KEY']._serialized_end=944
-  _globals['_NODESTATUS']._serialized_start=947
-  _globals['_NODESTATUS']._serialized_end=1127
-  _globals['_NODESTATUS_STAGE']._serialized_start=1043
-  _globals['_NODESTATUS_STAGE']._serialized_end=1127
-  _globals['_ASSIGNMENT']._serialized_start=1130
-  _globals['_ASSIGNMENT']._serialized_end=1571
-  _globals['_ASSIGNMENT_VARIABLESENTRY']._serialized_start=1523
-  _globals['_ASSIGNMENT_VARIABLESENTRY']._serialized_end=1571
-  _globals['_SHELF']._serialized_start=1573
-  _globals['_SHELF']._serialized_end=1664
-  _globals['_LOGFILES']._serialized_start=1666
-  _globals['_LOGFILES']._serialized_end=1776
-  _globals['_LOGFILES_FILE']._serialized_start=1722
-  _globals['_LOGFILES_FILE']._serialized_end=1776
-  _globals['_LOGPIECE']._serialized_start=1778
-  _globals['_LOGPIECE']._serialized_end=1832
-  _globals['_AGENTREGISTERREQUEST']._serialized_start=1835
-  _globals['_AGENTREGISTERREQUEST']._serialized_end=1975
-  _globals['_AGENTREGISTERANSWER']._serialized_start=1978
-  _globals['_AGENTREGISTERANSWER']._serialized_end=2261
-  _globals['_AGENTHEARTBEATREQUEST']._serialized_start=2264
-  _globals['_AGENTHEARTBEATREQUEST']._serialized_end=2417
-  _globals['_AGENTHEARTBEATANSWER']._serialized_start=2420
-  _globals['_AGENTHEARTBEATANSWER']._serialized_end=2783
+  _globals['_SWEEP']._serialized_end=540
+  _globals['_SUBMISSION']._serialized_start=543
+  _globals['_SUBMISSION']._serialized_end=701
+  _globals['_PASS']._serialized_start=703
+  _globals['_PASS']._serialized_end=806
+  _globals['_ADDRESSES']._serialized_start=808
+  _globals['_ADDRESSES']._serialized_end=929
+  _globals['_KEY']._serialized_start=931
+  _globals['_KEY']._serialized_end=964
+  _globals['_NODESTATUS']._serialized_start=967
+  _globals['_NODESTATUS']._serialized_end=1164
+  _globals['_NODESTATUS_STAGE']._serialized_start=1080
+  _globals['_NODESTATUS_STAGE']._serialized_end=1164
+  _globals['_ASSIGNMENT']._serialized_start=1167
+  _globals['_ASSIGNMENT']._serialized_end=1608
+  _globals['_ASSIGNMENT_VARIABLESENTRY']._serialized_start=1560
+  _globals['_ASSIGNMENT_VARIABLESENTRY']._serialized_end=1608
+  _globals['_SHELF']._serialized_start=1610
+  _globals['_SHELF']._serialized_end=1701
+  _globals['_LOGFILES']._serialized_start=1703
+  _globals['_LOGFILES']._serialized_end=1813
+  _globals['_LOGFILES_FILE']._serialized_start=1759
+  _globals['_LOGFILES_FILE']._serialized_end=1813
+  _globals['_LOGPIECE']._serialized_start=1815
+  _globals['_LOGPIECE']._serialized_end=1869
+  _globals['_AGENTREGISTERREQUEST']._serialized_start=1872
+  _globals['_AGENTREGISTERREQUEST']._serialized_end=2012
+  _globals['_AGENTREGISTERANSWER']._serialized_start=2015
+  _globals['_AGENTREGISTERANSWER']._serialized_end=2298
+  _globals['_AGENTHEARTBEATREQUEST']._serialized_start=2301
+  _globals['_AGENTHEARTBEATREQUEST']._serialized_end=2454
+  _globals['_AGENTHEARTBEATANSWER']._serialized_start=2457
+  _globals['_AGENTHEARTBEATANSWER']._serialized_end=2820
 # @@protoc_insertion_point(module_scope)

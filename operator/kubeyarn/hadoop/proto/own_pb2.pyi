@@ -53,12 +53,14 @@ class ShuffleServer(_message.Message):
     def __init__(self, address: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., permit: _Optional[str] = ...) -> None: ...
 
 class Sweep(_message.Message):
-    __slots__ = ("proof", "applications")
+    __slots__ = ("proof", "applications", "namespaces")
     PROOF_FIELD_NUMBER: _ClassVar[int]
     APPLICATIONS_FIELD_NUMBER: _ClassVar[int]
+    NAMESPACES_FIELD_NUMBER: _ClassVar[int]
     proof: str
     applications: _containers.RepeatedCompositeFieldContainer[_records_pb2.ApplicationId]
-    def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ...) -> None: ...
+    namespaces: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ..., namespaces: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Submission(_message.Message):
     __slots__ = ("application_id", "user", "launch", "refusal", "queue")
@@ -109,7 +111,7 @@ class Key(_message.Message):
     def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("stage", "sickness", "version")
+    __slots__ = ("stage", "sickness", "version", "refusal")
     class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STAGE_WAITING: _ClassVar[NodeStatus.Stage]
@@ -123,10 +125,12 @@ class NodeStatus(_message.Message):
     STAGE_FIELD_NUMBER: _ClassVar[int]
     SICKNESS_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
     stage: NodeStatus.Stage
     sickness: str
     version: int
-    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
+    refusal: str
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ...) -> None: ...
 
 class Assignment(_message.Message):
     __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "shelf", "variables")

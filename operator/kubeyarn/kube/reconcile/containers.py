@@ -16,13 +16,10 @@ from kubeyarn.kube.client import ApiError
 from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, id_label, is_deleting, labels_of, owner_uid, reference
 from kubeyarn.kube.news import container_news
-from kubeyarn.kube.outcomes import is_terminal, quote
+from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
-
-# Longer than an agent tries to send its files.
-AGENT_SECONDS = 30
 
 
 def _is_spent(record: ContainerRecord) -> bool:
@@ -61,6 +58,7 @@ class ContainerReconciler:
             await self._create(record)
             if self._is_born_granted(record):
                 await self._pods.ensure(record)
+        self._consoles.keep(record)
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.stored_node_id, container.version, container.resize
@@ -174,7 +172,6 @@ class ContainerReconciler:
             # A master may set `finish` and exit at once, and the pod's watch can be the quicker one.
             await books.mirrors.applications.refresh(record.owner.key)
         books.cluster.ending_stored(container)
-        self._consoles.keep(record)
         await self._pods.let_go(record)
         if container in container.application.unheard:
             return
@@ -193,25 +190,17 @@ class ContainerReconciler:
             await self._mirror.lift_finalizer(body)
         is_unwanted = application.removed or (container.surplus and not self._consoles.is_owed(record))
         if is_unwanted and (body := books.body_of(record)) and not is_deleting(body):
-            if not application.removed:
-                self._wait_for_agent(record)
             await self._remove(record, body)
         body = books.body_of(record)
         # Someone else's finalizer may hold a surplus one for ever.
         if body is None or (container.surplus and is_deleting(body)):
+            self._consoles.keep(record)
             books.records.close(record)
             books.cluster.forget(container)
             if record.pod_name:
                 books.dirty.stray_pods.add(record.pod_key)
             if application.surplus and not record.owner.containers:
                 books.dirty.applications.add(application)
-
-    def _wait_for_agent(self, record: ContainerRecord) -> None:
-        """An agent sends its container's files to the log store after that has ended, and only then exits."""
-        container, pod = record.container, self._books.pod_of(record)
-        left = (container.finished_at or 0) + AGENT_SECONDS - time.time()
-        if container.has_agent and pod and not is_terminal(pod) and left > 0:
-            raise Later(left)
 
     async def _remove(self, record: ContainerRecord, body: Json) -> None:
         """One that a user applied is deleted only with its application. Its pod goes in either case."""

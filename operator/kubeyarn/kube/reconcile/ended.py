@@ -40,7 +40,7 @@ class EndedReconciler:
         body = await _read_in_turn(mirror, key, books.cluster.retention.surplus_applications)
         if body is None or is_deleting(body) or uid_of(body) in books.records.applications:
             return
-        record = application_status.restored_record(body, books.defaults)
+        record = application_status.restored_record(body, books.defaults_in(key[0]))
         if record.application.id not in books.cluster.by_id:
             books.records.applications[record.uid] = record
             books.cluster.scheduler.backlog.begin(books.cluster.restore(record.application, []))
@@ -57,7 +57,7 @@ class EndedReconciler:
         if body is None or is_deleting(body) or not is_complete(body) or uid_of(body) in books.records.by_uid:
             return
         owner = books.records.applications.get(body["status"].get("applicationUid", ""))
-        if owner and (record := container_status.restored_record(body, owner, books.defaults)):
+        if owner and (record := container_status.restored_record(body, owner, books.defaults_in(key[0]))):
             books.records.bind(record, uid_of(body))
             books.cluster.restore_acknowledged(record.container)
             self._mirror.put(body)

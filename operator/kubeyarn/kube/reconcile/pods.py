@@ -61,9 +61,7 @@ class PodSteps:
         pod = await self._find(record)
         if pod is None:
             self._books.cluster.report(record.container, outcomes.VANISHED)
-        elif is_deleting(pod):
-            self._consoles.keep(record)
-        elif not record.container.ending:
+        elif not is_deleting(pod) and not record.container.ending:
             self._consoles.before_deletion(record)
             try:
                 await self._mirror.delete(pod)
@@ -79,7 +77,7 @@ class PodSteps:
         if (pod := books.pod_of(record)) is None or resize is None or container.stopping:
             return None
         size = resize.asked if container.is_resizing else container.capability
-        if resizes.is_given(pod, size, books.defaults):
+        if resizes.is_given(books, record, pod, size):
             return resizes.follow(books, record)
         if (why := await self._set_size(record, pod, size)) and resize.state is ResizeState.IN_PROGRESS:
             books.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
@@ -114,7 +112,7 @@ class PodSteps:
         """Losing its label is what lets a warm pod's agent hear of the container, so that comes last."""
         books, container = self._books, record.container
         pool, later = books.pools.get(container.application.queue, Pool()), time.monotonic() + REFUSAL_SECONDS
-        is_sized = resizes.is_given(pod, container.capability, books.defaults)
+        is_sized = resizes.is_given(books, record, pod, container.capability)
         if not is_sized and (why := await self._set_size(record, pod, container.capability)):
             pool.exact_until = later
             self._do_without(record, why)
@@ -141,7 +139,7 @@ class PodSteps:
     async def _set_size(self, record: ContainerRecord, pod: Json, size: Resource) -> str:
         """Why Kubernetes refuses, if it does."""
         try:
-            await self._mirror.resize(pod, resizes.patch(size, self._books.defaults))
+            await self._mirror.resize(pod, resizes.patch(self._books, record, size))
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND and self._books.pod_of(record) is not None:
                 return "this cluster's version cannot resize a pod"
@@ -159,13 +157,14 @@ class PodSteps:
         if refusal := refusals.of_container(record, books):
             books.cluster.stop(container, invalid(f"Refused: {refusal}."))
             return
+        if (container.granted_at or 0) <= books.policies.changed_at:
+            books.cluster.recharge(container, books.charge(owner, container.capability, has_agent=container.has_agent))
         record.pod_attempted = True
         image = refusals.image_of(record.launch, owner.spec, queue, owner.inherited, books) or ""
         full = books.cluster.capacity.past_override(books.cluster.scheduler.ledger.counted(container.size))
+        defaults, local_dir_size = books.defaults_in(owner.namespace), books.queues.specs[queue].local_dir_size
         try:
-            await self._mirror.create(
-                pods.build(record, image, books.defaults, full, books.queues.specs[queue].local_dir_size)
-            )
+            await self._mirror.create(pods.build(record, image, defaults, full, local_dir_size))
         except ApiError as error:
             message = outcomes.quote(error.message)
             if error.over_quota:

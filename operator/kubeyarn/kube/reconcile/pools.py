@@ -85,8 +85,8 @@ class PoolKeeper:
             return []
         for warm in list(pool.pods.values()):
             self._inspect(pool, warm, blueprint, crowded)
-        launch = Launch(resources=spec.warm_pods.resources)
-        charge = pods.charge(launch, blueprint.shape.template, books.defaults) + books.defaults.agent_size
+        shape = blueprint.shape
+        charge = pods.charge(blueprint.size, shape.template, books.defaults_in(shape.namespace), has_agent=True)
         count = spare.take(name, blueprint.label, charge, spec.warm_pods.count)
         self._keep_only(pool, count)
         if pool.ready == count:
@@ -135,7 +135,8 @@ class PoolKeeper:
     def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint, crowded: list[Container]) -> None:
         books, age = self._books, time.monotonic() - warm.made_at
         pod = books.mirrors.pods.get(warm.key, warm.uid or "")
-        if pod is None or is_deleting(pod) or warm.blueprint != blueprint or age > MAX_AGE_SECONDS:
+        is_old = age > min(MAX_AGE_SECONDS, time.time() - books.policies.changed_at)
+        if pod is None or is_deleting(pod) or warm.blueprint != blueprint or is_old:
             return self._drop(pool, warm)
         node = books.cluster.nodes.get(name := pod["spec"].get("nodeName"))
         if name and (node is None or node.state is not NodeState.RUNNING):
@@ -159,7 +160,7 @@ class PoolKeeper:
         queue = books.mirrors.queues.objects.get((None, name))
         owners = [reference(kinds.QUEUE, name, uid_of(queue))] if queue else []
         try:
-            body = await mirror.client.create(kinds.POD, pods.blank(warm, name, owners, books.defaults))
+            body = await mirror.client.create(kinds.POD, pods.blank(warm, name, owners, books.defaults_in(warm.key[0])))
         except FAILURES as error:
             self._fail(books.pools[name], warm, quote(error.message) if isinstance(error, ApiError) else repr(error))
         else:

@@ -1,0 +1,259 @@
+"""One container's console, from its start until the store has all of it."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from kubeyarn.copier.kubelets import Kubelets, Unreadable
+from kubeyarn.copier.lines import Garbled, Lines
+from kubeyarn.copier.orders import Answer, Order, Stage, Word
+from kubeyarn.copier.spool import Backlog, Piece, Spool
+from kubeyarn.core import logs
+from kubeyarn.logs.archive import Archive, Full, Unavailable
+from kubeyarn.logs.parts import UNFINISHED_WHY
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# How often a console goes to the store, and how often one that is not followed is read.
+SEND_SECONDS, POLL_SECONDS = 60, 120
+# The kubelet looks this often whether a file is to be rotated.
+ROTATION_SECONDS = 10
+# For how long a deletion waits for a kubelet, and a stream that is silent is left open once its container has ended.
+HOLD_SECONDS = 3
+# A kubelet gets this long to answer, however long ago the container ended.
+LEAST_PATIENCE_SECONDS = 15
+# For how long an agent may go on sending its files, and for how long a store that is away is waited for.
+AGENT_SECONDS, STORE_SECONDS = 90, 3600
+MAX_PAUSE_SECONDS = 10
+_ENDED = Stage.ENDED, Stage.OVER
+
+
+@dataclass
+class Shared:
+    kubelets: Kubelets
+    archive: Archive
+    spool: Spool
+    say: Callable[[Answer], None]
+    storing: asyncio.Semaphore
+    away_since: float | None = None  # Of the store.
+
+
+class Copy:
+    def __init__(self, shared: Shared, order: Order) -> None:
+        self._shared, self._order = shared, order
+        self._changed, self._due = asyncio.Event(), asyncio.Event()
+        self._backlog, self._lines = Backlog(shared.spool), Lines("")
+        self._said: set[Word] = set()
+        self._idle: asyncio.Timeout | None = None  # Of the stream that follows, while it is open.
+        self._was_read = self._is_read = False
+        self._has_seen_end = False  # A stream that followed it came to an end, and nothing has failed since.
+        self._lack = ""
+
+    def hear(self, order: Order) -> None:
+        self._order = order
+        self._changed.set()
+        if self._idle:
+            self._say_open()
+            self._hurry()
+
+    async def run(self) -> None:
+        try:
+            await self._copy()
+        except (Unavailable, OSError) as error:
+            self._lack = str(error)
+        finally:
+            while self._backlog.pieces:
+                self._backlog.drop(self._backlog.pieces[0])
+        while self._order.stage not in _ENDED:
+            self._say_open()
+            await self._pause(POLL_SECONDS)
+        if self._lines.has_gap or self._backlog.has_gap:
+            self._lack = self._lack or "a part of its console is missing"
+        if self._lack:
+            log.warning("The logs of %s are not kept whole: %s", self._order.container, self._lack)
+        self._say(Word.LOST if self._lack else Word.KEPT)
+
+    async def _copy(self) -> None:
+        if self._order.is_inherited:
+            progress = await self._store(partial(self._shared.archive.progress, self._order.shelf))
+            self._backlog.end, self._lines = progress.offset, Lines(progress.position)
+            if progress.has_console:
+                return
+        reading, sending = asyncio.create_task(self._read_all()), asyncio.create_task(self._send_all())
+        try:
+            await asyncio.gather(reading, sending)
+        finally:
+            reading.cancel()
+            sending.cancel()
+        if self._order.has_agent:
+            await self._await_files()
+
+    # From the kubelet
+
+    async def _read_all(self) -> None:
+        kubelets, pause, writes_much = self._shared.kubelets, 0.25, False
+        while self._order.stage not in _ENDED:
+            is_stopping = self._order.stage is Stage.STOPPING
+            if is_stopping or kubelets.may_follow(self._order.node, writes_much=writes_much):
+                async with kubelets.following(self._order.node):
+                    await self._try(follow=True)
+                await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
+            elif not await self._pause(POLL_SECONDS if self._was_read else ROTATION_SECONDS):
+                before = self._backlog.end
+                async with kubelets.polling:
+                    await self._try(follow=False)
+                writes_much = self._backlog.end - before > logs.PIECE
+                self._due.set()
+        await self._read_last()
+        self._is_read = True
+        self._say(Word.OPEN)
+        self._due.set()
+
+    async def _read_last(self) -> None:
+        kubelets, pause = self._shared.kubelets, 0.1
+        deadline = max((self._order.finished_at or 0) + kubelets.access.patience, time.time() + LEAST_PATIENCE_SECONDS)
+        while True:
+            async with kubelets.reading:
+                error = await self._try(follow=False)
+            if error is None or error.is_gone or time.time() > deadline:
+                break
+            await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE_SECONDS))
+        if self._has_seen_end or (error is None and not self._lines.is_seeking):
+            return
+        self._lack = f"its console could not be read to its end: {error}" if error else "its console was rotated"
+        self._backlog.add(logs.end_notice(self._lack) if error else logs.ROTATED, self._lines.position)
+
+    async def _try(self, *, follow: bool) -> Unreadable | None:
+        # A kubelet that does not answer must not hold up the deletion for long.
+        waiting = asyncio.get_running_loop().call_later(HOLD_SECONDS, self._say_open)
+        try:
+            await self._read(follow=follow)
+        except (Unreadable, Garbled) as cause:
+            error = cause if isinstance(cause, Unreadable) else Unreadable(f"the kubelet says: {cause}")
+            # As it removes a container, a kubelet says in the stream that it has no such log.
+            self._has_seen_end &= error.is_gone or isinstance(cause, Garbled)
+            self._say_open()
+            return error
+        finally:
+            waiting.cancel()
+        return None
+
+    async def _read(self, *, follow: bool) -> None:
+        order, lines = self._order, self._lines
+        is_late = not self._was_read and time.time() > order.started_at + 3 * ROTATION_SECONDS
+        lines.begin(order.started_at + ROTATION_SECONDS if is_late else None)
+        async with (
+            self._shared.kubelets.console(order, lines.since, follow=follow) as chunks,
+            asyncio.timeout(None) as idle,
+        ):
+            self._idle, self._was_read = idle if follow else None, True
+            if follow:
+                self._say_open()
+                self._hurry()
+            try:
+                async for chunk in chunks:
+                    self._take(chunk)
+            finally:
+                self._idle = None
+        lines.end()
+        self._has_seen_end |= follow and not lines.is_seeking
+
+    def _take(self, chunk: bytes) -> None:
+        new = bytearray()
+        try:
+            self._lines.take(chunk, new)
+        finally:
+            self._backlog.add(new, self._lines.position)
+        if len(self._backlog.pieces) > 1:
+            self._due.set()
+        self._hurry()
+
+    def _hurry(self) -> None:
+        """A stream from a node that is lost never ends by itself."""
+        if self._idle and not self._idle.expired() and self._order.stage in _ENDED:
+            self._idle.reschedule(asyncio.get_running_loop().time() + HOLD_SECONDS)
+
+    # To the store
+
+    async def _send_all(self) -> None:
+        backlog, is_whole = self._backlog, False
+        while not is_whole:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._due.wait(), SEND_SECONDS * random.uniform(0.8, 1))
+            self._due.clear()
+            is_read, pieces = self._is_read, list(backlog.pieces)
+            for piece in pieces:
+                piece.is_sealed, is_whole = True, is_read and piece is pieces[-1]
+                await self._store(partial(self._send, piece, is_last=is_whole))
+                backlog.drop(piece)
+            if is_read and not pieces:
+                await self._store(partial(self._send, None, is_last=(is_whole := True)))
+
+    async def _send(self, piece: Piece | None, *, is_last: bool) -> None:
+        archive, order = self._shared.archive, self._order
+        await archive.describe(order.shelf.rsplit("/", 2)[0], order.about)
+        file, position = f"{order.shelf}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
+        if piece and piece in self._backlog.pieces:
+            await archive.append(file, piece.offset, piece.path.read_bytes(), position)
+        elif is_last:
+            await archive.append(file, self._backlog.end, b"")
+
+    async def _await_files(self) -> None:
+        """An agent sends them itself. If it dies first, the store must say so."""
+        archive, shelf, pause = self._shared.archive, self._order.shelf, 0.1
+        deadline = max(self._order.finished_at or 0, time.time() - AGENT_SECONDS / 2) + AGENT_SECONDS
+        while True:
+            is_last = self._order.stage is Stage.OVER or time.time() > deadline
+            if (await self._store(partial(archive.progress, shelf))).has_files:
+                return
+            if is_last:
+                break
+            await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
+        self._lack = self._lack or UNFINISHED_WHY
+        await self._store(partial(archive.append, f"{shelf}/{logs.UNFINISHED}", 0, logs.end_notice(UNFINISHED_WHY)))
+
+    async def _store(self, call: Callable[[], Awaitable[T]]) -> T:
+        shared, pause, began = self._shared, 0.1, time.monotonic()
+        while True:
+            try:
+                async with shared.storing:
+                    answer = await call()
+            except Unavailable as error:
+                shared.away_since = shared.away_since or time.monotonic()
+                is_ended, away = self._order.stage in _ENDED, time.monotonic() - shared.away_since
+                if isinstance(error, Full) or (is_ended and time.monotonic() - began > STORE_SECONDS):
+                    raise
+                if self._order.is_inherited and not self._was_read:
+                    self._say_open()
+                if is_ended and away >= shared.kubelets.access.patience:
+                    self._say(Word.RELEASED)
+                await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE_SECONDS))
+            else:
+                shared.away_since = None
+                return answer
+
+    # To the operator
+
+    async def _pause(self, seconds: float) -> bool:
+        """Says whether an order cut it short."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), seconds)
+        was_changed = self._changed.is_set()
+        self._changed.clear()
+        return was_changed
+
+    def _say_open(self) -> None:
+        if self._order.stage is not Stage.RUNNING:
+            self._say(Word.OPEN)
+
+    def _say(self, word: Word) -> None:
+        if word not in self._said:
+            self._said.add(word)
+            self._shared.say(Answer(self._order.container, word))

@@ -1,0 +1,81 @@
+"""Reads consoles through the API server, and bounds how many streams are open."""
+
+import asyncio
+import ssl
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+
+import aiohttp
+
+from kubeyarn.copier.orders import Access, Order
+
+# Each stream that follows costs the API server memory, and takes one of a node's 128 inotify instances.
+FOLLOWED, FOLLOWED_ON_A_NODE = 500, 64
+# With those that write much, and those that are being stopped.
+MOST_FOLLOWED = 1000
+READS_AT_ONCE, POLLS_AT_ONCE = 64, 8
+ANSWER_SECONDS = 30
+
+
+class Unreadable(Exception):
+    def __init__(self, why: str, *, is_gone: bool = False) -> None:
+        super().__init__(why)
+        self.is_gone = is_gone
+
+
+class Kubelets:
+    def __init__(self, session: aiohttp.ClientSession, access: Access) -> None:
+        self.access = access
+        self.reading, self.polling = asyncio.Semaphore(READS_AT_ONCE), asyncio.Semaphore(POLLS_AT_ONCE)
+        self._session = session
+        self._following = asyncio.Semaphore(MOST_FOLLOWED)
+        self._followed = Counter[str]()
+        self._tls = ssl.create_default_context(cafile=access.authority)
+        if not access.is_verified:
+            self._tls.check_hostname, self._tls.verify_mode = False, ssl.CERT_NONE
+        if access.certificate:
+            self._tls.load_cert_chain(access.certificate, access.key)
+
+    def may_follow(self, node: str, *, writes_much: bool) -> bool:
+        if writes_much:
+            return self._followed[""] < (FOLLOWED + MOST_FOLLOWED) // 2
+        return self._followed[""] < FOLLOWED and self._followed[node] < FOLLOWED_ON_A_NODE
+
+    @asynccontextmanager
+    async def following(self, node: str) -> AsyncIterator[None]:
+        async with self._following:
+            self._followed.update({"", node})
+            try:
+                yield
+            finally:
+                self._followed -= Counter({"", node})
+
+    @asynccontextmanager
+    async def console(self, order: Order, since: float | None, *, follow: bool) -> AsyncIterator[AsyncIterator[bytes]]:
+        access = self.access
+        query = {"container": "main", "timestamps": "true", "follow": str(follow).lower()}
+        query |= {} if since is None else {"sinceTime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(since))}
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                answer = await self._session.get(
+                    f"{access.server}{order.pod}/log",
+                    params=query,
+                    headers={"Authorization": access.token} if access.token else {},
+                    ssl=self._tls,
+                    proxy=access.proxy,
+                    server_hostname=access.tls_name,
+                    timeout=aiohttp.ClientTimeout(sock_read=None if follow else ANSWER_SECONDS),
+                )
+            async with answer:
+                if not answer.ok:
+                    is_status = answer.content_type == "application/json"
+                    why = (await answer.json()).get("message", "") if is_status else await answer.text()
+                    # An agent can tell of a start before the kubelet shows it.
+                    is_gone = answer.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
+                    raise Unreadable(why[:300], is_gone=is_gone and "waiting to start" not in why)
+                yield answer.content.iter_chunked(2**16)
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise Unreadable(f"its kubelet does not answer ({type(error).__name__})") from error
