@@ -75,8 +75,8 @@ def test_a_taint_is_named_and_a_template_that_tolerates_it_may_use_the_node(rack
     kept = {"state": NodeState.UNHEALTHY, "is_member": False, "taints": (Taint("team", "ml", "NoSchedule"),)}
     racked.node("node-c", labels={"disk": "ssd"}, **kept)
     plain = racked.submit(count=1, needs=SSD)
-    tolerant = racked.submit(count=1, needs=Needs(SSD.selector, tolerations=(Toleration("team", None, ""),)))
-    assert racked.counts(plain, tolerant) == [0, 1]
+    tolerant = racked.submit(count=2, gang=True, needs=Needs(SSD.selector, tolerations=(Toleration("team", None, ""),)))
+    assert racked.counts(plain, tolerant) == [0, 2]
     assert "nodes have the taint team=ml:NoSchedule" in plain.obstacle
 
 
@@ -116,3 +116,10 @@ def test_of_pods_that_kube_scheduler_turns_down_only_one_goes_on_holding_room(ra
     assert racked.counts(racked.submit(count=1, memory=1000)) == [1]
     racked.run(first)
     assert racked.counts(stuck) == [5]
+
+
+def test_one_that_waits_for_its_own_node_holds_up_none_for_another(racked):
+    def on(node, count):
+        return racked.submit(count=count, memory=600, placement=Placement(places=(node,), is_strict=True))
+
+    assert racked.counts(on("node-a", 2), on("node-b", 1)) == [1, 1]

@@ -97,3 +97,12 @@ def test_nothing_is_preempted_for_more_than_the_quota_lets_in(story):
     claimant = story.submit(count=4, queue="owner")
     story.rounds(20)
     assert (story.counts(claimant), borrower.preempted.tasks) == ([1], 1)
+
+
+def test_a_queue_gets_its_guarantee_back_from_a_borrower_that_fills_the_quota_too(story):
+    story.capacity(memory=400, vcores=100)
+    story.queue("owner", guarantee=50)
+    limit(story, memory=400)
+    borrower, claimant = story.submit(count=10), story.submit(count=10, queue="owner")
+    story.rounds(20)
+    assert (story.counts(claimant), borrower.preempted.tasks) == ([2], 2)

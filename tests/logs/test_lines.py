@@ -38,9 +38,14 @@ def test_reads_that_break_off_anywhere_add_up_to_the_console(entries, cuts, size
 def test_a_rotation_between_two_reads_is_marked():
     lines = Lines("")
     assert read(lines, stamped(1, b"one\n")) + read(lines, stamped(9, b"nine\n")) == b"one\n" + ROTATED + b"nine\n"
-    assert read(Lines(""), stamped(9, b"nine\n"), suspect_after=1) == ROTATED + b"nine\n"
+    assert read(Lines(""), stamped(9, b"nine\n"), unseen=(1, 2**32)) == ROTATED + b"nine\n"
 
 
 def test_the_kubelets_own_errors_are_not_taken_for_output():
     with pytest.raises(Garbled, match="fsnotify"):
         read(Lines(""), stamped(1, b"one\n") + b"failed to create fsnotify watcher: too many open files")
+
+
+def test_a_read_may_begin_in_the_middle_of_a_long_line():
+    read(lines := Lines(""), stamped(1, b"long " * 100 + b"\n") + stamped(5, b"five\n"))
+    assert read(lines, b"long " * 50 + b"\n" + stamped(5, b"five\n") + stamped(6, b"six\n"), size=70) == b"six\n"

@@ -61,3 +61,13 @@ async def test_whoever_holds_most_gives_way_by_namespace_and_then_by_application
     with pytest.raises(Full, match="sizeGi"):
         await outputs.store(third, "more", 100, body(100))
     assert sorted(len(list((tmp_path / str(each)).glob("map*"))) for each in (FIRST, SECOND, third)) == [2, 3, 5]
+
+
+async def test_nothing_is_removed_for_a_disk_that_others_have_filled(tmp_path):
+    outputs = Outputs(tmp_path, 1000, 0)
+    for application in (FIRST, SECOND):
+        await outputs.open(application, b"secret")
+    await outputs.store(FIRST, "map", 100, body(100))
+    with pytest.raises(Full, match="sparePercent"):
+        await Outputs(tmp_path, 1000, 1).store(SECOND, "map", 1, body(1))
+    assert (tmp_path / str(FIRST) / "map").exists()

@@ -23,10 +23,11 @@ class Configuration:
         known = found | {f"env.{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
         return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
-    def write(self, target: Path, addresses: Addresses) -> None:
+    def write(self, target: Path, addresses: Addresses, *, has_host_network: bool) -> None:
         """Links to the user's files, and copies of those that named their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
-        sites = redirect.redirected(list(filter(self._has, names)), self._parse, site.yarn_site(addresses))
+        ours = site.yarn_site(addresses) | (site.BLACKLISTING_BY_NODE if has_host_network else {})
+        sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours)
         for name in set(names) - sites.keys():
             (target / name).symlink_to(Path(self.folder or "", name))
         for name, each in sites.items():

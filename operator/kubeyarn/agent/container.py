@@ -149,7 +149,7 @@ class Container:
             for folder in (layout.local_dir, layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)
             configuration = Configuration(pod.mounts, pod.configuration)
-            configuration.write(layout.configuration, assignment.addresses)
+            configuration.write(layout.configuration, assignment.addresses, has_host_network=pod.node_id.host != pod.ip)
             given = dict(assignment.variables)
             if configuration.folder:
                 given["HADOOP_CONF_DIR"] = str(layout.configuration)

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,10 +25,12 @@ class LogDir:
     def __init__(self, path: Path) -> None:
         # Held open, so that no link that `main` puts in its place can lead elsewhere.
         self._folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        self._listing = threading.Lock()  # Threads share the descriptor, and so its place in the folder.
 
     def files(self, left_out: Callable[[str], None] = lambda why: None) -> Iterator[Opened]:
         """Each is open until the next is asked for."""
-        names = sorted(os.listdir(self._folder))  # noqa: PTH208 (pathlib takes no descriptor)
+        with self._listing:
+            names = sorted(os.listdir(self._folder))  # noqa: PTH208 (pathlib takes no descriptor)
         if len(names) > MAX_FILES:
             left_out(f"the files from {logs.kept_name(names[MAX_FILES])} on: only {MAX_FILES} are kept")
         for name in names[:MAX_FILES]:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from kubeyarn.agent import put
 from kubeyarn.agent.log_dir import MAX_FILES, LogDir
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS, SEND_SECONDS, CALL_SECONDS = 1, 60, 20
 # For a store that is away once the container has ended. The pod holds its room on the node meanwhile.
 PATIENCE_SECONDS = 30
+OLD_SECONDS = 3600
 _TAIL = 64
 
 
@@ -42,7 +44,10 @@ class Uploader(threading.Thread):
         self._files: dict[int, _File] = {}  # By inode, oldest first.
         # The length of each log in the store. A file that takes the name of an earlier one goes on from there.
         self._ends: dict[str, int] = {}
+        self._cut: set[str] = set()  # Logs of which a file was dropped before it was sent.
+        self._refused: dict[str, None] = {}
         self._left_out: list[str] = []
+        self._began = time.monotonic()
         self._woken = threading.Event()
         self._has_ended = self._is_failing = False
 
@@ -85,6 +90,7 @@ class Uploader(threading.Thread):
                 held -= unsent
                 if unsent:
                     self._ends[name] = self._ends.get(name, 0) + unsent
+                    self._cut.add(name)
 
     def _round(self, *, is_last: bool) -> bool:
         """Whether the store now has it all."""
@@ -96,9 +102,7 @@ class Uploader(threading.Thread):
             for file in sorted(unsent, key=lambda each: by_name[each.name]):  # The small ones go first.
                 self._send(file, unsent[file], most)
             if is_last:
-                if self._left_out:
-                    self._put(logs.LEFT_OUT, "".join(f"{each}\n" for each in self._left_out).encode(), 0)
-                self._put(logs.FINISHED, b"", None)
+                self._close()
         except put.FAILURES as error:
             if not self._is_failing:
                 log.warning("The log store does not take the container's files: %r", error)
@@ -106,6 +110,17 @@ class Uploader(threading.Thread):
         else:
             self._is_failing = False
         return not self._is_failing
+
+    def _close(self) -> None:
+        latest = {file.name: file for file in self._files.values() if file.sent}
+        # The store may since have removed what was sent long ago. It takes a piece that it still has only once.
+        for name in self._ends if time.monotonic() - self._began > OLD_SECONDS else self._cut:
+            size = min(file.sent, logs.PIECE) if (file := latest.get(name)) and name not in self._cut else 0
+            piece = os.pread(file.descriptor, size, file.sent - size) if file else b""
+            self._put(name, piece, self._ends[name] - len(piece))
+        if left_out := [*self._left_out, *(f"{name}: the store takes no more files" for name in self._refused)]:
+            self._put(logs.LEFT_OUT, "".join(f"{each}\n" for each in left_out).encode()[: logs.PIECE], 0)
+        self._put(logs.FINISHED, b"", None)
 
     def _send(self, file: _File, size: int, most: int) -> None:
         """Of more than the store would keep, only the end. The offsets show it what is missing."""
@@ -122,7 +137,12 @@ class Uploader(threading.Thread):
 
     def _put(self, name: str, piece: bytes, offset: int | None) -> None:
         shelf = self._shelf
-        put.put(shelf.server, shelf.permit, f"/logs/{shelf.path}/{name}", [piece], CALL_SECONDS, len(piece), offset)
+        try:
+            put.put(shelf.server, shelf.permit, f"/logs/{shelf.path}/{name}", [piece], CALL_SECONDS, len(piece), offset)
+        except put.Refused as error:
+            if error.status != HTTPStatus.FORBIDDEN:
+                raise
+            self._refused[name] = None  # It will never be taken, and must not hold up the others.
 
 
 def _share(sizes: list[int], budget: int) -> int:

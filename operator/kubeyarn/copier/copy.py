@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -32,6 +33,7 @@ LEAST_PATIENCE_SECONDS = 15
 # For how long an agent may go on sending its files, and for how long a store that is away is waited for.
 AGENT_SECONDS, STORE_SECONDS = 90, 3600
 MAX_PAUSE_SECONDS = 10
+_REMOVED = re.compile("unable to retrieve container logs|no such file|not found|NotFound")
 _ENDED = Stage.ENDED, Stage.OVER
 
 
@@ -54,6 +56,7 @@ class Copy:
         self._idle: asyncio.Timeout | None = None  # Of the stream that follows, while it is open.
         self._was_read = self._is_read = False
         self._has_seen_end = False  # A stream that followed it came to an end, and nothing has failed since.
+        self._read_until = 0.0
         self._lack = ""
 
     def hear(self, order: Order) -> None:
@@ -138,7 +141,7 @@ class Copy:
         except (Unreadable, Garbled) as cause:
             error = cause if isinstance(cause, Unreadable) else Unreadable(f"the kubelet says: {cause}")
             # As it removes a container, a kubelet says in the stream that it has no such log.
-            self._has_seen_end &= error.is_gone or isinstance(cause, Garbled)
+            self._has_seen_end &= error.is_gone or bool(_REMOVED.search(str(cause)))
             self._say_open()
             return error
         finally:
@@ -147,8 +150,9 @@ class Copy:
 
     async def _read(self, *, follow: bool) -> None:
         order, lines = self._order, self._lines
-        is_late = not self._was_read and time.time() > order.started_at + 3 * ROTATION_SECONDS
-        lines.begin(order.started_at + ROTATION_SECONDS if is_late else None)
+        # If it was not read for long enough, its first line may have been rotated away.
+        unseen_after = max(order.started_at, self._read_until) + ROTATION_SECONDS
+        lines.begin((unseen_after, now) if (now := time.time()) > unseen_after + ROTATION_SECONDS else None)
         async with (
             self._shared.kubelets.console(order, lines.since, follow=follow) as chunks,
             asyncio.timeout(None) as idle,
@@ -161,7 +165,7 @@ class Copy:
                 async for chunk in chunks:
                     self._take(chunk)
             finally:
-                self._idle = None
+                self._idle, self._read_until = None, time.time()
         lines.end()
         self._has_seen_end |= follow and not lines.is_seeking
 
@@ -171,7 +175,8 @@ class Copy:
             self._lines.take(chunk, new)
         finally:
             self._backlog.add(new, self._lines.position)
-        if len(self._backlog.pieces) > 1:
+        self._has_seen_end &= not new
+        if sum(not each.is_sealed for each in self._backlog.pieces) > 1:
             self._due.set()
         self._hurry()
 
@@ -190,10 +195,10 @@ class Copy:
             self._due.clear()
             is_read, pieces = self._is_read, list(backlog.pieces)
             for piece in pieces:
-                piece.is_sealed, is_whole = True, is_read and piece is pieces[-1]
+                piece.is_sealed, is_whole = True, is_read and piece.offset + piece.size == backlog.end
                 await self._store(partial(self._send, piece, is_last=is_whole))
                 backlog.drop(piece)
-            if is_read and not pieces:
+            if is_read and not is_whole:
                 await self._store(partial(self._send, None, is_last=(is_whole := True)))
 
     async def _send(self, piece: Piece | None, *, is_last: bool) -> None:
@@ -201,7 +206,7 @@ class Copy:
         await archive.describe(order.shelf.rsplit("/", 2)[0], order.about)
         file, position = f"{order.shelf}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
         if piece and piece in self._backlog.pieces:
-            await archive.append(file, piece.offset, piece.path.read_bytes(), position)
+            await archive.append(file, piece.offset, piece.path.read_bytes()[: piece.size], position)
         elif is_last:
             await archive.append(file, self._backlog.end, b"")
 

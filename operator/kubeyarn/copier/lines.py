@@ -25,7 +25,7 @@ class Lines:
         # The last timestamp, and how many bytes have had it. A runtime may give the same to many lines.
         stamp, _, count = position.partition(" ")
         self._stamp, self._count = stamp.encode(), int(count or 0)
-        self.has_gap = False
+        self.has_gap = False  # A line that we had is gone. What is only suspected does not count.
         self.begin()
 
     @property
@@ -37,14 +37,16 @@ class Lines:
         """A read from this moment has the last line again, unless the kubelet has rotated its file."""
         return _moment(self._stamp) - 1 if self._stamp else None
 
-    def begin(self, suspect_after: float | None = None) -> None:
-        """For each read. If nothing is known yet, a first line after this moment may not be the first there was."""
-        self.is_seeking, self._suspect_after = bool(self._stamp), None if self._stamp else suspect_after
+    def begin(self, unseen: tuple[float, float] | None = None) -> None:
+        """For each read. If no line is known yet, one from the time that was `unseen` may not be the first."""
+        self.is_seeking, self._unseen = bool(self._stamp), None if self._stamp else unseen
         self._head, self._line, self._again = b"", b"", 0
+        # The runtime stores a long line in fragments, and a read may begin with a later one, which has no timestamp.
+        self._may_be_midway, self._unstamped = self.is_seeking, b""
 
     def end(self) -> None:
-        if self._head:
-            raise Garbled(self._head.decode(errors="replace"))
+        if said := self._head or self._unstamped:
+            raise Garbled(said.decode(errors="replace"))
 
     def take(self, chunk: bytes, new: bytearray) -> None:
         """Adds what is new in this chunk."""
@@ -63,16 +65,20 @@ class Lines:
 
     def _begin_line(self, piece: bytes, new: bytearray) -> bytes:
         if (found := _STAMP.match(piece)) is None:
-            if piece.endswith(b"\n") or len(piece) > _LONGEST_STAMP:
+            if not piece.endswith(b"\n") and len(piece) <= _LONGEST_STAMP:
+                self._head = piece
+            elif self._may_be_midway:
+                self._unstamped, self._may_be_midway = self._unstamped or piece[:200], not piece.endswith(b"\n")
+            else:
                 raise Garbled(piece[:200].decode(errors="replace"))
-            self._head = piece
             return b""
-        self._line = found[1]
+        self._line, self._may_be_midway, self._unstamped = found[1], False, b""
         if self.is_seeking and self._line == self._stamp:
             self.is_seeking, self._again = False, self._count
-        elif self.is_seeking or self._suspect_after is not None:
-            if _moment(self._line) > (self._suspect_after or _moment(self._stamp) + _DISORDER):
-                self.is_seeking, self.has_gap = False, True
-                new += ROTATED
-            self._suspect_after = None
+        elif self.is_seeking and _moment(self._line) > _moment(self._stamp) + _DISORDER:
+            self.is_seeking, self.has_gap = False, True
+            new += ROTATED
+        elif self._unseen and self._unseen[0] < _moment(self._line) < self._unseen[1]:
+            new += ROTATED
+        self._unseen = None
         return piece[found.end() :]

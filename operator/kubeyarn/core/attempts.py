@@ -102,6 +102,7 @@ class Attempts:
             diagnostics = application.diagnostics[:EARLIER_DIAGNOSTICS]
             failed = replace(application.summary(), state=AttemptState.FAILED, diagnostics=diagnostics, finished_at=now)
             application.earlier = [*application.earlier, failed][-EARLIER_KEPT:]
+            application.refusals = None
             self.begin(application, not_before)
             self.sweep(application)
 

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 from kubeyarn.core.application import Application
 
 MAPREDUCE = "MAPREDUCE"
+# Past so many names a call is refused. MapReduce adds one for each failure, so its oldest are forgotten instead.
+MAX_NAMES = 2000
 # MapReduce's own defaults: the failures after which it leaves a node, and the share of the nodes that it may leave.
 FAILURES, MOST = 3, 1 / 3
 
@@ -18,8 +20,8 @@ def avoided(application: Application, blacklist: Mapping[str, str], usable: Coll
     """
     if application.profile.type != MAPREDUCE:
         return frozenset(blacklist.values())
-    failures = Counter[str]()
-    for given, node in blacklist.items():
-        failures[node] += FAILURES if given == node else 1
+    failures = Counter(node for given, node in blacklist.items() if given != node)
+    named = {node for given, node in blacklist.items() if given == node}  # With hostNetwork it has counted for itself.
     most = min(max(int(len(usable) * MOST), 1), len(usable) - 1)
-    return frozenset([node for node, count in failures.most_common() if count >= FAILURES and node in usable][:most])
+    worst = [node for node, count in failures.most_common() if count >= FAILURES and node in usable]
+    return frozenset([*named, *worst[:most]])

@@ -19,6 +19,7 @@ from kubeyarn.core.holds import Hold
 from kubeyarn.core.lineup import Kind
 from kubeyarn.core.placement import Placement
 from kubeyarn.core.queues import ENTITLED, Queue, User
+from kubeyarn.core.quotas import Quota
 from kubeyarn.core.resources import Resource
 from kubeyarn.core.rooms import Room
 from kubeyarn.core.scheduler import Scheduler
@@ -47,6 +48,7 @@ class _Claim(NamedTuple):
     times: int
     together: int = 1
     is_charged: bool = False  # It was granted, but no node has room for its pod.
+    within: tuple[Quota, ...] = ()  # Only containers in these make room for it.
 
 
 class Claims:
@@ -81,7 +83,14 @@ class Claims:
                     return
                 if not self._used:
                     yield from self._take_snapshot()
-                alike = claim.kind, claim.placement, claim.together, claim.is_charged, application.profile.user
+                alike = (
+                    claim.kind,
+                    claim.placement,
+                    claim.together,
+                    claim.is_charged,
+                    claim.within,
+                    application.profile.user,
+                )
                 if alike not in failed and not (yield from self._press(leaf, claim)):
                     failed.add(alike)
                 yield
@@ -102,11 +111,13 @@ class Claims:
             kind = scheduler.kind_of(ask)
             is_held = leaf.gate_against(kind, scheduler.rank_of(application))
             is_ready = ask.is_whole if ask.is_gang else ask.stall in ("", SCATTERED)
-            is_ready &= scheduler.needs_only_room(ask)
+            # A quota that is full is no obstacle if those who give way are in it.
+            full = () if ask.first.id else self._ledger.quotas.full_for(ask.first, ask.together)
+            is_ready &= scheduler.is_in_line(ask) if full else scheduler.needs_only_room(ask)
             if is_ready and not is_held and leaf.guarantees(kind.size, self._use(leaf)):
-                yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)))
+                yield from self._claim_of(ask, kind._replace(size=counted(ask.key.size)), full)
 
-    def _claim_of(self, ask: Ask, kind: Kind) -> Iterator[_Claim]:
+    def _claim_of(self, ask: Ask, kind: Kind, full: tuple[Quota, ...]) -> Iterator[_Claim]:
         placement = ask.key.placement if ask.first.id else self._placing(ask.first)
         is_its_own = placement is not None and placement.places != ask.key.placement.places
         self._looks += 1 + (len(self._scheduler.capacity.usable) // 10 if is_its_own else 0)
@@ -114,10 +125,10 @@ class Claims:
             return
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
         count = 1 if is_its_own and placement.is_strict else ask.count
-        if not ask.first.id:
+        if not (ask.first.id or full):
             count = self._ledger.quotas.room_for(ask.first, count)
         times, together = (1, count) if ask.is_gang else (count, 1)
-        yield _Claim(ask.first, kind, placement.bounds, times, together)
+        yield _Claim(ask.first, kind, placement.bounds, times, together, within=full)
 
     def _take_snapshot(self) -> Steps[None]:
         """Counts what is being stopped as gone, and ranks the rest: the deepest in debt first, then the youngest."""
@@ -187,7 +198,8 @@ class Claims:
             return False
 
         def may_go(victim: Container) -> bool:
-            return (masters or not victim.is_master) and self._is_owed(leaf, whole, victim)
+            is_owed = (masters or not victim.is_master) and self._is_owed(leaf, whole, victim)
+            return is_owed and all(victim in each.held for each in claim.within)
 
         bounds, is_met = [*leaf.line, self._scheduler.capacity.pool(claim.kind.label)], True
         for _ in range(claim.together):

@@ -124,7 +124,9 @@ class Cluster:
             self.scheduler.divide()
 
     def _serve_next(self) -> bool:
-        if ask := self.scheduler.next_ask():
+        if self.scheduler.fit.count_one(kinds := self.scheduler.open_kinds()):
+            return True
+        if ask := self.scheduler.next_ask(kinds):
             self._serve(ask)
         return ask is not None
 
@@ -146,7 +148,8 @@ class Cluster:
             first.placement = placement
             self._grant(first, self._clock())
             return self._rounds.granted(first)
-        if not capacity.holds(placement, size, ask.count, lambda room: room.used):
+        is_laid_out = capacity.holds(placement, size, ask.count, lambda room: room.used)
+        if not (is_laid_out or scheduler.fit.fits_outside(placement, size)):
             return scheduler.stall(ask, SCATTERED)
         return scheduler.backlog.append(self._grant_gang(ask.key, first, ask.count))
 

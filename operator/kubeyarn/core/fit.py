@@ -1,8 +1,10 @@
 """Whether a node would take a pod. That the nodes have room in all does not say so."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from kubeyarn.core.capacity import Capacity, Host
@@ -18,73 +20,106 @@ REASONS_SHOWN = 4
 
 
 class Pod(NamedTuple):
-    """All that decides which nodes would take it, but for the hosts and racks that it names."""
+    """All that decides which nodes would take it, but for a blacklist."""
 
     size: Resource
     label: str
     needs: Needs
+    places: tuple[str, ...] = ()  # Where it must run, if it names hosts or racks.
+
+
+def pod_of(placement: Placement, size: Resource) -> Pod:
+    return Pod(size, placement.label, placement.needs, placement.places if placement.is_strict else ())
+
+
+@dataclass(slots=True)
+class _Count:
+    free: int = 0  # How many more the nodes have room for.
+    nodes: int = 0  # How many nodes could take one, if none of our containers were there.
+
+    def add(self, pod: Pod, host: Host, sign: int) -> None:
+        if host.node and host.node.label == pod.label and pod.size.fits(host.limit) and not pod.needs.lack(host.node):
+            self.free, self.nodes = self.free + sign * _room_for(pod.size, host), self.nodes + sign
 
 
 class Fit:
     def __init__(self, capacity: Capacity) -> None:
         self._capacity = capacity
         self.unplaced: Counter[Pod] = Counter()
-        # For each kind of pod that waits, how many more the nodes have room for. Counting anew takes a look at every
-        # node, so each change to one is applied here.
-        self._free: dict[Pod, int] = {}
+        # For each kind of pod that waits. Counting anew takes a look at every node, so each change is applied here.
+        self._counts: dict[Pod, _Count] = {}
         self._asked: set[Pod] = set()
-        self._misfits: dict[tuple[Placement, Resource], str] = {}
+        self._reasons: dict[tuple[Placement, Resource], str] = {}
         self._outside: dict[tuple[Placement, Resource], bool] = {}
 
     @contextmanager
     def changing(self, name: str) -> Iterator[None]:
         """Around a change to a node, or to what it holds."""
-        self._count(name, -1)
+        self._apply(name, -1)
         yield
-        self._count(name, 1)
+        self._apply(name, 1)
 
-    def forget_nodes(self) -> None:
-        self._misfits, self._outside = {}, {}
+    def forget(self) -> None:
+        """Once a round: the counts that nobody has asked for since the last, and what may be out of date."""
+        self._counts, self._asked = {pod: each for pod, each in self._counts.items() if pod in self._asked}, set()
+        self._reasons, self._outside = {}, {}
 
-    def forget_unasked(self) -> None:
-        self._free, self._asked = {pod: free for pod, free in self._free.items() if pod in self._asked}, set()
-        self.forget_nodes()
+    def count_one(self, kinds: Iterable[Kind]) -> bool:
+        """Counts the room for one kind that is new, which is a step of its own. Says whether there was one."""
+        pods = (Pod(each.size, each.label, each.needs) for each in kinds if self._is_counted(each))
+        if pod := next((each for each in pods if each not in self._counts), None):
+            self._count(pod)
+        return pod is not None
 
     def is_scattered(self, kind: Kind) -> bool:
         """Whether some node could take it, and none has room now. A gang is laid out only when its turn has come."""
-        if self._capacity.fixed or kind.is_gang or not kind.size:
+        if not self._is_counted(kind):
             return False
-        self._asked.add(pod := Pod(kind.size, kind.label, kind.needs))
-        if pod not in self._free:
-            self._free[pod] = sum(_room_for(pod, host) for host in self._capacity.usable.values())
-        if self._free[pod] > self.unplaced[pod]:
-            return False
-        placement = Placement(kind.label, needs=kind.needs)
-        return not self.misfit(placement, kind.size) and not self._fits_outside(placement, kind.size)
+        count = self._count(pod := Pod(kind.size, kind.label, kind.needs))
+        is_full = count.nodes > 0 and count.free <= self.unplaced[pod]
+        return is_full and not self.fits_outside(Placement(kind.label, needs=kind.needs), kind.size)
 
     def has_room(self, placement: Placement, size: Resource) -> bool:
         """For one that names hosts or racks, of which `is_scattered` knows nothing."""
-        if self._capacity.fixed or not placement.is_confined or self._fits_outside(placement, size):
+        if self._capacity.fixed or not placement.is_confined or self.fits_outside(placement, size):
             return True
-        return any(not host.short(size) for host in self._capacity.admitting(placement))
+        ahead = self.unplaced[pod_of(placement, size)] if placement.is_strict else 0
+        return any(
+            free > ahead for free in accumulate(_room_for(size, each) for each in self._capacity.admitting(placement))
+        )
 
     def misfit(self, placement: Placement, size: Resource) -> str:
         """Why no node could take it, even if all our containers there ended."""
-        if self._capacity.fixed:
+        if self._capacity.fixed or not size:
             return ""
-        if (key := (placement.bounds, size)) not in self._misfits:
-            hosts, nothing = self._capacity.admitting(placement), Resource()
-            could = any(not host.short(size, nothing) for host in hosts) or self._fits_outside(placement, size)
-            self._misfits[key] = "" if could else self._explain(placement, size)
-        return self._misfits[key]
+        if placement.is_confined:
+            could = any(size.fits(host.limit) for host in self._capacity.admitting(placement))
+        else:
+            could = self._count(pod_of(placement, size)).nodes > 0
+        if could or self.fits_outside(placement, size):
+            return ""
+        if (key := (placement.bounds, size)) not in self._reasons:
+            self._reasons[key] = self._explain(placement, size)
+        return self._reasons[key]
 
-    def _fits_outside(self, placement: Placement, size: Resource) -> bool:
+    def fits_outside(self, placement: Placement, size: Resource) -> bool:
         """On a node that is kept for others, by a taint that the pod template tolerates. Its room is not counted."""
         needs, capacity = placement.needs, self._capacity
         if needs.tolerations and (key := (placement.bounds, size)) not in self._outside:
             nodes = (each for each in capacity.outsiders.values() if each.is_selected and not needs.untolerated(each))
             self._outside[key] = any(placement.admits(each) and size.fits(each.capability) for each in nodes)
         return bool(needs.tolerations) and self._outside[key]
+
+    def _is_counted(self, kind: Kind) -> bool:
+        return bool(kind.size) and not (self._capacity.fixed or kind.is_gang)
+
+    def _count(self, pod: Pod) -> _Count:
+        self._asked.add(pod)
+        if pod not in self._counts:
+            count = self._counts[pod] = _Count()
+            for host in self._capacity.usable.values():
+                count.add(pod, host, 1)
+        return self._counts[pod]
 
     def _explain(self, placement: Placement, size: Resource) -> str:
         """It gives no counts, since each change to it is a write."""
@@ -112,16 +147,14 @@ class Fit:
             return 2, f"are {node.state}"
         host = self._capacity.usable.get(node.name)
         room = host.limit if host else node.capability
-        name = next(name for name, amount in size.items() if amount > room.of(name))
-        return 0, f"have less than {size.describe(name)} to give"
+        name = next((name for name, amount in size.items() if amount > room.of(name)), None)
+        return 0, f"have less than {size.describe(name)} to give" if name else "have only just changed"
 
-    def _count(self, name: str, sign: int) -> None:
+    def _apply(self, name: str, sign: int) -> None:
         if host := self._capacity.usable.get(name):
-            for pod in self._free:
-                self._free[pod] += sign * _room_for(pod, host)
+            for pod, count in self._counts.items():
+                count.add(pod, host, sign)
 
 
-def _room_for(pod: Pod, host: Host) -> int:
-    if host.node is None or host.node.label != pod.label or pod.needs.lack(host.node):
-        return 0
-    return max(min([(host.limit.of(name) - host.used.of(name)) // amount for name, amount in pod.size.items()]), 0)
+def _room_for(size: Resource, host: Host) -> int:
+    return max(min([(host.limit.of(name) - host.used.of(name)) // amount for name, amount in size.items()]), 0)

@@ -7,7 +7,7 @@ from itertools import count
 from kubeyarn.core.application import Application
 from kubeyarn.core.capacity import Capacity
 from kubeyarn.core.container import Container
-from kubeyarn.core.fit import Fit, Pod
+from kubeyarn.core.fit import Fit, Pod, pod_of
 from kubeyarn.core.nodes import Node
 from kubeyarn.core.queues import Queue, User
 from kubeyarn.core.quotas import Quotas
@@ -39,10 +39,9 @@ class Ledger:
     def set_node(self, name: str, node: Node | None) -> None:
         with self.fit.changing(name):
             self.capacity.set_node(name, node)
-        self.fit.forget_nodes()
 
     def pod_of(self, container: Container) -> Pod:
-        return Pod(self.counted(container.size), container.placement.label, container.placement.needs)
+        return pod_of(container.placement, self.counted(container.size))
 
     def serial(self) -> int:
         return next(self._serials)

@@ -207,6 +207,7 @@ class Masters:
             registration.blacklist |= {name: node_of(name) for name in wishes.shun}
             for name in wishes.forgive:
                 registration.blacklist.pop(name, None)
+            registration.blacklist = dict(list(registration.blacklist.items())[-blacklists.MAX_NAMES :])
             registration.avoid = blacklists.avoided(application, registration.blacklist, self._capacity.usable)
             touched += registration.rows
         for grant in dict.fromkeys(touched):

@@ -80,8 +80,10 @@ class QuotaWaits:
         helped = next(
             (each for each in masters if not workers[each.application].excess(quota.usable, quota.held[each])), None
         )
-        # With no second attempt, its application would fail.
-        others = [each for each in masters if each is not helped and each.application.max_attempts > 1]
+        # One with no second attempt fails, so that is the last resort.
+        others = sorted(
+            (each for each in masters if each is not helped), key=lambda each: each.application.max_attempts > 1
+        )
         if helped and others and now - state.stuck_since >= DEADLOCK_SECONDS:
             quota.needed, state.stuck_since = (helped.application, workers[helped.application]), None
             why = f'Preempted because masters left no room for a worker in ResourceQuota "{quota.name}".'

@@ -90,6 +90,13 @@ class Quotas:
             filter(None, (each.obstacle(container, cost.times(count)) for each, cost in self.over(container))), ""
         )
 
+    def full_for(self, container: Container, count: int) -> tuple[Quota, ...]:
+        """Those that would let so many in, but for our other containers. None, if another never would."""
+        costs = {quota: cost.times(count) for quota, cost in self.over(container)}
+        if any(cost.excess(quota.usable) for quota, cost in costs.items()):
+            return ()
+        return tuple(quota for quota, cost in costs.items() if cost.excess(quota.hard, quota.used))
+
     def room_for(self, container: Container, count: int) -> int:
         """How many of these would be let in."""
         return min([count, *(cost.times_within(each.hard - each.used) for each, cost in self.over(container))])

@@ -62,6 +62,7 @@ class Resizes:
         before, asked = container.capability, container.resize.asked
         self._recharge(container, asked - before - container.growth)
         container.asked, container.resize, container.version = asked, None, container.version + 1
+        self._scheduler.quotas.book(container, 1)
         del self._timed[container]
         if isinstance(container.role, Grant):
             has_grown = bool((asked - before).positive())

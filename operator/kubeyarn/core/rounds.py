@@ -93,7 +93,7 @@ class Rounds:
     def _round(self) -> Steps[None]:
         began, self._allowance = self._clock(), LOOKED_AT_PER_ROUND
         yield from self._refresh()
-        self._scheduler.fit.forget_unasked()
+        self._scheduler.fit.forget()
         yield from self._quota_waits.round()
         for_gangs = yield from self._gangs.holds()
         self._others = [*for_gangs, *(yield from self._preemption.holds(self._placing))]

@@ -139,10 +139,12 @@ class Scheduler:
 
     # Who is next
 
-    def next_ask(self) -> Ask | None:
-        """Only once `refresh` has nothing left to do."""
+    def open_kinds(self) -> list[Kind]:
+        """Those for which some queue and the cluster have room. Only once `refresh` has nothing left to do."""
+        return [kind for kind in self._open(self.tree.root) if not self.capacity.pool(kind.label).short(kind.size)]
+
+    def next_ask(self, kinds: list[Kind]) -> Ask | None:
         member: Queue | User = self.tree.root
-        kinds = [kind for kind in self._open(self.tree.root) if not self.capacity.pool(kind.label).short(kind.size)]
         kinds = [kind for kind in kinds if not self.fit.is_scattered(kind)]
         if not kinds:
             return None
@@ -192,11 +194,14 @@ class Scheduler:
 
     def needs_only_room(self, ask: Ask) -> bool:
         """Whether it is worth keeping or making room for it."""
+        return self.is_in_line(ask) and not self.pod_obstacle(ask)
+
+    def is_in_line(self, ask: Ask) -> bool:
         application = ask.first.application
         leaf, is_master = self.tree[application.queue], ask.first.is_master and ask.first.id is None
         user = leaf.users.get(application.profile.user)
         is_held = leaf.limits is None or (user is not None and user.obstacle)
-        return not is_held and self._is_in_line(application, is_master=is_master) and not self.pod_obstacle(ask)
+        return not is_held and self._is_in_line(application, is_master=is_master)
 
     def refresh(self) -> bool:
         """Carries one change a step up the tree. Says whether there was any."""

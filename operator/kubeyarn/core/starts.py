@@ -42,6 +42,7 @@ class Starts:
         if (refusals := application.refusals) is None or application.has_started:
             return
         waited = self._clock() - refusals.since
-        if (refusals.count >= MAX_REFUSED and waited >= LEAST_SECONDS) or waited >= self._limits.allocation_expiry:
+        has_given_up = waited >= self._limits.allocation_expiry and not application.pending
+        if (refusals.count >= MAX_REFUSED and waited >= LEAST_SECONDS) or has_given_up:
             why = f"Its agents refused every container that its master tried to start: {refusals.last}"
             self._attempts.end(application, ApplicationState.FAILED, FinalStatus.FAILED, why)

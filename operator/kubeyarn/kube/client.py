@@ -13,7 +13,7 @@ import msgspec
 import orjson
 
 from kubeyarn.api.model import Json
-from kubeyarn.kube.kinds import POD, Kind
+from kubeyarn.kube.kinds import POD, QUEUE, Kind
 from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 
 log = logging.getLogger(__name__)
@@ -22,6 +22,8 @@ T = TypeVar("T")
 PAGE_SIZE = 250
 PATIENCE_SECONDS = 300
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
+# To fill a page, the API server may go through many objects that the selectors leave out. It gives up after 60 s.
+_PAGE_TIMEOUT = aiohttp.ClientTimeout(total=65)
 # etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
 _MAX_LINE = 16 * 2**20
 
@@ -128,8 +130,9 @@ class Client:
             self.on_write(path)
         data = None if body is None else orjson.dumps(body)
         headers = {"Content-Type": content_type, "Accept": accept}
+        timeout = _PAGE_TIMEOUT if parse is _parse_page else _TIMEOUT
         async with self._session.request(
-            method, self._server + path, data=data, params=params, headers=headers, timeout=_TIMEOUT
+            method, self._server + path, data=data, params=params, headers=headers, timeout=timeout
         ) as response:
             await _raise_for(response)
             try:
@@ -167,8 +170,12 @@ class Client:
             yield (page := await patiently(next_page))  # Or one failure would waste all the pages before it.
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
-        """A list with nothing in it, which still has the current version and shows that the fields can be selected."""
-        return await self._request("GET", kind.path(), params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
+        """A list with nothing in it, which still has the current version and shows that the fields can be selected.
+
+        It is of a namespace that does not exist, or the API server might read every object to find none.
+        """
+        path = kind.path(None if kind is QUEUE else "kubeyarn-none")
+        return await self._request("GET", path, params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
 
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int

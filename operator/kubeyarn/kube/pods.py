@@ -59,7 +59,7 @@ def as_admitted(size: Resource, template: Json | None, defaults: PodDefaults, *,
     spec = _sized_spec(size, template or {}, defaults)
     if has_agent:
         spec["containers"].append({"resources": agent_resources(defaults.agent_size[MEMORY])})
-    defaults.policy.fit(spec)
+    defaults.policy.fit(spec, size.of(VCORES) * defaults.millicores_per_vcore)
     return spec | {"overhead": defaults.runtime_class_of(template).get("overhead", {}).get("podFixed", {})}
 
 
@@ -89,7 +89,7 @@ def build(
     pod = _plain(launch, shape, variables(record), {"name": record.pod_name} | _ownership(record), defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
     affinity.place(pod["spec"], container.placement, defaults.node_selector, full_nodes)
-    return _finished(pod, shape, defaults, has_agent=container.has_agent)
+    return _finished(pod, launch, shape, defaults, has_agent=container.has_agent)
 
 
 def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) -> Json:
@@ -101,7 +101,7 @@ def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) 
     )
     _set_account(pod["spec"], launch, defaults, has_agent=True)
     affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, ())
-    return _finished(pod, blueprint.shape, defaults, has_agent=True)
+    return _finished(pod, launch, blueprint.shape, defaults, has_agent=True)
 
 
 def adoption(record: ContainerRecord, pod: Json) -> Json:
@@ -123,11 +123,11 @@ def _ownership(record: ContainerRecord) -> Json:
     }
 
 
-def _finished(pod: Json, shape: Shape, defaults: PodDefaults, *, has_agent: bool) -> Json:
+def _finished(pod: Json, launch: Launch, shape: Shape, defaults: PodDefaults, *, has_agent: bool) -> Json:
     if has_agent:
         assert defaults.agent is not None
         add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, shape.local_dir_size)
-    defaults.policy.fit(pod["spec"])
+    defaults.policy.fit(pod["spec"], launch.resources.vcores * defaults.millicores_per_vcore)
     return pod
 
 

@@ -27,10 +27,11 @@ class Policy:
     must_limit: frozenset[str] = frozenset()
     quotas: Mapping[str, Json] = field(default_factory=dict)  # Their specs, by name.
 
-    def fit(self, spec: Json) -> None:
+    def fit(self, spec: Json, millicores: int) -> None:
         """Raises what is too small and sets what is missing, so that the API server neither refuses nor adds anything.
 
         What is too large stays as it is, for Kubernetes to refuse: less would not do for the process.
+        `millicores` is what `main`'s vcores stand for, whether or not it requests them.
         """
         if self == NO_POLICY:
             return
@@ -40,21 +41,22 @@ class Policy:
             if covers(each, spec)
             for name in each.get("hard", ())
         }
+        main = spec["containers"][0]
         for container in (*spec.get("initContainers", ()), *spec["containers"]):
             for name in _BOUNDED:
-                self._fit(container, name, self.least.of(name), required)
-        main = spec["containers"][0]
+                self._fit(container, name, self.least.of(name), required, millicores if container is main else 0)
         for name, lack in (self.least_for_pod - pod_total(spec)).positive().items():
-            self._fit(main, name, requested(main).of(name) + lack, required)
+            self._fit(main, name, requested(main).of(name) + lack, required, millicores)
 
-    def _fit(self, container: Json, name: str, least: int, required: set[str]) -> None:
+    def _fit(self, container: Json, name: str, least: int, required: set[str], millicores: int) -> None:
         own_limit, request = limited(container).get(name), requested(container).get(name)
         limit = self.default_limits.get(name) if own_limit is None else own_limit
         request = self.default_requests.get(name, limit) if request is None else request
         # Of a quota's resources, only CPU and memory must be named by every container.
         must_limit = name in self.must_limit or (name != STORAGE and f"limits.{name}" in required)
         if must_limit and own_limit is None and name == CPU:
-            limit = limit or request if request else min(limit or IDLE_MILLICORES, IDLE_MILLICORES)
+            # No more than it is meant to use, since a quota or the pod's maximum counts this.
+            limit = max(request or 0, millicores) or min(limit or IDLE_MILLICORES, IDLE_MILLICORES)
         if least or (name != STORAGE and f"requests.{name}" in required) or limit is not None:
             request = max(request or 0, least)
         if request is None:

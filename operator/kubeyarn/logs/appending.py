@@ -25,7 +25,8 @@ class Appender:
         async with self._turns.setdefault(file if is_console else shelf, asyncio.Lock()):
             found = logs_in(await self._store.listing(shelf))
             beside = {path: each for path, each in found.items() if path.endswith(f"/{logs.CONSOLE}") == is_console}
-            if file not in beside and len(beside) >= MAX_FILES:
+            is_ours = file.endswith((f"/{logs.LEFT_OUT}", f"/{logs.UNFINISHED}"))
+            if file not in beside and len(beside) >= MAX_FILES and not is_ours:
                 raise Full(f"a container may keep at most {MAX_FILES} files")
             log = beside.setdefault(file, Log())
             offset, piece = max(offset, log.end), piece[max(log.end - offset, 0) :]

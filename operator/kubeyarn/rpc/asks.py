@@ -2,7 +2,7 @@
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
-from kubeyarn.core import entry, sizes
+from kubeyarn.core import blacklists, entry, sizes
 from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.container import Grant
@@ -15,7 +15,7 @@ from kubeyarn.hadoop.proto.calls_pb2 import AllocateRequest
 from kubeyarn.rpc.store import Store
 
 # These bound what one master can make the operator keep.
-MAX_ROWS, MAX_PLACES, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, 2000, 253
+MAX_ROWS, MAX_PLACES, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, blacklists.MAX_NAMES, 253
 MAX_COUNT = 1_000_000
 # A call is worked through on the loop that all tenants share.
 MAX_ENTRIES, MAX_SIZES = 10_000, 100
@@ -117,7 +117,8 @@ class Asks:
         if more and more + sum(len(each.counts) for each in registration.localities.values()) > MAX_PLACES:
             raise InvalidResourceRequest(f"at most {MAX_PLACES} asks for hosts and racks may wait")
         shun, forgive = list(blacklist.blacklist_additions), list(blacklist.blacklist_removals)
-        if shun and len({*registration.blacklist, *shun}.difference(forgive)) > MAX_BLACKLIST:
+        kept = () if application.profile.type == blacklists.MAPREDUCE else registration.blacklist
+        if shun and len({*kept, *shun}.difference(forgive)) > MAX_BLACKLIST:
             raise InvalidResourceBlacklistRequest(f"a blacklist may have at most {MAX_BLACKLIST} names")
         return Wishes(list(wants.values()), places, shun, forgive)
 

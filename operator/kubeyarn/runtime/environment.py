@@ -75,12 +75,12 @@ def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
         sites = redirect.redirected(files, lambda name: site_files.parse(theirs[name]), ours)
     except Misconfigured as error:
         raise StartError(str(error)) from error
-    if foreign := next((folder / name for name in sites if not _is_ours(folder / name)), None):
+    if foreign := next((folder / name for name in sites if not _is_ours(folder / name, theirs.get(name))), None):
         raise StartError(f"{foreign} was not written by kubeyarn env, and would be lost; name another folder")
     folder.mkdir(parents=True, exist_ok=True)
     # Folders are linked too, since a file may include one that is in them.
     for name in theirs.keys() - sites.keys() - {_PRIVATE}:
-        if _is_ours(link := folder / name) and not folder.is_relative_to(theirs[name]):
+        if ((link := folder / name).is_symlink() or _is_ours(link)) and not folder.is_relative_to(theirs[name]):
             link.unlink(missing_ok=True)
             link.symlink_to(theirs[name])
     for name, each in sites.items():
@@ -90,8 +90,9 @@ def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
         each.write(path)
 
 
-def _is_ours(path: Path) -> bool:
-    return path.is_symlink() or not path.exists() or (path.is_file() and _MARK.encode() in path.read_bytes())
+def _is_ours(path: Path, original: Path | None = None) -> bool:
+    is_our_link = path.is_symlink() and path.readlink() == original and path.name != site.YARN_SITE
+    return is_our_link or not path.exists() or (path.is_file() and _MARK.encode() in path.read_bytes())
 
 
 def _ips(host: str) -> list[str]:

@@ -90,17 +90,17 @@ class Outputs:
         largest = max(held, key=lambda each: (shares[self.namespaces.get(each, each)], held[each], each == application))
         return None if largest == application else largest
 
-    async def _make_room(self, application: ApplicationId, more: int, length: int) -> None:
+    def _make_room(self, application: ApplicationId, more: int, length: int) -> None:
         """For `more` bytes of a map of this length. MapReduce runs again the maps whose output has gone."""
         while why := self._lack(more):
-            if (largest := self._who_gives_way(application, length)) is None:
+            # If others have filled the disk, no removal of ours would help.
+            largest = self._who_gives_way(application, length)
+            is_of_use = largest is not None and not self._lack(more - self._used[largest])
+            if largest is None or not is_of_use or (path := _any_map(self._folder / str(largest))) is None:
                 raise Full(why)
-            if (path := await asyncio.to_thread(_newest, self._folder / str(largest))) is None:
-                raise Full(why)
-            with suppress(FileNotFoundError):  # Another call may have taken it, or its application has ended.
-                self._used[largest] -= path.stat().st_size
-                path.unlink()
-                log.info("Removed %s of %s, which holds most here, to make room", path.name, largest)
+            self._used[largest] -= path.stat().st_size
+            path.unlink()
+            log.info("Removed %s of %s, which holds most here, to make room", path.name, largest)
 
     async def store(self, application: ApplicationId, name: str, length: int, chunks: AsyncIterable[bytes]) -> None:
         """Room is taken as the bytes come, so a length that is only claimed keeps nobody out."""
@@ -113,7 +113,7 @@ class Outputs:
         try:
             with tempfile.NamedTemporaryFile(dir=path.parent, prefix=_PART) as part:
                 async for chunk in chunks:
-                    await self._make_room(application, len(chunk), length)
+                    self._make_room(application, len(chunk), length)
                     taken, self._arriving_bytes = taken + len(chunk), self._arriving_bytes + len(chunk)
                     await asyncio.to_thread(part.write, chunk)
                 part.flush()
@@ -137,8 +137,9 @@ class Outputs:
         return await asyncio.to_thread(_slice, path, reduce)
 
 
-def _newest(folder: Path) -> Path | None:
-    return max(folder.glob("[!.]*"), key=lambda each: each.stat().st_mtime, default=None)
+def _any_map(folder: Path) -> Path | None:
+    with os.scandir(folder) as entries:
+        return next((Path(each) for each in entries if not each.name.startswith(".")), None)
 
 
 def _slice(path: Path, reduce: int) -> Slice:
