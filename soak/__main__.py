@@ -12,7 +12,7 @@ from dataclasses import asdict
 from conformance.driver import ROOT
 from kubeyarn.api.model import Json
 from soak import aftermath, stage
-from soak.checker import Evidence, violations
+from soak.checker import Evidence, report_lost, violations
 from soak.faults import Fault, Faults
 from soak.journal import Journal
 from soak.witness import Witness
@@ -91,7 +91,7 @@ class Soak:
             evidence.leftovers = await aftermath.leftovers()
             before = violations(self._evidence())
             await aftermath.plant(self._witness)
-            aftermath.report_lost(spoilt := copy.deepcopy(self._evidence()))
+            report_lost(spoilt := copy.deepcopy(self._evidence()))
             planted = [each for each in violations(spoilt) if each not in before]
             watching.cancel()
             if not self._flags.short:

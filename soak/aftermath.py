@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from kubeyarn.api.model import Json
 from soak import stage
-from soak.checker import ABORTED, Evidence
 from soak.stage import HOME, MAXIMA, QUEUE_LABEL, items, kubectl, until
 from soak.witness import Witness
 from soak.work import group_of
@@ -56,17 +55,3 @@ async def plant(witness: Witness) -> None:
     await stage.apply(pod)
     await kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "pod/planted")
     await kubectl("delete", "pod/planted")
-
-
-def report_lost(evidence: Evidence) -> None:
-    """Does what an operator that lost the ending of a Hadoop container would: stores -100, and tells its master so.
-
-    No one can change an ending that is stored, so this is done to what the checker reads.
-    """
-    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
-    statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])
-    status = next(each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed)
-    status["exitStatus"] = ABORTED
-    for each in evidence.entries("heard"):
-        if each["container"] == status["containerId"]:
-            each["status"] = ABORTED

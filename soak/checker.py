@@ -138,3 +138,17 @@ def violations(evidence: Evidence) -> list[str]:
         _nothing_is_left,
     )
     return [violation for rule in rules for violation in rule(evidence)]
+
+
+def report_lost(evidence: Evidence) -> None:
+    """Does what an operator that lost the ending of a Hadoop container would: stores -100, and tells its master so.
+
+    No one can change an ending that is stored, so this is done to what the checker reads.
+    """
+    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
+    statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])
+    status = next(each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed)
+    status["exitStatus"] = ABORTED
+    for each in evidence.entries("heard"):
+        if each["container"] == status["containerId"]:
+            each["status"] = ABORTED

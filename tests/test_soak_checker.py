@@ -2,8 +2,7 @@
 
 import pytest
 
-from soak.aftermath import report_lost
-from soak.checker import Evidence, violations
+from soak.checker import Evidence, report_lost, violations
 from soak.progress import OVERTAKEN, QUIET_SECONDS, Progress
 
 MEMBER, WORKER = "container_e01_7_0001_01_000001", "container_e01_7_0002_01_000002"

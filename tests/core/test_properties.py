@@ -216,6 +216,7 @@ class Sharing(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([2, 15, 60]))
     def time_passes(self, seconds):
         self.story.wait(seconds)
+        self.story.rounds()  # For the room of those whose time has just run out.
         self.check_waiting(gangs=True)
 
     # What always holds

@@ -72,8 +72,6 @@ async def test_every_metric_has_the_value_that_a_scripted_run_implies(idle_web):
         **{(f"containers_{step}_total", "lender", "task"): 1 for step in ("requested", "granted")},
         ("ask_to_grant_seconds_count", "master"): 2,
         ("ask_to_grant_seconds_count", "task"): 5,
-        # Nothing keeps logs here. The ended pods that are still there are being tried again.
-        ("logs_lost_total",): 2,
     }
     calls = ("getNewApplication", "submitApplication", "getApplicationReport", "registerApplicationMaster", "allocate")
     reaches(site, steady | counted | {("rpc_duration_seconds_count", method): 1 for method in calls})

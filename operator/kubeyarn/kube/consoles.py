@@ -51,7 +51,7 @@ class Consoles:
         self._copies: dict[str, _Copy] = {}
         self._unsent: dict[_Copy, None] = {}
         self._has_unsent = asyncio.Event()
-        self._started_at = time.time()
+        self._started_at = int(time.time())  # Kubernetes gives times in whole seconds.
 
     def keep(self, record: ContainerRecord) -> None:
         """For a container that runs or has ended, each time that it or its pod has changed."""
