@@ -2,7 +2,7 @@
 
 import os
 import time
-from functools import cache
+from functools import cache, partial
 
 from bench import etcd, scale
 from bench.scale import Scale
@@ -28,6 +28,11 @@ def _fill(cluster: Scale) -> None:
     assert [etcd.count(cluster, each) for each in _PLACES] == [CONTAINERS] * 2
 
 
+def _is_trimmed(cluster: Scale, most: int) -> bool:
+    """It fails at once if the operator has died."""
+    return bool(cluster.operator_megabytes()) and all(etcd.count(cluster, each) <= most for each in _PLACES)
+
+
 @cache
 def _figures() -> dict[str, float]:
     found, kept = {}, Settings().max_completed_containers
@@ -40,9 +45,8 @@ def _figures() -> dict[str, float]:
         _run(cluster, "first", 1)
         found["seconds to run a job"] = time.perf_counter() - began
         print(f"big_start: {found}, at {cluster.operator_peak_megabytes():.0f} MB", flush=True)
-        scale.wait(
-            lambda: cluster.operator_megabytes() and all(etcd.count(cluster, each) <= kept for each in _PLACES), 5
-        )
+        for most in (CONTAINERS // 2, kept):  # On a slow machine, the whole takes longer than one wait may.
+            scale.wait(partial(_is_trimmed, cluster, max(most, kept)), 5)
         found["seconds to trim"] = time.perf_counter() - began
         found["stall"], found["peak"] = cluster.longest_stall(), cluster.operator_peak_megabytes()
     print(f"big_start: {found}", flush=True)

@@ -20,7 +20,7 @@ def test_a_start_an_ending_and_a_restart_write_nothing_to_the_applications_that_
     site.operator.constants["kubeyarn.kube.intake.HEADROOM_SECONDS"] = 0
     site.operator.start()
     site.add_queue("other", image="any")
-    site.edit_queue(maxParallelApplications=1, maximum={"memory": "1Gi"})
+    site.edit_queue(maxParallelApplications=1, maximum={"memory": "1Gi", "vcores": 10})
     site.submit(master=launch("sleep"))
     site.application(state="RUNNING", headroom={"memory": "960Mi"})
     for number in range(WAITING):
