@@ -28,7 +28,7 @@ def quota(site, **hard):
 )
 def test_a_pod_is_made_to_fit_a_limit_range_and_is_charged_what_it_then_costs(idle_site, item, resources, charged):
     limit_range(site := idle_site, {"type": "Container"} | item)
-    site.operator.start()
+    site.operator.start(maxContainer={"memory": "64Mi", "vcores": 1})  # What a policy adds is not held against it.
     site.submit(groups=[group("run", memory="64Mi")])
     assert site.running_pod()["spec"]["containers"][0]["resources"]["requests"] == resources
     site.queue(used=dict(zip(("memory", "vcores"), charged, strict=True)))

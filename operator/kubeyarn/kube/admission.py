@@ -143,7 +143,8 @@ class Admission:
         if spec.master is not None or spec.member or spec.grant:
             refusal = "only the operator may set spec.master, spec.member and spec.grant; remove them"
         else:
-            refusal = books.cluster.refusal(application.queue, record.container.size, application.master_size)
+            size = books.size_asked_for(owner.spec, record.container.capability)
+            refusal = books.cluster.refusal(application.queue, size, application.master_size)
         if not refusal and application.queue in books.queues.specs:
             refusal = refusals.of_request(record, books)
         books.records.bind(record, uid_of(body))

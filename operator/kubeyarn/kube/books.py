@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
 from kubeyarn.core import waiting
 from kubeyarn.core.application import Application
@@ -126,6 +127,10 @@ class Books:
 
     def charge(self, owner: ApplicationRecord, size: Resource, *, has_agent: bool) -> Resource:
         return charge(size, owner.spec.pod_template, self.defaults_in(owner.namespace), has_agent=has_agent)
+
+    def size_asked_for(self, spec: ApplicationSpec, size: Resource) -> Resource:
+        """With its sidecars. The limit for one container is on this, since its user cannot help what a policy adds."""
+        return charge(size, spec.pod_template, self.defaults)
 
     def drop_secret(self, record: ApplicationRecord) -> None:
         if record.has_secret:

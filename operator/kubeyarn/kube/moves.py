@@ -45,8 +45,9 @@ def refusal(books: Books, record: ApplicationRecord, target: str, *, is_cleared:
     lifetime = terms_of(inherited).lifetime(seconds(record.spec.lifetime))
     if lifetime is not None and time.time() - application.submitted_at >= lifetime:
         return f'in queue "{target}" its lifetime would be {lifetime:g} s, and it is older than that'
-    for size, label in {(each.size, each.placement.label) for each in application.live}:
-        size -= books.defaults.agent_size if application.speaks_hadoop else size.times(0)
+    # Those with no size of their own yet have that of the spec, which has been checked.
+    for asked, label in {(each.asked, each.placement.label) for each in application.live if each.asked}:
+        size = books.size_asked_for(record.spec, asked)
         if why := books.cluster.refusal(target, size) or refusals.of_label(label, target, books):
             return f"for one of its containers, {why}"
     return ""

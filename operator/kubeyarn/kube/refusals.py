@@ -9,7 +9,7 @@ from kubeyarn.core.queues import Queue
 from kubeyarn.kube import agent_pods, templates
 from kubeyarn.kube.application_status import label_of
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.pods import charge, size_in_bytes, weight
+from kubeyarn.kube.pods import size_in_bytes, weight
 from kubeyarn.kube.records import ContainerRecord
 
 # etcd takes 1.5 MiB, and an object that had no room left for its status could never be ended.
@@ -51,7 +51,7 @@ def of_application(
         return refusal
     launches: dict[str, Launch] = {f'group "{group.name}"': group for group in spec.groups or ()}
     for who, launch in (launches | ({"the master": spec.master} if spec.master else {})).items():
-        size = charge(launch.resources.to_resource(), spec.pod_template, books.defaults_in(namespace))
+        size = books.size_asked_for(spec, launch.resources.to_resource())
         label = launch.placed("").label
         refusal = of_launch(launch, spec, name, inherited, books) or of_label(label, name, books)
         if refusal := refusal or books.cluster.refusal(name, size):

@@ -44,12 +44,11 @@ def _follow_spec(books: Books, record: ContainerRecord, size: Size) -> None:
         return
     if container.resize and container.resize.asked == asked:
         return
-    charge = books.charge(record.owner, asked, has_agent=False)
-    refusal = cluster.refusal(container.application.queue, charge)
+    refusal = cluster.refusal(container.application.queue, books.size_asked_for(record.owner.spec, asked))
     if container.id is None and container.role is None:
         record.launch = record.launch.model_copy(update={"resources": size})
         container.asked = asked
-        cluster.replace_request(container, charge, refusal)
+        cluster.replace_request(container, books.charge(record.owner, asked, has_agent=False), refusal)
     elif container.phase is Phase.RUNNING:
         cluster.resizes.ask(container, asked, "" if asked.fits(container.capability) else refusal)
 
