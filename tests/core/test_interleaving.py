@@ -7,6 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
+from kubeyarn.core.rounds import MAX_PAUSE_SECONDS
 from kubeyarn.core.steps import STEPS_AT_ONCE
 from tests.core import test_properties
 from tests.core.conftest import run
@@ -35,6 +36,7 @@ class Interleaved(test_properties.Sharing):
         self.story.steps = None
         run(self.ticking)
         self.story.settle()
+        self.story.wait(MAX_PAUSE_SECONDS)  # Time may have passed during a round, which puts off the next.
         self.story.rounds(2)
         super().check_waiting(gangs=True)
         super().no_index_runs_twice_and_a_gang_starts_whole()
@@ -103,3 +105,21 @@ def test_the_steps_of_a_round_on_a_full_cluster_do_not_grow_with_queues_times_co
     run(story.cluster.tick())
     assert len(story.cluster.scheduler.ledger.holding) == 1000
     assert len(list(story.cluster.schedule())) < 5000
+
+
+def test_room_that_was_kept_for_a_killed_claimant_is_free_at_once_however_long_the_round_took(story):
+    story.capacity(memory=1000, vcores=100)
+    for name in ("borrower", "claimant"):
+        story.queue(name, guarantee=50)
+    borrower = story.submit(count=20, queue="borrower")
+    claimant = story.submit(count=1, memory=500, queue="claimant")
+    story.steps = 3
+    story.rounds()
+    story.now += 10
+    story.steps = None
+    story.settle()
+    story.end(story.granted(borrower)[0], 0)
+    assert story.counts(borrower) == [9]
+    story.do("kill", claimant, "")
+    story.wait(0.5)
+    assert story.counts(borrower) == [10]

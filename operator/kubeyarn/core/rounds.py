@@ -23,6 +23,8 @@ from kubeyarn.core.steps import Steps, for_each
 ROUND_SECONDS = 2
 # Nothing is granted during a round. So after a long one, the pause is this many times as long as it took.
 PAUSE_FACTOR = 4
+# A round also seems long if the operator was frozen during it, which must not put off preemption for minutes.
+MAX_PAUSE_SECONDS = 30
 # The reason why an application waits is worked out when it changes, and again for so many in each tick.
 EXPLAINED_PER_TICK = 250
 # A look at the large asks goes through every queue, waiting application and container: so many between two rounds.
@@ -57,6 +59,8 @@ class Rounds:
         self._turns = self._turns or deque(self._scheduler.asking)
         for _ in range(min(len(self._turns), EXPLAINED_PER_TICK)):
             self._scheduler.unexplained[self._turns.popleft()] = None
+        if gone := [hold for hold in self._holds if hold.claimant.ending]:
+            self._give_up(gone)
         if abs(self._clock() - self._last) >= self._pause:
             self._pause = math.inf
             self._scheduler.backlog.append(self._round())
@@ -65,9 +69,8 @@ class Rounds:
         """Room may have been kept for it, or it may have passed a larger one. Many can pass before the next round."""
         scheduler, application = self._scheduler, container.application
         if was_favoured := application in scheduler.favoured:
-            met = [hold for hold in self._holds if hold.claimant.application is application and not hold.claimant.ask]
-            self._others = [hold for hold in self._others if hold not in met]
-            self._keep([hold for hold in self._holds if hold not in met])
+            own = (hold for hold in self._holds if hold.claimant.application is application)
+            self._give_up([hold for hold in own if not hold.claimant.ask])
         cost = len(scheduler.tree) + len(scheduler.asking) + len(scheduler.ledger.holding)
         if cost <= self._allowance and (was_favoured or self._large_asks.waits_beside(container)):
             self._allowance -= cost
@@ -99,7 +102,8 @@ class Rounds:
         self._others = [*for_gangs, *(yield from self._preemption.holds(self._placing))]
         yield from self._look(is_round=True)
         yield from self._scheduler.reconsider_all()
-        self._last, self._pause = self._clock(), max(ROUND_SECONDS, PAUSE_FACTOR * (self._clock() - began))
+        self._last = self._clock()
+        self._pause = min(max(ROUND_SECONDS, PAUSE_FACTOR * (self._last - began)), MAX_PAUSE_SECONDS)
 
     def _refresh(self) -> Steps[None]:
         while self._scheduler.refresh():
@@ -109,6 +113,10 @@ class Rounds:
         yield from self._refresh()
         for_large_asks = yield from self._large_asks.holds(self._placing, self._others, is_round=is_round)
         self._keep([*self._others, *for_large_asks])
+
+    def _give_up(self, unneeded: list[Hold]) -> None:
+        self._others = [hold for hold in self._others if hold not in unneeded]
+        self._keep([hold for hold in self._holds if hold not in unneeded])
 
     def _keep(self, kept: list[Hold]) -> None:
         scheduler, self._holds = self._scheduler, kept
