@@ -20,12 +20,11 @@ from kubeyarn.kube.connection import Connection
 from kubeyarn.kube.feeds import Feed
 from kubeyarn.kube.metadata import Key, key_of
 from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.rush import STATUS_SECONDS
 from kubeyarn.kube.workqueue import Later, WorkQueue
 from tests.support.kubelet import now
 
-# Long enough for its start to be stored, even in a rush.
-SLEEP_SECONDS = STATUS_SECONDS + 6
+# Long enough for its start to be stored.
+SLEEP_SECONDS = 16
 # From its registration. It is long enough for its master to be granted the container.
 AGENT_SECONDS = 2
 _CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"

@@ -140,7 +140,8 @@ def hdfs():
         f"dfs.namenode.http-address.{NAMESERVICE}.second": "127.0.0.1:9871",
         "dfs.namenode.name.dir": "/tmp/${nn}",
         "dfs.namenode.shared.edits.dir": "file:///tmp/edits",
-        "dfs.datanode.address": "127.0.0.1:9866",
+        "dfs.datanode.address": "127.0.0.1:${dn}",
+        "dfs.datanode.data.dir": "/tmp/${dn}",
         "dfs.datanode.hostname": "hdfs.default.svc",
         "dfs.heartbeat.interval": "1",
     }

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from e2e import estate
-from e2e.kubectl import container, logs
+from e2e.kubectl import container, kubectl, logs
 from tests.support.waiting import says
 
 pytestmark = pytest.mark.long
@@ -55,6 +55,19 @@ def test_hdfs_files_archives_and_folders_come_through_an_ha_nameservice(shell, h
     shell.run(f"HADOOP_USER_NAME=kubeyarn dfs -chown other {folder}")
     denied = master(shell, "true", pack=[f"hdfs://{estate.NAMESERVICE}{folder}/pack.zip", times["pack.zip"]])
     assert "Permission denied: user=gateway" in denied["diagnostics"]
+
+
+def test_hdfs_calls_a_dead_datanode_once_for_a_block_and_reads_another_replica(shell, hdfs):
+    path = f"{shell.folder}/large"
+    time = shell.run(f"""
+        seq 5000000 >{path}; dfs -mkdir -p {shell.folder}; dfs -put {path} {path}
+        dfs -setrep -w 2 {path} >&2; dfs -stat %Y {path}
+    """).stdout
+    kubectl("exec", "hdfs", "--", "touch", "/tmp/dead")
+    ended = master(shell, "md5sum <large", large=[f"hdfs://{estate.NAMESERVICE}{path}", int(time)])
+    calls = kubectl("exec", "hdfs", "--", "sh", "-c", "cat /tmp/dead; rm /tmp/dead").stdout.split()
+    assert (ended["exitStatus"], len(calls)) == (0, 1), ended["diagnostics"]
+    assert logs(ended["pod"]) == shell.run(f"md5sum <{path}").stdout
 
 
 UPLOAD = f"""

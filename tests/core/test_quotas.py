@@ -106,3 +106,14 @@ def test_a_queue_gets_its_guarantee_back_from_a_borrower_that_fills_the_quota_to
     borrower, claimant = story.submit(count=10), story.submit(count=10, queue="owner")
     story.rounds(20)
     assert (story.counts(claimant), borrower.preempted.tasks) == ([2], 2)
+
+
+def test_ended_containers_are_removed_to_make_room_under_a_quota_on_the_count_of_objects(story):
+    [ended] = story.granted(story.submit(count=1))
+    story.end(ended, 0)
+    quota = Quota("few", full := Resource({"count/pods": 1}), {"count/pods": "1"}, counted=full)
+    story.cluster.scheduler.quotas.by_namespace[""] = {"few": quota}
+    story.cluster.scheduler.quotas.cost = lambda container, _: full
+    story.submit(count=1)
+    story.wait(60)
+    assert ended.surplus

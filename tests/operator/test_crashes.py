@@ -14,7 +14,7 @@ from tests.support.control_plane import installed
 from tests.support.kubelet import environment
 from tests.support.manifests import group, launch
 from tests.support.site import Site
-from tests.support.waiting import until
+from tests.support.waiting import says, until
 
 LIVES_AT_ONCE = 3
 KINDS_OF_WRITE = {
@@ -248,3 +248,39 @@ def test_every_other_write_goes_wrong(site, life, fault):
             site.proxy.after_write = is_hit
         else:
             site.proxy.before = lambda method, path: is_hit(method, path) and fault
+
+
+@pytest.mark.parametrize("loses_epoch", [False, True])
+def test_members_that_have_a_pod_and_no_status_yet_outlive_the_operator(site, loses_epoch):
+    site.proxy.before = lambda method, path: 500 if "/yarncontainers/" in path and path.endswith("/status") else 0
+    site.submit(groups=[group("run", count=6)])
+    site.application(containers={"running": 6})
+    site.operator.kill()
+    assert not any("status" in each for each in site.api.list("YarnContainer"))
+    for pod in site.api.list("Pod")[::2]:
+        site.kubelet.exit(pod, 0)
+    if loses_epoch:
+        site.api.within(site.home).delete("ConfigMap", "kubeyarn-epoch")
+    site.proxy.before = lambda method, path: 0
+    site.operator.start()
+    site.application(containers={"running": 3, "succeeded": 3, "aborted": 0})
+    until(lambda: all("status" in each for each in site.api.list("YarnContainer")))
+    stored = [each["status"]["containerId"] for each in site.api.list("YarnContainer")]
+    assert sorted(stored) == sorted(each["CONTAINER_ID"] for each in site.kubelet.started)
+
+
+def test_a_container_keeps_its_room_while_a_create_that_got_no_answer_could_still_make_its_pod(site):
+    site.edit_queue(maximum={"memory": "64Mi", "vcores": 1})
+    site.proxy.stalls = lambda method, path: (method, path.rpartition("/")[2]) == ("POST", "pods")
+    site.submit(groups=[group("run")])
+    until(lambda: site.proxy.stalled)
+    site.edit(kill=True)
+    [name] = (each["metadata"]["name"] for each in site.api.list("YarnContainer"))
+    site.container(name, diagnostics=says("KILLED"))
+    site.proxy.stalls = lambda method, path: False
+    site.submit("next", groups=[group("run")])
+    site.application("next", diagnostics=says("is full"))
+    site.proxy.let_one_through()
+    site.application("next", containers={"running": 1})
+    pods = [method for method, path in site.proxy.writes if "/pods" in path and method != "PATCH"]
+    assert pods == ["POST", "DELETE", "POST"]

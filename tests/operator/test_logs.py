@@ -121,6 +121,19 @@ def test_a_console_is_kept_as_it_grows_across_a_restart_and_what_was_rotated_awa
         until(lambda: reader.logs(identity) == wanted)
 
 
+def test_a_running_containers_console_is_shown_whole_although_the_kubelet_has_rotated_it(web):
+    reader = User(web, "reader", "get")
+    numbers = b"".join(b"%099d\n" % each for each in range(1, 15001))
+    with web.keeping_logs():
+        web.submit(groups=[group("sh", "-c", "seq -f %099.0f 15000; sleep 600")])
+        base = f"/ws/v1/kubeyarn/apps/{web.application(containers={'running': 1})['applicationId']}/logs"
+        [(identity, run)] = web.kubelet.runs.items()
+        until(lambda: run.output().encode() == numbers)
+        until(lambda: any(len(each.read_bytes()) > 2 for each in web.store.rglob("console@position")))
+        run.rotated_lines = 5000
+        assert reader.get(f"{base}/{identity}/console").content == numbers
+
+
 async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are_marked(web):
     reader = User(web, "reader", "get")
     with web.keeping_logs():

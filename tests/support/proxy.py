@@ -24,6 +24,9 @@ class Proxy:
         self.delay = 0
         # Called once a write has been answered, while no other is under way. If true, the answer is lost.
         self.after_write = lambda method, path: False
+        # Called with (method, path). If true, the answer is 504, and the write waits for `let_one_through`.
+        self.stalls = lambda method, path: False
+        self.stalled = []
         # Called with a watch's path for each chunk. If true, the chunk is swallowed.
         self.mutes = lambda path: False
         # More parameters for each list and watch, by the last part of its path.
@@ -33,7 +36,7 @@ class Proxy:
 
     @contextlib.contextmanager
     def running(self):
-        loop = asyncio.new_event_loop()
+        loop = self._loop = asyncio.new_event_loop()
         loop.run_until_complete(self._start())
         thread = threading.Thread(target=loop.run_forever, daemon=True)
         thread.start()
@@ -50,6 +53,11 @@ class Proxy:
         for connection in self._runner.server.connections:
             if connection.transport:
                 connection.transport.abort()
+
+    def let_one_through(self):
+        request, body = self.stalled.pop(0)
+        self.writes.append((request.method, request.path))
+        asyncio.run_coroutine_threadsafe(self._forward(request, body), self._loop).result()
 
     async def _start(self):
         tls = ssl.create_default_context(cafile=self._plane.authority)
@@ -70,6 +78,9 @@ class Proxy:
         body = await request.read()
         if status := self.before(request.method, request.path):
             return web.json_response({"kind": "Status", "code": status, "message": self.message}, status=status)
+        if self.stalls(request.method, request.path):
+            self.stalled.append((request, body))
+            return web.json_response({"kind": "Status", "code": 504, "message": "timed out"}, status=504)
         response = await self._answer(request, body)
         if self.delay:
             await asyncio.sleep(self.delay)

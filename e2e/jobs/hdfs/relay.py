@@ -1,8 +1,14 @@
-"""relay.py ADDRESS PORT...: passes connections on to the same port of loopback."""
+"""relay.py ADDRESS PORT...: passes connections on to the same port of loopback.
+
+While /tmp/dead exists, the first DataNode that is called never answers. That file gets a line for each call to it.
+"""
 
 import asyncio
 import contextlib
 import sys
+from pathlib import Path
+
+DEAD, DATANODES = Path("/tmp/dead"), ("9865", "9866")
 
 
 async def copy(reader, writer):
@@ -12,8 +18,17 @@ async def copy(reader, writer):
             await writer.drain()
 
 
+def is_dead(port):
+    if port not in DATANODES or not DEAD.exists() or [*(calls := DEAD.read_text().split()), port][0] != port:
+        return False
+    return DEAD.write_text("\n".join([*calls, port]))
+
+
 async def relay(reader, writer):
-    far_reader, far_writer = await asyncio.open_connection("127.0.0.1", writer.get_extra_info("sockname")[1])
+    if is_dead(port := str(writer.get_extra_info("sockname")[1])):
+        await reader.read()
+        return
+    far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
     await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
 
 

@@ -1,4 +1,4 @@
-# Two NameNodes, of which the second is active, and a DataNode. They listen on loopback; relay.py lets pods reach them.
+# Two NameNodes, of which the second is active, and two DataNodes. They listen on loopback; relay.py lets pods reach them.
 set -e
 mkdir -p /tmp/pages/webapps/{hdfs,datanode,static} # The daemons want these, and their jars have none.
 hadoop() { "$JAVA_HOME/bin/java" -Xmx256m -cp "/hdfs:/tmp/pages:/shared/opt/hadoop/*" "$@"; }
@@ -7,8 +7,8 @@ namenode first -format -nonInteractive
 cp -r /tmp/first /tmp/second
 namenode first &
 namenode second &
-hadoop org.apache.hadoop.hdfs.server.datanode.DataNode &
+for port in 9865 9866; do hadoop "-Ddn=$port" org.apache.hadoop.hdfs.server.datanode.DataNode & done
 until hadoop org.apache.hadoop.hdfs.tools.DFSHAAdmin -transitionToActive second; do sleep 1; done
 until hadoop org.apache.hadoop.fs.FsShell -put -f /hdfs/start.sh /probe; do sleep 1; done
 hadoop org.apache.hadoop.fs.FsShell -chmod 1777 /
-exec python3 /hdfs/relay.py "$POD_IP" 8020 8021 9866
+exec python3 /hdfs/relay.py "$POD_IP" 8020 8021 9865 9866

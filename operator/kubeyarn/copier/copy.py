@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from kubeyarn.copier.kubelets import Kubelets, Unreadable
+from kubeyarn.copier.kubelets import POLL_SECONDS, ROTATION_SECONDS, Kubelets, Unreadable
 from kubeyarn.copier.lines import Garbled, Lines
 from kubeyarn.copier.orders import Answer, Order, Stage, Word
 from kubeyarn.copier.spool import Backlog, Piece, Spool
@@ -22,10 +22,11 @@ from kubeyarn.logs.parts import UNFINISHED_WHY
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# How often a console goes to the store, and how often one that is not followed is read.
-SEND_SECONDS, POLL_SECONDS = 60, 120
-# The kubelet looks this often whether a file is to be rotated.
-ROTATION_SECONDS = 10
+SEND_SECONDS = 60
+# The kubelet rotates a file at 10 MiB, and what was not read by then is gone. So one of this size is to be followed.
+LARGE_BYTES = 2**20
+# What the container runtime puts before each line of its file.
+_LINE_OVERHEAD = 40
 # For how long a deletion waits for a kubelet, and a stream that is silent is left open once its container has ended.
 HOLD_SECONDS = 3
 # A kubelet gets this long to answer, however long ago the container ended.
@@ -57,6 +58,7 @@ class Copy:
         self._was_read = self._is_read = False
         self._has_seen_end = False  # A stream that followed it came to an end, and nothing has failed since.
         self._read_until = 0.0
+        self._line_count = 0
         self._lack = ""
 
     def hear(self, order: Order) -> None:
@@ -101,19 +103,20 @@ class Copy:
     # From the kubelet
 
     async def _read_all(self) -> None:
-        kubelets, pause, writes_much = self._shared.kubelets, 0.25, False
+        kubelets, pause = self._shared.kubelets, 0.25
         while self._order.stage not in _ENDED:
             is_stopping = self._order.stage is Stage.STOPPING
-            if is_stopping or kubelets.may_follow(self._order.node, writes_much=writes_much):
+            is_large = self._backlog.end + self._line_count * _LINE_OVERHEAD > LARGE_BYTES
+            if is_stopping or kubelets.may_follow(self._order.node, is_large=is_large):
                 async with kubelets.following(self._order.node):
                     await self._try(follow=True)
                 await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
-            elif not await self._pause(POLL_SECONDS if self._was_read else ROTATION_SECONDS):
-                before = self._backlog.end
-                async with kubelets.polling:
-                    await self._try(follow=False)
-                writes_much = self._backlog.end - before > logs.PIECE
-                self._due.set()
+            else:
+                with kubelets.unfollowed() as seconds:
+                    is_cut_short = await self._pause(seconds if self._was_read else ROTATION_SECONDS)
+                if not is_cut_short:
+                    async with kubelets.polling:
+                        await self._try(follow=False)
         await self._read_last()
         self._is_read = True
         self._say(Word.OPEN)
@@ -175,6 +178,7 @@ class Copy:
             self._lines.take(chunk, new)
         finally:
             self._backlog.add(new, self._lines.position)
+        self._line_count += new.count(b"\n")
         self._has_seen_end &= not new
         if sum(not each.is_sealed for each in self._backlog.pieces) > 1:
             self._due.set()

@@ -4,8 +4,8 @@ import asyncio
 import ssl
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 
 import aiohttp
@@ -14,10 +14,14 @@ from kubeyarn.copier.orders import Access, Order
 
 # Each stream that follows costs the API server memory, and takes one of a node's 128 inotify instances.
 FOLLOWED, FOLLOWED_ON_A_NODE = 500, 64
-# With those that write much, and those that are being stopped.
+# With those that are large, and those that are being stopped.
 MOST_FOLLOWED = 1000
 READS_AT_ONCE, POLLS_AT_ONCE = 64, 8
 ANSWER_SECONDS = 30
+# The kubelet looks this often whether a file is to be rotated.
+ROTATION_SECONDS = 10
+# The consoles that are not followed share this many reads a second, but each is read at least every POLL_SECONDS.
+POLLS_A_SECOND, POLL_SECONDS = 20, 120
 
 
 class Unreadable(Exception):
@@ -33,16 +37,26 @@ class Kubelets:
         self._session = session
         self._following = asyncio.Semaphore(MOST_FOLLOWED)
         self._followed = Counter[str]()
+        self._unfollowed = 0
         self._tls = ssl.create_default_context(cafile=access.authority)
         if not access.is_verified:
             self._tls.check_hostname, self._tls.verify_mode = False, ssl.CERT_NONE
         if access.certificate:
             self._tls.load_cert_chain(access.certificate, access.key)
 
-    def may_follow(self, node: str, *, writes_much: bool) -> bool:
-        if writes_much:
+    def may_follow(self, node: str, *, is_large: bool) -> bool:
+        if is_large:
             return self._followed[""] < (FOLLOWED + MOST_FOLLOWED) // 2
         return self._followed[""] < FOLLOWED and self._followed[node] < FOLLOWED_ON_A_NODE
+
+    @contextmanager
+    def unfollowed(self) -> Iterator[float]:
+        """Counts a console that waits for its next read, and gives the length of that wait in seconds."""
+        self._unfollowed += 1
+        try:
+            yield min(max(self._unfollowed / POLLS_A_SECOND, ROTATION_SECONDS), POLL_SECONDS)
+        finally:
+            self._unfollowed -= 1
 
     @asynccontextmanager
     async def following(self, node: str) -> AsyncIterator[None]:

@@ -29,7 +29,6 @@ from kubeyarn.kube.policies import Policies
 from kubeyarn.kube.pools import Pools
 from kubeyarn.kube.queues import Queues
 from kubeyarn.kube.records import ApplicationRecord, ContainerRecord, Records
-from kubeyarn.kube.rush import Rush
 from kubeyarn.kube.workqueue import WorkQueue
 
 
@@ -118,7 +117,6 @@ class Books:
         self.policies = Policies(defaults, mirrors.limit_ranges, mirrors.quotas, mirrors.runtime_classes)
         self.defaults_in = self.policies.defaults_in
         self.dirty = Dirty(mirrors.containers)
-        self.rush = Rush(self.dirty.containers.add)
         self.records = Records()
         self.pools = Pools()
         self.cluster = Cluster(epoch, limits, time.time, self.dirty.mark)

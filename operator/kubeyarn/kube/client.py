@@ -13,6 +13,7 @@ import msgspec
 import orjson
 
 from kubeyarn.api.model import Json
+from kubeyarn.api.values import to_time
 from kubeyarn.kube.kinds import POD, QUEUE, Kind
 from kubeyarn.kube.metadata import FINALIZER, Key, key_of, uid_of
 
@@ -21,7 +22,8 @@ T = TypeVar("T")
 
 PAGE_SIZE = 250
 PATIENCE_SECONDS = 300
-_TIMEOUT = aiohttp.ClientTimeout(total=30)
+REQUEST_SECONDS = 30
+_TIMEOUT = aiohttp.ClientTimeout(total=REQUEST_SECONDS)
 # To fill a page, the API server may go through many objects that the selectors leave out. It gives up after 60 s.
 _PAGE_TIMEOUT = aiohttp.ClientTimeout(total=65)
 # etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
@@ -79,6 +81,13 @@ def may_pass(error: Exception) -> bool:
     if isinstance(error, ApiError):
         return error.status >= 500 or error.status in (HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
     return not isinstance(error, aiohttp.ClientSSLError)
+
+
+def may_still_happen(error: Exception) -> bool:
+    """Whether the API server may go on with a request that has failed in this way."""
+    if isinstance(error, ApiError):
+        return error.status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
+    return not isinstance(error, aiohttp.ClientConnectorError)
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:
@@ -198,11 +207,13 @@ class Client:
 
     @asynccontextmanager
     async def log(
-        self, pod: Key, container: str, *, follow: bool, lines: int | None = None
+        self, pod: Key, container: str, *, follow: bool, lines: int | None = None, since: float | None = None
     ) -> AsyncIterator[AsyncIterator[bytes]]:
-        params = {"container": container, "follow": str(follow).lower()} | (
-            {} if lines is None else {"tailLines": str(lines)}
-        )
+        params = {"container": container, "follow": str(follow).lower()}
+        if lines is not None:
+            params["tailLines"] = str(lines)
+        if since is not None:
+            params |= {"timestamps": "true", "sinceTime": to_time(since) or ""}
         url, timeout = f"{self._server}{POD.path(*pod)}/log", aiohttp.ClientTimeout(sock_read=None if follow else 30)
         async with asyncio.timeout(_TIMEOUT.total):
             response = await self._session.get(url, params=params, timeout=timeout)
@@ -213,7 +224,9 @@ class Client:
     async def create(self, kind: Kind, body: Json) -> Json:
         body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
         path = kind.path(body["metadata"].get("namespace"))
-        return await self._request("POST", path, body, params={"fieldValidation": "Strict"})
+        # The API server gives up before we do, so nothing is made after REQUEST_SECONDS.
+        params = {"fieldValidation": "Strict", "timeout": f"{REQUEST_SECONDS - 5}s"}
+        return await self._request("POST", path, body, params=params)
 
     async def replace(self, kind: Kind, body: Json) -> Json:
         """Compare and swap, by the body's resourceVersion."""

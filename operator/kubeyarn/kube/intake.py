@@ -69,7 +69,6 @@ class Intake:
         """What the passing of time changes."""
         books, cluster = self._books, self._cluster
         books.queues.tick()
-        books.rush.tick()
         self.follow_queues()
         yield from for_each(self._unsteady, self.follow_pod)
         yield from cluster.tick()

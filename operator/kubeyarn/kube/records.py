@@ -53,6 +53,7 @@ class ContainerRecord:
     pod_name: str | None = None  # It derives from the UID, unless the pod was a warm one.
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
+    pod_may_come_until: float = 0  # A create got no answer, and can take effect until this monotonic time.
     console_asked_for: bool = False
 
     @property

@@ -97,11 +97,13 @@ class KubernetesStore:
         record = self._books.records.containers.get(container)
         return bool(container.started_at is not None and record and self._books.pod_of(record))
 
-    async def console(self, container: Container, *, follow: bool, lines: int | None = None) -> AsyncIterator[bytes]:
+    async def console(
+        self, container: Container, *, follow: bool, lines: int | None = None, since: float | None = None
+    ) -> AsyncIterator[bytes]:
         if (record := self._books.records.containers.get(container)) is None:
             raise Unavailable(f"the pod of {container.id} has just gone; try again")
         try:
-            async with self._client.log(record.pod_key, MAIN, follow=follow, lines=lines) as chunks:
+            async with self._client.log(record.pod_key, MAIN, follow=follow, lines=lines, since=since) as chunks:
                 async for chunk in chunks:
                     yield chunk
         except FAILURES as error:

@@ -110,3 +110,9 @@ class Archive:
             async with self._call("GET", path, more={"Range": f"bytes={start}-"}) as answer:
                 async for chunk in answer.content.iter_chunked(CHUNK):
                     yield chunk
+
+    async def read_console(self, shelf: str, end: int) -> AsyncIterator[bytes]:
+        """Reads a console that is still being copied, up to the offset that `progress` gave."""
+        async with self._call("GET", f"{shelf}/{logs.CONSOLE}?end={end}") as answer:
+            async for chunk in answer.content.iter_chunked(CHUNK):
+                yield chunk

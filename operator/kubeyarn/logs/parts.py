@@ -45,6 +45,10 @@ class Log:
     def stored(self) -> int:
         return sum(each.size for each in self.parts)
 
+    def up_to(self, end: int) -> "Log":
+        parts = [each._replace(size=min(each.size, end - each.offset)) for each in self.parts if each.offset < end]
+        return Log(parts)
+
     def as_read(self) -> list[Part | bytes]:
         """With a notice wherever bytes are missing."""
         found: list[Part | bytes] = []

@@ -106,6 +106,8 @@ class Server:
         path, skip = _path(request), request.http_range.start or 0
         if (found := logs_in(await self._store.listing(path.rpartition("/")[0])).get(path)) is None:
             raise FileNotFoundError(path)
+        if "end" in request.query:
+            found = found.up_to(int(request.query["end"]))
         response = web.StreamResponse()
         with suppress(ConnectionError):
             await response.prepare(request)

@@ -131,8 +131,7 @@ class Settings(Section):
     max_requested_containers: PositiveInt = 100_000
     """A YarnContainer that is applied is refused while its application has this many that have not ended."""
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
-    """How many ended containers that the operator wrote are kept for each application, with their pods. In a rush,
-    members that succeeded stay a few minutes longer."""
+    """How many ended containers that the operator wrote are kept for each application, with their pods."""
     max_completed_containers: Annotated[int, Field(ge=0)] = 2000
     """How many ended containers are [kept](concepts.md#what-is-kept) in the whole cluster, with their pods."""
     max_completed_applications: Annotated[int, Field(ge=0)] = 1000

@@ -39,7 +39,10 @@ class Store(Protocol):
     def has_console(self, container: Container) -> bool:
         """Whether it has started, and its pod is still there."""
 
-    def console(self, container: Container, *, follow: bool, lines: int | None = None) -> AsyncIterator[bytes]: ...
+    def console(
+        self, container: Container, *, follow: bool, lines: int | None = None, since: float | None = None
+    ) -> AsyncIterator[bytes]:
+        """With `since`, it begins at that time, and each line has its timestamp."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from http import HTTPStatus
 
+from kubeyarn.copier.lines import Garbled, Lines
 from kubeyarn.core.application import Application
 from kubeyarn.core.container import Container
-from kubeyarn.core.logs import CONSOLE, LogFile
+from kubeyarn.core.logs import CONSOLE, LogFile, end_notice, shelf_of
 from kubeyarn.hadoop import protocols
 from kubeyarn.hadoop.channel import Channel
 from kubeyarn.hadoop.errors import YarnError
@@ -77,7 +78,7 @@ class Logs:
         if self._desk.archive and file in self._kept:
             chunks, position = self._desk.archive.read(self._application, file, start), start
         elif file.name == CONSOLE:
-            chunks, position = self._desk.store.console(self._containers[file.container], follow=follow), 0
+            chunks, position = self._growing_console(self._containers[file.container], follow=follow), 0
         else:
             chunks, position = self._from_agent(file, start, follow=follow), start
         end = 2**63 if follow or file.size == UNKNOWN_SIZE else file.size
@@ -94,6 +95,24 @@ class Logs:
         tail = b"".join([chunk async for chunk in self.read(file, max(file.size - TAIL_BYTES, 0))])
         length = sum(map(len, tail.splitlines(keepends=True)[-count:])) if count else 0
         return self.read(file, file.size - length, follow=follow)
+
+    async def _growing_console(self, container: Container, *, follow: bool) -> AsyncIterator[bytes]:
+        """The kubelet has only the end of a long console, so the beginning comes from the log store."""
+        archive, shelf, store = self._desk.archive, shelf_of(container), self._desk.store
+        progress = await archive.progress(shelf) if archive and not self.trouble else None
+        if archive is None or progress is None or not progress.position:
+            async for chunk in store.console(container, follow=follow):
+                yield chunk
+            return
+        async for chunk in archive.read_console(shelf, progress.offset):
+            yield chunk
+        lines = Lines(progress.position)
+        try:
+            async for chunk in store.console(container, follow=follow, since=lines.since):
+                lines.take(chunk, new := bytearray())
+                yield bytes(new)
+        except Garbled as error:
+            yield end_notice(f"the kubelet says: {error}")
 
     def _agent_of(self, container: Container) -> Channel:
         assert container.node_id is not None

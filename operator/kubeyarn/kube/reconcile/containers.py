@@ -8,7 +8,7 @@ import time
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.container import Container, Grant, Member, Report
+from kubeyarn.core.container import Container, Member, Report
 from kubeyarn.core.states import ContainerState, Phase
 from kubeyarn.kube import container_status, kinds
 from kubeyarn.kube.books import Books
@@ -20,17 +20,6 @@ from kubeyarn.kube.outcomes import quote
 from kubeyarn.kube.reconcile.pods import PodSteps, tell
 from kubeyarn.kube.records import ContainerRecord
 from kubeyarn.kube.workqueue import Later
-
-
-def _is_spent(record: ContainerRecord) -> bool:
-    """A member that succeeded and whose pod holds no claim on storage.
-
-    To a restart, the finalizer of any other container says that a master or a successor has yet to hear of its ending.
-    """
-    container, template = record.container, record.owner.spec.pod_template or {}
-    has_claim = any("ephemeral" in each for each in template.get("spec", {}).get("volumes", ()))
-    has_succeeded = container.ending is not None and container.ending.exit_status == 0
-    return isinstance(container.role, Member) and has_succeeded and not has_claim
 
 
 def _is_only_placed(container: Container, old: Json, new: Json) -> bool:
@@ -62,8 +51,7 @@ class ContainerReconciler:
         # What is stored now is what the steps below may act on, whatever changes meanwhile.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.stored_node_id, container.version, container.resize
-        if not (wait := self._status_wait(record)):
-            await self._store_status(record)
+        await self._store_status(record)
         if granted:
             self._books.cluster.meter.grant_stored(container)
         if container.stored_version != version:
@@ -81,8 +69,6 @@ class ContainerReconciler:
             await self._pods.ensure(record)
             if resize and resize is container.resize:
                 await self._pods.resize(record)
-        if wait:
-            raise Later(wait)
 
     def _drop_unwritten(self, container: Container) -> None:
         """Its application was deleted before its YarnContainer was written."""
@@ -106,35 +92,17 @@ class ContainerReconciler:
         except ApiError as error:
             if record.uid is not None:
                 return  # An earlier try had taken effect.
-            if error.over_quota:
-                self._books.rush.spare(record.owner.namespace)
             if error.status != HTTPStatus.TOO_MANY_REQUESTS and error.status < HTTPStatus.INTERNAL_SERVER_ERROR:
                 obstacle = f"its YarnContainer was refused: {quote(error.message)}"
                 self._books.cluster.report(record.container, Report(obstacle=obstacle))
             raise
         if record.uid is None:
             raise Later
-        self._books.rush.count()
 
     def _is_born_granted(self, record: ContainerRecord) -> bool:
         """Then its label stores the id, and one status write does for the id and the pod. A warm pod needs more."""
-        return record.pod_uid is None and self._body_with_id(record) is not None
-
-    def _body_with_id(self, record: ContainerRecord) -> Json | None:
-        """Its YarnContainer, if a label there stores its id."""
         body = self._books.body_of(record)
-        return body if body is not None and id_label(body) == str(record.container.id) else None
-
-    def _status_wait(self, record: ContainerRecord) -> float:
-        """A first status may wait while a restart could read all of it from the labels and the pod."""
-        container, role, body = record.container, record.container.role, self._body_with_id(record)
-        if body is None or "status" in body or not record.has_own_pod:
-            return 0
-        if container.ending or container.stopping or container.node_id or container.preempt_at or container.resize:
-            return 0
-        # A gang's members are known by the grant time in their status.
-        is_lone_member = isinstance(role, Member) and not container.application.groups[role.group].is_gang
-        return self._books.rush.status_wait(container) if is_lone_member or isinstance(role, Grant) else 0
+        return record.pod_uid is None and body is not None and id_label(body) == str(record.container.id)
 
     async def _claim(self, record: ContainerRecord, labels: dict[str, str]) -> None:
         """Gives the YarnContainer its labels, its owner and its finalizer, wherever one is lacking."""
@@ -181,12 +149,9 @@ class ContainerReconciler:
         """For a container whose ending has been acknowledged."""
         books, container, application = self._books, record.container, record.owner.application
         body = books.body_of(record)
-        is_awaited = body is None or is_deleting(body) or application.removed
-        if is_awaited:
+        if body is None or is_deleting(body) or application.removed:
             self._consoles.before_deletion(record)
         if body and has_finalizer(body):
-            if not (is_awaited or application.surplus) and _is_spent(record) and books.rush.puts_off(container):
-                return
             await self._mirror.lift_finalizer(body)
         is_unwanted = application.removed or (container.surplus and not self._consoles.is_owed(record))
         if is_unwanted and (body := books.body_of(record)) and not is_deleting(body):

@@ -10,7 +10,7 @@ from kubeyarn.core.endings import invalid
 from kubeyarn.core.resources import Resource
 from kubeyarn.kube import kinds, outcomes, pods, refusals, resizes
 from kubeyarn.kube.books import Books
-from kubeyarn.kube.client import ApiError
+from kubeyarn.kube.client import FAILURES, REQUEST_SECONDS, ApiError, may_still_happen
 from kubeyarn.kube.consoles import Consoles
 from kubeyarn.kube.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, pod_name, reference
 from kubeyarn.kube.news import News
@@ -60,6 +60,9 @@ class PodSteps:
     async def stop(self, record: ContainerRecord) -> None:
         pod = await self._find(record)
         if pod is None:
+            # If its room were given back now, a pod that came late would take its queue past the maximum.
+            if record.pod_uid is None and (left := record.pod_may_come_until - time.monotonic()) > 0:
+                raise Later(left)
             self._books.cluster.report(record.container, outcomes.VANISHED)
         elif not is_deleting(pod) and not record.container.ending:
             self._consoles.before_deletion(record)
@@ -88,7 +91,7 @@ class PodSteps:
         # An agent that never registered cannot be told to go.
         has_stray_agent = record.container.has_agent and not record.container.node_id
         is_done = outcomes.is_terminal if has_stray_agent else outcomes.has_exited
-        # A create that had timed out can still take effect after its container has ended.
+        # An earlier operator's create can still take effect after its container has ended.
         if (pod := self._books.pod_of(record)) and not is_deleting(pod) and not is_done(pod):
             self._consoles.before_deletion(record)
             await self._mirror.delete(pod)
@@ -163,12 +166,16 @@ class PodSteps:
         image = refusals.image_of(record.launch, owner.spec, queue, owner.inherited, books) or ""
         full = books.cluster.capacity.past_override(books.cluster.scheduler.ledger.counted(container.size))
         defaults, local_dir_size = books.defaults_in(owner.namespace), books.queues.specs[queue].local_dir_size
+        sent_at = time.monotonic()
         try:
             await self._mirror.create(pods.build(record, image, defaults, full, local_dir_size))
-        except ApiError as error:
+        except FAILURES as error:
+            if may_still_happen(error):
+                record.pod_may_come_until = sent_at + REQUEST_SECONDS
+            if not isinstance(error, ApiError):
+                raise
             message = outcomes.quote(error.message)
             if error.over_quota:
-                books.rush.spare(owner.namespace)
                 obstacle = f"a ResourceQuota refuses its pod: {message}"
             elif error.status in _REFUSED and not _PASSING.search(message):
                 books.cluster.stop(container, invalid(f"Kubernetes refused its pod: {message}"))

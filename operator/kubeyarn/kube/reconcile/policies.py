@@ -73,8 +73,6 @@ class PolicyReconciler:
             quota.written = new.get("spec", {}).get("hard", {})
             quota.hard = quota_amounts(quota.written)
             self._count(namespace, quota, is_looser=False)
-            if any(each.startswith("count/") for each in quota.hard):
-                self._books.rush.spare(namespace)
         self._books.policies.hear(old, new)
 
     def _count(self, namespace: str, quota: Quota, *, is_looser: bool) -> None:
