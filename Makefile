@@ -52,20 +52,20 @@ e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 	$(BIN)/pytest e2e --maxfail 3 -k '$(K)' -m '$(M)'
 
 conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write build/conformance.json
-	$(BIN)/python -m conformance
+	$(BIN)/python -m e2e.conformance
 
 soak: up ## Run work on kind under faults, check the promises and write build/soak.json (SEED=NUMBER)
-	e2e/cluster exec python -m soak --seed '$(or $(SEED),1)'
+	e2e/cluster exec python -m e2e.soak --seed '$(or $(SEED),1)'
 
 bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
 	@e2e/jars server >/dev/null
 	e2e/cluster exec python -m bench '$(K)'
 
 stored: $(VENV) unit-tools ## Keep what this commit stores, for later versions to open (NAME=FOLDER under tests/stored)
-	$(BIN)/python -m tests.support.stored '$(NAME)'
+	$(BIN)/python -m tests.harness.stored '$(NAME)'
 
 fuzz: $(VENV) .venv/fuzz-installed ## Fuzz the parsers into build/fuzz/ (K=WORD selects; SECONDS=300 for each; JOBS=1 at a time)
-	@$(BIN)/python -m fuzz '$(K)' --seconds $(or $(SECONDS),300) --jobs $(or $(JOBS),1)
+	@$(BIN)/python -m tests.fuzz '$(K)' --seconds $(or $(SECONDS),300) --jobs $(or $(JOBS),1)
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.generate

@@ -23,7 +23,7 @@ from bench import (
     web_load,
 )
 from bench.scale import LIMIT_MEGABYTES
-from conformance.driver import ROOT
+from e2e.conformance.driver import ROOT
 
 RESULT = ROOT / "build/bench.json"
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from conformance.kind import kubectl
+from e2e.conformance.kind import kubectl
 
 TARGET_MB = 40
 # The agent has then started a container over RPC and copied 15 MB of its output.

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from bench import etcd, scale
 from bench.scale import Scale
-from kubeyarn.kube import kinds
+from kubeyarn.kube.client import kinds
 from kubeyarn.runtime.settings import Settings
 
 CONTAINERS, PER_APPLICATION = int(os.environ.get("CONTAINERS", "100000")), int(os.environ.get("MEMBERS", "100"))

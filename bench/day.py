@@ -7,12 +7,12 @@ from functools import cache
 from bench import driver, etcd, scale
 from bench.rounds import Figures
 from bench.scale import Scale
-from conformance.target import Target, ask
+from e2e.conformance.target import Target, ask
 from kubeyarn.client import ApplicationId
-from kubeyarn.kube import kinds
-from kubeyarn.kube.metadata import NOT_RETIRED
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.metadata import NOT_RETIRED
 from kubeyarn.runtime.settings import Settings
-from tests.support.web_site import WebSite
+from tests.harness.web_site import WebSite
 
 APPLICATIONS, CONTAINERS = Settings().max_completed_applications, Settings().max_completed_containers
 TIMES, NODES, LIVE = 10, 200, 10_000

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from conformance.rest import Rest
-from conformance.target import FOREVER, ByHand, Target, ask
+from e2e.conformance.rest import Rest
+from e2e.conformance.target import FOREVER, ByHand, Target, ask
 from kubeyarn.client import Configuration, Container, Launch, YarnClient
 
 # Far more often than a real master calls, so that no figure is the master's own delay.

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from bench.scale import Scale, node_name
 from kubeyarn.api.model import Json
-from kubeyarn.core.container import Member
-from kubeyarn.core.ids import ApplicationId
-from kubeyarn.kube.metadata import APPLICATION_ID, container_name, pod_name, uid_of
-from tests.support.kubelet import now
-from tests.support.stored import etcd_key
-from tests.support.web_site import call
+from kubeyarn.core.model.container import Member
+from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.kube.client.metadata import APPLICATION_ID, container_name, pod_name, uid_of
+from tests.harness.kubelet import now
+from tests.harness.stored import etcd_key
+from tests.harness.web_site import call
 
 # etcd takes 128 operations in a transaction, and answers with at most 4 MiB.
 _PUTS_AT_ONCE, _KEYS_AT_ONCE = 128, 100

@@ -12,7 +12,7 @@ from bench import peers, rounds, scale
 from bench import site as sites
 from bench.rounds import Figures
 from bench.scale import Scale
-from kubeyarn.kube import kinds
+from kubeyarn.kube.client import kinds
 
 FEW, MANY, PER_APPLICATION = 1000, int(os.environ.get("CONTAINERS", "10000")), 100
 LIVES, ROUNDS, BEAT_SECONDS = 500, 3, 10

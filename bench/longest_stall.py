@@ -4,7 +4,7 @@ import os
 
 from bench import scale
 from bench.scale import Scale
-from kubeyarn.kube import kinds
+from kubeyarn.kube.client import kinds
 
 APPLICATIONS, MEMBERS = int(os.environ.get("APPLICATIONS", "10000")), 3
 

@@ -11,11 +11,11 @@ from bench import site as sites
 from bench.rounds import Figures
 from bench.scale import NEIGHBOUR, Scale
 from kubeyarn.api.model import Json
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import Client
-from kubeyarn.kube.kinds import Kind
-from kubeyarn.kube.metadata import version_of
-from tests.support import manifests
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import Client
+from kubeyarn.kube.client.kinds import Kind
+from kubeyarn.kube.client.metadata import version_of
+from tests.harness import manifests
 
 APPLICATIONS, MEMBERS, WAITING = 15, 100, 1500
 ROUNDS, IDLE_ROUNDS, NODES = 3, 9, 100

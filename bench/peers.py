@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from conformance.driver import ROOT
-from conformance.hadoop import Hadoop
-from kubeyarn.hadoop import site_files
+from e2e.conformance.driver import ROOT
+from e2e.conformance.hadoop import Hadoop
+from kubeyarn.hadoop.conf import site_files
 
 # None keeps Hadoop's default, where the conformance suite hurries it.
 _CHANGES = {

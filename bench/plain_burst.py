@@ -7,10 +7,10 @@ from collections.abc import Callable
 from bench.rounds import Figures, in_turns
 from bench.site import client_for
 from kubeyarn.api.model import Json
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import Client
-from kubeyarn.kube.kinds import Kind
-from kubeyarn.kube.metadata import APPLICATION_ID, version_of
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import Client
+from kubeyarn.kube.client.kinds import Kind
+from kubeyarn.kube.client.metadata import APPLICATION_ID, version_of
 
 MEMBERS, ROUNDS = 60, 5
 NAMESPACE, NAME = "default", "plain-burst"

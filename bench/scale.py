@@ -11,14 +11,14 @@ from pathlib import Path
 
 from bench import probed
 from bench import site as sites
-from conformance.driver import ROOT
+from e2e.conformance.driver import ROOT
 from kubeyarn.api.model import Json
-from kubeyarn.kube import kinds
-from kubeyarn.kube.kinds import Kind
-from tests.support import manifests
-from tests.support.control_plane import installed, write_kubeconfig
-from tests.support.hadoop_site import TEMPLATE
-from tests.support.web_site import KUBEYARN, WebSite
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.kinds import Kind
+from tests.harness import manifests
+from tests.harness.control_plane import installed, write_kubeconfig
+from tests.harness.hadoop_site import TEMPLATE
+from tests.harness.web_site import KUBEYARN, WebSite
 
 NODES = 1000
 NEIGHBOUR = "neighbour"  # A second namespace that is served.

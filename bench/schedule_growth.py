@@ -5,22 +5,22 @@ import random
 import statistics
 import time
 
-from kubeyarn.core.application import Application, Profile
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.container import Container, Report
-from kubeyarn.core.endings import Ending
-from kubeyarn.core.groups import Group
-from kubeyarn.core.ids import Epoch
-from kubeyarn.core.queues import QueueLimits
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import Phase
+from kubeyarn.core.model.application import Application, Profile
+from kubeyarn.core.model.container import Container, PodReport
+from kubeyarn.core.model.group import Group
+from kubeyarn.core.queues.configuration import QueueConfiguration
+from kubeyarn.core.records.endings import Ending
+from kubeyarn.core.records.ids import Epoch
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import Phase
 from kubeyarn.runtime.settings import Settings
 
 TARGET = 2.0
 APPLICATIONS, QUEUES = 10_000, 1000
 FAN_OUT, GRANTS, ROUNDS = 10, 2000, 7
 SIZES = [Resource(memory=512 * step, vcores=vcores) for step in range(1, 9) for vcores in range(1, 5)]
-_DONE = Report(phase=Phase.RUNNING, ending=Ending(0, ""), over=True)
+_DONE = PodReport(phase=Phase.RUNNING, ending=Ending(0, ""), over=True)
 
 
 class _Full:
@@ -61,11 +61,11 @@ class _Full:
             self._dirty.clear()
             for each in changes:
                 if isinstance(each, Application):
-                    attempt, endings = each.attempt_number, each.tally.counted
+                    attempt, endings = each.attempt_number, each.totals.endings.counted
                     cluster.application_stored(each, state=each.state, attempt=attempt, endings=endings)
                 elif isinstance(each, Container) and each.ending:
                     cluster.ending_stored(each)
-                elif isinstance(each, Container) and each.id and not each.stored:
+                elif isinstance(each, Container) and each.id and not each.in_store.exists:
                     cluster.container_stored(each)
                     self._running.append(each)
             for _ in cluster.schedule():
@@ -73,10 +73,10 @@ class _Full:
         return len(self._running) - before
 
 
-def _tree(count: int) -> dict[str, QueueLimits]:
+def _tree(count: int) -> dict[str, QueueConfiguration]:
     """Every other queue is fair, and every fifth has user limits."""
     return {
-        f"q{number}": QueueLimits(
+        f"q{number}": QueueConfiguration(
             parent="root" if number < FAN_OUT else f"q{number // FAN_OUT - 1}",
             guarantee_percent=100 / FAN_OUT,
             maximum_percent=50,

@@ -15,7 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 from kubeyarn.agent.handover import Handover
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
 
@@ -51,7 +51,9 @@ def measure() -> tuple[float, float]:
     """In seconds."""
     with socket.create_server(("127.0.0.1", 0)) as free, socket.create_server(("127.0.0.1", 0)) as mute:
         port, tracker = free.getsockname()[1], mute.getsockname()[1]
-    server = ShuffleServer(address={"host": "127.0.0.1", "port": port}, permit=shuffle.permit(_KEY, _APPLICATION))
+    server = ShuffleServer(
+        address={"host": "127.0.0.1", "port": port}, upload_token=shuffle.upload_token(_KEY, _APPLICATION)
+    )
     with tempfile.TemporaryDirectory() as top:
         (maps := Path(top, "maps")).mkdir()
         Path(top, "key").write_bytes(_KEY)

@@ -6,11 +6,12 @@ from functools import cache
 import aiohttp
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop import convert, protocols
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto.own_pb2 import AgentRegisterRequest
-from kubeyarn.kube.agent_pods import AUDIENCE, PORT
+from kubeyarn.kube.pods.agent import AUDIENCE, PORT
 
 
 @cache

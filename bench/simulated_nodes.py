@@ -14,14 +14,14 @@ import orjson
 from bench import simulated_agents
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import ApiError, Client
-from kubeyarn.kube.connection import Connection
-from kubeyarn.kube.feeds import Feed
-from kubeyarn.kube.metadata import Key, key_of
-from kubeyarn.kube.mirror import Mirror
-from kubeyarn.kube.workqueue import Later, WorkQueue
-from tests.support.kubelet import now
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import ApiError, Client
+from kubeyarn.kube.client.connection import Connection
+from kubeyarn.kube.client.informer import Informer
+from kubeyarn.kube.client.metadata import Key, key_of
+from kubeyarn.kube.client.watch import Watch
+from kubeyarn.kube.client.workqueue import Later, WorkQueue
+from tests.harness.kubelet import now
 
 # Long enough for its start to be stored.
 SLEEP_SECONDS = 16
@@ -89,9 +89,9 @@ async def main(kubeconfig: str) -> None:
                 await session.delete(connection.server + kinds.POD.path(*key), params={"gracePeriodSeconds": 0})
 
     async with connection.session() as session:
-        pods = Mirror(Client(session, connection.server), kinds.POD)
+        pods = Informer(Client(session, connection.server), kinds.POD)
         await pods.listen(lambda old, new: waiting.add(key_of(new)) if new else None)
-        await asyncio.gather(Feed(pods, None, {"fieldSelector": "spec.nodeName!="}).watch(600), waiting.serve(step, 32))
+        await asyncio.gather(Watch(pods, None, {"fieldSelector": "spec.nodeName!="}).run(600), waiting.serve(step, 32))
 
 
 if __name__ == "__main__":

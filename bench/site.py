@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from kubeyarn.kube.client import Client
-from kubeyarn.kube.connection import Connection
-from tests.support.control_plane import installed, write_kubeconfig
-from tests.support.web_site import WebSite
+from kubeyarn.kube.client.api import Client
+from kubeyarn.kube.client.connection import Connection
+from tests.harness.control_plane import installed, write_kubeconfig
+from tests.harness.web_site import WebSite
 
 T = TypeVar("T")
 AT_ONCE = 32

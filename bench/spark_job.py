@@ -13,8 +13,8 @@ from pathlib import Path
 from bench import peers
 from bench.rounds import Figures, in_turns
 from bench.starts import await_pool
-from conformance import kind
-from conformance.driver import ROOT
+from e2e.conformance import kind
+from e2e.conformance.driver import ROOT
 
 ROUNDS = 3
 _POOL = {"count": 3, "resources": {"memory": "1Gi", "vcores": 1}}

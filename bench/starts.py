@@ -10,7 +10,7 @@ from functools import cache, partial
 from bench import peers, plain_burst, scale
 from bench.peers import Driver
 from bench.rounds import Figures, in_turns
-from conformance import kind
+from e2e.conformance import kind
 from kubeyarn.api.model import Json
 
 QUEUE, BURST = "bench", 50

@@ -8,8 +8,8 @@ from bench import peers, scale
 from bench.rounds import Figures, in_turns
 from bench.scale import Scale
 from kubeyarn.api.model import Json
-from kubeyarn.kube import kinds
-from kubeyarn.kube.kinds import Kind
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.kinds import Kind
 from kubeyarn.runtime.settings import Settings
 
 LIVES, AT_ONCE, APPLICATIONS, MASTERS, GRANTS = 5000, 500, 1000, 200, 10_000

@@ -7,8 +7,8 @@ import time
 from functools import cache
 
 from bench import site as sites
-from kubeyarn.kube import kinds
-from tests.support.web_site import User, WebSite, call
+from kubeyarn.kube.client import kinds
+from tests.harness.web_site import User, WebSite, call
 
 APPLICATIONS, READERS, BEATS = 10_000, 4, 2000
 HEARTBEAT_TARGET, PAGE_TARGET = 0.02, 0.1

@@ -392,13 +392,13 @@ spec:
                         type: object
                         description: Extended resources by name.
                   state:
+                    description: Waiting for room in the queue, in progress on its node, or refused. It keeps its size if
+                      it is refused.
                     enum:
                     - Waiting
                     - InProgress
                     - Refused
                     type: string
-                    description: Waiting for room in the queue, in progress on its node, or refused. It keeps its size if
-                      it is refused.
                   message:
                     description: Why it waits, or was refused.
                     type: string

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from e2e.kubectl import IMAGE, ROOT, apply, get, kubectl, logs, wait
-from kubeyarn.hadoop import site_files
-from tests.support import manifests
+from kubeyarn.hadoop.conf import site_files
+from tests.harness import manifests
 
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"

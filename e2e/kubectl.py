@@ -4,8 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
-from tests.support import manifests
-from tests.support.waiting import matches, until
+from tests.harness import manifests
+from tests.harness.waiting import matches, until
 
 ROOT = Path(__file__).parent.parent
 IMAGE = "localhost/kubeyarn:dev"

@@ -12,9 +12,9 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from tests.support import manifests
-from tests.support.manifests import group, launch
-from tests.support.waiting import says
+from tests.harness import manifests
+from tests.harness.manifests import group, launch
+from tests.harness.waiting import says
 
 SLEEP = ("sleep", "600")
 

@@ -19,9 +19,9 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from kubeyarn.kube.installation import FIELD_MANAGER
-from tests.support import manifests
-from tests.support.manifests import group
+from kubeyarn.runtime.installation import FIELD_MANAGER
+from tests.harness import manifests
+from tests.harness.manifests import group
 
 OPERATOR = "system:serviceaccount:kubeyarn-system:kubeyarn"
 MASTER = "system:serviceaccount:default:kubeyarn-master"

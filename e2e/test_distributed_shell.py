@@ -6,7 +6,7 @@ import pytest
 
 from e2e import estate
 from e2e.kubectl import container, containers, logs, status
-from tests.support import manifests
+from tests.harness import manifests
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from e2e.kubectl import IMAGE, apply, container, containers, edit, events, get, kubectl, logs, status, submit, wait
-from tests.support import manifests
-from tests.support.manifests import group
-from tests.support.waiting import says
+from tests.harness import manifests
+from tests.harness.manifests import group
+from tests.harness.waiting import says
 
 # It handles SIGTERM and exits 0, which must not pass for success.
 POLITE = ("sh", "-c", "trap 'exit 0' TERM; sleep 600 & wait")

@@ -1,7 +1,7 @@
 import json
 
 from e2e.kubectl import ROOT, cluster, container, containers, edit, events, get, kubectl, logs, status, wait
-from tests.support.waiting import says
+from tests.harness.waiting import says
 
 
 def test_every_example_has_a_test():

@@ -3,8 +3,8 @@
 import pytest
 
 from e2e.kubectl import containers, get, items, status, submit
-from tests.support.manifests import group, queue
-from tests.support.waiting import says
+from tests.harness.manifests import group, queue
+from tests.harness.waiting import says
 
 FIRST, SECOND = "kubeyarn-worker", "kubeyarn-worker2"
 

@@ -4,8 +4,8 @@ import re
 
 from e2e.kubectl import container, containers, items, kubectl, logs, status, submit, wait
 from e2e.shell_job import submitted
-from tests.support.manifests import launch, queue
-from tests.support.waiting import says
+from tests.harness.manifests import launch, queue
+from tests.harness.waiting import says
 
 # Notes each start, and ends when told to. The second line shows that the agent's token is out of reach.
 WORK = "echo began as $$; ls /kubeyarn; until [ -e /tmp/done ]; do sleep 0.2; done"

@@ -6,7 +6,7 @@ import pytest
 
 from e2e import estate
 from e2e.kubectl import container, kubectl, logs
-from tests.support.waiting import says
+from tests.harness.waiting import says
 
 pytestmark = pytest.mark.long
 

@@ -19,7 +19,7 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from tests.support.manifests import application, group, launch
+from tests.harness.manifests import application, group, launch
 
 HOG = "import os; print('last words', file=open(os.environ['LOG_DIRS'] + '/gc.log', 'w'), flush=True); b'x' * 2**30"
 

@@ -1,9 +1,9 @@
 """Real nodes that freeze, and real cgroups that change."""
 
 from e2e.kubectl import apply, cluster, container, edit, events, get, items, kubectl, status, submit, wait
-from tests.support import manifests
-from tests.support.manifests import group
-from tests.support.waiting import says
+from tests.harness import manifests
+from tests.harness.manifests import group
+from tests.harness.waiting import says
 
 SLEEP = ("sleep", "600")
 

@@ -3,8 +3,8 @@
 import json
 
 from e2e.kubectl import IMAGE, containers, edit, events, kubectl, logs, status, submit
-from tests.support.manifests import group, queue
-from tests.support.waiting import says
+from tests.harness.manifests import group, queue
+from tests.harness.waiting import says
 
 SLEEP = ("sh", "-c", "trap 'exit 0' TERM; sleep 600 & wait")
 

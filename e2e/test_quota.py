@@ -3,8 +3,8 @@
 import pytest
 
 from e2e.kubectl import apply, container, containers, kubectl, status, submit
-from tests.support.manifests import application, group, launch
-from tests.support.waiting import says
+from tests.harness.manifests import application, group, launch
+from tests.harness.waiting import says
 
 ONE_WORKER = """
 import asyncio

@@ -7,7 +7,7 @@ import pytest
 
 from e2e import estate
 from e2e.kubectl import container, containers, get, items, kubectl, logs, status, wait
-from tests.support.waiting import says
+from tests.harness.waiting import says
 
 OPTIONS = f"-Xmx256m {estate.QUICK}"
 JOB = {

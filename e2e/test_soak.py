@@ -4,7 +4,7 @@ from e2e.kubectl import ROOT, cluster
 
 
 def test_a_short_soak_breaks_no_promise_and_its_checker_finds_the_planted_faults():
-    done = cluster("exec", "python", "-m", "soak", "--short", check=False)
+    done = cluster("exec", "python", "-m", "e2e.soak", "--short", check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads((ROOT / "build/soak-short.json").read_text())
     assert report["violations"] == []

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 from e2e.browser import photograph, signed_in
 from e2e.kubectl import HOME, ROOT, apply, cluster, containers, get, items, kubectl, status, wait
-from tests.support.manifests import application, launch, queue
-from tests.support.waiting import says
+from tests.harness.manifests import application, launch, queue
+from tests.harness.waiting import says
 
 # Two cores run the cluster, the driver and the executors, so the JVMs skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"

@@ -6,9 +6,9 @@ import pytest
 
 from e2e.kubectl import IMAGE, ROOT, apply, cluster, get, items, kubectl, wait
 from e2e.shell_job import running
-from tests.support import manifests
-from tests.support.manifests import group, launch
-from tests.support.waiting import matches, says
+from tests.harness import manifests
+from tests.harness.manifests import group, launch
+from tests.harness.waiting import matches, says
 
 TENANTS = "red", "blue"
 SIGN_IN = 'given=$(kubeyarn env /tmp/conf) && eval "$given" && exec "$@"'
@@ -21,8 +21,8 @@ def user(name):
 def tenant(name):
     role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "edit"}
     binding = {"metadata": {"name": "user", "namespace": name}, "roleRef": role, "subjects": [user(name)]}
-    desk = {"name": "desk", "image": IMAGE, "command": ["sleep", "infinity"]}
-    pod = {"serviceAccountName": "user", "terminationGracePeriodSeconds": 1, "containers": [desk]}
+    backend = {"name": "desk", "image": IMAGE, "command": ["sleep", "infinity"]}
+    pod = {"serviceAccountName": "user", "terminationGracePeriodSeconds": 1, "containers": [backend]}
     return [
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "user", "namespace": name}},
         {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "RoleBinding", **binding},
@@ -150,7 +150,7 @@ def test_a_tenant_gets_no_host_access_privilege_or_account_without_its_own_queue
     submit("blue", "master", master=launch("true", serviceAccountName="user"))
     submit("blue", "borrowed", queue="red", groups=[group("true")], podTemplate={"spec": tries["path"]})
     for name in (*tries, "master"):
-        reaches("blue", name, state="FAILED", diagnostics=says('needs the leave of queue "blue"'))
+        reaches("blue", name, state="FAILED", diagnostics=says('is not allowed by queue "blue"'))
     reaches("blue", "borrowed", state="FAILED", diagnostics=says('takes nothing from namespace "blue"'))
 
     submit("blue", "moved", unmanaged=True)

@@ -21,7 +21,7 @@ from e2e.kubectl import (
     wait,
 )
 from e2e.shell_job import submitted
-from tests.support.manifests import group, queue
+from tests.harness.manifests import group, queue
 
 RELEASED = "03615ff"
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from e2e.browser import photograph, signed_in
 from e2e.kubectl import IMAGE, apply, cluster, kubectl, status, submit
-from tests.support.manifests import application, group, launch, queue
+from tests.harness.manifests import application, group, launch, queue
 
 pytestmark = pytest.mark.long
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from soak.checker import Evidence, report_lost, violations
-from soak.progress import OVERTAKEN, QUIET_SECONDS, Progress
+from e2e.soak.checker import Evidence, report_lost, violations
+from e2e.soak.progress import OVERTAKEN, QUIET_SECONDS, Progress
 
 MEMBER, WORKER = "container_e01_7_0001_01_000001", "container_e01_7_0002_01_000002"
 

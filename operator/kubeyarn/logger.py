@@ -5,7 +5,7 @@ import logging
 import os
 from enum import StrEnum
 
-from kubeyarn.core.text import inert
+from kubeyarn.text import inert
 
 LEVEL_VARIABLE = "KUBEYARN_LOG_LEVEL"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kubeyarn.agent.configuration import Configuration
-from kubeyarn.agent.fetch import fetch
+from kubeyarn.agent.localizer.fetch import fetch
 from kubeyarn.client import LocalResource
 
 

@@ -8,17 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from conformance.target import eventually, text_of
+from e2e.conformance.target import eventually, text_of
 from kubeyarn.agent.container import Container, Pod
 from kubeyarn.agent.service import STOPPED, Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.endings import NOTE_PREFIX
-from kubeyarn.core.ids import ContainerId, NodeId
-from kubeyarn.hadoop import convert, protocols, tokens
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.endings import NOTE_PREFIX
+from kubeyarn.core.records.ids import ContainerId, NodeId
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Assignment, Key
+from kubeyarn.hadoop.security import tokens
 
 ID = "container_e02_1350670447861_0003_01_000002"
 

@@ -4,9 +4,10 @@ import pytest
 
 from kubeyarn.client import Configuration, Resource
 from kubeyarn.client.scheduler import Scheduler
-from kubeyarn.hadoop import protocols, tokens
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
-from kubeyarn.hadoop.server import Server
+from kubeyarn.hadoop.security import tokens
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 """A master that speaks Hadoop's protocol, straight to the core."""
 
-from kubeyarn.core.application import Contact
-from kubeyarn.core.container import Grant
-from kubeyarn.core.endings import DELETED
-from kubeyarn.core.ids import NodeId
-from kubeyarn.core.registration import Place, Want, Wishes
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import Phase
+from kubeyarn.core.model.attempt import MasterInfo
+from kubeyarn.core.model.container import SchedulerRequestKey
+from kubeyarn.core.model.registration import AllocateRequest, LocalityRequest, ResourceRequest
+from kubeyarn.core.records.endings import DELETED
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import Phase
 
 NODE = NodeId("10.0.0.1", 8041)
-KEY = Grant(0, 0)
+KEY = SchedulerRequestKey(0, 0)
 
 
 class Master:
@@ -20,25 +20,25 @@ class Master:
     def allocate(self, count=None, memory=100, *, places=None, closed=(), strict=False, release=(), **blacklist):
         """`places` are counts by host or rack, and `closed` the racks whose entries do not relax."""
         size = Resource(memory=memory, vcores=1)
-        wants = [] if count is None else [Want(KEY, count, size, size, is_strict=strict)]
-        entries = [Place(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
-        wishes = Wishes(wants, entries, **blacklist)
-        self.story.cluster.wish(self.application, wishes, [each.id for each in release])
-        allocation = self.story.cluster.allocation(self.application)
+        wants = [] if count is None else [ResourceRequest(KEY, count, size, size, is_strict=strict)]
+        entries = [LocalityRequest(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
+        wishes = AllocateRequest(wants, entries, **blacklist)
+        self.story.cluster.allocate(self.application, wishes, [each.id for each in release])
+        allocation = self.story.cluster.respond(self.application)
         self.story.settle()
         return allocation
 
     def is_forgotten(self):
         """What a restart does to it. The books are rebuilt as they were, less the asks."""
         application = self.application
-        application.asked_before = application.registration.owed
-        for container in [each for each in application.live if not each.id]:
+        application.in_store.pending_at_restart = application.registration.owed
+        for container in [each for each in application.containers.live if not each.id]:
             self.story.cluster.stop(container, DELETED)
         application.attempt.registration = None
         self.story.do("resume", application)
 
     def registers(self):
-        self.story.do("register", self.application, Contact())
+        self.story.do("register", self.application, MasterInfo())
 
     @property
     def pods(self):

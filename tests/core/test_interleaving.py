@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from kubeyarn.core.rounds import MAX_PAUSE_SECONDS
+from kubeyarn.core.scheduler.rounds import MAX_PAUSE_SECONDS
 from kubeyarn.core.steps import STEPS_AT_ONCE
 from tests.core import test_properties
 from tests.core.conftest import run
@@ -84,13 +84,13 @@ def test_nothing_is_preempted_for_a_claimant_that_is_killed_while_the_plan_is_ma
     running = [story.run(each) for each in story.granted(borrower)]
     claimant = story.submit(count=5, queue="claimant")
     story.rounds()
-    assert len(borrower.warned) == 5
+    assert len(borrower.scheduling.warned) == 5
     story.now += 15
     run(story.cluster.tick())
     run(itertools.islice(story.cluster.schedule(), 40))
     story.do("kill", claimant, "")
     story.rounds()
-    assert (story.granted(borrower), borrower.warned) == (running, {})
+    assert (story.granted(borrower), borrower.scheduling.warned) == (running, {})
 
 
 def test_the_steps_of_a_round_on_a_full_cluster_do_not_grow_with_queues_times_containers(story):
@@ -103,7 +103,7 @@ def test_the_steps_of_a_round_on_a_full_cluster_do_not_grow_with_queues_times_co
     story.rounds()
     story.now += 60
     run(story.cluster.tick())
-    assert len(story.cluster.scheduler.ledger.holding) == 1000
+    assert len(story.cluster.scheduler.tracker.allocated) == 1000
     assert len(list(story.cluster.schedule())) < 5000
 
 

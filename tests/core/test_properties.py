@@ -6,13 +6,13 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from kubeyarn.core import entry
-from kubeyarn.core.application import Terms
-from kubeyarn.core.endings import DELETED
-from kubeyarn.core.queues import QueueLimits
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import NodeState, Phase
-from kubeyarn.core.vetting import vet
+from kubeyarn.core.model.application import QueueDefaults
+from kubeyarn.core.queues import queue_placement
+from kubeyarn.core.queues.configuration import QueueConfiguration
+from kubeyarn.core.queues.validation import validate
+from kubeyarn.core.records.endings import DELETED
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import NodeState, Phase
 from tests.core.conftest import Story
 from tests.core.master import Master
 
@@ -21,7 +21,7 @@ QUEUES, NODES = st.sampled_from("abcde"), st.sampled_from(["node-a", "node-b", "
 USERS, MEMORY = st.sampled_from(["ann", "bob"]), st.sampled_from([50, 100, 250, 700])
 ANY = st.integers(0, 1000)
 LIMITS = st.builds(
-    QueueLimits,
+    QueueConfiguration,
     parent=st.sampled_from(["root", "root", "a", "b"]),
     max_master_percent=st.sampled_from([10, 50]),
     maximum_percent=st.sampled_from([100, 100, 30, 70]),
@@ -54,9 +54,9 @@ class Sharing(RuleBasedStateMachine):
         self.story = Story(fixed=False, max_unscheduled_pods=10_000)
         self.cluster, self.wanted, self.good = self.story.cluster, {}, {}
         self.applications, self.masters, self.granted, self.given = [], [], {}, set()
-        ledger = self.cluster.scheduler.ledger
-        charge = ledger.charge
-        ledger.charge = lambda container: (self.before_a_grant(container), charge(container))
+        tracker = self.cluster.scheduler.tracker
+        charge = tracker.charge
+        tracker.charge = lambda container: (self.before_a_grant(container), charge(container))
 
     @initialize(limits=st.lists(LIMITS, min_size=5, max_size=5))
     def begin(self, limits):
@@ -64,13 +64,13 @@ class Sharing(RuleBasedStateMachine):
             self.story.node(name)
         for name, each in zip("abcde", limits, strict=True):
             self.edit_queue(name, each)
-        self.edit_queue("default", QueueLimits(guarantee_percent=20))
+        self.edit_queue("default", QueueConfiguration(guarantee_percent=20))
 
     # What the test works out for itself
 
     @property
     def holding(self):
-        return [each for application in self.applications for each in application.live if each.id]
+        return [each for application in self.applications for each in application.containers.live if each.id]
 
     def line(self, name):
         return [] if name == "root" else [name, *self.line(self.good[name].parent)]
@@ -109,11 +109,13 @@ class Sharing(RuleBasedStateMachine):
         self.wanted.pop(name, None)
         self.wanted |= {name: limits} if limits else {}
         busy = {queue.name for queue in self.cluster.tree if queue.is_busy}
-        self.good, _ = vet(self.wanted, self.good, busy)
+        self.good, _ = validate(self.wanted, self.good, busy)
         self.story.do("set_queues", self.good)
 
     def open_queue(self, number):
-        return pick(number, [queue for queue in self.cluster.tree if queue.limits and not entry.refusal(queue)])
+        return pick(
+            number, [queue for queue in self.cluster.tree if queue.configured and not queue_placement.refusal(queue)]
+        )
 
     @rule(
         queue=ANY, user=USERS, memory=MEMORY, count=st.integers(1, 12), gang=st.booleans(), priority=st.integers(0, 1)
@@ -144,8 +146,8 @@ class Sharing(RuleBasedStateMachine):
     @rule(which=ANY, count=st.none() | st.integers(0, 8), memory=MEMORY, releases=st.integers(0, 2))
     def allocate(self, which, count, memory, releases):
         for master in pick(which, self.masters):
-            master.listens(*(each for each in master.pods if each.node and not each.node_id))
-            held = [each for each in master.pods if each.acquired]
+            master.listens(*(each for each in master.pods if each.node and not each.pod.node_id))
+            held = [each for each in master.pods if each.is_acquired]
             for container in master.allocate(count, memory, release=held[:releases]).granted:
                 assert container.id not in self.given
                 self.given.add(container.id)
@@ -159,7 +161,7 @@ class Sharing(RuleBasedStateMachine):
 
     @rule(which=ANY, memory=MEMORY)
     def request(self, which, memory):
-        for application in pick(which, [each for each in self.applications if each.master_size]):
+        for application in pick(which, [each for each in self.applications if each.context.master_size]):
             self.story.request(application, memory)
 
     @rule()
@@ -190,7 +192,7 @@ class Sharing(RuleBasedStateMachine):
     def move(self, which, queue):
         for application in pick(which, [each for each in self.applications if not each.ended]):
             for target in self.open_queue(queue):
-                self.story.do("move", application, target, Terms())
+                self.story.do("move", application, target, QueueDefaults())
 
     @rule(which=ANY)
     def kill(self, which):
@@ -224,7 +226,7 @@ class Sharing(RuleBasedStateMachine):
     @invariant()
     def the_books_balance(self):
         tree, holding, on_node = self.cluster.tree, self.holding, defaultdict(list)
-        assert set(self.cluster.scheduler.ledger.holding) == set(holding)
+        assert set(self.cluster.scheduler.tracker.allocated) == set(holding)
         assert (tree.root.used, tree.root.count) == (total(holding), len(holding))
         for name in self.good:
             held = self.below(name)
@@ -233,7 +235,7 @@ class Sharing(RuleBasedStateMachine):
             assert tree[name].masters.used == total(each for each in held if each.is_master)
             assert sum((user.used for user in tree[name].users.values()), Resource()) == total(own)
         for application in self.applications:
-            assert application.used == total(self.story.granted(application))
+            assert application.scheduling.used == total(self.story.granted(application))
         for container in holding:
             on_node[container.node].append(container)
         for name in self.story.nodes:
@@ -255,7 +257,9 @@ class Sharing(RuleBasedStateMachine):
     def check_waiting(self, *, gangs):
         """A gang that did not fit node by node is laid out again once a round."""
         for application in self.applications:
-            for ask in [each for each in application.asks.values() if gangs or not (each.is_gang and each.stall)]:
+            for ask in [
+                each for each in application.scheduling.asks.values() if gangs or not (each.is_gang and each.stall)
+            ]:
                 size = ask.key.size.times(ask.count if ask.is_gang else 1)
                 if self.has_room(application, Counter(dict(size))):
                     assert self.is_held_back(application, ask, size), (application, ask)
@@ -265,7 +269,7 @@ class Sharing(RuleBasedStateMachine):
         line, user = self.line(application.queue), application.profile.user
         limits, own = self.good[line[0]], [each for each in self.holding if each.application.queue == line[0]]
         mine = total(each for each in own if each.application.profile.user == user)
-        if application.master_size and not ask.first.is_master and application.state != "RUNNING":
+        if application.context.master_size and not ask.first.is_master and application.state != "RUNNING":
             return True
         for name in (*line, "root") if ask.first.is_master and not ask.first.id else ():
             masters = total(each for each in (self.holding if name == "root" else self.below(name)) if each.is_master)
@@ -281,7 +285,7 @@ class Sharing(RuleBasedStateMachine):
         guarantee = self.cluster.tree[line[0]].guarantee
         if limits.user_limit_factor and any(mine[name] > most > 0 for name, most in guarantee.items()):
             return True
-        rivals = {each.profile.user for each in self.applications if each.queue == line[0] and each.asks}
+        rivals = {each.profile.user for each in self.applications if each.queue == line[0] and each.scheduling.asks}
         if limits.min_user_percent < 100 and mine and len(rivals) > 1:
             return True
         if ask.is_gang and not (ask.is_whole and self.can_lay_out(ask)):
@@ -290,7 +294,7 @@ class Sharing(RuleBasedStateMachine):
             return True
         if ask.first.id and self.story.nodes[ask.first.node].state is not NodeState.RUNNING:
             return True
-        return any(self.cluster.tree[name].gates for name in ("root", *line))
+        return any(self.cluster.tree[name].reserved for name in ("root", *line))
 
     def has_a_node(self, ask):
         """Pods of its size that have no node yet come first."""
@@ -321,7 +325,7 @@ class Sharing(RuleBasedStateMachine):
             self.story.do("kill", application, "")
         self.story.rounds()
         assert (self.cluster.tree.root.used, self.cluster.scheduler.asking) == ({}, {})
-        assert not any(queue.gates or queue.lineup or queue.is_busy for queue in self.cluster.tree)
+        assert not any(queue.reserved or queue.ordering or queue.is_busy for queue in self.cluster.tree)
 
 
 TestSharing = Sharing.TestCase

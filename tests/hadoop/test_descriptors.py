@@ -3,9 +3,9 @@
 import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 
-from kubeyarn.hadoop import protocols
+from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2, own_pb2, records_pb2, rpc_pb2
-from tests.support.java import java
+from tests.harness.java import java
 
 YARN = "org.apache.hadoop.yarn.proto."
 CLASSES = [

@@ -2,8 +2,9 @@
 
 import pytest
 
-from kubeyarn.core.ids import ApplicationId, ContainerId, NodeId
-from kubeyarn.hadoop import convert, site_files
+from kubeyarn.core.records.ids import ApplicationId, ContainerId, NodeId
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
 
 

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from kubeyarn.core.ids import ApplicationId
-from kubeyarn.kube.shuffle_servers import ShuffleServers
+from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.kube.cache.shuffle_servers import ShuffleServers
 from kubeyarn.shuffle.outputs import Full, Outputs
 
 FIRST, SECOND = ApplicationId(1, 1), ApplicationId(1, 2)
@@ -45,7 +45,7 @@ def test_while_a_node_has_two_servers_the_newer_one_counts():
         metadata = {"namespace": "home", "name": name, "uid": name, "resourceVersion": version}
         spec = {"nodeName": "node", "containers": [{"ports": [{"containerPort": 1}]}]}
         pod = {"metadata": metadata | {"creationTimestamp": f"2030-01-0{day}T00:00:00Z"}, "spec": spec}
-        servers.feed.hear("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
+        servers.watch.hear("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
         assert servers.by_node["node"].host == ("new" if version else "old")
 
 

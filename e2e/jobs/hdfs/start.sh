@@ -2,7 +2,7 @@
 set -e
 mkdir -p /tmp/pages/webapps/{hdfs,datanode,static} # The daemons want these, and their jars have none.
 hadoop() { "$JAVA_HOME/bin/java" -Xmx256m -cp "/hdfs:/tmp/pages:/shared/opt/hadoop/*" "$@"; }
-namenode() { hadoop "-Dnn=$1" org.apache.hadoop.hdfs.server.namenode.NameNode "-Ddfs.ha.namenode.id=$1" "${@:2}"; }
+namenode() { hadoop "-Dnn=$1" -Ddn=9866 org.apache.hadoop.hdfs.server.namenode.NameNode "-Ddfs.ha.namenode.id=$1" "${@:2}"; }
 namenode first -format -nonInteractive
 cp -r /tmp/first /tmp/second
 namenode first &

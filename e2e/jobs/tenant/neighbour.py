@@ -17,11 +17,13 @@ from kubeyarn.client import (
     YarnClient,
     YarnError,
 )
-from kubeyarn.hadoop import convert, protocols, tokens
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.security import tokens
 
 THEIRS = json.loads(sys.argv[1])
 APPLICATION = ApplicationId.parse(THEIRS["application"])

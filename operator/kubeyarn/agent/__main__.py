@@ -14,9 +14,9 @@ from kubeyarn.agent.container import Container, Pod
 from kubeyarn.agent.heartbeats import Heartbeats, Shutdown
 from kubeyarn.agent.service import Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.endings import invalid
-from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.endings import invalid
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop.ipc.channel import Channel
 
 log = logging.getLogger(__name__)
 

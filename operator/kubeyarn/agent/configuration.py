@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from kubeyarn.agent.mounted import Mounted
-from kubeyarn.hadoop import redirect, site, site_files
+from kubeyarn.hadoop.conf import redirect, site, site_files
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 

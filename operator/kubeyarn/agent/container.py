@@ -11,14 +11,14 @@ from pathlib import Path
 
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.handover import Handover
-from kubeyarn.agent.log_dir import LogDir
-from kubeyarn.agent.output import Output
+from kubeyarn.agent.logs.log_dir import LogDir
+from kubeyarn.agent.logs.output import Output
+from kubeyarn.agent.logs.uploader import Uploader
 from kubeyarn.agent.places import places
 from kubeyarn.agent.script import Layout, launch_script
-from kubeyarn.agent.uploader import Uploader
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.endings import Ending, ExitStatus, invalid
-from kubeyarn.core.ids import NodeId
+from kubeyarn.core.records.endings import Ending, ExitStatus, invalid
+from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop import convert, shuffle
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto import records_pb2 as records
@@ -48,7 +48,7 @@ class Container:
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
         self.version = 0
-        self.refusal = ""
+        self.refusal, self.lacks_shuffle = "", False
         self.ending: Ending | None = None
         self.log_dir: LogDir | None = None
         self._pod = pod
@@ -93,10 +93,10 @@ class Container:
         self._reach(NodeStatus.STAGE_LOCALIZING)
         self._launching = asyncio.create_task(self._launch(launch, arguments, server))
 
-    def refuse(self, why: str) -> None:
+    def refuse(self, why: str, *, lacks_shuffle: bool) -> None:
         """Otherwise only its master would know, and most just try again."""
         if not self.was_started:
-            self.refusal = why[:MAX_REFUSAL]
+            self.refusal, self.lacks_shuffle = why[:MAX_REFUSAL], lacks_shuffle
             self._changed()
 
     def stop(self, why: Ending) -> None:
@@ -168,8 +168,8 @@ class Container:
         except (OSError, Misconfigured) as error:
             return self.stop(invalid(f"Could not start: {error}"))
         self._output.start()
-        if assignment.HasField("shelf"):
-            self._uploader = Uploader(self.log_dir, assignment.shelf)
+        if assignment.HasField("log_folder"):
+            self._uploader = Uploader(self.log_dir, assignment.log_folder)
             self._uploader.start()
         self._wrapper.start()
         return self._reach(NodeStatus.STAGE_RUNNING)
@@ -180,7 +180,7 @@ class Container:
         command = [
             sys.executable,
             "-m",
-            "kubeyarn.agent.fetch",
+            "kubeyarn.agent.localizer.fetch",
             *map(str, filter(None, (cache, pod.mounts, pod.configuration))),
         ]
         fetcher = await asyncio.create_subprocess_exec(

@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 
 from kubeyarn.agent import put
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
 
@@ -87,7 +87,7 @@ class Handover(threading.Thread):
         self._done.add(name)
 
     def _put(self, path: str, length: int, body: Iterable[bytes]) -> None:
-        put.put(self._server.address, self._server.permit, self._path + path, body, CALL_SECONDS, length)
+        put.put(self._server.address, self._server.upload_token, self._path + path, body, CALL_SECONDS, length)
 
 
 def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | None:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from kubeyarn.agent.container import Container, Pod
 from kubeyarn.agent.service import Keys
-from kubeyarn.core.endings import Ending
-from kubeyarn.hadoop import convert, protocols
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.endings import Ending
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import own_pb2 as own
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ class Heartbeats:
         self._container = container
         self._keys = keys
         self._news = news
-        self._ticket = b""
+        self._session_token = b""
         self._response_id = 0
 
     async def run(self) -> None:
@@ -41,7 +42,7 @@ class Heartbeats:
         pause = FIRST_RETRY_SECONDS
         while True:
             try:
-                while not self._ticket:
+                while not self._session_token:
                     await self._register()
                 if await self._heartbeat():
                     return
@@ -56,7 +57,11 @@ class Heartbeats:
         self._news.clear()
         container, sickness = self._container, _sickness(self._pod.data)
         return own.NodeStatus(
-            stage=container.stage, sickness=sickness, version=container.version, refusal=container.refusal
+            stage=container.stage,
+            sickness=sickness,
+            version=container.version,
+            refusal=container.refusal,
+            lacks_shuffle=container.lacks_shuffle,
         )
 
     async def _register(self) -> None:
@@ -71,7 +76,7 @@ class Heartbeats:
             raise Shutdown(answer.diagnostics)
         if answer.action == own.ACTION_RESYNC:  # A warm pod. The operator holds the call until it has a container.
             return
-        self._ticket, self._response_id, container.assignment = answer.ticket, 0, answer.assignment
+        self._session_token, self._response_id, container.assignment = answer.session_token, 0, answer.assignment
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         log.info(
             "Registered for %s with kubeyarn %s",
@@ -83,7 +88,7 @@ class Heartbeats:
 
     async def _heartbeat(self) -> bool:
         request = own.AgentHeartbeatRequest(
-            ticket=self._ticket,
+            session_token=self._session_token,
             response_id=self._response_id,
             status=self._status(),
             last_container_key=next(reversed(self._keys.container)),
@@ -104,7 +109,7 @@ class Heartbeats:
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
         if answer.action == own.ACTION_RESYNC:
-            self._ticket = b""
+            self._session_token = b""
             return False
         self._response_id = answer.response_id
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
@@ -114,7 +119,7 @@ class Heartbeats:
             self._container.resize(answer.resource, answer.version)
         if answer.HasField("ending"):
             self._container.ending = Ending(answer.ending.exit_status, answer.ending.diagnostics)
-        return answer.heard
+        return answer.acknowledged
 
 
 def _sickness(data: Path) -> str:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
-from kubeyarn.core.logs import OFFSET
+from kubeyarn.core.records.logs import OFFSET
 from kubeyarn.hadoop.proto.records_pb2 import NodeId
 
 CHUNK = 2**20
@@ -22,7 +22,7 @@ FAILURES = (OSError, http.client.HTTPException, Refused)
 
 def put(
     server: NodeId,
-    permit: str,
+    upload_token: str,
     path: str,
     body: Iterable[bytes],
     seconds: float,
@@ -30,7 +30,7 @@ def put(
     offset: int | None = None,
 ) -> None:
     """With an offset, it adds to a log."""
-    headers = {"Authorization": f"Bearer {permit}", "Content-Length": str(length)}
+    headers = {"Authorization": f"Bearer {upload_token}", "Content-Length": str(length)}
     headers |= {} if offset is None else {OFFSET: str(offset)}
     with closing(http.client.HTTPConnection(server.host, server.port, timeout=seconds)) as connection:
         # A server that refuses says so at once, and may not wait for the rest.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from kubeyarn.core.ids import ContainerId, NodeId
+from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.hadoop.frameworks import ADDRESS_VARIABLES
 
 # The agent cannot see which Java the image has. The first flag lets one that is too old skip the rest.

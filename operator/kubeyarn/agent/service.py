@@ -5,15 +5,17 @@ import time
 from collections.abc import Iterable
 
 from kubeyarn.agent.container import Container
-from kubeyarn.core.endings import Ending, ExitStatus
-from kubeyarn.core.ids import AttemptId
-from kubeyarn.hadoop import convert, launches, protocols, shuffle, tokens
+from kubeyarn.core.records.endings import Ending, ExitStatus
+from kubeyarn.core.records.ids import AttemptId
+from kubeyarn.hadoop import convert, launches, shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, NodeStatus, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
-from kubeyarn.hadoop.server import Server
+from kubeyarn.hadoop.security import tokens
 from kubeyarn.refusal_log import Refusals
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Container killed by the ApplicationMaster.")
@@ -102,7 +104,8 @@ class NodeService:
                 self._check(launch, server)
             except YarnError as error:
                 self._refusals.note(f"the start of {name}", str(_attempt_in(identifier)), "", error)
-                container.refuse(str(error))
+                lacks_shuffle = isinstance(error, InvalidAuxService) and launch.service_data.keys() == {shuffle.SERVICE}
+                container.refuse(str(error), lacks_shuffle=lacks_shuffle)
                 answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))

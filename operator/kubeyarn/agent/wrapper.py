@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from kubeyarn.core.endings import Ending
+from kubeyarn.core.records.endings import Ending
 
 # Kubernetes keeps 4 KiB of a termination message, and a write of up to 4 KiB to a FIFO is never split.
 MAX_NOTE_BYTES = 3500

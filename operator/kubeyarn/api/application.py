@@ -8,8 +8,8 @@ from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, Spec, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
 from kubeyarn.api.values import Acl, Amounts, Conditions, Duration, Image, Name, NodeLabel, Priority, Time, between
-from kubeyarn.core.acls import USER_NAME
-from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus
+from kubeyarn.core.records.acls import USER_NAME
+from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalStatus
 
 MAX_GROUPS = 32
 # Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.

@@ -7,8 +7,8 @@ from pydantic import Field
 from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, unchanged
 from kubeyarn.api.values import INT32_MAX, Amounts, Conditions, Name, Priority, Time, between
-from kubeyarn.core.container import ResizeState
-from kubeyarn.core.states import ContainerState
+from kubeyarn.core.model.container import ResizeState
+from kubeyarn.core.records.states import ContainerState
 
 Count = Annotated[int, Field(ge=0, le=INT32_MAX)]
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from kubeyarn.api.model import Model, Rule, Spec
 from kubeyarn.api.values import Image, NodeLabel, Size
-from kubeyarn.core import placement as core
+from kubeyarn.core.model import placement as core
 
 # Linux passes at most 128 KiB as one argument or variable.
 Text = Annotated[str, Field(max_length=131_071, json_schema_extra={"pattern": r"^[^\x00]*$"})]

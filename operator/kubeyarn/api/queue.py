@@ -25,7 +25,7 @@ from kubeyarn.api.values import (
     Size,
     between,
 )
-from kubeyarn.core.queues import ANY_LABEL, ROOT, QueueLimits, Route
+from kubeyarn.core.queues.configuration import ANY_LABEL, ROOT, MappingRule, QueueConfiguration
 
 MAX_MAPPINGS, MAX_WORD = 1024, 1024
 _ANY_OBJECT = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -96,7 +96,7 @@ class QueueMapping(Model):
     """A leaf, by YARN's name or path. It may hold %user, %primary_group and %secondary_group."""
 
 
-class Leave(Model):
+class Allow(Model):
     host_network: bool = False
     """The node's network and host ports, so that a Hadoop container's host is its node's name."""
     host_access: bool = False
@@ -204,7 +204,7 @@ class QueueSpec(Model):
     """The namespaces that may submit. Inherited; else every one that the operator serves."""
     image: Image | None = None
     """The image of containers for which neither they nor their application name one. Inherited."""
-    allow: Leave | None = None
+    allow: Allow | None = None
     """What pod templates may use besides the allow-list. Inherited, as a whole; else nothing."""
     submissions: Submissions | None = None
     """For applications submitted over Hadoop RPC, which cannot say it themselves. Inherited, as a whole."""
@@ -227,11 +227,11 @@ class QueueSpec(Model):
             update={name: getattr(parent, name) for name in _INHERITED if getattr(self, name) is None}
         )
 
-    def to_limits(self) -> QueueLimits:
+    def to_limits(self) -> QueueConfiguration:
         maximum, guarantee = self.maximum or Maximum(), self.guarantee or Guarantee()
         user_limit, acls = self.user_limit or UserLimit(), self.acls or QueueAcls()
-        unset = QueueLimits()
-        return QueueLimits(
+        unset = QueueConfiguration()
+        return QueueConfiguration(
             max_master_percent=self.max_master_percent or unset.max_master_percent,
             maximum_percent=maximum.percent or unset.maximum_percent,
             maximum=maximum.to_resource(),
@@ -252,8 +252,8 @@ class QueueSpec(Model):
             submit_acl=acls.submit,
             administer_acl=acls.administer,
             labels=(ANY_LABEL,) if self.node_labels is None else tuple(self.node_labels),
-            routes=tuple(Route(each.queue, each.user, each.group) for each in self.mappings or ()),
-            routes_override=bool(self.mappings_override),
+            mappings=tuple(MappingRule(each.queue, each.user, each.group) for each in self.mappings or ()),
+            mappings_override=bool(self.mappings_override),
         )
 
 

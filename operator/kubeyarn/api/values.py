@@ -10,7 +10,7 @@ from kubernetes.utils.quantity import parse_quantity
 from pydantic import Field, WithJsonSchema
 
 from kubeyarn.api.model import Model, Rule
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 
 _INT_OR_STRING = WithJsonSchema({"x-kubernetes-int-or-string": True, "maxLength": 32})
 MEMORY_PATTERN = "^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$"

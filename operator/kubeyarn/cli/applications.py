@@ -9,12 +9,12 @@ from kubeyarn.api.model import Json
 from kubeyarn.cli import terminal
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
-from kubeyarn.core.endings import describe_exit
-from kubeyarn.core.states import ApplicationState, FinalStatus
-from kubeyarn.core.text import inert
-from kubeyarn.kube import kinds
-from kubeyarn.kube.connection import StartError
-from kubeyarn.kube.metadata import key_of
+from kubeyarn.core.records.endings import describe_exit
+from kubeyarn.core.records.states import ApplicationState, FinalStatus
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.connection import StartError
+from kubeyarn.kube.client.metadata import key_of
+from kubeyarn.text import inert
 
 POLL_SECONDS, KILL_SECONDS = 0.3, 60
 

@@ -13,7 +13,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.cli import terminal
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
-from kubeyarn.core.text import duration, megabytes
+from kubeyarn.text import duration, megabytes
 
 REST = "/ws/v1/cluster"
 WATCH_SECONDS, TOP_ROWS = 2, 15

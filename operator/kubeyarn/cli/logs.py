@@ -8,9 +8,9 @@ from urllib.parse import quote, urlencode
 from kubeyarn.cli import terminal
 from kubeyarn.cli.following import Turns
 from kubeyarn.cli.session import Missing, Session
-from kubeyarn.core.ids import ContainerId
-from kubeyarn.core.logs import CONSOLE
-from kubeyarn.kube.connection import StartError
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.logs import CONSOLE
+from kubeyarn.kube.client.connection import StartError
 
 ALL = "ALL"
 POLL_SECONDS = 1

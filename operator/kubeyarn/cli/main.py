@@ -93,7 +93,7 @@ def operator(
     context: Context = None,
 ) -> None:
     """Run the operator."""
-    from kubeyarn.core.ids import NodeId
+    from kubeyarn.core.records.ids import NodeId
     from kubeyarn.runtime import failures, tasks
     from kubeyarn.runtime.hadoop import Ports
     from kubeyarn.runtime.operator import Post
@@ -155,7 +155,10 @@ def env(
     exit_on(
         failures.run(
             tasks.write_environment(
-                kubeconfig, context, home_namespace, environment.Wish(folder, base, *dialled, hours, user_name)
+                kubeconfig,
+                context,
+                home_namespace,
+                environment.EnvironmentOptions(folder, base, *dialled, hours, user_name),
             )
         )
     )

@@ -38,7 +38,7 @@ Target = Annotated[
 
 def exit_on(failure: str | None) -> None:
     if failure:
-        from kubeyarn.core.text import inert
+        from kubeyarn.text import inert
 
         typer.echo(f"kubeyarn: {inert(failure)}", err=True)
         raise typer.Exit(1)

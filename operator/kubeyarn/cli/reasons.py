@@ -10,11 +10,11 @@ from kubeyarn.cli import terminal
 from kubeyarn.cli.applications import counts, has_ended, standing
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
-from kubeyarn.core.endings import Ending, ExitStatus, describe_exit
-from kubeyarn.core.states import AttemptState, FinalStatus
-from kubeyarn.core.text import inert
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import ApiError
+from kubeyarn.core.records.endings import Ending, ExitStatus, describe_exit
+from kubeyarn.core.records.states import AttemptState, FinalStatus
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import ApiError
+from kubeyarn.text import inert
 
 FAILURES_SHOWN = 3
 _ADVICE = {

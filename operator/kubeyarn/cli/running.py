@@ -14,13 +14,13 @@ from kubeyarn.cli.applications import POLL_SECONDS, counts, has_ended, standing
 from kubeyarn.cli.following import Turns
 from kubeyarn.cli.reasons import failures
 from kubeyarn.cli.session import Session
-from kubeyarn.core.endings import ExitStatus
-from kubeyarn.core.states import FinalStatus
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import FAILURES, ApiError
-from kubeyarn.kube.connection import StartError
-from kubeyarn.kube.metadata import key_of, uid_of
-from kubeyarn.kube.templates import MAIN
+from kubeyarn.core.records.endings import ExitStatus
+from kubeyarn.core.records.states import FinalStatus
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import FAILURES, ApiError
+from kubeyarn.kube.client.connection import StartError
+from kubeyarn.kube.client.metadata import key_of, uid_of
+from kubeyarn.kube.pods.spec import MAIN
 
 # For so many polls in a row the API server may be away.
 PATIENCE = 200

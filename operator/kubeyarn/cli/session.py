@@ -13,12 +13,14 @@ import aiohttp
 from yarl import URL
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.ids import ApplicationId
-from kubeyarn.hadoop import tokens, tunnel
+from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
-from kubeyarn.kube import kinds, passes
-from kubeyarn.kube.client import ApiError, Client
-from kubeyarn.kube.connection import Connection, StartError
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.kube.backend.tokens import request_token
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import ApiError, Client
+from kubeyarn.kube.client.connection import Connection, StartError
 
 # The least that the API server takes.
 TOKEN_SECONDS = 600
@@ -90,7 +92,7 @@ class Session:
 
     async def new_token(self, seconds: int | None) -> tuple[str, float]:
         """And when it expires."""
-        token = (await passes.ask_for_pass(self.client, self._home, seconds)).token
+        token = (await request_token(self.client, self._home, seconds)).token
         return tokens.to_text(token), DelegationIdentifier.FromString(token.identifier).max_date / 1000
 
     async def token(self) -> str:

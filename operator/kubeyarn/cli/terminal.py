@@ -13,7 +13,7 @@ from rich.text import Text
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.cli.options import Format
-from kubeyarn.core.text import duration, inert
+from kubeyarn.text import duration, inert
 
 BAR_CELLS = 20
 LONGEST_LINE = 2**16

@@ -9,8 +9,8 @@ from aiohttp import web
 
 from kubeyarn.cli.session import Session
 from kubeyarn.hadoop import tunnel
-from kubeyarn.kube.client import FAILURES
-from kubeyarn.kube.connection import StartError
+from kubeyarn.kube.client.api import FAILURES
+from kubeyarn.kube.client.connection import StartError
 
 _SENT = (
     "Accept",

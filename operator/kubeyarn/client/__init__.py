@@ -14,11 +14,11 @@ from kubeyarn.client.records import (
     Submission,
 )
 from kubeyarn.client.yarn import YarnClient
-from kubeyarn.core.acls import Access
-from kubeyarn.core.endings import ExitStatus
-from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
+from kubeyarn.core.records.acls import Access
+from kubeyarn.core.records.endings import ExitStatus
+from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop.errors import YarnError
 
 __all__ = [

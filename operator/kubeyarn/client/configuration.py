@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from kubeyarn.hadoop import site, site_files
+from kubeyarn.hadoop.conf import site, site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
-from kubeyarn.hadoop.tokens import Credentials
+from kubeyarn.hadoop.security.tokens import Credentials
 
 _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+))(?::([0-9]{1,5}))?", re.ASCII)
 

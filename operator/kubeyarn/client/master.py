@@ -13,9 +13,9 @@ from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.nodes import Nodes
 from kubeyarn.client.records import Container, ContainerStatus, Launch, NodeReport, Placement, Registration
 from kubeyarn.client.scheduler import Scheduler
-from kubeyarn.core.ids import ContainerId
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import FinalStatus
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import FinalStatus
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, InvalidToken, YarnError
 from kubeyarn.hadoop.proto import calls_pb2 as calls

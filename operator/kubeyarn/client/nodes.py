@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from kubeyarn.client.records import Container, ContainerStatus, Launch
-from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop import protocols
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.records_pb2 import NodeToken
 from kubeyarn.hadoop.proto.rpc_pb2 import Token

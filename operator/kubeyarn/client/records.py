@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import unquote, urlsplit
 
-from kubeyarn.core.acls import Acls
-from kubeyarn.core.ids import ApplicationId, AttemptId, ContainerId, NodeId
-from kubeyarn.core.nodes import DEFAULT_RACK
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus
+from kubeyarn.core.model.node import DEFAULT_RACK
+from kubeyarn.core.records.acls import Acls
+from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId, NodeId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import RegisterAnswer

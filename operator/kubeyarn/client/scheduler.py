@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.records import Container, Placement
-from kubeyarn.core.ids import ContainerId
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.states import FinalStatus
-from kubeyarn.hadoop import convert, protocols, tokens
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.states import FinalStatus
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import ApplicationMasterNotRegistered, InvalidToken
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.security import tokens
 
 FINISH_POLL_SECONDS = 0.1
 

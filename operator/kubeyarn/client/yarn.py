@@ -8,19 +8,21 @@ from typing import Self
 
 from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.records import ApplicationReport, NodeReport, Submission
-from kubeyarn.core.ids import ApplicationId
-from kubeyarn.core.states import ApplicationState, NodeState
-from kubeyarn.hadoop import convert, protocols, tokens
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.core.records.states import ApplicationState, NodeState
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.security import tokens
 
 FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 1
 
 
 class YarnClient:
-    """`channel` calls any method of kubeyarn.hadoop.protocols that has none here."""
+    """`channel` calls any method of kubeyarn.hadoop.ipc.protocols that has none here."""
 
     def __init__(self, configuration: Configuration | None = None) -> None:
         self.configuration = given = configuration or Configuration.from_environment()

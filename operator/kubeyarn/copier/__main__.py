@@ -41,7 +41,7 @@ async def _serve(folder: Path) -> None:
         return
     access = msgspec.json.decode(first, type=Access)
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session, asyncio.TaskGroup() as tasks:
-        archive, storing = Archive(session, access.store, access.permit), asyncio.Semaphore(STORED_AT_ONCE)
+        archive, storing = Archive(session, access.store, access.upload_token), asyncio.Semaphore(STORED_AT_ONCE)
         shared = Shared(Kubelets(session, access), archive, Spool(folder), say, storing)
         async for line in orders:
             if isinstance(order := decoder.decode(line), Access):

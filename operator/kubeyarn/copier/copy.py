@@ -15,7 +15,7 @@ from kubeyarn.copier.kubelets import POLL_SECONDS, ROTATION_SECONDS, Kubelets, U
 from kubeyarn.copier.lines import Garbled, Lines
 from kubeyarn.copier.orders import Answer, Order, Stage, Word
 from kubeyarn.copier.spool import Backlog, Piece, Spool
-from kubeyarn.core import logs
+from kubeyarn.core.records import logs
 from kubeyarn.logs.archive import Archive, Full, Unavailable
 from kubeyarn.logs.parts import UNFINISHED_WHY
 
@@ -27,14 +27,18 @@ SEND_SECONDS = 60
 LARGE_BYTES = 2**20
 # What the container runtime puts before each line of its file.
 _LINE_OVERHEAD = 40
-# For how long a deletion waits for a kubelet, and a stream that is silent is left open once its container has ended.
+# A pod's deletion waits this long for a kubelet to open the stream.
 HOLD_SECONDS = 3
+# A silent stream is left open this long after its container's end, since a busy kubelet is slow to close it.
+SILENT_SECONDS = 10
 # A kubelet gets this long to answer, however long ago the container ended.
 LEAST_PATIENCE_SECONDS = 15
 # For how long an agent may go on sending its files, and for how long a store that is away is waited for.
 AGENT_SECONDS, STORE_SECONDS = 90, 3600
 MAX_PAUSE_SECONDS = 10
 _REMOVED = re.compile("unable to retrieve container logs|no such file|not found|NotFound")
+# A kubelet that has sent the whole file asks the runtime whether the container still runs, and passes on this answer.
+_REMOVED_AT_END = "rpc error: code = NotFound"
 _ENDED = Stage.ENDED, Stage.OVER
 
 
@@ -87,7 +91,7 @@ class Copy:
 
     async def _copy(self) -> None:
         if self._order.is_inherited:
-            progress = await self._store(partial(self._shared.archive.progress, self._order.shelf))
+            progress = await self._store(partial(self._shared.archive.progress, self._order.log_folder))
             self._backlog.end, self._lines = progress.offset, Lines(progress.position)
             if progress.has_console:
                 return
@@ -144,6 +148,8 @@ class Copy:
         except (Unreadable, Garbled) as cause:
             error = cause if isinstance(cause, Unreadable) else Unreadable(f"the kubelet says: {cause}")
             # As it removes a container, a kubelet says in the stream that it has no such log.
+            if follow and isinstance(cause, Garbled) and _REMOVED_AT_END in str(cause) and not self._lines.is_seeking:
+                self._has_seen_end = True
             self._has_seen_end &= error.is_gone or bool(_REMOVED.search(str(cause)))
             self._say_open()
             return error
@@ -187,7 +193,7 @@ class Copy:
     def _hurry(self) -> None:
         """A stream from a node that is lost never ends by itself."""
         if self._idle and not self._idle.expired() and self._order.stage in _ENDED:
-            self._idle.reschedule(asyncio.get_running_loop().time() + HOLD_SECONDS)
+            self._idle.reschedule(asyncio.get_running_loop().time() + SILENT_SECONDS)
 
     # To the store
 
@@ -207,8 +213,8 @@ class Copy:
 
     async def _send(self, piece: Piece | None, *, is_last: bool) -> None:
         archive, order = self._shared.archive, self._order
-        await archive.describe(order.shelf.rsplit("/", 2)[0], order.about)
-        file, position = f"{order.shelf}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
+        await archive.describe(order.log_folder.rsplit("/", 2)[0], order.about)
+        file, position = f"{order.log_folder}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
         if piece and piece in self._backlog.pieces:
             await archive.append(file, piece.offset, piece.path.read_bytes()[: piece.size], position)
         elif is_last:
@@ -216,17 +222,19 @@ class Copy:
 
     async def _await_files(self) -> None:
         """An agent sends them itself. If it dies first, the store must say so."""
-        archive, shelf, pause = self._shared.archive, self._order.shelf, 0.1
+        archive, log_folder, pause = self._shared.archive, self._order.log_folder, 0.1
         deadline = max(self._order.finished_at or 0, time.time() - AGENT_SECONDS / 2) + AGENT_SECONDS
         while True:
             is_last = self._order.stage is Stage.OVER or time.time() > deadline
-            if (await self._store(partial(archive.progress, shelf))).has_files:
+            if (await self._store(partial(archive.progress, log_folder))).has_files:
                 return
             if is_last:
                 break
             await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
         self._lack = self._lack or UNFINISHED_WHY
-        await self._store(partial(archive.append, f"{shelf}/{logs.UNFINISHED}", 0, logs.end_notice(UNFINISHED_WHY)))
+        await self._store(
+            partial(archive.append, f"{log_folder}/{logs.UNFINISHED}", 0, logs.end_notice(UNFINISHED_WHY))
+        )
 
     async def _store(self, call: Callable[[], Awaitable[T]]) -> T:
         shared, pause, began = self._shared, 0.1, time.monotonic()

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from kubeyarn.core.logs import ROTATED
+from kubeyarn.core.records.logs import ROTATED
 
 _PIECES = re.compile(rb"[^\n]*\n|[^\n]+")
 _STAMP = re.compile(rb"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}(?:Z|[+-]\d\d:\d\d)) ")

@@ -17,7 +17,7 @@ class Access(msgspec.Struct, tag=True):
     proxy: str | None
     tls_name: str | None
     store: str
-    permit: str
+    upload_token: str
     patience: float  # For how many seconds a pod is needed while the store or its kubelet is away.
 
 
@@ -35,7 +35,7 @@ class Order(msgspec.Struct, tag=True):
     stage: Stage
     pod: str  # Its path in the API.
     node: str
-    shelf: str
+    log_folder: str
     about: str
     started_at: float
     finished_at: float | None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from kubeyarn.core.logs import PIECE
+from kubeyarn.core.records.logs import PIECE
 
 MOST_BYTES = 2**30
 

@@ -1,196 +1,191 @@
-"""The commands that every door sends to the core.
+"""The commands that the Kubernetes controllers and the RPC services send to the core.
 
-A command changes the state at once and names what changed. The caller stores that, and says when it has:
-whatever must not happen twice waits for that word.
+A command changes the state at once, and reports each object that it changed. The caller writes those objects to etcd,
+and says when it has with one of the `*_stored` commands. Whatever must not happen twice waits for that.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from kubeyarn.core import fit
-from kubeyarn.core.absences import Absences
-from kubeyarn.core.application import Application, Contact, Mode, Terms
-from kubeyarn.core.asks import Ask, AskKey
-from kubeyarn.core.attempts import Attempts
-from kubeyarn.core.container import Container, Grant, Master, Member, Report
-from kubeyarn.core.containers import Containers
-from kubeyarn.core.endings import Ending, aborted, invalid
-from kubeyarn.core.gangs import SCATTERED
-from kubeyarn.core.ids import ApplicationId, ContainerId, Epoch, NodeId
-from kubeyarn.core.issuer import Issuer
-from kubeyarn.core.limits import Limits
-from kubeyarn.core.masters import Masters, is_news
-from kubeyarn.core.members import Members
-from kubeyarn.core.membership import Membership
-from kubeyarn.core.meter import Meter
-from kubeyarn.core.nodes import Node
-from kubeyarn.core.placement import Placement
-from kubeyarn.core.queues import Queue, QueueLimits
-from kubeyarn.core.registration import Allocation, Wishes
-from kubeyarn.core.resizes import Resizes
-from kubeyarn.core.resources import Resource
-from kubeyarn.core.rounds import Rounds
-from kubeyarn.core.scheduler import Changed, Scheduler
-from kubeyarn.core.starts import Starts
-from kubeyarn.core.states import ApplicationState, AttemptState, FinalStatus, Phase
-from kubeyarn.core.steps import Steps, for_each
+from kubeyarn.core.lifecycle.application_ids import ApplicationIds
+from kubeyarn.core.lifecycle.attempts import Attempts
+from kubeyarn.core.lifecycle.completions import Completions
+from kubeyarn.core.lifecycle.containers import Containers
+from kubeyarn.core.lifecycle.masters import Masters
+from kubeyarn.core.lifecycle.members import Members
+from kubeyarn.core.lifecycle.metrics import ClusterMetrics
+from kubeyarn.core.lifecycle.recovery import Recovery
+from kubeyarn.core.lifecycle.requests import OutstandingRequests
+from kubeyarn.core.lifecycle.resizes import Resizes
+from kubeyarn.core.lifecycle.retention import Retention
+from kubeyarn.core.model.application import Application, QueueDefaults
+from kubeyarn.core.model.attempt import MasterInfo
+from kubeyarn.core.model.container import Container, Member, PodReport
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.placement import Placement
+from kubeyarn.core.model.registration import AllocateRequest, AllocateResponse
+from kubeyarn.core.monitors.allocation_expiry import AllocationExpiry
+from kubeyarn.core.monitors.lifetimes import Lifetimes
+from kubeyarn.core.monitors.liveness import MasterLiveness
+from kubeyarn.core.monitors.nodes import NodeMonitor
+from kubeyarn.core.monitors.start_refusals import StartRefusalMonitor
+from kubeyarn.core.queues.configuration import QueueConfiguration
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records.endings import Ending, invalid
+from kubeyarn.core.records.ids import ApplicationId, ContainerId, Epoch, NodeId
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.settings import ClusterSettings
+from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalStatus, Phase
+from kubeyarn.core.scheduler.allocator import Allocator
+from kubeyarn.core.scheduler.recovery_wait import RecoveryWait
+from kubeyarn.core.scheduler.rounds import Rounds
+from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
+from kubeyarn.core.steps import Steps
 
 
 class Cluster:
-    def __init__(self, epoch: Epoch, limits: Limits, clock: Callable[[], float], changed: Changed) -> None:
-        self.epoch = epoch
-        self.limits = limits
-        self.applications: dict[str, Application] = {}
+    """The ResourceManager's whole state. It builds the parts of the core, and passes each command to the right ones."""
+
+    def __init__(self, epoch: Epoch, settings: ClusterSettings, clock: Callable[[], float], changed: Changed) -> None:
+        self.epoch, self.settings = epoch, settings
+        self.applications: dict[str, Application] = {}  # By the UID of the YarnApplication.
         self.by_id: dict[ApplicationId, Application] = {}
-        self.scheduler = scheduler = Scheduler(limits, changed)
-        self.tree, self.capacity = scheduler.tree, scheduler.capacity
-        self._clock, self._tell = clock, changed
-        self.ids = Issuer(epoch.cluster_timestamp)
         self.on_grant: Callable[[Container], None] = lambda container: None
-        self.meter = Meter()
-        self._containers = Containers(scheduler, limits, clock, self._changed)
-        self.retention = self._containers.retention
-        self._attempts = Attempts(self._containers, scheduler.backlog, limits, clock, self._changed)
-        self._members = Members(self._containers, self._attempts, clock)
-        self.absences = Absences(scheduler, clock)
-        self._masters = Masters(self._containers, self._attempts, self.absences, self.capacity, limits, clock)
-        self._starts = Starts(self._containers, self._attempts, limits, clock)
-        self._rounds = Rounds(scheduler, self._containers, self._placement, limits, clock, changed)
-        self.membership = Membership(scheduler.ledger, self._containers, limits, clock)
-        self.resizes = Resizes(scheduler, limits, clock, self._changed)
+        self._clock, self._notify = clock, changed
+
+        self.scheduler = scheduler = Scheduler(settings, changed)
+        self.tree, self.capacity = scheduler.tree, scheduler.capacity
+        self.recovery_wait = RecoveryWait(scheduler, clock)
+
+        self.ids = ApplicationIds(epoch.cluster_timestamp)
+        self.metrics = ClusterMetrics()
+        self.retention = Retention(settings, clock, self._changed)
+        self.resizes = Resizes(scheduler, settings, clock, self._changed)
+        self._containers = containers = Containers(scheduler, clock, self._changed)
+        self._attempts = attempts = Attempts(containers, scheduler.backlog, clock, self._changed)
+        self._members = members = Members(containers, attempts, clock)
+        self._requests = requests = OutstandingRequests(containers, self.capacity, clock)
+        self._masters = Masters(containers, attempts, requests, self.recovery_wait, self.capacity, settings, clock)
+        self._completions = Completions(
+            attempts, members, requests, self.retention, self.metrics, scheduler.backlog, self._changed
+        )
+        self._recovery = Recovery(
+            scheduler,
+            containers,
+            attempts,
+            members,
+            self._masters,
+            self.resizes,
+            self._completions,
+            self.retention,
+            self._changed,
+        )
+
+        self._rounds = Rounds(
+            scheduler, requests.placement, containers.stop, self.retention.remove_early, settings, clock, changed
+        )
+        self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self.resizes.grant, clock)
+
+        self.node_monitor = NodeMonitor(scheduler.tracker, containers, settings, clock)
+        self._allocation_expiry = AllocationExpiry(containers, scheduler.tracker, settings, clock)
+        self._lifetimes = Lifetimes(attempts, settings, clock, self._changed)
+        self._liveness = MasterLiveness(attempts, settings, clock)
+        self._start_refusals = StartRefusalMonitor(containers, attempts, settings, clock)
 
     def _changed(self, changed: Application | Container | Queue) -> None:
         if isinstance(changed, Application) and changed.attempt:
             self.scheduler.touch(changed)
-            self.meter.touch(changed)
-        self._tell(changed)
+            self.metrics.touch(changed)
+        self._notify(changed)
 
-    # Room
+    # Capacity, scheduling and time
 
     @property
     def nodes(self) -> Mapping[str, Node]:
         return self.capacity.nodes
 
-    def set_capacity(self, fixed: Resource) -> None:
-        self.capacity.fix(fixed)
-        self._divide()
-
-    def set_queues(self, limits: Mapping[str, QueueLimits]) -> None:
-        """Takes a tree that has been vetted."""
-        self.scheduler.arrange(limits)
-
     @property
     def starting(self) -> Iterable[Container]:
+        """The containers that are granted and do not run yet."""
         return self._containers.starting
+
+    def set_capacity(self, fixed: Resource) -> None:
+        """Sets a fixed capacity, which takes the place of the sum of the nodes."""
+        self.capacity.fix(fixed)
+        self._capacity_changed()
+
+    def set_queues(self, queues: Mapping[str, QueueConfiguration]) -> None:
+        """Puts a tree of queues in force. It must have passed queues/validation.py."""
+        self.scheduler.arrange(queues)
 
     def schedule(self) -> Steps[None]:
         """Grants all that it can. Each step starts afresh, so a caller may stop after any and call again later."""
         scheduler = self.scheduler
         while (
             scheduler.backlog.step()
-            or self.meter.look(self._clock())
+            or self.metrics.look(self._clock())
             or scheduler.refresh()
-            or self._serve_next()
+            or self._allocator.step()
             or self._rounds.explain_next()
         ):
             yield
 
     def tick(self) -> Steps[None]:
-        """What the passing of time changes."""
+        """Applies what the passing of time changes. The operator calls it about twice a second."""
         yield from self.review_nodes()
-        yield from self._containers.tick()
+        yield from self._containers.end_backoffs()
+        yield from self._allocation_expiry.tick()
         yield from self.resizes.tick()
-        self.absences.tick()
+        self.recovery_wait.tick()
         for application in list(self.applications.values()):
-            self._attempts.tick(application)
+            self._lifetimes.check(application)
             if application.speaks_hadoop:
-                self._masters.tick(application)
-                self._starts.tick(application)
-            if application.expired and application.end_stored and not application.surplus:
+                self._liveness.check(application)
+                self._start_refusals.check(application)
+            if application.timeouts.is_expired and application.end_stored and not application.surplus:
                 yield from self.retention.give_up(application)
             yield
         yield from self.retention.tick()
         self._rounds.tick()
 
     def review_nodes(self) -> Steps[None]:
-        if (yield from self.membership.review()):
-            self._divide()
+        """Applies the changes to nodes that the node monitor has been told of."""
+        if (yield from self.node_monitor.review()):
+            self._capacity_changed()
 
-    def _placement(self, container: Container) -> Placement | None:
-        return self._masters.placement(container, self.nodes)
-
-    def _divide(self) -> None:
+    def _capacity_changed(self) -> None:
         self.scheduler.backlog.begin(self.scheduler.reconsider_all())
         if self.capacity.total != self.tree.root.maximum:
             self.scheduler.divide()
 
-    def _serve_next(self) -> bool:
-        if self.scheduler.fit.count_one(kinds := self.scheduler.open_kinds()):
-            return True
-        if ask := self.scheduler.next_ask(kinds):
-            self._serve(ask)
-        return ask is not None
-
-    def _serve(self, ask: Ask) -> None:
-        first, scheduler, capacity = ask.first, self.scheduler, self.capacity
-        if first.id is not None:
-            return self.resizes.grant(first)
-        placement, size = self._placement(first), scheduler.ledger.counted(first.size)
-        if placement is None:
-            return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
-        if why := scheduler.fit.misfit(placement, size):
-            return scheduler.stall(ask, why)
-        if why := scheduler.pod_obstacle(ask):
-            scheduler.quotas.turn_away(first, ask.together)
-            return scheduler.stall(ask, why)
-        if not ask.is_gang:
-            if not scheduler.fit.has_room(placement, size):
-                return scheduler.stall(ask, fit.SCATTERED)
-            first.placement = placement
-            self._grant(first, self._clock())
-            return self._rounds.granted(first)
-        is_laid_out = capacity.holds(placement, size, ask.count, lambda room: room.used)
-        if not (is_laid_out or scheduler.fit.fits_outside(placement, size)):
-            return scheduler.stall(ask, SCATTERED)
-        return scheduler.backlog.append(self._grant_gang(ask.key, first, ask.count))
-
-    def _grant_gang(self, key: AskKey, first: Container, count: int) -> Steps[None]:
-        """Nobody else is granted anything meanwhile, so the room that was found for it stays free."""
-        application, now = first.application, self._clock()
-        for _ in range(count):
-            if application.ended or (rest := application.asks.get(key)) is None:
-                break
-            self._grant(rest.first, now)
-            yield
-        self._rounds.granted(first)
-
-    def _grant(self, container: Container, now: float) -> None:
-        self.meter.serve(container, now)
-        self._containers.grant(container, self.epoch.number, now)
+    def _grant(self, container: Container, placement: Placement, now: float) -> None:
+        self.metrics.serve(container, now)
+        self._containers.grant(container, placement, self.epoch.number, now)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
         self._members.carry_on(container.application)
-        self._masters.carry_on(container)
+        self._requests.granted(container)
         self.on_grant(container)
 
     # Applications
 
     def allowed_attempts(self, asked: int | None) -> int:
-        """APP-7."""
-        return min(asked or self.limits.default_max_attempts, self.limits.max_attempts)
+        """Gives the limit on attempts for an application that asked for this one (APP-7)."""
+        return min(asked or self.settings.default_max_attempts, self.settings.max_attempts)
 
-    def max_container(self, name: str) -> Resource:
-        queue, most = self.tree.get(name), self.limits.max_container
-        return most.capped(queue.terms.max_container).capped(queue.ceiling) if queue else most
+    def max_container(self, queue_name: str) -> Resource:
+        """Gives the largest container that this queue grants."""
+        queue, most = self.tree.get(queue_name), self.settings.max_container
+        return most.capped(queue.configuration.max_container).capped(queue.ceiling) if queue else most
 
-    def refusal(self, name: str, size: Resource, master: Resource | None = None) -> str:
-        return (self.tree.get(name) or self.tree.root).refusal(size, self.limits.max_container, master)
+    def refusal(self, queue_name: str, size: Resource, master: Resource | None = None) -> str:
+        """Says why this queue might never grant a container of this size, or gives "" if it could."""
+        return (self.tree.get(queue_name) or self.tree.root).refusal(size, self.settings.max_container, master)
 
     def submit(self, application: Application, refusal: str = "") -> None:
-        """A refused application fails with no attempt (APP-5). A known one changes nothing (APP-4)."""
-        if self.applications.setdefault(application.key, application) is not application:
+        """Takes a new application. A refused one fails with no attempt (APP-5), and a known one is ignored (APP-4)."""
+        if application.key in self.applications:
             return
-        self.by_id[application.id] = application
-        self.ids.use(application.id, application.profile.user)
+        self._add(application)
         if refusal:
             self._attempts.end(application, ApplicationState.FAILED, FinalStatus.FAILED, f"Refused: {refusal}.")
         else:
@@ -207,93 +202,109 @@ class Cluster:
         time_to_live: float | None,
         counts: Mapping[str, int],
     ) -> None:
-        terms = application.terms
-        application.priority = min(terms.priority if priority is None else priority, self.limits.max_priority)
-        application.lifetime, application.time_to_live = terms.lifetime(lifetime), time_to_live
+        """Applies the parts of an application's spec that may change. `counts` has the size of each group."""
+        defaults, timeouts = application.queue_defaults, application.timeouts
+        application.priority = min(defaults.priority if priority is None else priority, self.settings.max_priority)
+        timeouts.lifetime, timeouts.time_to_live = defaults.lifetime(lifetime), time_to_live
         if not application.ended and any(application.groups[name].count != counts[name] for name in counts):
             for name, count in counts.items():
                 application.groups[name].count = count
             self._members.recount(application)
-        self._attempts.tick(application)
+        self._lifetimes.check(application)
         self._changed(application)
 
-    def move(self, application: Application, queue: Queue, terms: Terms) -> None:
-        """Its containers go with it. `update` follows, to apply the terms."""
+    def move(self, application: Application, queue: Queue, defaults: QueueDefaults) -> None:
+        """Moves an application and its containers to another queue. Call `update` next, to apply its defaults."""
         self.scheduler.move(application, queue)
-        application.terms = terms
+        application.queue_defaults = defaults
         self._changed(application)
 
-    def describe(self, application: Application, contact: Contact) -> None:
+    def describe(self, application: Application, contact: MasterInfo) -> None:
+        """Takes what the master says about itself."""
         self._attempts.describe(application, contact)
 
     def fail_attempt(self, application: Application, why: str) -> None:
         self._attempts.fail(application, why, counts=True)
 
     def finish(self, application: Application, status: FinalStatus, diagnostics: str) -> None:
+        """Ends an application because its master says so."""
         self._attempts.finish(application, status, diagnostics)
 
     def kill(self, application: Application, why: str) -> None:
         self._attempts.kill(application, why)
 
     def remove(self, application: Application) -> None:
+        """Kills and forgets an application whose resource is deleted or retired."""
         del self.applications[application.key]
         self.by_id.pop(application.id, None)
         application.removed = True
         self._attempts.remove(application)
         self.retention.forget_application(application)
-        self._let_go(application.unheard)
+        self._completions.release(application.containers.unacknowledged)
 
     def application_stored(
         self, application: Application, *, state: ApplicationState, attempt: int, endings: int
     ) -> None:
-        self.meter.application_stored(application, state)
+        """Notes that its status now holds this state, this attempt, and counts of this many endings."""
+        self.metrics.application_stored(application, state)
         was_stored = application.end_stored
-        application.stored_state, application.tally.stored = state, endings
+        application.in_store.state, application.totals.endings.stored = state, endings
         if application.end_stored and not was_stored:
             self.retention.keep_application(application)
-        if application.stored_attempt != attempt:
-            application.stored_attempt = attempt
+        if application.in_store.attempt != attempt:
+            application.in_store.attempt = attempt
             self._changed(application)
-        self._let_go(application.unheard)
+        self._completions.release(application.containers.unacknowledged)
+
+    def _add(self, application: Application) -> None:
+        self.applications[application.key] = self.by_id[application.id] = application
+        self.ids.use(application.id, application.profile.user)
 
     # Hadoop's masters and agents
 
     def ping(self, application: Application) -> None:
+        """Notes that its master is alive."""
         self._masters.ping(application)
 
-    def register(self, application: Application, contact: Contact) -> list[Container]:
-        return self._masters.register(application, contact, self.capacity.snapshot())
+    def register(self, application: Application, contact: MasterInfo) -> list[Container]:
+        """Registers its master, and gives the containers that this inherits from earlier attempts."""
+        return self._masters.register(application, contact)
 
-    def wish(self, application: Application, wishes: Wishes, releases: Iterable[ContainerId]) -> None:
-        """The first half of an allocate call. `allocation` is its answer."""
-        self._let_go(self._masters.wish(application, wishes, releases, self.nodes))
-        if wishes:
+    def allocate(self, application: Application, request: AllocateRequest, releases: Iterable[ContainerId]) -> None:
+        """Takes an allocate call, which also acknowledges the answer before it. `respond` gives the new answer."""
+        assert application.registration is not None
+        self._completions.acknowledge(application.registration.told)
+        self._masters.allocate(application, request, releases)
+        if request:
             self.scheduler.reconsider(application)
             self._changed(application)
 
-    def allocation(self, application: Application) -> Allocation:
-        return self._masters.allocation(application, self.capacity.snapshot())
+    def respond(self, application: Application) -> AllocateResponse:
+        """Gives the answer to an allocate call."""
+        return self._masters.respond(application)
 
     def agent_reported(self, container: Container, node_id: NodeId, phase: Phase) -> None:
-        """An agent knows first that its container has started. How it ended is for the pod to say."""
+        """An agent is the first to know that its container has started. Only the pod says how it ended."""
         self._containers.locate(container, node_id)
         if phase is not Phase.ALLOCATED:
-            self.report(container, Report(phase))
+            self.report(container, PodReport(phase))
 
-    def start_refused(self, container: Container, why: str) -> None:
-        self._starts.refused(container, why)
+    def start_refused(self, container: Container, why: str, *, lacks_shuffle: bool = False) -> None:
+        """Notes that its agent would not start it. `lacks_shuffle` says that its node has no shuffle server."""
+        self._start_refusals.refused(container, why, lacks_shuffle=lacks_shuffle)
 
     def address_stored(self, container: Container) -> None:
-        self._masters.ready(container, self.nodes)
+        """Notes that its YarnContainer holds its agent's address, so that its master may be given it."""
+        self._masters.address_stored(container)
 
     # Containers
 
     def request(self, container: Container, refusal: str = "") -> None:
-        """Takes a container that a master or a person asked for."""
+        """Takes a container whose YarnContainer a master or a person applied."""
         application = container.application
         if application.ended:
             refusal = f"its application has already ended as {application.state}"
-        elif len(application.live) >= (most := self.limits.max_requested_containers):
+        elif len(application.containers.live) >= (most := self.settings.max_requested_containers):
             refusal = f"its application has {most} containers that have not ended, which is maxRequestedContainers"
         elif container.attempt != application.attempt_number:
             refusal = (
@@ -304,144 +315,58 @@ class Cluster:
         if refusal:
             self._containers.stop(container, invalid(f"Refused: {refusal}."))
 
-    def stop(self, container: Container, why: Ending) -> None:
-        self._containers.stop(container, why)
-
-    def unplace(self, container: Container) -> None:
-        """It is not to have the warm pod that it was given."""
-        self._containers.unplace(container)
-
-    def report(self, container: Container, report: Report) -> None:
-        was_waiting = container.phase is Phase.ALLOCATED
-        self._containers.report(container, report)
-        if was_waiting and report.phase in (Phase.LOCALIZING, Phase.RUNNING):
-            self._starts.accepted(container)
-        application, attempt = container.application, container.application.attempt
-        is_master = attempt is not None and container is attempt.master
-        if application.speaks_hadoop:
-            if is_master and container.phase in (Phase.LOCALIZING, Phase.RUNNING):
-                self._attempts.advance(application, AttemptState.LAUNCHED)
-        # APP-2. The operator, as the master of groups, has something to show once a member runs.
-        elif container.started_at is not None and (is_master or isinstance(container.role, Member)):
-            self._attempts.advance(application, AttemptState.RUNNING)
-        elif is_master and container.node:
-            self._attempts.advance(application, AttemptState.LAUNCHED)
-
     def replace_request(self, container: Container, size: Resource, refusal: str = "") -> None:
-        """Gives another charge to a container that still waits."""
+        """Gives another size to a container that still waits."""
         self._containers.replace_ask(container, size)
         if refusal:
             self._containers.stop(container, invalid(f"Refused: {refusal}."))
 
     def recharge(self, container: Container, size: Resource) -> None:
-        """For one that holds room, and whose pod has turned out to cost this."""
+        """Corrects what a granted container is charged, when its pod turns out to cost something else."""
         self._containers.recharge(container, size)
 
+    def stop(self, container: Container, why: Ending) -> None:
+        self._containers.stop(container, why)
+
+    def unplace(self, container: Container) -> None:
+        """Takes a container off its node again, because it cannot have the warm pod that it was given."""
+        self._containers.unplace(container)
+
+    def report(self, container: Container, report: PodReport) -> None:
+        """Takes what a container's pod shows, which may also move its attempt on."""
+        was_waiting = container.phase is Phase.ALLOCATED
+        self._containers.report(container, report)
+        if was_waiting and report.phase in (Phase.LOCALIZING, Phase.RUNNING):
+            self._start_refusals.accepted(container)
+        self._attempts.container_progressed(container)
+
     def container_stored(self, container: Container) -> None:
-        container.stored = True
+        """Notes that it has a YarnContainer. For a member, that replaces the record of the runs before it."""
+        container.in_store.exists = True
         if isinstance(member := container.role, Member):
-            self._let_go(container.application.groups[member.group].runs[member.index].values())
+            self._completions.release(container.application.groups[member.group].runs[member.index].values())
 
     def ending_stored(self, container: Container) -> None:
-        """Only now does an ending have consequences, so a restart can always draw them again."""
-        assert container.ending is not None
-        if container.ending_stored:
-            return
-        application = container.application
-        container.ending_stored = True
-        application.tally.count(container.ending_number, container.ending.verdict)
-        node = self.membership.nodes.get(container.node or "")
-        self.meter.ending_stored(container, is_lost=node is not None and container.ending == aborted(node.ending))
-        application.bill(container)
-        self._follow(container)
-        self._members.carry_on(application)
-        self._changed(application)
-        self._let_go([container])
+        """Notes that its YarnContainer holds its ending, and draws the consequences of that ending."""
+        self._completions.stored(container)
 
     def forget(self, container: Container) -> None:
+        """Drops an ended container whose YarnContainer has gone."""
+        self.retention.forget_container(container)
         self._containers.forget(container)
 
     # Recovery
 
     def restore(self, application: Application, containers: Sequence[Container]) -> Steps[None]:
-        """Puts a stored application back on the books. `resume` follows, once its pods have been reported."""
-        self.applications[application.key] = self.by_id[application.id] = application
-        self.ids.use(application.id, application.profile.user)
-        yield from for_each(sorted(containers, key=lambda each: each.ending_number), self._restore_container)
-        if application.end_stored:
-            self.retention.keep_application(application)
-        else:
-            self.scheduler.enter(application)
-        application.tally.catch_up({each.ending_number: each.ending.verdict for each in containers if each.ending})
-
-    def restore_acknowledged(self, container: Container) -> None:
-        """Takes an ended container on which nothing rests, at any time after its application's recovery."""
-        container.grant_stored = container.id is not None
-        if isinstance(member := container.role, Member):
-            container.application.groups[member.group].runs.setdefault(member.index, {})[member.retry] = container
-        self._changed(container)
-        self.retention.keep_container(container, is_inherited=True)
+        """Puts a stored application back. Report its pods next, and then call `resume`."""
+        self._add(application)
+        yield from self._recovery.restore(application, containers)
 
     def resume(self, application: Application) -> Steps[None]:
-        """Draws again the consequences that a restart may have cut short."""
-        yield from for_each((each for each in application.unheard if each.ending_stored), self._follow)
-        attempt = application.attempt
-        if application.mode is Mode.MASTER and attempt and attempt.master is None and not application.ended:
-            if attempt.state in (AttemptState.SCHEDULED, AttemptState.ALLOCATED):
-                self._attempts.ask_for_master(application)
-            else:
-                self._attempts.fail(application, "its master's YarnContainer is gone.", counts=False)
-        self._attempts.sweep(application)
-        self._members.recount(application)
-        if application.speaks_hadoop and attempt:
-            self._masters.resume(application)
-        self.meter.adopt(application, self._clock())
-        self._changed(application)
-        self._let_go(application.unheard)
+        """Draws again the consequences that the restart may have cut short."""
+        yield from self._recovery.resume(application)
+        self.metrics.adopt(application, self._clock())
 
-    def _restore_container(self, container: Container) -> None:
-        application, attempt = container.application, container.application.attempt
-        container.grant_stored = container.id is not None
-        if isinstance(container.role, Member):
-            application.groups[container.role.group].add(container.role, container)
-        if attempt is not None and container.role == Master(attempt.number):
-            attempt.master = container
-            if container.id is not None:
-                self._attempts.advance(application, AttemptState.ALLOCATED)
-        if attempt is not None and container.id and container.id.attempt.number == attempt.number:
-            attempt.last_container = max(attempt.last_container, container.id.number)
-        if container.ending:
-            application.unheard[container] = None
-            if container.ending_number > application.tally.counted:
-                application.bill(container)
-        else:
-            self._containers.add(container)
-            self.resizes.resume(container)
-
-    def _follow(self, container: Container) -> None:
-        assert container.phase is Phase.COMPLETE
-        if isinstance(container.role, Member):
-            self._members.ended(container.role, container)
-        elif container.is_master:
-            self._attempts.master_ended(container)
-        elif isinstance(container.role, Grant):
-            self._masters.ended(container)
-
-    def _let_go(self, containers: Iterable[Container]) -> None:
-        self.scheduler.backlog.begin(for_each(containers, self._let_go_if_heard))
-
-    def _let_go_if_heard(self, container: Container) -> None:
-        if container.ending_stored and container in container.application.unheard and self._heard(container):
-            self._containers.let_go(container)
-
-    def _heard(self, container: Container) -> bool:
-        application, role = container.application, container.role
-        if application.removed:
-            return True
-        if container.ending_number > application.tally.stored:
-            return False
-        if application.ended:
-            return True
-        if isinstance(role, Member):
-            return not application.groups[role.group].rests_on(role)
-        return not is_news(container, application.attempt_number)
+    def restore_acknowledged(self, container: Container) -> None:
+        """Takes an ended container that nothing depends on, at any time after its application's recovery."""
+        self._recovery.restore_acknowledged(container)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from kubeyarn.core import ids
-from kubeyarn.core.acls import Access, Acls
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.core.states import ApplicationState, AttemptState, ContainerState, FinalStatus, NodeState
+from kubeyarn.core.records import ids
+from kubeyarn.core.records.acls import Access, Acls
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.states import ApplicationState, AttemptState, ContainerState, FinalStatus, NodeState
 from kubeyarn.hadoop.errors import InvalidResourceRequest, Malformed, YarnError
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure

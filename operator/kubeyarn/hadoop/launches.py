@@ -4,7 +4,7 @@ from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, YarnError
 from kubeyarn.hadoop.frameworks import WITHOUT_SERVICE
 from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
-from kubeyarn.hadoop.tokens import Credentials
+from kubeyarn.hadoop.security.tokens import Credentials
 
 MAX_RESOURCES = 10_000
 # An agent's variable: where it finds each of `main`'s mounts that lies inside another, as JSON.

@@ -4,15 +4,16 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kubeyarn.core.application import Application, AttemptSummary, Mode
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.container import Container
-from kubeyarn.core.endings import ExitStatus
-from kubeyarn.core.ids import AttemptId, ContainerId, NodeId
-from kubeyarn.core.nodes import Node
-from kubeyarn.core.queues import Queue
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.core.states import ApplicationState, ContainerState, FinalStatus, NodeState
+from kubeyarn.core.model.application import Application, Mode
+from kubeyarn.core.model.attempt import AttemptSummary
+from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records.endings import ExitStatus
+from kubeyarn.core.records.ids import AttemptId, ContainerId, NodeId
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.states import ApplicationState, ContainerState, FinalStatus, NodeState
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Owner
@@ -31,7 +32,7 @@ def final_status(application: Application) -> FinalStatus:
 
 def shown_state(application: Application) -> ApplicationState:
     """APP-1: while an end is being stored, the state before it shows."""
-    return (application.ended and application.stored_state) or application.state
+    return (application.ended and application.in_store.state) or application.state
 
 
 def diagnostics(application: Application) -> str:
@@ -63,9 +64,9 @@ def log_status(application: Application, *, is_kept: bool) -> records.Applicatio
     report = records.ApplicationReport
     if not is_kept:
         return report.LOGS_DISABLED
-    if not application.ended or application.live or application.logs_owed:
+    if not application.ended or application.containers.live or application.logs.pending:
         return report.LOGS_RUNNING
-    return report.LOGS_FAILED if application.logs_lost else report.LOGS_SUCCEEDED
+    return report.LOGS_FAILED if application.logs.lost else report.LOGS_SUCCEEDED
 
 
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool) -> records.ApplicationReport:
@@ -100,9 +101,9 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         application_tags=dict.fromkeys(profile.tags),
         unmanaged_application=application.mode is Mode.UNMANAGED,
         priority=records.Priority(priority=application.priority),
-        app_node_label_expression=application.label or _NO_LABEL,
-        am_node_label_expression=(application.master_placement.label or _DEFAULT_PARTITION)
-        if application.master_size
+        app_node_label_expression=application.context.label or _NO_LABEL,
+        am_node_label_expression=(application.context.master_placement.label or _DEFAULT_PARTITION)
+        if application.context.master_size
         else None,
         app_timeouts=[lifetime(application)],
     )
@@ -122,8 +123,8 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
 def lifetime(application: Application) -> records.ApplicationReport.Timeout:
     kind = records.TIMEOUT_LIFETIME
     expiry = records.ApplicationReport.Expiry(application_timeout_type=kind, expire_time="UNLIMITED", remaining_time=-1)
-    if application.lifetime is not None:
-        end = application.submitted_at + application.lifetime
+    if application.timeouts.lifetime is not None:
+        end = application.submitted_at + application.timeouts.lifetime
         expiry.expire_time = convert.from_moment(end)
         expiry.remaining_time = 0 if application.ended else max(int(end - time.time()), 0)
     return records.ApplicationReport.Timeout(application_timeout_type=kind, application_timeout=expiry)
@@ -136,28 +137,31 @@ def basis(queue: Queue) -> Resource:
 
 def capacity(queue: Queue) -> float:
     """Its guarantee, as a share of its parent's."""
-    parent = queue.line[:2][-1]
-    return queue.terms.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee)
+    parent = queue.lineage[:2][-1]
+    return queue.configuration.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee)
 
 
 def maximum_capacity(queue: Queue) -> float:
-    terms, parent = queue.terms, queue.line[:2][-1]
+    terms, parent = queue.configuration, queue.lineage[:2][-1]
     return queue.maximum.least_share_of(parent.maximum) if terms.maximum else terms.maximum_percent / 100
 
 
 def resource_seconds(application: Application) -> Resource:
-    unbilled = [*application.by_id.values(), *(each for each in application.unheard if not each.ending_stored)]
-    return sum((each.resource_seconds(time.time()) for each in unbilled), application.resource_seconds)
+    unbilled = [
+        *application.containers.by_id.values(),
+        *(each for each in application.containers.unacknowledged if not each.ending_stored),
+    ]
+    return sum((each.resource_seconds(time.time()) for each in unbilled), application.totals.resource_seconds)
 
 
 def _usage(application: Application, cluster: Cluster) -> records.Usage:
     def by_yarn_name(seconds: Resource) -> dict[str, int]:
         return {convert.yarn_name(name): amount for name, amount in convert.in_full(seconds).items()}
 
-    used, seconds = application.used, resource_seconds(application)
-    preempted, queue = application.preempted_seconds, cluster.tree.get(application.queue)
+    used, seconds = application.scheduling.used, resource_seconds(application)
+    preempted, queue = application.totals.preempted_seconds, cluster.tree.get(application.queue)
     return records.Usage(
-        num_used_containers=len(application.by_id),
+        num_used_containers=len(application.containers.by_id),
         num_reserved_containers=0,
         used_resources=convert.from_resource(used),
         reserved_resources=convert.from_resource(Resource()),
@@ -165,7 +169,7 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
         memory_seconds=seconds.get(MEMORY, 0),
         vcore_seconds=seconds.get(VCORES, 0),
         queue_usage_percentage=100 * used.share_of(basis(queue)) if queue else 0,
-        cluster_usage_percentage=100 * used.share_of(cluster.scheduler.ledger.total),
+        cluster_usage_percentage=100 * used.share_of(cluster.scheduler.tracker.total),
         preempted_memory_seconds=preempted.get(MEMORY, 0),
         preempted_vcore_seconds=preempted.get(VCORES, 0),
         application_resource_usage_map=by_yarn_name(seconds),
@@ -177,7 +181,7 @@ def tracking_url(application: Application, summary: AttemptSummary, web: str) ->
     """The proxy's address for a master in a pod. After its end, a master's own is that of its history."""
     if not (url := summary.contact.tracking_url):
         return UNKNOWN
-    if application.master_size and summary.finished_at is None:
+    if application.context.master_size and summary.finished_at is None:
         return f"http://{web}/proxy/{application.id}/"
     return url if "://" in url else f"http://{url}"
 
@@ -201,13 +205,13 @@ def attempt_report(application: Application, summary: AttemptSummary, web: str) 
 def container(container: Container, web: str, ticket: str) -> records.ContainerReport:
     """`yarn logs` shows no token at the HTTP address, so that holds a ticket."""
     assert container.id is not None
-    address = container.node_id or NodeId(container.host or container.node or UNKNOWN, 0)
+    address = container.pod.node_id or NodeId(container.pod.host or container.node or UNKNOWN, 0)
     return records.ContainerReport(
         container_id=convert.from_container_id(container.id),
         resource=convert.from_resource(container.capability),
         node_id=convert.from_node_id(address),
-        priority=records.Priority(priority=container.priority),
-        creation_time=convert.milliseconds(container.granted_at),
+        priority=records.Priority(priority=container.request.priority),
+        creation_time=convert.milliseconds(container.allocation.granted_at),
         finish_time=0,
         diagnostics_info=container.obstacle,
         log_url=logs_url(web, container.id),
@@ -237,7 +241,7 @@ def node_id(node: Node) -> NodeId:
 
 def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> records.NodeReport:
     host, known_as = cluster.capacity.host(node.name), known_as or node_id(node)
-    timeout = cluster.membership.drain_seconds(node) if node.state is NodeState.DECOMMISSIONING else None
+    timeout = cluster.node_monitor.drain_seconds(node) if node.state is NodeState.DECOMMISSIONING else None
     return records.NodeReport(
         node_id=convert.from_node_id(known_as),
         http_address=str(known_as),
@@ -247,7 +251,7 @@ def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> record
         num_containers=host.count,
         node_state=convert.NODE_STATES[node.state],
         health_report=node.health,
-        last_health_report_time=convert.milliseconds(node.heard_at),
+        last_health_report_time=convert.milliseconds(node.last_heartbeat),
         node_labels=[node.label] if node.label else [],
         decommissioning_timeout=None if timeout is None else min(int(timeout), 2**31 - 1),
     )
@@ -256,7 +260,7 @@ def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> record
 def node_updates(changed: Sequence[Node], application: Application, cluster: Cluster) -> list[records.NodeReport]:
     """A master knows its containers' nodes by their agents' addresses, so it hears under those too."""
     agents = defaultdict(list)
-    for address, name in application.addresses.values() if changed else ():
+    for address, name in application.agents.addresses.values() if changed else ():
         agents[name].append(address)
     updates = []
     for each in changed:

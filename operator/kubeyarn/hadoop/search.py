@@ -1,7 +1,7 @@
 """Which applications a getApplications call asks for. REST's filters are the same."""
 
-from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.application import Application
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 

@@ -6,7 +6,7 @@ import struct
 import zlib
 from typing import NamedTuple
 
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop.errors import Malformed
 from kubeyarn.hadoop.writables import Reader, vint
 
@@ -73,6 +73,6 @@ def reply_hash(secret: bytes, port: int, target: str, url_hash: str) -> str | No
     return None
 
 
-def permit(key: bytes, application: ApplicationId | None) -> str:
+def upload_token(key: bytes, application: ApplicationId | None) -> str:
     """Lets an application's agents hand its maps over. With none, it shows a server to the operator."""
     return hmac.digest(key, str(application or "").encode(), "sha256").hex()

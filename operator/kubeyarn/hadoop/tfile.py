@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from kubeyarn.core.logs import LogFile
+from kubeyarn.core.records.logs import LogFile
 
 _MAGIC = bytes.fromhex("d111d36891b5d7b639df414092bae150")
 _VERSION = struct.pack(">hh", 1, 0)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kubeyarn.hadoop import site_files
+from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.importer import capacity, fair, manifests
 from kubeyarn.importer.drafts import Notes, Unreadable

@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import MAX_MAPPINGS, MAX_WORD
 from kubeyarn.api.values import INT32_MAX, LABEL_PATTERN, MAX_AMOUNT
-from kubeyarn.core.entry import VARIABLES
-from kubeyarn.core.queues import ANY_LABEL
-from kubeyarn.core.resources import MEMORY, VCORES
-from kubeyarn.hadoop import site_files
+from kubeyarn.core.queues.configuration import ANY_LABEL
+from kubeyarn.core.queues.queue_placement import VARIABLES
+from kubeyarn.core.records.resources import MEMORY, VCORES
+from kubeyarn.hadoop.conf import site_files
 from kubeyarn.importer import values
 from kubeyarn.importer.drafts import (
     NOTHING_LIKE_IT,

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.acls import NOBODY, lists
-from kubeyarn.core.queues import DEFAULT, ROOT
-from kubeyarn.core.vetting import MAX_DEPTH
+from kubeyarn.core.queues.configuration import DEFAULT, ROOT
+from kubeyarn.core.queues.validation import MAX_DEPTH
+from kubeyarn.core.records.acls import NOBODY, lists
 
 MAX_QUEUES = 10_000
 ON_DEMAND, NOTHING_LIKE_IT = "queues are not made on demand; apply each", "kubeyarn has nothing like it"

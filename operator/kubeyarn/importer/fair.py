@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import MAX_MAPPINGS, MAX_WORD
 from kubeyarn.api.values import INT32_MAX, Bound
-from kubeyarn.core.queues import DEFAULT, ROOT
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.hadoop.site_files import tag_of
+from kubeyarn.core.queues.configuration import DEFAULT, ROOT
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.hadoop.conf.site_files import tag_of
 from kubeyarn.importer import values
 from kubeyarn.importer.drafts import (
     ON_DEMAND,

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from kubeyarn.api import API_VERSION
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
-from kubeyarn.core.queues import ROOT
-from kubeyarn.core.vetting import vet
+from kubeyarn.core.queues.configuration import ROOT
+from kubeyarn.core.queues.validation import validate
 from kubeyarn.hadoop.convert import MAX_RESOURCE_TYPES
 from kubeyarn.importer.drafts import Draft, Unreadable, shown
 
@@ -34,7 +34,7 @@ def text(root: Draft) -> str:
     # Vetting takes time by the number of queues times this.
     if len({name for each in limits.values() for name in each.guarantee}) > MAX_RESOURCE_TYPES:
         raise Unreadable(f"its guarantees name more than {MAX_RESOURCE_TYPES} different resources; leave some out")
-    for name, (_, message) in vet(limits, {}, set())[1].items():
+    for name, (_, message) in validate(limits, {}, set())[1].items():
         raise Unreadable(f"{paths[name]} would not be taken: {message}")
     bodies = [
         {"apiVersion": API_VERSION, "kind": "YarnQueue", "metadata": {"name": name}, "spec": spec}

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import INT32_MAX, MAX_ACL, MAX_AMOUNT, MAX_EXTENDED, megabytes
-from kubeyarn.core.acls import NOBODY
-from kubeyarn.core.resources import MEMORY, VCORES
+from kubeyarn.core.records.acls import NOBODY
+from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.importer.drafts import Notes
 
 NUMBER = r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"

@@ -1,1 +1,1 @@
-"""The Kubernetes door: turns changed resources into the core's commands, and the core's state into writes."""
+"""The Kubernetes interface. It turns changed resources into the core's commands, and the core's state into writes."""

@@ -3,7 +3,7 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from kubeyarn.core import logs
+from kubeyarn.core.records import logs
 from kubeyarn.logs.parts import Log, logs_in, path_of
 from kubeyarn.logs.store import Full, LogStore
 
@@ -21,9 +21,9 @@ class Appender:
 
     async def append(self, file: str, offset: int, piece: bytes) -> None:
         """A piece that comes twice is taken once."""
-        shelf, is_console = file.rpartition("/")[0], file.endswith(f"/{logs.CONSOLE}")
-        async with self._turns.setdefault(file if is_console else shelf, asyncio.Lock()):
-            found = logs_in(await self._store.listing(shelf))
+        log_folder, is_console = file.rpartition("/")[0], file.endswith(f"/{logs.CONSOLE}")
+        async with self._turns.setdefault(file if is_console else log_folder, asyncio.Lock()):
+            found = logs_in(await self._store.listing(log_folder))
             beside = {path: each for path, each in found.items() if path.endswith(f"/{logs.CONSOLE}") == is_console}
             is_ours = file.endswith((f"/{logs.LEFT_OUT}", f"/{logs.UNFINISHED}"))
             if file not in beside and len(beside) >= MAX_FILES and not is_ours:

@@ -10,12 +10,13 @@ from urllib.parse import urlencode
 
 import aiohttp
 
-from kubeyarn.core import logs
-from kubeyarn.core.acls import Access
-from kubeyarn.core.application import Application, Profile
-from kubeyarn.core.ids import ApplicationId
-from kubeyarn.core.logs import LogFile
+from kubeyarn.core.model.application import Application, Profile
+from kubeyarn.core.records import logs
+from kubeyarn.core.records.acls import Access
+from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.core.records.logs import LogFile
 from kubeyarn.logs.parts import POSITION
+from kubeyarn.logs.paths import application_folder
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=5, sock_read=30)
 CHUNK = 2**16
@@ -44,15 +45,18 @@ def about(application: Application) -> str:
 
 
 class Archive:
-    def __init__(self, session: aiohttp.ClientSession, address: str, permit: str) -> None:
+    def __init__(self, session: aiohttp.ClientSession, address: str, upload_token: str) -> None:
         self._session = session
-        self.address, self.permit = address, permit
+        self.address, self.upload_token = address, upload_token
 
     @asynccontextmanager
     async def _call(
         self, method: str, path: str, body: bytes | None = None, more: Mapping[str, str] | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        url, headers = f"http://{self.address}/logs/{path}", {"Authorization": f"Bearer {self.permit}", **(more or {})}
+        url, headers = (
+            f"http://{self.address}/logs/{path}",
+            {"Authorization": f"Bearer {self.upload_token}", **(more or {})},
+        )
         try:
             async with self._session.request(method, url, data=body, headers=headers, timeout=_TIMEOUT) as answer:
                 if not answer.ok:
@@ -66,8 +70,8 @@ class Archive:
         async with self._call("PUT", f"{folder}/{logs.ABOUT}", about.encode()):
             pass
 
-    async def progress(self, shelf: str) -> Progress:
-        async with self._call("GET", f"{shelf.rpartition('/')[0]}/{POSITION}") as answer:
+    async def progress(self, log_folder: str) -> Progress:
+        async with self._call("GET", f"{log_folder.rpartition('/')[0]}/{POSITION}") as answer:
             return Progress(**await answer.json())
 
     async def append(self, file: str, offset: int, piece: bytes, position: str | None = None) -> None:
@@ -97,7 +101,7 @@ class Archive:
     async def files(self, application: Application, container: str = "") -> list[LogFile]:
         """By container. There can be a great many, so others get their turns."""
         found: list[LogFile] = []
-        async for path, *rest in self._listing(f"{logs.folder_of(application)}/{container}".rstrip("/")):
+        async for path, *rest in self._listing(f"{application_folder(application)}/{container}".rstrip("/")):
             if len(parts := path.split("/")[2:]) == 3:
                 found.append(LogFile._make([*parts, *rest]))
             if len(found) % 100 == 99:
@@ -106,13 +110,13 @@ class Archive:
 
     async def read(self, application: Application, file: LogFile, start: int) -> AsyncIterator[bytes]:
         if start < file.size:
-            path = f"{logs.folder_of(application)}/{file.container}/{file.node}/{file.name}"
+            path = f"{application_folder(application)}/{file.container}/{file.node}/{file.name}"
             async with self._call("GET", path, more={"Range": f"bytes={start}-"}) as answer:
                 async for chunk in answer.content.iter_chunked(CHUNK):
                     yield chunk
 
-    async def read_console(self, shelf: str, end: int) -> AsyncIterator[bytes]:
+    async def read_console(self, log_folder: str, end: int) -> AsyncIterator[bytes]:
         """Reads a console that is still being copied, up to the offset that `progress` gave."""
-        async with self._call("GET", f"{shelf}/{logs.CONSOLE}?end={end}") as answer:
+        async with self._call("GET", f"{log_folder}/{logs.CONSOLE}?end={end}") as answer:
             async for chunk in answer.content.iter_chunked(CHUNK):
                 yield chunk

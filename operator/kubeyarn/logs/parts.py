@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from kubeyarn.core import logs
+from kubeyarn.core.records import logs
 
 if TYPE_CHECKING:
     from obstore import ObjectMeta
@@ -77,9 +77,9 @@ def logs_in(objects: "Iterable[ObjectMeta]") -> dict[str, Log]:
         log.parts.append(Part(int(offset or 0), each["size"], each["path"]))
         log.changed_at = max(log.changed_at, each["last_modified"].timestamp())
     for file, log in found.items():
-        shelf, _, name = file.rpartition("/")
+        log_folder, _, name = file.rpartition("/")
         if name == logs.CONSOLE:
             log.is_whole = file + POSITION not in marks
-        elif name not in (logs.ABOUT, logs.UNFINISHED) and f"{shelf}/{logs.FINISHED}" not in marks:
-            log.is_whole = log.is_cut_off = f"{shelf}/{logs.UNFINISHED}" in found
+        elif name not in (logs.ABOUT, logs.UNFINISHED) and f"{log_folder}/{logs.FINISHED}" not in marks:
+            log.is_whole = log.is_cut_off = f"{log_folder}/{logs.UNFINISHED}" in found
     return dict(found)

@@ -13,8 +13,8 @@ from typing import IO
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kubeyarn.core import logs
-from kubeyarn.core.logs import FINISHED
+from kubeyarn.core.records import logs
+from kubeyarn.core.records.logs import FINISHED
 from kubeyarn.logs.appending import Appender
 from kubeyarn.logs.parts import POSITION, Part, logs_in
 from kubeyarn.logs.store import FAILURES, Full, LogStore
@@ -35,8 +35,8 @@ def _part(name: str, pattern: str) -> str:
 _APPLICATION = "/logs" + _part("application", "application_[0-9_]{3,40}")
 _FOLDER = _APPLICATION + _part("uid", "[0-9a-f-]{1,64}")
 _CONTAINER = _FOLDER + _part("container", "container_[0-9e_]{7,80}")
-_SHELF = _CONTAINER + _part("node", logs.NODE)
-_FILE = _SHELF + _part("name", logs.NAME)
+_LOG_FOLDER = _CONTAINER + _part("node", logs.NODE)
+_FILE = _LOG_FOLDER + _part("name", logs.NAME)
 
 
 def _path(request: web.Request) -> str:
@@ -57,7 +57,7 @@ class Server:
                 web.get(_FOLDER + _part("name", logs.ABOUT), self._about),
                 web.put(_FILE, self._put),
                 web.patch(_FILE, self._append),
-                web.put(_SHELF + _part("name", FINISHED), self._finish),
+                web.put(_LOG_FOLDER + _part("name", FINISHED), self._finish),
                 web.get(f"{_CONTAINER}/{POSITION}", self._progress),
                 web.get(_FILE, self._get),
             ]
@@ -66,9 +66,11 @@ class Server:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         is_agents = request.method in _WRITES and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
-        shelves = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
+        log_folders = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
         shown, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
-        if not any(hmac.compare_digest(shown, f"Bearer {logs.permit(key, each)}".encode()) for each in shelves):
+        if not any(
+            hmac.compare_digest(shown, f"Bearer {logs.upload_token(key, each)}".encode()) for each in log_folders
+        ):
             raise self._refused(request, web.HTTPUnauthorized(text="the permit is not one for this"))
         log.debug("%s sent %s %s", request.remote, request.method, request.path)
         try:

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
 
-from kubeyarn.core.logs import ABOUT
+from kubeyarn.core.records.logs import ABOUT
 from kubeyarn.logs.parts import Part, logs_in, path_of
 
 if TYPE_CHECKING:

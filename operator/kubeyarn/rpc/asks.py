@@ -2,17 +2,18 @@
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
-from kubeyarn.core import blacklists, entry, sizes
-from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.container import Grant
-from kubeyarn.core.registration import Place, Want, Wishes
-from kubeyarn.core.resources import Resource
+from kubeyarn.core.lifecycle import blacklists
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import SchedulerRequestKey
+from kubeyarn.core.model.registration import AllocateRequest, LocalityRequest, ResourceRequest
+from kubeyarn.core.queues import queue_placement, sizes
+from kubeyarn.core.records.resources import Resource
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import InvalidLabelResourceRequest, InvalidResourceBlacklistRequest, InvalidResourceRequest
+from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.calls_pb2 import AllocateRequest
-from kubeyarn.rpc.store import Store
+from kubeyarn.kube.backend.backend import Backend
 
 # These bound what one master can make the operator keep.
 MAX_ROWS, MAX_PLACES, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, blacklists.MAX_NAMES, 253
@@ -30,7 +31,7 @@ def check_kind(ask: records.Ask) -> None:
         raise InvalidResourceRequest("opportunistic containers are not supported; ask for guaranteed ones")
 
 
-def _check_call(request: AllocateRequest) -> None:
+def _check_call(request: calls.AllocateRequest) -> None:
     blacklist = request.blacklist_request
     if request.scheduling_requests:
         raise InvalidResourceRequest("scheduling requests are not supported; send ordinary resource requests")
@@ -52,29 +53,29 @@ def _check_call(request: AllocateRequest) -> None:
 
 
 class Asks:
-    def __init__(self, cluster: Cluster, store: Store) -> None:
+    def __init__(self, cluster: Cluster, backend: Backend) -> None:
         self._cluster = cluster
-        self._store = store
+        self._backend = backend
 
     def queue(self, name: str) -> QueueSpec:
-        return self._store.queues.get(name) or QueueSpec()
+        return self._backend.queues.get(name) or QueueSpec()
 
     def submission_template(self, queue: str) -> Json | None:
         return (self.queue(queue).submissions or Submissions()).pod_template
 
     def maximum(self, queue: str | None, template: Json | None) -> Resource:
-        limits, most = self._cluster.limits, self._cluster.limits.max_container
-        sidecars = self._store.charge(most, template) - most
+        limits, most = self._cluster.settings, self._cluster.settings.max_container
+        sidecars = self._backend.with_sidecars(most, template) - most
         return sizes.maximum(limits, self._cluster.tree.get(queue or ""), sidecars, self._cluster.capacity.largest_node)
 
     def maximum_of(self, application: Application) -> Resource:
-        return self.maximum(application.queue, self._store.spec_of(application.key).pod_template)
+        return self.maximum(application.queue, self._backend.spec_of(application.key).pod_template)
 
     def profiles(self, queue: str, most: Resource) -> records.ResourceProfiles | None:
         if not (named := self.queue(queue).resource_profiles):
             return None
         profiles = {name: size.to_resource() for name, size in named.items()}
-        profiles |= {"minimum": self._cluster.limits.min_container, "maximum": most}
+        profiles |= {"minimum": self._cluster.settings.min_container, "maximum": most}
         return records.ResourceProfiles(
             resource_profiles_map={name: convert.from_resource(size) for name, size in profiles.items()}
         )
@@ -83,18 +84,20 @@ class Asks:
         size = convert.resource(asked)
         if refusal := sizes.refusal(size, most, queue):
             raise InvalidResourceRequest(f"Invalid resource request: {refusal}")
-        return sizes.normalized(size, most, self._cluster.limits)
+        return sizes.normalized(size, most, self._cluster.settings)
 
     def label(self, expression: str, queue: str) -> str:
         """ALLOC-10."""
         label, cluster = expression.strip(), self._cluster
         if "&&" in label:
             raise InvalidLabelResourceRequest(f"{label[:200]!r} names more than one node label; name one")
-        if refusal := entry.label_refusal(cluster.tree.get(queue) or cluster.tree.root, label, cluster.capacity.labels):
+        if refusal := queue_placement.label_refusal(
+            cluster.tree.get(queue) or cluster.tree.root, label, cluster.capacity.labels
+        ):
             raise InvalidLabelResourceRequest(f"Invalid resource request: {refusal}")
         return label
 
-    def wishes(self, application: Application, request: AllocateRequest) -> Wishes:
+    def read(self, application: Application, request: calls.AllocateRequest) -> AllocateRequest:
         """All of them or none: one bad ask fails the call, and nothing of it is applied (ALLOC-7)."""
         assert application.registration is not None
         registration, blacklist = application.registration, request.blacklist_request
@@ -102,27 +105,32 @@ class Asks:
         wants, places = {}, []
         sized = self._sized(application, request) if request.ask else {}
         for ask in request.ask:
-            grant, count = Grant(ask.priority.priority, ask.allocation_request_id), ask.num_containers
+            grant, count = SchedulerRequestKey(ask.priority.priority, ask.allocation_request_id), ask.num_containers
             if ask.resource_name != convert.ANY_HOST:
-                places.append(Place(grant, ask.resource_name, count, ask.relax_locality))
+                places.append(LocalityRequest(grant, ask.resource_name, count, ask.relax_locality))
                 continue
             size, charge = sized[ask.capability.SerializeToString()] if count else _NOTHING
             is_named = count and ask.HasField("node_label_expression")
-            label = self.label(ask.node_label_expression, application.queue) if is_named else application.label
-            wants[grant] = Want(grant, count, size, charge, label, not ask.relax_locality)
+            label = self.label(ask.node_label_expression, application.queue) if is_named else application.context.label
+            wants[grant] = ResourceRequest(grant, count, size, charge, label, not ask.relax_locality)
         cancelled = {grant for grant, want in wants.items() if not want.count}
-        if wants and len((registration.rows.keys() | wants.keys()) - cancelled) > MAX_ROWS:
+        if wants and len((registration.outstanding.keys() | wants.keys()) - cancelled) > MAX_ROWS:
             raise InvalidResourceRequest(f"at most {MAX_ROWS} pairs of priority and request id may wait")
         more = sum(each.count > 0 for each in places)
         if more and more + sum(len(each.counts) for each in registration.localities.values()) > MAX_PLACES:
             raise InvalidResourceRequest(f"at most {MAX_PLACES} asks for hosts and racks may wait")
-        shun, forgive = list(blacklist.blacklist_additions), list(blacklist.blacklist_removals)
+        blacklist_additions, blacklist_removals = (
+            list(blacklist.blacklist_additions),
+            list(blacklist.blacklist_removals),
+        )
         kept = () if application.profile.type == blacklists.MAPREDUCE else registration.blacklist
-        if shun and len({*kept, *shun}.difference(forgive)) > MAX_BLACKLIST:
+        if blacklist_additions and len({*kept, *blacklist_additions}.difference(blacklist_removals)) > MAX_BLACKLIST:
             raise InvalidResourceBlacklistRequest(f"a blacklist may have at most {MAX_BLACKLIST} names")
-        return Wishes(list(wants.values()), places, shun, forgive)
+        return AllocateRequest(list(wants.values()), places, blacklist_additions, blacklist_removals)
 
-    def _sized(self, application: Application, request: AllocateRequest) -> dict[bytes, tuple[Resource, Resource]]:
+    def _sized(
+        self, application: Application, request: calls.AllocateRequest
+    ) -> dict[bytes, tuple[Resource, Resource]]:
         """The size and the charge of each capability that is asked for, worked out once."""
         most = self.maximum_of(application)
         sized: dict[bytes, tuple[Resource, Resource]] = {}
@@ -136,5 +144,5 @@ class Asks:
                 if len(sized) == MAX_SIZES:
                     raise InvalidResourceRequest(f"one call may ask for at most {MAX_SIZES} different sizes")
                 size = self.size(ask.capability, most, application.queue)
-                sized[key] = size, self._store.charge_in(application, size)
+                sized[key] = size, self._backend.charge_in(application, size)
         return sized

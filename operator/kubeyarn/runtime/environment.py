@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from kubeyarn.core.acls import short_name
-from kubeyarn.hadoop import redirect, site, site_files, tokens
+from kubeyarn.core.records.acls import short_name
+from kubeyarn.hadoop.conf import redirect, site, site_files
 from kubeyarn.hadoop.errors import Misconfigured
-from kubeyarn.hadoop.proto.own_pb2 import Pass
+from kubeyarn.hadoop.proto.own_pb2 import TokenAnswer
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
-from kubeyarn.kube.connection import StartError
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.kube.client.connection import StartError
 
 _MARK, _PRIVATE = "kubeyarn.written-by", "private"
 
 
 @dataclass(frozen=True)
-class Wish:
+class EnvironmentOptions:
     folder: Path
     base: Path | None
     forward: tuple[str, int] | None
@@ -28,9 +29,9 @@ class Wish:
     user_name: str | None
 
 
-def write(wish: Wish, given: Pass) -> tuple[str, str]:
+def write(options: EnvironmentOptions, given: TokenAnswer) -> tuple[str, str]:
     """Lines for the shell, and a sentence for the user."""
-    folder, forward = wish.folder.resolve(), wish.forward
+    folder, forward = options.folder.resolve(), options.forward
     properties, dialled = site.yarn_site(given.addresses), []
     # Spark's master uses the submitter's configuration, so only the client port's address may be the forward's.
     if forward:
@@ -38,14 +39,14 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
         dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])]
     given.token.service = site.service(given.addresses, dialled)
     own = given.addresses
-    host, port = wish.forward_web or (own.host, own.web_port)
+    host, port = options.forward_web or (own.host, own.web_port)
     properties |= site.log_site(site.address(host, port))
     # WebHDFS looks for a token whose service is exactly the address that it dials.
-    names = dict.fromkeys([*(_ips(host) if wish.forward_web else own.ips), host])
+    names = dict.fromkeys([*(_ips(host) if options.forward_web else own.ips), host])
     credentials = tokens.Credentials().add(given.token)
     for service in (site.address(name, port) for name in names):
         credentials.tokens[service.encode()] = tokens.for_logs(given.token, service)
-    _write_sites(wish.base and wish.base.resolve(), folder, properties)
+    _write_sites(options.base and options.base.resolve(), folder, properties)
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
     token_file = folder / _PRIVATE / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -58,7 +59,7 @@ def write(wish: Wish, given: Pass) -> tuple[str, str]:
         "YARN_CONF_DIR": folder,
         "HADOOP_TOKEN_FILE_LOCATION": token_file,
         # A client stages its files under this name, and its master looks for them there.
-        "HADOOP_USER_NAME": wish.user_name or short_name(said.owner),
+        "HADOOP_USER_NAME": options.user_name or short_name(said.owner),
     }
     until = datetime.fromtimestamp(said.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
     lines = "\n".join(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items())

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.ids import ContainerId, Epoch
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import Client
-from kubeyarn.kube.metadata import RETIRED, id_label, key_of
+from kubeyarn.core.records.ids import ContainerId, Epoch
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import Client
+from kubeyarn.kube.client.metadata import RETIRED, id_label, key_of
 from kubeyarn.slices import sliced
 
 # Apart from the Lease, which people delete to force an election.

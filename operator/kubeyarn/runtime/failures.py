@@ -6,8 +6,8 @@ from typing import Any
 import uvloop
 
 from kubeyarn import logger
-from kubeyarn.kube.client import FAILURES, ApiError, LeaseLost
-from kubeyarn.kube.connection import StartError
+from kubeyarn.kube.client.api import FAILURES, ApiError, LeaseLost
+from kubeyarn.kube.client.connection import StartError
 
 
 def run(task: Coroutine[Any, Any, None], level: logger.Level = logger.Level.INFO) -> str | None:

@@ -6,27 +6,29 @@ from pathlib import Path
 
 import aiohttp
 
-from kubeyarn.core import logs
-from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop import site
+from kubeyarn.core.records import logs
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
-from kubeyarn.kube.agent_pods import AgentDefaults
-from kubeyarn.kube.books import Books
-from kubeyarn.kube.keys import Keys
-from kubeyarn.kube.passes import PassOffice
-from kubeyarn.kube.pods import PodDefaults
-from kubeyarn.kube.store import KubernetesStore
-from kubeyarn.kube.together import first_to_end
+from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.kube.backend.keys import Keys
+from kubeyarn.kube.backend.tokens import TokenSigner
+from kubeyarn.kube.client.connection import Connection
+from kubeyarn.kube.controllers.containers.consoles import Copier
+from kubeyarn.kube.controllers.wiring import Controllers
+from kubeyarn.kube.pods.agent import AgentDefaults
+from kubeyarn.kube.pods.builder import PodDefaults
 from kubeyarn.logger import Level
 from kubeyarn.logs.archive import Archive
-from kubeyarn.rpc.door import Door
-from kubeyarn.rpc.keyring import Keyring
-from kubeyarn.rpc.terms import Terms
+from kubeyarn.rpc.security.keyring import Keyring
+from kubeyarn.rpc.servers import RpcServers
+from kubeyarn.rpc.settings import RpcSettings
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.settings import Settings
-from kubeyarn.web.desk import Desk
+from kubeyarn.together import first_to_end
+from kubeyarn.web.authentication import Reception
+from kubeyarn.web.backend import WebBackend
 from kubeyarn.web.metrics import Metrics
-from kubeyarn.web.visits import Reception
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,9 @@ class Ports:
     spool: Path | None = None  # For consoles that the log store does not have yet.
 
 
-class HadoopDoor:
+class HadoopServers:
     def __init__(
-        self, ports: Ports, settings: Settings, keys: Keys, passes: PassOffice, session: aiohttp.ClientSession
+        self, ports: Ports, settings: Settings, keys: Keys, passes: TokenSigner, session: aiohttp.ClientSession
     ) -> None:
         self.listening = asyncio.Event()
         self._ports = ports
@@ -55,12 +57,14 @@ class HadoopDoor:
         self._passes = passes
         self._session = session
         server = ports.log_server
-        permit = logs.permit(keys.logs)
-        self.archive = Archive(session, site.address(server.host, server.port), permit) if server else None
-        self.copier_flags = [
-            f"--log-level={ports.agent_log_level.value}",
-            *([f"--spool={ports.spool}"] if ports.spool else []),
-        ]
+        upload_token = logs.upload_token(keys.logs)
+        self.archive = Archive(session, site.address(server.host, server.port), upload_token) if server else None
+
+    def copier(self, connection: Connection) -> Copier | None:
+        """Gives None if no log server is set, so that logs are not kept."""
+        ports = self._ports
+        flags = [f"--log-level={ports.agent_log_level.value}", *([f"--spool={ports.spool}"] if ports.spool else [])]
+        return Copier(connection, self.archive, flags) if self.archive else None
 
     def pod_defaults(self) -> PodDefaults:
         hadoop, tracker = self._settings.hadoop, site.address(self._ports.host, self._ports.tracker)
@@ -76,10 +80,10 @@ class HadoopDoor:
         return replace(self._settings.pod_defaults(), agent=agent)
 
     async def serve(
-        self, books: Books, store: KubernetesStore, lease: Lease, reception: Reception, metrics: Metrics
+        self, controllers: Controllers, backend: Backend, lease: Lease, reception: Reception, metrics: Metrics
     ) -> None:
         ports, settings, hadoop = self._ports, self._settings, self._settings.hadoop
-        terms = Terms(
+        rpc = RpcSettings(
             Addresses(
                 host=ports.host,
                 client_port=ports.client,
@@ -99,22 +103,22 @@ class HadoopDoor:
             log_server=ports.log_server,
             log_bytes=ports.log_megabytes * 2**20,
         )
-        keyring = Keyring(self._keys.root, self._keys.shuffle, self._keys.logs, books.cluster, terms)
-        door = Door(books.cluster, store, keyring, terms, lease.is_held)
-        metrics.time(*door.timed)
-        reception.desk = Desk(
-            cluster=books.cluster,
-            callers=door.callers,
-            store=store,
-            tickets=keyring.tickets,
-            kill=door.applications.kill,
+        keyring = Keyring(self._keys.root, self._keys.shuffle, self._keys.logs, controllers.cluster, rpc)
+        servers = RpcServers(controllers.cluster, backend, keyring, rpc, lease.is_held)
+        metrics.time(*servers.timed)
+        reception.backend = WebBackend(
+            cluster=controllers.cluster,
+            callers=servers.callers,
+            kube=backend,
+            signed_links=keyring.signed_links,
+            kill=servers.applications.kill,
             node_token=keyring.node_token,
             archive=self.archive,
             to_masters=self._session,
             proxy_domain=settings.web.proxy_domain,
         )
-        books.dirty.on_container = door.tracker.changed
+        controllers.work.on_container = servers.tracker.changed
         await first_to_end(
-            door.serve(ports.address, ports.tracker, self._keys.tls(), self.listening),
-            self._passes.serve(door.callers.issue),
+            servers.serve(ports.address, ports.tracker, self._keys.tls(), self.listening),
+            self._passes.serve(servers.callers.issue),
         )

@@ -15,10 +15,10 @@ from functools import partial
 from http import HTTPStatus
 
 from kubeyarn.api.model import Json
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import FAILURES, ApiError, Client, LeaseLost, may_pass, patiently
-from kubeyarn.kube.connection import Connection
-from kubeyarn.kube.together import first_to_end
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import FAILURES, ApiError, Client, LeaseLost, is_transient, patiently
+from kubeyarn.kube.client.connection import Connection
+from kubeyarn.together import first_to_end
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class Lease:
                 try:
                     return await self._take(body)
                 except FAILURES as error:
-                    if not may_pass(error) and not (isinstance(error, ApiError) and error.outdated):
+                    if not is_transient(error) and not (isinstance(error, ApiError) and error.outdated):
                         raise
             elif holder != announced:
                 announced = holder

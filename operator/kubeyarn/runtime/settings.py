@@ -9,12 +9,12 @@ from pydantic.alias_generators import to_camel
 
 from kubeyarn.api.application import MAX_ATTEMPTS
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
-from kubeyarn.core.acls import NAMESPACE_OWNER
-from kubeyarn.core.limits import Limits
-from kubeyarn.core.resources import Resource
-from kubeyarn.kube.connection import StartError
-from kubeyarn.kube.pods import PodDefaults
-from kubeyarn.rpc.terms import Gateway
+from kubeyarn.core.records.acls import NAMESPACE_OWNER
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.settings import ClusterSettings
+from kubeyarn.kube.client.connection import StartError
+from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.rpc.settings import Gateway
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
 
@@ -174,8 +174,8 @@ class Settings(Section):
         except (OSError, yaml.YAMLError) as error:
             raise StartError(f"{path} cannot be read: {error}") from error
 
-    def limits(self) -> Limits:
-        return Limits(
+    def limits(self) -> ClusterSettings:
+        return ClusterSettings(
             max_container=self.max_container.to_resource(),
             default_max_attempts=self.default_max_attempts,
             max_attempts=self.max_attempts or self.default_max_attempts,
@@ -195,7 +195,7 @@ class Settings(Section):
             max_priority=self.max_application_priority,
             memory_only=self.memory_only,
             preemption_wait=self.preemption_wait_seconds if self.preemption else None,
-            gang_hold=self.gang_hold_seconds,
+            reservation_seconds=self.gang_hold_seconds,
             gang_start=self.gang_start_seconds,
             node_expiry=self.node_expiry_seconds,
             node_sickness=self.node_unhealthy_seconds,

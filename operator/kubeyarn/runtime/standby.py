@@ -4,9 +4,9 @@ import asyncio
 import logging
 
 from kubeyarn.api import GROUP
-from kubeyarn.kube import kinds
-from kubeyarn.kube.client import FAILURES, Client
-from kubeyarn.kube.metadata import key_of
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import FAILURES, Client
+from kubeyarn.kube.client.metadata import key_of
 
 log = logging.getLogger(__name__)
 

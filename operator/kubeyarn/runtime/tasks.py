@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from kubeyarn.hadoop import site
-from kubeyarn.kube import installation, passes
-from kubeyarn.kube.client import Client, patiently
-from kubeyarn.kube.connection import Connection
-from kubeyarn.kube.together import first_to_end
-from kubeyarn.runtime import environment, memory
+from kubeyarn.hadoop.conf import site
+from kubeyarn.kube.backend import tokens
+from kubeyarn.kube.client.api import Client, patiently
+from kubeyarn.kube.client.connection import Connection
+from kubeyarn.runtime import environment, installation, memory
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.operator import Operator, Post
 from kubeyarn.runtime.settings import Settings
+from kubeyarn.together import first_to_end
 
 
 def own_identity() -> str:
@@ -35,12 +35,14 @@ async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
         await patiently(partial(installation.install_crds, Client(session, connection.server)))
 
 
-async def write_environment(kubeconfig: Path | None, context: str | None, home: str, wish: environment.Wish) -> None:
-    connection, web = Connection(kubeconfig, context), wish.forward_web and site.address(*wish.forward_web)
+async def write_environment(
+    kubeconfig: Path | None, context: str | None, home: str, options: environment.EnvironmentOptions
+) -> None:
+    connection, web = Connection(kubeconfig, context), options.forward_web and site.address(*options.forward_web)
     async with connection.session() as session:
-        client, seconds = Client(session, connection.server), wish.hours and wish.hours * 3600
-        given = await passes.ask_for_pass(client, home, seconds, user_name=wish.user_name, web_address=web)
-    lines, remark = environment.write(wish, given)
+        client, seconds = Client(session, connection.server), options.hours and options.hours * 3600
+        given = await tokens.request_token(client, home, seconds, user_name=options.user_name, web_address=web)
+    lines, remark = environment.write(options, given)
     print(lines)
     print(remark, file=sys.stderr)
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from aiohttp import web
 
 from kubeyarn import logger
-from kubeyarn.core.ids import NodeId
-from kubeyarn.hadoop import convert, protocols, shuffle
-from kubeyarn.hadoop.channel import Channel
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop import convert, shuffle
 from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto.own_pb2 import Sweep
 from kubeyarn.shuffle.outputs import Outputs
 from kubeyarn.shuffle.server import Server
@@ -29,7 +30,7 @@ SWEPT_AT_ONCE = 500
 async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
     """Removes what ended applications left. While the operator is away, everything stays."""
     tls = ssl.create_default_context(cafile=keys / "ca.crt")
-    held, proof = outputs.applications, shuffle.permit((keys / "key").read_bytes(), None)
+    held, proof = outputs.applications, shuffle.upload_token((keys / "key").read_bytes(), None)
     async with Channel((tracker.host.strip("[]"), tracker.port), "shuffle", tls=tls) as channel:
         for first in range(0, len(held), SWEPT_AT_ONCE):
             asked = held[first : first + SWEPT_AT_ONCE]

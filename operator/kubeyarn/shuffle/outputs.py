@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop.shuffle import COUNT, ENTRY, Partition
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kubeyarn.core.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.refusal_log import Refusals
 from kubeyarn.shuffle.outputs import Full, Outputs, Slice
@@ -54,7 +54,7 @@ class Server:
     def _permitted(self, request: web.Request) -> ApplicationId:
         application = ApplicationId.parse(request.match_info["application"])
         shown = request.headers.get("Authorization", "").encode(errors="replace")
-        if not hmac.compare_digest(shown, f"Bearer {shuffle.permit(self._key(), application)}".encode()):
+        if not hmac.compare_digest(shown, f"Bearer {shuffle.upload_token(self._key(), application)}".encode()):
             raise web.HTTPUnauthorized(text=f"only the agents of {application} may do this")
         return application
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from kubeyarn.core import waiting
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.queues import Queue
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.scheduler.demand import Demand, demands
 from kubeyarn.slices import finished, paced
 
 
-async def demands(cluster: Cluster) -> defaultdict[Queue, waiting.Demand]:
-    return await finished(waiting.demands(cluster.tree.root), paced)
+async def all_demands(cluster: Cluster) -> defaultdict[Queue, Demand]:
+    return await finished(demands(cluster.tree.root), paced)

@@ -12,12 +12,12 @@ from aiohttp import web
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from kubeyarn.core import meter
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.meter import ContainerType, Outcome, Step
-from kubeyarn.core.resources import MEMORY, VCORES
-from kubeyarn.core.states import ApplicationState, NodeState
-from kubeyarn.hadoop.server import Server
+from kubeyarn.core.lifecycle import metrics
+from kubeyarn.core.lifecycle.metrics import ContainerType, Outcome, Step
+from kubeyarn.core.records.resources import MEMORY, VCORES
+from kubeyarn.core.records.states import ApplicationState, NodeState
+from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.slices import paced
 
 _WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
@@ -83,7 +83,7 @@ class Metrics:
 
     def watch(self, cluster: Cluster) -> None:
         self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
-        cluster.meter.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
+        cluster.metrics.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
 
     def count_write(self, path: str) -> None:
         """After the group and version come `namespaces` and its name, if any, and then the resource."""
@@ -105,11 +105,13 @@ class Metrics:
 
 async def _figures(cluster: Cluster) -> _Figures:
     pending, running, states = Counter[_Key](), Counter[_Key](), Counter[ApplicationState]()
-    async for application in paced([each for each in cluster.applications.values() if each.live or not each.ended]):
+    async for application in paced(
+        [each for each in cluster.applications.values() if each.containers.live or not each.ended]
+    ):
         states[application.state] += 1
-        pending.update({(application.queue, kind): count for kind, count in meter.pending(application).items()})
-        running.update((application.queue, meter.type_of(each)) for each in application.by_id.values())
-    counted, total, free = cluster.meter, cluster.capacity.total, cluster.capacity.free
+        pending.update({(application.queue, kind): count for kind, count in metrics.pending(application).items()})
+        running.update((application.queue, metrics.type_of(each)) for each in application.containers.by_id.values())
+    counted, total, free = cluster.metrics, cluster.capacity.total, cluster.capacity.free
     queues, names = list(cluster.tree), sorted({MEMORY, VCORES, *total})
     leaves = [each.name for each in queues if each.is_busy or not (each.children or each is cluster.tree.root)]
     nodes = Counter(node.state for node in cluster.nodes.values())

@@ -13,11 +13,12 @@ import aiohttp
 from aiohttp import web
 from yarl import URL
 
-from kubeyarn.core.acls import Access
-from kubeyarn.core.application import Application
-from kubeyarn.hadoop import site, tunnel
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.records.acls import Access
+from kubeyarn.hadoop import tunnel
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
-from kubeyarn.web.visits import Refusal, desk_of, find, header_token, host_of, scheme_of, visit
+from kubeyarn.web.authentication import Refusal, authenticate, backend_of, find, header_token, host_of, scheme_of
 
 routes = web.RouteTableDef()
 
@@ -52,10 +53,10 @@ def _subject(application: Application, *, may_modify: bool) -> str:
 
 def _holder(request: web.Request, application: Application, ticket: str) -> tuple[str, bool]:
     """Their name, and whether they may modify the application."""
-    tickets = desk_of(request).tickets
+    signed_links = backend_of(request).signed_links
     with suppress(InvalidToken):
-        return tickets.check(_subject(application, may_modify=True), ticket), True
-    return tickets.check(_subject(application, may_modify=False), ticket), False
+        return signed_links.check(_subject(application, may_modify=True), ticket), True
+    return signed_links.check(_subject(application, may_modify=False), ticket), False
 
 
 def _is_order(path: str) -> bool:
@@ -71,15 +72,15 @@ async def _sent_back(request: web.Request) -> web.Response:
 
 @routes.get("/proxy/{id}")
 async def _bare(request: web.Request) -> web.Response:
-    raise web.HTTPFound(f"/proxy/{find(desk_of(request), request.match_info['id']).id}/")
+    raise web.HTTPFound(f"/proxy/{find(backend_of(request), request.match_info['id']).id}/")
 
 
 @routes.get("/proxy/{id}/{rest:.*}")
 async def _proxy(request: web.Request) -> web.StreamResponse:
-    desk = desk_of(request)
+    backend = backend_of(request)
     if is_masters_origin(request):
-        return await _at_own_origin(request, find(desk, request.match_info["id"]))
-    visitor = await visit(request)
+        return await _at_own_origin(request, find(backend, request.match_info["id"]))
+    visitor = await authenticate(request)
     application = await visitor.open(request.match_info["id"])
     may_modify = await visitor.may(Access.MODIFY, application)
     if tunnel.COOKIE not in request.cookies or header_token(request):
@@ -87,7 +88,9 @@ async def _proxy(request: web.Request) -> web.StreamResponse:
     if (domain := _domain(request)) is None:
         why = "a master's page needs a host of its own: use `kubeyarn ui`, or set the chart's settings.web.proxyDomain"
         raise Refusal(HTTPStatus.NOT_FOUND, why)
-    ticket = desk.tickets.issue(_subject(application, may_modify=may_modify), TICKET_SECONDS, visitor.caller.user)
+    ticket = backend.signed_links.issue(
+        _subject(application, may_modify=may_modify), TICKET_SECONDS, visitor.caller.user
+    )
     origin = f"{scheme_of(request)}://{str(application.id).replace('_', '-')}.{domain}"
     raise web.HTTPFound(f"{origin}/proxy/{application.id}/?{urlencode({TICKET: ticket})}")
 
@@ -109,13 +112,13 @@ async def _at_own_origin(request: web.Request, application: Application) -> web.
 def _domain(request: web.Request) -> str | None:
     """Browsers take every name under localhost for loopback."""
     local = re.fullmatch(r"(?:localhost|127\.0\.0\.1)(:[0-9]+)?", host_of(request))
-    return f"localhost{local[1] or ''}" if local else desk_of(request).proxy_domain
+    return f"localhost{local[1] or ''}" if local else backend_of(request).proxy_domain
 
 
 def _master_url(application: Application) -> URL:
     """A master names any host that it likes, so only its port and path are taken."""
     master, said = application.attempt.master if application.attempt else None, application.contact.tracking_url
-    if application.ended or not (said and master and master.host) or master.ending or master.stopping:
+    if application.ended or not (said and master and master.pod.host) or master.ending or master.stopping:
         where = f" It gave its address as {said}" if said else ""
         raise Refusal(HTTPStatus.NOT_FOUND, f"{application.id} has no master in a pod that serves a page now.{where}")
     try:
@@ -125,7 +128,7 @@ def _master_url(application: Application) -> URL:
         raise Refusal(HTTPStatus.BAD_GATEWAY, f"its master's tracking URL {said!r} is not one: {error}") from error
     if parts.scheme != "http":
         raise Refusal(HTTPStatus.BAD_GATEWAY, f"its master's page is at {said}, and only http is supported")
-    return URL(f"http://{site.address(master.host, port)}{quote(parts.path.rstrip('/'), safe='/%')}", encoded=True)
+    return URL(f"http://{site.address(master.pod.host, port)}{quote(parts.path.rstrip('/'), safe='/%')}", encoded=True)
 
 
 async def _relay(request: web.Request, application: Application, user: str, *, may_modify: bool) -> web.StreamResponse:
@@ -136,7 +139,7 @@ async def _relay(request: web.Request, application: Application, user: str, *, m
     headers = {name: request.headers[name] for name in _SENT if name in request.headers}
     headers["Cookie"] = f"proxy-user={quote(user, safe='')}"  # By which Hadoop's masters apply their own ACLs.
     try:
-        async with desk_of(request).to_masters.request(
+        async with backend_of(request).to_masters.request(
             request.method, url, headers=headers, allow_redirects=False, timeout=_TIMEOUT
         ) as answer:
             response = web.StreamResponse(status=answer.status)

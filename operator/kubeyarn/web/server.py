@@ -15,10 +15,13 @@ from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
-from kubeyarn.web import application_pages, log_routes, pages, proxy, rendering, sessions, webhdfs
-from kubeyarn.web.gate import Gate
+from kubeyarn.web import proxy, sessions
+from kubeyarn.web.authentication import RECEPTION, REFUSALS, Reception, Refusal, note_refusal, route_of, user_of
+from kubeyarn.web.connection_limit import ConnectionLimit
+from kubeyarn.web.logs import routes as log_routes
+from kubeyarn.web.logs import webhdfs
 from kubeyarn.web.rest import routes as rest
-from kubeyarn.web.visits import RECEPTION, REFUSALS, Reception, Refusal, note_refusal, route_of, user_of
+from kubeyarn.web.ui import application_pages, cluster_pages, rendering
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +96,7 @@ def application(
     app[RECEPTION], app[REFUSALS], app[webhdfs.LISTINGS] = reception, Refusals(), {}
     app.on_response_prepare.append(_finish)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
-    for part in (rest, log_routes, webhdfs, proxy, sessions, pages, application_pages):
+    for part in (rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
         app.add_routes(part.routes)
     return app
 
@@ -104,7 +107,7 @@ async def listening(app: web.Application, host: str, port: int) -> AsyncIterator
     await runner.setup()
     try:
         assert runner.server is not None
-        gate = partial(Gate, runner.server, Refusals())
+        gate = partial(ConnectionLimit, runner.server, Refusals())
         with closing(await asyncio.get_running_loop().create_server(gate, host, port, backlog=1024)):
             yield
     finally:

@@ -4,10 +4,11 @@ from http import HTTPStatus
 
 from aiohttp import web
 
-from kubeyarn.hadoop import tokens, tunnel
+from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import InvalidToken
-from kubeyarn.web import rendering
-from kubeyarn.web.visits import check_origin, holder_of, is_local, note_refusal, scheme_of
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.web.authentication import check_origin, holder_of, is_local, note_refusal, scheme_of
+from kubeyarn.web.ui import rendering
 
 routes = web.RouteTableDef()
 

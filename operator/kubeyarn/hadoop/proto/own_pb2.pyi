@@ -45,12 +45,12 @@ class Owner(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class ShuffleServer(_message.Message):
-    __slots__ = ("address", "permit")
+    __slots__ = ("address", "upload_token")
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
-    PERMIT_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_TOKEN_FIELD_NUMBER: _ClassVar[int]
     address: _records_pb2.NodeId
-    permit: str
-    def __init__(self, address: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., permit: _Optional[str] = ...) -> None: ...
+    upload_token: str
+    def __init__(self, address: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., upload_token: _Optional[str] = ...) -> None: ...
 
 class Sweep(_message.Message):
     __slots__ = ("proof", "applications", "namespaces")
@@ -76,7 +76,7 @@ class Submission(_message.Message):
     queue: str
     def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ..., queue: _Optional[str] = ...) -> None: ...
 
-class Pass(_message.Message):
+class TokenAnswer(_message.Message):
     __slots__ = ("token", "addresses", "refusal")
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     ADDRESSES_FIELD_NUMBER: _ClassVar[int]
@@ -111,7 +111,7 @@ class Key(_message.Message):
     def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("stage", "sickness", "version", "refusal")
+    __slots__ = ("stage", "sickness", "version", "refusal", "lacks_shuffle")
     class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STAGE_WAITING: _ClassVar[NodeStatus.Stage]
@@ -126,14 +126,16 @@ class NodeStatus(_message.Message):
     SICKNESS_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    LACKS_SHUFFLE_FIELD_NUMBER: _ClassVar[int]
     stage: NodeStatus.Stage
     sickness: str
     version: int
     refusal: str
-    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ...) -> None: ...
+    lacks_shuffle: bool
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "shelf", "variables")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables")
     class VariablesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -150,7 +152,7 @@ class Assignment(_message.Message):
     LAUNCH_FIELD_NUMBER: _ClassVar[int]
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
     IMAGE_FIELD_NUMBER: _ClassVar[int]
-    SHELF_FIELD_NUMBER: _ClassVar[int]
+    LOG_FOLDER_FIELD_NUMBER: _ClassVar[int]
     VARIABLES_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
@@ -161,21 +163,21 @@ class Assignment(_message.Message):
     launch: _records_pb2.LaunchContext
     arguments: _containers.RepeatedScalarFieldContainer[str]
     image: str
-    shelf: Shelf
+    log_folder: LogFolder
     variables: _containers.ScalarMap[str, str]
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., shelf: _Optional[_Union[Shelf, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
-class Shelf(_message.Message):
-    __slots__ = ("server", "path", "permit", "bytes")
+class LogFolder(_message.Message):
+    __slots__ = ("server", "path", "upload_token", "bytes")
     SERVER_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
-    PERMIT_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_TOKEN_FIELD_NUMBER: _ClassVar[int]
     BYTES_FIELD_NUMBER: _ClassVar[int]
     server: _records_pb2.NodeId
     path: str
-    permit: str
+    upload_token: str
     bytes: int
-    def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., permit: _Optional[str] = ..., bytes: _Optional[int] = ...) -> None: ...
+    def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., upload_token: _Optional[str] = ..., bytes: _Optional[int] = ...) -> None: ...
 
 class LogFiles(_message.Message):
     __slots__ = ("files",)
@@ -215,10 +217,10 @@ class AgentRegisterRequest(_message.Message):
     def __init__(self, version: _Optional[int] = ..., pod_token: _Optional[str] = ..., node_id: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ...) -> None: ...
 
 class AgentRegisterAnswer(_message.Message):
-    __slots__ = ("action", "diagnostics", "ticket", "rm_identifier", "rm_version", "assignment", "container_keys", "node_keys", "attempt")
+    __slots__ = ("action", "diagnostics", "session_token", "rm_identifier", "rm_version", "assignment", "container_keys", "node_keys", "attempt")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    TICKET_FIELD_NUMBER: _ClassVar[int]
+    SESSION_TOKEN_FIELD_NUMBER: _ClassVar[int]
     RM_IDENTIFIER_FIELD_NUMBER: _ClassVar[int]
     RM_VERSION_FIELD_NUMBER: _ClassVar[int]
     ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
@@ -227,31 +229,31 @@ class AgentRegisterAnswer(_message.Message):
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     action: Action
     diagnostics: str
-    ticket: bytes
+    session_token: bytes
     rm_identifier: int
     rm_version: str
     assignment: Assignment
     container_keys: _containers.RepeatedCompositeFieldContainer[Key]
     node_keys: _containers.RepeatedCompositeFieldContainer[Key]
     attempt: int
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., ticket: _Optional[bytes] = ..., rm_identifier: _Optional[int] = ..., rm_version: _Optional[str] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ...) -> None: ...
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., session_token: _Optional[bytes] = ..., rm_identifier: _Optional[int] = ..., rm_version: _Optional[str] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ...) -> None: ...
 
 class AgentHeartbeatRequest(_message.Message):
-    __slots__ = ("ticket", "response_id", "status", "last_container_key", "last_node_key")
-    TICKET_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("session_token", "response_id", "status", "last_container_key", "last_node_key")
+    SESSION_TOKEN_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     LAST_CONTAINER_KEY_FIELD_NUMBER: _ClassVar[int]
     LAST_NODE_KEY_FIELD_NUMBER: _ClassVar[int]
-    ticket: bytes
+    session_token: bytes
     response_id: int
     status: NodeStatus
     last_container_key: int
     last_node_key: int
-    def __init__(self, ticket: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
+    def __init__(self, session_token: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
 
 class AgentHeartbeatAnswer(_message.Message):
-    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "heard", "resource", "version")
+    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "acknowledged", "resource", "version")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -260,7 +262,7 @@ class AgentHeartbeatAnswer(_message.Message):
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     SIGNALS_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
-    HEARD_FIELD_NUMBER: _ClassVar[int]
+    ACKNOWLEDGED_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     action: Action
@@ -271,7 +273,7 @@ class AgentHeartbeatAnswer(_message.Message):
     attempt: int
     signals: _containers.RepeatedScalarFieldContainer[_records_pb2.Signal]
     ending: _records_pb2.ContainerStatus
-    heard: bool
+    acknowledged: bool
     resource: _records_pb2.Resource
     version: int
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., heard: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ...) -> None: ...
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., acknowledged: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ...) -> None: ...

@@ -3,12 +3,14 @@
 import time
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.application import Application, AttemptSummary, Mode
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.ids import AttemptId
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
-from kubeyarn.core.states import ApplicationState
-from kubeyarn.hadoop import convert, reports, site
+from kubeyarn.core.model.application import Application, Mode
+from kubeyarn.core.model.attempt import AttemptSummary
+from kubeyarn.core.records.ids import AttemptId
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.states import ApplicationState
+from kubeyarn.hadoop import convert, reports
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.proto.records_pb2 import ApplicationReport
 from kubeyarn.web.rest.resources import NOTHING, percent, usage
 
@@ -40,14 +42,18 @@ def _tracking(application: Application, web: str, *, viewable: bool) -> Json:
 
 def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs: bool) -> Json:
     attempt, is_over, contact = application.attempt, application.end_stored, application.contact
-    used, queue, finish = application.used, cluster.tree.get(application.queue), reports.finish_time(application)
+    used, queue, finish = (
+        application.scheduling.used,
+        cluster.tree.get(application.queue),
+        reports.finish_time(application),
+    )
     start = convert.milliseconds(application.submitted_at)
     held = {
         "allocatedMB": used.of(MEMORY),
         "allocatedVCores": used.of(VCORES),
         "reservedMB": 0,
         "reservedVCores": 0,
-        "runningContainers": len(application.by_id),
+        "runningContainers": len(application.containers.by_id),
     }
     found: Json = dict.fromkeys(held, -1) if is_over else held
     found |= {
@@ -58,7 +64,7 @@ def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs
         "finishedTime": finish,
         "elapsedTime": (finish or convert.milliseconds(time.time())) - start,
         "queueUsagePercentage": percent(used, reports.basis(queue)) if queue else 0.0,
-        "clusterUsagePercentage": percent(used, cluster.scheduler.ledger.total),
+        "clusterUsagePercentage": percent(used, cluster.scheduler.tracker.total),
         "logAggregationStatus": convert.word(
             ApplicationReport.Logs.Name(reports.log_status(application, is_kept=keeps_logs))
         ),
@@ -89,7 +95,7 @@ _HIDDEN: Json = {
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool, keeps_logs: bool) -> Json:
     profile, queue, expiry = application.profile, cluster.tree.get(application.queue), reports.lifetime(application)
     shown = application if viewable else Application("", application.id, "", 0)
-    seconds, lost, preempted = reports.resource_seconds(shown), shown.preempted_seconds, shown.preempted
+    seconds, lost, preempted = reports.resource_seconds(shown), shown.totals.preempted_seconds, shown.totals.preempted
     found = {
         "id": str(application.id),
         "user": profile.user,
@@ -114,8 +120,12 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         "preemptedVcoreSeconds": lost.of(VCORES),
         **({"preemptedResourceSecondsMap": _by_name(lost)} if lost else {}),
         "unmanagedApplication": application.mode is Mode.UNMANAGED,
-        **({"appNodeLabelExpression": application.label} if application.label else {}),
-        **({"amNodeLabelExpression": application.master_placement.label} if application.master_size else {}),
+        **({"appNodeLabelExpression": application.context.label} if application.context.label else {}),
+        **(
+            {"amNodeLabelExpression": application.context.master_placement.label}
+            if application.context.master_size
+            else {}
+        ),
         "timeouts": {
             "timeout": [
                 {
@@ -129,7 +139,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
     if not application.end_stored:
         master = shown.attempt.master if shown.attempt else None
         held = master.size if master and master.id and not master.ending else NOTHING
-        found["resourceInfo"] = usage(shown.used, shown.wanted, (held, NOTHING))
+        found["resourceInfo"] = usage(shown.scheduling.used, shown.wanted, (held, NOTHING))
     return found
 
 

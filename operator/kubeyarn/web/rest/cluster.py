@@ -5,10 +5,10 @@ from importlib.metadata import version
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.nodes import Node
-from kubeyarn.core.resources import MEMORY, VCORES
-from kubeyarn.core.states import ApplicationState, NodeState
-from kubeyarn.core.waiting import Demand
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.records.resources import MEMORY, VCORES
+from kubeyarn.core.records.states import ApplicationState, NodeState
+from kubeyarn.core.scheduler.demand import Demand
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.web.rest.resources import NOTHING, amounts
 
@@ -36,7 +36,11 @@ def info(cluster: Cluster) -> Json:
 
 
 def metrics(cluster: Cluster, demand: Demand) -> Json:
-    root, ended, nodes = cluster.tree.root, cluster.meter.ended, Counter(each.state for each in cluster.nodes.values())
+    root, ended, nodes = (
+        cluster.tree.root,
+        cluster.metrics.ended,
+        Counter(each.state for each in cluster.nodes.values()),
+    )
     sizes = {"reserved": NOTHING, "available": cluster.capacity.free, "allocated": root.used, "pending": demand.pending}
     sizes |= {"total": cluster.capacity.total, "utilized": NOTHING}
     return {
@@ -74,7 +78,7 @@ def node(node: Node, cluster: Cluster) -> Json:
         "id": identity,
         "nodeHostName": node.name,
         "nodeHTTPAddress": identity,
-        "lastHealthUpdate": convert.milliseconds(node.heard_at),
+        "lastHealthUpdate": convert.milliseconds(node.last_heartbeat),
         "version": HADOOP_VERSION,
         "healthReport": node.health,
         "numContainers": host.count,

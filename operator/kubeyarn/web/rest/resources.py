@@ -1,7 +1,7 @@
 """Amounts, as every answer gives them."""
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.hadoop import convert
 
 NOTHING = Resource()

@@ -7,21 +7,21 @@ from http import HTTPStatus
 from aiohttp import web
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.acls import Access
-from kubeyarn.core.application import Application
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.queues import Queue
-from kubeyarn.core.states import ApplicationState, FinalStatus, NodeState
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records.acls import Access
+from kubeyarn.core.records.states import ApplicationState, FinalStatus, NodeState
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.errors import AccessDenied
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest, KillRequest
 from kubeyarn.hadoop.search import Filter
 from kubeyarn.slices import paced
-from kubeyarn.web.demands import demands
+from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, find, host_of, number
+from kubeyarn.web.demands import all_demands
 from kubeyarn.web.rest import applications, cluster, scheduler
 from kubeyarn.web.rest.resources import listed
 from kubeyarn.web.streaming import stream
-from kubeyarn.web.visits import Refusal, Visit, find, host_of, number, visit
 
 routes = web.RouteTableDef()
 
@@ -57,11 +57,11 @@ def failure(request: web.Request, status: int, message: str) -> web.Response:
     return answer
 
 
-async def _visit(request: web.Request) -> Visit:
+async def _visit(request: web.Request) -> AuthenticatedRequest:
     accepted = request.headers.get("Accept", "")
     if "xml" in accepted and "json" not in accepted and "*" not in accepted:
         raise Refusal(HTTPStatus.NOT_ACCEPTABLE, "XML is not supported; accept application/json")
-    return await visit(request)
+    return await authenticate(request)
 
 
 async def _list(request: web.Request, outer: str, inner: str, items: AsyncIterator[Json]) -> web.StreamResponse:
@@ -97,28 +97,28 @@ def _chosen(request: web.Request, choices: Iterable[str], *names: str) -> set[st
 @routes.get(BASE + "/")
 @routes.get(BASE + "/info")
 async def _info(request: web.Request) -> web.Response:
-    return _answer({"clusterInfo": cluster.info((await _visit(request)).desk.cluster)})
+    return _answer({"clusterInfo": cluster.info((await _visit(request)).backend.cluster)})
 
 
 @routes.get(BASE + "/metrics")
 async def _metrics(request: web.Request) -> web.Response:
-    state = (await _visit(request)).desk.cluster
-    return _answer({"clusterMetrics": cluster.metrics(state, (await demands(state))[state.tree.root])})
+    state = (await _visit(request)).backend.cluster
+    return _answer({"clusterMetrics": cluster.metrics(state, (await all_demands(state))[state.tree.root])})
 
 
 @routes.get(BASE + "/scheduler", allow_head=False)
 async def _scheduler(request: web.Request) -> web.StreamResponse:
-    desk = (await _visit(request)).desk
-    waiting, root = await demands(desk.cluster), desk.cluster.tree.root
+    backend = (await _visit(request)).backend
+    waiting, root = await all_demands(backend.cluster), backend.cluster.tree.root
     mark = {"children": None}  # Written out queue by queue, since a thousand come to many MB.
 
     async def pieces(queue: Queue, start: str = "", end: str = "") -> AsyncIterator[bytes]:
         children = list(queue.children)
         marks: list[Json] = [mark] if children else []
         if queue is root:
-            own = scheduler.root(desk.cluster, marks)
+            own = scheduler.root(backend.cluster, marks)
         else:
-            own = scheduler.queue(queue, desk.cluster, waiting[queue], desk.store.terms_of(queue.name), marks)
+            own = scheduler.queue(queue, backend.cluster, waiting[queue], backend.kube.defaults_of(queue.name), marks)
         before, _, after = _text(own).partition(_text(mark))
         yield (start + before).encode()
         async for child in paced(children):
@@ -131,7 +131,7 @@ async def _scheduler(request: web.Request) -> web.StreamResponse:
 
 @routes.get(BASE + "/nodes", allow_head=False)
 async def _nodes(request: web.Request) -> web.StreamResponse:
-    state = (await _visit(request)).desk.cluster
+    state = (await _visit(request)).backend.cluster
     wanted = _chosen(request, (*NodeState, *_OTHER_NODE_STATES), "states")
     nodes = [each for each in state.nodes.values() if not wanted or each.state in wanted]
     return await _list(request, "nodes", "node", (cluster.node(each, state) async for each in paced(nodes)))
@@ -139,7 +139,7 @@ async def _nodes(request: web.Request) -> web.StreamResponse:
 
 @routes.get(BASE + "/nodes/{id}")
 async def _node(request: web.Request) -> web.Response:
-    state, name = (await _visit(request)).desk.cluster, request.match_info["id"]
+    state, name = (await _visit(request)).backend.cluster, request.match_info["id"]
     if (node := state.nodes.get(name.removesuffix(":0"))) is None:
         raise Refusal(HTTPStatus.NOT_FOUND, f"nodeId, {name[:300]}, is not found")
     return _answer({"node": cluster.node(node, state)})
@@ -169,10 +169,12 @@ def _filter(request: web.Request, state: Cluster) -> Filter:
     return Filter(wanted, state)
 
 
-async def _described(request: web.Request, visitor: Visit, application: Application, left_out: set[str]) -> Json:
-    desk, viewable = visitor.desk, await visitor.may(Access.VIEW, application)
+async def _described(
+    request: web.Request, visitor: AuthenticatedRequest, application: Application, left_out: set[str]
+) -> Json:
+    backend, viewable = visitor.backend, await visitor.may(Access.VIEW, application)
     found = applications.application(
-        application, desk.cluster, host_of(request), viewable=viewable, keeps_logs=bool(desk.archive)
+        application, backend.cluster, host_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
     )
     return {name: value for name, value in found.items() if name not in left_out} if left_out else found
 
@@ -180,7 +182,7 @@ async def _described(request: web.Request, visitor: Visit, application: Applicat
 @routes.get(BASE + "/apps", allow_head=False)
 async def _applications(request: web.Request) -> web.StreamResponse:
     visitor = await _visit(request)
-    wanted, limit = _filter(request, visitor.desk.cluster), number(request, "limit", least=1)
+    wanted, limit = _filter(request, visitor.backend.cluster), number(request, "limit", least=1)
     statuses, left_out = (
         _chosen(request, FinalStatus, "finalStatus"),
         _chosen(request, applications.OPTIONAL, "deSelects"),
@@ -189,7 +191,7 @@ async def _applications(request: web.Request) -> web.StreamResponse:
     async def found() -> AsyncIterator[Json]:
         count = 0
         async for each in paced(visitor.applications()):
-            if each.stored_state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
+            if each.in_store.state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
                 yield await _described(request, visitor, each, left_out)
                 if (count := count + 1) == limit:
                     return
@@ -197,10 +199,10 @@ async def _applications(request: web.Request) -> web.StreamResponse:
     return await _list(request, "apps", "app", found())
 
 
-async def _one(request: web.Request) -> tuple[Visit, Application]:
+async def _one(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
     """Anyone may see that it is there, but for the master of another."""
     visitor, text = await _visit(request), request.match_info["id"]
-    return visitor, await visitor.open(text) if visitor.caller.master_of else find(visitor.desk, text)
+    return visitor, await visitor.open(text) if visitor.caller.master_of else find(visitor.backend, text)
 
 
 @routes.get(BASE + "/apps/{id}")
@@ -236,5 +238,5 @@ async def _kill(request: web.Request) -> web.Response:
         if state != ApplicationState.KILLED:
             raise Refusal(HTTPStatus.BAD_REQUEST, "Only 'KILLED' is allowed as a target state.")
         await visitor.open(str(application.id), Access.MODIFY)
-        await visitor.desk.kill(visitor.caller, wish)
+        await visitor.backend.kill(visitor.caller, wish)
     return _answer({"state": reports.shown_state(application)})

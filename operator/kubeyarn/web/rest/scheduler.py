@@ -5,13 +5,14 @@ from collections import defaultdict
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import INT32_MAX
-from kubeyarn.core import acls, entry, users
-from kubeyarn.core.application import Application, Terms
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.queues import Queue
-from kubeyarn.core.resources import MEMORY, VCORES
-from kubeyarn.core.states import ApplicationState
-from kubeyarn.core.waiting import Demand
+from kubeyarn.core.model.application import Application, QueueDefaults
+from kubeyarn.core.queues import queue_placement, user_limits
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records import acls
+from kubeyarn.core.records.resources import MEMORY, VCORES
+from kubeyarn.core.records.states import ApplicationState
+from kubeyarn.core.scheduler.demand import Demand
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.web.rest.resources import NOTHING, amounts, listed, percent, usage
 
@@ -36,7 +37,7 @@ def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
 
 
 def _vector(queue: Queue) -> Json:
-    fixed, share = queue.terms.guarantee, f"{100.0 * reports.capacity(queue)}%"
+    fixed, share = queue.configuration.guarantee, f"{100.0 * reports.capacity(queue)}%"
     values = {convert.yarn_name(name): f"{float(fixed.of(name))}" if fixed else share for name in (MEMORY, VCORES)}
     return {
         "configuredCapacityVector": f"[{','.join(f'{name}={value}' for name, value in values.items())}]",
@@ -45,7 +46,7 @@ def _vector(queue: Queue) -> Json:
 
 
 def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
-    terms, is_leaf = queue.terms, _is_leaf(queue, cluster)
+    terms, is_leaf = queue.configuration, _is_leaf(queue, cluster)
     partition = {
         "partitionName": "",
         "queueCapacityVectorInfo": _vector(queue),
@@ -60,7 +61,7 @@ def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
         "ADMINISTER_QUEUE": terms.administer_acl or acls.NOBODY,
         "APPLICATION_MAX_PRIORITY": "*",
         "SUBMIT_APP": "*"
-        if all(each.terms.submit_acl is None for each in queue.line)
+        if all(each.configuration.submit_acl is None for each in queue.lineage)
         else terms.submit_acl or acls.NOBODY,
     }
     return {
@@ -104,17 +105,17 @@ def root(cluster: Cluster, children: list[Json]) -> Json:
     }
 
 
-def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms, children: list[Json]) -> Json:
+def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaults, children: list[Json]) -> Json:
     is_leaf = _is_leaf(queue, cluster)
     return {
         **({"type": "capacitySchedulerLeafQueueInfo"} if is_leaf else {}),
         **_shares(queue, cluster),
         **_common(queue, cluster, children),
         "numApplications": len(demand.applications),
-        "state": entry.state(queue),
+        "state": queue_placement.state(queue),
         "resourcesUsed": amounts(queue.used),
         "hideReservationQueues": False,
-        "nodeLabels": list(queue.terms.labels),
+        "nodeLabels": list(queue.configuration.labels),
         "allocatedContainers": queue.count,
         "reservedContainers": 0,
         "pendingContainers": demand.containers,
@@ -128,12 +129,12 @@ def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms, chil
 
 
 def _counts(applications: list[Application]) -> Json:
-    active = sum(bool(each.by_id) or each.state is ApplicationState.RUNNING for each in applications)
+    active = sum(bool(each.containers.by_id) or each.state is ApplicationState.RUNNING for each in applications)
     return {"numActiveApplications": active, "numPendingApplications": len(applications) - active}
 
 
-def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms) -> Json:
-    terms, by_user = queue.terms, defaultdict(list)
+def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaults) -> Json:
+    terms, by_user = queue.configuration, defaultdict(list)
     for application in demand.applications:
         by_user[application.profile.user].append(application)
     most = INT32_MAX if terms.max_applications is None else terms.max_applications
@@ -149,7 +150,7 @@ def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: Terms) -> J
         "AMResourceLimit": amounts(queue.masters.limit),
         "usedAMResource": amounts(queue.masters.used),
         "userAMResourceLimit": amounts(queue.masters.limit),
-        "preemptionDisabled": cluster.limits.preemption_wait is None or not terms.preemptible,
+        "preemptionDisabled": cluster.settings.preemption_wait is None or not terms.preemptible,
         "intraQueuePreemptionDisabled": True,
         "defaultPriority": inherited.priority,
         "isAutoCreatedLeafQueue": False,
@@ -165,7 +166,7 @@ def _user(queue: Queue, name: str, applications: list[Application]) -> Json:
         "resourcesUsed": amounts(user.used),
         **_counts(applications),
         "AMResourceUsed": amounts(user.masters.used),
-        "userResourceLimit": amounts(queue.maximum.capped(users.cap(queue))),
+        "userResourceLimit": amounts(queue.maximum.capped(user_limits.cap(queue))),
         "resources": usage(user.used, wanted, (user.masters.used, queue.masters.limit)),
         "userWeight": 1.0,
         "isActive": bool(wanted),

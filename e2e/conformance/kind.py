@@ -1,0 +1,110 @@
+"""kubeyarn on the kind cluster, with the suite in a pod, from where agents can be reached."""
+
+import io
+import json
+import subprocess
+import tarfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from e2e.conformance import queues
+from e2e.conformance.driver import OVERRIDE, ROOT, SETTINGS, Actions
+
+_HOME = ("-n", "kubeyarn-system")
+_MANIFESTS = ("-f", "examples/spark/storage.yaml", "-f", "e2e/conformance/kind.yaml")
+IN_POD = (str(ROOT / "e2e/cluster"), "exec", "kubectl", "exec", "-i", "conformance", "--")
+SHARED, OWNER, STRANGER = "/shared", "conformance-owner", "conformance-stranger"
+_WORKERS = {"kubeyarn-worker", "kubeyarn-worker2"}
+TEMPLATE = {
+    "spec": {
+        "containers": [{"name": "main", "volumeMounts": [{"name": "shared", "mountPath": SHARED}]}],
+        "volumes": [{"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}],
+    }
+}
+
+
+def cluster(*arguments: str, data: bytes | None = None) -> str:
+    command = [IN_POD[0], *arguments]
+    return subprocess.run(command, input=data, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout.decode()
+
+
+def kubectl(*arguments: str, data: bytes | None = None) -> str:
+    return cluster("exec", "kubectl", *arguments, data=data)
+
+
+def user_name(account: str) -> str:
+    return f"system:serviceaccount:default:{account}"
+
+
+def environment(account: str) -> dict[str, str]:
+    """Runs `kubeyarn env` in the pod, as this service account."""
+    server = {
+        "server": "https://kubernetes.default.svc",
+        "certificate-authority": "/run/secrets/kubernetes.io/serviceaccount/ca.crt",
+    }
+    kubeconfig = {
+        "current-context": "it",
+        "clusters": [{"name": "it", "cluster": server}],
+        "users": [{"name": "it", "user": {"token": kubectl("create", "token", account).strip()}}],
+        "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
+    }
+    script = f"cat >{account}.yaml && kubeyarn env {account} --kubeconfig {account}.yaml"
+    lines = cluster(*IN_POD[1:], "sh", "-c", script, data=json.dumps(kubeconfig).encode()).splitlines()
+    return dict(line.removeprefix("export ").split("=", 1) for line in lines)
+
+
+def _restart() -> None:
+    kubectl(*_HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+    kubectl(*_HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
+
+
+def actions(node: str) -> Actions:
+    def docker(*arguments: str) -> Callable[[], object]:
+        return lambda: cluster("exec", "docker", *arguments)
+
+    def later(*arguments: str) -> Callable[[], object]:
+        return lambda: kubectl(*arguments)
+
+    return {
+        "restart": _restart,
+        # A kubelet whose runtime has no network configuration says that it is not Ready.
+        "sicken": docker("exec", node, "sh", "-c", "mkdir -p /tmp/cni && mv /etc/cni/net.d/* /tmp/cni"),
+        "heal": docker("exec", node, "sh", "-c", "cp /tmp/cni/* /etc/cni/net.d"),
+        "freeze": docker("pause", node),
+        "thaw": docker("unpause", node),
+        "drain": later("cordon", node),
+        "undrain": later("uncordon", node),
+        "override": later("annotate", "node", node, f"kubeyarn.io/capacity={OVERRIDE}"),
+        "restore": later("annotate", "node", node, "kubeyarn.io/capacity-"),
+    }
+
+
+@contextmanager
+def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
+    """The pod, with these folders of the checkout, and these queues."""
+    source, queues = io.BytesIO(), "\n".join(map(json.dumps, tree)).encode()
+    with tarfile.open(fileobj=source, mode="w") as archive:
+        for folder in ("e2e/conformance", *folders):
+            archive.add(ROOT / folder, folder)
+    try:
+        kubectl("apply", *_MANIFESTS, "-f", "-", data=queues)
+        kubectl("wait", "--for=condition=Ready", "pod/conformance", "--timeout=3m")
+        cluster(*IN_POD[1:], "tar", "-x", data=source.getvalue())
+        yield
+    finally:
+        ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
+        if names := kubectl("get", "yapp", "-o", f"jsonpath={ours}").split():
+            kubectl("delete", "yapp", "--wait=false", *names)
+        kubectl("delete", "--ignore-not-found", "-f", "e2e/conformance/kind.yaml", "-f", "-", data=queues)
+
+
+@contextmanager
+def running() -> Iterator[str]:
+    """Gives the worker that has neither the operator nor the suite."""
+    try:
+        cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
+        with with_pod(queues.manifests(TEMPLATE), "examples/shell"):
+            [node] = _WORKERS - {kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}")}
+            yield node
+    finally:
+        cluster("install")

@@ -1,0 +1,154 @@
+"""The promises, checked against what containers and masters wrote down and what the API server showed. No I/O."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from e2e.soak.journal import Entry
+from kubeyarn.api.model import Json
+
+ABORTED, PREEMPTED = -100, -102
+
+
+@dataclass
+class Evidence:
+    journal: list[Entry]
+    ordered: dict[str, bool]  # By name, whether it came over RPC.
+    applications: list[Json]  # Each as it last was, like the containers.
+    containers: list[Json]
+    pods_by_container: dict[str, list[str]]
+    exit_codes: dict[str, int]  # As the pods showed them.
+    peaks: dict[str, int]
+    maxima: dict[str, int]
+    stuck: dict[str, str] = field(default_factory=dict)  # The applications that made no progress, and how that showed.
+    cut_off: list[str] = field(
+        default_factory=list
+    )  # Containers that were live on a node while it was frozen or drained.
+    leftovers: list[str] = field(default_factory=list)
+
+    def entries(self, what: str) -> list[Entry]:
+        return [each for each in self.journal if each["what"] == what]
+
+    def statuses(self) -> dict[str, Json]:
+        found = (each.get("status", {}) for each in self.containers)
+        return {each["containerId"]: each for each in found if "containerId" in each}
+
+
+def _nothing_ran_twice(evidence: Evidence) -> Iterator[str]:
+    for container, runs in Counter(each["container"] for each in evidence.entries("began")).items():
+        if runs > 1:
+            yield f"{container} ran {runs} times"
+    for container, pods in evidence.pods_by_container.items():
+        if len(pods) > 1:
+            yield f"{container} had {len(pods)} pods"
+    successes = Counter(
+        (each["spec"]["application"], each["spec"]["member"]["index"])
+        for each in evidence.containers
+        if "member" in each["spec"] and each.get("status", {}).get("exitStatus") == 0
+    )
+    yield from (f"member {index} of {name} succeeded twice" for (name, index), count in successes.items() if count > 1)
+
+
+def _was_being_stopped(container: str, status: Json, doomed: set[str]) -> bool:
+    """A process can exit by itself between the decision to stop it and the signal. The first cause stands."""
+    if status.get("exitStatus") == PREEMPTED:
+        return "its guarantee" in status.get("diagnostics", "")
+    has_lost_its_master = status.get("diagnostics", "").startswith("Stopped because attempt")
+    return status.get("exitStatus") == ABORTED and (container in doomed or has_lost_its_master)
+
+
+def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
+    statuses, codes = evidence.statuses(), {each["container"]: int(each["code"]) for each in evidence.entries("exited")}
+    # NODE-6: the containers of a lost node end as ABORTED, whatever it reports once it is back.
+    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
+    for container in {each["container"] for each in evidence.entries("began")}:
+        if statuses.get(container, {}).get("state") != "COMPLETE":
+            yield f"{container} ran, and has no stored ending"
+    for container, code in evidence.exit_codes.items():
+        kept = statuses.get(container, {}).get("exitStatus")
+        if kept != code and not _was_being_stopped(container, statuses.get(container, {}), doomed):
+            yield f"{container} is stored with exit status {kept}, but its pod ended by itself with {code}"
+    for body in evidence.containers:
+        container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
+        # Below zero is YARN's word for a loss, and above 128 a signal's. A master notes no exit.
+        if 0 <= stored < 128 and not body["spec"].get("master") and codes.get(container) != stored:
+            yield f"{container} is stored with exit status {stored}, but itself wrote {codes.get(container)}"
+
+
+def _every_ending_was_heard(evidence: Evidence) -> Iterator[str]:
+    statuses, heard = evidence.statuses(), defaultdict(set)
+    for each in evidence.entries("heard"):
+        heard[each["container"]].add(each["status"])
+    for container in {each["container"] for each in evidence.entries("held")}:
+        if heard[container] != {(stored := statuses.get(container, {}).get("exitStatus"))}:
+            yield f"{container} ended with {stored}, and its master heard {sorted(heard[container]) or 'nothing'}"
+    endings = Counter(each["spec"]["application"] for each in evidence.containers)
+    for application in evidence.applications:
+        name, counts = application["metadata"]["name"], application.get("status", {}).get("containers", {})
+        counted = sum(counts.get(each, 0) for each in ("succeeded", "failed", "aborted"))
+        # A grant that is cancelled before its YarnContainer is written counts as aborted, and never has one.
+        unwritten = 0 if "groups" in application["spec"] else counts.get("aborted", 0)
+        if not counted - unwritten <= endings[name] <= counted:
+            yield f"{name} counts {counted} endings of {endings[name]} containers"
+
+
+def _no_old_attempt_was_obeyed(evidence: Evidence) -> Iterator[str]:
+    return (f"{each['application']} obeyed an attempt before {each['attempt']}" for each in evidence.entries("obeyed"))
+
+
+def _no_maximum_was_passed(evidence: Evidence) -> Iterator[str]:
+    for queue, peak in evidence.peaks.items():
+        if peak > evidence.maxima[queue]:
+            yield f"the pods of {queue} held {peak} MB, past its maximum of {evidence.maxima[queue]}"
+
+
+def _every_application_ended(evidence: Evidence) -> Iterator[str]:
+    found = {each["spec"].get("applicationName") or each["metadata"]["name"]: each for each in evidence.applications}
+    followed = {each["name"]: each["outcome"] for each in evidence.entries("followed")}
+    for name, is_rpc in evidence.ordered.items():
+        status = found.get(name, {}).get("status", {})
+        if status.get("finalStatus") != "SUCCEEDED":
+            yield f"{name} is {status.get('state', 'missing')}, and has not succeeded. {status.get('diagnostics', '')}"
+        elif not is_rpc and (lacking := _members_not_done(evidence, found[name])):
+            yield f"{name} succeeded, though its members {lacking} never did"
+        if name in evidence.stuck:
+            yield f"{name} was stuck: {evidence.stuck[name]}"
+        if is_rpc and followed.get(name) != "SUCCEEDED":
+            yield f"the client of {name} got {followed.get(name)}"
+
+
+def _members_not_done(evidence: Evidence, application: Json) -> list[int]:
+    stem = application["status"]["applicationId"].removeprefix("application") + "_"
+    done = {each["index"] for each in evidence.entries("exited") if stem in each["container"] and each["code"] == "0"}
+    return [index for index in range(application["spec"]["groups"][0]["count"]) if str(index) not in done]
+
+
+def _nothing_is_left(evidence: Evidence) -> Iterator[str]:
+    return (f"{each} is left" for each in evidence.leftovers)
+
+
+def violations(evidence: Evidence) -> list[str]:
+    rules = (
+        _nothing_ran_twice,
+        _every_ending_is_true,
+        _every_ending_was_heard,
+        _no_old_attempt_was_obeyed,
+        _no_maximum_was_passed,
+        _every_application_ended,
+        _nothing_is_left,
+    )
+    return [violation for rule in rules for violation in rule(evidence)]
+
+
+def report_lost(evidence: Evidence) -> None:
+    """Does what an operator that lost the ending of a Hadoop container would: stores -100, and tells its master so.
+
+    No one can change an ending that is stored, so this is done to what the checker reads.
+    """
+    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
+    statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])
+    status = next(each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed)
+    status["exitStatus"] = ABORTED
+    for each in evidence.entries("heard"):
+        if each["container"] == status["containerId"]:
+            each["status"] = ABORTED

@@ -1,0 +1,162 @@
+"""Sends the files in <LOG_DIR> to the log store as they grow, so that a lost node costs only the last minute."""
+
+import logging
+import os
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from kubeyarn.agent import put
+from kubeyarn.agent.logs.log_dir import MAX_FILES, LogDir
+from kubeyarn.core.records import logs
+from kubeyarn.hadoop.proto.own_pb2 import LogFolder
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS, SEND_SECONDS, CALL_SECONDS = 1, 60, 20
+# For a store that is away once the container has ended. The pod holds its room on the node meanwhile.
+PATIENCE_SECONDS = 30
+OLD_SECONDS = 3600
+_TAIL = 64
+
+
+@dataclass(eq=False)
+class _File:
+    """It is held open, so that rotation can neither hide it nor remove it before it is sent."""
+
+    descriptor: int
+    name: str
+    sent: int = 0
+    tail: bytes = b""  # The last that was sent. If the file has something else there, it was written anew.
+
+    def unsent(self) -> int:
+        if os.pread(self.descriptor, len(self.tail), self.sent - len(self.tail)) != self.tail:
+            self.sent, self.tail = 0, b""
+        return max(os.fstat(self.descriptor).st_size - self.sent, 0)
+
+
+class Uploader(threading.Thread):
+    def __init__(self, log_dir: LogDir, log_folder: LogFolder) -> None:
+        super().__init__(daemon=True)
+        self._log_dir, self._log_folder = log_dir, log_folder
+        self._files: dict[int, _File] = {}  # By inode, oldest first.
+        # The length of each log in the store. A file that takes the name of an earlier one goes on from there.
+        self._ends: dict[str, int] = {}
+        self._cut: set[str] = set()  # Logs of which a file was dropped before it was sent.
+        self._refused: dict[str, None] = {}
+        self._left_out: list[str] = []
+        self._began = time.monotonic()
+        self._woken = threading.Event()
+        self._has_ended = self._is_failing = False
+
+    def hurry(self) -> None:
+        self._woken.set()
+
+    def finish(self) -> None:
+        self._has_ended = True
+        self._woken.set()
+
+    def run(self) -> None:
+        due = time.monotonic() + SEND_SECONDS
+        while not self._has_ended:
+            is_woken = self._woken.wait(LOOK_SECONDS)
+            self._woken.clear()
+            self._look()
+            is_large = not self._is_failing and sum(each.unsent() for each in self._files.values()) >= logs.PIECE
+            if not self._has_ended and (is_woken or is_large or time.monotonic() >= due):
+                self._round(is_last=False)
+                due = time.monotonic() + SEND_SECONDS
+        self._look()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self._round(is_last=True) and self._files and time.monotonic() < deadline:
+            time.sleep(LOOK_SECONDS)
+
+    def _look(self) -> None:
+        self._left_out = []
+        for name, descriptor, about in self._log_dir.files(self._left_out.append):
+            if about.st_ino not in self._files:
+                self._files[about.st_ino] = _File(os.dup(descriptor), name)
+            elif not (file := self._files[about.st_ino]).sent:
+                file.name = name
+        removed = [inode for inode, file in self._files.items() if not os.fstat(file.descriptor).st_nlink]
+        held = sum(self._files[inode].unsent() for inode in removed)
+        for inode in removed:
+            unsent, name = self._files[inode].unsent(), self._files[inode].name
+            # While the store is away, these take up the disk.
+            if not unsent or held > self._log_folder.bytes or len(self._files) > 2 * MAX_FILES:
+                os.close(self._files.pop(inode).descriptor)
+                held -= unsent
+                if unsent:
+                    self._ends[name] = self._ends.get(name, 0) + unsent
+                    self._cut.add(name)
+
+    def _round(self, *, is_last: bool) -> bool:
+        """Whether the store now has it all."""
+        unsent, by_name = {file: file.unsent() for file in self._files.values()}, Counter[str]()
+        for file, size in unsent.items():
+            by_name[file.name] += size
+        most = _share(sorted(unsent.values()), self._log_folder.bytes)
+        try:
+            for file in sorted(unsent, key=lambda each: by_name[each.name]):  # The small ones go first.
+                self._send(file, unsent[file], most)
+            if is_last:
+                self._close()
+        except put.FAILURES as error:
+            if not self._is_failing:
+                log.warning("The log store does not take the container's files: %r", error)
+            self._is_failing = True
+        else:
+            self._is_failing = False
+        return not self._is_failing
+
+    def _close(self) -> None:
+        latest = {file.name: file for file in self._files.values() if file.sent}
+        # The store may since have removed what was sent long ago. It takes a piece that it still has only once.
+        for name in self._ends if time.monotonic() - self._began > OLD_SECONDS else self._cut:
+            size = min(file.sent, logs.PIECE) if (file := latest.get(name)) and name not in self._cut else 0
+            piece = os.pread(file.descriptor, size, file.sent - size) if file else b""
+            self._put(name, piece, self._ends[name] - len(piece))
+        if left_out := [*self._left_out, *(f"{name}: the store takes no more files" for name in self._refused)]:
+            self._put(logs.LEFT_OUT, "".join(f"{each}\n" for each in left_out).encode()[: logs.PIECE], 0)
+        self._put(logs.FINISHED, b"", None)
+
+    def _send(self, file: _File, size: int, most: int) -> None:
+        """Of more than the store would keep, only the end. The offsets show it what is missing."""
+        skipped, end = max(size - most, 0), file.sent + size
+        offset, start = self._ends.get(file.name, 0) + skipped, file.sent + skipped
+        while start < end or file.name not in self._ends:
+            piece = os.pread(file.descriptor, min(logs.PIECE, end - start), start)
+            self._put(file.name, piece, offset)
+            offset, start = offset + len(piece), start + len(piece)
+            self._ends[file.name] = offset
+            if not piece:
+                return
+            file.sent, file.tail = start, piece[-_TAIL:]
+
+    def _put(self, name: str, piece: bytes, offset: int | None) -> None:
+        log_folder = self._log_folder
+        try:
+            put.put(
+                log_folder.server,
+                log_folder.upload_token,
+                f"/logs/{log_folder.path}/{name}",
+                [piece],
+                CALL_SECONDS,
+                len(piece),
+                offset,
+            )
+        except put.Refused as error:
+            if error.status != HTTPStatus.FORBIDDEN:
+                raise
+            self._refused[name] = None  # It will never be taken, and must not hold up the others.
+
+
+def _share(sizes: list[int], budget: int) -> int:
+    """The most that one file may have, if the small ones are kept whole and the others share the rest."""
+    for taken, size in enumerate(sizes):
+        if size > (share := budget // (len(sizes) - taken)):
+            return share
+        budget -= size
+    return sizes[-1] if sizes else 0

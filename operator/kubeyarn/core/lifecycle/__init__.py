@@ -1,0 +1,1 @@
+"""The transitions of applications, attempts and containers, and what each transition does."""

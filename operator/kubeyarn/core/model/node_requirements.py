@@ -1,0 +1,70 @@
+"""What an application's pod template needs of a node, by kube-scheduler's own rules."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kubeyarn.core.model.node import Node, Taint
+
+NODE_NAME = "metadata.name"
+
+
+class Requirement(NamedTuple):
+    key: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+    def is_met_by(self, node: Node) -> bool:
+        value = node.name if self.key == NODE_NAME else node.labels.get(self.key)
+        if self.operator in ("Gt", "Lt"):
+            try:
+                difference = int(value or "") - int(self.values[0])
+            except (ValueError, IndexError):
+                return False
+            return difference > 0 if self.operator == "Gt" else difference < 0
+        # Kubernetes refuses any other operator, and says so once a pod is tried.
+        return {
+            "In": value in self.values,
+            "NotIn": value not in self.values,
+            "Exists": value is not None,
+            "DoesNotExist": value is None,
+        }.get(self.operator, True)
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.operator} {','.join(self.values)}".strip()[:200]
+
+
+class Toleration(NamedTuple):
+    """An empty key or effect stands for any, and so does a value of None."""
+
+    key: str
+    value: str | None
+    effect: str
+
+    def covers(self, taint: Taint) -> bool:
+        return self.key in ("", taint.key) and self.value in (None, taint.value) and self.effect in ("", taint.effect)
+
+
+@dataclass(frozen=True, slots=True)
+class NodeRequirements:
+    selector: tuple[Requirement, ...] = ()  # A node must meet all of these,
+    terms: tuple[tuple[Requirement, ...], ...] = ()  # and all of one of these, if there are any.
+    tolerations: tuple[Toleration, ...] = ()
+    storage: int = 0
+
+    def lack(self, node: Node) -> str:
+        """What keeps the pod off this node, as the end of a sentence about nodes. Taints are for `untolerated`."""
+        for requirement in self.selector:
+            if not requirement.is_met_by(node):
+                return f"do not match the pod template's nodeSelector ({requirement})"
+        if self.terms and not any(all(each.is_met_by(node) for each in term) for term in self.terms):
+            unmet = next(each for each in self.terms[0] if not each.is_met_by(node))
+            return f"do not match the pod template's node affinity ({unmet})"
+        if node.storage is not None and node.storage < self.storage:
+            return f"have less than {self.storage // 2**20} MB of ephemeral storage"
+        return ""
+
+    def untolerated(self, node: Node) -> Taint | None:
+        return next((taint for taint in node.taints if not any(each.covers(taint) for each in self.tolerations)), None)
+
+
+NO_REQUIREMENTS = NodeRequirements()

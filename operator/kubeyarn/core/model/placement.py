@@ -1,0 +1,53 @@
+"""Where a container may run, and where it would like to (ALLOC-3, ALLOC-4, ALLOC-9, ALLOC-10)."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NO_REQUIREMENTS, NodeRequirements
+from kubeyarn.core.records.resources import Resource
+
+
+def is_rack(name: str) -> bool:
+    return name.startswith("/")
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """`places` and `avoid` hold the names of nodes and racks."""
+
+    label: str = ""
+    places: tuple[str, ...] = ()
+    is_strict: bool = False
+    avoid: frozenset[str] = frozenset()
+    requirements: NodeRequirements = NO_REQUIREMENTS
+
+    @property
+    def is_confined(self) -> bool:
+        return self.is_strict or bool(self.avoid)
+
+    @property
+    def bounds(self) -> "Placement":
+        """Without what is only preferred."""
+        return self if self.is_strict else replace(self, places=())
+
+    def admits(self, node: Node) -> bool:
+        is_named = not self.is_strict or node.name in self.places or node.rack in self.places
+        is_avoided = node.name in self.avoid or node.rack in self.avoid
+        return is_named and node.label == self.label and not is_avoided and not self.requirements.lack(node)
+
+
+ANYWHERE = Placement()
+
+
+class PodShape(NamedTuple):
+    """All that decides which nodes would take it, but for a blacklist."""
+
+    size: Resource
+    label: str
+    requirements: NodeRequirements
+    places: tuple[str, ...] = ()  # Where it must run, if it names hosts or racks.
+
+
+def shape_of(placement: Placement, size: Resource) -> PodShape:
+    return PodShape(size, placement.label, placement.requirements, placement.places if placement.is_strict else ())

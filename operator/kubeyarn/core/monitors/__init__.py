@@ -1,0 +1,1 @@
+"""What the passing of time does: masters and nodes expire, unused containers end, and lifetimes run out."""

@@ -1,0 +1,88 @@
+"""Which queue an application goes to, and whether that takes it (QUEUE-4, ALLOC-10, ACLs and mappings)."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
+
+from kubeyarn.core.queues.configuration import ANY_LABEL, DEFAULT, ROOT, MappingRule
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.queues.tree import Tree
+from kubeyarn.core.records import acls
+
+VARIABLES = ("%user", "%primary_group", "%secondary_group")
+_VARIABLE = re.compile("|".join(VARIABLES))
+
+
+def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | None:
+    """The first mapping for this user whose queue exists, unless a queue was named and mappings do not override."""
+    configuration = tree.root.configuration
+    if asked not in (DEFAULT, f"{ROOT}.{DEFAULT}") and not configuration.mappings_override:
+        return None
+    for mapping in configuration.mappings:
+        if mapping.user in (None, user) and (mapping.group is None or mapping.group in groups):
+            for name in _targets(mapping, user, groups):
+                if len(found := tree.named(name)) == 1 and not found[0].children:
+                    return found[0]
+    return None
+
+
+def _targets(mapping: MappingRule, user: str, groups: Sequence[str]) -> Iterator[str]:
+    # Kubernetes gives everybody groups of its own, in no useful order.
+    own = [group for group in groups if not group.startswith("system:")]
+    for secondary in own[1:] if "%secondary_group" in mapping.queue else [""]:
+        values = dict(zip(VARIABLES, (user, own[0] if own else "", secondary), strict=True))
+        parts = iter(_VARIABLE.split(mapping.queue))
+        # A dot would reach into another queue's children, so YARN spells it out.
+        filled = [values[name].replace(".", "_dot_") for name in _VARIABLE.findall(mapping.queue)]
+        if all(filled):
+            yield next(parts) + "".join(value + part for value, part in zip(filled, parts, strict=True))
+
+
+def may_administer(queue: Queue, user: str, groups: Collection[str]) -> bool:
+    return any(acls.lists(each.configuration.administer_acl or acls.NOBODY, user, groups) for each in queue.lineage)
+
+
+def may_submit(queue: Queue, user: str, groups: Collection[str]) -> bool:
+    """An ACL holds for all the queues below it. Where none is set, only Kubernetes decides."""
+    given = [acl for each in queue.lineage if (acl := each.configuration.submit_acl) is not None]
+    return not given or any(acls.lists(acl, user, groups) for acl in given) or may_administer(queue, user, groups)
+
+
+def closed_by(queue: Queue) -> Queue | None:
+    return next(
+        (each for each in queue.lineage if each.configuration.is_stopped or each.configuration.is_leaving), None
+    )
+
+
+def state(queue: Queue) -> Literal["RUNNING", "DRAINING", "STOPPED"]:
+    if not closed_by(queue):
+        return "RUNNING"
+    return "DRAINING" if any(each.applications for each in queue.descendants()) else "STOPPED"
+
+
+def refusal(queue: Queue, coming_from: Queue | None = None) -> str:
+    """Why it takes no more applications, whoever asks."""
+    if queue.name == ROOT or queue.children:
+        return f"{queue} is not a leaf, and only leaves take applications; name one of its children"
+    if closed := closed_by(queue):
+        if closed.configuration.is_leaving:
+            return f"{closed} is being deleted; name another queue"
+        return f"{closed} is STOPPED; name another queue or set its spec.state to RUNNING"
+    for each in queue.lineage:
+        most = each.configuration.max_applications
+        is_inside = coming_from is not None and each in coming_from.lineage
+        if most is not None and not is_inside and sum(len(one.applications) for one in each.descendants()) >= most:
+            return f"{each} already has its {most} applications; wait, or raise its spec.maxApplications"
+    return ""
+
+
+def label_refusal(queue: Queue, label: str, known: Collection[str]) -> str:
+    """`known` are the labels that nodes have now. One that the queue lists need not be among them."""
+    allowed = queue.configuration.labels
+    if not label or label in allowed:
+        return ""
+    if ANY_LABEL not in allowed:
+        return f"{queue} has no access to node label {label[:63]!r}; add it to its spec.nodeLabels"
+    if label not in known:
+        return f"no node has the label {label[:63]!r}; label one, or list it in spec.nodeLabels of {queue}"
+    return ""

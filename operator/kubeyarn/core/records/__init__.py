@@ -1,0 +1,1 @@
+"""Values that nothing owns: ids, amounts of resources, exit statuses, states and settings."""

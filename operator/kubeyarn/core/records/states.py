@@ -1,0 +1,83 @@
+"""The states of applications, attempts and containers."""
+
+from enum import StrEnum
+
+
+class ApplicationState(StrEnum):
+    """APP-1. A resource is saved before we see it, so NEW_SAVING and SUBMITTED pass in no time."""
+
+    NEW = "NEW"
+    NEW_SAVING = "NEW_SAVING"
+    SUBMITTED = "SUBMITTED"
+    ACCEPTED = "ACCEPTED"
+    RUNNING = "RUNNING"
+    FINISHED = "FINISHED"
+    FAILED = "FAILED"
+    KILLED = "KILLED"
+
+
+FINAL_STATES = frozenset({ApplicationState.FINISHED, ApplicationState.FAILED, ApplicationState.KILLED})
+
+
+class FinalStatus(StrEnum):
+    UNDEFINED = "UNDEFINED"
+    SUCCEEDED = "SUCCEEDED"
+    FAILED = "FAILED"
+    KILLED = "KILLED"
+    ENDED = "ENDED"
+
+
+class AttemptState(StrEnum):
+    SCHEDULED = "SCHEDULED"
+    ALLOCATED = "ALLOCATED"
+    LAUNCHED = "LAUNCHED"
+    RUNNING = "RUNNING"
+    FINISHING = "FINISHING"
+    FINISHED = "FINISHED"
+    FAILED = "FAILED"
+    KILLED = "KILLED"
+
+
+class ContainerState(StrEnum):
+    NEW = "NEW"
+    RUNNING = "RUNNING"
+    COMPLETE = "COMPLETE"
+
+
+class NodeState(StrEnum):
+    RUNNING = "RUNNING"
+    UNHEALTHY = "UNHEALTHY"
+    DECOMMISSIONING = "DECOMMISSIONING"
+    DECOMMISSIONED = "DECOMMISSIONED"
+    LOST = "LOST"
+
+
+class Phase(StrEnum):
+    """Where a container is, more finely than its public state."""
+
+    REQUESTED = "REQUESTED"
+    ALLOCATED = "ALLOCATED"
+    LOCALIZING = "LOCALIZING"
+    RUNNING = "RUNNING"
+    COMPLETE = "COMPLETE"
+
+
+class Completion(StrEnum):
+    """How far a container's ending has come on its way to etcd, to its master, and out of the cluster."""
+
+    NONE = "NONE"  # The container has not ended.
+    UNSTORED = "UNSTORED"  # It has ended in memory only, so nothing may follow from that yet.
+    STORED = "STORED"  # Its YarnContainer has the ending, and is still needed as the record of it.
+    ACKNOWLEDGED = "ACKNOWLEDGED"  # Its Hadoop master has shown that it received the ending.
+    RETAINED = "RETAINED"  # Nothing depends on it any more, and it is kept for people to look at.
+    SURPLUS = "SURPLUS"  # It is past the bounds on what is kept, and is removed once its logs are stored.
+
+
+# CONT-1: a container that still fetches its files already shows RUNNING.
+PUBLIC_STATE = {
+    Phase.REQUESTED: ContainerState.NEW,
+    Phase.ALLOCATED: ContainerState.NEW,
+    Phase.LOCALIZING: ContainerState.RUNNING,
+    Phase.RUNNING: ContainerState.RUNNING,
+    Phase.COMPLETE: ContainerState.COMPLETE,
+}

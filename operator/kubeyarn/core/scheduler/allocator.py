@@ -1,0 +1,72 @@
+"""Grants the ask that is next, if a node and its namespace would take its pod."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kubeyarn.core.model.ask import Ask, AskKey
+from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.placement import Placement
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.scheduler.fit import FRAGMENTED
+from kubeyarn.core.scheduler.rounds import Rounds
+from kubeyarn.core.scheduler.scheduler import Placing, Scheduler
+from kubeyarn.core.steps import Steps
+
+GANG_FRAGMENTED = "the free capacity does not hold them, node by node"
+
+
+@dataclass(eq=False)
+class Allocator:
+    """Takes the ask that the scheduler puts first, and either grants it or stalls it until something changes."""
+
+    scheduler: Scheduler
+    rounds: Rounds
+    placing: Placing
+    grant: Callable[[Container, Placement, float], None]
+    grow: Callable[[Container], None]  # Grants the resize of a container that runs.
+    clock: Callable[[], float]
+
+    def step(self) -> bool:
+        """Does one small step of work, and says whether there was any to do."""
+        if self.scheduler.fit.count_one(kinds := self.scheduler.open_kinds()):
+            return True
+        if ask := self.scheduler.next_ask(kinds):
+            self._serve(ask)
+        return ask is not None
+
+    def _serve(self, ask: Ask) -> None:
+        first, scheduler = ask.first, self.scheduler
+        if first.id is not None:
+            return self.grow(first)
+        placement, size = self.placing(first), scheduler.tracker.counted(first.size)
+        if placement is None:
+            return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
+        if why := scheduler.fit.misfit(placement, size):
+            return scheduler.stall(ask, why)
+        if why := scheduler.pod_obstacle(ask):
+            scheduler.quotas.turn_away(first, ask.together)
+            return scheduler.stall(ask, why)
+        if ask.is_gang:
+            return self._serve_gang(ask, placement, size)
+        if not scheduler.fit.has_space(placement, size):
+            return scheduler.stall(ask, FRAGMENTED, is_fragmented=True)
+        self.grant(first, placement, self.clock())
+        return self.rounds.granted(first)
+
+    def _serve_gang(self, ask: Ask, placement: Placement, size: Resource) -> None:
+        scheduler = self.scheduler
+        fits = scheduler.capacity.fits_all(placement, size, ask.count, lambda usage: usage.used)
+        if fits or scheduler.fit.fits_outside(placement, size):
+            scheduler.backlog.append(self._grant_gang(ask.key, ask.first, ask.count))
+        else:
+            scheduler.stall(ask, GANG_FRAGMENTED, is_fragmented=True)
+
+    def _grant_gang(self, key: AskKey, first: Container, count: int) -> Steps[None]:
+        """Nothing else is granted while the backlog has work, so the capacity that was found for the gang stays free."""
+        application, now = first.application, self.clock()
+        for _ in range(count):
+            if application.ended or (rest := application.scheduling.asks.get(key)) is None:
+                break
+            self.grant(rest.first, rest.first.request.placement, now)
+            yield
+        self.rounds.granted(first)

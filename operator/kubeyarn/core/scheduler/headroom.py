@@ -1,0 +1,31 @@
+"""Works out how much more an application could be granted now."""
+
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.queues import user_limits
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.scheduler.scheduler import Scheduler
+
+
+def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:
+    """What could be granted now, within the user's limit, every maximum above it and the nodes of its label."""
+    capacity, pool = scheduler.capacity.total, scheduler.capacity.pool(label)
+    if leaf.configured is None:
+        return capacity.times(0)
+    bounds = [(usage.limit, usage.used) for usage in leaf.lineage]
+    if user_name is not None:
+        used = leaf.users[user_name].used if user_name in leaf.users else Resource()
+        bounds.append((user_limits.cap(leaf), used))
+        if (fair := user_limits.fair_share(leaf, scheduler.tracker.total, label)) is not None:
+            bounds.append((scheduler.tracker.total.times(fair), used))
+    # Each heartbeat asks for this, so it makes no Resource on the way.
+    left = {name: pool.limit.of(name) - pool.used.of(name) for name in capacity}
+    for limit, used in bounds:
+        for name, amount in limit.items():
+            if name in left:
+                left[name] = min(left[name], amount - used.of(name))
+    return Resource({name: max(amount, 0) for name, amount in left.items()})
+
+
+def headroom_of(scheduler: Scheduler, application: Application) -> Resource:
+    return headroom(scheduler, scheduler.tree[application.queue], application.context.label, application.profile.user)

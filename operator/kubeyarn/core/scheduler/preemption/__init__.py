@@ -1,0 +1,1 @@
+"""Takes back borrowed capacity for a queue that is below its guarantee."""

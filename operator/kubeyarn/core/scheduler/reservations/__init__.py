@@ -1,0 +1,1 @@
+"""Reserves capacity for gangs and large asks as it comes free, so that small asks cannot starve them."""

@@ -1,0 +1,117 @@
+"""The books: every container that holds room is in them once, in each room that it takes from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.placement import PodShape, shape_of
+from kubeyarn.core.queues.queue import Queue, User
+from kubeyarn.core.queues.tree import Tree
+from kubeyarn.core.queues.usage import Usage
+from kubeyarn.core.records.resources import VCORES, Resource
+from kubeyarn.core.scheduler.capacity import Capacity
+from kubeyarn.core.scheduler.fit import Fit
+from kubeyarn.core.scheduler.quotas import Quotas
+
+
+class UsageTracker:
+    def __init__(self, *, memory_only: bool) -> None:
+        self.tree = Tree()
+        self.capacity = Capacity()
+        self.fit = Fit(self.capacity)
+        self.quotas = Quotas()
+        self.total = Resource()  # The capacity, as it is counted.
+        self.allocated: dict[Container, int] = {}  # With a serial number, in the order of their grants.
+        self._memory_only = memory_only
+        self._serials = count()
+
+    def counted(self, amounts: Resource) -> Resource:
+        if not self._memory_only:
+            return amounts.positive()
+        return Resource({name: amount for name, amount in amounts.items() if name != VCORES and amount > 0})
+
+    def divide(self) -> None:
+        self.total = self.counted(self.capacity.total)
+        self.tree.divide(self.capacity.total, self.total)
+
+    def set_node(self, name: str, node: Node | None) -> None:
+        with self.fit.changing(name):
+            self.capacity.set_node(name, node)
+
+    def shape_of(self, container: Container) -> PodShape:
+        return shape_of(container.request.placement, self.counted(container.size))
+
+    def serial(self) -> int:
+        return next(self._serials)
+
+    def shares(self, application: Application, *, is_master: bool) -> list[Usage]:
+        """The rooms that come with an application's queue."""
+        queue = self.tree[application.queue]
+        usages: list[Queue | User] = [*queue.lineage, queue.user(application.profile.user)]
+        return [*usages, *(each.masters for each in usages if is_master)]
+
+    def usages(self, container: Container) -> list[Usage]:
+        return [*self.shares(container.application, is_master=container.is_master), *self.capacity.usages(container)]
+
+    def snapshot(self) -> dict[Usage, Resource]:
+        """What is used of every room just now."""
+        shares: list[Queue | User] = [*self.tree, *(user for queue in self.tree for user in queue.users.values())]
+        return {
+            usage: usage.used for usage in (*shares, *(each.masters for each in shares), *self.capacity.all_usages())
+        }
+
+    def charge(self, container: Container) -> None:
+        self.allocated[container] = self.serial()
+        self._count(container, 1)
+
+    def refund(self, container: Container) -> None:
+        del self.allocated[container]
+        self._count(container, -1)
+
+    @contextmanager
+    def updating(self, container: Container) -> Iterator[None]:
+        """Around a change to its size or node."""
+        self._count(container, -1)
+        yield
+        self._count(container, 1)
+
+    def move(self, application: Application, queue: Queue) -> None:
+        """Takes all of its containers along in one sum."""
+        self._count_shares(application, -1)
+        application.queue = queue.name
+        self._count_shares(application, 1)
+
+    def _count_shares(self, application: Application, sign: int) -> None:
+        masters = [each.size for each in application.containers.by_id.values() if each.is_master]
+        of_masters = sum(masters, Resource())
+        parts = (
+            (True, of_masters, len(masters)),
+            (False, application.scheduling.used - of_masters, len(application.containers.by_id) - len(masters)),
+        )
+        for is_master, size, number in parts:
+            for usage in self.shares(application, is_master=is_master):
+                usage.used += size.times(sign)
+                usage.count += number * sign
+
+    def _count(self, container: Container, sign: int) -> None:
+        application, size = container.application, container.size.times(sign)
+        with self.fit.changing(container.node or ""):
+            for usage in self.usages(container):
+                usage.used += size
+                usage.count += sign
+        application.scheduling.used += size
+        self.quotas.recount(container, sign)
+        if container.node is None:
+            application.scheduling.unplaced += sign
+            self.fit.unplaced[pod := self.shape_of(container)] += sign
+            if not self.fit.unplaced[pod]:
+                del self.fit.unplaced[pod]
+        elif sign > 0:
+            host = self.capacity.host(container.node)
+            host.containers[container] = None
+            host.guests.add(application)
+        else:
+            del self.capacity.host(container.node).containers[container]

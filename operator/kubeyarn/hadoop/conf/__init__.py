@@ -1,0 +1,1 @@
+"""Hadoop's configuration files, and the settings with which stock clients find kubeyarn."""

@@ -1,0 +1,63 @@
+"""Rewrites a YARN cluster's site files, so that nothing in them leads a client to that cluster any more."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from kubeyarn.hadoop.conf import site, site_files
+from kubeyarn.hadoop.errors import Misconfigured
+
+_ELSEWHERE = (
+    "yarn.resourcemanager.",
+    "yarn.client.failover",
+    "yarn.federation.",
+    "yarn.http.policy",
+    "yarn.log-aggregation.",
+    "yarn.nodemanager.remote-app-log-dir",
+    "yarn.router.",
+    "yarn.sharedcache.",
+    "yarn.timeline-service.",
+    "yarn.web-proxy.",
+    *site.BLACKLISTING,
+)
+# Masters read this to know which attempt is their last.
+_STILL_TRUE = "yarn.resourcemanager.am."
+_OLD_HOST = re.compile(r"\$\{(yarn\.(?:resourcemanager|timeline-service)\.hostname[^}$ ]*)\}")
+
+
+class Site(NamedTuple):
+    properties: dict[str, str]
+    final: set[str]
+
+    def write(self, path: Path) -> None:
+        site_files.write(path, self.properties, self.final)
+
+
+def redirected(names: Collection[str], parse: Callable[[str], Element], ours: Mapping[str, str]) -> dict[str, Site]:
+    """By name, the files that have to change. yarn-site.xml is always one, and gets our settings."""
+    trees = {site.YARN_SITE: parse(site.YARN_SITE) if site.YARN_SITE in names else Element("configuration")}
+    for name in sorted(each for each in names if each.endswith("-site.xml") and each != site.YARN_SITE):
+        with suppress(Misconfigured):  # It may be another program's, and is left for that to judge.
+            trees[name] = parse(name)
+    theirs = {name: site_files.properties(tree) for name, tree in trees.items()}
+    known = {key: value for each in reversed(theirs.values()) for key, value in each.items()}
+
+    def old_host(found: re.Match[str]) -> str:
+        """Other services, such as a NameNode, may be named by that machine. They are still there."""
+        return site_files.expanded(found[0], known).strip()
+
+    sites = {}
+    for name, properties in theirs.items():
+        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if _still_holds(key)}
+        if kept != properties or name == site.YARN_SITE:
+            sites[name] = Site(kept, site_files.finals(trees[name]))
+    sites[site.YARN_SITE].properties.update(ours)
+    sites[site.YARN_SITE].final.update(site.BLACKLISTING)  # Or MapReduce's own defaults could be read after them.
+    return sites
+
+
+def _still_holds(name: str) -> bool:
+    return name.startswith(_STILL_TRUE) or not name.startswith(_ELSEWHERE)

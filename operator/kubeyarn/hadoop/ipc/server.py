@@ -1,0 +1,276 @@
+"""Serves methods on a port. Whatever one connection sends costs only that connection."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from ssl import SSLContext
+from typing import Any
+
+from google.protobuf.message import Message
+
+from kubeyarn.hadoop.errors import (
+    Malformed,
+    NoSuchMethod,
+    NoSuchProtocol,
+    Retriable,
+    ServerFault,
+    VersionMismatch,
+    YarnError,
+)
+from kubeyarn.hadoop.ipc import frames, protocols
+from kubeyarn.hadoop.ipc.frames import Frame
+from kubeyarn.hadoop.ipc.handshake import Handshake
+from kubeyarn.hadoop.ipc.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
+from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
+from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
+from kubeyarn.refusal_log import MAX_NAME, Refusals
+
+log = logging.getLogger(__name__)
+
+# Until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
+MAX_ANONYMOUS_FRAME = 16 * 2**10
+# An allocate with a row for each of 10,000 hosts is about 1 MiB.
+MAX_FRAME = 4 * 2**20
+# Further calls of a connection wait unread.
+MAX_CALLS_IN_FLIGHT = 16
+HANDSHAKE_SECONDS = 30
+# Hadoop's clients close a connection after 10 idle seconds, and every client opens a new one when it must.
+IDLE_SECONDS = 600
+PARTING_SECONDS = 1
+# For a large call to arrive, or a large answer to be fetched.
+TRANSFER_SECONDS = 60
+
+# Gets the identifier of the caller's token, which it must check again: a connection can outlast its token.
+Handler = Callable[[bytes, Request], Awaitable[Answer]]
+
+
+# Gets the address and the name of a caller who has no token, and gives an identifier or raises.
+Vouch = Callable[[str, str], Awaitable[bytes]]
+
+
+@dataclass
+class _Client:
+    """One connection, and who is on it."""
+
+    peer: Peer
+    port: int
+    writer: asyncio.StreamWriter
+    identifier: bytes = b""
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.peer.address}:{self.port}" + (f" ({self.name[:MAX_NAME]!r})" if self.name else "")
+
+
+class Server:
+    def __init__(
+        self,
+        password_of: Callable[[bytes], bytes] | None,
+        hint: str = "",
+        vouch: Vouch | None = None,
+        name_in: Callable[[bytes], object] = lambda identifier: "",
+    ) -> None:
+        """`name_in` says whose a token's identifier is, for the log."""
+        self._name_in = name_in
+        self._refusals = Refusals()
+        self._vouch = vouch
+        self._password_of = password_of
+        self._hint = hint
+        self._max_frame = MAX_FRAME if password_of else MAX_ANONYMOUS_FRAME
+        self._protocols: dict[str, dict[str, tuple[type[Message], Handler[Any, Any]]]] = {}
+        self._peers = Peers()
+        self._writers: set[asyncio.StreamWriter] = set()
+        self.on_call: Callable[[str, float], None] = lambda method, seconds: None
+        # Asked before each answer, since what a process knew before it was frozen may no longer be so.
+        self.may_answer: Callable[[], Awaitable[bool]] = _always
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for methods in self._protocols.values() for name in methods]
+
+    def offer(self, method: Method[Request, Answer], handler: Handler[Request, Answer]) -> None:
+        self._protocols.setdefault(method.protocol, {})[method.name] = method.request, handler
+
+    @asynccontextmanager
+    async def listening(self, host: str, port: int, tls: SSLContext | None = None) -> AsyncIterator[int]:
+        """Gives the port, which is a free one if 0 was asked for."""
+        server = await asyncio.start_server(self._connected, host, port, ssl=tls, backlog=1024)
+        try:
+            yield server.sockets[0].getsockname()[1]
+        finally:
+            server.close()
+            for writer in self._writers:
+                writer.transport.abort()
+
+    async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._writers.add(writer)
+        address, port = (writer.get_extra_info("peername") or ("", 0))[:2]
+        # asyncio logs a traceback for a connection's task that ends as cancelled.
+        with self._peers.connected(address) as peer, suppress(OSError, EOFError, asyncio.CancelledError):
+            client = _Client(peer, port, writer)
+            log.debug("%s connected to port %s", client, (writer.get_extra_info("sockname") or ("", 0))[1])
+            try:
+                if peer.connections <= 2 * MAX_CONNECTIONS:  # Saying why keeps a connection for a moment.
+                    await self._converse(client, reader)
+                else:
+                    self._note_refusal(client, "the connection", f"its address has over {MAX_CONNECTIONS} to this port")
+            finally:
+                self._writers.remove(writer)
+                writer.transport.abort()
+                log.debug("%s disconnected", client)
+
+    async def _log_in(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
+        handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
+        try:
+            while not handshake.done:
+                frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
+                client.writer.write(handshake.receive(frame.read(CallHeader), frame))
+        finally:
+            with suppress(YarnError):  # It may be no token of this port.
+                client.name = str(self._name_in(handshake.shown)) if handshake.shown else handshake.claimed
+        if (identifier := handshake.identifier) is None:
+            assert self._vouch is not None
+            identifier = await self._vouch(client.peer.address, handshake.claimed)
+        client.identifier = identifier
+        log.debug("%s logged in %s a token", client, "with" if handshake.shown else "without")
+
+    def _note_refusal(self, client: _Client, what: str, why: object) -> None:
+        log.debug("%s was refused %s: %s", client, what, why)
+        self._refusals.note(what, client.name, client.peer.address, why)
+
+    async def _converse(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        writer, stage = client.writer, "the login"
+        try:
+            client.peer.check_connections()
+            try:
+                async with asyncio.timeout(HANDSHAKE_SECONDS):
+                    await self._log_in(client, reader)
+            except TimeoutError:
+                return self._note_refusal(client, stage, f"it took over {HANDSHAKE_SECONDS} s")
+            stage = "a call"
+            await self._take_calls(client, reader)
+        except YarnError as error:
+            self._note_refusal(client, stage, error)
+            if not await self.may_answer():
+                return None
+            writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
+            if writer.can_write_eof():
+                writer.write_eof()
+            # Closing with bytes unread resets the connection, and the client would never see why.
+            async with asyncio.timeout(PARTING_SECONDS):
+                while await reader.read(MAX_ANONYMOUS_FRAME):
+                    pass
+
+    async def _take_calls(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        peer, writer = client.peer, client.writer
+        in_flight: set[asyncio.Task[None]] = set()
+        clock = asyncio.get_running_loop().time
+        try:
+            async with asyncio.timeout(IDLE_SECONDS) as idle:
+                while True:
+                    if len(in_flight) >= MAX_CALLS_IN_FLIGHT:
+                        await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
+                    await writer.drain()
+                    size = frames.length(await reader.readexactly(frames.LENGTH_BYTES), self._max_frame)
+                    frame = await _held_frame(peer, reader, size)
+                    if (deadline := clock() + IDLE_SECONDS) > (idle.when() or 0) + 1:  # A new timer is costly.
+                        idle.reschedule(deadline)
+                    header = frame.read(CallHeader)
+                    if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
+                        try:
+                            peer.hold(size)
+                        except Retriable as error:  # Not fatal: others behind the address have calls under way.
+                            self._note_refusal(client, "a call", error)
+                            _send(writer, frames.failure(header, error))
+                            await asyncio.sleep(0)
+                            continue
+                        call = asyncio.create_task(self._answer(client, header, frame))
+                        call.add_done_callback(partial(_release, peer, size))
+                        in_flight.add(call)
+                        call.add_done_callback(in_flight.discard)
+                    elif header.call_id == frames.PING_ID:
+                        # Buffered frames are read without a pause, and no limit on calls gives others a turn.
+                        await asyncio.sleep(0)
+                    else:
+                        raise Malformed(f"call {header.call_id} is not a protobuf call")
+        finally:
+            for call in in_flight:
+                call.cancel()
+
+    async def _answer(self, client: _Client, header: CallHeader, frame: Frame) -> None:
+        peer, writer, name = client.peer, client.writer, "a call"
+        await peer.turn()
+        try:
+            began, method = time.perf_counter(), frame.read(MethodHeader)
+            request, handler = self._find(method)
+            name = method.method_name
+            try:
+                reply = frames.answer(header, await handler(client.identifier, frame.read(request)))
+            finally:
+                self.on_call(name, seconds := time.perf_counter() - began)
+            log.debug("%s called %s, and got %d bytes in %.1f ms", client, name, len(reply), seconds * 1000)
+            if len(reply) > LARGE and await self.may_answer():
+                return await _send_large(peer, writer, reply)
+        except Retriable as error:  # This is no refusal, and agents get it in their ordinary course.
+            log.debug("%s must try %s again: %s", client, name, error)
+            reply = frames.failure(header, error)
+        except YarnError as error:
+            self._note_refusal(client, name, error)
+            reply = frames.failure(header, error)
+        except Exception:
+            log.exception("Could not answer %s of %s", name, client)
+            reply = frames.failure(header, ServerFault("kubeyarn failed to answer; its log says why"))
+        if not await self.may_answer():
+            reply = frames.failure(header, Retriable("this operator has lost its Lease, and is about to exit"))
+        return _send(writer, reply)
+
+    def _find(self, header: MethodHeader) -> tuple[type[Message], Handler[Any, Any]]:
+        protocol, name = header.declaring_class_protocol_name[:200], header.method_name[:200]
+        if protocol not in self._protocols:
+            raise NoSuchProtocol(f"Unknown protocol: {protocol}. This port serves {', '.join(self._protocols)}")
+        if header.client_protocol_version != protocols.VERSION:
+            raise VersionMismatch(f"{protocol} is served in version {protocols.VERSION} only")
+        if name not in self._protocols[protocol]:
+            raise NoSuchMethod(f"kubeyarn does not support the method {name} of {protocol}")
+        return self._protocols[protocol][name]
+
+
+async def _always() -> bool:
+    return True
+
+
+def _release(peer: Peer, size: int, _: object) -> None:
+    peer.release(size)
+
+
+async def _held_frame(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
+    if size <= LARGE:
+        return Frame(await reader.readexactly(size))
+    with peer.holding(size):
+        async with asyncio.timeout(TRANSFER_SECONDS):
+            return Frame(await reader.readexactly(size))
+
+
+def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
+    if not writer.is_closing():
+        with suppress(RuntimeError):  # A fatal error has ended the stream meanwhile.
+            writer.write(reply)
+
+
+async def _send_large(peer: Peer, writer: asyncio.StreamWriter, reply: bytes) -> None:
+    with peer.holding(len(reply)):
+        try:
+            _send(writer, reply)
+            async with asyncio.timeout(TRANSFER_SECONDS):
+                await writer.drain()
+        except OSError:
+            writer.transport.abort()
+
+
+async def read_frame(reader: asyncio.StreamReader, most: int) -> Frame:
+    return Frame(await reader.readexactly(frames.length(await reader.readexactly(frames.LENGTH_BYTES), most)))

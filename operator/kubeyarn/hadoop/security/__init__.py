@@ -1,0 +1,1 @@
+"""Tokens and signed links, and whom they stand for."""

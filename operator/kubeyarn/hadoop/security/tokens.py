@@ -1,0 +1,127 @@
+"""Tokens, and the files that hold them."""
+
+import base64
+import hmac
+from dataclasses import dataclass, field
+from typing import Self
+
+from google.protobuf.message import Message
+
+from kubeyarn.hadoop.errors import InvalidToken, Malformed
+from kubeyarn.hadoop.ipc.frames import M, parse
+from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.writables import Reader, vint
+
+MASTER_KIND = "YARN_AM_RM_TOKEN"
+NODE_KIND = "NMToken"
+CONTAINER_KIND = "ContainerToken"
+CLIENT_KIND = "RM_DELEGATION_TOKEN"
+CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
+LOGS_KIND = "WEBHDFS delegation"
+# What the operator takes from its callers, and strips from a submission's launch context.
+OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
+
+_MAGIC = b"HDTS"
+_WRITABLE = 0
+
+
+def password(key: bytes, identifier: bytes) -> bytes:
+    return hmac.digest(key, identifier, "sha256")
+
+
+def issue(kind: str, key: bytes, *parts: Message, service: str = "") -> Token:
+    """Clients overwrite the service with the address that they dial, except on the client port."""
+    identifier = b"".join(part.SerializeToString(deterministic=True) for part in parts)
+    return Token(identifier=identifier, password=password(key, identifier), kind=kind, service=service)
+
+
+def read(kind: type[M], identifier: bytes) -> M:
+    try:
+        return parse(kind, identifier)
+    except Malformed as error:
+        raise InvalidToken("the token is not of the kind that this port takes") from error
+
+
+def owner_in(identifier: bytes) -> str:
+    """Whose a token for the client port says that it is. Nothing here proves it."""
+    return read(DelegationIdentifier, identifier).owner
+
+
+def for_logs(token: Token, service: str = "") -> Token:
+    """WebHDFS puts its token in URLs, so this one opens only logs, and does not give away the one behind it."""
+    secret = password(token.password, LOGS_KIND.encode())
+    return Token(identifier=token.identifier, password=secret, kind=LOGS_KIND, service=service)
+
+
+def _fields(*values: bytes) -> bytes:
+    return b"".join(vint(len(value)) + value for value in values)
+
+
+def _written(token: Token) -> bytes:
+    return _fields(token.identifier, token.password, token.kind.encode(), token.service.encode())
+
+
+def _read(reader: Reader) -> Token:
+    identifier, secret, kind, service = (reader.field() for _ in range(4))
+    return Token(identifier=identifier, password=secret, kind=kind.decode(), service=service.decode())
+
+
+def to_text(token: Token) -> str:
+    """As Hadoop puts a token in a URL or a header. HTTP needs no service."""
+    bare = Token(identifier=token.identifier, password=token.password, kind=token.kind)
+    return base64.urlsafe_b64encode(_written(bare)).decode().rstrip("=")
+
+
+def from_text(text: str) -> Token:
+    try:
+        return _read(Reader(base64.urlsafe_b64decode(text.strip() + "==")))
+    except ValueError as error:
+        raise InvalidToken("that is not a token; run `kubeyarn token` for one") from error
+
+
+@dataclass
+class Credentials:
+    """The contents of a token file, by alias."""
+
+    tokens: dict[bytes, Token] = field(default_factory=dict)
+    secrets: dict[bytes, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        """Spark pads the file with zeros, so what follows the last secret is ignored."""
+        credentials, reader = cls(), Reader(data)
+        if not data:
+            return credentials
+        try:
+            if reader.read(len(_MAGIC)) != _MAGIC:
+                raise ValueError("it does not begin with HDTS")
+            if reader.exactly(1)[0] != _WRITABLE:
+                raise ValueError("only the Writable format is supported, which hadoop dtutil calls java")
+            for _ in range(reader.number()):
+                alias = reader.field()
+                credentials.tokens[alias] = _read(reader)
+            for _ in range(reader.number()):
+                alias = reader.field()
+                credentials.secrets[alias] = reader.field()
+        except ValueError as error:
+            raise Malformed(f"the token file cannot be read: {error}") from error
+        return credentials
+
+    def __bytes__(self) -> bytes:
+        tokens = [_fields(alias) + _written(token) for alias, token in self.tokens.items()]
+        secrets = [_fields(*pair) for pair in self.secrets.items()]
+        return b"".join([_MAGIC, bytes([_WRITABLE]), vint(len(tokens)), *tokens, vint(len(secrets)), *secrets])
+
+    def add(self, *tokens: Token) -> Self:
+        self.tokens |= {token.kind.encode(): token for token in tokens}
+        return self
+
+    def find(self, kind: str) -> Token | None:
+        return next((token for token in self.tokens.values() if token.kind == kind), None)
+
+    def without(self, *kinds: str) -> Self:
+        """A token for logs goes with the one that it was made from."""
+        gone = {token.identifier for token in self.tokens.values() if token.kind in kinds}
+        self.tokens = {alias: token for alias, token in self.tokens.items() if token.identifier not in gone}
+        return self

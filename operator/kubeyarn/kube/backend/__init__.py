@@ -1,0 +1,1 @@
+"""What the RPC services and the web server ask of Kubernetes."""

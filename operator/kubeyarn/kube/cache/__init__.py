@@ -1,0 +1,1 @@
+"""What the operator remembers of the cluster's objects, in the forms in which the controllers need them."""

@@ -1,0 +1,89 @@
+"""What the mirrors keep of ended applications, containers and pods on which nothing rests: little but their names.
+
+An operator that had no bounds may have left 100,000 of each, and whole they would not fit in memory. Recovery passes
+over such a stub. Afterwards each is read in turn, and kept or removed like one that has just ended.
+"""
+
+import sys
+from collections.abc import Mapping
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.records.settings import ClusterSettings
+from kubeyarn.core.records.states import ContainerState
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.informer import without_bookkeeping
+from kubeyarn.kube.client.metadata import (
+    APPLICATION_ID,
+    Key,
+    container_owners,
+    has_finalizer,
+    identity_of,
+    key_of,
+    uid_of,
+)
+from kubeyarn.kube.pods.builder import slim_pod
+from kubeyarn.kube.pods.outcomes import is_terminal
+
+Objects = Mapping[Key, Json]
+_STATUS = "state", "applicationUid", "containerId"
+_PHASES = {phase: {"phase": phase} for phase in ("Succeeded", "Failed")}
+_APPLICATION_STATUS = "finishTime", "endingsCounted"
+# Besides those that are kept. A start reads again the stubs that it needs, so an ordinary one should find none.
+MOST_WHOLE_APPLICATIONS = 10_000
+
+
+def is_stub(body: Json) -> bool:
+    return "spec" not in body
+
+
+def is_complete(container: Json) -> bool:
+    return bool(container.get("status", {}).get("state") == ContainerState.COMPLETE)
+
+
+def _is_known_whole(body: Json, objects: Objects) -> bool:
+    known = objects.get(key_of(body))
+    return known is not None and uid_of(known) == uid_of(body) and not is_stub(known)
+
+
+def application_or_stub(body: Json, applications: Objects, limits: ClusterSettings) -> Json:
+    status = body.get("status", {})
+    is_crowded = len(applications) >= MOST_WHOLE_APPLICATIONS + 2 * limits.max_completed_applications
+    if not is_crowded or "finishTime" not in status or _is_known_whole(body, applications):
+        return without_bookkeeping(body)
+    kept = {name: status.get(name, 0) for name in _APPLICATION_STATUS}
+    return {"metadata": identity_of(body), "status": kept | {"user": sys.intern(status.get("user", ""))}}
+
+
+def container_or_stub(body: Json, containers: Objects, applications: Objects) -> Json:
+    """One that the mirror already has whole stays whole."""
+    is_whole = _is_known_whole(body, containers)
+    if is_whole or not is_complete(body) or has_finalizer(body) or _recovery_needs(body, applications):
+        return without_bookkeeping(body)
+    return {"metadata": identity_of(body), "status": {name: body["status"].get(name) for name in _STATUS}}
+
+
+def _recovery_needs(container: Json, applications: Objects) -> bool:
+    """A missing finalizer alone proves nothing, since an uninstall lifts them all."""
+    spec, status = container["spec"], container["status"]
+    application = applications.get((container["metadata"]["namespace"], spec["application"]))
+    if application is None or uid_of(application) != status.get("applicationUid"):
+        return False
+    stored = application.get("status", {})
+    if status.get("endingNumber", 0) > stored.get("endingsCounted", 0):
+        return True
+    # A master's ending decides its attempt, and a member that did not succeed carries its index's failures.
+    return "finishTime" not in stored and bool(spec.get("master") or ("member" in spec and status["exitStatus"]))
+
+
+def pod_or_stub(pod: Json, containers: Objects) -> Json:
+    """Once its container's ending is stored, an ended pod has nothing more to say."""
+    metadata, owners = pod["metadata"], container_owners(pod)
+    container = containers.get((metadata["namespace"], owners[0]["name"])) if owners else None
+    is_spent = container is not None and uid_of(container) == owners[0]["uid"] and is_complete(container)
+    if container is None or not is_spent or not is_terminal(pod) or has_finalizer(pod):
+        return slim_pod(pod)
+    # The container's own strings are used again, to save memory.
+    owner = {"kind": kinds.CONTAINER.name, "name": container["metadata"]["name"], "uid": container["metadata"]["uid"]}
+    labels = {APPLICATION_ID: metadata.get("labels", {}).get(APPLICATION_ID)}
+    kept = identity_of(pod) | {"labels": labels, "ownerReferences": [owner]}
+    return {"metadata": kept, "status": _PHASES[pod["status"]["phase"]]}

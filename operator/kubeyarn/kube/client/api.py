@@ -1,0 +1,283 @@
+"""A lean API client that sends and reads plain dicts. Its callers decide what is tried again."""
+
+import asyncio
+import logging
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from typing import TypeVar
+
+import aiohttp
+import msgspec
+import orjson
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import to_time
+from kubeyarn.kube.client.kinds import POD, QUEUE, Kind
+from kubeyarn.kube.client.metadata import FINALIZER, Key, key_of, uid_of
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+PAGE_SIZE = 250
+PATIENCE_SECONDS = 300
+REQUEST_SECONDS = 30
+_TIMEOUT = aiohttp.ClientTimeout(total=REQUEST_SECONDS)
+# To fill a page, the API server may go through many objects that the selectors leave out. It gives up after 60 s.
+_PAGE_TIMEOUT = aiohttp.ClientTimeout(total=65)
+# etcd takes objects of 1.5 MiB, and JSON's escapes can make one six times as long.
+_MAX_LINE = 16 * 2**20
+
+METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
+MERGE = "application/merge-patch+json"
+
+
+class _Page(msgspec.Struct):
+    """Parsed at once, a page of pods would take 20 MB and a tenth of a second. So each item waits for its turn."""
+
+    metadata: Json
+    items: list[msgspec.Raw] | None = None
+
+
+def _parse_page(data: bytes) -> Json:
+    page = msgspec.json.decode(data, type=_Page)
+    return {"metadata": page.metadata, "items": (orjson.loads(memoryview(each)) for each in page.items or ())}
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, message: str, onward: str | None = None) -> None:
+        super().__init__(f"{status}: {message}")
+        self.onward = (
+            onward  # In place of a list's expired token: one that goes on from the same key, as things are now.
+        )
+        self.status = status
+        self.message = message
+
+    @property
+    def outdated(self) -> bool:
+        """The write rested on a view of the object that no longer holds."""
+        return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
+
+    @property
+    def is_expired(self) -> bool:
+        """A watch cannot go on from the version that it had reached."""
+        return self.status in (HTTPStatus.GONE, HTTPStatus.GATEWAY_TIMEOUT)
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the request itself was turned down, so that sending it again would not help."""
+        return self.status in (
+            HTTPStatus.BAD_REQUEST,
+            HTTPStatus.FORBIDDEN,
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+            HTTPStatus.UNPROCESSABLE_ENTITY,
+        )
+
+    @property
+    def over_quota(self) -> bool:
+        return "exceeded quota" in self.message or "status unknown for quota" in self.message
+
+
+class LeaseLost(Exception):
+    """This operator may write no more, and must exit."""
+
+
+FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
+
+
+def is_transient(error: Exception) -> bool:
+    """Whether the same request may work in a moment."""
+    if isinstance(error, ApiError):
+        return error.status >= 500 or error.status in (HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+    return not isinstance(error, aiohttp.ClientSSLError)
+
+
+def may_still_happen(error: Exception) -> bool:
+    """Whether the API server may go on with a request that has failed in this way."""
+    if isinstance(error, ApiError):
+        return error.status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
+    return not isinstance(error, aiohttp.ClientConnectorError)
+
+
+async def patiently(step: Callable[[], Awaitable[T]]) -> T:
+    """For a start. An API server that is itself starting answers 429 until its caches are filled."""
+    clock = asyncio.get_running_loop().time
+    deadline, pause = clock() + PATIENCE_SECONDS, 0.1
+    while True:
+        try:
+            return await step()
+        except FAILURES as error:
+            if not is_transient(error) or clock() > deadline:
+                raise
+            log.warning("Waiting for the API server: %r", error)
+        await asyncio.sleep((pause := min(2 * pause, 2)) * random.uniform(0.5, 1))
+
+
+async def _raise_for(response: aiohttp.ClientResponse) -> None:
+    if not response.ok:
+        is_status = response.content_type == "application/json"
+        said: Json = await response.json() if is_status else {"message": await response.text()}
+        message, onward = said.get("message", ""), said.get("metadata", {}).get("continue")
+        # Admission says this with a 403 while it starts, which would read as a lasting refusal.
+        is_starting = message.endswith("not yet ready to handle request")
+        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message, onward)
+
+
+class Client:
+    def __init__(
+        self, session: aiohttp.ClientSession, server: str, before_write: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        self._session = session
+        self._server = server
+        self._before_write = before_write
+        self.on_write: Callable[[str], None] = lambda path: None
+
+    async def _request(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        content_type: str = "application/json",
+        accept: str = "application/json",
+        parse: Callable[[bytes], Json] = orjson.loads,
+        params: Mapping[str, str] | None = None,
+    ) -> Json:
+        if method != "GET":
+            if self._before_write:
+                await self._before_write()
+            self.on_write(path)
+        data = None if body is None else orjson.dumps(body)
+        headers = {"Content-Type": content_type, "Accept": accept}
+        timeout = _PAGE_TIMEOUT if parse is _parse_page else _TIMEOUT
+        async with self._session.request(
+            method, self._server + path, data=data, params=params, headers=headers, timeout=timeout
+        ) as response:
+            await _raise_for(response)
+            try:
+                return parse(await response.read())
+            except (orjson.JSONDecodeError, msgspec.DecodeError) as error:
+                raise ApiError(HTTPStatus.BAD_GATEWAY, f"its answer to {path} is not JSON") from error
+
+    async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
+        try:
+            return await self._request("GET", kind.path(namespace, name))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                return None
+            raise
+
+    async def pages(
+        self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], accept: str = "application/json"
+    ) -> AsyncIterator[Json]:
+        """A page's items can be gone through once. A long list outlives its token, so later pages may be newer."""
+        params = {**selectors, "limit": str(PAGE_SIZE)}
+
+        async def next_page() -> Json:
+            try:
+                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
+            except ApiError as error:
+                if not error.onward:
+                    raise
+                params["continue"] = error.onward
+                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
+
+        page = await next_page()
+        yield page
+        while token := page["metadata"].get("continue"):
+            params["continue"] = token
+            yield (page := await patiently(next_page))  # Or one failure would waste all the pages before it.
+
+    async def empty_page(self, kind: Kind, *fields: str) -> Json:
+        """A list with nothing in it, which still has the current version and shows that the fields can be selected.
+
+        It is of a namespace that does not exist, or the API server might read every object to find none.
+        """
+        path = kind.path(None if kind is QUEUE else "kubeyarn-none")
+        return await self._request("GET", path, params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
+
+    async def watch(
+        self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int
+    ) -> AsyncIterator[Json]:
+        params = {
+            **selectors,
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "resourceVersion": str(since),
+            "timeoutSeconds": str(seconds),
+        }
+        timeout = aiohttp.ClientTimeout(total=seconds * 1.5)
+        async with self._session.get(self._server + kind.path(namespace), params=params, timeout=timeout) as response:
+            await _raise_for(response)
+            while line := await response.content.readline(max_line_length=_MAX_LINE):
+                event = orjson.loads(line)
+                if event["type"] == "ERROR":
+                    raise ApiError(event["object"]["code"], event["object"]["message"])
+                yield event
+
+    @asynccontextmanager
+    async def log(
+        self, pod: Key, container: str, *, follow: bool, lines: int | None = None, since: float | None = None
+    ) -> AsyncIterator[AsyncIterator[bytes]]:
+        params = {"container": container, "follow": str(follow).lower()}
+        if lines is not None:
+            params["tailLines"] = str(lines)
+        if since is not None:
+            params |= {"timestamps": "true", "sinceTime": to_time(since) or ""}
+        url, timeout = f"{self._server}{POD.path(*pod)}/log", aiohttp.ClientTimeout(sock_read=None if follow else 30)
+        async with asyncio.timeout(_TIMEOUT.total):
+            response = await self._session.get(url, params=params, timeout=timeout)
+        async with response:
+            await _raise_for(response)
+            yield response.content.iter_chunked(2**16)
+
+    async def create(self, kind: Kind, body: Json) -> Json:
+        body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
+        path = kind.path(body["metadata"].get("namespace"))
+        # The API server gives up before we do, so nothing is made after REQUEST_SECONDS.
+        params = {"fieldValidation": "Strict", "timeout": f"{REQUEST_SECONDS - 5}s"}
+        return await self._request("POST", path, body, params=params)
+
+    async def replace(self, kind: Kind, body: Json) -> Json:
+        """Compare and swap, by the body's resourceVersion."""
+        return await self._request("PUT", kind.path(*key_of(body)), body)
+
+    async def apply(self, kind: Kind, body: Json, manager: str) -> Json:
+        content_type = "application/apply-patch+yaml"
+        path = kind.path(*key_of(body))
+        return await self._request("PATCH", path, body, content_type, params={"fieldManager": manager, "force": "true"})
+
+    async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
+        """Far cheaper for the API server than a patch. It ignores a missing spec, but missing labels would lose their
+        field manager."""
+        sent = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": body["metadata"], "status": status}
+        return await self._request("PUT", kind.path(*key_of(body)) + "/status", sent)
+
+    async def set_metadata(self, kind: Kind, body: Json, metadata: Json) -> Json:
+        """Merges into the metadata. Lists are replaced whole, so the write carries the resourceVersion."""
+        patch = {"metadata": metadata | {"resourceVersion": body["metadata"]["resourceVersion"]}}
+        return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
+
+    async def set_spec(self, kind: Kind, body: Json, spec: Json) -> Json:
+        patch = {"metadata": {"uid": uid_of(body)}, "spec": spec}
+        return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
+
+    async def resize(self, kind: Kind, body: Json, container: Json) -> Json:
+        patch = {"metadata": {"uid": uid_of(body)}, "spec": {"containers": [container]}}
+        path = kind.path(*key_of(body)) + "/resize"
+        return await self._request("PATCH", path, patch, "application/strategic-merge-patch+json")
+
+    async def lift_finalizer(self, kind: Kind, body: Json) -> Json:
+        others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
+        return await self.set_metadata(kind, body, {"finalizers": others})
+
+    async def delete_named(self, kind: Kind, namespace: str, name: str) -> None:
+        """For an object whose name is never used twice."""
+        await self._request("DELETE", kind.path(namespace, name))
+
+    async def delete(self, kind: Kind, body: Json) -> Json | None:
+        """The object if it lingers, for its grace period or its finalizers; None if it is gone."""
+        options = {"preconditions": {"uid": uid_of(body)}}
+        answer = await self._request("DELETE", kind.path(*key_of(body)), options)
+        # If another deletion finished it meanwhile, the answer is its last state, with no version.
+        return answer if {"deletionTimestamp", "resourceVersion"} <= answer["metadata"].keys() else None

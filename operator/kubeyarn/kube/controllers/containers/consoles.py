@@ -1,0 +1,175 @@
+"""Has each container's console copied to the log store. The kubelet drops it within moments of a pod's deletion."""
+
+import asyncio
+import logging
+import math
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from kubeyarn.copier.orders import Answer, Order, Stage, Word
+from kubeyarn.core.lifecycle.metrics import ClusterMetrics
+from kubeyarn.kube.cache.informers import Informers
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.connection import Connection
+from kubeyarn.kube.client.workqueue import Later
+from kubeyarn.kube.controllers.work_queues import WorkQueues
+from kubeyarn.kube.pods.outcomes import is_terminal
+from kubeyarn.kube.tracked import Index, TrackedContainer
+from kubeyarn.logs.archive import Archive, about
+from kubeyarn.logs.paths import container_folder
+from kubeyarn.slices import sliced
+from kubeyarn.together import first_to_end
+
+log = logging.getLogger(__name__)
+
+# The most that a deletion waits for a copier that says nothing, and a pod stays for a store or kubelet that is away.
+HOLD_SECONDS, PATIENCE_SECONDS = 30, 600
+RESTART_SECONDS, TOKEN_SECONDS = 1, 10
+
+
+@dataclass(eq=False)
+class _Copy:
+    tracked: TrackedContainer
+    is_inherited: bool
+    is_counted: bool  # If it ended before this operator began, an earlier one may have counted it as lost.
+    stage: Stage = Stage.RUNNING
+    is_ordered: bool = False
+    held_until: float = math.inf
+    is_released: bool = False
+
+
+@dataclass(frozen=True)
+class Copier:
+    """What is needed to start the process that copies consoles."""
+
+    connection: Connection
+    archive: Archive
+    flags: Sequence[str]
+
+
+class Consoles:
+    """Tells the copier of each container that runs, and holds back a pod's deletion until its console is being read."""
+
+    def __init__(
+        self, informers: Informers, index: Index, work: WorkQueues, metrics: ClusterMetrics, copier: Copier | None
+    ) -> None:
+        """With no copier, logs are not kept."""
+        self._informers = informers
+        self._index = index
+        self._work = work
+        self._metrics = metrics
+        self._copier = copier
+        self._copies: dict[str, _Copy] = {}
+        self._unsent: dict[_Copy, None] = {}
+        self._has_unsent = asyncio.Event()
+        self._started_at = int(time.time())  # Kubernetes gives times in whole seconds.
+
+    def keep(self, tracked: TrackedContainer) -> None:
+        """For a container that runs or has ended, each time that it or its pod has changed."""
+        container = tracked.container
+        if self._copier is None or container.started_at is None:
+            return
+        if not (tracked.console_asked_for or container.node or container.ending):
+            return  # Its shelf is named by its node.
+        if not tracked.console_asked_for:
+            tracked.console_asked_for = True
+            is_inherited = container.started_at < self._started_at
+            is_counted = (container.finished_at or math.inf) > self._started_at
+            self._copies[str(container.id)] = _Copy(tracked, is_inherited, is_counted)
+            container.application.logs.pending += 1
+        copy, stage = self._copies.get(str(container.id)), self._stage_of(tracked)
+        if copy and (stage is not copy.stage or not copy.is_ordered):
+            if stage is not Stage.RUNNING:
+                copy.held_until = min(copy.held_until, time.monotonic() + HOLD_SECONDS)
+            copy.stage, self._unsent[copy] = stage, None
+            self._has_unsent.set()
+
+    def needs_pod(self, tracked: TrackedContainer) -> bool:
+        """Whether its pod is still needed for its logs. The container is looked at again when it is not."""
+        return (copy := self._copies.get(str(tracked.container.id))) is not None and not copy.is_released
+
+    def before_deletion(self, tracked: TrackedContainer) -> None:
+        """Raises Later until its console is being read."""
+        self.keep(tracked)
+        if (copy := self._copies.get(str(tracked.container.id))) and (left := copy.held_until - time.monotonic()) > 0:
+            raise Later(min(left, HOLD_SECONDS))
+
+    def _stage_of(self, tracked: TrackedContainer) -> Stage:
+        container, pod = tracked.container, self._informers.pod_of(tracked)
+        if not container.ending:
+            return Stage.STOPPING if container.stopping else Stage.RUNNING
+        is_over = (pod is not None and is_terminal(pod)) or container.pod.is_given_up
+        return Stage.OVER if is_over or not container.has_agent else Stage.ENDED
+
+    async def run(self) -> None:
+        """The bytes pass through a process of its own, and so take nothing from this loop."""
+        while True:
+            await self._has_unsent.wait()
+            assert self._copier is not None
+            command = sys.executable, "-m", "kubeyarn.copier", *self._copier.flags
+            copier = await asyncio.create_subprocess_exec(
+                *command, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE
+            )
+            assert copier.stdin is not None and copier.stdout is not None
+            try:
+                with suppress(ConnectionError):
+                    await first_to_end(self._order(copier.stdin), self._listen(copier.stdout))
+            finally:
+                copier.stdin.close()
+            log.warning("The copier of consoles ended with %d, and is started again", await copier.wait())
+            async for copy in sliced(list(self._copies.values())):
+                copy.is_inherited, copy.is_ordered, self._unsent[copy] = True, False, None
+                self._has_unsent.set()
+            await asyncio.sleep(RESTART_SECONDS)
+
+    async def _order(self, orders: asyncio.StreamWriter) -> None:
+        assert self._copier is not None
+        connection, archive, sent = self._copier.connection, self._copier.archive, None
+        while True:
+            if (access := connection.access(archive.address, archive.upload_token, PATIENCE_SECONDS)) != sent:
+                orders.write(msgspec.json.encode(sent := access) + b"\n")
+            self._has_unsent.clear()
+            unsent, self._unsent = self._unsent, {}
+            async for copy in sliced(unsent):
+                orders.write(msgspec.json.encode(_order_for(copy)) + b"\n")
+                copy.is_ordered = True
+                await orders.drain()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_unsent.wait(), TOKEN_SECONDS)
+
+    async def _listen(self, answers: asyncio.StreamReader) -> None:
+        async for line in answers:
+            answer = msgspec.json.decode(line, type=Answer)
+            if (copy := self._copies.get(answer.container)) is None:
+                continue
+            container, was_held = copy.tracked.container, copy.held_until > time.monotonic()
+            copy.held_until, copy.is_released = 0, copy.is_released or answer.word is Word.RELEASED
+            if answer.word in (Word.KEPT, Word.LOST):
+                del self._copies[answer.container]
+                container.application.logs.pending -= 1
+                container.application.logs.lost += answer.word is Word.LOST
+                self._metrics.logs_lost += answer.word is Word.LOST and copy.is_counted
+            if (was_held or container.surplus) and container in self._index.containers:
+                self._work.containers.add(container)
+
+
+def _order_for(copy: _Copy) -> Order:
+    container = copy.tracked.container
+    return Order(
+        container=str(container.id),
+        stage=copy.stage,
+        pod=kinds.POD.path(*copy.tracked.pod_key),
+        node=container.node or "",
+        log_folder=container_folder(container),
+        about=about(container.application),
+        started_at=container.started_at or 0,
+        finished_at=container.finished_at,
+        has_agent=container.has_agent,
+        is_first=not copy.is_ordered,
+        is_inherited=copy.is_inherited,
+    )

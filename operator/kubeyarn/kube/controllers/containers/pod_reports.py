@@ -1,0 +1,69 @@
+"""Reports each change of a container's pod to the core."""
+
+import time
+from dataclasses import dataclass, field
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.records.endings import aborted
+from kubeyarn.core.steps import Steps, for_each
+from kubeyarn.kube.cache.informers import Informers
+from kubeyarn.kube.cache.warm_pools import WarmPools
+from kubeyarn.kube.client.metadata import has_finalizer, id_label, is_warm, key_of, uid_of
+from kubeyarn.kube.controllers.containers.resizes import PodResizes
+from kubeyarn.kube.controllers.work_queues import WorkQueues
+from kubeyarn.kube.pods import outcomes
+from kubeyarn.kube.pods.agent_outcomes import read_agent_pod
+from kubeyarn.kube.tracked import Index, TrackedContainer
+
+LATE = aborted("Its pod was made under another id, by an operator that had lost its Lease.")
+
+
+@dataclass(eq=False)
+class PodReports:
+    """The event handler for pods. pods/outcomes.py does the reading, and pod_writes.py has the writes."""
+
+    cluster: Cluster
+    informers: Informers
+    index: Index
+    work: WorkQueues
+    pools: WarmPools
+    resizes: PodResizes
+    _unsteady: set[TrackedContainer] = field(default_factory=set)  # Time alone can change how their pods read.
+
+    def on_change(self, old: Json | None, new: Json | None) -> None:
+        key = key_of(new or old or {})
+        if old and is_warm(old) and not (new and is_warm(new)):
+            self.pools.notify()
+        if (tracked := self.index.by_pod.get(key)) is None:
+            if not (new and self.informers.has_owner(new)):
+                self.work.orphan_pods.add(key)
+            return
+        self.report(tracked)
+        if new is None or tracked.container.ending or not has_finalizer(new) or uid_of(new) != tracked.pod_uid:
+            self.work.containers.add(tracked.container)
+
+    def tick(self) -> Steps[None]:
+        return for_each(self._unsteady, self.report)
+
+    def report(self, tracked: TrackedContainer) -> None:
+        """Reads the container's pod as the informer has it now, and tells the core."""
+        container, now = tracked.container, time.time()
+        if tracked.pod_uid is None and (named := self.informers.pods.objects.get(tracked.pod_key)):
+            tracked.pod_uid = uid_of(named)
+            if id_label(named) not in ("", str(container.id)):
+                self.cluster.stop(container, LATE)
+            self.work.containers.add(container)
+        self._unsteady.discard(tracked)
+        if (pod := self.informers.pod_of(tracked)) is None or container.ending:
+            return
+        is_cut_off = self.cluster.node_monitor.is_cut_off(container)
+        if container.has_agent:
+            report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
+        else:
+            report = outcomes.read_pod(pod, now, is_cut_off=is_cut_off)
+        warnings, grace = self.informers.warnings.about(pod), self.cluster.settings.start_grace
+        self.cluster.report(container, outcomes.with_warnings(report, pod, warnings, now, grace))
+        self.resizes.follow(tracked)
+        if not outcomes.is_steady(pod):
+            self._unsteady.add(tracked)

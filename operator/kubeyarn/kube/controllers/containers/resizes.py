@@ -1,0 +1,122 @@
+"""Resizes a container's pod in place, and tells the core what its YarnContainer asks for and what its pod shows."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import Size
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.container import ResizeState, SchedulerRequestKey
+from kubeyarn.core.records.resources import MEMORY, Resource
+from kubeyarn.core.records.states import Phase
+from kubeyarn.kube.admission.checks import AdmissionChecks
+from kubeyarn.kube.cache.informers import Informers
+from kubeyarn.kube.cache.policies import Policies
+from kubeyarn.kube.cache.queue_specs import QueueSpecs
+from kubeyarn.kube.client.api import ApiError
+from kubeyarn.kube.pods.builder import as_admitted
+from kubeyarn.kube.pods.outcomes import quote
+from kubeyarn.kube.pods.requests import CPU, amounts, limited, requested
+from kubeyarn.kube.pods.spec import MAIN
+from kubeyarn.kube.tracked import TrackedContainer
+
+
+@dataclass(eq=False)
+class PodResizes:
+    """The Kubernetes half of a resize. core/lifecycle/resizes.py decides whether and when it may happen."""
+
+    cluster: Cluster
+    informers: Informers
+    queues: QueueSpecs
+    policies: Policies
+    checks: AdmissionChecks
+
+    def follow(self, tracked: TrackedContainer) -> None:
+        """Looks at a container whose YarnContainer or pod has changed."""
+        container = tracked.container
+        if container.is_resizing and (pod := self.informers.pod_of(tracked)):
+            self._follow_pod(tracked, pod)
+        # Only its master can resize a container that was asked for over RPC.
+        is_open = not (container.is_resizing or container.stopping or container.ending)
+        is_open &= not isinstance(container.role, SchedulerRequestKey) and not self.queues.is_loading
+        if is_open and (body := self.informers.body_of(tracked)):
+            self._follow_spec(tracked, Size.model_validate(body["spec"]["resources"]))
+
+    async def reconcile(self, tracked: TrackedContainer) -> None:
+        """Gives the pod the size that has been granted, or after a refusal the size that it had."""
+        container, resize = tracked.container, tracked.container.resizing.current
+        if (pod := self.informers.pod_of(tracked)) is None or resize is None or container.stopping:
+            return
+        size = resize.asked if container.is_resizing else container.capability
+        if self.is_given(tracked, pod, size):
+            self.follow(tracked)
+        elif (why := await self.set_size(tracked, pod, size)) and resize.state is ResizeState.IN_PROGRESS:
+            self.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
+
+    def is_given(self, tracked: TrackedContainer, pod: Json, size: Resource) -> bool:
+        """Whether the pod's spec has this size. The kubelet may not have applied it yet."""
+        return _has(pod["spec"]["containers"], self._patch(tracked, size))
+
+    async def set_size(self, tracked: TrackedContainer, pod: Json, size: Resource) -> str:
+        """Writes the size into the pod's spec, and gives the reason if Kubernetes refuses."""
+        try:
+            await self.informers.pods.resize(pod, self._patch(tracked, size))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND and self.informers.pod_of(tracked) is not None:
+                return "this cluster's version cannot resize a pod"
+            if not error.is_refusal:
+                raise
+            return quote(error.message)
+        return ""
+
+    def _patch(self, tracked: TrackedContainer, size: Resource) -> Json:
+        owner, defaults = tracked.owner, self.policies.defaults_in(tracked.owner.namespace)
+        spec = as_admitted(size, owner.spec.pod_template, defaults, has_agent=tracked.container.has_agent)
+        parts = spec["containers"][0]["resources"].items()
+        resized = {part: {name: each for name, each in given.items() if name in (MEMORY, CPU)} for part, given in parts}
+        return {"name": MAIN, "resources": resized}
+
+    def _follow_spec(self, tracked: TrackedContainer, size: Size) -> None:
+        container, asked, resize = tracked.container, size.to_resource(), tracked.container.resizing.current
+        if asked == container.capability:
+            # A refused resize is forgotten only once the pod has been given its old size back.
+            if resize and (pod := self.informers.pod_of(tracked)) and self.is_given(tracked, pod, asked):
+                self.cluster.resizes.cancel(container)
+            return
+        if resize and resize.asked == asked:
+            return
+        refusal = self.checks.size_refusal(tracked.owner.spec, asked, container.application.queue)
+        if container.id is None and container.role is None:
+            tracked.launch = tracked.launch.model_copy(update={"resources": size})
+            container.request.size = asked
+            self.cluster.replace_request(
+                container, self.policies.charge(tracked.owner, asked, has_agent=False), refusal
+            )
+        elif container.phase is Phase.RUNNING:
+            self.cluster.resizes.ask(container, asked, "" if asked.fits(container.capability) else refusal)
+
+    def _follow_pod(self, tracked: TrackedContainer, pod: Json) -> None:
+        container, status, resizes = tracked.container, pod.get("status", {}), self.cluster.resizes
+        assert container.resizing.current is not None
+        asked, generation = container.resizing.current.asked, pod["metadata"].get("generation", 0)
+        if not _has(pod["spec"]["containers"], wanted := self._patch(tracked, asked)):
+            return
+        for condition in status.get("conditions", ()):
+            is_current = condition.get("observedGeneration", generation) >= generation
+            if condition["type"] in ("PodResizePending", "PodResizeInProgress") and condition["status"] == "True":
+                reason, message = condition.get("reason"), quote(condition.get("message"))
+                if is_current and reason == "Infeasible":
+                    resizes.fail(container, f"its node cannot do it: {message}")
+                elif is_current and message:
+                    resizes.delayed(container, message)
+                return
+        if _has(status.get("containerStatuses", ()), wanted):
+            resizes.done(container, self.policies.charge(tracked.owner, asked, has_agent=container.has_agent))
+
+
+def _has(containers: list[Json], wanted: Json) -> bool:
+    """Whether `main`, among the containers of a pod's spec or of its status, has the wanted resources."""
+    main: Json = next((each for each in containers if each["name"] == MAIN), {})
+    # The kubelet works the request in the status out from the cgroup, which rounds it.
+    cpu = amounts(main.get("allocatedResources", {})).get(CPU, requested(main).of(CPU))
+    return limited(main).of(MEMORY) == limited(wanted)[MEMORY] and cpu == requested(wanted).get(CPU, cpu)

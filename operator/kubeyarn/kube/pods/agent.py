@@ -1,0 +1,192 @@
+"""The pod of a container that Hadoop's protocol launches: `main` waits for a script, and `agent` is its NodeManager."""
+
+import json
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from kubeyarn.api import GROUP
+from kubeyarn.api.model import Json
+from kubeyarn.hadoop.launches import NESTED_MOUNTS
+from kubeyarn.kube.client.metadata import CONTAINER_ID, MASTER, WARM
+from kubeyarn.kube.pods.spec import verbatim
+from kubeyarn.logger import LEVEL_VARIABLE, Level
+
+AGENT = "agent"
+AGENT_LABEL = f"{GROUP}/agent"
+AUDIENCE = f"{GROUP}/agent"
+PORT = 8041
+LOG_SECONDS = 60
+# The chart's headless Service of this name, in each namespace, gives the pods that have this label a host name.
+HOSTS, HOST_LABEL = "kubeyarn-hosts", f"{GROUP}/host-name"
+# Only these are safe to share: others, such as PYTHONPATH, would let `main` run code in its agent.
+_S3_VARIABLES = {
+    f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
+}
+_PASSWD = f"{GROUP}/passwd"
+_ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
+_CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
+# The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
+# It waits by reading a silent pipe: `sleep` is a new process each time, which slows a node that starts many pods.
+_AWAIT_WRAPPER = (
+    'trap "exit 143" TERM; exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; '
+    'exec bash "$0/wrapper" "$0" "$@" 9<&-'
+)
+
+
+@dataclass(frozen=True)
+class AgentDefaults:
+    image: str
+    pull_policy: str
+    tracker: str
+    authority: str  # The operator's certificate, which is public.
+    cluster_domain: str = "cluster.local"
+    log_level: Level = Level.INFO
+    keeps_logs: bool = False
+
+
+def refusal(template: Json) -> str:
+    return next((f"spec.podTemplate.spec.{found}" for found in _clashes(template.get("spec", {}))), "")
+
+
+def _clashes(spec: Json) -> Iterator[str]:
+    if spec.get("hostPID"):
+        yield "hostPID would let `main` read its agent's token; remove it"
+    for volume in spec.get("volumes", ()):
+        sources = volume.get("projected", {}).get("sources", ())
+        if volume["name"].startswith(_VOLUME_PREFIX):
+            yield f'volumes may not have names that begin with "{_VOLUME_PREFIX}"; rename it'
+        if any(each.get("serviceAccountToken", {}).get("audience") == AUDIENCE for each in sources):
+            yield f"volumes may not hold a token for {AUDIENCE}, which is the agent's; remove it"
+    for container in (*spec.get("initContainers", ()), *spec.get("containers", ())):
+        if container["name"] == AGENT:
+            yield f'containers may not have one named "{AGENT}" in a Hadoop application; rename it'
+        for mount in container.get("volumeMounts", ()):
+            path = _normal(mount)
+            if mount["name"].startswith(_VOLUME_PREFIX) or path == "/" or PurePosixPath(path).is_relative_to(_ROOT):
+                yield f"containers may not mount the agent's volumes, or anything over or under {_ROOT}; move the mount"
+
+
+def _normal(mount: Json) -> str:
+    """As the runtime reads it. With `..` left in, the agent's copy of the mount could cover the agent's own code."""
+    return posixpath.normpath("/" + str(mount["mountPath"]).lstrip("/"))
+
+
+def _field(name: str, path: str) -> Json:
+    return {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
+
+
+def _mount(name: str, path: str, **options: object) -> Json:
+    return {"name": _VOLUME_PREFIX + name, "mountPath": path, **options}
+
+
+def agent_resources(memory: int) -> Json:
+    return {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}}
+
+
+def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: str | None = None) -> None:
+    """Turns a plain pod, with `main` first, into this shape."""
+    spec, main = pod["spec"], pod["spec"]["containers"][0]
+    given = spec.get("securityContext", {}) | main.get("securityContext", {})
+    # The agent reads the files that the user staged, so it must be that user.
+    user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
+    shown, nested = _shown([each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each])
+    if on_host := spec.get("hostNetwork"):
+        spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # Or the operator's name would not resolve.
+    else:
+        _name_the_host(pod, defaults.cluster_domain)
+    variables = main.get("env", ())
+    folders = [each.get("value", "") for each in variables if each["name"] == "HADOOP_CONF_DIR"]
+    agent = {
+        "name": AGENT,
+        "image": defaults.image,
+        "imagePullPolicy": defaults.pull_policy,
+        "command": ["python3", "-m", "kubeyarn.agent"],
+        "args": [
+            f"--tracker={defaults.tracker}",
+            f"--port={0 if on_host else PORT}",
+            f"--control={_CONTROL}",
+            f"--data={_DATA}",
+            f"--mounts={_MOUNTS}",
+            f"--token={_TOKEN}/token",
+            *(f"--configuration={each}" for each in folders[-1:] if each.startswith("/") and "$" not in each),
+        ],
+        "env": [
+            _field("POD_IP", "status.podIP"),
+            _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
+            {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
+            {"name": LEVEL_VARIABLE, "value": defaults.log_level.value},  # An older agent would refuse the flag.
+            *([{"name": NESTED_MOUNTS, "value": verbatim(json.dumps(nested))}] if nested else []),
+            *(each for each in variables if each["name"] in _S3_VARIABLES),
+        ],
+        "resources": agent_resources(memory),
+        "terminationMessagePolicy": "FallbackToLogsOnError",
+        "securityContext": {
+            **user,
+            "runAsNonRoot": user.get("runAsUser") != 0,
+            "allowPrivilegeEscalation": False,
+            "readOnlyRootFilesystem": True,
+            "capabilities": {"drop": ["ALL"]},
+            "seccompProfile": {"type": "RuntimeDefault"},
+        },
+        "volumeMounts": [_mount("control", _CONTROL), _mount("data", _DATA), _mount("token", _TOKEN), *shown],
+    }
+    spec["containers"].insert(1, agent)
+    main["command"] = ["bash", "-c", _AWAIT_WRAPPER, _CONTROL, "/dev/termination-log"]
+    if defaults.keeps_logs:
+        # The wrapper kills the process at the end of its own grace period. The rest is for the agent to send its logs.
+        main["command"].append(str(grace := spec["terminationGracePeriodSeconds"]))
+        spec["terminationGracePeriodSeconds"] = grace + LOG_SECONDS
+    main.setdefault("volumeMounts", []).extend([_mount("control", _CONTROL, readOnly=True), _mount("data", _DATA)])
+    token = {"serviceAccountToken": {"path": "token", "audience": AUDIENCE}}
+    volumes: Json = {
+        "control": {"emptyDir": {}},
+        "data": {"emptyDir": {}},
+        "token": {"projected": {"sources": [token]}},
+    }
+    if local_dir_size:
+        volumes["data"]["emptyDir"]["sizeLimit"] = local_dir_size
+        # So that kube-scheduler finds a node that has it. A limit of the template's own stands for its request.
+        if "ephemeral-storage" not in main["resources"]["limits"]:
+            main["resources"]["requests"].setdefault("ephemeral-storage", local_dir_size)
+    if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
+        volumes["passwd"] = _name_the_user(pod, user)
+        main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
+    spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())
+    pod["metadata"]["labels"][AGENT_LABEL] = "true"
+
+
+def _shown(mounts: list[Json]) -> tuple[list[Json], dict[str, str]]:
+    """The agent's copies. One inside another is put aside: a link on the outer could lead it over the agent's code."""
+    paths = [_normal(each) for each in mounts]
+    inner = [path for path in paths if any(str(parent) in paths for parent in PurePosixPath(path).parents)]
+    nested = {path: f"{_ROOT}/{number}" for number, path in enumerate(inner)}
+    copies = [
+        {"name": each["name"], "mountPath": _MOUNTS + nested.get(path, path), "readOnly": True}
+        | ({"subPath": each["subPath"]} if "subPath" in each else {})
+        for each, path in zip(mounts, paths, strict=True)
+    ]
+    return copies, nested
+
+
+def _name_the_host(pod: Json, cluster_domain: str) -> None:
+    """Masters tell their containers to call them by host name. Others get one on request: each is a write to DNS."""
+    spec, labels = pod["spec"], pod["metadata"]["labels"]
+    searches = spec.setdefault("dnsConfig", {}).setdefault("searches", [])
+    searches.append(f"{HOSTS}.{pod['metadata']['namespace']}.svc.{cluster_domain}")
+    is_named = spec.get("subdomain", HOSTS if MASTER in labels else None) == HOSTS
+    if is_named or (WARM in labels and "subdomain" not in spec):  # A warm pod may become a master's.
+        spec.setdefault("hostname", labels[CONTAINER_ID].replace("_", "-") or pod["metadata"]["name"])
+        spec["subdomain"] = HOSTS
+    if is_named:
+        labels[HOST_LABEL] = "true"
+
+
+def _name_the_user(pod: Json, user: Json) -> Json:
+    """Hadoop's clients fail under a uid that has no name."""
+    entry = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
+    pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{entry}\n"
+    return {
+        "downwardAPI": {"items": [{"path": "passwd", "fieldRef": {"fieldPath": f"metadata.annotations['{_PASSWD}']"}}]}
+    }

@@ -1,0 +1,266 @@
+"""Reads a pod as YARN would tell it: how far the container is, why it waits, and how it ended."""
+
+import re
+import signal
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from kubeyarn.api.model import Json
+from kubeyarn.api.values import from_time
+from kubeyarn.core.model.container import PodReport, WaitCause
+from kubeyarn.core.records.endings import Ending, ExitStatus, aborted, invalid
+from kubeyarn.core.records.states import Phase
+from kubeyarn.kube.client.metadata import is_deleting
+from kubeyarn.kube.pods.spec import MAIN
+
+VANISHED = PodReport(ending=aborted("Its pod is gone: someone else deleted it."), over=True)
+
+# The kubelet may show `main` ended one update before it shows that it evicted the pod.
+PHASE_LAG_SECONDS = 10
+# The kubelet's last delete moves deletionTimestamp to just after the exit that the deletion caused.
+FINAL_DELETE_SECONDS = 30
+# Past the grace period by this much, the kubelet is not going to answer.
+HUNG_DELETION_SECONDS = 60
+SLOW_START_SECONDS = 30
+# The kubelet sends its Event about an eviction before it stops the pod, but the two come by different watches.
+EVENT_LAG_SECONDS = 3
+MAX_QUOTE = 4096
+# Set in what we keep of a pod's spec, if a container or an emptyDir has a limit for which it can be evicted.
+LIMITS_STORAGE = "limitsStorage"
+
+# kube-scheduler gives its reasons only as text. These say that other pods are in the way.
+_NODES_FULL = re.compile("Insufficient (cpu|memory|ephemeral-storage)|Too many pods|free ports")
+_NEVER_STARTS = {"InvalidImageName", "ErrImageNeverPull"}
+_PULL_FAILURES = {
+    "ErrImagePull",
+    "ImagePullBackOff",
+    "ImageInspectError",
+    "RegistryUnavailable",
+    *_NEVER_STARTS,
+}
+_CONFIG_FAILURES = {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
+_CANNOT_RUN = {"StartError", "ContainerCannotRun"}
+_OWN_STORAGE = (
+    "ephemeral local storage usage exceeds",
+    "local ephemeral storage limit",
+    "Usage of EmptyDir volume",
+)
+_DISRUPTIONS = {
+    "PreemptionByScheduler": (
+        ExitStatus.PREEMPTED,
+        "Preempted by kube-scheduler for a pod of higher priority",
+    ),
+    "PreemptionByKubeScheduler": (
+        ExitStatus.PREEMPTED,
+        "Preempted by kube-scheduler for a pod of higher priority",
+    ),
+    "EvictionByEvictionAPI": (ExitStatus.ABORTED, "Evicted from its node, as a drain does"),
+    "DeletionByTaintManager": (ExitStatus.ABORTED, "Evicted by a taint on its node"),
+    "DeletionByPodGC": (ExitStatus.ABORTED, "Its node is gone"),
+}
+
+
+class PodWarning(NamedTuple):
+    reason: str
+    message: str
+    first_at: float
+    last_at: float
+
+
+def is_steady(pod: Json) -> bool:
+    """Whether the pod reads the same however much time passes."""
+    return "running" in _main_state(pod) and not is_deleting(pod)
+
+
+def has_exited(pod: Json) -> bool:
+    return is_terminal(pod) or "terminated" in _main_state(pod)
+
+
+def with_warnings(
+    report: PodReport, pod: Json, warnings: Collection[PodWarning], now: float, grace: float
+) -> PodReport:
+    """Adds what only the kubelet's Events say. `grace` is for how long a ConfigMap or a Secret may be missing."""
+    if report.ending and report.ending.exit_status == ExitStatus.SUCCESS:
+        # A process that exits 0 when it is evicted leaves a pod that has Succeeded, with no trace of the eviction.
+        for each in warnings:
+            if each.reason == "Evicted" and (ending := _by_kubelet(pod, each.reason, each.message)):
+                return replace(report, ending=ending)
+        is_recent = 0 <= now - (report.finished_at or 0) < EVENT_LAG_SECONDS
+        return replace(report, ending=None, over=False) if is_recent and pod["spec"].get(LIMITS_STORAGE) else report
+    if report.ending or report.cause is WaitCause.BROKEN or not report.node or pod["status"].get("phase") != "Pending":
+        return report
+    if (
+        last := max(warnings, key=lambda each: each.last_at, default=None)
+    ) is None or report.phase is not Phase.ALLOCATED:
+        return report
+    # Only a warning that came again shows that the cause has lasted, and that the kubelet is not pulling an image now.
+    if last.reason == "FailedMount" and last.message.endswith("not found") and last.last_at - last.first_at >= grace:
+        return replace(report, ending=invalid(f"Could not start: {last.message}"))
+    return replace(report, obstacle=f"node {report.node} says: {last.message}")
+
+
+def read_pod(pod: Json, now: float, *, is_cut_off: bool = False) -> PodReport:
+    """If it `is_cut_off`, no kubelet will confirm its deletion."""
+    status, state = pod.get("status", {}), _main_state(pod)
+    exited = state.get("terminated")
+    started_at = _started_at(state)
+    localizing = any(_started_at(each["state"]) for each in status.get("initContainerStatuses", ()))
+    report = PodReport(
+        phase=Phase.RUNNING if started_at else Phase.LOCALIZING if localizing else Phase.ALLOCATED,
+        node=pod["spec"].get("nodeName"),
+        host=status.get("podIP"),
+        started_at=started_at,
+        finished_at=from_time(exited.get("finishedAt")) if exited and started_at else None,
+    )
+    terminal = is_terminal(pod)
+    disruption = _disruption(pod, terminal=terminal)
+    if exited and disruption and _ended_first(pod, report.finished_at):
+        disruption = None
+
+    if is_deleting(pod):
+        metadata = pod["metadata"]
+        hung = now - (from_time(metadata["deletionTimestamp"]) or now) > HUNG_DELETION_SECONDS
+        over = terminal or is_cut_off or hung or not metadata.get("deletionGracePeriodSeconds")
+        return replace(report, ending=disruption or _own_ending(pod), over=over)
+    if terminal:
+        return replace(report, ending=disruption or _own_ending(pod), over=True)
+    if disruption:
+        return replace(report, ending=disruption)
+    if exited:
+        # Sidecars keep the pod running, so it has to be stopped; otherwise the final phase is about to come.
+        sidecars = any("terminated" not in each["state"] for each in status["containerStatuses"])
+        if sidecars or now - (report.finished_at or now) > PHASE_LAG_SECONDS:
+            return replace(report, ending=_own_ending(pod), over=not sidecars)
+        return report
+    return report if started_at else _waiting(pod, report, now)
+
+
+def is_terminal(pod: Json) -> bool:
+    return pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
+
+
+def _main_state(pod: Json) -> Json:
+    statuses = pod.get("status", {}).get("containerStatuses", ())
+    return next((each["state"] for each in statuses if each["name"] == MAIN), {})
+
+
+def _started_at(state: Json) -> float | None:
+    """None for a process that never ran, whose start time containerd gives as 1970."""
+    run = state.get("running") or state.get("terminated") or {}
+    return None if run.get("reason") in _CANNOT_RUN else from_time(run.get("startedAt")) or None
+
+
+def _condition(pod: Json, kind: str, holds: str) -> Json:
+    conditions = pod.get("status", {}).get("conditions", ())
+    return next((each for each in conditions if (each["type"], each["status"]) == (kind, holds)), {})
+
+
+def quote(text: str | None) -> str:
+    """Other people's words, bounded and with nothing that a terminal would obey."""
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text or "").strip()[-MAX_QUOTE:]
+
+
+def _sentence(summary: str, detail: str | None) -> str:
+    return f"{summary}: {quote(detail)}" if detail else f"{summary}."
+
+
+def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
+    """What others did to the pod. It outranks the exit code, which may be 0 if the process handles SIGTERM."""
+    status, target = pod.get("status", {}), _condition(pod, "DisruptionTarget", "True")
+    if terminal and status.get("reason") and (ending := _by_kubelet(pod, status["reason"], status.get("message", ""))):
+        return ending
+    # The condition alone is no ending: it can be set on a pod that is then left alone.
+    by_kubelet = terminal and target.get("reason") == "TerminationByKubelet"
+    if target and (is_deleting(pod) or by_kubelet):
+        exit_status, summary = _DISRUPTIONS.get(target["reason"], (ExitStatus.ABORTED, "Stopped by Kubernetes"))
+        return Ending(exit_status, _sentence(summary, target.get("message")))
+    return aborted("Its pod was deleted by someone else.") if is_deleting(pod) else None
+
+
+def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
+    exited = _main_state(pod).get("terminated", {})
+    if reason == "Evicted" and any(words in message for words in _OWN_STORAGE):
+        return Ending(ExitStatus.KILLED_FOR_EXCESS_LOGS, _sentence("Killed for passing its storage limit", message))
+    if reason == "Evicted" and re.search("low on resource: (ephemeral-storage|inodes)", message):
+        return Ending(ExitStatus.DISKS_FAILED, _sentence("Evicted because its node ran out of disk", message))
+    if reason == "Evicted" and "low on resource" in message:
+        return aborted(_sentence("Evicted because its node ran short", message))
+    if reason == "Preempting":
+        return Ending(ExitStatus.PREEMPTED, _sentence("Preempted by its node for a critical pod", message))
+    if reason == "DeadlineExceeded":
+        code = exited.get("exitCode") or 128 + signal.SIGTERM
+        return Ending(code, _with_output("Stopped at its pod's activeDeadlineSeconds.", exited))
+    if reason in ("Terminated", "Shutdown", "NodeShutdown"):
+        return aborted(_sentence("Its node shut down", message))
+    if reason == "NodeLost":
+        return None
+    started = _started_at(_main_state(pod))
+    return aborted(_sentence(f"{'Stopped' if started else 'Refused'} by its node ({quote(reason)})", message))
+
+
+def _ended_first(pod: Json, finished_at: float | None) -> bool:
+    """Whether `main` had already ended when the pod was deleted. In doubt not: a lost container is only replaced."""
+    if finished_at is None or not is_deleting(pod) or pod["status"].get("reason"):
+        return False
+    if target := _condition(pod, "DisruptionTarget", "True"):
+        return finished_at < (from_time(target.get("lastTransitionTime")) or 0)
+    grace = pod["metadata"].get("deletionGracePeriodSeconds") or FINAL_DELETE_SECONDS
+    return finished_at < (from_time(pod["metadata"]["deletionTimestamp"]) or 0) - grace
+
+
+def _with_output(summary: str, exited: Json) -> str:
+    output = quote(exited.get("message"))
+    return f"{summary}\nThe end of its output:\n{output}" if output else summary
+
+
+def _own_ending(pod: Json) -> Ending:
+    exited = _main_state(pod).get("terminated")
+    # CRI-O says -1 when it has no code.
+    if exited is None or exited.get("reason") == "ContainerStatusUnknown" or exited["exitCode"] == -1:
+        return _failed_init(pod) or aborted("The container runtime lost it, so its exit code is unknown.")
+    code, reason = exited["exitCode"], exited.get("reason")
+    if code == 0:
+        return Ending(ExitStatus.SUCCESS, "")
+    if reason == "OOMKilled":
+        main = next(each for each in pod["spec"]["containers"] if each["name"] == MAIN)
+        summary = f"Killed for using more than its {main['resources']['limits']['memory']} of memory; ask for more."
+        return Ending(ExitStatus.KILLED_EXCEEDED_PMEM, _with_output(summary, exited))
+    if reason in _CANNOT_RUN:
+        return Ending(code, _sentence("Its command could not be started", exited.get("message")))
+    return Ending(code, _with_output(f"Its process exited with code {code}.", exited))
+
+
+def _failed_init(pod: Json) -> Ending | None:
+    sidecars = {each["name"] for each in pod["spec"].get("initContainers", ()) if "restartPolicy" in each}
+    for each in pod["status"].get("initContainerStatuses", ()):
+        exited = each["state"].get("terminated", {})
+        lost = exited.get("reason") == "ContainerStatusUnknown"
+        if exited.get("exitCode") and not lost and each["name"] not in sidecars:
+            summary = f'Its init container "{each["name"]}" failed with exit code {exited["exitCode"]}.'
+            return invalid(_with_output(summary, exited))
+    return None
+
+
+def _waiting(pod: Json, report: PodReport, now: float) -> PodReport:
+    status = pod.get("status", {})
+    if unscheduled := _condition(pod, "PodScheduled", "False"):
+        message = unscheduled.get("message", "")
+        cause = WaitCause.NODES_FULL if _NODES_FULL.search(message) else WaitCause.NO_NODE
+        return replace(report, cause=cause, obstacle=_sentence("its pod is unschedulable", message))
+    for each in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
+        waiting = each["state"].get("waiting", {})
+        if waiting.get("reason") in _PULL_FAILURES:
+            obstacle = _sentence(f'image "{each["image"]}" cannot be pulled', waiting.get("message"))
+        elif waiting.get("reason") in _CONFIG_FAILURES:
+            obstacle = _sentence(f'container "{each["name"]}" cannot be set up', waiting.get("message"))
+        else:
+            continue
+        if waiting["reason"] in _NEVER_STARTS:
+            return replace(report, ending=invalid(f"Could not start: {obstacle}"))
+        return replace(report, obstacle=obstacle, cause=WaitCause.BROKEN)
+    slow = now - (from_time(pod["metadata"]["creationTimestamp"]) or now) > SLOW_START_SECONDS
+    if slow and report.phase is Phase.ALLOCATED:
+        stage = f"node {report.node} is pulling its image or mounting its volumes" if report.node else "it has no node"
+        return replace(report, obstacle=f"{stage}; see kubectl describe pod {pod['metadata']['name']}")
+    return report

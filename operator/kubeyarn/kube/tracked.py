@@ -1,0 +1,124 @@
+"""Ties each of the core's applications and containers to its resource."""
+
+from dataclasses import dataclass, field
+
+from kubeyarn.api.application import ApplicationSpec, Inherited
+from kubeyarn.api.launch import Launch
+from kubeyarn.api.values import Size
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import Container, Master, Member, SchedulerRequestKey
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.kube.client.metadata import Key, container_name, grant_name, pod_name
+
+
+@dataclass(eq=False)
+class TrackedApplication:
+    namespace: str
+    name: str
+    spec: ApplicationSpec
+    generation: int
+    application: Application
+    inherited: Inherited
+    mapped_from: str | None = None
+    cleared_for: str | None = None  # A queue whose ACLs a caller over RPC has passed.
+    move_refusal: str | None = None
+    headroom: Resource | None = None
+    written_at: float = 0
+    has_secret: bool = False
+    containers: set[Container] = field(default_factory=set)
+    # What a pod takes of a quota, by the size of `main`, whether it has an agent, and the quota's name.
+    quota_costs: dict[tuple[Resource, bool, str], Resource] = field(default_factory=dict)
+
+    @property
+    def key(self) -> Key:
+        return self.namespace, self.name
+
+    @property
+    def uid(self) -> str:
+        return self.application.key
+
+    def launch_of(self, role: Member | Master) -> Launch | None:
+        if isinstance(role, Master):
+            return self.spec.master
+        return next((group for group in self.spec.groups or () if group.name == role.group), None)
+
+
+@dataclass(eq=False)
+class TrackedContainer:
+    owner: TrackedApplication
+    name: str
+    launch: Launch
+    container: Container
+    uid: str | None = None  # None until the operator has written its own YarnContainer.
+    pod_name: str | None = None  # It derives from the UID, unless the pod was a warm one.
+    pod_uid: str | None = None
+    pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
+    pod_may_come_until: float = 0  # A create got no answer, and can take effect until this monotonic time.
+    posted_refusal: str = ""  # The last refusal of its agent that has been posted as an Event.
+    console_asked_for: bool = False
+
+    @property
+    def key(self) -> Key:
+        return self.owner.namespace, self.name
+
+    @property
+    def pod_key(self) -> Key:
+        assert self.pod_name is not None
+        return self.owner.namespace, self.pod_name
+
+    @property
+    def has_own_pod(self) -> bool:
+        """One that was made for it, and so can be found by its name."""
+        return bool(self.uid and self.pod_uid) and self.pod_name == pod_name(self.name, self.uid or "")
+
+
+@dataclass
+class Index:
+    applications: dict[str, TrackedApplication] = field(default_factory=dict)
+    containers: dict[Container, TrackedContainer] = field(default_factory=dict)
+    by_uid: dict[str, TrackedContainer] = field(default_factory=dict)
+    by_pod: dict[Key, TrackedContainer] = field(default_factory=dict)
+    unwritten: dict[Key, TrackedContainer] = field(default_factory=dict)
+    unread: dict[str, set[Key]] = field(default_factory=dict)  # Ended containers with no record yet, by application.
+    unread_applications: set[str] = field(default_factory=set)  # The UIDs of those that are only stubs.
+
+    def open(self, container: Container) -> TrackedContainer | None:
+        """Starts the record of a container whose YarnContainer the operator has still to write."""
+        owner, role = self.applications.get(container.application.key), container.role
+        if owner is None or role is None:
+            return None
+        if isinstance(role, SchedulerRequestKey):
+            assert container.id is not None
+            name = grant_name(owner.name, owner.uid, container.id)
+            tracked = TrackedContainer(owner, name, Launch(resources=Size.of(container.capability)), container)
+        elif launch := owner.launch_of(role):
+            tracked = TrackedContainer(owner, container_name(owner.name, owner.uid, role), launch, container)
+        else:
+            return None
+        container.request.size = tracked.launch.resources.to_resource()
+        self.containers[container] = self.unwritten[tracked.key] = tracked
+        owner.containers.add(container)
+        return tracked
+
+    def bind(self, tracked: TrackedContainer, uid: str) -> None:
+        if self.unwritten.get(tracked.key) is tracked:
+            del self.unwritten[tracked.key]
+        tracked.uid, tracked.pod_name = uid, tracked.pod_name or pod_name(tracked.name, uid)
+        tracked.owner.containers.add(tracked.container)
+        self.containers[tracked.container] = self.by_uid[uid] = self.by_pod[tracked.pod_key] = tracked
+
+    def give_pod(self, tracked: TrackedContainer, name: str, uid: str | None) -> None:
+        if tracked.pod_name:
+            del self.by_pod[tracked.pod_key]
+        tracked.pod_name, tracked.pod_uid, tracked.pod_attempted = name, uid, True
+        self.by_pod[tracked.pod_key] = tracked
+
+    def close(self, tracked: TrackedContainer) -> None:
+        del self.containers[tracked.container]
+        tracked.owner.containers.remove(tracked.container)
+        if tracked.pod_name:
+            del self.by_pod[tracked.pod_key]
+        if tracked.uid is not None:
+            del self.by_uid[tracked.uid]
+        elif self.unwritten.get(tracked.key) is tracked:
+            del self.unwritten[tracked.key]

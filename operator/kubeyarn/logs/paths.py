@@ -1,0 +1,13 @@
+"""Where an application's and a container's logs are in the store."""
+
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import Container
+
+
+def application_folder(application: Application) -> str:
+    """An id can be used again once its application is deleted, so the UID keeps their logs apart."""
+    return f"{application.id}/{application.key}"
+
+
+def container_folder(container: Container) -> str:
+    return f"{application_folder(container.application)}/{container.id}/{container.node or 'unknown'}"

@@ -1,0 +1,1 @@
+"""The AM protocol, on port 8030: register, allocate and finish."""

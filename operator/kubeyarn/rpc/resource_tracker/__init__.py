@@ -1,0 +1,1 @@
+"""The port on which agents register and send their heartbeats, as NodeManagers do."""

@@ -1,0 +1,130 @@
+"""Who calls the client port, and what they may do (APP-13)."""
+
+import hmac
+import re
+import time
+from collections.abc import Awaitable, Callable
+
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.queues import queue_placement
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records import acls
+from kubeyarn.core.records.acls import Access
+from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
+from kubeyarn.hadoop.ipc.server import Server
+from kubeyarn.hadoop.proto.own_pb2 import Claims, TokenAnswer
+from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security.caller import Caller
+from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.rpc.security.gateways import HINT, Gateways
+from kubeyarn.rpc.security.keyring import Keyring
+from kubeyarn.rpc.settings import RpcSettings
+
+# The identifier is DIGEST-MD5's user name, in base64, and Java sends no response of 4096 bytes or more.
+MAX_IDENTIFIER = 2750
+# Whoever can do these with kubectl would gain nothing from being refused here.
+_VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
+NARROW = "a master's token opens only its own application"
+
+
+class Callers:
+    def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, settings: RpcSettings) -> None:
+        self._cluster = cluster
+        self._backend = backend
+        self._keyring = keyring
+        self._settings = settings
+        self._gateways = Gateways(settings.gateways, backend, keyring)
+        self.server = Server(self._password, HINT, self._gateways.vouch if settings.gateways else None, tokens.owner_in)
+
+    def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
+        """The token is checked here for every call, since a connection can outlast it."""
+        self.server.offer(method, lambda identifier, request: handler(self._identify(identifier), request))
+
+    async def issue(self, user: str, claims: Claims, seconds: int | None) -> TokenAnswer:
+        if user.startswith(acls.NAMESPACE_OWNER):
+            return TokenAnswer(refusal=f"names that begin with {acls.NAMESPACE_OWNER} stand for namespaces")
+        if claims.HasField("user_name") and not re.fullmatch(acls.USER_NAME, claims.user_name):
+            return TokenAnswer(
+                refusal=f"{claims.user_name[:200]!r} cannot be a HADOOP_USER_NAME: use letters, digits and -_.@$"
+            )
+        if not re.fullmatch(r"[][\w.:-]{0,260}", claims.web_address, re.ASCII):
+            return TokenAnswer(refusal=f"{claims.web_address[:300]!r} is not HOST:PORT")
+        most = self._settings.token_life
+        token = self._keyring.client_token(user, claims, min(seconds or most, most))
+        if len(token.identifier) > MAX_IDENTIFIER:
+            return TokenAnswer(
+                refusal=f"your name and groups come to more than the {MAX_IDENTIFIER} bytes that Hadoop's clients "
+                "can send; use a service account"
+            )
+        return TokenAnswer(token=token, addresses=await self._settings.resolved())
+
+    def shown(self, token: Token, *, for_logs: bool = False) -> Caller:
+        """Over HTTP, where the password comes as it is."""
+        right = Token(password=self._password(token.identifier))
+        passwords = [right.password, tokens.for_logs(right).password] if for_logs else [right.password]
+        if not any(hmac.compare_digest(token.password, each) for each in passwords):
+            raise InvalidToken("the token is not one that this cluster gave; run `kubeyarn token` for one")
+        return self._identify(token.identifier)
+
+    async def vouched(self, peer: str, user: str) -> Caller:
+        return self._identify(await self._gateways.vouch(peer, user))
+
+    def _password(self, identifier: bytes) -> bytes:
+        master_of = self._identify(identifier).master_of
+        return tokens.password(
+            self._keyring.narrow_key(master_of) if master_of else self._keyring.client_key, identifier
+        )
+
+    def _identify(self, identifier: bytes) -> Caller:
+        said, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
+        if not claims.HasField("attempt"):
+            if said.max_date < convert.milliseconds(time.time()):
+                raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
+            return Caller(said.owner, claims)
+        attempt = convert.attempt_id(claims.attempt)
+        application = self._cluster.by_id.get(attempt.application)
+        if (
+            application is None
+            or application.attempt_id != attempt
+            or (application.ended and not application.containers.live)
+        ):
+            raise InvalidToken(f"the token has expired: {attempt} is over")
+        return Caller(said.owner, claims, application)
+
+    async def may(self, caller: Caller, access: Access, application: Application) -> bool:
+        if caller.master_of:
+            return caller.master_of is application
+        profile = application.profile
+        if caller.user == profile.user or self.administers(caller, self._cluster.tree.get(application.queue)):
+            return True
+        if acls.lists(profile.acls.get(access, acls.NOBODY), caller.user, caller.claims.groups):
+            return True
+        return await self._backend.reviews.allows(caller.user, caller.claims, _VERBS[access], profile.namespace)
+
+    async def owns(self, caller: Caller, application: Application) -> bool:
+        """An applied application is owned by those who may change it."""
+        profile = application.profile
+        if caller.master_of or not profile.user.startswith(acls.NAMESPACE_OWNER):
+            return caller.user == profile.user and not caller.master_of
+        return await self._backend.reviews.allows(caller.user, caller.claims, _VERBS[Access.MODIFY], profile.namespace)
+
+    async def may_submit(self, caller: Caller, namespace: str) -> bool:
+        return not caller.master_of and await self._backend.reviews.allows(
+            caller.user, caller.claims, "create", namespace
+        )
+
+    def passes_acls(self, caller: Caller, queue: Queue) -> bool:
+        return self.is_admin(caller) or queue_placement.may_submit(queue, caller.user, caller.claims.groups)
+
+    def administers(self, caller: Caller, queue: Queue | None) -> bool:
+        listed = queue is not None and queue_placement.may_administer(queue, caller.user, caller.claims.groups)
+        return self.is_admin(caller) or (listed and not caller.master_of)
+
+    def is_admin(self, caller: Caller) -> bool:
+        listed = acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)
+        return not caller.master_of and (listed or not self._settings.acls_enabled)

@@ -1,0 +1,116 @@
+"""Issues tokens. Every key derives from one stored secret, so a restart forgets none and a roll stores nothing."""
+
+import hmac
+import time
+
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import Container, SchedulerRequestKey
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop import convert, shuffle
+from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Key
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security.signed_links import SignedLinks
+from kubeyarn.rpc.settings import RpcSettings
+
+_CLIENT_TO_MASTER_BYTES = 8
+
+
+class Keyring:
+    def __init__(
+        self, root: bytes, shuffle_key: bytes, log_key: bytes, cluster: Cluster, settings: RpcSettings
+    ) -> None:
+        self._root = root
+        self.shuffle_key = shuffle_key
+        self.log_key = log_key
+        self.signed_links = SignedLinks(self._derive("tickets"))
+        self._cluster = cluster
+        self._roll = settings.key_roll
+        # NODE-10: agents get a key this long before tokens are signed with it.
+        self.notice = min(1.5 * settings.node_expiry, settings.key_roll / 2)
+
+    def _derive(self, *purpose: object) -> bytes:
+        return hmac.digest(self._root, "/".join(map(str, purpose)).encode(), "sha256")
+
+    @property
+    def client_key(self) -> bytes:
+        return self._derive(tokens.CLIENT_KIND)
+
+    def master_key(self, application: Application) -> bytes:
+        """By UID, so that no token fits a later application that is submitted under a deleted one's id."""
+        return self._derive(tokens.MASTER_KIND, application.key)
+
+    def narrow_key(self, application: Application) -> bytes:
+        return self._derive(tokens.CLIENT_KIND, application.key)
+
+    def client_to_master_key(self, application: Application) -> bytes:
+        key = self._derive(tokens.CLIENT_TO_MASTER_KIND, application.key, application.attempt_number)
+        return key[:_CLIENT_TO_MASTER_BYTES]
+
+    def agent_keys(self, kind: str, container: Container, after: int = -1) -> list[Key]:
+        """The key in use and, while a roll is pending, the next. They are good for this container alone."""
+        ids = sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
+        owner = container.application.key, container.id
+        return [Key(id=each, secret=self._derive(kind, *owner, each)) for each in ids if each > after]
+
+    def client_token(self, user: str, claims: Claims, seconds: int) -> Token:
+        now = convert.milliseconds(time.time())
+        identifier = records.DelegationIdentifier(owner=user, renewer="", issue_date=now, max_date=now + seconds * 1000)
+        return tokens.issue(tokens.CLIENT_KIND, self.client_key, identifier, claims)
+
+    def narrow_token(self, application: Application, service: str) -> Token:
+        """For a master: it opens only its own application, and ends with its attempt."""
+        now = convert.milliseconds(time.time())
+        identifier = records.DelegationIdentifier(owner=application.profile.user, renewer="", issue_date=now)
+        claims = Claims(attempt=convert.from_attempt_id(application.attempt_id))
+        return tokens.issue(tokens.CLIENT_KIND, self.narrow_key(application), identifier, claims, service=service)
+
+    def master_token(self, application: Application) -> Token:
+        identifier = records.MasterIdentifier(app_attempt_id=convert.from_attempt_id(application.attempt_id), key_id=0)
+        return tokens.issue(tokens.MASTER_KIND, self.master_key(application), identifier)
+
+    def client_to_master_token(self, application: Application, client: str) -> Token:
+        attempt = convert.from_attempt_id(application.attempt_id)
+        identifier = records.ClientToMasterIdentifier(app_attempt_id=attempt, client_name=client).SerializeToString()
+        # The master checks this one itself, with Hadoop's default algorithm.
+        password = hmac.digest(self.client_to_master_key(application), identifier, "sha1")
+        return Token(identifier=identifier, password=password, kind=tokens.CLIENT_TO_MASTER_KIND, service="")
+
+    def node_token(self, container: Container) -> records.NodeToken:
+        assert container.id is not None and container.pod.node_id is not None
+        application, key = container.application, self.agent_keys(tokens.NODE_KIND, container)[0]
+        identifier = records.NodeIdentifier(
+            app_attempt_id=convert.from_attempt_id(application.attempt_id),
+            node_id=convert.from_node_id(container.pod.node_id),
+            app_submitter=application.profile.user,
+            key_id=key.id,
+        )
+        claims = Claims(container=convert.from_container_id(container.id))
+        token = tokens.issue(tokens.NODE_KIND, key.secret, identifier, claims, service=str(container.pod.node_id))
+        return records.NodeToken(node_id=identifier.node_id, token=token)
+
+    def container_token(self, container: Container, server: NodeId | None) -> Token:
+        assert container.id is not None and isinstance(container.role, SchedulerRequestKey)
+        key = self.agent_keys(tokens.CONTAINER_KIND, container)[0]
+        identifier = records.ContainerIdentifier(
+            container_id=convert.from_container_id(container.id),
+            nm_host_addr=str(container.pod.node_id),
+            app_submitter=container.application.profile.user,
+            resource=convert.from_resource(container.capability),
+            expiry_time_stamp=convert.milliseconds(time.time() + self._cluster.settings.allocation_expiry),
+            master_key_id=key.id,
+            rm_identifier=self._cluster.epoch.cluster_timestamp,
+            priority=records.Priority(priority=container.request.priority),
+            creation_time=convert.milliseconds(container.allocation.granted_at),
+            container_type=records.ContainerIdentifier.TYPE_TASK,
+            node_label_expression=container.request.placement.label,
+            version=container.resizing.version,
+            allocation_request_id=container.role.request_id,
+        )
+        claims = Claims()
+        if server:
+            claims.shuffle.address.CopyFrom(convert.from_node_id(server))
+            claims.shuffle.upload_token = shuffle.upload_token(self.shuffle_key, container.application.id)
+        return tokens.issue(tokens.CONTAINER_KIND, key.secret, identifier, claims, service=str(container.pod.node_id))

@@ -1,0 +1,1 @@
+"""Serves containers' logs to the pages, to `kubeyarn logs` and to `yarn logs`."""

@@ -1,0 +1,107 @@
+"""Logs over HTTP: for `kubeyarn logs`, and as a NodeManager gives those of a running container to `yarn logs`."""
+
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.logs import LogFile
+from kubeyarn.hadoop import reports
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.slices import paced
+from kubeyarn.web.authentication import Refusal, authenticate, backend_of, number
+from kubeyarn.web.logs.sources import Logs
+from kubeyarn.web.streaming import stream
+
+routes = web.RouteTableDef()
+
+_OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{ticket}/ws/v1/node/containers/{container}/logs"
+
+
+def container_id(request: web.Request) -> ContainerId:
+    try:
+        return ContainerId.parse(request.match_info["container"][:200])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+
+
+@routes.get(_OWN)
+@routes.get(_OWN + "/{container}")
+async def _files(request: web.Request) -> web.Response:
+    """With `recent`, it has only the containers that still have pods, until the application is over."""
+    visitor = await authenticate(request)
+    logs = Logs(visitor.backend, application := await visitor.open_logs(request.match_info["id"]))
+    is_over = application.removed or (application.ended and not application.containers.live)
+    container = str(container_id(request)) if "container" in request.match_info else ""
+    files = await logs.files(container, kept=is_over or "recent" not in request.query)
+    fields = "containerId", "node", "name", "size"
+    listed = ",".join([json.dumps(dict(zip(fields, each, strict=False))) async for each in paced(files)])
+    rest = json.dumps({"trouble": logs.trouble, "complete": is_over})
+    return web.json_response(text=f'{{"files": [{listed}], {rest[1:]}')
+
+
+@routes.get(_OWN + "/{container}/{name}", allow_head=False)
+async def _file(request: web.Request) -> web.StreamResponse:
+    visitor = await authenticate(request)
+    logs = Logs(visitor.backend, await visitor.open_logs(request.match_info["id"]))
+    lines, follow = number(request, "lines"), request.query.get("follow") == "true"
+    file = await logs.file(str(container_id(request)), request.match_info["name"])
+    chunks = logs.read(file, follow=follow) if lines is None else await logs.last_lines(file, lines, follow=follow)
+    return await stream(request, chunks)
+
+
+def _ticketed(request: web.Request) -> tuple[Logs, str]:
+    backend, identity = backend_of(request), container_id(request)
+    application = backend.cluster.by_id.get(identity.attempt.application)
+    if application is None:
+        raise InvalidToken("the link has expired; ask for it again")
+    backend.signed_links.check(reports.log_subject(application, identity), request.match_info["ticket"])
+    return Logs(backend, application), str(identity)
+
+
+@routes.route("OPTIONS", _NODE + "{rest:.*}")
+@routes.head(_NODE + "{rest:.*}")
+async def _knock(request: web.Request) -> web.Response:
+    """Hadoop's client tries both before each request."""
+    _ticketed(request)
+    return web.Response()
+
+
+def _moment(file: LogFile) -> str:
+    return time.strftime("%a %b %d %H:%M:%S +0000 %Y", time.gmtime(file.changed_at))
+
+
+@routes.get(_NODE, allow_head=False)
+async def _node_files(request: web.Request) -> web.Response:
+    logs, container = _ticketed(request)
+    files = [await logs.measured(each) for each in await logs.files(container)]
+    listed = [{"fileName": each.name, "fileSize": str(each.size), "lastModifiedTime": _moment(each)} for each in files]
+    info = {"containerId": container, "logAggregationType": "LOCAL", "containerLogInfo": listed}
+    return web.json_response({"containerLogsInfo": [info]})
+
+
+@routes.get(_NODE + "/{name}", allow_head=False)
+async def _node_file(request: web.Request) -> web.StreamResponse:
+    """`size` asks for so many of the first bytes or, if negative, of the last."""
+    logs, container = _ticketed(request)
+    file = await logs.measured(await logs.file(container, request.match_info["name"]))
+    size = number(request, "size", file.size, least=-(2**63)) or 0
+
+    async def framed() -> AsyncIterator[bytes]:
+        title = f"Container: {container} on {file.node}_0"
+        lines = title, "LogAggregationType: LOCAL", "=" * len(title), f"LogType:{file.name}"
+        yield "\n".join(
+            [*lines, f"LogLastModifiedTime:{_moment(file)}", f"LogLength:{file.size}", "LogContents:\n"]
+        ).encode()
+        start, left = (max(file.size + size, 0), -size) if size < 0 else (0, size)
+        async with aclosing(logs.read(file, start)) as chunks:  # type: ignore[type-var]
+            while left > 0 and (chunk := await anext(chunks, None)) is not None:
+                yield chunk[:left]
+                left -= len(chunk)
+        yield f"\nEnd of LogType:{file.name}\n{'*' * 50}\n".encode()
+
+    return await stream(request, framed())

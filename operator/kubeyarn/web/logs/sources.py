@@ -1,0 +1,148 @@
+"""One application's logs, from wherever each now is: the log store, the kubelet, or a running container's agent."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from http import HTTPStatus
+
+from kubeyarn.copier.lines import Garbled, Lines
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.container import Container
+from kubeyarn.core.records.logs import CONSOLE, LogFile, end_notice
+from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
+from kubeyarn.hadoop.proto.calls_pb2 import Empty
+from kubeyarn.hadoop.proto.own_pb2 import LogPiece
+from kubeyarn.logs.archive import Unavailable
+from kubeyarn.logs.paths import container_folder
+from kubeyarn.slices import paced
+from kubeyarn.web.authentication import Refusal
+from kubeyarn.web.backend import WebBackend
+
+UNKNOWN_SIZE = -1
+POLL_SECONDS = 0.5
+# Where the last lines are looked for.
+TAIL_BYTES = 2**20
+
+
+class Logs:
+    def __init__(self, backend: WebBackend, application: Application) -> None:
+        self._backend = backend
+        self._application = application
+        self._containers = {str(each.id): each for each in backend.kube.containers_of(application)}
+        self._kept: set[LogFile] = set()
+        self.trouble = ""  # Why some may be missing.
+
+    async def files(self, container: str = "", *, kept: bool = True) -> list[LogFile]:
+        """Of every container, or of one. Only for one is a running agent asked."""
+        found = defaultdict[str, dict[str, LogFile]](dict)
+        async for name, each in paced(self._containers.items()):
+            if container in ("", name) and self._backend.kube.has_console(each):
+                found[name] = {file.name: file for file in await self._in_log_dir(each)} if container else {}
+                console = LogFile(name, each.node or "", CONSOLE, UNKNOWN_SIZE, each.finished_at or time.time())
+                found[name][CONSOLE] = console
+        try:
+            archive = self._backend.archive
+            async for file in paced(await archive.files(self._application, container) if archive and kept else ()):
+                if file.is_whole or file.name not in found[file.container]:  # The store is behind one that grows.
+                    found[file.container][file.name] = file
+                    self._kept.add(file)
+        except Unavailable as error:
+            self.trouble = str(error)
+        return [
+            file
+            async for name in paced(sorted(found))
+            for file in sorted(found[name].values(), key=lambda file: (file.name != CONSOLE, file.name))
+        ]
+
+    async def file(self, container: str, name: str) -> LogFile:
+        return self.pick(await self.files(container), container, name)
+
+    def pick(self, files: list[LogFile], container: str, name: str) -> LogFile:
+        if found := next((each for each in files if each.name == name), None):
+            return found
+        if self.trouble:
+            raise Unavailable(self.trouble)
+        has = f"it has {', '.join(each.name for each in files)}" if files else "it has not started, or none was kept"
+        raise Refusal(HTTPStatus.NOT_FOUND, f"{container} has no log {name[:200]!r}; {has}")
+
+    async def measured(self, file: LogFile) -> LogFile:
+        if file.size != UNKNOWN_SIZE:
+            return file
+        return file._replace(size=sum([len(chunk) async for chunk in self.read(file)]))
+
+    async def read(self, file: LogFile, start: int = 0, *, follow: bool = False) -> AsyncIterator[bytes]:
+        """Unless it follows, it ends at the size that the file had."""
+        if self._backend.archive and file in self._kept:
+            chunks, position = self._backend.archive.read(self._application, file, start), start
+        elif file.name == CONSOLE:
+            chunks, position = self._growing_console(self._containers[file.container], follow=follow), 0
+        else:
+            chunks, position = self._from_agent(file, start, follow=follow), start
+        end = 2**63 if follow or file.size == UNKNOWN_SIZE else file.size
+        async with aclosing(chunks):  # type: ignore[type-var]
+            async for chunk in chunks:
+                if wanted := chunk[max(start - position, 0) : end - position]:
+                    yield wanted
+                if (position := position + len(chunk)) >= end:
+                    return
+
+    async def last_lines(self, file: LogFile, count: int, *, follow: bool) -> AsyncIterator[bytes]:
+        if file.size == UNKNOWN_SIZE:
+            return self._backend.kube.console(self._containers[file.container], follow=follow, lines=count)
+        tail = b"".join([chunk async for chunk in self.read(file, max(file.size - TAIL_BYTES, 0))])
+        length = sum(map(len, tail.splitlines(keepends=True)[-count:])) if count else 0
+        return self.read(file, file.size - length, follow=follow)
+
+    async def _growing_console(self, container: Container, *, follow: bool) -> AsyncIterator[bytes]:
+        """The kubelet has only the end of a long console, so the beginning comes from the log store."""
+        archive, log_folder, store = self._backend.archive, container_folder(container), self._backend.kube
+        progress = await archive.progress(log_folder) if archive and not self.trouble else None
+        if archive is None or progress is None or not progress.position:
+            async for chunk in store.console(container, follow=follow):
+                yield chunk
+            return
+        async for chunk in archive.read_console(log_folder, progress.offset):
+            yield chunk
+        lines = Lines(progress.position)
+        try:
+            async for chunk in store.console(container, follow=follow, since=lines.since):
+                lines.take(chunk, new := bytearray())
+                yield bytes(new)
+        except Garbled as error:
+            yield end_notice(f"the kubelet says: {error}")
+
+    def _agent_of(self, container: Container) -> Channel:
+        assert container.pod.node_id is not None
+        address = container.pod.host or container.pod.node_id.host, container.pod.node_id.port
+        return Channel(address, self._backend.node_token(container).token)
+
+    async def _in_log_dir(self, container: Container) -> list[LogFile]:
+        if container.pod.node_id is None or container.ending:
+            return []
+        try:
+            async with self._agent_of(container) as agent:
+                listed = await agent.call(protocols.LOG_FILES, Empty())
+        except YarnError as error:
+            self.trouble = f"the agent of {container.id} does not list its files: {error}"
+            return []
+        name, node = str(container.id), container.node or ""
+        return [LogFile(name, node, each.name, each.size, each.changed_at) for each in listed.files]
+
+    async def _from_agent(self, file: LogFile, offset: int, *, follow: bool) -> AsyncIterator[bytes]:
+        container = self._containers[file.container]
+        async with self._agent_of(container) as agent:
+            with suppress(YarnError if follow else ()):  # type: ignore[arg-type]  # It goes soon after its container.
+                while True:
+                    is_last = not follow or container.ending is not None
+                    piece = await agent.call(protocols.LOG_PIECE, LogPiece(name=file.name, offset=offset))
+                    offset += len(piece.data)
+                    if piece.data:
+                        yield piece.data
+                    elif is_last:
+                        return
+                    else:
+                        await asyncio.sleep(POLL_SECONDS)

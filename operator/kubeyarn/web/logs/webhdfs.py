@@ -1,0 +1,122 @@
+"""`yarn logs` reads ended containers' logs from a file system. This is as much of WebHDFS as that takes.
+
+An application's folder is .../application_ID, wherever that is, and it has a TFile for each node.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.records.logs import LogFile
+from kubeyarn.hadoop import tfile
+from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.logs.archive import Archive
+from kubeyarn.slices import paced
+from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, backend_of, holder_of, number
+from kubeyarn.web.streaming import stream
+
+routes = web.RouteTableDef()
+
+ByNode = dict[str, list[LogFile]]
+# A file is read in several requests, and must not change between them. So each listing is kept until the next.
+LISTINGS = web.AppKey("listings", dict[str, ByNode])
+LISTINGS_KEPT = 32
+# For the logs of an application that has only just ended.
+SETTLE_SECONDS = 10
+
+
+async def _visit(request: web.Request) -> AuthenticatedRequest:
+    if not (text := request.query.get("delegation")):
+        return await authenticate(request)
+    backend = backend_of(request)
+    return AuthenticatedRequest(backend, holder_of(request, tokens.from_text(text), for_logs=True))
+
+
+async def _listing(request: web.Request, archive: Archive, application: Application, *, is_new: bool) -> ByNode:
+    listings, deadline = request.app[LISTINGS], time.monotonic() + SETTLE_SECONDS
+    if is_new or application.key not in listings:
+        while (
+            application.ended
+            and (application.containers.live or application.logs.pending)
+            and time.monotonic() < deadline
+        ):  # noqa: ASYNC110 (two conditions, in two layers)
+            await asyncio.sleep(0.1)
+        found = defaultdict(list)
+        async for file in paced(await archive.files(application)):
+            found[f"{file.node}_0"].append(file)
+        listings.pop(application.key, None)
+        listings[application.key] = found
+        if len(listings) > LISTINGS_KEPT:
+            del listings[next(iter(listings))]
+    return listings[application.key]
+
+
+def _status(name: str, files: list[LogFile] | None) -> dict[str, object]:
+    changed_at = int(1000 * max((each.changed_at for each in files or ()), default=0))
+    return {
+        "pathSuffix": name,
+        "type": "FILE" if files else "DIRECTORY",
+        "length": tfile.size_of(tfile.layout(files)) if files else 0,
+        "modificationTime": changed_at,
+        "accessTime": changed_at,
+        "owner": "kubeyarn",
+        "group": "kubeyarn",
+        "permission": "444" if files else "555",
+        "blockSize": 2**27,
+        "replication": 1,
+    }
+
+
+@routes.get("/webhdfs/v1/{path:.*}", allow_head=False)
+async def _serve(request: web.Request) -> web.StreamResponse:
+    try:
+        visitor = await _visit(request)
+    except InvalidToken as error:  # Hadoop's client shows the words of a 403, and not those of a 401.
+        raise Refusal(HTTPStatus.FORBIDDEN, str(error)) from error
+    operation, archive = request.query.get("op", "").upper(), visitor.backend.archive
+    *_, above, last = f"//{request.match_info['path'].rstrip('/')}".split("/")
+    folder, name = (last, "") if last.startswith("application_") else (above, last)
+    if operation == "GETHOMEDIRECTORY":
+        return web.json_response({"Path": "/"})
+    if operation not in ("LISTSTATUS", "GETFILESTATUS", "OPEN"):
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"only logs are read here, and {operation[:50]!r} is not supported")
+    if archive is None:
+        raise Refusal(HTTPStatus.NOT_FOUND, "no logs are kept, since the chart's logs.enabled is false")
+    if not folder.startswith("application_"):
+        raise Refusal(HTTPStatus.NOT_FOUND, "only an application's own folder can be read; name it by its id")
+    application = await visitor.open_logs(folder)
+    nodes = await _listing(request, archive, application, is_new=operation == "LISTSTATUS")
+    if not nodes or (name not in nodes if name else operation == "OPEN"):
+        raise Refusal(HTTPStatus.NOT_FOUND, f"no such logs of {application.id} are kept")
+    if operation == "GETFILESTATUS":
+        return web.json_response({"FileStatus": _status("", nodes[name] if name else None)})
+    if operation == "LISTSTATUS":
+        listed = [_status("", nodes[name])] if name else [_status(*each) async for each in paced(sorted(nodes.items()))]
+        return web.json_response({"FileStatuses": {"FileStatus": listed}})
+    if "data" not in request.query:  # The client expects to be sent on to a DataNode.
+        host = visitor.caller.claims.web_address or request.host
+        raise web.HTTPTemporaryRedirect(f"http://{host}{request.rel_url.update_query(data='true')}")
+    parts, offset = tfile.layout(nodes[name]), number(request, "offset") or 0
+    length = max(tfile.size_of(parts) - offset, 0)
+    return await stream(request, _contents(archive, application, parts, offset), "application/octet-stream", length)
+
+
+async def _contents(
+    archive: Archive, application: Application, parts: list[tfile.Part], offset: int
+) -> AsyncIterator[bytes]:
+    for part in tfile.since(parts, offset):
+        if isinstance(part, bytes):
+            yield part
+            continue
+        # An agent can put a file again, at another size.
+        left = part.file.size - part.start
+        async for chunk in archive.read(application, part.file, part.start):
+            yield chunk[:left]
+            left = max(left - len(chunk), 0)
+        yield b"\n" * left

@@ -1,0 +1,48 @@
+"""Fills in the templates. Whatever they are given comes out as text."""
+
+import time
+from pathlib import Path
+
+import jinja2
+from aiohttp import web
+from markupsafe import Markup
+
+from kubeyarn import text
+from kubeyarn.core.records.endings import describe_exit
+from kubeyarn.slices import paced
+
+STATIC = Path(__file__).with_name("static")
+
+
+def _inert(value: object) -> object:
+    return text.inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__ or ""),
+    autoescape=True,
+    finalize=_inert,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {
+    "megabytes": text.megabytes,
+    "duration": text.duration,
+    "exit": describe_exit,
+    "moment": lambda at: time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(at)),
+    "percent": lambda share: f"{min(max(share, 0), 1):.2%}",
+}
+
+
+async def page(request: web.Request, name: str, /, *, status: int = 200, **values: object) -> web.Response:
+    """The values must not be the core's own collections, which change between slices."""
+
+    def link(**changes: object) -> str:
+        query = {key: str(value) for key, value in {**request.query, "page": "", **changes}.items() if value}
+        return str(request.rel_url.with_query(query))
+
+    given = {"user": None, "message": "", "section": "", "now": time.time(), "link": link, "query": request.query}
+    pieces = _TEMPLATES.get_template(name).generate(given | values)
+    return web.Response(text="".join([each async for each in paced(pieces)]), status=status, content_type="text/html")

@@ -1,0 +1,14 @@
+"""Coverage-guided fuzzing of our own parsers. Only `fuzz.worker` needs atheris.
+
+A target is a module with `run(data)`, which raises only on a finding, `seeds()`, and `WORDS` for the fuzzer's
+dictionary. It may have `mutate(data, chance, damage)`, to keep enough of an input's form to get past the outer parser.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+TARGETS = ("frames", "sasl", "tokens", "ids", "importer")
+
+# The fuzzer's own change to a string of bytes.
+Damage = Callable[[bytes], bytes]
