@@ -95,8 +95,8 @@ def operator(
     """Run the operator."""
     from kubeyarn.core.records.ids import NodeId
     from kubeyarn.runtime import failures, tasks
-    from kubeyarn.runtime.hadoop import Ports
-    from kubeyarn.runtime.operator import Post
+    from kubeyarn.runtime.hadoop import HadoopOptions
+    from kubeyarn.runtime.operator import OperatorOptions
 
     namespaces = list(dict.fromkeys(namespace or ["default"]))
     store = _host_and_port(log_server, "--log-server")
@@ -104,10 +104,10 @@ def operator(
         raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
     ports = client_port, scheduler_port, tracker_port, port or 8088
     logs = store and NodeId(*store), log_megabytes, log_level, log_spool
-    rpc = Ports(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
+    rpc = HadoopOptions(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
-    post = Post(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)
-    exit_on(failures.run(tasks.operate(kubeconfig, context, config, post), log_level))
+    options = OperatorOptions(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)
+    exit_on(failures.run(tasks.operate(kubeconfig, context, config, options), log_level))
 
 
 def _host_and_port(text: str | None, flag: str) -> tuple[str, int] | None:

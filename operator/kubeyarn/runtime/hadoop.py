@@ -32,7 +32,7 @@ from kubeyarn.web.metrics import Metrics
 
 
 @dataclass(frozen=True)
-class Ports:
+class HadoopOptions:
     host: str  # The name by which pods reach the operator.
     address: str  # What it listens on.
     client: int
@@ -48,7 +48,7 @@ class Ports:
 
 class HadoopServers:
     def __init__(
-        self, ports: Ports, settings: Settings, keys: Keys, passes: TokenSigner, session: aiohttp.ClientSession
+        self, ports: HadoopOptions, settings: Settings, keys: Keys, passes: TokenSigner, session: aiohttp.ClientSession
     ) -> None:
         self.listening = asyncio.Event()
         self._ports = ports

@@ -28,7 +28,7 @@ from kubeyarn.kube.controllers.handlers import run_kopf
 from kubeyarn.kube.controllers.retired import RetiredObjects
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.runtime.epoch import raise_epoch
-from kubeyarn.runtime.hadoop import HadoopServers, Ports
+from kubeyarn.runtime.hadoop import HadoopOptions, HadoopServers
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.settings import Settings
 from kubeyarn.runtime.standby import keep_label
@@ -42,20 +42,20 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Post:
+class OperatorOptions:
     """Where this operator serves, and who it is."""
 
     namespaces: Sequence[str]
     home: str
     identity: str
     web: tuple[str, int] | None
-    rpc: Ports | None = None
+    rpc: HadoopOptions | None = None
     metrics: tuple[str, int] | None = None
     has_standby: bool = False
 
 
 class Operator:
-    def __init__(self, connection: Connection, settings: Settings, post: Post) -> None:
+    def __init__(self, connection: Connection, settings: Settings, post: OperatorOptions) -> None:
         self._connection = connection
         self._settings = settings
         self._post = post
@@ -191,7 +191,7 @@ class Operator:
         await (keep_label(client, post.home, post.identity) if post.has_standby else asyncio.Future())
 
 
-def _check_namespaces(post: Post) -> None:
+def _check_namespaces(post: OperatorOptions) -> None:
     if post.home in post.namespaces:
         raise StartError(
             f'namespace "{post.home}" is the operator\'s own, and pods there could take its rights; serve another'

@@ -13,7 +13,7 @@ from kubeyarn.kube.client.api import Client, patiently
 from kubeyarn.kube.client.connection import Connection
 from kubeyarn.runtime import environment, installation, memory
 from kubeyarn.runtime.lease import Lease
-from kubeyarn.runtime.operator import Operator, Post
+from kubeyarn.runtime.operator import Operator, OperatorOptions
 from kubeyarn.runtime.settings import Settings
 from kubeyarn.together import first_to_end
 
@@ -22,7 +22,7 @@ def own_identity() -> str:
     return f"{socket.gethostname()}-{os.getpid()}-{os.urandom(4).hex()}"
 
 
-async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: Post) -> None:
+async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: OperatorOptions) -> None:
     settings = Settings.load(config) if config else Settings()
     operator = Operator(Connection(kubeconfig, context), settings, post)
     await first_to_end(memory.collect_rarely(), memory.trim_often(), operator.run())
