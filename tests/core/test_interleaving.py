@@ -76,19 +76,19 @@ def test_an_edit_in_the_middle_of_a_round_lets_nobody_past_a_new_cap(story):
     assert story.counts(*applications) == [1, 1, 0]
 
 
-def test_nothing_is_preempted_for_a_claimant_that_is_killed_while_the_plan_is_made(story):
+def test_nothing_is_preempted_for_a_preemptor_that_is_killed_while_the_plan_is_made(story):
     story.capacity(memory=1000, vcores=100)
-    for name in ("borrower", "claimant"):
+    for name in ("borrower", "preemptor"):
         story.queue(name, guarantee=50)
     borrower = story.submit(count=10, queue="borrower")
     running = [story.run(each) for each in story.granted(borrower)]
-    claimant = story.submit(count=5, queue="claimant")
+    preemptor = story.submit(count=5, queue="preemptor")
     story.rounds()
     assert len(borrower.scheduling.warned) == 5
     story.now += 15
     run(story.cluster.tick())
     run(itertools.islice(story.cluster.schedule(), 40))
-    story.do("kill", claimant, "")
+    story.do("kill", preemptor, "")
     story.rounds()
     assert (story.granted(borrower), borrower.scheduling.warned) == (running, {})
 
@@ -107,12 +107,12 @@ def test_the_steps_of_a_round_on_a_full_cluster_do_not_grow_with_queues_times_co
     assert len(list(story.cluster.schedule())) < 5000
 
 
-def test_room_that_was_kept_for_a_killed_claimant_is_free_at_once_however_long_the_round_took(story):
+def test_capacity_that_was_reserved_for_a_killed_preemptor_is_free_at_once_however_long_the_round_took(story):
     story.capacity(memory=1000, vcores=100)
-    for name in ("borrower", "claimant"):
+    for name in ("borrower", "preemptor"):
         story.queue(name, guarantee=50)
     borrower = story.submit(count=20, queue="borrower")
-    claimant = story.submit(count=1, memory=500, queue="claimant")
+    preemptor = story.submit(count=1, memory=500, queue="preemptor")
     story.steps = 3
     story.rounds()
     story.now += 10
@@ -120,6 +120,6 @@ def test_room_that_was_kept_for_a_killed_claimant_is_free_at_once_however_long_t
     story.settle()
     story.end(story.granted(borrower)[0], 0)
     assert story.counts(borrower) == [9]
-    story.do("kill", claimant, "")
+    story.do("kill", preemptor, "")
     story.wait(0.5)
     assert story.counts(borrower) == [10]

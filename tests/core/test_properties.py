@@ -1,4 +1,4 @@
-"""Whatever happens, in whatever order: checked against sums that this file makes itself, from the containers alone."""
+"""Runs commands in random order, and checks the core against sums that this file makes from the containers alone."""
 
 from collections import Counter, defaultdict
 
@@ -35,7 +35,7 @@ LIMITS = st.builds(
 
 
 def pick(number, things):
-    """As a list of none or one."""
+    """Picks one of the things, and gives it in a list that is empty if there are none."""
     things = list(things)
     return [things[number % len(things)]] if things else []
 
@@ -69,14 +69,14 @@ class Sharing(RuleBasedStateMachine):
     # What the test works out for itself
 
     @property
-    def holding(self):
+    def allocated(self):
         return [each for application in self.applications for each in application.containers.live if each.id]
 
-    def line(self, name):
-        return [] if name == "root" else [name, *self.line(self.good[name].parent)]
+    def lineage(self, name):
+        return [] if name == "root" else [name, *self.lineage(self.good[name].parent)]
 
     def below(self, name):
-        return [each for each in self.holding if name in self.line(each.application.queue)]
+        return [each for each in self.allocated if name in self.lineage(each.application.queue)]
 
     def capacity(self):
         usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
@@ -89,18 +89,18 @@ class Sharing(RuleBasedStateMachine):
         shares = {each: int(most * limits.maximum_percent / 100) for each, most in self.maximum(limits.parent).items()}
         return {each: min(most, limits.maximum.get(each, most)) for each, most in shares.items()}
 
-    def has_room(self, application, size, without=None):
+    def has_capacity(self, application, size, without=None):
         usable = {None} | {name for name, node in self.story.nodes.items() if node.state is NodeState.RUNNING}
-        rooms = [([each for each in self.holding if each.node in usable], self.capacity())]
-        for name in self.line(application.queue):
+        bounds = [([each for each in self.allocated if each.node in usable], self.capacity())]
+        for name in self.lineage(application.queue):
             limits = self.good[name]
-            rooms.append((self.below(name), self.maximum(name) if limits.maximum_percent < 100 else limits.maximum))
-        return all(fits(size, total(each for each in held if each is not without), most) for held, most in rooms)
+            bounds.append((self.below(name), self.maximum(name) if limits.maximum_percent < 100 else limits.maximum))
+        return all(fits(size, total(each for each in held if each is not without), most) for held, most in bounds)
 
     def before_a_grant(self, container):
         assert container not in self.granted and container.id not in self.granted.values()
         self.granted[container] = container.id
-        assert self.has_room(container.application, container.size, without=container)
+        assert self.has_capacity(container.application, container.size, without=container)
 
     # What happens
 
@@ -170,7 +170,7 @@ class Sharing(RuleBasedStateMachine):
 
     @rule(which=ANY, exit_status=st.sampled_from([0, 1, None]))
     def end_container(self, which, exit_status):
-        for container in pick(which, self.holding):
+        for container in pick(which, self.allocated):
             if exit_status is None:
                 self.story.do("stop", container, DELETED)
             else:
@@ -178,13 +178,13 @@ class Sharing(RuleBasedStateMachine):
 
     @rule(which=ANY, memory=MEMORY, is_done=st.booleans())
     def resize(self, which, memory, is_done):
-        for container in pick(which, [each for each in self.holding if each.phase is Phase.RUNNING]):
+        for container in pick(which, [each for each in self.allocated if each.phase is Phase.RUNNING]):
             if not container.is_resizing:
                 before, resizes = container.size["memory"], self.cluster.resizes
-                is_roomy = self.has_room(container.application, Counter(memory=memory - before))
+                had_capacity = self.has_capacity(container.application, Counter(memory=memory - before))
                 resizes.ask(container, Resource(memory=memory, vcores=1))
                 self.story.settle()
-                assert container.size["memory"] <= before or is_roomy
+                assert container.size["memory"] <= before or had_capacity
                 resizes.done(container) if is_done else resizes.fail(container, "the node refused")
                 self.story.settle()
 
@@ -213,21 +213,21 @@ class Sharing(RuleBasedStateMachine):
         else:
             story.node(name, state=NodeState.UNHEALTHY, silent_since=story.now - (600 if how == "lost" else 0))
         if how in ("lost", "deleted"):
-            assert [each for each in self.holding if each.node == name] == []
+            assert [each for each in self.allocated if each.node == name] == []
 
     @rule(seconds=st.sampled_from([2, 15, 60]))
     def time_passes(self, seconds):
         self.story.wait(seconds)
-        self.story.rounds()  # For the room of those whose time has just run out.
+        self.story.rounds()  # This grants the capacity of the containers whose time has just run out.
         self.check_waiting(gangs=True)
 
     # What always holds
 
     @invariant()
-    def the_books_balance(self):
-        tree, holding, on_node = self.cluster.tree, self.holding, defaultdict(list)
-        assert set(self.cluster.scheduler.tracker.allocated) == set(holding)
-        assert (tree.root.used, tree.root.count) == (total(holding), len(holding))
+    def usage_matches_the_containers(self):
+        tree, allocated, on_node = self.cluster.tree, self.allocated, defaultdict(list)
+        assert set(self.cluster.scheduler.tracker.allocated) == set(allocated)
+        assert (tree.root.used, tree.root.count) == (total(allocated), len(allocated))
         for name in self.good:
             held = self.below(name)
             own = [each for each in held if each.application.queue == name]
@@ -236,7 +236,7 @@ class Sharing(RuleBasedStateMachine):
             assert sum((user.used for user in tree[name].users.values()), Resource()) == total(own)
         for application in self.applications:
             assert application.scheduling.used == total(self.story.granted(application))
-        for container in holding:
+        for container in allocated:
             on_node[container.node].append(container)
         for name in self.story.nodes:
             assert self.cluster.capacity.host(name).used == total(on_node[name])
@@ -261,31 +261,35 @@ class Sharing(RuleBasedStateMachine):
                 each for each in application.scheduling.asks.values() if gangs or not (each.is_gang and each.stall)
             ]:
                 size = ask.key.size.times(ask.count if ask.is_gang else 1)
-                if self.has_room(application, Counter(dict(size))):
+                if self.has_capacity(application, Counter(dict(size))):
                     assert self.is_held_back(application, ask, size), (application, ask)
 
     def is_held_back(self, application, ask, size):
-        """By one of the rules that say who may not have room even though there is some."""
-        line, user = self.line(application.queue), application.profile.user
-        limits, own = self.good[line[0]], [each for each in self.holding if each.application.queue == line[0]]
+        """Says whether one of the rules denies this ask capacity even though some is free."""
+        lineage, user = self.lineage(application.queue), application.profile.user
+        limits, own = self.good[lineage[0]], [each for each in self.allocated if each.application.queue == lineage[0]]
         mine = total(each for each in own if each.application.profile.user == user)
         if application.context.master_size and not ask.first.is_master and application.state != "RUNNING":
             return True
-        for name in (*line, "root") if ask.first.is_master and not ask.first.id else ():
-            masters = total(each for each in (self.holding if name == "root" else self.below(name)) if each.is_master)
-            percent = limits.max_master_percent if name == line[0] else 50
+        for name in (*lineage, "root") if ask.first.is_master and not ask.first.id else ():
+            masters = total(each for each in (self.allocated if name == "root" else self.below(name)) if each.is_master)
+            percent = limits.max_master_percent if name == lineage[0] else 50
             share = {each: int(most * percent / 100) for each, most in self.maximum(name).items()}
             if masters and not fits(size, masters, share):
                 return True
-        for name in line:
+        for name in lineage:
             others = [each for each in self.applications if not each.ended and each is not application]
             most = self.good[name].max_parallel
-            if most and not application.by_id and sum(name in self.line(each.queue) for each in others) >= most:
+            if (
+                most
+                and not application.containers.by_id
+                and sum(name in self.lineage(each.queue) for each in others) >= most
+            ):
                 return True
-        guarantee = self.cluster.tree[line[0]].guarantee
+        guarantee = self.cluster.tree[lineage[0]].guarantee
         if limits.user_limit_factor and any(mine[name] > most > 0 for name, most in guarantee.items()):
             return True
-        rivals = {each.profile.user for each in self.applications if each.queue == line[0] and each.scheduling.asks}
+        rivals = {each.profile.user for each in self.applications if each.queue == lineage[0] and each.scheduling.asks}
         if limits.min_user_percent < 100 and mine and len(rivals) > 1:
             return True
         if ask.is_gang and not (ask.is_whole and self.can_lay_out(ask)):
@@ -294,33 +298,33 @@ class Sharing(RuleBasedStateMachine):
             return True
         if ask.first.id and self.story.nodes[ask.first.node].state is not NodeState.RUNNING:
             return True
-        return any(self.cluster.tree[name].reserved for name in ("root", *line))
+        return any(self.cluster.tree[name].reserved for name in ("root", *lineage))
 
     def has_a_node(self, ask):
         """Pods of its size that have no node yet come first."""
-        size, holding = ask.key.size, self.holding
+        size, allocated = ask.key.size, self.allocated
         usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
         free = {
-            node.name: node.capability["memory"] - total(c for c in holding if c.node == node.name)["memory"]
+            node.name: node.capability["memory"] - total(c for c in allocated if c.node == node.name)["memory"]
             for node in usable
         }
         if ask.first.id and (ask.stall or free.get(ask.first.node, 0) < size["memory"]):
             return False
-        ahead = sum(each.size == size and not each.node for each in holding)
+        ahead = sum(each.size == size and not each.node for each in allocated)
         return sum(max(each, 0) // size["memory"] for each in free.values()) > ahead
 
     def can_lay_out(self, ask):
-        memory, holding = ask.key.size["memory"], self.holding
+        memory, allocated = ask.key.size["memory"], self.allocated
         usable = [node for node in self.story.nodes.values() if node.state is NodeState.RUNNING]
         free = [
-            node.capability["memory"] - total(c for c in holding if c.node == node.name)["memory"] for node in usable
+            node.capability["memory"] - total(c for c in allocated if c.node == node.name)["memory"] for node in usable
         ]
-        ahead = -(-total(each for each in holding if not each.node)["memory"] // memory)
-        ahead = max(ahead, sum(not each.node for each in holding))
+        ahead = -(-total(each for each in allocated if not each.node)["memory"] // memory)
+        ahead = max(ahead, sum(not each.node for each in allocated))
         return sum(max(each, 0) // memory for each in free) >= ask.count + ahead
 
     def teardown(self):
-        """No room stays kept for someone who has gone, and nothing stays on the books."""
+        """No capacity stays reserved for an application that has gone, and no usage stays counted."""
         for application in self.applications:
             self.story.do("kill", application, "")
         self.story.rounds()

@@ -1,4 +1,4 @@
-"""Room is held only for a pod that some node would take."""
+"""Capacity is granted only to a pod that some node would take."""
 
 import pytest
 
@@ -28,7 +28,7 @@ def test_each_resource_must_be_on_the_same_node(racked):
     assert "less than 500 MB" in application.obstacle and "less than 1 example.com/gpu" in application.obstacle
 
 
-def test_room_that_is_spread_over_the_nodes_is_left_to_those_who_can_use_it(racked):
+def test_capacity_that_is_spread_over_the_nodes_is_left_to_those_who_can_use_it(racked):
     large = racked.submit(count=3, memory=600)
     assert racked.counts(large) == [2]
     racked.place(large)
@@ -39,7 +39,7 @@ def test_room_that_is_spread_over_the_nodes_is_left_to_those_who_can_use_it(rack
     assert racked.counts(large) == [2]
 
 
-def test_small_containers_do_not_starve_one_for_which_the_room_is_spread(racked):
+def test_small_containers_do_not_starve_one_for_which_the_capacity_is_spread(racked):
     racked.node("node-c")
     first = racked.submit(count=3, memory=600)
     racked.place(first)
@@ -86,23 +86,25 @@ def test_a_taint_is_named_and_a_template_that_tolerates_it_may_use_the_node(rack
     assert "nodes have the taint team=ml:NoSchedule" in plain.obstacle
 
 
-@pytest.mark.parametrize("wish", [{"requirements": SSD}, {"placement": Placement(places=("node-b",), is_strict=True)}])
-def test_preemption_takes_only_what_is_on_a_node_that_the_claimant_can_use(racked, wish):
+@pytest.mark.parametrize(
+    "constraint", [{"requirements": SSD}, {"placement": Placement(places=("node-b",), is_strict=True)}]
+)
+def test_preemption_takes_only_what_is_on_a_node_that_the_preemptor_can_use(racked, constraint):
     racked.node("node-b", labels={"disk": "ssd"})
     racked.queue("owner", guarantee=100)
     borrower = racked.submit(count=4, memory=500)
     racked.place(borrower)
     before = racked.granted(borrower)
-    claimant = racked.submit(count=4, memory=500, queue="owner", **wish)
+    preemptor = racked.submit(count=4, memory=500, queue="owner", **constraint)
     for _ in range(30):
         racked.rounds()
-        racked.place(claimant, borrower)
+        racked.place(preemptor, borrower)
     assert [each.node for each in before if each.ending] == ["node-b"] * 2
-    assert [each.node for each in racked.granted(claimant)] == ["node-b"] * 2
+    assert [each.node for each in racked.granted(preemptor)] == ["node-b"] * 2
     assert borrower.totals.preempted.tasks == 2
 
 
-def test_nothing_is_preempted_for_a_claimant_that_no_node_matches(racked):
+def test_nothing_is_preempted_for_a_preemptor_that_no_node_matches(racked):
     racked.queue("owner", guarantee=100)
     borrower = racked.submit(count=4, memory=500)
     racked.place(borrower)
@@ -111,7 +113,7 @@ def test_nothing_is_preempted_for_a_claimant_that_no_node_matches(racked):
     assert (borrower.totals.preempted.tasks, borrower.scheduling.warned) == (0, {})
 
 
-def test_of_pods_that_kube_scheduler_turns_down_only_one_goes_on_holding_room(racked):
+def test_of_pods_that_kube_scheduler_turns_down_only_one_goes_on_using_capacity(racked):
     stuck = racked.submit(count=10, memory=200)
     first, *others = racked.granted(stuck)
     for container in (first, *others):

@@ -53,7 +53,7 @@ def test_a_gang_is_not_starved_from_another_queue_either(story):
     assert story.counts(stream, gang) == [1, 9]
 
 
-def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
+def test_capacity_is_not_reserved_for_ever_behind_containers_that_never_end(story):
     early = story.submit(count=6)
     story.submit(count=8, gang=True)
     story.rounds()
@@ -69,7 +69,7 @@ def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
 GPU = {"memory": 250, "extended": {"gpu": 1}}
 
 
-@pytest.mark.parametrize("maximum", [None, 1000], ids=["its queue has room", "its queue is full"])
+@pytest.mark.parametrize("maximum", [None, 1000], ids=["its queue has capacity", "its queue is full"])
 def test_a_gang_that_waits_for_labelled_nodes_holds_up_no_other_queue_elsewhere(racked, maximum):
     racked.node("node-a", label="gpu", extended={"gpu": 4})
     racked.queue("ml", memory=maximum)
@@ -98,7 +98,7 @@ def test_the_memory_beside_the_gpus_that_are_kept_is_kept_too(racked):
     assert racked.counts(gang) == [4]
 
 
-def test_room_that_was_gathered_node_by_node_is_kept_until_the_gang_has_it(racked):
+def test_capacity_that_was_gathered_node_by_node_is_reserved_until_the_gang_has_it(racked):
     racked.node("node-a", extended={"gpu": 4})
     racked.queue("ml")
     racked.place(early := racked.submit(count=8, memory=250))
@@ -141,7 +141,7 @@ def test_a_gang_must_fit_node_by_node(racked):
     assert racked.counts(gang) == [3]
 
 
-def test_a_gang_of_which_one_member_finds_no_node_gives_all_its_room_back(racked):
+def test_a_gang_of_which_one_member_finds_no_node_gives_all_its_capacity_back(racked):
     gang = racked.submit(count=3, gang=True)
     members = racked.granted(gang)
     for member in members[:2]:

@@ -19,7 +19,7 @@ def turn_over(story, stream, times):
 
 
 @pytest.mark.parametrize(("maximum", "left"), [(None, 7), (800, 5)], ids=["a full cluster", "a full queue"])
-def test_room_is_kept_for_the_oldest_application_and_no_longer_than_it_takes(story, maximum, left):
+def test_capacity_is_reserved_for_the_oldest_application_and_no_longer_than_it_takes(story, maximum, left):
     story.queue("default", memory=maximum)
     older = story.submit(count=1, memory=300)
     stream = story.submit(count=1000)
@@ -40,7 +40,7 @@ def test_the_oldest_application_is_not_passed_anew_for_each_of_its_containers(st
     assert story.counts(older, stream) == [4, 2]
 
 
-def test_an_older_application_that_asks_again_goes_before_one_for_which_room_was_kept(story):
+def test_an_older_application_that_asks_again_goes_before_one_for_which_capacity_was_reserved(story):
     oldest, older = story.submit(count=1, memory=200), story.submit(count=1, memory=200)
     stream = story.submit(count=1000)
     story.update(older, counts={"work": 1000})
@@ -64,7 +64,7 @@ def test_an_older_applications_short_asks_do_not_make_it_forget_who_passed(story
     assert wanted.id
 
 
-def test_its_own_turnover_does_not_keep_room_idle_behind_one_that_passed_and_stays(story):
+def test_its_own_turnover_does_not_keep_capacity_idle_behind_one_that_passed_and_stays(story):
     first, large = story.submit(count=1, memory=400), story.submit(count=1000, memory=500)
     story.rounds()
     story.submit(count=1)
@@ -87,7 +87,7 @@ def test_many_may_pass_between_two_rounds_and_capacity_is_reserved_from_the_next
     assert story.counts(urgent, stream) == [1, 7]
 
 
-def test_room_is_kept_for_a_master(story):
+def test_capacity_is_reserved_for_a_master(story):
     stream = story.submit(count=1000)
     urgent = story.submit(master=300, priority=1)
     turn_over(story, stream, 6)
@@ -101,13 +101,13 @@ def test_under_fair_ordering_the_turn_goes_to_who_holds_least(story):
     assert story.counts(stream, large) == [4, 2]
 
 
-def test_no_room_is_kept_for_one_whose_turn_it_is_not(story):
+def test_no_capacity_is_reserved_for_one_whose_turn_it_is_not(story):
     stream, large = story.submit(count=1000), story.submit(count=1, memory=300)
     turn_over(story, stream, 20)
     assert story.counts(stream, large) == [10, 0]
 
 
-def test_room_is_kept_against_another_queue_only_while_that_holds_more(story):
+def test_capacity_is_reserved_against_another_queue_only_while_that_holds_more(story):
     story.queue("other")
     stream, large = story.submit(count=1000, queue="other"), story.submit(count=1000, memory=300)
     turn_over(story, stream, 40)
@@ -130,7 +130,7 @@ def test_what_a_full_queue_frees_for_it_does_not_go_to_the_rest_of_a_full_cluste
     assert story.counts(large, others) == [1, 5]
 
 
-def test_room_is_kept_in_its_own_queue_while_the_turn_in_the_cluster_is_anothers(story):
+def test_capacity_is_reserved_in_its_own_queue_while_the_turn_in_the_cluster_is_anothers(story):
     story.capacity(memory=1000, vcores=12)
     story.queue("full", memory=600)
     story.queue("one")
@@ -153,7 +153,7 @@ def test_others_pass_while_it_would_not_fit_even_without_them(story):
     assert story.counts(stream) == [2]
 
 
-def test_others_pass_in_its_queue_while_the_parent_would_have_no_room_even_without_them(story):
+def test_others_pass_in_its_queue_while_the_parent_would_have_no_capacity_even_without_them(story):
     story.queue("org", memory=900)
     story.queue("small", parent="org", memory=400)
     story.queue("sibling", parent="org")
@@ -164,7 +164,7 @@ def test_others_pass_in_its_queue_while_the_parent_would_have_no_room_even_witho
     assert story.counts(stream) == [3]
 
 
-def test_room_kept_in_its_own_queue_gives_it_no_turn_in_the_cluster(story):
+def test_capacity_reserved_in_its_own_queue_gives_it_no_turn_in_the_cluster(story):
     story.capacity(memory=2000, vcores=100)
     story.queue("big", memory=800)
     stream, other = story.submit(count=1000, queue="big"), story.submit(count=2)
@@ -181,7 +181,7 @@ def test_room_kept_in_its_own_queue_gives_it_no_turn_in_the_cluster(story):
 
 
 @pytest.mark.parametrize("wanted", [{"count": 1, "memory": 300}, {"count": 3, "gang": True}], ids=["one", "a gang"])
-def test_room_in_a_fixed_capacity_is_kept_from_every_label(story, wanted):
+def test_a_reservation_in_a_fixed_capacity_applies_to_every_label(story, wanted):
     story.node("node-g", label="gpu")
     stream = story.submit(count=1000)
     labelled = story.submit(priority=1, placement=Placement("gpu"), **wanted)
@@ -189,7 +189,7 @@ def test_room_in_a_fixed_capacity_is_kept_from_every_label(story, wanted):
     assert story.counts(labelled, stream) == [wanted["count"], 7]
 
 
-def test_no_room_is_kept_for_a_master_that_the_masters_share_holds_back(story):
+def test_no_capacity_is_reserved_for_a_master_that_the_masters_share_holds_back(story):
     story.submit(master=100)
     stream = story.submit(count=1000)
     story.submit(master=300, priority=1)
@@ -197,7 +197,7 @@ def test_no_room_is_kept_for_a_master_that_the_masters_share_holds_back(story):
     assert story.counts(stream) == [9]
 
 
-def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
+def test_capacity_is_not_reserved_for_ever_behind_containers_that_never_end(story):
     stream = story.submit(count=1000)
     story.submit(count=1, memory=300, priority=1)
     turn_over(story, stream, 4)
@@ -207,7 +207,7 @@ def test_room_is_not_kept_for_ever_behind_containers_that_never_end(story):
     assert story.counts(stream) == [10]
 
 
-def test_an_application_does_not_fill_the_room_that_it_keeps_with_small_ones_of_its_own(story):
+def test_an_application_does_not_fill_the_capacity_that_it_reserves_with_small_ones_of_its_own(story):
     story.queue("other")
     stream, mixed = story.submit(count=1000, queue="other"), story.submit(count=1000)
     story.request(mixed, memory=300, priority=-1)
@@ -215,7 +215,7 @@ def test_an_application_does_not_fill_the_room_that_it_keeps_with_small_ones_of_
     assert story.counts(stream, mixed) == [5, 5]
 
 
-def test_no_room_is_kept_for_an_ask_that_no_node_could_take(racked):
+def test_no_capacity_is_reserved_for_an_ask_that_no_node_could_take(racked):
     stream = racked.submit(count=1000)
     racked.submit(count=1, memory=800, priority=1, placement=Placement("", ("gone",), is_strict=True))
     for _ in range(20):
@@ -236,11 +236,11 @@ def test_an_ask_that_could_never_fit_takes_nobodys_turn(story, queue):
 
 @pytest.fixture
 def accelerated(story):
-    """Room is kept for four GPUs at once in the queue "ml", which has single ones running."""
+    """Capacity is reserved for four GPUs at once in the queue "ml", which has single ones running."""
 
-    def arrange(**terms):
+    def arrange(**configuration):
         story.capacity(memory=2000, vcores=100, gpu=4)
-        story.queue("ml", **terms)
+        story.queue("ml", **configuration)
         older, younger = story.submit(count=1, memory=50, queue="ml"), story.submit(count=1, memory=50, queue="ml")
         singles = [story.request(younger, memory=75, gpu=1) for _ in range(8)]
         story.request(older, memory=300, gpu=4)

@@ -56,7 +56,7 @@ def test_alloc_4_strict_confines_to_the_racks_or_to_the_hosts(racked, master, cl
     assert [name for name, node in racked.nodes.items() if master.pods[0].request.placement.admits(node)] == admitted
 
 
-def test_alloc_4_a_strict_ask_for_a_missing_host_holds_no_room_until_it_joins(racked, master):
+def test_alloc_4_a_strict_ask_for_a_missing_host_uses_no_capacity_until_it_joins(racked, master):
     master.allocate(1, places={"node-d": 1, "/default-rack": 1}, closed=["/default-rack"], strict=True)
     assert master.pods == [] and "no usable node" in master.application.obstacle
     racked.node("node-d")

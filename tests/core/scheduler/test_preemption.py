@@ -1,4 +1,4 @@
-"""ALLOC-13."""
+"""A queue below its guarantee takes back what others have borrowed (ALLOC-13)."""
 
 import pytest
 
@@ -119,7 +119,7 @@ def test_with_preemption_off_the_lender_is_only_first_in_line():
     assert story.counts(borrower, lender) == [9, 1]
 
 
-def test_room_that_comes_free_piece_by_piece_is_kept_for_a_large_container(story):
+def test_capacity_that_comes_free_piece_by_piece_is_reserved_for_a_large_container(story):
     borrower = story.submit(count=20, queue="borrower")
     lender = story.submit(count=1, memory=300, queue="lender")
     story.rounds()
@@ -133,12 +133,12 @@ def test_a_child_takes_from_its_sibling_when_their_parent_has_its_share(story):
     for name in ("a", "b"):
         story.queue(name, parent="borrower", guarantee=50)
     outside, sibling = story.submit(count=5, queue="lender"), story.submit(count=5, queue="a")
-    claimant = story.submit(count=5, queue="b")
+    preemptor = story.submit(count=5, queue="b")
     outwait(story)
-    assert story.counts(outside, sibling, claimant) == [5, 3, 2]
+    assert story.counts(outside, sibling, preemptor) == [5, 3, 2]
 
 
-def test_the_room_is_made_on_one_node(racked):
+def test_the_capacity_is_freed_on_one_node(racked):
     racked.queue("lender", guarantee=50)
     borrower = racked.submit()
     held = [racked.report(racked.request(borrower, 250), node=f"node-{name}") for name in "abababab"]
@@ -149,7 +149,7 @@ def test_the_room_is_made_on_one_node(racked):
     assert [held[number].node for number in preempted(held)] == [container.node] * 3
 
 
-def test_a_granted_container_that_no_node_can_hold_gets_room_too(racked):
+def test_a_granted_container_that_no_node_can_hold_gets_capacity_too(racked):
     racked.queue("lender", guarantee=50)
     borrower = racked.submit()
     held = [racked.report(racked.request(borrower, 300), node=f"node-{name}") for name in "abab"]
@@ -173,7 +173,7 @@ def test_a_hadoop_masters_strict_ask_takes_only_from_its_host(racked, host, node
 
 
 @pytest.mark.parametrize(("cause", "most"), [(WaitCause.OTHER, 0), (WaitCause.NO_NODE, 4)])
-def test_a_pod_that_lacks_something_other_than_room_does_not_preempt_for_ever(racked, cause, most):
+def test_a_pod_that_lacks_something_other_than_capacity_does_not_preempt_for_ever(racked, cause, most):
     racked.queue("lender", guarantee=50)
     borrower = racked.submit(count=4, memory=300)
     [stuck] = racked.granted(racked.submit(count=1, memory=600, queue="lender"))
@@ -189,7 +189,7 @@ def test_a_pod_that_lacks_something_other_than_room_does_not_preempt_for_ever(ra
 
 
 def test_a_queue_that_uses_up_each_round_does_not_shut_out_the_next(racked, monkeypatch):
-    monkeypatch.setattr("kubeyarn.core.scheduler.preemption.plan.MAX_LOOKS", 200)
+    monkeypatch.setattr("kubeyarn.core.scheduler.preemption.plan.MAX_CHECKS", 200)
     for name in ("first", "second"):
         racked.queue(name, guarantee=50)
     borrower = racked.submit(count=20)

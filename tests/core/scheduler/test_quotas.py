@@ -23,7 +23,7 @@ def with_worker(story, application, memory=100):
     return story.request(application, memory)
 
 
-def test_what_a_quota_would_refuse_waits_and_holds_no_room(story):
+def test_what_a_quota_would_refuse_waits_and_uses_no_capacity(story):
     quota = limit(story, pods=3)
     quota.counted = Resource(pods=1)
     application = story.submit(count=5)
@@ -61,7 +61,7 @@ def test_single_pods_do_not_starve_a_gang(story):
     assert story.counts(gang) == [3]
 
 
-def test_masters_leave_room_for_their_workers(story):
+def test_masters_leave_capacity_for_their_workers(story):
     limit(story, pods=2)
     first, second = story.submit(master=100), story.submit(master=100)
     assert story.counts(first, second) == [1, 0] and "masters' share of ResourceQuota" in second.obstacle
@@ -94,21 +94,21 @@ def test_nothing_is_preempted_for_more_than_the_quota_lets_in(story):
     story.cluster.scheduler.quotas.cost = lambda container, _: (
         Resource(pods=1) if container.application is not borrower else Resource()
     )
-    claimant = story.submit(count=4, queue="owner")
+    preemptor = story.submit(count=4, queue="owner")
     story.rounds(20)
-    assert (story.counts(claimant), borrower.totals.preempted.tasks) == ([1], 1)
+    assert (story.counts(preemptor), borrower.totals.preempted.tasks) == ([1], 1)
 
 
 def test_a_queue_gets_its_guarantee_back_from_a_borrower_that_fills_the_quota_too(story):
     story.capacity(memory=400, vcores=100)
     story.queue("owner", guarantee=50)
     limit(story, memory=400)
-    borrower, claimant = story.submit(count=10), story.submit(count=10, queue="owner")
+    borrower, preemptor = story.submit(count=10), story.submit(count=10, queue="owner")
     story.rounds(20)
-    assert (story.counts(claimant), borrower.totals.preempted.tasks) == ([2], 2)
+    assert (story.counts(preemptor), borrower.totals.preempted.tasks) == ([2], 2)
 
 
-def test_ended_containers_are_removed_to_make_room_under_a_quota_on_the_count_of_objects(story):
+def test_ended_containers_are_removed_to_free_capacity_under_a_quota_on_the_count_of_objects(story):
     [ended] = story.granted(story.submit(count=1))
     story.end(ended, 0)
     quota = Quota("few", full := Resource({"count/pods": 1}), {"count/pods": "1"}, counted=full)

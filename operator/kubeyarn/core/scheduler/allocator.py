@@ -1,4 +1,4 @@
-"""Grants the ask that is next, if a node and its namespace would take its pod."""
+"""Grants the next ask, if a node and its namespace would take its pod."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.fit import FRAGMENTED
 from kubeyarn.core.scheduler.rounds import Rounds
-from kubeyarn.core.scheduler.scheduler import Placing, Scheduler
+from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
 from kubeyarn.core.steps import Steps
 
 GANG_FRAGMENTED = "the free capacity does not hold them, node by node"
@@ -21,30 +21,31 @@ class Allocator:
 
     scheduler: Scheduler
     rounds: Rounds
-    placing: Placing
+    choose_placement: ChoosePlacement
     grant: Callable[[Container, Placement, float], None]
-    grow: Callable[[Container], None]  # Grants the resize of a container that runs.
+    grow: Callable[[Container], None]  # Grants the increase that a running container has asked for.
     clock: Callable[[], float]
 
     def step(self) -> bool:
         """Does one small step of work, and says whether there was any to do."""
-        if self.scheduler.fit.count_one(kinds := self.scheduler.open_kinds()):
+        if self.scheduler.fit.count_new_kind(kinds := self.scheduler.open_kinds()):
             return True
         if ask := self.scheduler.next_ask(kinds):
             self._serve(ask)
         return ask is not None
 
     def _serve(self, ask: Ask) -> None:
+        """Grants the ask's first container, or stalls the ask with the reason why its pod would not run."""
         first, scheduler = ask.first, self.scheduler
         if first.id is not None:
             return self.grow(first)
-        placement, size = self.placing(first), scheduler.tracker.counted(first.size)
+        placement, size = self.choose_placement(first), scheduler.tracker.counted(first.size)
         if placement is None:
             return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
         if why := scheduler.fit.misfit(placement, size):
             return scheduler.stall(ask, why)
         if why := scheduler.pod_obstacle(ask):
-            scheduler.quotas.turn_away(first, ask.together)
+            scheduler.quotas.note_refusal(first, ask.together)
             return scheduler.stall(ask, why)
         if ask.is_gang:
             return self._serve_gang(ask, placement, size)
@@ -54,15 +55,19 @@ class Allocator:
         return self.rounds.granted(first)
 
     def _serve_gang(self, ask: Ask, placement: Placement, size: Resource) -> None:
+        """Grants the whole gang, but only if all of its members can be laid out on the nodes at once."""
         scheduler = self.scheduler
         fits = scheduler.capacity.fits_all(placement, size, ask.count, lambda usage: usage.used)
-        if fits or scheduler.fit.fits_outside(placement, size):
+        if fits or scheduler.fit.fits_on_non_member(placement, size):
             scheduler.backlog.append(self._grant_gang(ask.key, ask.first, ask.count))
         else:
             scheduler.stall(ask, GANG_FRAGMENTED, is_fragmented=True)
 
     def _grant_gang(self, key: AskKey, first: Container, count: int) -> Steps[None]:
-        """Nothing else is granted while the backlog has work, so the capacity that was found for the gang stays free."""
+        """Grants one member in each step.
+
+        Nothing else is granted while the backlog has work, so the capacity that was found for the gang stays free.
+        """
         application, now = first.application, self.clock()
         for _ in range(count):
             if application.ended or (rest := application.scheduling.asks.get(key)) is None:

@@ -1,4 +1,7 @@
-"""The room on each node, and on all the nodes of each label. kube-scheduler has the last word on where a pod fits."""
+"""Tracks the capacity and usage of each node, and of each pool, which is all the nodes that have one label.
+
+These figures decide what is granted, but kube-scheduler has the last word on where a pod fits.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
@@ -21,26 +24,31 @@ Value = TypeVar("Value")
 
 @dataclass(eq=False)
 class SchedulerNode(NodeUsage):
+    """Holds one node's capacity and the containers that use it."""
+
     node: Node | None = None
-    # None for a node that has left the capacity, so what still runs there takes nothing from the rest.
+    # This is None once the node has left the capacity, so what still runs there takes nothing from the other nodes.
     pool: NodeUsage | None = None
     containers: dict[Container, None] = field(default_factory=dict)
-    guests: WeakSet[Application] = field(default_factory=WeakSet)
+    applications: WeakSet[Application] = field(default_factory=WeakSet)  # These have had a container here.
 
     def is_wanted(self) -> bool:
-        """NODE-8: whether an application that has run here still lives."""
-        return bool(self.containers) or any(not each.ended for each in self.guests)
+        """Says whether an application that has run here is still alive, which a drain waits for (NODE-8)."""
+        return bool(self.containers) or any(not each.ended for each in self.applications)
 
 
 class Capacity:
+    """Holds the cluster's capacity, which is either the sum of its usable nodes or a fixed figure."""
+
     def __init__(self) -> None:
-        self.fixed: Resource | None = None  # An autoscaler brings the nodes, so today's say nothing of what can be had.
+        # A fixed capacity is for an autoscaler, under which the present nodes do not show what can be had.
+        self.fixed: Resource | None = None
         self.total = Resource()
         self.nodes: dict[str, Node] = {}
-        self.outsiders: dict[str, Node] = {}  # Those that are kept for others.
-        self.without_shuffle: frozenset[str] = frozenset()  # The nodes that have no shuffle server.
-        self.left: dict[str, Resource] = {}  # What other people's pods leave of each node, for the next `set_node`.
-        self.labels: Counter[str] = Counter()  # Each with its number of nodes.
+        self.non_members: dict[str, Node] = {}  # These nodes are kept for other workloads.
+        self.without_shuffle: frozenset[str] = frozenset()  # These nodes have no shuffle server.
+        self.left: dict[str, Resource] = {}  # `set_node` reads here what other workloads' pods leave of each node.
+        self.labels: Counter[str] = Counter()  # This counts the nodes of each label.
         self.usable: dict[str, SchedulerNode] = {}
         self._overridden: dict[str, SchedulerNode] = {}
         self._sizes: Counter[Resource] = Counter()
@@ -48,38 +56,40 @@ class Capacity:
         self._snapshot: Mapping[str, Node] | None = None
         self._hosts: dict[str, SchedulerNode] = {}
         self._pools: dict[str, NodeUsage] = {}
-        self._unplaced: dict[str, Usage] = {}
+        self._unplaced: dict[str, Usage] = {}  # This adds up, by label, the containers that have no node yet.
 
     def fix(self, total: Resource) -> None:
+        """Sets a fixed capacity, which takes the place of the sum of the nodes."""
         self.fixed = self.total = total
         self.pool("").limit = total
 
     def set_node(self, name: str, node: Node | None) -> None:
-        """Takes the node as it now is, or None if it is forgotten."""
-        _set_entry(self.outsiders, name, None if node is None or node.is_member else node)
+        """Takes the node's present state, or None to forget the node."""
+        _set_or_remove(self.non_members, name, None if node is None or node.is_member else node)
         node = node if node and node.is_member else None
         host, before = self.host(name), self.nodes.get(name)
         if (before and before.standing) != (node and node.standing):
             self._snapshot = None
-        self._count(host, -1)
+        self._count_in_sums(host, -1)
         host.node, host.limit, host.pool = node, Resource(), self.pool("") if self.fixed else None
         if node and node.state is NodeState.RUNNING:
             host.limit, host.pool = self.left.get(name, node.capability), self.pool(node.label)
-        self._count(host, 1)
+        self._count_in_sums(host, 1)
         is_usable = node is not None and node.state is NodeState.RUNNING
-        _set_entry(self.nodes, name, node)
-        _set_entry(self.usable, name, host if is_usable else None)
-        _set_entry(self._overridden, name, host if node and is_usable and node.is_overridden else None)
-        _set_entry(self._hosts, name, host if node or host.count else None)
+        _set_or_remove(self.nodes, name, node)
+        _set_or_remove(self.usable, name, host if is_usable else None)
+        _set_or_remove(self._overridden, name, host if node and is_usable and node.is_overridden else None)
+        _set_or_remove(self._hosts, name, host if node or host.count else None)
 
     def snapshot(self) -> Mapping[str, Node]:
-        """A copy of the nodes, which stays the same object until one changes in a way that masters are told of."""
+        """Gives a copy of the nodes. It is the same object until a node changes in a way that masters are told of."""
         if self._snapshot is None:
             self._snapshot = dict(self.nodes)
         return self._snapshot
 
     @property
     def largest_node(self) -> Resource | None:
+        """The most of each resource that any usable node has, or None if the capacity is fixed or has no nodes."""
         if self._largest_node is None and self._sizes and not self.fixed:
             self._largest_node = reduce(Resource.at_least, self._sizes)
         return self._largest_node
@@ -89,17 +99,20 @@ class Capacity:
         return sum(((pool.limit - pool.used).positive() for pool in self._pools.values()), Resource())
 
     def host(self, name: str) -> SchedulerNode:
+        """Gives a node's usage, and makes it if need be: a pod may be reported on a node that is not known yet."""
         if name not in self._hosts:
             self._hosts[name] = SchedulerNode(pool=self.pool("") if self.fixed else None)
         return self._hosts[name]
 
     def pool(self, label: str) -> NodeUsage:
+        """Gives the usage of all the nodes that have this label. Under a fixed capacity, all labels share one pool."""
         label = "" if self.fixed else label
         if label not in self._pools:
             self._pools[label] = NodeUsage()
         return self._pools[label]
 
     def usages(self, container: Container) -> list[Usage]:
+        """Gives the usages that a container counts against: its node's, or that of unplaced pods, and its pool's."""
         if container.node:
             host = self.host(container.node)
             return [host, host.pool] if host.pool else [host]
@@ -110,14 +123,21 @@ class Capacity:
         return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values()]
 
     def admitting(self, placement: Placement) -> Iterator[SchedulerNode]:
+        """Gives the usable nodes that this placement allows, however full they are."""
         return (host for host in self.usable.values() if host.node and placement.admits(host.node))
 
     def past_override(self, size: Resource) -> list[str]:
-        """Nodes that have no room by the administrator's figure, which kube-scheduler does not know (NODE-9)."""
+        """Names the nodes on which this size would exceed the capacity that an administrator has set (NODE-9).
+
+        kube-scheduler does not know that figure, so the pod must be told to avoid them.
+        """
         return [name for name, host in self._overridden.items() if host.lacks(size)]
 
     def fits_all(self, placement: Placement, size: Resource, count: int, used: Callable[[Usage], Resource]) -> bool:
-        """Whether so many of this size can be laid out on the nodes. Pods that have no node yet come first."""
+        """Says whether `count` pods of this size fit on the nodes, after the pods that have no node yet.
+
+        `used` gives the usage to assume, so that a caller can ask what would fit if some containers were gone.
+        """
         if self.fixed:
             return True
         waiting = self._unplaced.get(placement.label, Usage())
@@ -128,8 +148,8 @@ class Capacity:
                 return True
         return False
 
-    def _count(self, host: SchedulerNode, sign: int) -> None:
-        """Adds a host to the sums that it is part of, or takes it out of them."""
+    def _count_in_sums(self, host: SchedulerNode, sign: int) -> None:
+        """Adds a node to the sums that it is part of, or takes it out of them if `sign` is -1."""
         if pool := host.pool:
             pool.used, pool.count = pool.used + host.used.times(sign), pool.count + sign * host.count
             if not self.fixed:
@@ -138,14 +158,14 @@ class Capacity:
         if (node := host.node) is None:
             return
         if node.label and not node.is_gone:
-            _set_entry(self.labels, node.label, self.labels[node.label] + sign or None)
+            _set_or_remove(self.labels, node.label, self.labels[node.label] + sign or None)
         if node.state is NodeState.RUNNING:
-            _set_entry(self._sizes, node.capability, self._sizes[node.capability] + sign or None)
+            _set_or_remove(self._sizes, node.capability, self._sizes[node.capability] + sign or None)
             self._largest_node = None
 
 
-def _set_entry(entries: MutableMapping[Key, Value], key: Key, value: Value | None) -> None:
+def _set_or_remove(mapping: MutableMapping[Key, Value], key: Key, value: Value | None) -> None:
     if value is None:
-        entries.pop(key, None)
+        mapping.pop(key, None)
     else:
-        entries[key] = value
+        mapping[key] = value

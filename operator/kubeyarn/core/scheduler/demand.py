@@ -1,4 +1,4 @@
-"""Adds up what waits in each queue, for its status and the pages."""
+"""Adds up what waits in each queue, for the queue's status and the web pages."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -12,12 +12,12 @@ from kubeyarn.core.steps import Steps, for_each
 
 @dataclass
 class Demand:
-    """Of a queue and all below it."""
+    """Holds the live applications of a queue and of all the queues below it, and what they wait for."""
 
     applications: list[Application] = field(default_factory=list)
     pending: Resource = field(default_factory=Resource)
     containers: int = 0
-    reasons: Counter[str] = field(default_factory=Counter)  # How many containers wait for each.
+    reasons: Counter[str] = field(default_factory=Counter)  # This counts the containers that wait for each reason.
 
     @property
     def running(self) -> int:
@@ -39,7 +39,7 @@ class Demand:
 
 
 def demands(top: Queue) -> Steps[defaultdict[Queue, Demand]]:
-    """Of this queue and of each below it, added up in one pass."""
+    """Gives the demand of this queue and of each queue below it, counting each application only once."""
     found = defaultdict[Queue, Demand](Demand)
     for queue in reversed(top.descendants()):
         yield from for_each(queue.applications, found[queue].add)

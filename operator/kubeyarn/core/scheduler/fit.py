@@ -1,4 +1,9 @@
-"""Whether a node would take a pod. That the nodes have room in all does not say so."""
+"""Says whether some node would take a pod.
+
+Free capacity in the cluster as a whole does not show that. It may be fragmented, which means that it is spread over
+many nodes and none has enough, or it may be on nodes that the pod cannot use. A grant would then count against its
+queue and never run.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,11 +23,14 @@ REASONS_SHOWN = 4
 
 
 @dataclass(slots=True)
-class _Count:
-    free: int = 0  # How many more the nodes have room for.
-    nodes: int = 0  # How many nodes could take one, if none of our containers were there.
+class _ShapeCount:
+    """Counts how many pods of one shape the usable nodes could take."""
+
+    free: int = 0  # The nodes could take this many more such pods now.
+    nodes: int = 0  # This many nodes could take one if none of our containers were there.
 
     def add(self, pod: PodShape, host: SchedulerNode, sign: int) -> None:
+        """Adds what this node could take, or subtracts it if `sign` is -1."""
         if (
             host.node
             and host.node.label == pod.label
@@ -33,45 +41,57 @@ class _Count:
 
 
 class Fit:
+    """Answers from a running count for each shape of pod that waits, so that most grants need not check the nodes."""
+
     def __init__(self, capacity: Capacity) -> None:
         self._capacity = capacity
-        self.unplaced: Counter[PodShape] = Counter()
-        # For each kind of pod that waits. Counting anew takes a look at every node, so each change is applied here.
-        self._counts: dict[PodShape, _Count] = {}
-        self._asked: set[PodShape] = set()
+        self.unplaced: Counter[PodShape] = Counter()  # This counts the granted pods that have no node yet.
+        # Counting a shape afresh checks every node, so each change to a node is applied to these counts instead.
+        self._counts: dict[PodShape, _ShapeCount] = {}
+        self._recently_used: set[PodShape] = set()
         self._reasons: dict[tuple[Placement, Resource], str] = {}
-        self._outside: dict[tuple[Placement, Resource], bool] = {}
+        self._fits_non_member: dict[tuple[Placement, Resource], bool] = {}
 
     @contextmanager
     def changing(self, name: str) -> Iterator[None]:
-        """Around a change to a node, or to what it holds."""
+        """Keeps the counts right across a change to this node or to the containers on it."""
         self._apply(name, -1)
         yield
         self._apply(name, 1)
 
     def forget(self) -> None:
-        """Once a round: the counts that nobody has asked for since the last, and what may be out of date."""
-        self._counts, self._asked = {pod: each for pod, each in self._counts.items() if pod in self._asked}, set()
-        self._reasons, self._outside = {}, {}
+        """Drops the cached answers, and the counts that were not used since the last call. Each round calls it."""
+        self._counts = {pod: each for pod, each in self._counts.items() if pod in self._recently_used}
+        self._recently_used = set()
+        self._reasons, self._fits_non_member = {}, {}
 
-    def count_one(self, kinds: Iterable[RequestKind]) -> bool:
-        """Counts the room for one kind that is new, which is a step of its own. Says whether there was one."""
+    def count_new_kind(self, kinds: Iterable[RequestKind]) -> bool:
+        """Counts the nodes for one kind that has no count yet, and says whether there was such a kind.
+
+        That checks every node, so it is a step of its own.
+        """
         pods = (PodShape(each.size, each.label, each.requirements) for each in kinds if self._is_counted(each))
         if pod := next((each for each in pods if each not in self._counts), None):
             self._count(pod)
         return pod is not None
 
-    def is_scattered(self, kind: RequestKind) -> bool:
-        """Whether some node could take it, and none has room now. A gang is laid out only when its turn has come."""
+    def is_fragmented(self, kind: RequestKind) -> bool:
+        """Says whether some node could take this kind, but none has enough free capacity now.
+
+        It is never true of a gang, which is laid out on the nodes only when its turn has come.
+        """
         if not self._is_counted(kind):
             return False
         count = self._count(pod := PodShape(kind.size, kind.label, kind.requirements))
         is_full = count.nodes > 0 and count.free <= self.unplaced[pod]
-        return is_full and not self.fits_outside(Placement(kind.label, requirements=kind.requirements), kind.size)
+        return is_full and not self.fits_on_non_member(Placement(kind.label, requirements=kind.requirements), kind.size)
 
     def has_space(self, placement: Placement, size: Resource) -> bool:
-        """For one that names hosts or racks, of which `is_scattered` knows nothing."""
-        if self._capacity.fixed or not placement.is_confined or self.fits_outside(placement, size):
+        """Checks the free capacity for a pod that names hosts or racks or has a blacklist.
+
+        `is_fragmented` knows nothing of those, and has already checked every other pod.
+        """
+        if self._capacity.fixed or not placement.is_confined or self.fits_on_non_member(placement, size):
             return True
         ahead = self.unplaced[shape_of(placement, size)] if placement.is_strict else 0
         return any(
@@ -80,58 +100,70 @@ class Fit:
         )
 
     def misfit(self, placement: Placement, size: Resource) -> str:
-        """Why no node could take it, even if all our containers there ended."""
+        """Says why no node could take this pod even if all our containers ended, or gives "" if one could."""
         if self._capacity.fixed or not size:
             return ""
         if placement.is_confined:
-            could = any(size.fits(host.limit) for host in self._capacity.admitting(placement))
+            could_fit = any(size.fits(host.limit) for host in self._capacity.admitting(placement))
         else:
-            could = self._count(shape_of(placement, size)).nodes > 0
-        if could or self.fits_outside(placement, size):
+            could_fit = self._count(shape_of(placement, size)).nodes > 0
+        if could_fit or self.fits_on_non_member(placement, size):
             return ""
         if (key := (placement.bounds, size)) not in self._reasons:
             self._reasons[key] = self._explain(placement, size)
         return self._reasons[key]
 
-    def fits_outside(self, placement: Placement, size: Resource) -> bool:
-        """On a node that is kept for others, by a taint that the pod template tolerates. Its room is not counted."""
+    def fits_on_non_member(self, placement: Placement, size: Resource) -> bool:
+        """Says whether the pod could run on a node that is kept for other workloads, by a taint that it tolerates.
+
+        Usage on such a node is not tracked, so only the node's size is checked.
+        """
         requirements, capacity = placement.requirements, self._capacity
-        if requirements.tolerations and (key := (placement.bounds, size)) not in self._outside:
+        if requirements.tolerations and (key := (placement.bounds, size)) not in self._fits_non_member:
             nodes = (
-                each for each in capacity.outsiders.values() if each.is_selected and not requirements.untolerated(each)
+                each
+                for each in capacity.non_members.values()
+                if each.is_selected and not requirements.untolerated(each)
             )
-            self._outside[key] = any(placement.admits(each) and size.fits(each.capability) for each in nodes)
-        return bool(requirements.tolerations) and self._outside[key]
+            self._fits_non_member[key] = any(placement.admits(each) and size.fits(each.capability) for each in nodes)
+        return bool(requirements.tolerations) and self._fits_non_member[key]
 
     def _is_counted(self, kind: RequestKind) -> bool:
+        """Says whether this kind's fit is judged from a running count."""
         return bool(kind.size) and not (self._capacity.fixed or kind.is_gang)
 
-    def _count(self, pod: PodShape) -> _Count:
-        self._asked.add(pod)
+    def _count(self, pod: PodShape) -> _ShapeCount:
+        self._recently_used.add(pod)
         if pod not in self._counts:
-            count = self._counts[pod] = _Count()
+            count = self._counts[pod] = _ShapeCount()
             for host in self._capacity.usable.values():
                 count.add(pod, host, 1)
         return self._counts[pod]
 
     def _explain(self, placement: Placement, size: Resource) -> str:
-        """It gives no counts, since each change to it is a write."""
-        nodes = *self._capacity.nodes.values(), *self._capacity.outsiders.values()
-        reasons = {self._against(each, placement, size) for each in nodes if not each.is_gone}
+        """Sums up why the nodes refuse this pod.
+
+        It gives no counts, since each change to the text is a write to etcd.
+        """
+        nodes = *self._capacity.nodes.values(), *self._capacity.non_members.values()
+        reasons = {self._why_not(each, placement, size) for each in nodes if not each.is_gone}
         shown = [why for _, why in sorted(reasons)[:REASONS_SHOWN]]
         if not shown:
             return "the cluster has no usable node"
         return "no usable node could take it: nodes " + "; others ".join(shown)
 
-    def _against(self, node: Node, placement: Placement, size: Resource) -> tuple[int, str]:
-        """With a rank: the nearer that the node came to taking it, the more the reason tells."""
+    def _why_not(self, node: Node, placement: Placement, size: Resource) -> tuple[int, str]:
+        """Gives a rank and the reason why this node refuses the pod.
+
+        The nearer the node came to taking the pod, the more useful the reason is, and the lower its rank.
+        """
         if not node.is_selected:
             return 6, "do not match the operator's nodeSelector"
         if node.label != placement.label:
             label = placement.label
             return 5, f'lack the node label "{label}"' if label else "have a node label that it does not ask for"
-        if shortage := placement.requirements.lack(node):
-            return 3, shortage
+        if mismatch := placement.requirements.lack(node):
+            return 3, mismatch
         if not placement.admits(node):
             return 4, "are not among its hosts and racks, or are on its blacklist"
         if taint := placement.requirements.untolerated(node):
@@ -139,8 +171,8 @@ class Fit:
         if node.state is not NodeState.RUNNING and node.is_member:
             return 2, f"are {node.state}"
         host = self._capacity.usable.get(node.name)
-        usage = host.limit if host else node.capability
-        name = next((name for name, amount in size.items() if amount > usage.of(name)), None)
+        limit = host.limit if host else node.capability
+        name = next((name for name, amount in size.items() if amount > limit.of(name)), None)
         return 0, f"have less than {size.describe(name)} to give" if name else "have only just changed"
 
     def _apply(self, name: str, sign: int) -> None:

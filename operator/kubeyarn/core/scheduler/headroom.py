@@ -8,17 +8,20 @@ from kubeyarn.core.scheduler.scheduler import Scheduler
 
 
 def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:
-    """What could be granted now, within the user's limit, every maximum above it and the nodes of its label."""
+    """Gives what could be granted now in this leaf queue.
+
+    That is bounded by the user's limit, the maxima of the queue and its ancestors, and the nodes that have this label.
+    """
     capacity, pool = scheduler.capacity.total, scheduler.capacity.pool(label)
     if leaf.configured is None:
         return capacity.times(0)
-    bounds = [(usage.limit, usage.used) for usage in leaf.lineage]
+    bounds = [(queue.limit, queue.used) for queue in leaf.lineage]
     if user_name is not None:
         used = leaf.users[user_name].used if user_name in leaf.users else Resource()
         bounds.append((user_limits.cap(leaf), used))
         if (fair := user_limits.fair_share(leaf, scheduler.tracker.total, label)) is not None:
             bounds.append((scheduler.tracker.total.times(fair), used))
-    # Each heartbeat asks for this, so it makes no Resource on the way.
+    # Every heartbeat asks for headroom, so this uses plain numbers and builds only one Resource.
     left = {name: pool.limit.of(name) - pool.used.of(name) for name in capacity}
     for limit, used in bounds:
         for name, amount in limit.items():

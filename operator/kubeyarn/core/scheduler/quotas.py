@@ -1,5 +1,6 @@
-"""A namespace's ResourceQuotas. A container that one would refuse waits, and holds no room meanwhile.
+"""Tracks each namespace's ResourceQuotas.
 
+A container whose pod a quota would refuse is not granted. It waits, and uses none of its queue's capacity meanwhile.
 Amounts here have the quota's own names, such as `pods` and `requests.memory`.
 """
 
@@ -10,39 +11,47 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.records.resources import Resource
 
-# As under a parent queue. Masters that took all of it would wait for ever for their workers.
+# Masters may use half of a quota, as they may of a parent queue. If they took it all, no worker could start.
 MASTERS_SHARE = 0.5
 
 
 @dataclass(eq=False)
 class Quota:
+    """Holds one ResourceQuota.
+
+    Kubernetes' count of its usage lags behind our grants, so we keep a count of our own too.
+    """
+
     name: str
     hard: Resource = field(default_factory=Resource)
-    written: dict[str, str] = field(default_factory=dict)  # The same, as its author wrote it.
-    counted: Resource = field(default_factory=Resource)  # What Kubernetes says is used.
-    held: dict[Container, Resource] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)  # This is `hard` as its author wrote it, for messages.
+    counted: Resource = field(default_factory=Resource)  # Kubernetes reports this much as used.
+    # These have the cost of each granted container, the sum of those costs, and the masters' part of the sum.
+    costs: dict[Container, Resource] = field(default_factory=dict)
     ours: Resource = field(default_factory=Resource)
     masters: Resource = field(default_factory=Resource)
-    # Granted, and not yet known to be in `counted`.
+    # These containers are granted, but not yet known to be in `counted`. `promised` is the sum of their costs.
     unmade: dict[Container, None] = field(default_factory=dict)
     promised: Resource = field(default_factory=Resource)
-    # For whom it was too full since the last round, in the order in which they were turned away.
-    wanted: dict[Container, Resource] = field(default_factory=dict)
-    kept_for: Container | None = None
-    # A worker for which masters have had to give way. No master comes in that would keep it out again.
-    needed: tuple[Application, Resource] | None = None
+    # The quota has been too full for these containers since the last round. The first to be refused comes first.
+    refused: dict[Container, Resource] = field(default_factory=dict)
+    reserved_for: Container | None = None
+    # A master was preempted so that this worker could start. No master is admitted that would keep it out again.
+    starved_worker: tuple[Application, Resource] | None = None
 
     @property
     def used(self) -> Resource:
+        """What will be used once every granted container has its pod."""
         return self.counted.at_least(self.ours - self.promised) + self.promised
 
     @property
     def usable(self) -> Resource:
-        """What other people's pods leave of it."""
+        """What the pods of other workloads leave of the quota."""
         others = self.used - self.ours
         return Resource({name: most - others.of(name) for name, most in self.hard.items()})
 
     def obstacle(self, container: Container, cost: Resource) -> str:
+        """Says why this quota keeps the container waiting, or gives "" if it does not."""
         title = f'ResourceQuota "{self.name}"'
         if name := cost.excess(self.hard, self.used):
             allowed = f"{name}={self.written[name]}"
@@ -50,16 +59,17 @@ class Quota:
                 f'a ResourceQuota refuses its pod: it would have exceeded quota "{self.name}", which allows {allowed}'
             )
         if container.is_master and self.masters:
-            worker = self.needed[1] if self.needed and not self.needed[0].ended else Resource()
+            worker = self.starved_worker[1] if self.starved_worker and not self.starved_worker[0].ended else Resource()
             share = self.usable.times(MASTERS_SHARE)
             if name := cost.excess(share, self.masters) or (cost + worker).excess(self.usable, self.masters):
                 return f"the masters' share of {title} is full: its {name} must leave enough for their workers"
-        if self.kept_for and self.kept_for.ask and self.kept_for.application is not container.application:
-            return f"capacity in {title} is reserved for {self.kept_for.application}, which others have passed"
+        if self.reserved_for and self.reserved_for.ask and self.reserved_for.application is not container.application:
+            return f"capacity in {title} is reserved for {self.reserved_for.application}, which others have passed"
         return ""
 
     def count(self, container: Container, sign: int) -> None:
-        cost = self.held[container].times(sign)
+        """Adds the container's cost to the sums, or subtracts it if `sign` is -1."""
+        cost = self.costs[container].times(sign)
         self.ours += cost
         if container.is_master:
             self.masters += cost
@@ -67,54 +77,60 @@ class Quota:
             self.promised += cost
 
     def made(self, container: Container) -> None:
-        """Its pod is in `counted` by now."""
+        """Notes that Kubernetes now includes the container's pod in `counted`."""
         if container in self.unmade:
             del self.unmade[container]
-            self.promised -= self.held[container]
+            self.promised -= self.costs[container]
 
 
 class Quotas:
+    """Holds the quotas of all namespaces. The controller that watches ResourceQuotas fills it in, and sets `cost`."""
+
     def __init__(self) -> None:
         self.by_namespace: dict[str, dict[str, Quota]] = {}
-        # What a container's pod takes of a quota. Nothing, if it is outside its scopes.
+        # This gives what a container's pod takes of a quota, which is nothing if the pod is outside the quota's scopes.
         self.cost: Callable[[Container, Quota], Resource] = lambda container, quota: Resource()
 
-    def over(self, container: Container) -> Iterator[tuple[Quota, Resource]]:
+    def covering(self, container: Container) -> Iterator[tuple[Quota, Resource]]:
+        """Gives each quota that applies to this container, with what the container costs there."""
         for quota in self.by_namespace.get(container.application.profile.namespace, {}).values():
             if cost := self.cost(container, quota):
                 yield quota, cost
 
     def obstacle(self, container: Container, count: int) -> str:
-        """For so many like it at once."""
-        return next(
-            filter(None, (each.obstacle(container, cost.times(count)) for each, cost in self.over(container))), ""
-        )
+        """Says why a quota would not admit `count` such containers at once, or gives "" if all would."""
+        obstacles = (quota.obstacle(container, cost.times(count)) for quota, cost in self.covering(container))
+        return next(filter(None, obstacles), "")
 
     def full_for(self, container: Container, count: int) -> tuple[Quota, ...]:
-        """Those that would let so many in, but for our other containers. None, if another never would."""
-        costs = {quota: cost.times(count) for quota, cost in self.over(container)}
+        """Gives the quotas that refuse `count` such containers only because our other containers fill them.
+
+        It gives none if some quota would refuse them even then, since preemption could not help.
+        """
+        costs = {quota: cost.times(count) for quota, cost in self.covering(container)}
         if any(cost.excess(quota.usable) for quota, cost in costs.items()):
             return ()
         return tuple(quota for quota, cost in costs.items() if cost.excess(quota.hard, quota.used))
 
     def how_many_fit(self, container: Container, count: int) -> int:
-        """How many of these would be let in."""
-        return min([count, *(cost.times_within(each.hard - each.used) for each, cost in self.over(container))])
+        """Gives how many such containers the quotas would admit now, up to `count`."""
+        return min([count, *(cost.times_within(each.hard - each.used) for each, cost in self.covering(container))])
 
-    def turn_away(self, container: Container, count: int) -> None:
-        for quota, cost in self.over(container):
+    def note_refusal(self, container: Container, count: int) -> None:
+        """Notes the container in each quota that is too full for it, so that the next round can act on that."""
+        for quota, cost in self.covering(container):
             if cost.times(count).excess(quota.hard, quota.used):
-                quota.wanted[container] = cost.times(count)
+                quota.refused[container] = cost.times(count)
 
     def recount(self, container: Container, sign: int) -> None:
-        """Booking one again brings what it costs up to date."""
+        """Takes a container out of its quotas and, if `sign` is positive, counts it again at its present cost."""
         for quota in self.by_namespace.get(container.application.profile.namespace, {}).values():
-            if container in quota.held:
+            if container in quota.costs:
                 quota.count(container, -1)
-                del quota.held[container]
+                del quota.costs[container]
                 quota.unmade.pop(container, None)
-        for quota, cost in self.over(container) if sign > 0 else ():
-            quota.held[container] = cost
+        for quota, cost in self.covering(container) if sign > 0 else ():
+            quota.costs[container] = cost
             if container.node is None:
                 quota.unmade[container] = None
             quota.count(container, 1)

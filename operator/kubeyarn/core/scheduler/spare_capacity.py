@@ -1,4 +1,7 @@
-"""Warm pods hold only room that no container wants, so they are on no books and never make one wait."""
+"""Finds capacity for warm pods.
+
+They use only what no container wants, so they count against no queue and never make a container wait.
+"""
 
 from collections import defaultdict
 
@@ -8,14 +11,17 @@ from kubeyarn.core.scheduler.usage_tracker import UsageTracker
 
 
 class SpareCapacity:
-    """What is left just now, shared out to those who ask first."""
+    """Shares out the capacity that is free at this moment, first come, first served."""
 
     def __init__(self, tracker: UsageTracker) -> None:
         self._tracker = tracker
         self._taken: defaultdict[Usage, Resource] = defaultdict(Resource)
 
     def take(self, queue: str, label: str, size: Resource, count: int) -> int:
-        """How many of these fit under each maximum above the queue, and on the label's nodes."""
+        """Takes capacity for up to `count` pods, and gives how many fit.
+
+        They must fit within the maxima of the queue and its ancestors, and on the nodes that have this label.
+        """
         tracker, size = self._tracker, self._tracker.counted(size)
         usages: list[Usage] = [*tracker.tree[queue].lineage, tracker.capacity.pool(label)]
         for taken in range(count):

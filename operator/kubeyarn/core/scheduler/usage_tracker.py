@@ -1,4 +1,8 @@
-"""The books: every container that holds room is in them once, in each room that it takes from."""
+"""Tracks resource usage.
+
+An allocated container is counted once against its queue and each ancestor, its user, its node, its label's pool of
+nodes and its namespace's quotas. A master also counts against the masters' share of those queues and of that user.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,22 +22,28 @@ from kubeyarn.core.scheduler.quotas import Quotas
 
 
 class UsageTracker:
+    """Counts each grant, ending, resize and move in every usage that it affects, so that the usages always agree."""
+
     def __init__(self, *, memory_only: bool) -> None:
         self.tree = Tree()
         self.capacity = Capacity()
         self.fit = Fit(self.capacity)
         self.quotas = Quotas()
-        self.total = Resource()  # The capacity, as it is counted.
-        self.allocated: dict[Container, int] = {}  # With a serial number, in the order of their grants.
+        self.total = Resource()  # This is the capacity, in the resources that are counted.
+        self.allocated: dict[
+            Container, int
+        ] = {}  # Each has a serial number, and they are in the order of their grants.
         self._memory_only = memory_only
         self._serials = count()
 
     def counted(self, amounts: Resource) -> Resource:
+        """Gives the part of these amounts that scheduling counts, which has no vcores under `memory_only`."""
         if not self._memory_only:
             return amounts.positive()
         return Resource({name: amount for name, amount in amounts.items() if name != VCORES and amount > 0})
 
     def divide(self) -> None:
+        """Works out each queue's guarantee and maximum from the present capacity."""
         self.total = self.counted(self.capacity.total)
         self.tree.divide(self.capacity.total, self.total)
 
@@ -45,46 +55,53 @@ class UsageTracker:
         return shape_of(container.request.placement, self.counted(container.size))
 
     def serial(self) -> int:
+        """Gives the next number in the sequence that numbers grants. Every later grant has a higher one."""
         return next(self._serials)
 
-    def shares(self, application: Application, *, is_master: bool) -> list[Usage]:
-        """The rooms that come with an application's queue."""
+    def queue_usages(self, application: Application, *, is_master: bool) -> list[Usage]:
+        """Gives the usages in the queue tree that a container of this application counts against."""
         queue = self.tree[application.queue]
-        usages: list[Queue | User] = [*queue.lineage, queue.user(application.profile.user)]
-        return [*usages, *(each.masters for each in usages if is_master)]
+        owners: list[Queue | User] = [*queue.lineage, queue.user(application.profile.user)]
+        return [*owners, *(each.masters for each in owners if is_master)]
 
     def usages(self, container: Container) -> list[Usage]:
-        return [*self.shares(container.application, is_master=container.is_master), *self.capacity.usages(container)]
+        """Gives every usage that this container counts against, in the queue tree and on the nodes."""
+        return [
+            *self.queue_usages(container.application, is_master=container.is_master),
+            *self.capacity.usages(container),
+        ]
 
     def snapshot(self) -> dict[Usage, Resource]:
-        """What is used of every room just now."""
-        shares: list[Queue | User] = [*self.tree, *(user for queue in self.tree for user in queue.users.values())]
+        """Gives a copy of how much is used now of every queue, user, masters' share, node and pool."""
+        owners: list[Queue | User] = [*self.tree, *(user for queue in self.tree for user in queue.users.values())]
         return {
-            usage: usage.used for usage in (*shares, *(each.masters for each in shares), *self.capacity.all_usages())
+            usage: usage.used for usage in (*owners, *(each.masters for each in owners), *self.capacity.all_usages())
         }
 
     def charge(self, container: Container) -> None:
+        """Starts to count a container that has been granted."""
         self.allocated[container] = self.serial()
         self._count(container, 1)
 
     def refund(self, container: Container) -> None:
+        """Stops counting a container that has ended."""
         del self.allocated[container]
         self._count(container, -1)
 
     @contextmanager
     def updating(self, container: Container) -> Iterator[None]:
-        """Around a change to its size or node."""
+        """Keeps the usages right across a change to the container's size or node."""
         self._count(container, -1)
         yield
         self._count(container, 1)
 
     def move(self, application: Application, queue: Queue) -> None:
-        """Takes all of its containers along in one sum."""
-        self._count_shares(application, -1)
+        """Moves an application's usage to another queue as one sum, and not a container at a time."""
+        self._count_in_queues(application, -1)
         application.queue = queue.name
-        self._count_shares(application, 1)
+        self._count_in_queues(application, 1)
 
-    def _count_shares(self, application: Application, sign: int) -> None:
+    def _count_in_queues(self, application: Application, sign: int) -> None:
         masters = [each.size for each in application.containers.by_id.values() if each.is_master]
         of_masters = sum(masters, Resource())
         parts = (
@@ -92,7 +109,7 @@ class UsageTracker:
             (False, application.scheduling.used - of_masters, len(application.containers.by_id) - len(masters)),
         )
         for is_master, size, number in parts:
-            for usage in self.shares(application, is_master=is_master):
+            for usage in self.queue_usages(application, is_master=is_master):
                 usage.used += size.times(sign)
                 usage.count += number * sign
 
@@ -112,6 +129,6 @@ class UsageTracker:
         elif sign > 0:
             host = self.capacity.host(container.node)
             host.containers[container] = None
-            host.guests.add(application)
+            host.applications.add(application)
         else:
             del self.capacity.host(container.node).containers[container]

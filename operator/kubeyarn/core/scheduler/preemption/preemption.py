@@ -1,4 +1,9 @@
-"""Takes back what was borrowed (ALLOC-13): warns, waits, and then ends what is still in the way."""
+"""Takes back capacity that a queue has borrowed beyond its guarantee (ALLOC-13).
+
+Each round makes a new plan, which names the victims. A victim is first warned, so that its master can free the capacity
+in its own way. It is stopped only if every plan still names it until the preemption wait has passed. Meanwhile the
+capacity that comes free is reserved for the queue that is below its guarantee, or the borrower would take it again.
+"""
 
 from collections.abc import Callable
 
@@ -8,14 +13,16 @@ from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.scheduler.preemption.plan import PreemptionPlan
 from kubeyarn.core.scheduler.reservations.reservation import Reservation
-from kubeyarn.core.scheduler.scheduler import Changed, Placing, Scheduler, Stop
+from kubeyarn.core.scheduler.scheduler import Changed, ChoosePlacement, Scheduler, Stop
 from kubeyarn.core.steps import Steps, for_each
 
-# How long, besides the wait, room is made for a pod that kube-scheduler does not place.
-LANDING_SECONDS = 60
+# A granted pod that kube-scheduler does not place may cause preemption for the preemption wait plus this long.
+UNPLACED_POD_SECONDS = 60
 
 
 class Preemption:
+    """Carries out each round's plan, and remembers the warnings from one round to the next."""
+
     def __init__(
         self, scheduler: Scheduler, stop: Stop, settings: ClusterSettings, clock: Callable[[], float], changed: Changed
     ) -> None:
@@ -24,23 +31,26 @@ class Preemption:
         self._settings = settings
         self._clock = clock
         self._changed = changed
-        self._warned: dict[Container, Queue] = {}
+        self._warned: dict[Container, Queue] = {}  # Each victim has the queue that it is preempted for.
         self._planned_at: dict[Queue, float] = {}
 
-    def reservations(self, placing: Placing) -> Steps[list[Reservation]]:
-        """Plans afresh each time, so a warning lapses when room comes free in any other way."""
+    def reservations(self, choose_placement: ChoosePlacement) -> Steps[list[Reservation]]:
+        """Warns or stops the victims of a new plan, and gives the reservations that go with it.
+
+        Since each plan is made afresh, a warning lapses when capacity comes free in any other way.
+        """
         if (wait := self._settings.preemption_wait) is None:
             return []
-        plan = yield from self._plan(placing, self._clock() - wait - LANDING_SECONDS)
+        plan = yield from self._plan(choose_placement, self._clock() - wait - UNPLACED_POD_SECONDS)
         yield from for_each(self._warned.keys() - plan.victims.keys(), self._withdraw_warning)
         self._warned = plan.victims
-        # A claimant may have gone while the plan was made. Then its queue's victims are left to the next plan.
+        # A waiting container may have ended during planning. Its queue's victims are then left to the next plan.
         gone = (
             each.container for each in plan.reservations if each.container.ending or each.container.application.ended
         )
-        doubted = {self._scheduler.tree[each.application.queue] for each in gone}
+        postponed = {self._scheduler.tree[each.application.queue] for each in gone}
         for victim, preemptor in plan.victims.items():
-            if preemptor not in doubted:
+            if preemptor not in postponed:
                 self._warn_or_stop(victim, preemptor, wait)
             yield
         return plan.reservations
@@ -61,16 +71,23 @@ class Preemption:
             why = f"Preempted to give {preemptor} its guarantee: its own queue had borrowed the capacity."
             self._stop(container, Ending(ExitStatus.PREEMPTED, why))
 
-    def _plan(self, placing: Placing, granted_since: float) -> Steps[PreemptionPlan]:
-        """Queues whose warnings run go first, or those would lapse; then the one that was heard longest ago."""
-        warning, plan = set(self._warned.values()), PreemptionPlan(self._scheduler, placing, granted_since)
+    def _plan(self, choose_placement: ChoosePlacement, granted_since: float) -> Steps[PreemptionPlan]:
+        """Makes a plan, which may not have time for every queue.
+
+        Queues for which victims have been warned go first, or those warnings would lapse. Then comes the queue that has
+        gone longest without being planned for.
+        """
+        with_warnings, plan = (
+            set(self._warned.values()),
+            PreemptionPlan(self._scheduler, choose_placement, granted_since),
+        )
         planned_at = {
             each: self._planned_at.get(each, 0) for each in self._scheduler.tree if each.applications and each.guarantee
         }
 
         def turn(queue: Queue) -> tuple[bool, float, float, str]:
-            return queue not in warning, planned_at[queue], queue.used.share_of(queue.guarantee), queue.name
+            return queue not in with_warnings, planned_at[queue], queue.used.share_of(queue.guarantee), queue.name
 
-        yield from plan.plan(sorted(planned_at, key=turn))
+        yield from plan.make(sorted(planned_at, key=turn))
         self._planned_at = planned_at | dict.fromkeys(plan.planned, self._clock())
         return plan

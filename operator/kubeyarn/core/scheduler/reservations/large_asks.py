@@ -1,4 +1,9 @@
-"""Keeps small asks from starving a larger one whose turn it is, as YARN's reserved containers do."""
+"""Keeps small asks from starving a larger one whose turn it is, as YARN's reserved containers do.
+
+Only the next container of each leaf queue is considered. It gets a reservation once it would fit but for the smaller
+containers that have overtaken it. The reservation reaches above the leaf only if the container's queue is also next
+among its siblings.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,12 +18,12 @@ from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.scheduler.reservations.overtakers import Overtakers
 from kubeyarn.core.scheduler.reservations.reservation import Reservation, ReservationTimer, choose
-from kubeyarn.core.scheduler.scheduler import Placing, Scheduler
+from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
 from kubeyarn.core.steps import Steps, in_order
 
 
-class _Next(NamedTuple):
-    """The container whose turn it is in a leaf."""
+class _NextInLeaf(NamedTuple):
+    """Names the container whose turn it is in a leaf queue."""
 
     leaf: Queue
     container: Container
@@ -27,70 +32,88 @@ class _Next(NamedTuple):
 
 
 @dataclass
-class _Wait(ReservationTimer):
-    held: int = 0  # How many containers its application had when it began.
+class _Timer(ReservationTimer):
+    """Times the wait of one large container."""
+
+    container_count: int = 0  # The application had this many containers when the wait began.
 
 
 class LargeAskReservations:
+    """Remembers since when each leaf queue's next container has waited, and decides which get a reservation."""
+
     def __init__(self, scheduler: Scheduler, settings: ClusterSettings, clock: Callable[[], float]) -> None:
         self._scheduler = scheduler
         self._settings = settings
         self._clock = clock
-        self._waits: dict[Container, _Wait] = {}
+        self._timers: dict[Container, _Timer] = {}
 
-    def reservations(self, placing: Placing, beside: Iterable[Reservation]) -> Steps[list[Reservation]]:
-        """None is in a queue in which room is already kept for another."""
+    def reservations(
+        self, choose_placement: ChoosePlacement, beside: Iterable[Reservation]
+    ) -> Steps[list[Reservation]]:
+        """Gives this round's reservations. None is in a queue that a reservation in `beside` covers."""
         scheduler, serial = self._scheduler, self._scheduler.tracker.serial()
-        nexts = {}
+        next_up = {}
         for leaf in list(scheduler.tree):
-            if found := (yield from self._next_in(leaf, placing)):
-                nexts[found.container] = found
-        served = {(each.application, each.size): wait for each, wait in self._waits.items() if each.id}
-        waits = {
-            each: self._waits.get(each) or self._begin(each, served.get((each.application, each.size)), serial)
-            for each in nexts
+            if found := (yield from self._next_in(leaf, choose_placement)):
+                next_up[found.container] = found
+        served = {(each.application, each.size): timer for each, timer in self._timers.items() if each.id}
+        timers = {
+            each: self._timers.get(each) or self._start_timer(each, served.get((each.application, each.size)), serial)
+            for each in next_up
         }
-        self._waits = waits
-        least, overtakers = self._least_held(nexts.values()), Overtakers(scheduler.tracker)
+        self._timers = timers
+        best, overtakers = self._best_ranks(next_up.values()), Overtakers(scheduler.tracker)
 
-        def is_due(wait: ReservationTimer, reservation: Reservation) -> Steps[bool]:
-            # The room that is kept comes out of its rivals' use, so each level is weighed only at the start.
-            steps = pairwise(reservation.queues[wait.height :])
-            is_next = all(scheduler.held_by(queue) <= least[parent] for queue, parent in steps if parent in least)
-            _, _, kind, placement = nexts[reservation.container]
-            return is_next and (yield from overtakers.are_in_the_way(kind, placement, reservation, wait.serial))
+        def is_due(timer: ReservationTimer, reservation: Reservation) -> Steps[bool]:
+            # Reserving lowers the usage of rival queues, so ranks are compared only at levels not yet reserved.
+            levels = pairwise(reservation.queues[timer.height :])
+            is_next = all(scheduler.usage_rank(queue) <= best[parent] for queue, parent in levels if parent in best)
+            _, _, kind, placement = next_up[reservation.container]
+            return is_next and (yield from overtakers.are_in_the_way(kind, placement, reservation, timer.serial))
 
-        in_turn = sorted(waits.items(), key=lambda item: item[1].holding_since is None)
-        wanted = ((wait, self._reservation(*nexts[container]).narrowing()) for container, wait in in_turn)
+        # Those that have a reservation already choose first.
+        in_turn = sorted(timers.items(), key=lambda item: item[1].reserved_since is None)
+        wanted = ((timer, self._reservation(*next_up[container]).widest_first()) for container, timer in in_turn)
         return (yield from choose(wanted, self._clock(), serial, beside=beside, is_due=is_due))
 
-    def _begin(self, container: Container, before: _Wait | None, serial: int) -> _Wait:
-        """Those who passed the one before it passed it too. If that gained nothing, they may be there to stay."""
-        held = len(container.application.containers.by_id)
-        return _Wait(
-            before.serial if before and held > before.held else serial, self._settings.reservation_seconds, held=held
+    def _start_timer(self, container: Container, before: _Timer | None, serial: int) -> _Timer:
+        """Starts the wait of a container. `before` is that of the like container just granted to its application.
+
+        Those that overtook the earlier container have overtaken this one too. But if the application has no more
+        containers than it had then, the overtakers may never end, so the wait starts afresh.
+        """
+        container_count = len(container.application.containers.by_id)
+        return _Timer(
+            before.serial if before and container_count > before.container_count else serial,
+            self._settings.reservation_seconds,
+            container_count=container_count,
         )
 
-    def _next_in(self, leaf: Queue, placing: Placing) -> Steps[_Next | None]:
-        """The first application's smallest, since that would take whatever was kept for a larger one of its own."""
+    def _next_in(self, leaf: Queue, choose_placement: ChoosePlacement) -> Steps[_NextInLeaf | None]:
+        """Finds the smallest container that could run, of the first application in this queue that has one.
+
+        It must be the smallest, since that would take whatever was reserved for a larger one of the same application.
+        """
         scheduler, total = self._scheduler, self._scheduler.tracker.total
-        for application in (
-            yield from in_order((each for each in leaf.applications if each.scheduling.asks), scheduler.rank_of)
-        ):
+        asking = (each for each in leaf.applications if each.scheduling.asks)
+        for application in (yield from in_order(asking, scheduler.rank_of)):
             for ask in sorted(
                 application.scheduling.asks.values(), key=lambda ask: (ask.key.size.share_of(total), ask.key.rank)
             ):
                 if ask.containers and not ask.is_gang and ask.first.id is None:
                     kind = scheduler.kind_of(ask)
-                    if placement := self._where_it_could_run(leaf, ask.first, kind, placing):
-                        return _Next(leaf, ask.first, kind, placement)
+                    if placement := self._where_it_could_run(leaf, ask.first, kind, choose_placement):
+                        return _NextInLeaf(leaf, ask.first, kind, placement)
                 yield
         return None
 
     def _where_it_could_run(
-        self, leaf: Queue, container: Container, kind: RequestKind, placing: Placing
+        self, leaf: Queue, container: Container, kind: RequestKind, choose_placement: ChoosePlacement
     ) -> Placement | None:
-        """If all the room were free, but for the masters' share."""
+        """Gives the placement that the container would have if all capacity were free, or None if it could not run.
+
+        It also gives None while the masters' share keeps a master waiting.
+        """
         scheduler, capacity = self._scheduler, self._scheduler.capacity
         if (
             container.ask is None
@@ -99,27 +122,27 @@ class LargeAskReservations:
             or any(usage.lacks(kind.size, Resource()) for usage in (*leaf.lineage, capacity.pool(kind.label)))
         ):
             return None
-        placement = placing(container)
+        placement = choose_placement(container)
         return None if placement is None or scheduler.fit.misfit(placement, kind.size) else placement
 
-    def _least_held(self, nexts: Iterable[_Next]) -> dict[Queue, Rank]:
-        """For each parent, by the children that wait and are not at their own maximum."""
-        least: dict[Queue, Rank] = {}
-        for leaf, _, kind, _ in nexts:
+    def _best_ranks(self, next_up: Iterable[_NextInLeaf]) -> dict[Queue, Rank]:
+        """Gives for each parent the best rank among its children that wait and are not at their own maximum."""
+        best: dict[Queue, Rank] = {}
+        for leaf, _, kind, _ in next_up:
             for queue, parent in pairwise(leaf.lineage):
                 if queue.lacks(kind.size):
                     break
-                held = self._scheduler.held_by(queue)
-                least[parent] = min(held, least.get(parent, held))
-        return least
+                rank = self._scheduler.usage_rank(queue)
+                best[parent] = min(rank, best.get(parent, rank))
+        return best
 
     def _reservation(self, leaf: Queue, container: Container, kind: RequestKind, placement: Placement) -> Reservation:
         identity = container.application.id
         why = f"capacity is reserved for a larger container of {identity}, which others have passed for long enough"
         fit = self._scheduler.fit
-        is_scattered = fit.is_scattered(kind) or not fit.has_space(placement, kind.size)
-        # One that names its nodes is tried again only after this round, and the gates must stand until then.
-        is_scattered |= container.ask is not None and container.ask.is_fragmented
-        return Reservation.of(
-            container, leaf, self._scheduler.capacity, kind, RESERVING, why, is_scattered=is_scattered
+        is_fragmented = fit.is_fragmented(kind) or not fit.has_space(placement, kind.size)
+        # An ask that names its nodes is tried again only after this round, so its reservation must last until then.
+        is_fragmented |= container.ask is not None and container.ask.is_fragmented
+        return Reservation.for_container(
+            container, leaf, self._scheduler.capacity, kind, RESERVING, why, is_fragmented=is_fragmented
         )

@@ -1,4 +1,4 @@
-"""Finds the smaller containers that were granted while a larger one waited."""
+"""Finds a large container's overtakers, which are the smaller containers that were granted while it waited."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,27 +14,26 @@ from kubeyarn.core.steps import Steps
 
 
 class Overtakers:
-    """For one round. It goes back through the grants only once, however many queues ask."""
+    """Serves one round, in which it goes back through the grants only once, however many queues ask."""
 
     def __init__(self, tracker: UsageTracker) -> None:
         self._tracker = tracker
-        self._earlier = list(tracker.allocated)
-        # Of each queue and all below it, by size, newest first.
+        self._unvisited = list(tracker.allocated)
+        # This has the grants in each queue and all below it, by size, with the newest first.
         self._granted: defaultdict[Queue, dict[Resource, list[Container]]] = defaultdict(dict)
 
     def are_in_the_way(
         self, kind: RequestKind, placement: Placement, reservation: Reservation, serial: int
     ) -> Steps[bool]:
-        """Whether the claimant lacks room, and would have it without those that passed it since this serial."""
+        """Says whether the container has overtakers since this serial number, and would fit without them."""
         tracker, top = self._tracker, reservation.queues[-1]
         yield from self._go_back_to(serial)
-        if not any(self._below(top, kind, reservation, serial)):
+        if not any(self._overtakers_in(top, kind, reservation, serial)):
             return False
         for usage in (*reservation.queues[0].lineage, tracker.capacity.pool(kind.label)):
             used = usage.used
-            for overtaker in self._below(
-                next((each for each in reservation.queues if each is usage), top), kind, reservation, serial
-            ):
+            queue = next((each for each in reservation.queues if each is usage), top)
+            for overtaker in self._overtakers_in(queue, kind, reservation, serial):
                 if not usage.lacks(kind.size, used):
                     break
                 if usage in tracker.usages(overtaker):
@@ -49,26 +48,35 @@ class Overtakers:
     def _would_have_a_node(
         self, kind: RequestKind, placement: Placement, reservation: Reservation, serial: int
     ) -> Steps[bool]:
-        capacity, passed = self._tracker.capacity, defaultdict[str | None, Resource](Resource)
-        for overtaker in self._below(reservation.queues[-1], kind, reservation, serial):
-            passed[overtaker.node] += overtaker.size
+        """Says whether some node that the container may use would take it without the overtakers there."""
+        capacity, by_node = self._tracker.capacity, defaultdict[str | None, Resource](Resource)
+        for overtaker in self._overtakers_in(reservation.queues[-1], kind, reservation, serial):
+            by_node[overtaker.node] += overtaker.size
             host = capacity.usable.get(overtaker.node or "")
             is_admitted = host and host.node and placement.admits(host.node)
-            if host and is_admitted and not host.lacks(kind.size, host.used - passed[overtaker.node]):
+            if host and is_admitted and not host.lacks(kind.size, host.used - by_node[overtaker.node]):
                 return True
             yield
         return any(not host.lacks(kind.size) for host in capacity.admitting(placement))
 
     def _go_back_to(self, serial: int) -> Steps[None]:
+        """Sorts the grants since this serial number by queue and size, going on from where the last call stopped."""
         tracker = self._tracker
-        while self._earlier and tracker.allocated.get(self._earlier[-1], serial + 1) > serial:
-            container = self._earlier.pop()
+        while self._unvisited and tracker.allocated.get(self._unvisited[-1], serial + 1) > serial:
+            container = self._unvisited.pop()
             if container in tracker.allocated and not container.application.ended:
                 for queue in tracker.tree[container.application.queue].lineage:
                     self._granted[queue].setdefault(container.size, []).append(container)
             yield
 
-    def _below(self, queue: Queue, kind: RequestKind, reservation: Reservation, serial: int) -> Iterator[Container]:
+    def _overtakers_in(
+        self, queue: Queue, kind: RequestKind, reservation: Reservation, serial: int
+    ) -> Iterator[Container]:
+        """Gives the overtakers in this queue and below it.
+
+        They belong to other applications, and each has some of a reserved resource, but less than the waiting container
+        needs.
+        """
         for size, containers in self._granted[queue].items():
             if any(0 < size.of(name) < kind.size.of(name) for name in reservation.names):
                 for container in containers:

@@ -1,4 +1,8 @@
-"""Keeps those who wait for a ResourceQuota from waiting for ever: behind smaller asks, masters, or what has ended."""
+"""Keeps a container from waiting for ever for a ResourceQuota.
+
+That could happen in three ways: smaller asks keep overtaking it, masters fill the quota and leave too little for any
+worker, or ended containers still count against a limit on the number of objects.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,12 +23,16 @@ DEADLOCK_SECONDS = 15
 
 @dataclass
 class _State:
-    first: Container | None = None
-    wait: ReservationTimer | None = None
+    """Holds what is remembered about one quota from round to round."""
+
+    first: Container | None = None  # The quota may be reserved for this container.
+    timer: ReservationTimer | None = None
     stuck_since: float | None = None
 
 
 class QuotaReservations:
+    """Acts, once in each round, for the containers that each quota has refused since the round before."""
+
     def __init__(
         self,
         tracker: UsageTracker,
@@ -35,7 +43,7 @@ class QuotaReservations:
     ) -> None:
         self._tracker = tracker
         self._stop = stop
-        self._remove = remove_ended
+        self._remove_ended_containers = remove_ended
         self._settings = settings
         self._clock = clock
         self._states: dict[Quota, _State] = {}
@@ -46,53 +54,63 @@ class QuotaReservations:
         ]
         self._states = {quota: self._states.get(quota) or _State() for _, quota in quotas}
         for namespace, quota in quotas:
-            wanted = {container: cost for container, cost in quota.wanted.items() if container.ask}
-            quota.wanted = {}
-            self._remove_ended(namespace, quota, wanted)
-            self._break_deadlock(quota, wanted)
-            yield from self._reserve(quota, wanted)
+            refused = {container: cost for container, cost in quota.refused.items() if container.ask}
+            quota.refused = {}
+            self._remove_ended(namespace, quota, refused)
+            self._break_deadlock(quota, refused)
+            yield from self._reserve(quota, refused)
             yield
 
-    def _remove_ended(self, namespace: str, quota: Quota, wanted: dict[Container, Resource]) -> None:
-        """A quota on the count of objects counts those that have ended too, and which we only keep to be looked at."""
-        needed, used = sum(wanted.values(), Resource()), quota.used
-        counts = [name for name in needed if name.startswith("count/")]
-        if (shortage := max((needed[name] + used.of(name) - quota.hard.of(name) for name in counts), default=0)) > 0:
-            self._remove(namespace, shortage)
+    def _remove_ended(self, namespace: str, quota: Quota, refused: dict[Container, Resource]) -> None:
+        """Removes ended containers early if a quota on the number of objects is full.
 
-    def _reserve(self, quota: Quota, wanted: dict[Container, Resource]) -> Steps[None]:
-        """As for a gang in a queue: once only those who passed the first are in its way, no more may pass."""
+        Such a quota counts them too, and they are kept only for users to inspect.
+        """
+        needed, used = sum(refused.values(), Resource()), quota.used
+        counts = [name for name in needed if name.startswith("count/")]
+        shortage = max((needed[name] + used.of(name) - quota.hard.of(name) for name in counts), default=0)
+        if shortage > 0:
+            self._remove_ended_containers(namespace, shortage)
+
+    def _reserve(self, quota: Quota, refused: dict[Container, Resource]) -> Steps[None]:
+        """Reserves the quota for the first container that it refused, by the same rule as for a gang in a queue.
+
+        Once only that container's overtakers are in its way, no more may overtake it.
+        """
         state, tracker, usable = self._states[quota], self._tracker, quota.usable
-        if state.first not in wanted:
-            state.first = next((each for each, cost in wanted.items() if not cost.excess(usable, quota.masters)), None)
-            state.wait = ReservationTimer(tracker.serial(), self._settings.reservation_seconds)
-        quota.kept_for, earlier = None, Resource()
-        if state.first is None or state.wait is None:
+        if state.first not in refused:
+            state.first = next((each for each, cost in refused.items() if not cost.excess(usable, quota.masters)), None)
+            state.timer = ReservationTimer(tracker.serial(), self._settings.reservation_seconds)
+        quota.reserved_for, earlier = None, Resource()
+        if state.first is None or state.timer is None:
             return
-        for container, cost in list(quota.held.items()):
-            if container.is_master or tracker.allocated.get(container, state.wait.serial) < state.wait.serial:
+        for container, cost in list(quota.costs.items()):
+            if container.is_master or tracker.allocated.get(container, state.timer.serial) < state.timer.serial:
                 earlier += cost
             yield
-        if not wanted[state.first].excess(usable, earlier) and state.wait.keeps(self._clock(), tracker.serial()):
-            quota.kept_for = state.first
+        if not refused[state.first].excess(usable, earlier) and state.timer.may_reserve(
+            self._clock(), tracker.serial()
+        ):
+            quota.reserved_for = state.first
 
-    def _break_deadlock(self, quota: Quota, wanted: dict[Container, Resource]) -> None:
-        """If only masters are in it, and each waits for a worker that the others keep out, the youngest gives way."""
+    def _break_deadlock(self, quota: Quota, refused: dict[Container, Resource]) -> None:
+        """Preempts the youngest master if only masters are in the quota, and the others keep out each one's worker."""
         state, now = self._states[quota], self._clock()
-        workers = {each.application: cost for each, cost in wanted.items() if not each.is_master}
-        if len(quota.held) < 2 or not all(each.is_master and each.application in workers for each in quota.held):
+        workers = {each.application: cost for each, cost in refused.items() if not each.is_master}
+        if len(quota.costs) < 2 or not all(each.is_master and each.application in workers for each in quota.costs):
             state.stuck_since = None
             return
         state.stuck_since = state.stuck_since or now
-        masters = sorted(quota.held, key=self._tracker.allocated.__getitem__)
-        helped = next(
-            (each for each in masters if not workers[each.application].excess(quota.usable, quota.held[each])), None
+        masters = sorted(quota.costs, key=self._tracker.allocated.__getitem__)
+        favoured = next(
+            (each for each in masters if not workers[each.application].excess(quota.usable, quota.costs[each])), None
         )
-        # One with no second attempt fails, so that is the last resort.
+        # An application with no second attempt fails if its master is preempted, so it is the last resort.
         others = sorted(
-            (each for each in masters if each is not helped), key=lambda each: each.application.context.max_attempts > 1
+            (each for each in masters if each is not favoured),
+            key=lambda each: each.application.context.max_attempts > 1,
         )
-        if helped and others and now - state.stuck_since >= DEADLOCK_SECONDS:
-            quota.needed, state.stuck_since = (helped.application, workers[helped.application]), None
+        if favoured and others and now - state.stuck_since >= DEADLOCK_SECONDS:
+            quota.starved_worker, state.stuck_since = (favoured.application, workers[favoured.application]), None
             why = f'Preempted because masters left too little for a worker in ResourceQuota "{quota.name}".'
             self._stop(others[-1], Ending(ExitStatus.PREEMPTED, why))

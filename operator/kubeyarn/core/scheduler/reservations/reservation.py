@@ -1,4 +1,12 @@
-"""Room that is kept for someone while it comes free, or small requests would take it piece by piece."""
+"""Defines a reservation, which sets capacity aside for one waiting container as it comes free.
+
+Without one, small asks would take each piece that is freed, and a large ask would never find enough at once. Unlike
+YARN's, a reservation is not on a node, since kube-scheduler chooses the node. It is in the queues from the container's
+leaf up to the one that is full, and there it stops the grants of lower rank that need a resource that is short.
+
+Reserved capacity stands idle. So a reservation covers no more queues and resources than it must, and one for an
+overtaken ask has a timeout.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -14,74 +22,89 @@ from kubeyarn.core.steps import Steps
 
 
 class Shortage(NamedTuple):
-    """What a queue or the cluster lacks. It is kept only from those who could take it there."""
+    """Says what a queue or the cluster lacks. That is withheld only from those who could take it there."""
 
-    queues: tuple[Queue, ...]  # From the claimant's own up to the one that is full.
-    names: frozenset[str]
-    label: str | None = None
+    queues: tuple[Queue, ...]  # These run from the waiting container's leaf queue up to the one that is full.
+    names: frozenset[str]  # These resources are short.
+    label: str | None = None  # They are short on the nodes with this label, or on all nodes if it is None.
 
 
 @dataclass(frozen=True)
 class Reservation:
-    container: Container
-    shortages: tuple[Shortage, ...]  # The widest is last.
-    tier: int
-    why: str
+    """Names a waiting container, and each shortage that keeps it from being granted."""
+
+    container: Container  # This container waits for the capacity. For a gang, it is the first member.
+    shortages: tuple[Shortage, ...]  # The one that reaches highest in the tree is last.
+    tier: int  # This is ENTITLED for preemption, and RESERVING for a gang or a large ask.
+    why: str  # The asks that the reservation holds up show this as their reason.
 
     @classmethod
-    def of(
+    def for_container(
         cls,
         container: Container,
         leaf: Queue,
-        nodes: Capacity,
+        capacity: Capacity,
         kind: RequestKind,
         tier: int,
         why: str,
         *,
-        is_scattered: bool,
+        is_fragmented: bool,
     ) -> Self:
-        """`is_scattered`: whatever there is in all, no node has enough."""
-        size = kind.size if container.ask else kind.size.times(0)  # One that has been granted is in the books.
+        """Builds a reservation from what the container lacks now, in each full queue above it and in the cluster.
+
+        `is_fragmented` says that no single node has enough, whatever is free in all. Any of the container's resources
+        may then be the one that a node lacks, so all of them are reserved.
+        """
+        size = kind.size if container.ask else kind.size.times(0)  # A granted container is counted already.
         shortages = [
             Shortage(leaf.lineage[:height], frozenset([name]))
             for height, queue in enumerate(leaf.lineage, 1)
             if (name := queue.lacks(size))
         ]
-        names = frozenset(kind.size if is_scattered else filter(None, [nodes.pool(kind.label).lacks(size)]))
+        if is_fragmented:
+            names = frozenset(kind.size)
+        else:
+            names = frozenset(filter(None, [capacity.pool(kind.label).lacks(size)]))
         if names or not shortages:
             # All labels share a fixed capacity.
-            shortages.append(Shortage(leaf.lineage, names, None if nodes.fixed else kind.label))
+            shortages.append(Shortage(leaf.lineage, names, None if capacity.fixed else kind.label))
         return cls(container, tuple(shortages), tier, why)
 
     @property
     def queues(self) -> tuple[Queue, ...]:
+        """All the queues that it covers, from the leaf queue upwards."""
         return self.shortages[-1].queues
 
     @property
     def names(self) -> set[str]:
+        """The names of all the resources that it reserves."""
         return {name for shortage in self.shortages for name in shortage.names}
 
-    def narrowing(self) -> Iterator[Self]:
-        """Itself, and then less and less high in the tree."""
+    def widest_first(self) -> Iterator[Self]:
+        """Gives this reservation, and then versions of it that reach less and less high in the tree."""
         return (replace(self, shortages=self.shortages[:count]) for count in range(len(self.shortages), 0, -1))
 
 
 @dataclass
 class ReservationTimer:
-    """Of one whom others may pass."""
+    """Remembers since when an ask has waited, and limits how long capacity stands idle for it."""
 
-    serial: int  # Containers with a higher one have passed it.
-    patience: float
-    holding_since: float | None = None
-    height: int = 0  # How many queues above its own it keeps room in.
+    serial: int  # A container whose grant has a higher serial number has overtaken the ask.
+    timeout: float
+    reserved_since: float | None = None
+    height: int = 0  # Its reservation covers this many queues above its leaf queue.
 
-    def keeps(self, now: float, serial: int) -> bool:
-        """If those who passed outlast its patience it lets go, and the next time it is twice as patient."""
-        if self.holding_since is None:
-            self.holding_since = now
-        elif now - self.holding_since >= self.patience:
-            self.serial, self.patience, self.holding_since = serial, self.patience * 2, None
-        return self.holding_since is not None
+    def may_reserve(self, now: float, serial: int) -> bool:
+        """Starts or checks the timeout, and says whether the reservation may stand for this round.
+
+        If the overtakers outlast the timeout, they may never end. The reservation is then given up, they no longer
+        count as overtakers, and the next timeout is twice as long.
+        """
+        if self.reserved_since is None:
+            self.reserved_since = now
+        elif now - self.reserved_since >= self.timeout:
+            self.serial, self.timeout, self.reserved_since = serial, self.timeout * 2, None
+        return self.reserved_since is not None
 
 
 def choose(
@@ -92,19 +115,23 @@ def choose(
     beside: Iterable[Reservation] = (),
     is_due: Callable[[ReservationTimer, Reservation], Steps[bool]] | None = None,
 ) -> Steps[list[Reservation]]:
-    """Each one's first choice that is due. No two share a queue, or each would take the room from the other."""
+    """Picks for each waiting ask, in order, the first of its possible reservations that `is_due` accepts.
+
+    No two share a queue, with each other or with those in `beside`, or each would take the capacity that the other has
+    gathered.
+    """
     taken, reservations = {queue for reservation in beside for queue in reservation.queues}, []
-    for wait, choices in wanted:
+    for timer, choices in wanted:
         reservation = None
         for choice in choices:
-            if taken.isdisjoint(choice.queues) and (is_due is None or (yield from is_due(wait, choice))):
+            if taken.isdisjoint(choice.queues) and (is_due is None or (yield from is_due(timer, choice))):
                 reservation = choice
                 break
-        wait.height = 0
+        timer.height = 0
         if reservation is None:
-            wait.holding_since = None
-        elif wait.keeps(now, serial):
-            wait.height = len(reservation.queues) - 1
+            timer.reserved_since = None
+        elif timer.may_reserve(now, serial):
+            timer.height = len(reservation.queues) - 1
             reservations.append(reservation)
             taken.update(reservation.queues)
         yield
@@ -112,13 +139,14 @@ def choose(
 
 
 def by_queue(reservations: Iterable[Reservation]) -> tuple[dict[Queue, list[ReservedCapacity]], set[Application]]:
-    """The gates of each queue, and the applications that pass those of their own."""
+    """Gives what each queue must reserve, and the applications that go first in their own leaf queue."""
     found: defaultdict[Queue, list[ReservedCapacity]] = defaultdict(list)
     favoured = set()
     for reservation in reservations:
         application = reservation.container.application
         for (leaf, *above), names, label in reservation.shortages:
-            # A guarantee is the whole queue's, but one who was passed also keeps out neighbours that do not outrank it.
+            # Preemption reserves for the whole leaf queue, since the guarantee is the queue's. An overtaken application
+            # must also keep out the others in its leaf queue, unless they have a higher priority.
             if reservation.tier == RESERVING:
                 favoured.add(application)
                 found[leaf].append(
