@@ -1,1 +1,4 @@
-"""Hadoop's wire and files, for the operator, the agent and the client alike, and the reports that the doors share."""
+"""Hadoop's wire protocol and file formats, for the operator, the agent and the client alike.
+
+It also builds the reports that the RPC and web servers share.
+"""

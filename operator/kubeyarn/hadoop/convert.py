@@ -1,4 +1,4 @@
-"""Messages to the core's types, and back."""
+"""Converts Hadoop's messages to the core's types. The functions named `from_*` convert the other way."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -26,7 +26,7 @@ _ACCESS = {Access.VIEW: records.Acl.ACCESS_VIEW_APP, Access.MODIFY: records.Acl.
 
 
 def word(name: str) -> str:
-    """An enum value's name without its prefix, as YARN spells it."""
+    """Gives an enum value's name without its prefix, as YARN spells it."""
     return name.partition("_")[2]
 
 
@@ -35,7 +35,7 @@ def milliseconds(moment: float | None) -> int:
 
 
 def from_moment(moment: float) -> str:
-    """The one form of ISO 8601 that Hadoop reads."""
+    """Formats a time in the one form of ISO 8601 that Hadoop reads."""
     text = datetime.fromtimestamp(min(moment, _LAST_MOMENT), UTC).isoformat(timespec="milliseconds")
     return text.replace("+00:00", "+0000")
 
@@ -53,7 +53,7 @@ def container_id(message: records.ContainerId) -> ids.ContainerId:
 
 
 def _too_large(value: object) -> Malformed:
-    """An id's text has room for larger numbers than its message."""
+    """Gives the error for an id that was parsed from text, where numbers can be larger than in its message."""
     return Malformed(f"{value} has a number that is too large for Hadoop's ids; check how it was copied")
 
 
@@ -83,6 +83,7 @@ def from_node_id(value: ids.NodeId) -> records.NodeId:
 
 
 def yarn_name(name: str) -> str:
+    """Gives the name that YARN has for a resource."""
     return YARN_MEMORY if name == MEMORY else name
 
 
@@ -97,7 +98,7 @@ def resource(message: records.Resource) -> Resource:
 
 
 def in_full(value: Resource) -> dict[str, int]:
-    """YARN always shows memory and vcores, and first."""
+    """Gives the amounts with memory and vcores first, even if they are zero, as YARN always shows them."""
     return {MEMORY: 0, VCORES: 0, **value}
 
 

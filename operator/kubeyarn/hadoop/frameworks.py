@@ -1,9 +1,10 @@
 """All that kubeyarn knows of particular frameworks."""
 
-# They would advertise a pod's host name, which need not resolve, or inherit their master's address.
+# These are set to the pod's IP. Without them a framework would advertise the pod's host name, which need not resolve,
+# or inherit its master's address.
 ADDRESS_VARIABLES = ("SPARK_LOCAL_HOSTNAME", "SPARK_LOCAL_IP")
 
-# What to do instead, by the beginning of the name of an auxiliary service that we lack.
+# This is the advice for an auxiliary service that kubeyarn lacks, by the beginning of that service's name.
 WITHOUT_SERVICE = {
     "spark": (
         "set spark.shuffle.service.enabled=false, and for dynamic allocation "

@@ -1,4 +1,4 @@
-"""What a launch context may ask for. The operator checks a master's, and an agent its container's."""
+"""Checks what a launch context asks for. The operator checks a master's, and an agent checks its container's."""
 
 from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, YarnError
@@ -7,14 +7,14 @@ from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
 from kubeyarn.hadoop.security.tokens import Credentials
 
 MAX_RESOURCES = 10_000
-# An agent's variable: where it finds each of `main`'s mounts that lies inside another, as JSON.
+# This variable tells an agent, in JSON, where it finds each of `main`'s mounts that lies inside another.
 NESTED_MOUNTS = "KUBEYARN_NESTED_MOUNTS"
 _RUNTIME = "YARN_CONTAINER_RUNTIME_"
 _TYPE, IMAGE = f"{_RUNTIME}TYPE", f"{_RUNTIME}DOCKER_IMAGE"
 
 
 def image_of(launch: LaunchContext) -> str | None:
-    """As on YARN, the image counts only with the Docker runtime."""
+    """Gives the image that the launch asks for, if any. As on YARN, it counts only with the Docker runtime."""
     is_docker = launch.environment.get(_TYPE, "").strip() == "docker"
     return launch.environment.get(IMAGE, "").strip() or None if is_docker else None
 
@@ -39,6 +39,7 @@ def _check_service(name: str, data: bytes) -> None:
 
 
 def check(launch: LaunchContext) -> None:
+    """Raises a YarnError if the launch is malformed, or needs something that kubeyarn does not support."""
     for name, data in launch.service_data.items():
         _check_service(name, data)
     _check_runtime(launch)

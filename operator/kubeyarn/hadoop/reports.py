@@ -1,4 +1,4 @@
-"""Applications, attempts, containers and nodes as Hadoop reports them."""
+"""Builds the reports that Hadoop's clients get of applications, attempts, containers and nodes."""
 
 import time
 from collections import defaultdict
@@ -27,15 +27,17 @@ _UPDATES = {
 
 
 def final_status(application: Application) -> FinalStatus:
+    """Gives the final status, which is UNDEFINED until the application's end is stored."""
     return application.final_status if application.end_stored else FinalStatus.UNDEFINED
 
 
 def shown_state(application: Application) -> ApplicationState:
-    """APP-1: while an end is being stored, the state before it shows."""
+    """Gives the state that clients see. While an end is being stored, that is the state before it (APP-1)."""
     return (application.ended and application.in_store.state) or application.state
 
 
 def diagnostics(application: Application) -> str:
+    """Gives the reason why the application waits, if it does, and otherwise its diagnostics."""
     return ("" if application.ended else application.obstacle) or application.diagnostics
 
 
@@ -44,7 +46,7 @@ def finish_time(application: Application) -> int:
 
 
 def user_name(user: str) -> str:
-    """`yarn logs` makes a path of an application's user, and Hadoop takes a colon in one for the end of a scheme."""
+    """Replaces colons, since `yarn logs` makes a path of the user, where Hadoop takes one for a scheme's end."""
     return user.replace(":", "/")
 
 
@@ -57,10 +59,12 @@ def logs_url(web: str, container: ContainerId) -> str:
 
 
 def log_subject(application: Application, container: ContainerId | None) -> str:
+    """Gives the subject that a signed link to this container's logs is signed for."""
     return f"logs/{application.key}/{container}"
 
 
 def log_status(application: Application, *, is_kept: bool) -> records.ApplicationReport.Logs:
+    """Gives the status of log aggregation. `is_kept` says whether the cluster has a log store."""
     report = records.ApplicationReport
     if not is_kept:
         return report.LOGS_DISABLED
@@ -70,6 +74,7 @@ def log_status(application: Application, *, is_kept: bool) -> records.Applicatio
 
 
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool) -> records.ApplicationReport:
+    """Builds an application's report. As on YARN, a caller who may not view it gets placeholders for the details."""
     profile, attempt = application.profile, application.attempt
     unknown = convert.from_resource(Resource(memory=-1, vcores=-1))
     report = records.ApplicationReport(
@@ -131,22 +136,24 @@ def lifetime(application: Application) -> records.ApplicationReport.Timeout:
 
 
 def basis(queue: Queue) -> Resource:
-    """What YARN gives a queue's use as a share of."""
+    """Gives the amount of which YARN shows a queue's usage as a share."""
     return queue.guarantee or queue.maximum
 
 
 def capacity(queue: Queue) -> float:
-    """Its guarantee, as a share of its parent's."""
+    """Gives the queue's guarantee as a share of its parent's."""
     parent = queue.lineage[:2][-1]
     return queue.configuration.guarantee_percent / 100 or queue.guarantee.share_of(parent.guarantee)
 
 
 def maximum_capacity(queue: Queue) -> float:
-    terms, parent = queue.configuration, queue.lineage[:2][-1]
-    return queue.maximum.least_share_of(parent.maximum) if terms.maximum else terms.maximum_percent / 100
+    """Gives the queue's maximum as a share of its parent's."""
+    configured, parent = queue.configuration, queue.lineage[:2][-1]
+    return queue.maximum.least_share_of(parent.maximum) if configured.maximum else configured.maximum_percent / 100
 
 
 def resource_seconds(application: Application) -> Resource:
+    """Gives what the application has used so far, including the containers that its totals do not count yet."""
     unbilled = [
         *application.containers.by_id.values(),
         *(each for each in application.containers.unacknowledged if not each.ending_stored),
@@ -178,7 +185,7 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
 
 
 def tracking_url(application: Application, summary: AttemptSummary, web: str) -> str:
-    """The proxy's address for a master in a pod. After its end, a master's own is that of its history."""
+    """Gives the proxy's URL while a master runs in a pod. After its end, its own URL is that of its history."""
     if not (url := summary.contact.tracking_url):
         return UNKNOWN
     if application.context.master_size and summary.finished_at is None:
@@ -202,8 +209,8 @@ def attempt_report(application: Application, summary: AttemptSummary, web: str) 
     )
 
 
-def container(container: Container, web: str, ticket: str) -> records.ContainerReport:
-    """`yarn logs` shows no token at the HTTP address, so that holds a ticket."""
+def container(container: Container, web: str, signed_link: str) -> records.ContainerReport:
+    """Builds a live container's report. `yarn logs` sends no token to its HTTP address, so that is a signed link."""
     assert container.id is not None
     address = container.pod.node_id or NodeId(container.pod.host or container.node or UNKNOWN, 0)
     return records.ContainerReport(
@@ -215,14 +222,15 @@ def container(container: Container, web: str, ticket: str) -> records.ContainerR
         finish_time=0,
         diagnostics_info=container.obstacle,
         log_url=logs_url(web, container.id),
-        container_exit_status=ExitStatus.SUCCESS,  # As Hadoop has it for a container that has not ended.
+        container_exit_status=ExitStatus.SUCCESS,  # Hadoop gives this for a container that has not ended.
         container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
-        node_http_address=f"http://{web}/node/{ticket}",
+        node_http_address=f"http://{web}/node/{signed_link}",
         execution_type=records.EXECUTION_GUARANTEED,
     )
 
 
 def ending(container: Container) -> records.ContainerStatus:
+    """Builds the status with which a master is told of a completed container."""
     assert container.id is not None and container.ending is not None
     return records.ContainerStatus(
         container_id=convert.from_container_id(container.id),
@@ -240,6 +248,7 @@ def node_id(node: Node) -> NodeId:
 
 
 def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> records.NodeReport:
+    """Builds a node's report, under the id `known_as` if that is given."""
     host, known_as = cluster.capacity.host(node.name), known_as or node_id(node)
     timeout = cluster.node_monitor.drain_seconds(node) if node.state is NodeState.DECOMMISSIONING else None
     return records.NodeReport(
@@ -258,13 +267,16 @@ def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> record
 
 
 def node_updates(changed: Sequence[Node], application: Application, cluster: Cluster) -> list[records.NodeReport]:
-    """A master knows its containers' nodes by their agents' addresses, so it hears under those too."""
+    """Builds the updated nodes of an allocate answer.
+
+    A master knows its containers' nodes by their agents' addresses, so each node is reported under those too.
+    """
     agents = defaultdict(list)
     for address, name in application.agents.addresses.values() if changed else ():
         agents[name].append(address)
     updates = []
     for each in changed:
-        # MapReduce gives up its tasks on an unusable node, and these may yet carry on.
+        # MapReduce gives up its tasks on an unusable node, and those on this one may yet carry on.
         is_in_doubt = each.state is NodeState.UNHEALTHY and not each.ending
         for known_as in (None, *(() if is_in_doubt else agents[each.name])):
             updates.append(report := node(each, cluster, known_as))

@@ -1,4 +1,4 @@
-"""Which applications a getApplications call asks for. REST's filters are the same."""
+"""Selects the applications that a getApplications call asks for. The REST API uses the same filters."""
 
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application
@@ -7,6 +7,8 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 
 
 class Filter:
+    """The conditions of one request. A queue in it also stands for all the queues below it."""
+
     def __init__(self, request: calls.ApplicationsRequest, cluster: Cluster) -> None:
         def between(begin: int, end: int | None) -> range:
             return range(begin, 2**63 if end is None else end + 1)

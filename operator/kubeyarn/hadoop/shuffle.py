@@ -1,4 +1,4 @@
-"""The formats of `mapreduce_shuffle`, and of the hand-over from an agent to its node's server. No I/O."""
+"""The formats of `mapreduce_shuffle`, and of an agent's upload to its node's shuffle server, without I/O."""
 
 import base64
 import hmac
@@ -11,7 +11,7 @@ from kubeyarn.hadoop.errors import Malformed
 from kubeyarn.hadoop.writables import Reader, vint
 
 SERVICE = "mapreduce_shuffle"
-# What a map leaves in LOCAL_DIRS/output/ATTEMPT/.
+# A map leaves these two files in LOCAL_DIRS/output/ATTEMPT/.
 OUTPUTS, DATA, INDEX = "output", "file.out", "file.out.index"
 MAP_NAME = r"\w[\w.-]{0,199}"
 MAX_PARTITIONS = 200_000
@@ -24,17 +24,20 @@ _ALGORITHMS = {20: "sha1", 28: "sha224", 32: "sha256", 48: "sha384", 64: "sha512
 
 
 class Partition(NamedTuple):
+    """One entry of a map's index. `raw_length` is the length before compression."""
+
     offset: int
     raw_length: int
     length: int
 
 
 def metadata(port: int) -> bytes:
+    """Gives the service's metadata, from which a master learns the shuffle port."""
     return port.to_bytes(4)
 
 
 def secret_in(service_data: bytes) -> bytes:
-    """The password of the job's token."""
+    """Gives the password of the job's token, which a master sends as the service's data."""
     reader = Reader(service_data)
     try:
         _, secret = reader.field(), reader.field()
@@ -46,7 +49,7 @@ def secret_in(service_data: bytes) -> bytes:
 
 
 def data_length(index: bytes) -> int | None:
-    """How long the data is that an index describes. None while the index is not whole."""
+    """Gives the length of the data that an index describes, or None while the index is not complete."""
     entries, checksum = index[: -COUNT.size], index[-COUNT.size :]
     if not entries or len(entries) % ENTRY.size or COUNT.pack(zlib.crc32(entries)) != checksum:
         return None
@@ -54,17 +57,19 @@ def data_length(index: bytes) -> int | None:
 
 
 def preamble(index: bytes) -> bytes:
+    """Gives what an upload has before the map's data: the number of partitions, and their entries."""
     entries = index[: -COUNT.size]
     return COUNT.pack(len(entries) // ENTRY.size) + entries
 
 
 def record_header(map_name: str, partition: Partition, reduce: int) -> bytes:
+    """Gives Hadoop's ShuffleHeader, which comes before each map's partition in an answer to a reducer."""
     name = map_name.encode()
     return vint(len(name)) + name + b"".join(map(vint, (partition.length, partition.raw_length, reduce)))
 
 
 def reply_hash(secret: bytes, port: int, target: str, url_hash: str) -> str | None:
-    """The server's own proof, if the request's is right. `target` is its path and query."""
+    """Gives the server's own proof, or None if the request's is wrong. `target` is the request's path and query."""
     for size, algorithm in _ALGORITHMS.items():
         if len(url_hash) == len(base64.b64encode(bytes(size))):
             expected = base64.b64encode(hmac.digest(secret, f"{port}{target}".encode(errors="replace"), algorithm))
@@ -74,5 +79,8 @@ def reply_hash(secret: bytes, port: int, target: str, url_hash: str) -> str | No
 
 
 def upload_token(key: bytes, application: ApplicationId | None) -> str:
-    """Lets an application's agents hand its maps over. With none, it shows a server to the operator."""
+    """Gives the token with which an application's agents upload its maps.
+
+    With no application, it gives the token with which a shuffle server proves itself to the operator.
+    """
     return hmac.digest(key, str(application or "").encode(), "sha256").hex()

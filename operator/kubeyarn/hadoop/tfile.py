@@ -1,4 +1,7 @@
-"""Lays out logs as the TFile that a NodeManager would have aggregated, without reading them. No I/O."""
+"""Lays out logs as the TFile that a NodeManager would have aggregated, which is what `yarn logs` reads.
+
+The layout needs only each log's size, so nothing is read here. The caller streams each log in its place.
+"""
 
 import struct
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +24,7 @@ class Span(NamedTuple):
 
 
 def _number(value: int) -> bytes:
-    """The longest of TFile's own forms, which its readers take for any value."""
+    """Encodes a number in the longest of TFile's own forms, which its readers take for any value."""
     return b"\x87" + value.to_bytes(8, signed=True)
 
 
@@ -30,11 +33,12 @@ def _string(text: str) -> bytes:
 
 
 def _utf(text: str) -> bytes:
-    """Java's writeUTF, for ASCII."""
+    """Encodes ASCII text as Java's writeUTF does."""
     return len(text).to_bytes(2) + text.encode()
 
 
 def _region(offset: int, length: int) -> bytes:
+    """Encodes a block's offset, and its compressed and raw lengths, which are the same here."""
     return _number(offset) + _number(length) * 2
 
 
@@ -43,7 +47,7 @@ def size_of(parts: Iterable[Part]) -> int:
 
 
 def _record(container: str, files: Iterable[LogFile]) -> Iterator[Part]:
-    """A value is chunks, each after its length. That is negative but for the last."""
+    """Lays out one container's record. Its value is chunks, each after its length, negated for all but the last."""
     yield _number(len(key := _utf(container))) + key
     for file in files:
         heading = _utf(file.name) + _utf(str(file.size))
@@ -53,7 +57,7 @@ def _record(container: str, files: Iterable[LogFile]) -> Iterator[Part]:
 
 
 def layout(files: Sequence[LogFile]) -> list[Part]:
-    """One uncompressed block with a record for each container, and then the indexes."""
+    """Lays out the whole file: one uncompressed block with a record for each container, and then the indexes."""
     containers = [(name, list(own)) for name, own in groupby(sorted(files), lambda file: file.container)]
     data = [_MAGIC + _VERSION, *(part for name, own in containers for part in _record(name, own))]
     begin, end = size_of(data[:1]), size_of(data)
@@ -72,6 +76,7 @@ def layout(files: Sequence[LogFile]) -> list[Part]:
 
 
 def since(parts: Iterable[Part], offset: int) -> Iterator[bytes | Span]:
+    """Gives what is left of a layout from this byte on."""
     for part in parts:
         if offset < (size := size_of([part])):
             yield part[offset:] if isinstance(part, bytes) else Span(part, offset)

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from kubeyarn.hadoop.conf import site, site_files
 from kubeyarn.hadoop.errors import Misconfigured
 
+# Settings that begin like this describe the old cluster, and are dropped.
 _ELSEWHERE = (
     "yarn.resourcemanager.",
     "yarn.client.failover",
@@ -23,12 +24,14 @@ _ELSEWHERE = (
     "yarn.web-proxy.",
     *site.BLACKLISTING,
 )
-# Masters read this to know which attempt is their last.
+# These settings stay, because masters read them to know which attempt is their last.
 _STILL_TRUE = "yarn.resourcemanager.am."
 _OLD_HOST = re.compile(r"\$\{(yarn\.(?:resourcemanager|timeline-service)\.hostname[^}$ ]*)\}")
 
 
 class Site(NamedTuple):
+    """The properties of one site file, and the names of those that are final."""
+
     properties: dict[str, str]
     final: set[str]
 
@@ -37,27 +40,28 @@ class Site(NamedTuple):
 
 
 def redirected(names: Collection[str], parse: Callable[[str], Element], ours: Mapping[str, str]) -> dict[str, Site]:
-    """By name, the files that have to change. yarn-site.xml is always one, and gets our settings."""
+    """Gives the files that have to change, by name. yarn-site.xml is always one of them, and gets our settings."""
     trees = {site.YARN_SITE: parse(site.YARN_SITE) if site.YARN_SITE in names else Element("configuration")}
     for name in sorted(each for each in names if each.endswith("-site.xml") and each != site.YARN_SITE):
-        with suppress(Misconfigured):  # It may be another program's, and is left for that to judge.
+        with suppress(Misconfigured):  # The file may be another program's, and is left for that to judge.
             trees[name] = parse(name)
     theirs = {name: site_files.properties(tree) for name, tree in trees.items()}
     known = {key: value for each in reversed(theirs.values()) for key, value in each.items()}
 
     def old_host(found: re.Match[str]) -> str:
-        """Other services, such as a NameNode, may be named by that machine. They are still there."""
+        """Fills in the old host's name, since services that still run there, such as a NameNode, may use it."""
         return site_files.expanded(found[0], known).strip()
 
     sites = {}
     for name, properties in theirs.items():
-        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if _still_holds(key)}
+        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if _still_applies(key)}
         if kept != properties or name == site.YARN_SITE:
             sites[name] = Site(kept, site_files.finals(trees[name]))
     sites[site.YARN_SITE].properties.update(ours)
-    sites[site.YARN_SITE].final.update(site.BLACKLISTING)  # Or MapReduce's own defaults could be read after them.
+    # Unless these are final, MapReduce's own defaults could be read later and override them.
+    sites[site.YARN_SITE].final.update(site.BLACKLISTING)
     return sites
 
 
-def _still_holds(name: str) -> bool:
+def _still_applies(name: str) -> bool:
     return name.startswith(_STILL_TRUE) or not name.startswith(_ELSEWHERE)

@@ -24,16 +24,20 @@ def address(host: str, port: int) -> str:
 
 
 def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
-    """A client picks its token by the IP and port that it dials, or by the name if use_ip is off."""
+    """Gives a token's service field, which lists every address of the operator.
+
+    A client picks its token by the IP and port that it dials, or by the host's name if use_ip is off.
+    """
     own = (address(host, addresses.client_port) for host in (*addresses.ips, addresses.host))
     return ",".join(dict.fromkeys([*others, *own]))
 
 
 def yarn_site(addresses: Addresses) -> dict[str, str]:
+    """Gives the properties of yarn-site.xml that lead a client or a master to the operator."""
     return BLACKLISTING | {
         HOST: addresses.host,  # Every address that is not set derives from this.
         CLIENT_ADDRESS: address(addresses.host, addresses.client_port),
-        # So that `yarn rmadmin` is told at once that its protocol is not served.
+        # This way `yarn rmadmin` is told at once that its protocol is not served.
         "yarn.resourcemanager.admin.address": address(addresses.host, addresses.client_port),
         SCHEDULER_ADDRESS: address(addresses.host, addresses.scheduler_port),
         WEB_ADDRESS: address(addresses.host, addresses.web_port),
@@ -49,7 +53,7 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
 
 
 def log_site(web_address: str) -> dict[str, str]:
-    """Where `yarn logs` reads those of ended containers."""
+    """Gives the properties that tell `yarn logs` where to read the logs of ended containers."""
     return {
         "yarn.log-aggregation-enable": "true",
         "yarn.log-aggregation.file-formats": "TFile",

@@ -36,6 +36,7 @@ def write(path: Path, properties: Mapping[str, str], final: Collection[str] = ()
 
 
 def read(path: Path, opener: Opener = _open) -> bytes:
+    """Reads a file, and raises Misconfigured if it is unreadable or too large."""
     try:
         with opener(path) as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -47,30 +48,32 @@ def read(path: Path, opener: Opener = _open) -> bytes:
 
 
 def parse(path: Path, opener: Opener = _open) -> ElementTree.Element:
-    """With what a <configuration> includes, in its place."""
+    """Parses a file. In a <configuration>, each XInclude is replaced with what it includes."""
     return _Parser(path, opener).parse([path])
 
 
 class _Parser:
+    """Parses a file and those that it includes, which share one limit on their size and number."""
+
     def __init__(self, top: Path, opener: Opener) -> None:
         self._top, self._opener = top, opener
-        self._room, self._includes = MAX_FILE_BYTES, 0
+        self._bytes_left, self._includes = MAX_FILE_BYTES, 0
 
-    def parse(self, line: list[Path]) -> ElementTree.Element:
-        """`line` has the files that led here, and last the one to read."""
-        data = read(path := line[-1], self._opener)
+    def parse(self, chain: list[Path]) -> ElementTree.Element:
+        """Parses the last file in `chain`. The files before it are those whose includes led to it."""
+        data = read(path := chain[-1], self._opener)
         try:
-            self._room -= max(xml_limits.size_of(path, data), len(data))
-            if self._room < 0:
+            self._bytes_left -= max(xml_limits.size_of(path, data), len(data))
+            if self._bytes_left < 0:
                 raise Misconfigured(f"{self._top} is larger than {MAX_FILE_SIZE} with what it includes")
             root = ElementTree.fromstring(data)
         except (expat.ExpatError, ElementTree.ParseError, ValueError, LookupError) as error:
             raise Misconfigured(f"{path} is not well-formed XML: {error}") from error
         # The fair scheduler's file has another root, and Hadoop includes nothing there.
-        pending = [root] if len(line) > 1 or tag_of(root) == "configuration" else []
+        pending = [root] if len(chain) > 1 or tag_of(root) == "configuration" else []
         while pending:
             if tag_of(element := pending.pop()) == "include":
-                included = self._included(element, line)
+                included = self._included(element, chain)
                 element.tag = "configuration"
                 if included is not None:
                     element[:] = [included]
@@ -79,38 +82,43 @@ class _Parser:
             pending += element
         return root
 
-    def _included(self, include: ElementTree.Element, line: list[Path]) -> ElementTree.Element | None:
-        """None if the file is missing and there is a fallback."""
+    def _included(self, include: ElementTree.Element, chain: list[Path]) -> ElementTree.Element | None:
+        """Parses the file that an include names. Gives None if that is missing and there is a fallback."""
         href = include.get("href", "")
         url, self._includes = urlsplit(href), self._includes + 1
         if not url.path or url.scheme not in ("", "file"):
-            raise Misconfigured(f"{line[-1]} includes {href[:200]!r}, which is not a file; copy it beside the others")
+            raise Misconfigured(f"{chain[-1]} includes {href[:200]!r}, which is not a file; copy it beside the others")
         if self._includes > MAX_INCLUDES:
             raise Misconfigured(f"{self._top} has more than {MAX_INCLUDES} includes")
         # Hadoop looks on its class path first, which begins with the folder of its configuration.
-        for folder in (self._top.parent, line[-1].parent):
-            if (path := folder / (unquote(url.path) if url.scheme else href)) in line:
+        for folder in (self._top.parent, chain[-1].parent):
+            if (path := folder / (unquote(url.path) if url.scheme else href)) in chain:
                 raise Misconfigured(f"{path} includes itself")
             try:
-                return self.parse([*line, path])
+                return self.parse([*chain, path])
             except Misconfigured as error:
                 if not isinstance(error.__cause__, FileNotFoundError):
                     raise
         if include.find("{*}fallback") is None:
-            raise Misconfigured(f"{line[-1]} includes {href[:200]!r}, which is not there")
+            raise Misconfigured(f"{chain[-1]} includes {href[:200]!r}, which is not there")
         return None
 
 
 def tag_of(element: ElementTree.Element) -> str:
+    """Gives an element's tag without its XML namespace."""
     return element.tag.rpartition("}")[2]
 
 
 def part_of(entry: ElementTree.Element, name: str) -> str:
+    """Gives a property's name, value or the like, which Hadoop takes as a child element or as an attribute."""
     return entry.findtext("{*}" + name) or entry.get(name, "")
 
 
 def properties(root: ElementTree.Element, repeated: Callable[[str], None] = lambda name: None) -> dict[str, str]:
-    """Values keep their white space, which matters in an ACL. `repeated` hears of names with two values."""
+    """Gives the properties by name. As in Hadoop, the last value counts unless an earlier one is final.
+
+    Values keep their white space, which matters in an ACL. `repeated` is called with each name that has two values.
+    """
     found: dict[str, str] = {}
     stripped: dict[str, str] = {}
     final: set[str] = set()
@@ -131,7 +139,7 @@ def finals(root: ElementTree.Element) -> set[str]:
 
 
 def expanded(text: str, known: Mapping[str, str]) -> str:
-    """With ${name} replaced. One that is not known, or that leads back to itself, stays."""
+    """Replaces each ${name} with its value. One that is not known, or that leads back to itself, stays."""
     for _ in range(MAX_SUBSTITUTIONS):
         if len(text) <= MAX_FILE_BYTES:
             text = _VARIABLE.sub(lambda found: known.get(found[1], found[0]), text, count=1)

@@ -1,4 +1,4 @@
-"""A small XML file can stand for a huge tree. This measures it without building one."""
+"""Measures an XML file without building its tree, because a small file can stand for a huge one."""
 
 import re
 from collections import Counter
@@ -10,13 +10,13 @@ from kubeyarn.hadoop.errors import Misconfigured
 
 MAX_BYTES = 4 * 2**20
 MAX_SIZE = f"{MAX_BYTES // 2**20} MiB"
-MAX_NAMESPACE = 256  # The parser copies it into the name of every element and attribute.
+MAX_NAMESPACE = 256  # The parser copies a namespace into the name of every element and attribute.
 MAX_ENTITIES = 128
 _REFERENCE = re.compile("&([^&;#]+);")
 
 
 def size_of(path: Path, data: bytes) -> int:
-    """With its DOCTYPE's entities and defaults filled in. Refuses it as soon as that passes the limit."""
+    """Gives the size with the DOCTYPE's entities and defaults filled in. Raises as soon as that passes the limit."""
     size, entities, references = 0, dict[str, tuple[int, Counter[str]]](), data.count(b"&")
     too_large = Misconfigured(f"{path} is larger than {MAX_SIZE} with its DOCTYPE's entities and defaults")
 
@@ -33,7 +33,7 @@ def size_of(path: Path, data: bytes) -> int:
                 raise Misconfigured(f"{path} has an XML namespace of more than {MAX_NAMESPACE} characters; remove it")
 
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        """The parser fills in an attribute whole before `start` hears of it, so the worst case is judged here."""
+        """Judges the worst case in advance, since the parser expands a whole attribute before it calls `start`."""
         if len(entities) == MAX_ENTITIES:
             raise Misconfigured(f"{path} declares more than {MAX_ENTITIES} entities")
         if not is_parameter:
@@ -50,6 +50,7 @@ def size_of(path: Path, data: bytes) -> int:
 
 
 def _longest(entities: dict[str, tuple[int, Counter[str]]]) -> int:
+    """Gives the length of the longest entity, with the entities that it refers to filled in."""
     open_now: set[str] = set()
 
     @cache

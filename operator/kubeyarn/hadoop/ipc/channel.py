@@ -1,4 +1,4 @@
-"""Calls methods on one address, over a connection that it opens whenever it has none."""
+"""A Hadoop RPC client. It calls methods on one address, and opens a connection whenever it has none."""
 
 import asyncio
 import itertools
@@ -14,7 +14,7 @@ from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
 from kubeyarn.hadoop.ipc.server import read_frame
 from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl, Token
 
-# Hadoop's own limit on an answer.
+# This is Hadoop's own limit on an answer.
 MAX_ANSWER = 128 * 2**20
 CONNECT_SECONDS = 10
 CALL_SECONDS = 60
@@ -23,6 +23,8 @@ TLS_NAME = "kubeyarn"
 
 
 class _Connection:
+    """An open connection, which hands each answer to the call that waits for it."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.writer = writer
         self.waiting: dict[int, asyncio.Future[Frame]] = {}
@@ -54,7 +56,7 @@ class _Connection:
 
 
 class Channel:
-    """`caller` is a token, or a bare user name for a server that trusts names.
+    """Makes calls as `caller`, which is a token, or a bare user name for a server that trusts names.
 
     A call that cannot reach the server is sent again for `patience` seconds.
     """
@@ -129,6 +131,8 @@ class Channel:
             return self._connection
 
     async def _greet(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, protocol: str) -> None:
+        """Does the client's side of the handshake. With a token, the server must prove that it knows the password."""
+
         async def exchange(message: Sasl) -> Sasl:
             writer.write(frames.frame(frames.call_header(frames.SASL_ID, b""), message))
             frame = await read_frame(reader, MAX_ANSWER)

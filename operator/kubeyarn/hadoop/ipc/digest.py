@@ -1,4 +1,4 @@
-"""DIGEST-MD5 (RFC 2831) as Hadoop uses it: a token's identifier is the name, and nothing later is wrapped."""
+"""DIGEST-MD5 (RFC 2831) as Hadoop uses it. The user name is a token's identifier, and later calls are not wrapped."""
 
 import base64
 import hashlib
@@ -10,12 +10,13 @@ from collections.abc import Callable
 from kubeyarn.hadoop.errors import SaslFailure
 
 REALM = "default"
-MAX_MESSAGE = 4095  # The RFC's own limit.
-# Possessive, so that it never backtracks: anyone may send this.
+MAX_MESSAGE = 4095  # This is the RFC's own limit.
+# The quantifiers are possessive and never backtrack, because anyone may send this text.
 _DIRECTIVE = re.compile(r'\s*+([a-z-]++)=(?:"([^"]*+)"|([^",]*+))\s*+(?:,|$)')
 
 
 def _directives(text: bytes, *needed: str) -> dict[str, str]:
+    """Parses a message's name=value pairs, and refuses it if one of those `needed` is missing."""
     if len(text) > MAX_MESSAGE:
         raise SaslFailure(f"DIGEST-MD5: the message is longer than {MAX_MESSAGE} bytes")
     found, rest, at = {}, text.decode("latin-1"), 0
@@ -27,6 +28,8 @@ def _directives(text: bytes, *needed: str) -> dict[str, str]:
 
 
 def _proof(fields: dict[str, str], password: bytes, method: str) -> str:
+    """Computes the RFC's response value. `method` is AUTHENTICATE for the client's, and empty for the server's."""
+
     def md5(*parts: bytes | str) -> "hashlib._Hash":
         joined = b":".join(part.encode("latin-1") if isinstance(part, str) else part for part in parts)
         return hashlib.md5(joined, usedforsecurity=False)
@@ -45,7 +48,7 @@ class Challenge:
         self.text = f'realm="{REALM}",nonce="{self._nonce}",qop="auth",charset=utf-8,algorithm=md5-sess'.encode()
 
     def verify(self, response: bytes, password_of: Callable[[bytes], bytes]) -> tuple[bytes, bytes]:
-        """The identifier whose password the client knows, and our own proof that we know it too."""
+        """Checks the client's response. Gives its token's identifier, and our proof that we know the password too."""
         fields = _directives(response, "username", "cnonce", "digest-uri", "response") | {"nonce": self._nonce}
         try:
             identifier = base64.b64decode(fields["username"], validate=True)
@@ -58,7 +61,7 @@ class Challenge:
 
 
 def respond(challenge: bytes, identifier: bytes, password: bytes) -> tuple[bytes, bytes]:
-    """The client's response, and the proof that it must get back."""
+    """Gives the client's response to a challenge, and the proof that the server must send back."""
     fields = {
         "username": base64.b64encode(identifier).decode(),
         "realm": REALM,

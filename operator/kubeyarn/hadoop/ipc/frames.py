@@ -1,4 +1,4 @@
-"""Hadoop RPC's framing, without I/O: a 4-byte length, then messages that each begin with their own."""
+"""Hadoop RPC's framing, without I/O. A frame is a 4-byte length, then messages that each begin with their length."""
 
 import io
 from typing import TypeVar
@@ -20,6 +20,7 @@ M = TypeVar("M", bound=Message)
 
 
 def preamble(authentication: int) -> bytes:
+    """Gives the bytes with which a client opens a connection. `authentication` is PLAIN or SASL."""
     return MAGIC + bytes([VERSION, 0, authentication])
 
 
@@ -31,6 +32,7 @@ def frame(*messages: Message) -> bytes:
 
 
 def length(prefix: bytes, most: int) -> int:
+    """Reads a frame's length from its prefix, and refuses one that is over `most`."""
     if (size := int.from_bytes(prefix)) > most:
         raise Malformed(f"a frame of {size} bytes is past the limit of {most}")
     return size
@@ -80,10 +82,12 @@ def _reply_header(call: CallHeader, status: ReplyHeader.Status) -> ReplyHeader:
 
 
 def answer(call: CallHeader, message: Message) -> bytes:
+    """Gives the frame that answers a call."""
     return frame(_reply_header(call, ReplyHeader.STATUS_SUCCESS), message)
 
 
 def failure(call: CallHeader, error: YarnError, *, fatal: bool = False) -> bytes:
+    """Gives the frame that fails a call. A fatal failure also tells the client that the connection ends."""
     header = _reply_header(call, ReplyHeader.STATUS_FATAL if fatal else ReplyHeader.STATUS_ERROR)
     header.exception_class_name, header.error_msg = error.java_class, str(error)
     unauthorized = fatal and error.detail == ReplyHeader.DETAIL_APPLICATION

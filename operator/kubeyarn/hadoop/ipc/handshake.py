@@ -1,4 +1,4 @@
-"""What a server makes of a connection before its first call, without I/O."""
+"""The server's side of a connection before its first call, without I/O."""
 
 from collections.abc import Callable
 
@@ -14,9 +14,10 @@ _SIMPLE = "SIMPLE"
 
 
 class Handshake:
-    """With `password_of`, a token is needed and `hint` says where to get one. Without, SASL is refused.
+    """Takes a caller's frames until `done` is set. `identifier` then has the token that the caller proved.
 
-    With `takes_names`, a caller may give a name instead. It then ends with `claimed` set, and no identifier.
+    With `password_of`, a token is needed and `hint` says where to get one. Without it, SASL is refused. With
+    `takes_names`, a caller may give a user name instead. That name is then in `claimed`, and `identifier` is None.
     """
 
     def __init__(
@@ -28,7 +29,7 @@ class Handshake:
             raise VersionMismatch(f"Server IPC version {frames.VERSION} cannot talk to client version {preamble[4]}")
         self.identifier: bytes | None = None if password_of else b""
         self.claimed = ""
-        self.shown = b""  # The identifier that the caller gave, whether or not it then proved it.
+        self.shown = b""  # This is the identifier that the caller gave, whether or not it then proved it.
         self.done = False
         self._takes_names = takes_names
         self._password_of = password_of
@@ -36,7 +37,7 @@ class Handshake:
         self._challenge: Challenge | None = None
 
     def receive(self, header: CallHeader, frame: Frame) -> bytes:
-        """The bytes to send back, if any."""
+        """Takes one frame, and gives the bytes to send back, if any."""
         if header.call_id == frames.SASL_ID:
             answer = self._sasl(frame.read(Sasl))
             return b"" if answer is None else frames.answer(header, answer)

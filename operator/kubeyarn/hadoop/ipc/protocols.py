@@ -14,7 +14,7 @@ NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
 TRACKER = "io.kubeyarn.ResourceTracker"
 LOGS = "io.kubeyarn.ContainerLogs"
 VERSION = 1
-# Of the agents' channel. It rises when an agent needs more than fields that an older one can skip.
+# This is the version of the agents' channel. It rises with a change that an older agent cannot just skip.
 AGENT_VERSION = 2
 
 Request = TypeVar("Request", bound=Message)
@@ -23,6 +23,8 @@ Answer = TypeVar("Answer", bound=Message)
 
 @dataclass(frozen=True)
 class Method(Generic[Request, Answer]):
+    """One RPC method, with the types of its request and its answer."""
+
     protocol: str
     name: str
     request: type[Request]

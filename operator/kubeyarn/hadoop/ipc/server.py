@@ -1,4 +1,4 @@
-"""Serves methods on a port. Whatever one connection sends costs only that connection."""
+"""A Hadoop RPC server. Whatever one connection sends, only that connection suffers for it."""
 
 import asyncio
 import logging
@@ -31,7 +31,7 @@ from kubeyarn.refusal_log import MAX_NAME, Refusals
 
 log = logging.getLogger(__name__)
 
-# Until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
+# This limit applies until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
 MAX_ANONYMOUS_FRAME = 16 * 2**10
 # An allocate with a row for each of 10,000 hosts is about 1 MiB.
 MAX_FRAME = 4 * 2**20
@@ -41,14 +41,14 @@ HANDSHAKE_SECONDS = 30
 # Hadoop's clients close a connection after 10 idle seconds, and every client opens a new one when it must.
 IDLE_SECONDS = 600
 PARTING_SECONDS = 1
-# For a large call to arrive, or a large answer to be fetched.
+# A large call has this long to arrive, and a large answer to be fetched.
 TRANSFER_SECONDS = 60
 
-# Gets the identifier of the caller's token, which it must check again: a connection can outlast its token.
+# A handler gets the identifier of the caller's token, and must check it again: a connection can outlast its token.
 Handler = Callable[[bytes, Request], Awaitable[Answer]]
 
 
-# Gets the address and the name of a caller who has no token, and gives an identifier or raises.
+# This gets the address and the name of a caller who has no token, and gives an identifier or raises.
 Vouch = Callable[[str, str], Awaitable[bytes]]
 
 
@@ -67,6 +67,8 @@ class _Client:
 
 
 class Server:
+    """Authenticates each connection, and passes its calls to the handlers that `offer` has registered."""
+
     def __init__(
         self,
         password_of: Callable[[bytes], bytes] | None,
@@ -74,7 +76,11 @@ class Server:
         vouch: Vouch | None = None,
         name_in: Callable[[bytes], object] = lambda identifier: "",
     ) -> None:
-        """`name_in` says whose a token's identifier is, for the log."""
+        """`password_of` gives the password for a token's identifier. Without it, callers are not authenticated.
+
+        `hint` tells a caller who has no token where to get one, unless `vouch` admits that caller by name. `name_in`
+        says whose an identifier is, for the log.
+        """
         self._name_in = name_in
         self._refusals = Refusals()
         self._vouch = vouch
@@ -85,7 +91,7 @@ class Server:
         self._peers = Peers()
         self._writers: set[asyncio.StreamWriter] = set()
         self.on_call: Callable[[str, float], None] = lambda method, seconds: None
-        # Asked before each answer, since what a process knew before it was frozen may no longer be so.
+        # This is asked before each answer, since what a process knew before it was frozen may no longer be true.
         self.may_answer: Callable[[], Awaitable[bool]] = _always
 
     @property
@@ -97,7 +103,7 @@ class Server:
 
     @asynccontextmanager
     async def listening(self, host: str, port: int, tls: SSLContext | None = None) -> AsyncIterator[int]:
-        """Gives the port, which is a free one if 0 was asked for."""
+        """Listens while the context is open, and gives the port, which is a free one if 0 was asked for."""
         server = await asyncio.start_server(self._connected, host, port, ssl=tls, backlog=1024)
         try:
             yield server.sockets[0].getsockname()[1]
@@ -114,7 +120,8 @@ class Server:
             client = _Client(peer, port, writer)
             log.debug("%s connected to port %s", client, (writer.get_extra_info("sockname") or ("", 0))[1])
             try:
-                if peer.connections <= 2 * MAX_CONNECTIONS:  # Saying why keeps a connection for a moment.
+                # Explaining a refusal keeps the connection open for a moment, so far past the limit it is just closed.
+                if peer.connections <= 2 * MAX_CONNECTIONS:
                     await self._converse(client, reader)
                 else:
                     self._note_refusal(client, "the connection", f"its address has over {MAX_CONNECTIONS} to this port")
@@ -131,7 +138,7 @@ class Server:
                 frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
                 client.writer.write(handshake.receive(frame.read(CallHeader), frame))
         finally:
-            with suppress(YarnError):  # It may be no token of this port.
+            with suppress(YarnError):  # The identifier may not be that of a token for this port.
                 client.name = str(self._name_in(handshake.shown)) if handshake.shown else handshake.claimed
         if (identifier := handshake.identifier) is None:
             assert self._vouch is not None
@@ -144,6 +151,7 @@ class Server:
         self._refusals.note(what, client.name, client.peer.address, why)
 
     async def _converse(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        """Serves one connection from its login on, and tells the client of the error that ends it."""
         writer, stage = client.writer, "the login"
         try:
             client.peer.check_connections()
@@ -167,6 +175,7 @@ class Server:
                     pass
 
     async def _take_calls(self, client: _Client, reader: asyncio.StreamReader) -> None:
+        """Reads calls and answers each in a task of its own, until the connection closes or is idle for too long."""
         peer, writer = client.peer, client.writer
         in_flight: set[asyncio.Task[None]] = set()
         clock = asyncio.get_running_loop().time
@@ -177,14 +186,15 @@ class Server:
                         await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
                     await writer.drain()
                     size = frames.length(await reader.readexactly(frames.LENGTH_BYTES), self._max_frame)
-                    frame = await _held_frame(peer, reader, size)
+                    frame = await _read_counted(peer, reader, size)
                     if (deadline := clock() + IDLE_SECONDS) > (idle.when() or 0) + 1:  # A new timer is costly.
                         idle.reschedule(deadline)
                     header = frame.read(CallHeader)
                     if header.call_id >= 0 and header.rpc_kind == CallHeader.KIND_PROTOCOL_BUFFER:
                         try:
-                            peer.hold(size)
-                        except Retriable as error:  # Not fatal: others behind the address have calls under way.
+                            peer.acquire(size)
+                        # This is not fatal, since others behind the address have calls under way.
+                        except Retriable as error:
                             self._note_refusal(client, "a call", error)
                             _send(writer, frames.failure(header, error))
                             await asyncio.sleep(0)
@@ -194,7 +204,8 @@ class Server:
                         in_flight.add(call)
                         call.add_done_callback(in_flight.discard)
                     elif header.call_id == frames.PING_ID:
-                        # Buffered frames are read without a pause, and no limit on calls gives others a turn.
+                        # Buffered frames are read without a pause, and pings are under no limit, so others get a turn
+                        # here.
                         await asyncio.sleep(0)
                     else:
                         raise Malformed(f"call {header.call_id} is not a protobuf call")
@@ -248,7 +259,8 @@ def _release(peer: Peer, size: int, _: object) -> None:
     peer.release(size)
 
 
-async def _held_frame(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
+async def _read_counted(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
+    """Reads a frame's body. A large one counts against the peer's memory while it arrives, and has a deadline."""
     if size <= LARGE:
         return Frame(await reader.readexactly(size))
     with peer.holding(size):
@@ -263,6 +275,7 @@ def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
 
 
 async def _send_large(peer: Peer, writer: asyncio.StreamWriter, reply: bytes) -> None:
+    """Sends an answer that counts against the peer's memory until it is fetched, and has a deadline."""
     with peer.holding(len(reply)):
         try:
             _send(writer, reply)

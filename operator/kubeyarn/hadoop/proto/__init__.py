@@ -1,1 +1,1 @@
-"""The messages. `make generate` writes the Python from the .proto files."""
+"""The protobuf messages. `make generate` writes the Python modules from the .proto files."""
