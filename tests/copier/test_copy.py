@@ -1,13 +1,15 @@
 import asyncio
 import itertools
+import time
 
 import aiohttp
+import msgspec
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from kubeyarn.copier.copy import Copy, Shared
 from kubeyarn.copier.kubelets import Kubelets
-from kubeyarn.copier.orders import Access, Order, Stage
+from kubeyarn.copier.orders import Access, Order, Stage, Word
 from kubeyarn.copier.spool import Spool
 from kubeyarn.logs.archive import Archive
 
@@ -35,3 +37,37 @@ async def test_a_console_that_grows_slowly_is_followed_long_before_the_kubelet_w
         copying = asyncio.create_task(Copy(shared, order).run())
         assert await followed_at == 30_000  # Lines of 2 bytes, which take 42 in the kubelet's file.
         copying.cancel()
+
+
+async def test_a_stream_that_ends_as_the_runtime_removes_its_container_is_kept_with_no_notice(tmp_path):
+    reads, stored, answers = [], bytearray(), []
+
+    async def console(request):
+        reads.append(request.query["follow"])
+        if len(reads) > 1:
+            raise web.HTTPNotFound(text="there is no such pod")
+        copy.update(msgspec.structs.replace(order, stage=Stage.ENDED))
+        lines = b"2030-01-01T00:00:00.000000001Z one\n2030-01-01T00:00:00.000000002Z two\n"
+        return web.Response(body=lines + b"rpc error: code = NotFound desc = an error occurred when finding it")
+
+    async def store(request):
+        if request.method == "PATCH":
+            stored.extend(await request.read())
+        return web.Response(status=204)
+
+    app = web.Application()
+    app.router.add_get("/pod/log", console)
+    app.router.add_route("*", "/logs/{path:.*}", store)
+    async with TestServer(app) as server, aiohttp.ClientSession() as session:
+        address = f"{server.host}:{server.port}"
+        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", 600)
+        archive = Archive(session, address, "")
+        shared = Shared(Kubelets(session, access), archive, Spool(tmp_path), answers.append, asyncio.Semaphore())
+        order = Order(
+            "container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", time.time(), None, False, True, False
+        )
+        copy = Copy(shared, order)
+        await copy.run()
+    assert reads == ["true", "false"]
+    assert stored == b"one\ntwo\n"
+    assert answers[-1].word is Word.KEPT

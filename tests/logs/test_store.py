@@ -43,8 +43,8 @@ class Store:
     def read(self, path):
         return self.call("GET", path).content
 
-    def call(self, method, path, upload_token="", more=None, **options):
-        headers = {"Authorization": f"Bearer {logs.upload_token(KEY, upload_token)}"} | (more or {})
+    def call(self, method, path, token_for="", more=None, **options):
+        headers = {"Authorization": f"Bearer {logs.upload_token(KEY, token_for)}"} | (more or {})
         return call(method, f"http://127.0.0.1:{self.port}/logs/{path}", headers=headers, **options)
 
     def paths(self):
@@ -56,7 +56,7 @@ def store(tmp_path):
     return Store(tmp_path)
 
 
-def test_an_agents_permit_only_puts_files_on_its_own_shelf(store):
+def test_an_agents_upload_token_only_puts_files_in_its_own_log_folder(store):
     with store.running():
         tries = [
             ("PUT", f"{log_folder()}/stderr"),
@@ -68,9 +68,8 @@ def test_an_agents_permit_only_puts_files_on_its_own_shelf(store):
             ("GET", f"{log_folder()}/stderr"),
             ("GET", "application_1_0001"),
         ]
-        assert [store.call(*each, upload_token=log_folder(), data=b"x").status_code for each in tries] == [204] + [
-            401
-        ] * 7
+        statuses = [store.call(*each, token_for=log_folder(), data=b"x").status_code for each in tries]
+        assert statuses == [204] + [401] * 7
         assert store.paths() == [f"{log_folder()}/{logs.FINISHED}", f"{log_folder()}/stderr"]
 
 
@@ -99,7 +98,7 @@ def test_a_log_grows_by_pieces_and_says_where_any_are_missing(store):
         assert store.read(f"{log_folder()}/stderr") == wanted
 
 
-def test_whoever_holds_most_gives_way_oldest_first_even_after_a_restart(store):
+def test_whoever_uses_most_is_evicted_oldest_first_even_after_a_restart(store):
     def write(number, namespace, pieces=1):
         store.call("PUT", f"application_1_{number:04}/0a-{number}/about.json", json={"namespace": namespace})
         for each in range(pieces):

@@ -15,7 +15,7 @@ async def body(size, then=None):
         await then.wait()
 
 
-async def test_only_bytes_that_have_come_take_room_and_a_reopened_application_gets_none_back(tmp_path):
+async def test_only_bytes_that_have_come_take_space_and_a_reopened_application_gets_none_back(tmp_path):
     outputs, go = Outputs(tmp_path, 1000, 0), asyncio.Event()
     for application in (FIRST, SECOND):
         await outputs.open(application, b"secret")
@@ -37,7 +37,7 @@ async def test_part_of_the_disk_stays_free(tmp_path):
         await outputs.store(FIRST, "map", 1, body(1))
 
 
-def test_while_a_node_has_two_servers_the_newer_one_counts():
+async def test_while_a_node_has_two_servers_the_newer_one_counts():
     servers = ShuffleServers(None, "home")
     for version, (name, day, phase) in enumerate(
         [("old", 1, "Running"), ("new", 2, "Running"), ("old", 1, "Running"), ("old", 1, "Succeeded")]
@@ -45,11 +45,11 @@ def test_while_a_node_has_two_servers_the_newer_one_counts():
         metadata = {"namespace": "home", "name": name, "uid": name, "resourceVersion": version}
         spec = {"nodeName": "node", "containers": [{"ports": [{"containerPort": 1}]}]}
         pod = {"metadata": metadata | {"creationTimestamp": f"2030-01-0{day}T00:00:00Z"}, "spec": spec}
-        servers.watch.hear("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
+        await servers.watch.receive("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
         assert servers.by_node["node"].host == ("new" if version else "old")
 
 
-async def test_whoever_holds_most_gives_way_by_namespace_and_then_by_application(tmp_path):
+async def test_whoever_uses_most_is_evicted_by_namespace_and_then_by_application(tmp_path):
     outputs, third = Outputs(tmp_path, 1000, 0), ApplicationId(1, 3)
     for application in (FIRST, SECOND, third):
         await outputs.open(application, b"secret")

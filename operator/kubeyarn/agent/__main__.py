@@ -1,4 +1,7 @@
-"""python -m kubeyarn.agent. Newer operators make these flags too, so none may change its meaning."""
+"""Runs the agent: python -m kubeyarn.agent.
+
+A newer operator passes the same flags to an older agent, so no flag may change its meaning.
+"""
 
 import argparse
 import asyncio
@@ -22,7 +25,8 @@ log = logging.getLogger(__name__)
 
 
 async def _serve(flags: argparse.Namespace) -> None:
-    wrapper, keys, news = Wrapper(flags.control), Keys(), asyncio.Event()
+    """Serves the pod's one container, until its master has acknowledged its end or the agent is shut down."""
+    wrapper, keys, status_changed = Wrapper(flags.control), Keys(), asyncio.Event()
     await wrapper.arrival()
     service, tracker = NodeService(keys), NodeId.parse(flags.tracker)
     tls = ssl.create_default_context(cadata=os.environ["KUBEYARN_AUTHORITY"])
@@ -33,19 +37,19 @@ async def _serve(flags: argparse.Namespace) -> None:
         pod = Pod(
             os.environ["POD_IP"], NodeId(os.environ["NM_HOST"], port), flags.data, flags.mounts, flags.configuration
         )
-        container = service.container = Container(pod, wrapper, news.set)
+        container = service.container = Container(pod, wrapper, status_changed.set)
         following = asyncio.create_task(container.follow())
         try:
-            await Heartbeats(channel, flags.token, pod, container, keys, news).run()
+            await Heartbeats(channel, flags.token, pod, container, keys, status_changed).run()
             service.recently_stopped = True
             await asyncio.sleep(container.assignment.linger_seconds)
         except Shutdown as why:
             log.info("Shutting down: %s", why)
             container.stop(invalid(f"The operator shut its agent down: {why}."))
         finally:
-            # When the pod is deleted, `main` has its own TERM, and its last lines still have to be shown.
+            # When the pod is deleted, `main` gets a TERM of its own, and its last lines still have to be shown.
             if container.was_started:
-                container.send_logs()  # An eviction may leave no time to wait for its end.
+                container.send_logs()  # An eviction may leave no time to wait for the container's end.
                 await following
 
 

@@ -1,4 +1,4 @@
-"""The Hadoop configuration that the pod template mounts, and the folder that a container gets in its place."""
+"""Reads the Hadoop configuration that the pod template mounts, and writes the one that the container gets instead."""
 
 import os
 from functools import cached_property
@@ -11,20 +11,25 @@ from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 
 class Configuration:
+    """The Hadoop configuration of `main`, as far as the agent can see it."""
+
     def __init__(self, mounts: Path, folder: Path | None) -> None:
-        """`folder` is `main`'s HADOOP_CONF_DIR. One that is in the image cannot be seen from here."""
+        """`folder` is `main`'s HADOOP_CONF_DIR. The agent sees it only if it is on a volume, and not in the image."""
         self.mounts = mounts.resolve()
         self.folder = folder if folder and Mounted.has(self.mounts, folder) else None
 
     @cached_property
     def file_systems(self) -> dict[str, str]:
-        """Of the variables that Hadoop would fill in, only those of AWS are the agent's too."""
+        """The properties of core-site.xml and hdfs-site.xml, with their variables filled in.
+
+        Of the environment, only the AWS variables are used, because the agent shares no others with `main`.
+        """
         found = self._read("core-site.xml") | self._read("hdfs-site.xml")
         known = found | {f"env.{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
         return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
     def write(self, target: Path, addresses: Addresses, *, has_host_network: bool) -> None:
-        """Links to the user's files, and copies of those that named their old cluster."""
+        """Fills `target` with links to the user's files, and rewritten copies of those that name their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
         ours = site.yarn_site(addresses) | (site.BLACKLISTING_BY_NODE if has_host_network else {})
         sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours)

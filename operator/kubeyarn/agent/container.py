@@ -1,4 +1,4 @@
-"""The pod's one container: fetched, started, signalled and ended."""
+"""Localizes, starts, signals and stops the pod's one YARN container."""
 
 import asyncio
 import os
@@ -35,14 +35,18 @@ MAX_REFUSAL = 1024
 
 @dataclass(frozen=True)
 class Pod:
+    """The addresses and folders of the pod that the agent runs in."""
+
     ip: str
     node_id: NodeId
     data: Path
     mounts: Path
-    configuration: Path | None = None  # `main`'s own HADOOP_CONF_DIR.
+    configuration: Path | None = None  # This is `main`'s own HADOOP_CONF_DIR.
 
 
 class Container:
+    """The container's life as the agent sees it. `changed` is called whenever the operator has to be told something."""
+
     def __init__(self, pod: Pod, wrapper: Wrapper, changed: Callable[[], None]) -> None:
         self.assignment = Assignment()
         self.stage = NodeStatus.STAGE_WAITING
@@ -61,6 +65,7 @@ class Container:
         self._uploader: Uploader | None = None
 
     async def follow(self) -> None:
+        """Waits for the process to exit, and then finishes with its map output, its console and its log files."""
         code = await self._wrapper.exit_code()
         code = _KILLED if code is None else code
         if self._launching:
@@ -75,31 +80,33 @@ class Container:
         if self._output:
             self._output.finish()
             await asyncio.to_thread(self._output.join, self.assignment.stop_grace_seconds)
-        own = Ending(code, f"Its process exited with code {code}." if code else "")
-        self.ending = self.ending or self._cause or own
+        exited = Ending(code, f"Its process exited with code {code}." if code else "")
+        self.ending = self.ending or self._cause or exited
         self._reach(NodeStatus.STAGE_ENDED)
         if self._uploader:
             await asyncio.to_thread(self._uploader.join)
 
     def send_logs(self) -> None:
+        """Has the log files uploaded now, rather than at the next interval."""
         if self._uploader:
             self._uploader.hurry()
 
     def start(
         self, launch: records.LaunchContext, arguments: Sequence[str] = (), server: ShuffleServer | None = None
     ) -> None:
-        """Only accepts it. What goes wrong later shows as its ending (CONT-4)."""
+        """Accepts the launch and returns at once. A later failure shows as the container's ending (CONT-4)."""
         self.was_started = True
         self._reach(NodeStatus.STAGE_LOCALIZING)
         self._launching = asyncio.create_task(self._launch(launch, arguments, server))
 
     def refuse(self, why: str, *, lacks_shuffle: bool) -> None:
-        """Otherwise only its master would know, and most just try again."""
+        """Reports a refused start to the operator. Only the master would know otherwise, and most just try again."""
         if not self.was_started:
             self.refusal, self.lacks_shuffle = why[:MAX_REFUSAL], lacks_shuffle
             self._changed()
 
     def stop(self, why: Ending) -> None:
+        """Cancels the launch, or sends TERM and later KILL. The first cause given becomes the container's ending."""
         if self._cause or self.stage == NodeStatus.STAGE_ENDED:
             return
         self._cause = why
@@ -111,7 +118,7 @@ class Container:
             self._launching.cancel()
 
     def resize(self, resource: records.Resource, version: int) -> None:
-        """The pod has this size already. The operator must hear that the master took it up (CONT-9)."""
+        """Notes a size that the pod already has. The operator must learn that the master has taken it up (CONT-9)."""
         if version > self.version:
             self.version = version
             self.assignment.resource.CopyFrom(resource)
@@ -119,7 +126,7 @@ class Container:
 
     def signal(self, command: records.Signal) -> None:
         if self.stage == NodeStatus.STAGE_RUNNING:
-            with suppress(BlockingIOError):  # Thousands of earlier signals still wait.
+            with suppress(BlockingIOError):  # The FIFO is full, so thousands of earlier signals still wait.
                 self._wrapper.signal(_SIGNALS[command])
 
     def status(self) -> records.ContainerStatus:
@@ -141,6 +148,7 @@ class Container:
     async def _launch(
         self, launch: records.LaunchContext, arguments: Sequence[str], server: ShuffleServer | None
     ) -> None:
+        """Fetches the local resources, writes the launch script, and tells the wrapper in `main` to run it."""
         assignment, pod, control = self.assignment, self._pod, self._wrapper.control
         layout = Layout(control, pod.data, assignment.user, convert.container_id(assignment.container_id))
         try:
@@ -175,7 +183,7 @@ class Container:
         return self._reach(NodeStatus.STAGE_RUNNING)
 
     async def _fetch(self, launch: records.LaunchContext, cache: Path) -> str:
-        """Why it failed, if it did."""
+        """Runs the localizer. Gives the reason why it failed, or "" if it succeeded."""
         pod, environment = self._pod, os.environ | {"HADOOP_USER_NAME": self.assignment.user}
         command = [
             sys.executable,
@@ -188,17 +196,19 @@ class Container:
         )
         try:
             wanted = records.LaunchContext(local_resources=launch.local_resources)
-            _, said = await fetcher.communicate(wanted.SerializeToString())
+            _, errors = await fetcher.communicate(wanted.SerializeToString())
         finally:
             with suppress(ProcessLookupError):
                 fetcher.kill()
         if fetcher.returncode == 0:
             return ""
-        return said.decode(errors="replace") or f"fetching ended with {fetcher.returncode}; raise hadoop.agentMemory"
+        return errors.decode(errors="replace") or f"fetching ended with {fetcher.returncode}; raise hadoop.agentMemory"
 
 
 def _hand_over(layout: Layout, server: ShuffleServer, secret: bytes) -> Handover:
-    # A map's files are for its user and group only. So they get the agent's group, as they do a NodeManager's.
+    """Starts the thread that gives the container's map outputs to the shuffle server."""
+    # Only a map's user and group may read its files. The setgid bit gives them the agent's group, as they get the
+    # NodeManager's on YARN.
     layout.local_dir.chmod(0o2777)
     handover = Handover(layout.local_dir, server, layout.container.attempt.application, secret)
     handover.start()

@@ -1,4 +1,4 @@
-"""Gives each map output to the node's shuffle server as soon as it is whole, so that the pod can go."""
+"""Uploads each map output to the node's shuffle server as soon as it is complete, so that the pod can be removed."""
 
 import http
 import logging
@@ -20,15 +20,18 @@ from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS, FAILING_PAUSE_SECONDS, CALL_SECONDS = 0.2, 2, 30
-# For a server that is away once the process has ended. MapReduce kills a task that is done and stays for 60 s.
+# Once the process has ended, an unreachable server is tried for this long. MapReduce kills a task that is done and
+# still there after 60 s.
 PATIENCE_SECONDS = 45
 
 
 class Handover(threading.Thread):
+    """A thread that polls the container's local directory for map outputs. `failure` says why one was not taken."""
+
     def __init__(self, local_dir: Path, server: ShuffleServer, application: ApplicationId, secret: bytes) -> None:
         super().__init__(daemon=True)
         self.failure = ""
-        # Held open, so that no link that `main` puts in its place can lead elsewhere.
+        # The folder stays open, so that no link that `main` puts in its place can lead elsewhere.
         self._folder = os.open(local_dir, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         self._server = server
         self._path = f"/applications/{application}"
@@ -38,6 +41,7 @@ class Handover(threading.Thread):
         self._ended = threading.Event()
 
     def finish(self) -> None:
+        """Says that the process has ended. The thread uploads what is left, and then exits."""
         self._ended.set()
 
     def run(self) -> None:
@@ -48,7 +52,7 @@ class Handover(threading.Thread):
             time.sleep(PAUSE_SECONDS)
 
     def _round(self) -> bool:
-        """Whether nothing is left to try again."""
+        """Uploads the outputs that are new, and says whether nothing is left to try again."""
         waiting: list[str] = []
         try:
             with ExitStack() as stack:
@@ -62,7 +66,8 @@ class Handover(threading.Thread):
                     self._hand_over(outputs or -1, name)
         except put.FAILURES as error:
             self._is_open, failure = False, str(error) or repr(error)
-            # Room comes only when another application ends, and MapReduce can run the map elsewhere.
+            # A full server is not waited for. It gains space only when another application ends, and MapReduce can run
+            # the map elsewhere.
             is_full = isinstance(error, put.Refused) and error.status == http.HTTPStatus.INSUFFICIENT_STORAGE
             if waiting and failure != self.failure:
                 self.failure = failure
@@ -72,6 +77,7 @@ class Handover(threading.Thread):
         return True
 
     def _hand_over(self, outputs: int, name: str) -> None:
+        """Uploads one map's output, unless the map is still writing it."""
         with ExitStack() as stack:
             if (folder := _open(stack, outputs, name, os.O_DIRECTORY)) is None:
                 return
@@ -91,7 +97,7 @@ class Handover(threading.Thread):
 
 
 def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | None:
-    """None for what is not there yet, or is not the plain file or folder that it should be."""
+    """Opens a name in a folder. Gives None if it is not there yet, or is not the expected plain file or folder."""
     try:
         file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | flags, dir_fd=folder)
     except PermissionError:

@@ -1,4 +1,4 @@
-"""The agent's end of its channel to the operator. The container goes on while the operator is away."""
+"""Registers the agent with the operator and sends its heartbeats. The container runs on while the operator is away."""
 
 import asyncio
 import logging
@@ -25,20 +25,22 @@ class Shutdown(Exception):
 
 
 class Heartbeats:
+    """The agent's side of the resource tracker protocol. Setting `status_changed` sends a heartbeat at once."""
+
     def __init__(
-        self, channel: Channel, token: Path, pod: Pod, container: Container, keys: Keys, news: asyncio.Event
+        self, channel: Channel, token: Path, pod: Pod, container: Container, keys: Keys, status_changed: asyncio.Event
     ) -> None:
         self._channel = channel
         self._token = token
         self._pod = pod
         self._container = container
         self._keys = keys
-        self._news = news
+        self._status_changed = status_changed
         self._session_token = b""
         self._response_id = 0
 
     async def run(self) -> None:
-        """Returns once the master has heard how the container ended."""
+        """Returns once the master has acknowledged the container's end. Raises Shutdown if the operator says so."""
         pause = FIRST_RETRY_SECONDS
         while True:
             try:
@@ -54,11 +56,11 @@ class Heartbeats:
                 pause = min(pause * 2, LAST_RETRY_SECONDS)
 
     def _status(self) -> own.NodeStatus:
-        self._news.clear()
-        container, sickness = self._container, _sickness(self._pod.data)
+        self._status_changed.clear()
+        container = self._container
         return own.NodeStatus(
             stage=container.stage,
-            sickness=sickness,
+            sickness=_disk_problem(self._pod.data),
             version=container.version,
             refusal=container.refusal,
             lacks_shuffle=container.lacks_shuffle,
@@ -67,14 +69,15 @@ class Heartbeats:
     async def _register(self) -> None:
         request = own.AgentRegisterRequest(
             version=protocols.AGENT_VERSION,
-            pod_token=self._token.read_text(),  # The kubelet renews it.
+            pod_token=self._token.read_text(),  # The file is read each time, since the kubelet renews it.
             node_id=convert.from_node_id(self._pod.node_id),
             status=self._status(),
         )
         answer, container = await self._channel.call(protocols.AGENT_REGISTER, request), self._container
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
-        if answer.action == own.ACTION_RESYNC:  # A warm pod. The operator holds the call until it has a container.
+        # This is a warm pod. The operator keeps each such call open while it waits for a container for the pod.
+        if answer.action == own.ACTION_RESYNC:
             return
         self._session_token, self._response_id, container.assignment = answer.session_token, 0, answer.assignment
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
@@ -87,6 +90,7 @@ class Heartbeats:
             container.start(answer.assignment.launch, answer.assignment.arguments)
 
     async def _heartbeat(self) -> bool:
+        """Sends one heartbeat, and says whether the master has acknowledged the container's end."""
         request = own.AgentHeartbeatRequest(
             session_token=self._session_token,
             response_id=self._response_id,
@@ -94,17 +98,19 @@ class Heartbeats:
             last_container_key=next(reversed(self._keys.container)),
             last_node_key=next(reversed(self._keys.node)),
         )
-        # The operator holds a heartbeat until it has something to say. News of our own cannot wait for that.
+        # The operator delays its answer until it has something to say. A change of our own status cannot wait for that,
+        # so it cancels the call and the next heartbeat carries it.
         call = asyncio.create_task(self._channel.call(protocols.AGENT_HEARTBEAT, request))
-        news = asyncio.create_task(self._news.wait())
+        changed = asyncio.create_task(self._status_changed.wait())
         try:
-            done, _ = await asyncio.wait((call, news), return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait((call, changed), return_when=asyncio.FIRST_COMPLETED)
         finally:
             call.cancel()
-            news.cancel()
+            changed.cancel()
         return call in done and self._obey(call.result())
 
     def _obey(self, answer: own.AgentHeartbeatAnswer) -> bool:
+        """Applies the operator's answer, and says whether the master has acknowledged the container's end."""
         log.debug("The operator answers %s %s", own.Action.Name(answer.action), answer.diagnostics)
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
@@ -122,7 +128,8 @@ class Heartbeats:
         return answer.acknowledged
 
 
-def _sickness(data: Path) -> str:
+def _disk_problem(data: Path) -> str:
+    """Says what is wrong with the container's local directory, or gives "" if it is healthy."""
     try:
         disk = os.statvfs(data)
     except OSError as error:

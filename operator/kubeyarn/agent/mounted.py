@@ -1,4 +1,4 @@
-"""Files as `main` sees them on its volumes."""
+"""Reads files on `main`'s volumes as `main` would see them, so that no link can lead to the agent's own files."""
 
 import json
 import os
@@ -13,7 +13,7 @@ MAX_DEPTH = 64
 
 
 class Mounted:
-    """A path on the volumes that `main` mounts. The agent has those under `root`, and its own token outside it."""
+    """An existing path on the volumes that `main` mounts. The agent has those under `root`, and its token outside."""
 
     def __init__(self, root: Path, path: Path, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
@@ -25,13 +25,14 @@ class Mounted:
 
     @classmethod
     def has(cls, root: Path, path: Path) -> bool:
+        """Says whether this path exists on the volumes."""
         try:
             return bool(cls(root, path))
         except FileNotFoundError:
             return False
 
     def _resolve(self) -> Path:
-        """Follows links as `main` would, to whom `root` is the top."""
+        """Gives the agent's own path for this one. It follows links as `main` would, with `root` as the top."""
         nested = json.loads(os.environ.get(NESTED_MOUNTS, "{}"))
 
         def real(seen: Path) -> Path:
@@ -58,6 +59,7 @@ class Mounted:
         return self._real.stat().st_mtime_ns // 10**6
 
     def names(self) -> list[str] | None:
+        """Lists a folder, or gives None for a file."""
         return sorted(each.name for each in self._real.iterdir()) if self._real.is_dir() else None
 
     def children(self) -> Iterator[tuple[str, "Mounted"]] | None:

@@ -1,4 +1,4 @@
-"""Sends a file to one of our servers."""
+"""Uploads to the log store or to a shuffle server."""
 
 import http.client
 import os
@@ -12,6 +12,8 @@ CHUNK = 2**20
 
 
 class Refused(Exception):
+    """The server answered with an error."""
+
     def __init__(self, status: int, why: str) -> None:
         super().__init__(why)
         self.status = status
@@ -29,7 +31,7 @@ def put(
     length: int,
     offset: int | None = None,
 ) -> None:
-    """With an offset, it adds to a log."""
+    """Sends a whole body, or with an offset appends it to a log. Raises one of FAILURES unless the server takes it."""
     headers = {"Authorization": f"Bearer {upload_token}", "Content-Length": str(length)}
     headers |= {} if offset is None else {OFFSET: str(offset)}
     with closing(http.client.HTTPConnection(server.host, server.port, timeout=seconds)) as connection:

@@ -1,4 +1,7 @@
-"""YARN's directory layout and launch script. The script runs in `main`, so the agent follows none of its links."""
+"""Builds YARN's directory layout and launch script.
+
+The script runs in `main` and makes the links there, so the agent follows none of them.
+"""
 
 import re
 import shlex
@@ -21,6 +24,8 @@ _REFERENCE = re.compile(r"\$\{?#?([A-Za-z_][A-Za-z0-9_]*)")
 
 @dataclass(frozen=True)
 class Layout:
+    """A container's paths, as on a NodeManager. `main` can write under `data`, and only read under `control`."""
+
     control: Path
     data: Path
     user: str
@@ -57,6 +62,7 @@ class Layout:
 
 
 def expanded(text: str, layout: Layout) -> str:
+    """Replaces the markers that YARN allows in a command or a variable, such as <LOG_DIR> and {{NAME}}."""
     markers = {"<LOG_DIR>": str(layout.log_dir), "<CPS>": ":", "<ADD_OPENS>": _ADD_OPENS, "{{": "$", "}}": ""}
     for marker, meaning in markers.items():
         text = text.replace(marker, meaning)
@@ -64,7 +70,7 @@ def expanded(text: str, layout: Layout) -> str:
 
 
 def _in_order(environment: Mapping[str, str]) -> list[str]:
-    """A variable comes after those that its value refers to."""
+    """Sorts the names so that a variable comes after those that it refers to. With a cycle, it sorts by name."""
     names = sorted(environment)
     needs = {
         name: [each for each in _REFERENCE.findall(environment[name]) if each != name and each in environment]
@@ -85,7 +91,11 @@ def launch_script(
     command: Sequence[str],
     arguments: Sequence[str],
 ) -> str:
-    """`command` and `environment` are shell text in double quotes, as on YARN. The rest is taken as written."""
+    """Gives the text of launch_container.sh.
+
+    As on YARN, `command` and `environment` are shell text in double quotes. Everything else is taken literally,
+    including the operator's variables in `given`, and `arguments`, which replace `command` if there are any.
+    """
 
     def quoted(value: object) -> str:
         return shlex.quote(str(value))

@@ -1,4 +1,4 @@
-"""The container protocol (CONT-3 to CONT-6, CONT-9), for the one container that this agent has."""
+"""Serves ContainerManagementProtocol (CONT-3 to CONT-6, CONT-9) for the one container that this agent has."""
 
 import hmac
 import time
@@ -19,7 +19,7 @@ from kubeyarn.hadoop.security import tokens
 from kubeyarn.refusal_log import Refusals
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Container killed by the ApplicationMaster.")
-# The one before, the one in use and the next. A container token expires long before its key goes.
+# These are the previous key, the current one and the next. A container token expires long before its key goes.
 CONTAINER_KEYS_KEPT = 3
 _HINT = "A master needs the NMToken that came with this container."
 
@@ -29,6 +29,8 @@ def _attempt_in(identifier: bytes) -> AttemptId:
 
 
 class Keys:
+    """The keys that verify container tokens and NM tokens, by id, and the latest attempt that the agent knows of."""
+
     def __init__(self) -> None:
         self.attempt = 0
         self.container: dict[int, bytes] = {}
@@ -43,6 +45,8 @@ class Keys:
 
 
 class NodeService:
+    """Answers a master as a NodeManager would, and lets the operator read the running container's log files."""
+
     def __init__(self, keys: Keys) -> None:
         self.container: Container
         self.recently_stopped = False
@@ -59,13 +63,15 @@ class NodeService:
         self.server.offer(protocols.LOG_PIECE, self._log_piece)
 
     def _password(self, identifier: bytes) -> bytes:
-        said = tokens.read(records.NodeIdentifier, identifier)
-        if said.key_id not in self._keys.node:
+        """Gives the password of an NM token, for the handshake."""
+        key_id = tokens.read(records.NodeIdentifier, identifier).key_id
+        if key_id not in self._keys.node:
             raise InvalidToken("the NMToken is not signed with a key of this node")
         self._check_attempt(identifier)
-        return tokens.password(self._keys.node[said.key_id], identifier)
+        return tokens.password(self._keys.node[key_id], identifier)
 
     def _check_attempt(self, identifier: bytes) -> int:
+        """Gives an NM token's attempt number. Refuses a token of another application or of an earlier attempt."""
         attempt = _attempt_in(identifier)
         if attempt.application != convert.container_id(self.container.assignment.container_id).attempt.application:
             raise InvalidToken(f"the NMToken is of {attempt.application}, which has no container on this node")
@@ -73,29 +79,30 @@ class NodeService:
             raise InvalidToken(f"the NMToken is of {attempt}, and a later attempt has taken its place")
         return attempt.number
 
-    def _admit(self, identifier: bytes) -> None:
-        """The token is proven by now, so a later attempt in it is news."""
+    def _authorize(self, identifier: bytes) -> None:
+        """Checks the caller's token again. It is proven by now, so a later attempt in it becomes the current one."""
         self._keys.attempt = self._check_attempt(identifier)
 
     def _verified(self, token: Token) -> records.ContainerIdentifier:
+        """Checks a container token's signature, and gives what the token says."""
         if not token.identifier:
             raise YarnError("Invalid ContainerToken: the start request has none")
-        said = tokens.read(records.ContainerIdentifier, token.identifier)
-        key = self._keys.container.get(said.master_key_id)
+        granted = tokens.read(records.ContainerIdentifier, token.identifier)
+        key = self._keys.container.get(granted.master_key_id)
         if key is None or not hmac.compare_digest(token.password, tokens.password(key, token.identifier)):
             raise InvalidToken("Invalid ContainerToken: it is forged, or is not for this node")
-        return said
+        return granted
 
     async def _start(self, identifier: bytes, request: calls.StartRequest) -> calls.StartAnswer:
-        self._admit(identifier)
+        self._authorize(identifier)
         answer, container = calls.StartAnswer(), self.container
         starts = [(self._verified(each.container_token), each) for each in request.start_container_request]
-        for said, start in starts:
-            launch, name = start.container_launch_context, convert.container_id(said.container_id)
+        for granted, start in starts:
+            launch, name = start.container_launch_context, convert.container_id(granted.container_id)
             try:
                 if container.was_started:
                     raise YarnError(f"Attempt to relaunch the same container with id {name}")
-                if said.expiry_time_stamp < convert.milliseconds(time.time()):
+                if granted.expiry_time_stamp < convert.milliseconds(time.time()):
                     raise YarnError(f"The container token of {name} has expired; ask for a new container")
                 if container.stage != NodeStatus.STAGE_WAITING or container.ending:
                     raise YarnError(f"Container {name} ended before it was started; ask for a new one")
@@ -106,17 +113,18 @@ class NodeService:
                 self._refusals.note(f"the start of {name}", str(_attempt_in(identifier)), "", error)
                 lacks_shuffle = isinstance(error, InvalidAuxService) and launch.service_data.keys() == {shuffle.SERVICE}
                 container.refuse(str(error), lacks_shuffle=lacks_shuffle)
-                answer.failed_requests.append(convert.from_failure(said.container_id, _plain(error)))
+                answer.failed_requests.append(convert.from_failure(granted.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))
-            container.resize(said.resource, said.version)
+            container.resize(granted.resource, granted.version)
             container.start(launch, server=server)
             if server:
                 answer.services_meta_data[shuffle.SERVICE] = shuffle.metadata(server.address.port)
-            answer.succeeded_requests.append(said.container_id)
+            answer.succeeded_requests.append(granted.container_id)
         return answer
 
     def _check(self, launch: records.LaunchContext, server: ShuffleServer | None) -> None:
+        """Refuses a launch that is not valid, or that needs a shuffle server or an image that this pod lacks."""
         launches.check(launch)
         if shuffle.SERVICE in launch.service_data and not server:
             raise InvalidAuxService(
@@ -129,17 +137,18 @@ class NodeService:
                 "a job has one image, so give its master the same"
             )
 
-    def _lacks(self, wanted: records.ContainerId) -> YarnError | None:
+    def _not_handled(self, wanted: records.ContainerId) -> YarnError | None:
+        """Gives the error for a container that this agent has not started, or None for the one that it has."""
         name, container = convert.container_id(wanted), self.container
         if container.was_started and name == convert.container_id(container.assignment.container_id):
             return None
         return YarnError(f"Container {name} is not handled by this NodeManager")
 
     async def _stop(self, identifier: bytes, request: calls.SomeContainers) -> calls.StopAnswer:
-        self._admit(identifier)
+        self._authorize(identifier)
         answer = calls.StopAnswer()
         for wanted in request.container_id:
-            if error := self._lacks(wanted):
+            if error := self._not_handled(wanted):
                 answer.failed_requests.append(convert.from_failure(wanted, error))
             else:
                 self.container.stop(STOPPED)
@@ -147,26 +156,26 @@ class NodeService:
         return answer
 
     async def _update(self, identifier: bytes, given: Iterable[Token]) -> calls.StopAnswer:
-        self._admit(identifier)
+        self._authorize(identifier)
         answer, container = calls.StopAnswer(), self.container
-        for said in [self._verified(token) for token in given]:
-            error, name = self._lacks(said.container_id), convert.container_id(said.container_id)
-            if not error and said.expiry_time_stamp < convert.milliseconds(time.time()):
+        for granted in [self._verified(token) for token in given]:
+            error, name = self._not_handled(granted.container_id), convert.container_id(granted.container_id)
+            if not error and granted.expiry_time_stamp < convert.milliseconds(time.time()):
                 error = YarnError(f"The container token of {name} has expired; ask for the size again")
-            if not error and said.version < container.version:
-                error = YarnError(f"Container {name} has version {container.version}, and the token {said.version}")
+            if not error and granted.version < container.version:
+                error = YarnError(f"Container {name} has version {container.version}, and the token {granted.version}")
             if error:
-                answer.failed_requests.append(convert.from_failure(said.container_id, error))
+                answer.failed_requests.append(convert.from_failure(granted.container_id, error))
             else:
-                container.resize(said.resource, said.version)
-                answer.succeeded_requests.append(said.container_id)
+                container.resize(granted.resource, granted.version)
+                answer.succeeded_requests.append(granted.container_id)
         return answer
 
     async def _statuses(self, identifier: bytes, request: calls.SomeContainers) -> calls.StatusesAnswer:
-        self._admit(identifier)
+        self._authorize(identifier)
         answer = calls.StatusesAnswer()
         for wanted in request.container_id:
-            error = self._lacks(wanted)
+            error = self._not_handled(wanted)
             if not error and self.recently_stopped:
                 error = YarnError(f"Container {convert.container_id(wanted)} was recently stopped on node manager")
             if error:
@@ -176,23 +185,26 @@ class NodeService:
         return answer
 
     async def _signal(self, identifier: bytes, request: calls.SignalRequest) -> calls.Empty:
-        self._admit(identifier)
-        if error := self._lacks(request.container_id):
+        self._authorize(identifier)
+        if error := self._not_handled(request.container_id):
             raise error
         self.container.signal(request.command)
         return calls.Empty()
 
     async def _log_files(self, identifier: bytes, _: calls.Empty) -> LogFiles:
-        self._admit(identifier)
+        self._authorize(identifier)
         return self.container.log_dir.listing() if self.container.log_dir else LogFiles()
 
     async def _log_piece(self, identifier: bytes, request: LogPiece) -> LogPiece:
-        self._admit(identifier)
+        self._authorize(identifier)
         if self.container.log_dir is None:
             raise YarnError("the container has not started")
         return LogPiece(data=self.container.log_dir.piece(request.name, request.offset))
 
 
 def _plain(error: YarnError) -> YarnError:
-    """Java's client rebuilds the exception by its class name, and can only be relied on to know YARN's own."""
+    """Turns an error that is not of YARN's own classes into a plain YarnException.
+
+    Java's client rebuilds the exception by its class name, and can only be relied on to know YARN's own.
+    """
     return error if ".yarn.exceptions." in error.java_class else YarnError(str(error))

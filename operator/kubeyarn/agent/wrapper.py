@@ -1,4 +1,4 @@
-"""The agent's end of wrapper.sh, which runs in `main`. The folder between them is read-only there."""
+"""Talks to wrapper.sh, which is process 1 of `main`, through FIFOs in a folder that is read-only there."""
 
 import asyncio
 import os
@@ -12,28 +12,30 @@ MAX_NOTE_BYTES = 3500
 
 
 class Wrapper:
+    """Installs wrapper.sh, sends it commands, and reads its events. Each command or event is one line."""
+
     def __init__(self, control: Path) -> None:
         self.control = control
         for name in ("commands", "events", "output"):
             os.mkfifo(control / name, 0o666 if name == "events" else 0o644)
-        # Open for reading as well, so that neither side waits for the other to open them.
+        # This is open for reading as well, so that neither side waits for the other to open it.
         self._commands = os.open(control / "commands", os.O_RDWR | os.O_NONBLOCK)
         self._events = os.open(control / "events", os.O_RDONLY | os.O_NONBLOCK)
-        # Without a writer the FIFO would read as ended before `main` has come.
+        # Without a writer, the FIFO would read as ended before `main` has opened it.
         self._placeholder = os.open(control / "events", os.O_WRONLY)
         self._lines = asyncio.StreamReader()
         shutil.copyfile(Path(__file__).with_suffix(".sh"), control / "wrapper.part")
         (control / "wrapper.part").rename(control / "wrapper")
 
     async def arrival(self) -> None:
-        """That the agent runs does not prove that `main` does."""
+        """Waits until the wrapper runs. That the agent runs does not prove that `main` does."""
         protocol = asyncio.StreamReaderProtocol(self._lines)
         await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, os.fdopen(self._events, "rb", 0))
         await self._lines.readline()
         os.close(self._placeholder)
 
     async def exit_code(self) -> int | None:
-        """None if `main` went without a word: it was killed, or never started the script."""
+        """Waits for the exit code. Gives None if `main` reported none: it was killed, or never started the script."""
         while line := await self._lines.readline():
             word, _, code = line.strip().partition(b" ")
             if word == b"exited" and code.isdigit() and len(code) <= 3:
@@ -44,7 +46,7 @@ class Wrapper:
         self._say("start")
 
     def end(self, ending: Ending) -> None:
-        """Ends a container that has not started. For one that has, it only says why the signals come."""
+        """Ends a container that has not started. For one that has, it only records why the signals come."""
         self._say(f"end {ending.exit_status} {' '.join(ending.diagnostics.split())}")
 
     def signal(self, name: str) -> None:

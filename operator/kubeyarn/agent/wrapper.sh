@@ -1,5 +1,5 @@
-# Process 1 of `main`. It runs the launch script when the agent says so, and its exit code is the container's.
-# $1 holds the agent's FIFOs. $2 is the termination message, where a note tells the operator why it was ended.
+# This is process 1 of `main`. It runs the launch script when the agent says so, and exits with that script's code.
+# $1 has the agent's FIFOs. $2 is the termination message, where a note tells the operator why the container was ended.
 # $3 is the process's grace period, if that is shorter than the pod's.
 control=$1 message=$2 grace=$3
 is_noted() { [[ $(<"$message") == kubeyarn-ending:* ]]; } 2>/dev/null
@@ -14,7 +14,7 @@ if [ "$word" != start ]; then
   exit 1
 fi
 
-# What the agent finds in the log files. It must outlast a TERM to show the last lines.
+# This prints what the agent finds in the log files. It must outlast a TERM to show the last lines.
 (trap '' TERM; exec cat "$control/output") 3<&- 4>&- &
 relay=$!
 # Job control gives the script a process group of its own, and leaves it able to take INT and QUIT.
@@ -35,7 +35,7 @@ while [ "$woken" ]; do
   wait $group 2>/dev/null
   code=$?
 done
-# When it is being stopped, the rest of its processes get their time to clean up. KILL follows in any case.
+# When the container is being stopped, its other processes get time to clean up. KILL follows in any case.
 while is_noted && kill -0 -- -$group 2>/dev/null; do sleep 0.05; done
 kill -KILL -- -$group 2>/dev/null
 kill $listener 2>/dev/null

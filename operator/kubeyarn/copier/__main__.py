@@ -1,4 +1,4 @@
-"""python -m kubeyarn.copier. It takes its orders on standard input, and ends when that does."""
+"""Runs the copier: python -m kubeyarn.copier. It reads orders on standard input, and exits when that is closed."""
 
 import argparse
 import asyncio
@@ -25,12 +25,13 @@ _PREFIX = "kubeyarn-consoles-"
 
 
 async def _serve(folder: Path) -> None:
+    """Starts a copy for each new container, and passes each later order to its copy."""
     loop, orders = asyncio.get_running_loop(), asyncio.StreamReader(limit=2**20)
     await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(orders), sys.stdin)
     answers, _ = await loop.connect_write_pipe(asyncio.Protocol, sys.stdout)
     decoder, copies = msgspec.json.Decoder(Access | Order), dict[str, Copy]()
 
-    def say(answer: Answer) -> None:
+    def reply(answer: Answer) -> None:
         answers.write(msgspec.json.encode(answer) + b"\n")
 
     async def run(container: str) -> None:
@@ -42,14 +43,14 @@ async def _serve(folder: Path) -> None:
     access = msgspec.json.decode(first, type=Access)
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session, asyncio.TaskGroup() as tasks:
         archive, storing = Archive(session, access.store, access.upload_token), asyncio.Semaphore(STORED_AT_ONCE)
-        shared = Shared(Kubelets(session, access), archive, Spool(folder), say, storing)
+        shared = Shared(Kubelets(session, access), archive, Spool(folder), reply, storing)
         async for line in orders:
             if isinstance(order := decoder.decode(line), Access):
                 shared.kubelets.access = order
                 continue
-            order.about = sys.intern(order.about)  # All of an application's containers have the same.
+            order.about = sys.intern(order.about)  # All of an application's containers have the same text.
             if order.container in copies:
-                copies[order.container].hear(order)
+                copies[order.container].update(order)
             elif order.is_first:
                 copies[order.container] = Copy(shared, order)
                 tasks.create_task(run(order.container))
@@ -64,7 +65,7 @@ if __name__ == "__main__":
     logger.add_flag(parser)
     given = parser.parse_args()
     logger.configure(given.log_level)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends it to the operator too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends it to the operator too, which ends the copier.
     resource.setrlimit(
         resource.RLIMIT_NOFILE, (min(most := resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2**16), most)
     )

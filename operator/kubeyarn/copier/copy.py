@@ -1,4 +1,11 @@
-"""One container's console, from its start until the store has all of it."""
+"""Copies one container's console, from its start until the log store has all of it.
+
+Two tasks do the work. One reads from the kubelet into a backlog on disk. It follows the console as a stream if the
+limits on streams allow that, and polls it otherwise. The other sends the backlog to the store, about once a minute.
+
+The operator delays the deletion of a pod until the copy reports OPEN, since a stream that is open can be read to its
+end. If anything may be missing, the stored console gets a notice that says so.
+"""
 
 import asyncio
 import logging
@@ -23,19 +30,22 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 SEND_SECONDS = 60
-# The kubelet rotates a file at 10 MiB, and what was not read by then is gone. So one of this size is to be followed.
+# The kubelet rotates a file at 10 MiB, and what was not read by then is gone. So a console of this size is followed.
 LARGE_BYTES = 2**20
-# What the container runtime puts before each line of its file.
+# The container runtime puts this many bytes before each line of its file.
 _LINE_OVERHEAD = 40
 # A pod's deletion waits this long for a kubelet to open the stream.
-HOLD_SECONDS = 3
+OPEN_SECONDS = 3
 # A silent stream is left open this long after its container's end, since a busy kubelet is slow to close it.
 SILENT_SECONDS = 10
 # A kubelet gets this long to answer, however long ago the container ended.
 LEAST_PATIENCE_SECONDS = 15
-# For how long an agent may go on sending its files, and for how long a store that is away is waited for.
-AGENT_SECONDS, STORE_SECONDS = 90, 3600
+# An agent may go on sending its files for this long after its container's end.
+AGENT_SECONDS = 90
+# For a container that has ended, an unreachable store is tried for this long.
+STORE_SECONDS = 3600
 MAX_PAUSE_SECONDS = 10
+# A kubelet or a container runtime says one of these when the container's log has been removed.
 _REMOVED = re.compile("unable to retrieve container logs|no such file|not found|NotFound")
 # A kubelet that has sent the whole file asks the runtime whether the container still runs, and passes on this answer.
 _REMOVED_AT_END = "rpc error: code = NotFound"
@@ -44,50 +54,55 @@ _ENDED = Stage.ENDED, Stage.OVER
 
 @dataclass
 class Shared:
+    """What all the copies share."""
+
     kubelets: Kubelets
     archive: Archive
     spool: Spool
-    say: Callable[[Answer], None]
+    reply: Callable[[Answer], None]
     storing: asyncio.Semaphore
-    away_since: float | None = None  # Of the store.
+    away_since: float | None = None  # The store has been unreachable since this time.
 
 
 class Copy:
+    """The copy of one console. `run` does the work, and `update` takes each later order for its container."""
+
     def __init__(self, shared: Shared, order: Order) -> None:
         self._shared, self._order = shared, order
         self._changed, self._due = asyncio.Event(), asyncio.Event()
         self._backlog, self._lines = Backlog(shared.spool), Lines("")
-        self._said: set[Word] = set()
-        self._idle: asyncio.Timeout | None = None  # Of the stream that follows, while it is open.
+        self._reported: set[Word] = set()
+        self._idle: asyncio.Timeout | None = None  # This is the timeout of the followed stream, while one is open.
         self._was_read = self._is_read = False
-        self._has_seen_end = False  # A stream that followed it came to an end, and nothing has failed since.
+        self._has_seen_end = False  # A followed stream came to its end, and nothing has failed since.
         self._read_until = 0.0
         self._line_count = 0
-        self._lack = ""
+        self._loss = ""  # This says why the logs are not kept whole, if they are not.
 
-    def hear(self, order: Order) -> None:
+    def update(self, order: Order) -> None:
         self._order = order
         self._changed.set()
         if self._idle:
-            self._say_open()
-            self._hurry()
+            self._report_open()
+            self._limit_silence()
 
     async def run(self) -> None:
+        """Copies the console, waits for the container's end, and reports KEPT or LOST."""
         try:
             await self._copy()
         except (Unavailable, OSError) as error:
-            self._lack = str(error)
+            self._loss = str(error)
         finally:
             while self._backlog.pieces:
                 self._backlog.drop(self._backlog.pieces[0])
         while self._order.stage not in _ENDED:
-            self._say_open()
+            self._report_open()
             await self._pause(POLL_SECONDS)
         if self._lines.has_gap or self._backlog.has_gap:
-            self._lack = self._lack or "a part of its console is missing"
-        if self._lack:
-            log.warning("The logs of %s are not kept whole: %s", self._order.container, self._lack)
-        self._say(Word.LOST if self._lack else Word.KEPT)
+            self._loss = self._loss or "a part of its console is missing"
+        if self._loss:
+            log.warning("The logs of %s are not kept whole: %s", self._order.container, self._loss)
+        self._report(Word.LOST if self._loss else Word.KEPT)
 
     async def _copy(self) -> None:
         if self._order.is_inherited:
@@ -107,6 +122,7 @@ class Copy:
     # From the kubelet
 
     async def _read_all(self) -> None:
+        """Follows or polls the console until the container has ended, and then reads what is left."""
         kubelets, pause = self._shared.kubelets, 0.25
         while self._order.stage not in _ENDED:
             is_stopping = self._order.stage is Stage.STOPPING
@@ -123,10 +139,11 @@ class Copy:
                         await self._try(follow=False)
         await self._read_last()
         self._is_read = True
-        self._say(Word.OPEN)
+        self._report(Word.OPEN)
         self._due.set()
 
     async def _read_last(self) -> None:
+        """Reads an ended container's console once more, and adds a notice if its end may be missing."""
         kubelets, pause = self._shared.kubelets, 0.1
         deadline = max((self._order.finished_at or 0) + kubelets.access.patience, time.time() + LEAST_PATIENCE_SECONDS)
         while True:
@@ -137,12 +154,13 @@ class Copy:
             await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE_SECONDS))
         if self._has_seen_end or (error is None and not self._lines.is_seeking):
             return
-        self._lack = f"its console could not be read to its end: {error}" if error else "its console was rotated"
-        self._backlog.add(logs.end_notice(self._lack) if error else logs.ROTATED, self._lines.position)
+        self._loss = f"its console could not be read to its end: {error}" if error else "its console was rotated"
+        self._backlog.add(logs.end_notice(self._loss) if error else logs.ROTATED, self._lines.position)
 
     async def _try(self, *, follow: bool) -> Unreadable | None:
-        # A kubelet that does not answer must not hold up the deletion for long.
-        waiting = asyncio.get_running_loop().call_later(HOLD_SECONDS, self._say_open)
+        """Reads once, and gives the error if that fails."""
+        # A kubelet that does not answer must not delay the pod's deletion for long.
+        waiting = asyncio.get_running_loop().call_later(OPEN_SECONDS, self._report_open)
         try:
             await self._read(follow=follow)
         except (Unreadable, Garbled) as cause:
@@ -151,15 +169,16 @@ class Copy:
             if follow and isinstance(cause, Garbled) and _REMOVED_AT_END in str(cause) and not self._lines.is_seeking:
                 self._has_seen_end = True
             self._has_seen_end &= error.is_gone or bool(_REMOVED.search(str(cause)))
-            self._say_open()
+            self._report_open()
             return error
         finally:
             waiting.cancel()
         return None
 
     async def _read(self, *, follow: bool) -> None:
+        """Reads from the last known line on, and adds what is new to the backlog."""
         order, lines = self._order, self._lines
-        # If it was not read for long enough, its first line may have been rotated away.
+        # If the console went unread for long enough, its first line may have been rotated away.
         unseen_after = max(order.started_at, self._read_until) + ROTATION_SECONDS
         lines.begin((unseen_after, now) if (now := time.time()) > unseen_after + ROTATION_SECONDS else None)
         async with (
@@ -168,8 +187,8 @@ class Copy:
         ):
             self._idle, self._was_read = idle if follow else None, True
             if follow:
-                self._say_open()
-                self._hurry()
+                self._report_open()
+                self._limit_silence()
             try:
                 async for chunk in chunks:
                     self._take(chunk)
@@ -188,16 +207,17 @@ class Copy:
         self._has_seen_end &= not new
         if sum(not each.is_sealed for each in self._backlog.pieces) > 1:
             self._due.set()
-        self._hurry()
+        self._limit_silence()
 
-    def _hurry(self) -> None:
-        """A stream from a node that is lost never ends by itself."""
+    def _limit_silence(self) -> None:
+        """Times out a silent stream once its container has ended. A stream from a lost node never ends by itself."""
         if self._idle and not self._idle.expired() and self._order.stage in _ENDED:
             self._idle.reschedule(asyncio.get_running_loop().time() + SILENT_SECONDS)
 
     # To the store
 
     async def _send_all(self) -> None:
+        """Sends the backlog at intervals, or sooner when a piece is full, until the store has the last piece."""
         backlog, is_whole = self._backlog, False
         while not is_whole:
             with suppress(TimeoutError):
@@ -212,6 +232,7 @@ class Copy:
                 await self._store(partial(self._send, None, is_last=(is_whole := True)))
 
     async def _send(self, piece: Piece | None, *, is_last: bool) -> None:
+        """Sends one piece, unless the spool has dropped it. The last call marks the console as complete."""
         archive, order = self._shared.archive, self._order
         await archive.describe(order.log_folder.rsplit("/", 2)[0], order.about)
         file, position = f"{order.log_folder}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
@@ -221,7 +242,7 @@ class Copy:
             await archive.append(file, self._backlog.end, b"")
 
     async def _await_files(self) -> None:
-        """An agent sends them itself. If it dies first, the store must say so."""
+        """Waits until the agent has uploaded the files of <LOG_DIR>, and stores a notice if it dies first."""
         archive, log_folder, pause = self._shared.archive, self._order.log_folder, 0.1
         deadline = max(self._order.finished_at or 0, time.time() - AGENT_SECONDS / 2) + AGENT_SECONDS
         while True:
@@ -231,12 +252,13 @@ class Copy:
             if is_last:
                 break
             await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
-        self._lack = self._lack or UNFINISHED_WHY
+        self._loss = self._loss or UNFINISHED_WHY
         await self._store(
             partial(archive.append, f"{log_folder}/{logs.UNFINISHED}", 0, logs.end_notice(UNFINISHED_WHY))
         )
 
     async def _store(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Makes a call to the log store, and retries it while the store is unreachable."""
         shared, pause, began = self._shared, 0.1, time.monotonic()
         while True:
             try:
@@ -248,9 +270,9 @@ class Copy:
                 if isinstance(error, Full) or (is_ended and time.monotonic() - began > STORE_SECONDS):
                     raise
                 if self._order.is_inherited and not self._was_read:
-                    self._say_open()
+                    self._report_open()
                 if is_ended and away >= shared.kubelets.access.patience:
-                    self._say(Word.RELEASED)
+                    self._report(Word.RELEASED)
                 await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE_SECONDS))
             else:
                 shared.away_since = None
@@ -259,18 +281,20 @@ class Copy:
     # To the operator
 
     async def _pause(self, seconds: float) -> bool:
-        """Says whether an order cut it short."""
+        """Sleeps, and says whether a new order cut the sleep short."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._changed.wait(), seconds)
         was_changed = self._changed.is_set()
         self._changed.clear()
         return was_changed
 
-    def _say_open(self) -> None:
+    def _report_open(self) -> None:
+        """Lets the operator delete the pod, if the container is being stopped or has ended."""
         if self._order.stage is not Stage.RUNNING:
-            self._say(Word.OPEN)
+            self._report(Word.OPEN)
 
-    def _say(self, word: Word) -> None:
-        if word not in self._said:
-            self._said.add(word)
-            self._shared.say(Answer(self._order.container, word))
+    def _report(self, word: Word) -> None:
+        """Sends the operator this answer, at most once."""
+        if word not in self._reported:
+            self._reported.add(word)
+            self._shared.reply(Answer(self._order.container, word))

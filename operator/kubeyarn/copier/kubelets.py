@@ -1,4 +1,4 @@
-"""Reads consoles through the API server, and bounds how many streams are open."""
+"""Reads consoles from the kubelets through the API server, and limits how many streams are open."""
 
 import asyncio
 import ssl
@@ -12,31 +12,35 @@ import aiohttp
 
 from kubeyarn.copier.orders import Access, Order
 
-# Each stream that follows costs the API server memory, and takes one of a node's 128 inotify instances.
+# Each followed stream costs the API server memory, and takes one of a node's 128 inotify instances.
 FOLLOWED, FOLLOWED_ON_A_NODE = 500, 64
-# With those that are large, and those that are being stopped.
+# This limit also covers the consoles that are large, and those of containers that are being stopped.
 MOST_FOLLOWED = 1000
 READS_AT_ONCE, POLLS_AT_ONCE = 64, 8
 ANSWER_SECONDS = 30
-# The kubelet looks this often whether a file is to be rotated.
+# The kubelet checks this often whether a file is to be rotated.
 ROTATION_SECONDS = 10
 # The consoles that are not followed share this many reads a second, but each is read at least every POLL_SECONDS.
 POLLS_A_SECOND, POLL_SECONDS = 20, 120
 
 
 class Unreadable(Exception):
+    """A console could not be read. With `is_gone`, there is no use in trying again."""
+
     def __init__(self, why: str, *, is_gone: bool = False) -> None:
         super().__init__(why)
         self.is_gone = is_gone
 
 
 class Kubelets:
+    """Opens consoles, and counts the followed streams in all and on each node."""
+
     def __init__(self, session: aiohttp.ClientSession, access: Access) -> None:
         self.access = access
         self.reading, self.polling = asyncio.Semaphore(READS_AT_ONCE), asyncio.Semaphore(POLLS_AT_ONCE)
         self._session = session
         self._following = asyncio.Semaphore(MOST_FOLLOWED)
-        self._followed = Counter[str]()
+        self._followed = Counter[str]()  # The key is the node, or "" for the total.
         self._unfollowed = 0
         self._tls = ssl.create_default_context(cafile=access.authority)
         if not access.is_verified:
@@ -45,6 +49,7 @@ class Kubelets:
             self._tls.load_cert_chain(access.certificate, access.key)
 
     def may_follow(self, node: str, *, is_large: bool) -> bool:
+        """Says whether the limits allow one more followed stream. A large console has a higher limit."""
         if is_large:
             return self._followed[""] < (FOLLOWED + MOST_FOLLOWED) // 2
         return self._followed[""] < FOLLOWED and self._followed[node] < FOLLOWED_ON_A_NODE
@@ -60,6 +65,7 @@ class Kubelets:
 
     @asynccontextmanager
     async def following(self, node: str) -> AsyncIterator[None]:
+        """Counts a followed stream while it is open. It waits first if there are MOST_FOLLOWED already."""
         async with self._following:
             self._followed.update({"", node})
             try:
@@ -69,6 +75,7 @@ class Kubelets:
 
     @asynccontextmanager
     async def console(self, order: Order, since: float | None, *, follow: bool) -> AsyncIterator[AsyncIterator[bytes]]:
+        """Opens the log of the pod's `main` container, with a timestamp before each line, and gives its chunks."""
         access = self.access
         query = {"container": "main", "timestamps": "true", "follow": str(follow).lower()}
         query |= {} if since is None else {"sinceTime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(since))}
@@ -87,7 +94,7 @@ class Kubelets:
                 if not answer.ok:
                     is_status = answer.content_type == "application/json"
                     why = (await answer.json()).get("message", "") if is_status else await answer.text()
-                    # An agent can tell of a start before the kubelet shows it.
+                    # An agent can report a start before the kubelet shows it.
                     is_gone = answer.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
                     raise Unreadable(why[:300], is_gone=is_gone and "waiting to start" not in why)
                 yield answer.content.iter_chunked(2**16)

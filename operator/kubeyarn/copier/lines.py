@@ -1,4 +1,8 @@
-"""Takes the kubelet's timestamps off a console, and goes by them to leave out what an earlier read has given."""
+"""Strips the kubelet's timestamps from a console, and uses them to skip what an earlier read has given.
+
+A kubelet cannot be asked for a log from a byte on, only from a second on. So each read begins a little early, and seeks
+the last line that is known. If that line is no longer there, the file was rotated and a notice marks the gap.
+"""
 
 import re
 from datetime import datetime
@@ -13,7 +17,7 @@ _DISORDER = 0.01
 
 
 class Garbled(Exception):
-    """The kubelet puts its own errors into the stream, with no timestamp."""
+    """The stream has text with no timestamp, which is how the kubelet reports its own errors."""
 
 
 def _moment(stamp: bytes) -> float:
@@ -21,35 +25,42 @@ def _moment(stamp: bytes) -> float:
 
 
 class Lines:
+    """Turns overlapping reads of a console into one text. For each read, call `begin`, then `take`, then `end`."""
+
     def __init__(self, position: str) -> None:
-        # The last timestamp, and how many bytes have had it. A runtime may give the same to many lines.
+        # A position is the last timestamp and how many bytes had it, since a runtime may give many lines the same.
         stamp, _, count = position.partition(" ")
         self._stamp, self._count = stamp.encode(), int(count or 0)
-        self.has_gap = False  # A line that we had is gone. What is only suspected does not count.
+        self.has_gap = False  # A line that was read before is gone. A gap that is only suspected does not count.
         self.begin()
 
     @property
     def position(self) -> str:
+        """Says how far the console has been read, as text from which another copier can go on."""
         return f"{self._stamp.decode()} {self._count}" if self._stamp else ""
 
     @property
     def since(self) -> float | None:
-        """A read from this moment has the last line again, unless the kubelet has rotated its file."""
+        """The time to read from. Such a read has the last line again, unless the kubelet has rotated its file."""
         return _moment(self._stamp) - 1 if self._stamp else None
 
     def begin(self, unseen: tuple[float, float] | None = None) -> None:
-        """For each read. If no line is known yet, one from the time that was `unseen` may not be the first."""
+        """Starts a read. `unseen` is a period in which nobody read the console.
+
+        If no line is known yet and the first one is from that period, earlier lines may have been rotated away.
+        """
         self.is_seeking, self._unseen = bool(self._stamp), None if self._stamp else unseen
         self._head, self._line, self._again = b"", b"", 0
         # The runtime stores a long line in fragments, and a read may begin with a later one, which has no timestamp.
         self._may_be_midway, self._unstamped = self.is_seeking, b""
 
     def end(self) -> None:
-        if said := self._head or self._unstamped:
-            raise Garbled(said.decode(errors="replace"))
+        """Ends a read, and raises Garbled if it ended with text that has no timestamp."""
+        if text := self._head or self._unstamped:
+            raise Garbled(text.decode(errors="replace"))
 
     def take(self, chunk: bytes, new: bytearray) -> None:
-        """Adds what is new in this chunk."""
+        """Appends to `new` the part of this chunk that no earlier read has given."""
         pieces, self._head = _PIECES.findall(self._head + chunk), b""
         for piece in pieces:
             text = piece if self._line else self._begin_line(piece, new)
@@ -64,6 +75,7 @@ class Lines:
                 self._line = b""
 
     def _begin_line(self, piece: bytes, new: bytearray) -> bytes:
+        """Gives a line's text without its timestamp, and ends the seeking at or after the last known line."""
         if (found := _STAMP.match(piece)) is None:
             if not piece.endswith(b"\n") and len(piece) <= _LONGEST_STAMP:
                 self._head = piece

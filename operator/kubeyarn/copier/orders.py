@@ -1,4 +1,4 @@
-"""What the operator and the copier tell each other: a line of JSON each way, on the copier's standard streams."""
+"""The messages between the operator and the copier. Each is a line of JSON on the copier's standard input or output."""
 
 from enum import StrEnum
 
@@ -6,7 +6,7 @@ import msgspec
 
 
 class Access(msgspec.Struct, tag=True):
-    """How to reach the API server and the log store. It comes first, and again whenever the token is renewed."""
+    """Says how to reach the API server and the log store. It comes first, and again whenever the token is renewed."""
 
     server: str
     token: str | None
@@ -18,10 +18,12 @@ class Access(msgspec.Struct, tag=True):
     tls_name: str | None
     store: str
     upload_token: str
-    patience: float  # For how many seconds a pod is needed while the store or its kubelet is away.
+    patience: float  # A pod is kept for this many seconds while the store or its kubelet is unreachable.
 
 
 class Stage(StrEnum):
+    """How far a container has come."""
+
     RUNNING = "running"
     STOPPING = "stopping"
     ENDED = "ended"
@@ -29,28 +31,32 @@ class Stage(StrEnum):
 
 
 class Order(msgspec.Struct, tag=True):
-    """A container's state, each time that changes."""
+    """A container's state. The operator sends it each time that it changes."""
 
     container: str
     stage: Stage
-    pod: str  # Its path in the API.
+    pod: str  # This is the pod's path in the Kubernetes API.
     node: str
     log_folder: str
     about: str
     started_at: float
     finished_at: float | None
     has_agent: bool
-    is_first: bool  # A later one may cross the answer that ends the copy, and must not begin another.
-    is_inherited: bool  # An earlier copier may have kept some of it.
+    is_first: bool  # A later order may cross the answer that ends the copy, and must not begin another.
+    is_inherited: bool  # An earlier copier may have stored some of the console.
 
 
 class Word(StrEnum):
-    OPEN = "open"  # The pod may be deleted: a stream that has begun is read to its end.
+    """What the copier reports of a container."""
+
+    OPEN = "open"  # The pod may be deleted, since a stream that is open is read to its end.
     RELEASED = "released"  # The pod is of no more use, although the store does not have it all yet.
-    KEPT = "kept"
-    LOST = "lost"
+    KEPT = "kept"  # The store has all of the logs.
+    LOST = "lost"  # The copy has ended, and some of the logs are missing.
 
 
 class Answer(msgspec.Struct):
+    """The copier's report on one container."""
+
     container: str
     word: Word

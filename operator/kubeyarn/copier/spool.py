@@ -1,4 +1,4 @@
-"""What has been read of the consoles and is not yet in the log store. It is on disk, and has a bound."""
+"""Keeps on disk, within a limit, what has been read of the consoles and is not yet in the log store."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -12,16 +12,20 @@ MOST_BYTES = 2**30
 
 @dataclass(eq=False)
 class Piece:
+    """A file with the bytes of one upload. Nothing is added to it once it is sealed."""
+
     path: Path
     offset: int
     size: int = 0
-    position: str = ""  # Where the console goes on after it.
+    position: str = ""  # The console goes on from this position after the piece.
     is_sealed: bool = False
 
 
 class Spool:
+    """The folder that all backlogs share, and how many bytes each has there."""
+
     def __init__(self, folder: Path) -> None:
-        self.held: dict[Backlog, int] = {}
+        self.sizes: dict[Backlog, int] = {}
         self._folder = folder
         self._numbers = count()
         self._size = 0
@@ -30,19 +34,22 @@ class Spool:
         return self._folder / str(next(self._numbers))
 
     def count(self, backlog: "Backlog", size: int) -> None:
-        """Whoever holds most gives way. The store shows the gap, since the pieces that follow have their offsets."""
+        """Counts a change in a backlog's size. Past the limit, the largest backlog loses its oldest piece.
+
+        The store shows that gap, since the pieces that follow keep their offsets.
+        """
         self._size += size
-        self.held[backlog] = self.held.get(backlog, 0) + size
-        if not self.held[backlog]:
-            del self.held[backlog]
+        self.sizes[backlog] = self.sizes.get(backlog, 0) + size
+        if not self.sizes[backlog]:
+            del self.sizes[backlog]
         if size > 0 and self._size > MOST_BYTES:
-            largest = max(self.held, key=self.held.__getitem__)
+            largest = max(self.sizes, key=self.sizes.__getitem__)
             largest.has_gap = True
             largest.drop(largest.pieces[0])
 
 
 class Backlog:
-    """Of one console."""
+    """The pieces of one console that wait to be sent, oldest first. `end` counts every byte that was read."""
 
     def __init__(self, spool: Spool) -> None:
         self.pieces: deque[Piece] = deque()
@@ -59,7 +66,7 @@ class Backlog:
         try:
             with piece.path.open("ab") as file:
                 file.write(data)
-        except OSError:  # The disk may have room again later, and the next piece's offset shows what is missing.
+        except OSError:  # The disk may have space again later, and the next piece's offset shows what is missing.
             piece.is_sealed, self.has_gap, self.end = True, True, self.end + len(data)
             if not piece.size:
                 self.pieces.pop().path.unlink(missing_ok=True)
@@ -68,6 +75,7 @@ class Backlog:
         self._spool.count(self, len(data))
 
     def drop(self, piece: Piece) -> None:
+        """Removes the oldest piece, if that is still this one."""
         if self.pieces and self.pieces[0] is piece:
             self.pieces.popleft().path.unlink()
             self._spool.count(self, -piece.size)

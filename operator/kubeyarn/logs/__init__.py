@@ -1,1 +1,4 @@
-"""The log store's server, and the operator's client of it. It runs apart, so that its faults are its own."""
+"""The log store's server, and the operator's client of it.
+
+The server is a separate process, so that a slow or failing store does not affect the operator.
+"""

@@ -1,4 +1,4 @@
-"""python -m kubeyarn.logs"""
+"""Runs the log store's server: python -m kubeyarn.logs."""
 
 import argparse
 import asyncio

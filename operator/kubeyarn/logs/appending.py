@@ -1,4 +1,4 @@
-"""Adds a piece to a log, and drops the oldest parts past its container's bound."""
+"""Appends a piece to a log, and drops the oldest parts once the container is over its limit."""
 
 import asyncio
 from weakref import WeakValueDictionary
@@ -9,30 +9,32 @@ from kubeyarn.logs.store import Full, LogStore
 
 # A smaller part is written again with the new piece, so that a log that grows slowly does not have countless parts.
 SMALL_PART = 2**18
-# Rotation gives an agent's 256 files new names as time goes by.
+# An agent sends at most 256 files at a time, but rotation gives them new names as time goes by.
 MAX_FILES = 1024
 
 
 class Appender:
+    """Appends to logs, one piece at a time for the logs that share a limit."""
+
     def __init__(self, store: LogStore, most: int) -> None:
-        """`most` is for a console, and again for a container's other files together."""
+        """`most` is the limit in bytes for a console, and again for a container's other files together."""
         self._store, self._most = store, most
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def append(self, file: str, offset: int, piece: bytes) -> None:
-        """A piece that comes twice is taken once."""
+        """Stores a piece at its offset. Bytes that the log already has are skipped, so a sender may safely retry."""
         log_folder, is_console = file.rpartition("/")[0], file.endswith(f"/{logs.CONSOLE}")
-        async with self._turns.setdefault(file if is_console else log_folder, asyncio.Lock()):
+        async with self._locks.setdefault(file if is_console else log_folder, asyncio.Lock()):
             found = logs_in(await self._store.listing(log_folder))
-            beside = {path: each for path, each in found.items() if path.endswith(f"/{logs.CONSOLE}") == is_console}
+            siblings = {path: each for path, each in found.items() if path.endswith(f"/{logs.CONSOLE}") == is_console}
             is_ours = file.endswith((f"/{logs.LEFT_OUT}", f"/{logs.UNFINISHED}"))
-            if file not in beside and len(beside) >= MAX_FILES and not is_ours:
+            if file not in siblings and len(siblings) >= MAX_FILES and not is_ours:
                 raise Full(f"a container may keep at most {MAX_FILES} files")
-            log = beside.setdefault(file, Log())
+            log = siblings.setdefault(file, Log())
             offset, piece = max(offset, log.end), piece[max(log.end - offset, 0) :]
             if piece or not log.parts or offset > log.end:
                 await self._write(file, log, offset, piece)
-                await self._trim(beside, file, len(piece))
+                await self._trim(siblings, file, len(piece))
 
     async def _write(self, file: str, log: Log, offset: int, piece: bytes) -> None:
         if log.parts and offset == log.end and (last := log.parts[-1]).size < SMALL_PART:
@@ -40,12 +42,12 @@ class Appender:
             log.parts[-1] = last._replace(size=0)  # It is the new part now, and must not be dropped as an old one.
         await self._store.put(path_of(file, offset), piece, len(piece))
 
-    async def _trim(self, beside: dict[str, Log], written: str, added: int) -> None:
-        """The largest gives way. Each keeps its last part, which has how the container ended."""
-        held = {path: each.stored + (added if path == written else 0) for path, each in beside.items()}
-        spare = {path: each.parts if path == written else each.parts[:-1] for path, each in beside.items()}
+    async def _trim(self, siblings: dict[str, Log], written: str, added: int) -> None:
+        """Drops the oldest parts of the largest log. Each log keeps its last part, which shows how it ended."""
+        sizes = {path: each.stored + (added if path == written else 0) for path, each in siblings.items()}
+        spare = {path: each.parts if path == written else each.parts[:-1] for path, each in siblings.items()}
         spare = {path: [part for part in parts if part.size] for path, parts in spare.items()}
-        while sum(held.values()) > self._most and any(spare.values()):
-            largest = max((path for path in spare if spare[path]), key=held.__getitem__)
+        while sum(sizes.values()) > self._most and any(spare.values()):
+            largest = max((path for path in spare if spare[path]), key=sizes.__getitem__)
             await self._store.remove([oldest := spare[largest].pop(0)])
-            held[largest] -= oldest.size
+            sizes[largest] -= oldest.size

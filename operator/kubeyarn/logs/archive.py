@@ -1,4 +1,4 @@
-"""The operator's calls to the log store's server."""
+"""The client with which the operator and the copier call the log store's server."""
 
 import asyncio
 import json
@@ -23,28 +23,32 @@ CHUNK = 2**16
 
 
 class Unavailable(Exception):
-    """The logs cannot be had now; the message says why."""
+    """The log store cannot serve this call now. The message says why."""
 
 
 class Full(Unavailable):
-    """It is more than the store takes, so there is no use in trying again."""
+    """This is more than the store takes, so there is no use in trying again."""
 
 
 class Progress(NamedTuple):
-    offset: int  # Of the console.
-    position: str
-    has_console: bool
-    has_files: bool
+    """How much of one container's logs the store has."""
+
+    offset: int  # The console is stored up to this byte.
+    position: str  # The copier goes on from here in the kubelet's log.
+    has_console: bool  # The console is complete.
+    has_files: bool  # The agent has sent all its files.
 
 
 def about(application: Application) -> str:
-    """What is needed to know who may read the logs, once the application is deleted."""
+    """Gives the text of about.json, which says who may read the logs after the application is deleted."""
     profile = application.profile
-    said = {"namespace": profile.namespace, "user": profile.user, "name": profile.name, "acls": profile.acls}
-    return json.dumps(said | {"queue": application.queue})
+    fields = {"namespace": profile.namespace, "user": profile.user, "name": profile.name, "acls": profile.acls}
+    return json.dumps(fields | {"queue": application.queue})
 
 
 class Archive:
+    """Reads and writes the log store over HTTP. A call that fails raises Unavailable."""
+
     def __init__(self, session: aiohttp.ClientSession, address: str, upload_token: str) -> None:
         self._session = session
         self.address, self.upload_token = address, upload_token
@@ -67,6 +71,7 @@ class Archive:
             raise Unavailable(f"the log store at {self.address} does not answer: {error!r}") from error
 
     async def describe(self, folder: str, about: str) -> None:
+        """Stores an application's about.json."""
         async with self._call("PUT", f"{folder}/{logs.ABOUT}", about.encode()):
             pass
 
@@ -75,31 +80,32 @@ class Archive:
             return Progress(**await answer.json())
 
     async def append(self, file: str, offset: int, piece: bytes, position: str | None = None) -> None:
-        """A console comes with the `position` at which its copy goes on, until it is whole."""
+        """Appends a piece to a log. Each piece of a console but the last has the `position` to go on from."""
         query = "" if position is None else f"?{urlencode({'position': position})}"
         async with self._call("PATCH", file + query, piece, {logs.OFFSET: str(offset)}):
             pass
 
     async def _listing(self, path: str) -> AsyncIterator[tuple[str, int, float, bool]]:
+        """Yields the path, size and time of each file under this path, and whether the file is complete."""
         async with self._call("GET", path) as answer:
             async for line in answer.content:
                 yield tuple(json.loads(line))
 
     async def former(self, identity: ApplicationId) -> list[Application]:
-        """Stand-ins for the applications that had this id, the newest first."""
+        """Rebuilds stand-ins for the applications that had this id from their about.json, the newest first."""
         found = []
         async for path, _, changed_at, _ in self._listing(str(identity)):
             async with self._call("GET", path) as answer:
-                said = json.loads(await answer.read())
-                acls = {Access(access): acl for access, acl in said["acls"].items()}
-                profile = Profile(said["namespace"], said["user"], said["name"], acls=acls)
+                fields = json.loads(await answer.read())
+                acls = {Access(access): acl for access, acl in fields["acls"].items()}
+                profile = Profile(fields["namespace"], fields["user"], fields["name"], acls=acls)
                 found.append(
-                    Application(path.split("/")[1], identity, said["queue"], changed_at, profile, removed=True)
+                    Application(path.split("/")[1], identity, fields["queue"], changed_at, profile, removed=True)
                 )
         return sorted(found, key=lambda each: -each.submitted_at)
 
     async def files(self, application: Application, container: str = "") -> list[LogFile]:
-        """By container. There can be a great many, so others get their turns."""
+        """Lists the files by container. There can be a great many, so it lets other tasks run in between."""
         found: list[LogFile] = []
         async for path, *rest in self._listing(f"{application_folder(application)}/{container}".rstrip("/")):
             if len(parts := path.split("/")[2:]) == 3:

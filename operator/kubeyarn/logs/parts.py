@@ -1,4 +1,8 @@
-"""How a log is made of objects, which cannot grow. Each part is named by its offset, so what is missing shows."""
+"""Puts a growing log together from objects, which cannot grow.
+
+Each object is one part of the log and is named by its offset, so a reader can tell where bytes are missing. An object
+whose name has a word after the @, and not an offset, is a mark: it says how far an upload has come.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,12 +14,14 @@ from kubeyarn.core.records import logs
 if TYPE_CHECKING:
     from obstore import ObjectMeta
 
-# Beside a console that is still being copied, with where to go on.
+# This mark lies beside a console that is still being copied, and says where the copy goes on.
 POSITION = "@position"
 UNFINISHED_WHY = "its agent ended before it had sent all its files"
 
 
 class Part(NamedTuple):
+    """One object, which has `size` bytes of a log from `offset` on."""
+
     offset: int
     size: int
     path: str
@@ -26,12 +32,17 @@ class Part(NamedTuple):
 
 
 def path_of(file: str, offset: int) -> str:
-    """The first part has the file's own name, so a short log is one plain object."""
+    """Names the part at this offset. The first has the file's own name, so a short log is one plain object."""
     return f"{file}@{offset:016}" if offset else file
 
 
 @dataclass
 class Log:
+    """The parts of one log, in order.
+
+    `is_whole` says that it will not grow any more, and `is_cut_off` that its agent ended before it had sent all.
+    """
+
     parts: list[Part] = field(default_factory=list)
     changed_at: float = 0
     is_whole: bool = True
@@ -50,7 +61,7 @@ class Log:
         return Log(parts)
 
     def as_read(self) -> list[Part | bytes]:
-        """With a notice wherever bytes are missing."""
+        """Gives the parts as a reader gets them, with a notice wherever bytes are missing."""
         found: list[Part | bytes] = []
         end = 0
         for part in self.parts:
@@ -66,7 +77,7 @@ class Log:
 
 
 def logs_in(objects: "Iterable[ObjectMeta]") -> dict[str, Log]:
-    """By path."""
+    """Groups the objects of a listing into logs, by the path of each log."""
     found, marks = defaultdict[str, Log](Log), set()
     for each in sorted(objects, key=lambda each: each["path"]):
         file, _, offset = each["path"].partition("@")

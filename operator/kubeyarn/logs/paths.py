@@ -1,11 +1,11 @@
-"""Where an application's and a container's logs are in the store."""
+"""Says where an application's and a container's logs are in the store."""
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
 
 
 def application_folder(application: Application) -> str:
-    """An id can be used again once its application is deleted, so the UID keeps their logs apart."""
+    """The path includes the UID, because an id can be used again once its application is deleted."""
     return f"{application.id}/{application.key}"
 
 

@@ -1,4 +1,4 @@
-"""Agents put their containers' files here. The operator puts their consoles, and is the only one who reads."""
+"""The log store's HTTP server. Agents upload their containers' files, and the operator uploads consoles and reads."""
 
 import asyncio
 import hmac
@@ -23,12 +23,13 @@ from kubeyarn.refusal_log import Refusals
 log = logging.getLogger(__name__)
 
 CHUNK = 2**18
-# Room for the notice that an agent puts before a file that it has cut.
+# This allows for the notice that an agent puts before a file that it has cut.
 _SLACK = 128
 _WRITES = "PUT", "PATCH"
 
 
 def _part(name: str, pattern: str) -> str:
+    """Gives one segment of a route, which must match the pattern."""
     return f"/{{{name}:{pattern}}}"
 
 
@@ -44,11 +45,13 @@ def _path(request: web.Request) -> str:
 
 
 class Server:
+    """Routes requests to the store. A file's path is /logs/APPLICATION/UID/CONTAINER/NODE/NAME."""
+
     def __init__(self, store: LogStore, key: Callable[[], bytes], file_size: int) -> None:
         self._store, self._key, self._file_size = store, key, file_size
         self._appender = Appender(store, file_size)
         self._refusals = Refusals()
-        self._writing = asyncio.Semaphore(8)  # Each write holds some MB.
+        self._writing = asyncio.Semaphore(8)  # Each write takes some MB of memory.
         self.app = web.Application(middlewares=[self._guard], client_max_size=2 * logs.PIECE)
         self.app.add_routes(
             [
@@ -65,11 +68,16 @@ class Server:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Checks the upload token, and turns the store's errors into HTTP statuses.
+
+        The operator's token allows everything. An agent's only writes to its container's folder, and not the console.
+        """
         is_agents = request.method in _WRITES and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
         log_folders = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
-        shown, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
+        authorization, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()
         if not any(
-            hmac.compare_digest(shown, f"Bearer {logs.upload_token(key, each)}".encode()) for each in log_folders
+            hmac.compare_digest(authorization, f"Bearer {logs.upload_token(key, each)}".encode())
+            for each in log_folders
         ):
             raise self._refused(request, web.HTTPUnauthorized(text="the permit is not one for this"))
         log.debug("%s sent %s %s", request.remote, request.method, request.path)
@@ -91,7 +99,7 @@ class Server:
         return answer
 
     async def _list(self, request: web.Request) -> web.Response:
-        """A line of JSON for each file, in order."""
+        """Answers with a line of JSON for each file, in order. For a bare id, it lists only each about.json."""
         found = await (self._store.listing if "uid" in request.match_info else self._store.abouts)(_path(request))
         files = await asyncio.to_thread(logs_in, found)
         rows = ([path, each.size, each.changed_at, each.is_whole] for path, each in sorted(files.items()))
@@ -125,26 +133,28 @@ class Server:
             await response.write(bytes(chunk))
 
     async def _append(self, request: web.Request) -> web.Response:
-        """A console's piece says where its copy goes on. The last does not."""
+        """Appends a piece. Each piece of a console says where its copy goes on, except for the last."""
         path, offset, position = _path(request), request.headers.get(logs.OFFSET, ""), request.query.get("position")
         if not (offset.isascii() and offset.isdigit() and len(offset) <= 15):
             raise web.HTTPBadRequest(text=f"a piece needs its {logs.OFFSET}")
         piece, is_console = await request.read(), request.match_info["name"] == logs.CONSOLE
         async with self._writing:
-            if is_console and position is not None and not int(offset):  # Or it could be taken for whole.
+            # Without a mark the console would look complete, so the mark is written first.
+            if is_console and position is not None and not int(offset):
                 await self._store.mark(path + POSITION, b"0 ")
             await self._appender.append(path, int(offset), piece)
             if is_console:
-                said = None if position is None else f"{int(offset) + len(piece)} {position}".encode()
-                await self._store.mark(path + POSITION, said)
+                mark = None if position is None else f"{int(offset) + len(piece)} {position}".encode()
+                await self._store.mark(path + POSITION, mark)
         return web.Response(status=204)
 
     async def _finish(self, request: web.Request) -> web.Response:
+        """Marks that an agent has sent all its files."""
         await self._store.mark(_path(request), b"")
         return web.Response(status=204)
 
     async def _progress(self, request: web.Request) -> web.Response:
-        """How far the copies of a container's logs have come."""
+        """Says how far the uploads of a container's logs have come."""
         paths = {each["path"].rpartition("/")[2]: each["path"] for each in await self._store.listing(_path(request))}
         mark = paths.get(logs.CONSOLE + POSITION)
         offset, _, position = (await self._store.read(mark)).decode().partition(" ") if mark else ("0", "", "")
@@ -153,7 +163,7 @@ class Server:
         return web.json_response(progress | {"has_files": FINISHED in paths})
 
     async def _put(self, request: web.Request) -> web.Response:
-        """A whole file, as older agents send them. Of one that is too long, the end is kept."""
+        """Stores a whole file, as older agents send them. If it is too long, only its end is kept."""
         most, length = self._file_size + _SLACK, 0
         with tempfile.SpooledTemporaryFile(CHUNK) as ring, tempfile.SpooledTemporaryFile(CHUNK) as file:
             async for chunk in request.content.iter_chunked(min(CHUNK, most)):
@@ -169,6 +179,7 @@ class Server:
 
 
 def _unwind(ring: IO[bytes], length: int, most: int, file: IO[bytes]) -> int:
+    """Copies a ring buffer to `file`, oldest byte first, with a notice if any were overwritten. Gives the size."""
     if length > most:
         file.write(logs.cut_notice(length - most))
         ring.seek(oldest := length % most)

@@ -1,4 +1,7 @@
-"""Objects on a volume or in an object store, within a size and an age."""
+"""Keeps objects on a volume or in an object store, within a total size and an age.
+
+When the store is full, logs are evicted from the namespace that uses most, so one tenant cannot push out another's.
+"""
 
 import asyncio
 import json
@@ -22,22 +25,25 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# Only what is under this is ours to count and remove. A later layout gets another.
+# Only objects under this prefix are counted and removed. A later layout would get another prefix.
 LAYOUT = "v1"
 FAILURES = (BaseError, OSError)
-# An application that holds more than this share of the store gives way a hundredth at a time, and not as a whole.
+# An application with more than a tenth of the store loses a hundredth at a time, and not all its logs at once.
 LARGE, TRIMMED = 0.1, 0.01
 
 
-class Full(Exception): ...
+class Full(Exception):
+    """The store will never take this, whatever it evicts."""
 
 
 @dataclass(slots=True)
 class _Folder:
+    """What is known of one application's folder."""
+
     size: int = 0
     changed_at: float = 0
-    about: int = 0  # The hash of what was last put.
-    owner: tuple[str, str] | None = None  # Its namespace and user.
+    about: int = 0  # This is the hash of the about.json that was last written.
+    owner: tuple[str, str] | None = None  # These are the application's namespace and user.
 
 
 def _folder_of(path: str) -> str:
@@ -45,24 +51,27 @@ def _folder_of(path: str) -> str:
 
 
 def _owner_in(about: bytes) -> tuple[str, str]:
-    said = json.loads(about)
-    return sys.intern(said.get("namespace", "")), sys.intern(said.get("user", ""))
+    fields = json.loads(about)
+    return sys.intern(fields.get("namespace", "")), sys.intern(fields.get("user", ""))
 
 
 class LogStore:
+    """Reads and writes the objects, and counts how much each application uses."""
+
     def __init__(self, url: str, size: int, seconds: float) -> None:
-        """`url` may be a folder's path."""
+        """`url` may be a folder's path. The store keeps at most `size` bytes, each for at most `seconds`."""
         place = f"{url.rstrip('/')}/{LAYOUT}"
         self._objects = from_url(place) if "://" in url else LocalStore(place, automatic_cleanup=True, mkdir=True)
         self._size, self._seconds = size, seconds
         self._folders: defaultdict[str, _Folder] = defaultdict(_Folder)
         self._used = 0
-        self._making_room = asyncio.Lock()
+        self._evicting = asyncio.Lock()
 
     async def listing(self, prefix: str | None) -> "list[ObjectMeta]":
         return list(await self._objects.list(prefix).collect_async())
 
     async def abouts(self, application: str) -> "list[ObjectMeta]":
+        """Lists the about.json of each application that has had this id."""
         folders = (await self._objects.list_with_delimiter_async(application))["common_prefixes"]
         return [about for each in folders for about in (await self._objects.list_with_delimiter_async(each))["objects"]]
 
@@ -73,20 +82,23 @@ class LogStore:
         return bytes(await (await self._objects.get_async(path)).bytes_async())
 
     async def describe(self, name: str, about: bytes) -> None:
-        """It comes with each piece of a console, since a folder can be removed while its application lives."""
+        """Writes an application's about.json, unless it is unchanged.
+
+        It comes with each piece of a console, since a folder can be evicted while its application still runs.
+        """
         if self._folders[name].about != hash(about):
             await self._objects.put_async(f"{name}/{ABOUT}", about)
             self._folders[name].about, self._folders[name].owner = hash(about), _owner_in(about)
 
     async def put(self, path: str, content: IO[bytes] | bytes, size: int) -> None:
-        await self._make_room(name := _folder_of(path), size - await self._size_of(path))
-        size -= await self._size_of(path)  # What it replaces may have gone to make room.
+        await self._evict(name := _folder_of(path), size - await self._size_of(path))
+        size -= await self._size_of(path)  # The object that it replaces may just have been evicted.
         await self._objects.put_async(path, content, max_concurrency=2)
         self._count(name, size)
         self._folders[name].changed_at = time.time()
 
     async def mark(self, path: str, content: bytes | None) -> None:
-        """For the few bytes that say how far a log has come. They need no room. None removes the mark."""
+        """Writes the few bytes that say how far a log has come, which evict nothing. None removes the mark."""
         with suppress(FileNotFoundError):
             await (self._objects.delete_async(path) if content is None else self._objects.put_async(path, content))
 
@@ -105,35 +117,36 @@ class LogStore:
         self._folders[name].size += size
         self._used += size
 
-    async def _make_room(self, writer: str, size: int) -> None:
+    async def _evict(self, writer: str, size: int) -> None:
+        """Removes logs until `size` more bytes fit in the folder `writer`."""
         if size > self._size:
             raise Full(f"the store holds at most {self._size // 2**20} MiB; raise logs.sizeGi")
-        async with self._making_room:
-            while (lack := self._used + size - self._size) > 0:
-                name = self._who_gives_way(writer, size)
-                if name == writer or self._folders[name].size > max(lack, LARGE * self._size):
-                    await self._trim(name, max(lack, TRIMMED * self._size))
+        async with self._evicting:
+            while (excess := self._used + size - self._size) > 0:
+                name = self._next_to_evict(writer, size)
+                if name == writer or self._folders[name].size > max(excess, LARGE * self._size):
+                    await self._trim(name, max(excess, TRIMMED * self._size))
                 else:
                     await self._objects.delete_async([each["path"] for each in await self.listing(name)])
                     self._used -= self._folders.pop(name).size
                     log.info("Removed the logs of %s, to make room", name)
 
-    def _who_gives_way(self, writer: str, size: int) -> str:
-        """The namespace that would hold most, in that the user, and then the application that wrote longest ago."""
+    def _next_to_evict(self, writer: str, size: int) -> str:
+        """Picks the namespace that would use most, then its user likewise, then the folder written longest ago."""
         users, namespaces = Counter({self._folders[writer].owner or ("", ""): size}), Counter[str]()
         for folder in self._folders.values():
             users[folder.owner or ("", "")] += folder.size
-        for (namespace, _), held in users.items():
-            namespaces[namespace] += held
+        for (namespace, _), used in users.items():
+            namespaces[namespace] += used
 
-        def turn(name: str) -> tuple[int, int, bool, float]:
+        def rank(name: str) -> tuple[int, int, bool, float]:
             owner = self._folders[name].owner or ("", "")
             return -namespaces[owner[0]], -users[owner], name == writer, self._folders[name].changed_at
 
-        return min((name for name, folder in self._folders.items() if folder.size > 0), key=turn)
+        return min((name for name, folder in self._folders.items() if folder.size > 0), key=rank)
 
     async def _trim(self, name: str, size: float) -> None:
-        """Removes an application's oldest parts. An empty one stays at a log's end, which shows how much is missing."""
+        """Removes an application's oldest parts. An empty part stays at a log's end, to show how much is missing."""
         objects = await self.listing(name)
         times = {each["path"]: each["last_modified"] for each in objects}
         found = ((part, file, each) for file, each in logs_in(objects).items() for part in each.parts)
@@ -148,7 +161,7 @@ class LogStore:
         self._count(name, -self._folders[name].size)  # Nothing is left, whatever was counted.
 
     async def sweep(self) -> None:
-        """Removes what is too old, and counts the rest anew. Files may come meanwhile."""
+        """Removes what is too old, and counts the rest anew. Uploads may go on meanwhile."""
         began, old, folders = time.time(), [], defaultdict[str, _Folder](_Folder)
         async for page in self._objects.list(chunk_size=1000):
             for each in page:
@@ -158,7 +171,7 @@ class LogStore:
                     folder = folders[_folder_of(each["path"])]
                     folder.size += 0 if _is_about(each["path"]) else each["size"]
                     folder.changed_at = max(folder.changed_at, changed_at)
-        async with self._making_room:
+        async with self._evicting:
             for name, known in self._folders.items():
                 if known.changed_at >= began:
                     folders[name] = _Folder(max(known.size, folders[name].size), known.changed_at)

@@ -1,4 +1,4 @@
-"""python -m kubeyarn.shuffle"""
+"""Runs a node's shuffle server: python -m kubeyarn.shuffle."""
 
 import argparse
 import asyncio
@@ -23,17 +23,17 @@ from kubeyarn.shuffle.server import Server
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 3
-# So that a call fits in a frame of the agents' channel.
+# With this many applications, a call still fits in a frame of the agents' channel.
 SWEPT_AT_ONCE = 500
 
 
 async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
-    """Removes what ended applications left. While the operator is away, everything stays."""
+    """Asks the operator which applications have ended, and removes their output. While it is away, all stays."""
     tls = ssl.create_default_context(cafile=keys / "ca.crt")
-    held, proof = outputs.applications, shuffle.upload_token((keys / "key").read_bytes(), None)
+    stored, proof = outputs.applications, shuffle.upload_token((keys / "key").read_bytes(), None)
     async with Channel((tracker.host.strip("[]"), tracker.port), "shuffle", tls=tls) as channel:
-        for first in range(0, len(held), SWEPT_AT_ONCE):
-            asked = held[first : first + SWEPT_AT_ONCE]
+        for first in range(0, len(stored), SWEPT_AT_ONCE):
+            asked = stored[first : first + SWEPT_AT_ONCE]
             question = Sweep(proof=proof, applications=map(convert.from_application_id, asked))
             answer = await channel.call(protocols.SWEEP, question)
             outputs.namespaces.update(zip(asked, answer.namespaces, strict=False))

@@ -1,4 +1,4 @@
-"""Agents put map outputs here, and reducers get them as they would from a NodeManager."""
+"""The shuffle's HTTP server. Agents upload map outputs, and reducers fetch them as they would from a NodeManager."""
 
 import asyncio
 import hmac
@@ -27,6 +27,8 @@ _CHUNK = 2**20
 
 
 class Server:
+    """An agent proves itself with its application's upload token, and a reducer by signing with the job's secret."""
+
     def __init__(self, outputs: Outputs, key: Callable[[], bytes], port: int) -> None:
         self._outputs = outputs
         self._key = key
@@ -51,22 +53,23 @@ class Server:
             self._refusals.note(what, "", request.remote or "", error.text)
             raise
 
-    def _permitted(self, request: web.Request) -> ApplicationId:
+    def _authorized(self, request: web.Request) -> ApplicationId:
+        """Checks the agent's upload token, and gives the application that the request is for."""
         application = ApplicationId.parse(request.match_info["application"])
-        shown = request.headers.get("Authorization", "").encode(errors="replace")
-        if not hmac.compare_digest(shown, f"Bearer {shuffle.upload_token(self._key(), application)}".encode()):
+        authorization = request.headers.get("Authorization", "").encode(errors="replace")
+        if not hmac.compare_digest(authorization, f"Bearer {shuffle.upload_token(self._key(), application)}".encode()):
             raise web.HTTPUnauthorized(text=f"only the agents of {application} may do this")
         return application
 
     async def _open(self, request: web.Request) -> web.Response:
-        application = self._permitted(request)
+        application = self._authorized(request)
         if not (secret := await request.read()):
             raise web.HTTPBadRequest(text="the body must be the job's secret")
         await self._outputs.open(application, secret)
         return web.Response(status=204)
 
     async def _store(self, request: web.Request) -> web.Response:
-        application, name = self._permitted(request), request.match_info["map"]
+        application, name = self._authorized(request), request.match_info["map"]
         if not request.content_length or not re.fullmatch(shuffle.MAP_NAME, name, re.ASCII):
             raise web.HTTPBadRequest(text="a map needs a length, and a name like an attempt's")
         if self._outputs.secret(application) is None:
@@ -78,6 +81,7 @@ class Server:
         return web.Response(status=204)
 
     async def _fetch(self, request: web.Request) -> web.StreamResponse:
+        """Answers a reducer with its partition of each map that it names, in the format of Hadoop's ShuffleHandler."""
         application, names, reduce = _asked(request)
         secret, url_hash = self._outputs.secret(application), request.headers.get("UrlHash", "")
         if not (proof := secret and shuffle.reply_hash(secret, self._port, request.raw_path, url_hash)):
@@ -117,6 +121,7 @@ async def _body(request: web.Request) -> AsyncIterator[bytes]:
 
 
 def _asked(request: web.Request) -> tuple[ApplicationId, list[str], int]:
+    """Gives the application, the maps and the partition that a reducer asks for."""
     if any(request.headers.get(name) != value for name, value in _VERSION.items()):
         raise web.HTTPBadRequest(text="Incompatible shuffle request version", headers=_VERSION)
     job, reduce = _JOB.fullmatch(request.query.get("job", "")), _NUMBER.fullmatch(request.query.get("reduce", ""))

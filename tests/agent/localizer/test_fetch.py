@@ -154,7 +154,7 @@ def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatc
     assert s3._store("bucket", Configuration(pod.mounts, Path("/shared"))).config.get("region") == region
 
 
-def claiming(pod, name):
+def oversized(pod, name):
     """An archive whose headers promise more than is allowed. Unpacking it as told would fill the disk or the memory."""
     if name == "huge.tar":
         header = tarfile.TarInfo("file")
@@ -175,7 +175,7 @@ def claiming(pod, name):
     ("name", "words"), [("huge.tar", "64 GiB"), ("huge.zip", "64 GiB"), ("many.zip", "1000000 entries")]
 )
 def test_an_archive_past_a_limit_is_refused_within_an_agents_memory(pod, name, words):
-    launch = Launch("true", resources={"link": claiming(pod, name)}).to_message()
+    launch = Launch("true", resources={"link": oversized(pod, name)}).to_message()
     command = ["prlimit", f"--data={96 * 2**20}", "--cpu=10", sys.executable, "-m", "kubeyarn.agent.localizer.fetch"]
     done = subprocess.run([*command, pod.cache, pod.mounts], input=launch.SerializeToString(), capture_output=True)
     assert done.returncode == 1 and f"more than {words}" in done.stderr.decode()

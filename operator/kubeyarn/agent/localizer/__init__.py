@@ -1,1 +1,1 @@
-"""Fetches and unpacks a container's local resources. It runs as a process of its own, which fetch.py starts in."""
+"""Fetches and unpacks a container's local resources. It is a process of its own, whose entry point is fetch.py."""

@@ -10,7 +10,7 @@ from typing import IO, Self, cast
 
 from kubeyarn.agent.localizer import zips
 
-# A large conda environment has about 100,000.
+# A large conda environment has about 100,000 entries.
 MAX_ENTRIES = 1_000_000
 MAX_GIB = 64
 # As on YARN, every file can be run and none can be changed.
@@ -19,6 +19,7 @@ _CHUNK = 2**20
 
 
 def save(source: IO[bytes], target: Path) -> None:
+    """Writes a stream to a file that can be run and cannot be changed."""
     _make_way(target)
     with target.open("xb") as file:
         shutil.copyfileobj(source, file, _CHUNK)
@@ -26,24 +27,25 @@ def save(source: IO[bytes], target: Path) -> None:
 
 
 def _make_way(target: Path) -> None:
-    """An archive may hold a name twice, and the last one counts."""
+    """Removes what is at this path, because an archive may have a name twice and the last one counts."""
     target.parent.mkdir(parents=True, exist_ok=True)
     target.unlink(missing_ok=True)
 
 
 def _set_time(target: Path, changed_at: float) -> None:
-    """Python compares a compiled file with its source's time, and make goes by times too."""
+    """Keeps an entry's time, because Python compares a compiled file with its source's time, and so does make."""
     os.utime(target, (changed_at, changed_at), follow_symlinks=False)
 
 
 def _inside(folder: Path, name: str) -> Path:
+    """Gives the path for an entry's name, and refuses a name that would leave the folder."""
     path = PurePosixPath(name.lstrip("/"))
     if ".." in path.parts:
         raise ValueError(f"its entry {name!r} would land outside its folder")
     return folder / path
 
 
-def _check(count: int, size: int = 0) -> None:
+def _check_limits(count: int, size: int = 0) -> None:
     if size > MAX_GIB * 2**30:
         raise ValueError(f"it unpacks to more than {MAX_GIB} GiB")
     if count > MAX_ENTRIES:
@@ -51,11 +53,12 @@ def _check(count: int, size: int = 0) -> None:
 
 
 def unzip(source: IO[bytes], folder: Path, pattern: str | None = None) -> None:
+    """Unpacks the entries whose whole name matches the pattern, or all of them if there is none."""
     wanted, archive, size = re.compile(".*" if pattern is None else pattern, re.DOTALL), zips.Archive(source), 0
-    _check(archive.count)
+    _check_limits(archive.count)
     folder.mkdir(exist_ok=True)
     for count, entry in enumerate(archive, 1):
-        _check(count, size := size + entry.info.file_size)
+        _check_limits(count, size := size + entry.info.file_size)
         if not wanted.fullmatch(entry.name):
             continue
         target = _inside(folder, entry.name)
@@ -67,9 +70,11 @@ def unzip(source: IO[bytes], folder: Path, pattern: str | None = None) -> None:
 
 
 class _Header(tarfile.TarInfo):
+    """A tar header that raises if it is damaged."""
+
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
-        """After the first entry, `tarfile` would take a damaged header for the end of the archive."""
+        """After the first entry, `tarfile` by itself would take a damaged header for the end of the archive."""
         try:
             return super().fromtarfile(archive)
         except (tarfile.InvalidHeaderError, tarfile.TruncatedHeaderError) as error:  # type: ignore[attr-defined]
@@ -77,7 +82,10 @@ class _Header(tarfile.TarInfo):
 
 
 def untar(source: IO[bytes], folder: Path, *, is_gzipped: bool) -> None:
-    """Links may point anywhere, as a virtual environment's do. They are made last, so nothing goes through one."""
+    """Unpacks a tar as a stream.
+
+    Links may point anywhere, as a virtual environment's do. They are made last, so nothing is written through one.
+    """
     # `tarfile`'s own reader stops after the first member of a gzip file, and checks no checksum.
     plain = cast(IO[bytes], gzip.GzipFile(fileobj=source)) if is_gzipped else source
     folder.mkdir()
@@ -95,11 +103,14 @@ def untar(source: IO[bytes], folder: Path, *, is_gzipped: bool) -> None:
 
 
 def _unpack(archive: tarfile.TarFile, folder: Path) -> tuple[dict[str, tuple[str, float]], dict[str, float]]:
-    """Gives what is left to do: the links, and the folders' times. Their paths are text, which takes least memory."""
+    """Writes the files, and gives what is left to do: the links, and the times of the folders.
+
+    Their paths are kept as text, which takes the least memory.
+    """
     links: dict[str, tuple[str, float]] = {}
     folders, size = {}, 0
     for count, entry in enumerate(archive, 1):
-        _check(count, size := size + entry.size)
+        _check_limits(count, size := size + entry.size)
         archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header in memory.
         target = _inside(folder, entry.name)
         original = _inside(folder, entry.linkname) if entry.islnk() else None

@@ -1,7 +1,7 @@
 """Fetches a container's local resources: python -m kubeyarn.agent.localizer.fetch CACHE MOUNTS [CONFIGURATION].
 
-The launch context is its input. It is a process of its own,
-so that a stop can end it, and its libraries' memory is given back.
+It reads the launch context on standard input. It is a process of its own, so that a stop can end it, and so that the
+memory of its libraries is given back.
 """
 
 import shutil
@@ -20,6 +20,7 @@ from kubeyarn.hadoop.proto.records_pb2 import LaunchContext, LocalResource
 
 
 def fetch(resource: LocalResource, target: Path, configuration: Configuration) -> None:
+    """Copies or unpacks one resource, as its type and its name say. As on YARN, its timestamp must match."""
     source = source_of(resource.resource, configuration)
     if source.changed_at not in (None, resource.timestamp):
         raise ValueError(
@@ -57,13 +58,14 @@ def _copy(source: Source, target: Path) -> None:
 
 
 def main(cache: Path, mounts: Path, folder: Path | None = None) -> str | None:
+    """Fetches every resource. Gives the first failure, with no password in it, for `sys.exit` to print."""
     configuration = Configuration(mounts, folder)
     launch = LaunchContext.FromString(sys.stdin.buffer.read())
     for link, target in places(launch, cache).items():
         resource = launch.local_resources[link]
         try:
             fetch(resource, target, configuration)
-        except Exception as error:  # Each file system and format has its own, and all end the container alike.
+        except Exception as error:  # Each file system and format has its own errors, and all end the container alike.
             words = f"{type(error).__name__}: {error}".replace(
                 f"{resource.resource.user_info}@", "", bool(resource.resource.user_info)
             )

@@ -1,4 +1,4 @@
-"""Local resources in S3, found by the settings of Hadoop's S3A."""
+"""Reads local resources from S3, with the settings of Hadoop's S3A."""
 
 import functools
 import os
@@ -25,8 +25,9 @@ _OPTIONS = {
 
 
 class S3:
+    """An object or a folder in S3. A folder is only a prefix, so its `changed_at` is None."""
+
     def __init__(self, store: S3Store, key: str, changed_at: int | None) -> None:
-        """A folder is only a prefix, and has no time."""
         self._store, self._key, self.changed_at = store, key, changed_at
 
     def children(self) -> Iterator[tuple[str, "S3"]] | None:
@@ -48,6 +49,7 @@ class S3:
 
 
 def source(url: LocalResource.Url, configuration: Configuration) -> S3:
+    """Finds the object at a URL. If there is none, the URL is taken for a folder."""
     store, key = _store(url.host, configuration), url.file.strip("/")
     try:
         return S3(store, key, int(store.head(key)["last_modified"].timestamp()) * 1000)
@@ -57,6 +59,8 @@ def source(url: LocalResource.Url, configuration: Configuration) -> S3:
 
 @functools.cache
 def _store(bucket: str, configuration: Configuration) -> S3Store:
+    """Makes the client for a bucket. As in S3A, a setting for that bucket overrides the general one."""
+
     def setting(name: str, default: str = "") -> str:
         properties = configuration.file_systems
         return properties.get(f"fs.s3a.bucket.{bucket}.{name}", properties.get(f"fs.s3a.{name}", default))

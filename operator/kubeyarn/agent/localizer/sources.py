@@ -1,4 +1,4 @@
-"""What the localizer needs of a file or a folder, wherever it is, and the simplest kind: a file on a web server."""
+"""Says what the localizer needs of a file or a folder, and implements the simplest kind, a file on a web server."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -10,12 +10,14 @@ from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
 
 class Source(Protocol):
+    """A file or a folder on any file system."""
+
     @property
     def changed_at(self) -> int | None:
-        """In ms. None if it is not compared."""
+        """The time of its last change in milliseconds, or None if that is not compared with the expected time."""
 
     def children(self) -> "Iterator[tuple[str, Source]] | None":
-        """None for a file."""
+        """Gives a folder's entries with their names, or None for a file."""
 
     def open(self) -> IO[bytes]: ...
 
@@ -25,11 +27,13 @@ def host_of(url: LocalResource.Url) -> str:
 
 
 def shown(url: LocalResource.Url) -> str:
-    """Without its password, if it has one."""
+    """Gives the URL for a message, without any password."""
     return f"{url.scheme or 'file'}://{host_of(url)}{url.file}"
 
 
 class _Chunks(io.RawIOBase):
+    """Makes a readable stream of an iterable of chunks."""
+
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._chunks, self._left = filter(len, chunks), memoryview(b"")
 
@@ -48,6 +52,8 @@ def streamed(chunks: Iterable[bytes]) -> IO[bytes]:
 
 
 class Web:
+    """A file on an HTTP or HTTPS server."""
+
     changed_at = None  # As on Hadoop, a web server's time is not compared.
 
     def __init__(self, url: LocalResource.Url) -> None:

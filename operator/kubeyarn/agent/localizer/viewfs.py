@@ -12,6 +12,7 @@ MAX_LINKS = 8
 
 
 def resolved(url: LocalResource.Url, properties: Mapping[str, str]) -> LocalResource.Url:
+    """Gives the URL that a viewfs URL stands for."""
     for _ in range(MAX_LINKS):
         if (url := _followed(url, properties)).scheme != "viewfs":
             return url
@@ -19,6 +20,7 @@ def resolved(url: LocalResource.Url, properties: Mapping[str, str]) -> LocalReso
 
 
 def _followed(url: LocalResource.Url, properties: Mapping[str, str]) -> LocalResource.Url:
+    """Follows one link: the longest that covers the path, or else the table's merge or fallback link."""
     default = urlsplit(properties.get("fs.defaultFS", ""))
     table = url.host or (default.netloc if default.scheme == "viewfs" else "")
     table = table or properties.get(f"{_TABLES}default.name.key", "default")
@@ -28,7 +30,7 @@ def _followed(url: LocalResource.Url, properties: Mapping[str, str]) -> LocalRes
         PurePosixPath(name.removeprefix("link.")): value for name, value in entries.items() if name.startswith("link./")
     }
     mount = next((each for each in (path, *path.parents) if each in links), None)
-    # Either of these could claim the path, and the fallback would then give another file.
+    # A link of either kind could cover the path, and the fallback would then give the wrong file.
     if mount is None and any(name.startswith(("linkRegex", "linkNfly")) for name in entries):
         raise ValueError(f"the mount table {table!r} has linkRegex or linkNfly, which are not supported; add a link")
     if not (target := links[mount] if mount else entries.get("linkMergeSlash") or entries.get("linkFallback")):

@@ -1,4 +1,7 @@
-"""Reads a zip's index one entry at a time. `zipfile` holds it whole, which for a conda environment fills an agent."""
+"""Reads a zip's index one entry at a time.
+
+`zipfile` loads the whole index, which for a conda environment takes all of an agent's memory.
+"""
 
 import os
 import struct
@@ -8,7 +11,7 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple, cast
 from zipfile import BadZipFile, ZipExtFile, ZipInfo
 
-# The records of PKWARE's APPNOTE, each after its signature. Fields that we do not need are skipped.
+# These are the records of PKWARE's APPNOTE, each after its signature. Fields that we do not need are skipped.
 _END = b"PK\5\6", struct.Struct("<6xHIIH")
 _END_64 = b"PK\6\6", struct.Struct("<28xQQQ")
 _LOCATOR = b"PK\6\7", struct.Struct("<16x")
@@ -22,6 +25,8 @@ _Record = tuple[bytes, struct.Struct]
 
 
 class Entry(NamedTuple):
+    """One file or folder in a zip."""
+
     name: str
     changed_at: float
     info: ZipInfo
@@ -32,6 +37,8 @@ def _length(record: _Record) -> int:
 
 
 class Archive:
+    """A zip or zip64 file. Iterating over it reads its index, the central directory."""
+
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         tail_at = file.seek(max(file.seek(0, os.SEEK_END) - _MAX_COMMENT - _length(_END), 0))
@@ -63,7 +70,7 @@ class Archive:
             raise BadZipFile(f"its index has {count} entries, and says that it has {self.count}")
 
     def open(self, entry: Entry) -> IO[bytes]:
-        """It checks the entry's checksum, and is good until the next entry is asked for."""
+        """Gives a stream that checks the entry's checksum. It is valid until the next entry is asked for."""
         self._file.seek(sum(self._read(_LOCAL, entry.info.header_offset + self._shift)), os.SEEK_CUR)
         return cast(IO[bytes], ZipExtFile(self._file, "r", entry.info))
 
@@ -77,6 +84,7 @@ class Archive:
 
 
 def _extras(data: bytes) -> dict[int, bytes]:
+    """Splits an entry's extra field into its parts, by tag."""
     found, position = {}, 0
     while position + 4 <= len(data):
         tag, size = struct.unpack_from("<HH", data, position)
@@ -85,22 +93,24 @@ def _extras(data: bytes) -> dict[int, bytes]:
 
 
 def _widened(figures: list[int], extras: dict[int, bytes]) -> list[int]:
+    """Replaces each size or offset that overflowed 32 bits with its value from the zip64 extra field."""
     wide = extras.get(_ZIP_64, b"")
     values = (int.from_bytes(wide[start : start + 8], "little") for start in range(0, len(wide), 8))
     return [next(values, each) if each == _SEE_ZIP_64 else each for each in figures]
 
 
 def _name(raw: bytes, extras: dict[int, bytes]) -> str:
-    """As on a NodeManager, it is UTF-8 whether or not its flag says so, which macOS and Info-ZIP leave unset."""
+    """Decodes a name as UTF-8 whatever its flag says, as a NodeManager does. macOS and Info-ZIP leave that unset."""
     other = extras.get(_UNICODE_NAME, b"")
     try:
         name = (other[5:] if other[1:5] == struct.pack("<I", zlib.crc32(raw)) else raw).decode()
     except UnicodeDecodeError:
         raise BadZipFile(f"its entry {raw!r} is not named in UTF-8; pack it with another tool") from None
-    return name if "/" in name else name.replace("\\", "/")  # PowerShell writes these.
+    return name if "/" in name else name.replace("\\", "/")  # PowerShell writes backslashes.
 
 
 def _changed_at(day: int, clock: int, extras: dict[int, bytes]) -> float:
+    """Gives an entry's Unix or NTFS time if it has one, and otherwise its DOS time."""
     unix, ntfs = extras.get(_UNIX_TIMES, b""), extras.get(_NTFS_TIMES, b"")
     if len(unix) >= 5 and unix[0] & 1:
         return int.from_bytes(unix[1:5], "little", signed=True)

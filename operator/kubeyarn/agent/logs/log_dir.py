@@ -1,4 +1,4 @@
-"""The files in <LOG_DIR>, which `main` writes and so cannot be trusted."""
+"""Reads the files in <LOG_DIR>. The user's process writes that folder, so nothing in it can be trusted."""
 
 import os
 import stat
@@ -16,19 +16,23 @@ PIECE = 2**19
 
 
 class Opened(NamedTuple):
+    """An open log file, under the name that it has in the log store."""
+
     name: str
     descriptor: int
     about: os.stat_result
 
 
 class LogDir:
+    """A container's <LOG_DIR>. Only its plain files are read, and no link is followed."""
+
     def __init__(self, path: Path) -> None:
-        # Held open, so that no link that `main` puts in its place can lead elsewhere.
+        # The folder stays open, so that no link that `main` puts in its place can lead elsewhere.
         self._folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-        self._listing = threading.Lock()  # Threads share the descriptor, and so its place in the folder.
+        self._listing = threading.Lock()  # Threads share the descriptor, and so its position in the listing.
 
     def files(self, left_out: Callable[[str], None] = lambda why: None) -> Iterator[Opened]:
-        """Each is open until the next is asked for."""
+        """Yields each file, which stays open until the next is asked for. `left_out` is told why any is skipped."""
         with self._listing:
             names = sorted(os.listdir(self._folder))  # noqa: PTH208 (pathlib takes no descriptor)
         if len(names) > MAX_FILES:
@@ -53,6 +57,7 @@ class LogDir:
         return found
 
     def piece(self, name: str, offset: int) -> bytes:
+        """Reads up to PIECE bytes of one file."""
         for each in self.files():
             if each.name == name:
                 return os.pread(each.descriptor, PIECE, max(offset, 0))

@@ -15,8 +15,9 @@ from kubeyarn.hadoop.proto.own_pb2 import LogFolder
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS, SEND_SECONDS, CALL_SECONDS = 1, 60, 20
-# For a store that is away once the container has ended. The pod holds its room on the node meanwhile.
+SCAN_SECONDS, SEND_SECONDS, CALL_SECONDS = 1, 60, 20
+# Once the container has ended, an unreachable store is tried for this long. Meanwhile the pod still takes up resources
+# on its node.
 PATIENCE_SECONDS = 30
 OLD_SECONDS = 3600
 _TAIL = 64
@@ -24,27 +25,30 @@ _TAIL = 64
 
 @dataclass(eq=False)
 class _File:
-    """It is held open, so that rotation can neither hide it nor remove it before it is sent."""
+    """A log file and how much of it was sent. It stays open, so that rotation cannot hide or remove it before then."""
 
     descriptor: int
     name: str
     sent: int = 0
-    tail: bytes = b""  # The last that was sent. If the file has something else there, it was written anew.
+    tail: bytes = b""  # These are the last bytes sent. If the file has others there, it was written anew.
 
     def unsent(self) -> int:
+        """Counts the bytes left to send. A file that was written anew is sent again from its start."""
         if os.pread(self.descriptor, len(self.tail), self.sent - len(self.tail)) != self.tail:
             self.sent, self.tail = 0, b""
         return max(os.fstat(self.descriptor).st_size - self.sent, 0)
 
 
 class Uploader(threading.Thread):
+    """A thread that uploads every minute, sooner if much is waiting, and once more when the container ends."""
+
     def __init__(self, log_dir: LogDir, log_folder: LogFolder) -> None:
         super().__init__(daemon=True)
         self._log_dir, self._log_folder = log_dir, log_folder
-        self._files: dict[int, _File] = {}  # By inode, oldest first.
-        # The length of each log in the store. A file that takes the name of an earlier one goes on from there.
+        self._files: dict[int, _File] = {}  # The key is the inode, and the oldest file comes first.
+        # This has the length of each log in the store. A file that takes an earlier one's name goes on from there.
         self._ends: dict[str, int] = {}
-        self._cut: set[str] = set()  # Logs of which a file was dropped before it was sent.
+        self._cut: set[str] = set()  # These logs lost a file before it was sent.
         self._refused: dict[str, None] = {}
         self._left_out: list[str] = []
         self._began = time.monotonic()
@@ -52,28 +56,31 @@ class Uploader(threading.Thread):
         self._has_ended = self._is_failing = False
 
     def hurry(self) -> None:
+        """Has the thread upload now."""
         self._woken.set()
 
     def finish(self) -> None:
+        """Has the thread upload what is left, mark the logs as complete, and then exit."""
         self._has_ended = True
         self._woken.set()
 
     def run(self) -> None:
         due = time.monotonic() + SEND_SECONDS
         while not self._has_ended:
-            is_woken = self._woken.wait(LOOK_SECONDS)
+            is_woken = self._woken.wait(SCAN_SECONDS)
             self._woken.clear()
-            self._look()
+            self._scan()
             is_large = not self._is_failing and sum(each.unsent() for each in self._files.values()) >= logs.PIECE
             if not self._has_ended and (is_woken or is_large or time.monotonic() >= due):
                 self._round(is_last=False)
                 due = time.monotonic() + SEND_SECONDS
-        self._look()
+        self._scan()
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._round(is_last=True) and self._files and time.monotonic() < deadline:
-            time.sleep(LOOK_SECONDS)
+            time.sleep(SCAN_SECONDS)
 
-    def _look(self) -> None:
+    def _scan(self) -> None:
+        """Opens the files that are new, and closes deleted ones that are sent or take too much space."""
         self._left_out = []
         for name, descriptor, about in self._log_dir.files(self._left_out.append):
             if about.st_ino not in self._files:
@@ -81,19 +88,19 @@ class Uploader(threading.Thread):
             elif not (file := self._files[about.st_ino]).sent:
                 file.name = name
         removed = [inode for inode, file in self._files.items() if not os.fstat(file.descriptor).st_nlink]
-        held = sum(self._files[inode].unsent() for inode in removed)
+        pinned = sum(self._files[inode].unsent() for inode in removed)
         for inode in removed:
             unsent, name = self._files[inode].unsent(), self._files[inode].name
-            # While the store is away, these take up the disk.
-            if not unsent or held > self._log_folder.bytes or len(self._files) > 2 * MAX_FILES:
+            # A deleted file takes up the disk while it is open, so only so much may wait for an unreachable store.
+            if not unsent or pinned > self._log_folder.bytes or len(self._files) > 2 * MAX_FILES:
                 os.close(self._files.pop(inode).descriptor)
-                held -= unsent
+                pinned -= unsent
                 if unsent:
                     self._ends[name] = self._ends.get(name, 0) + unsent
                     self._cut.add(name)
 
     def _round(self, *, is_last: bool) -> bool:
-        """Whether the store now has it all."""
+        """Uploads what is new in each file, and says whether the store now has it all."""
         unsent, by_name = {file: file.unsent() for file in self._files.values()}, Counter[str]()
         for file, size in unsent.items():
             by_name[file.name] += size
@@ -112,6 +119,7 @@ class Uploader(threading.Thread):
         return not self._is_failing
 
     def _close(self) -> None:
+        """Tells the store where each log ends, which files were left out, and that the upload is complete."""
         latest = {file.name: file for file in self._files.values() if file.sent}
         # The store may since have removed what was sent long ago. It takes a piece that it still has only once.
         for name in self._ends if time.monotonic() - self._began > OLD_SECONDS else self._cut:
@@ -123,7 +131,7 @@ class Uploader(threading.Thread):
         self._put(logs.FINISHED, b"", None)
 
     def _send(self, file: _File, size: int, most: int) -> None:
-        """Of more than the store would keep, only the end. The offsets show it what is missing."""
+        """Sends a file's `size` new bytes, or only the last `most` of them. The offsets show the store any gap."""
         skipped, end = max(size - most, 0), file.sent + size
         offset, start = self._ends.get(file.name, 0) + skipped, file.sent + skipped
         while start < end or file.name not in self._ends:
@@ -150,11 +158,11 @@ class Uploader(threading.Thread):
         except put.Refused as error:
             if error.status != HTTPStatus.FORBIDDEN:
                 raise
-            self._refused[name] = None  # It will never be taken, and must not hold up the others.
+            self._refused[name] = None  # The store will never take it, and it must not delay the others.
 
 
 def _share(sizes: list[int], budget: int) -> int:
-    """The most that one file may have, if the small ones are kept whole and the others share the rest."""
+    """Gives the most that one file may have, if the small ones are kept whole and the others share the rest."""
     for taken, size in enumerate(sizes):
         if size > (share := budget // (len(sizes) - taken)):
             return share
