@@ -1,1 +1,1 @@
-"""The ResourceManager's services, and its end of the agents' channel."""
+"""Serves the ResourceManager's three RPC ports: for clients, for masters and for agents."""

@@ -1,4 +1,4 @@
-"""Checks what is asked for, and says what a queue can give (ALLOC-6 to ALLOC-8)."""
+"""Validates resource requests (asks), and works out the largest one that a queue grants (ALLOC-6 to ALLOC-8)."""
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
@@ -16,14 +16,15 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.kube.backend.backend import Backend
 
 # These bound what one master can make the operator keep.
-MAX_ROWS, MAX_PLACES, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, blacklists.MAX_NAMES, 253
+MAX_REQUEST_KEYS, MAX_LOCALITY_ASKS, MAX_BLACKLIST, MAX_NAME = 2000, 100_000, blacklists.MAX_NAMES, 253
 MAX_COUNT = 1_000_000
-# A call is worked through on the loop that all tenants share.
-MAX_ENTRIES, MAX_SIZES = 10_000, 100
+# These bound the work of one call, which runs on the event loop that all tenants share.
+MAX_LIST_LENGTH, MAX_SIZES = 10_000, 100
 _NOTHING = Resource(), Resource()
 
 
 def check_kind(ask: records.Ask) -> None:
+    """Refuses an ask that insists on an opportunistic container, or that has a node label on a host or a rack."""
     if ask.node_label_expression.strip() and ask.resource_name != convert.ANY_HOST:
         raise InvalidLabelResourceRequest("a node label goes only on the ask for *, and not on a host's or a rack's")
     execution = ask.execution_type_request
@@ -32,6 +33,7 @@ def check_kind(ask: records.Ask) -> None:
 
 
 def _check_call(request: calls.AllocateRequest) -> None:
+    """Refuses an allocate call that is too large, uses scheduling requests, or blacklists every host."""
     blacklist = request.blacklist_request
     if request.scheduling_requests:
         raise InvalidResourceRequest("scheduling requests are not supported; send ordinary resource requests")
@@ -42,8 +44,8 @@ def _check_call(request: calls.AllocateRequest) -> None:
         ("additions to the blacklist", blacklist.blacklist_additions),
         ("removals from the blacklist", blacklist.blacklist_removals),
     ):
-        if len(entries) > MAX_ENTRIES:
-            raise InvalidResourceRequest(f"one call may have at most {MAX_ENTRIES} {what}")
+        if len(entries) > MAX_LIST_LENGTH:
+            raise InvalidResourceRequest(f"one call may have at most {MAX_LIST_LENGTH} {what}")
     if convert.ANY_HOST in blacklist.blacklist_additions:
         raise InvalidResourceBlacklistRequest("Cannot add * to the blacklist: name hosts or racks")
     if any(
@@ -53,6 +55,8 @@ def _check_call(request: calls.AllocateRequest) -> None:
 
 
 class Asks:
+    """Checks asks against their queue's limits, and converts them to the core's requests."""
+
     def __init__(self, cluster: Cluster, backend: Backend) -> None:
         self._cluster = cluster
         self._backend = backend
@@ -61,17 +65,20 @@ class Asks:
         return self._backend.queues.get(name) or QueueSpec()
 
     def submission_template(self, queue: str) -> Json | None:
+        """Gives the pod template of applications that are submitted to this queue over RPC."""
         return (self.queue(queue).submissions or Submissions()).pod_template
 
     def maximum(self, queue: str | None, template: Json | None) -> Resource:
-        limits, most = self._cluster.settings, self._cluster.settings.max_container
+        """Gives the largest container that may be asked for, allowing for the template's sidecars."""
+        cluster, most = self._cluster, self._cluster.settings.max_container
         sidecars = self._backend.with_sidecars(most, template) - most
-        return sizes.maximum(limits, self._cluster.tree.get(queue or ""), sidecars, self._cluster.capacity.largest_node)
+        return sizes.maximum(cluster.settings, cluster.tree.get(queue or ""), sidecars, cluster.capacity.largest_node)
 
     def maximum_of(self, application: Application) -> Resource:
         return self.maximum(application.queue, self._backend.spec_of(application.key).pod_template)
 
     def profiles(self, queue: str, most: Resource) -> records.ResourceProfiles | None:
+        """Gives the queue's resource profiles with Hadoop's `minimum` and `maximum`, or None if it defines none."""
         if not (named := self.queue(queue).resource_profiles):
             return None
         profiles = {name: size.to_resource() for name, size in named.items()}
@@ -81,13 +88,14 @@ class Asks:
         )
 
     def size(self, asked: records.Resource, most: Resource, queue: str) -> Resource:
+        """Gives the normalised size of an ask, or raises if the queue cannot grant it."""
         size = convert.resource(asked)
         if refusal := sizes.refusal(size, most, queue):
             raise InvalidResourceRequest(f"Invalid resource request: {refusal}")
         return sizes.normalized(size, most, self._cluster.settings)
 
     def label(self, expression: str, queue: str) -> str:
-        """ALLOC-10."""
+        """Gives the one node label that an expression names, or raises if the queue cannot use it (ALLOC-10)."""
         label, cluster = expression.strip(), self._cluster
         if "&&" in label:
             raise InvalidLabelResourceRequest(f"{label[:200]!r} names more than one node label; name one")
@@ -98,40 +106,37 @@ class Asks:
         return label
 
     def read(self, application: Application, request: calls.AllocateRequest) -> AllocateRequest:
-        """All of them or none: one bad ask fails the call, and nothing of it is applied (ALLOC-7)."""
+        """Converts the asks and blacklist changes of an allocate call. One bad ask fails the whole call (ALLOC-7)."""
         assert application.registration is not None
         registration, blacklist = application.registration, request.blacklist_request
         _check_call(request)
-        wants, places = {}, []
+        requests, localities = {}, []
         sized = self._sized(application, request) if request.ask else {}
         for ask in request.ask:
-            grant, count = SchedulerRequestKey(ask.priority.priority, ask.allocation_request_id), ask.num_containers
+            key, count = SchedulerRequestKey(ask.priority.priority, ask.allocation_request_id), ask.num_containers
             if ask.resource_name != convert.ANY_HOST:
-                places.append(LocalityRequest(grant, ask.resource_name, count, ask.relax_locality))
+                localities.append(LocalityRequest(key, ask.resource_name, count, ask.relax_locality))
                 continue
             size, charge = sized[ask.capability.SerializeToString()] if count else _NOTHING
             is_named = count and ask.HasField("node_label_expression")
             label = self.label(ask.node_label_expression, application.queue) if is_named else application.context.label
-            wants[grant] = ResourceRequest(grant, count, size, charge, label, not ask.relax_locality)
-        cancelled = {grant for grant, want in wants.items() if not want.count}
-        if wants and len((registration.outstanding.keys() | wants.keys()) - cancelled) > MAX_ROWS:
-            raise InvalidResourceRequest(f"at most {MAX_ROWS} pairs of priority and request id may wait")
-        more = sum(each.count > 0 for each in places)
-        if more and more + sum(len(each.counts) for each in registration.localities.values()) > MAX_PLACES:
-            raise InvalidResourceRequest(f"at most {MAX_PLACES} asks for hosts and racks may wait")
-        blacklist_additions, blacklist_removals = (
-            list(blacklist.blacklist_additions),
-            list(blacklist.blacklist_removals),
-        )
+            requests[key] = ResourceRequest(key, count, size, charge, label, not ask.relax_locality)
+        cancelled = {key for key, each in requests.items() if not each.count}
+        if requests and len((registration.outstanding.keys() | requests.keys()) - cancelled) > MAX_REQUEST_KEYS:
+            raise InvalidResourceRequest(f"at most {MAX_REQUEST_KEYS} pairs of priority and request id may wait")
+        added = sum(each.count > 0 for each in localities)
+        if added and added + sum(len(each.counts) for each in registration.localities.values()) > MAX_LOCALITY_ASKS:
+            raise InvalidResourceRequest(f"at most {MAX_LOCALITY_ASKS} asks for hosts and racks may wait")
+        additions, removals = list(blacklist.blacklist_additions), list(blacklist.blacklist_removals)
         kept = () if application.profile.type == blacklists.MAPREDUCE else registration.blacklist
-        if blacklist_additions and len({*kept, *blacklist_additions}.difference(blacklist_removals)) > MAX_BLACKLIST:
+        if additions and len({*kept, *additions}.difference(removals)) > MAX_BLACKLIST:
             raise InvalidResourceBlacklistRequest(f"a blacklist may have at most {MAX_BLACKLIST} names")
-        return AllocateRequest(list(wants.values()), places, blacklist_additions, blacklist_removals)
+        return AllocateRequest(list(requests.values()), localities, additions, removals)
 
     def _sized(
         self, application: Application, request: calls.AllocateRequest
     ) -> dict[bytes, tuple[Resource, Resource]]:
-        """The size and the charge of each capability that is asked for, worked out once."""
+        """Gives the normalised size and the queue's charge for each distinct capability, working each out once."""
         most = self.maximum_of(application)
         sized: dict[bytes, tuple[Resource, Resource]] = {}
         for ask in request.ask:

@@ -1,4 +1,4 @@
-"""The three ports, wired together."""
+"""Builds the RPC services, and listens on their three ports."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -11,36 +11,41 @@ from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.client_rm.applications import ClientService
 from kubeyarn.rpc.client_rm.cluster import ClusterService
 from kubeyarn.rpc.client_rm.queues import QueueService
-from kubeyarn.rpc.client_rm.submissions import Submitting
-from kubeyarn.rpc.resource_tracker.service import Tracker
+from kubeyarn.rpc.client_rm.submissions import Submitter
+from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
 from kubeyarn.rpc.security.callers import Callers
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
 
 
 class RpcServers:
+    """The servers for clients, masters and agents. They answer only while this operator is the leader."""
+
     def __init__(
         self,
         cluster: Cluster,
         backend: Backend,
         keyring: Keyring,
         settings: RpcSettings,
-        leads: Callable[[], Awaitable[bool]],
+        is_leader: Callable[[], Awaitable[bool]],
     ) -> None:
         asks = Asks(cluster, backend)
         self.callers = Callers(cluster, backend, keyring, settings)
-        self.tracker = Tracker(cluster, backend, keyring, settings)
+        self.tracker = ResourceTrackerService(cluster, backend, keyring, settings)
         self._addresses = settings.addresses
         self._masters = MasterService(cluster, backend, keyring, asks)
-        submitting = Submitting(cluster, backend, self.callers, asks, settings)
-        self.applications = ClientService(cluster, backend, keyring, self.callers, submitting, self.tracker, settings)
+        submitter = Submitter(cluster, backend, self.callers, asks, settings)
+        self.applications = ClientService(cluster, backend, keyring, self.callers, submitter, self.tracker, settings)
+        # These two register their methods with `callers`, which keeps them alive.
         ClusterService(cluster, backend, self.callers, asks)
-        QueueService(cluster, backend, self.callers, submitting, self.applications)
-        self.timed = self.callers.server, self._masters.server  # An agent's heartbeat is held on purpose.
+        QueueService(cluster, backend, self.callers, submitter, self.applications)
+        # The metrics time only these, since an agent's heartbeat is a long poll.
+        self.timed = self.callers.server, self._masters.server
         for server in (*self.timed, self.tracker.server):
-            server.may_answer = leads
+            server.may_answer = is_leader
 
     async def serve(self, address: str, tracker_port: int, tls: SSLContext, listening: asyncio.Event) -> None:
+        """Serves until it is cancelled, and sets `listening` once all three ports are open."""
         async with (
             self.tracker.server.listening(address, tracker_port, tls),
             self._masters.server.listening(address, self._addresses.scheduler_port),

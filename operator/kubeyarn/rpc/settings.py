@@ -1,4 +1,4 @@
-"""The settings that the services go by. Times are in seconds; runtime/settings.py has the meanings."""
+"""Holds the settings that the RPC services use."""
 
 import asyncio
 import socket
@@ -14,7 +14,9 @@ from kubeyarn.hadoop.security.caller import Caller
 
 @dataclass(frozen=True)
 class Gateway:
-    account: tuple[str, str] | None  # Its namespace and name.
+    """A trusted service, known by its service account or its address, that may act for users without a token."""
+
+    account: tuple[str, str] | None  # The namespace and name of its service account.
     networks: tuple[IPv4Network | IPv6Network, ...]
     users: frozenset[str]
     groups: tuple[str, ...]
@@ -22,6 +24,8 @@ class Gateway:
 
 @dataclass(frozen=True)
 class RpcSettings:
+    """The part of the operator's settings that RPC needs. Times are in seconds; runtime/settings.py explains each."""
+
     addresses: Addresses
     acls_enabled: bool
     admin_acl: str
@@ -33,13 +37,14 @@ class RpcSettings:
     time_to_live: int
     gateways: tuple[Gateway, ...]
     log_server: NodeId | None
-    log_bytes: int  # For each container's files.
+    log_bytes: int  # How much of each container's log files is kept.
 
     def web_address(self, caller: Caller) -> str:
+        """Gives the web port's address for links. A caller who uses a port-forward has its address in their token."""
         return caller.claims.web_address or site.address(self.addresses.host, self.addresses.web_port)
 
     async def resolved(self) -> Addresses:
-        """The addresses, with the IPs by which Java's clients look for their token."""
+        """Gives the addresses together with the host's IPs, since Java's clients look up their token by IP."""
         addresses = Addresses.FromString(self.addresses.SerializeToString())
         with suppress(OSError):
             found = await asyncio.get_running_loop().getaddrinfo(addresses.host, None, type=socket.SOCK_STREAM)

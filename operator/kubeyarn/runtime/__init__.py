@@ -1,1 +1,1 @@
-"""Settings, leadership, recovery and the loop that ties the parts together."""
+"""Runs the operator's process: its settings, leader election, recovery, and the wiring of all its parts."""

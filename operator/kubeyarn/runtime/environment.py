@@ -1,4 +1,4 @@
-"""`kubeyarn env`: a folder with the Hadoop configuration and the token that stock tools need."""
+"""Implements `kubeyarn env`, which writes the Hadoop configuration and the token that stock tools need."""
 
 import shlex
 import socket
@@ -21,6 +21,8 @@ _MARK, _PRIVATE = "kubeyarn.written-by", "private"
 
 @dataclass(frozen=True)
 class EnvironmentOptions:
+    """The command-line options of `kubeyarn env`."""
+
     folder: Path
     base: Path | None
     forward: tuple[str, int] | None
@@ -29,23 +31,23 @@ class EnvironmentOptions:
     user_name: str | None
 
 
-def write(options: EnvironmentOptions, given: TokenAnswer) -> tuple[str, str]:
-    """Lines for the shell, and a sentence for the user."""
+def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
+    """Writes the folder. Gives the `export` lines for the shell, and a sentence that says when the token expires."""
     folder, forward = options.folder.resolve(), options.forward
-    properties, dialled = site.yarn_site(given.addresses), []
+    properties, dialled = site.yarn_site(answer.addresses), []
     # Spark's master uses the submitter's configuration, so only the client port's address may be the forward's.
     if forward:
         properties[site.CLIENT_ADDRESS] = site.address(*forward)
         dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])]
-    given.token.service = site.service(given.addresses, dialled)
-    own = given.addresses
-    host, port = options.forward_web or (own.host, own.web_port)
+    answer.token.service = site.service(answer.addresses, dialled)
+    addresses = answer.addresses
+    host, port = options.forward_web or (addresses.host, addresses.web_port)
     properties |= site.log_site(site.address(host, port))
     # WebHDFS looks for a token whose service is exactly the address that it dials.
-    names = dict.fromkeys([*(_ips(host) if options.forward_web else own.ips), host])
-    credentials = tokens.Credentials().add(given.token)
+    names = dict.fromkeys([*(_ips(host) if options.forward_web else addresses.ips), host])
+    credentials = tokens.Credentials().add(answer.token)
     for service in (site.address(name, port) for name in names):
-        credentials.tokens[service.encode()] = tokens.for_logs(given.token, service)
+        credentials.tokens[service.encode()] = tokens.for_logs(answer.token, service)
     _write_sites(options.base and options.base.resolve(), folder, properties)
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
     token_file = folder / _PRIVATE / "token"
@@ -53,21 +55,25 @@ def write(options: EnvironmentOptions, given: TokenAnswer) -> tuple[str, str]:
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
         file.write(bytes(credentials))
     Path(file.name).replace(token_file)
-    said = DelegationIdentifier.FromString(given.token.identifier)
+    identifier = DelegationIdentifier.FromString(answer.token.identifier)
     variables = {
         "HADOOP_CONF_DIR": folder,
         "YARN_CONF_DIR": folder,
         "HADOOP_TOKEN_FILE_LOCATION": token_file,
         # A client stages its files under this name, and its master looks for them there.
-        "HADOOP_USER_NAME": options.user_name or short_name(said.owner),
+        "HADOOP_USER_NAME": options.user_name or short_name(identifier.owner),
     }
-    until = datetime.fromtimestamp(said.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    until = datetime.fromtimestamp(identifier.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
     lines = "\n".join(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items())
-    return lines, f"The token of {said.owner} lasts until {until}."
+    return lines, f"The token of {identifier.owner} lasts until {until}."
 
 
 def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
-    """Links to the files of a YARN cluster's configuration, and copies of those that named that cluster."""
+    """Writes the site files, and refuses to overwrite any that `kubeyarn env` did not write.
+
+    `base` is a YARN cluster's configuration folder. Its files that name that cluster are copied with our addresses in
+    their place, and the rest are linked.
+    """
     if base and (base == folder or not base.is_dir()):
         raise StartError(f"--base must name a folder of Hadoop's configuration other than {folder}")
     theirs = {file.name: file for file in base.iterdir()} if base else {}
@@ -92,6 +98,7 @@ def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
 
 
 def _is_ours(path: Path, original: Path | None = None) -> bool:
+    """Whether this path is free, or holds something that an earlier `kubeyarn env` put there."""
     is_our_link = path.is_symlink() and path.readlink() == original and path.name != site.YARN_SITE
     return is_our_link or not path.exists() or (path.is_file() and _MARK.encode() in path.read_bytes())
 

@@ -1,4 +1,4 @@
-"""Raises the epoch, by compare-and-swap, so that this run's ids differ from all before it (ID-3)."""
+"""Raises the epoch at each start, so that this run's ids differ from those of all earlier runs (ID-3)."""
 
 import time
 from collections.abc import Collection
@@ -11,21 +11,23 @@ from kubeyarn.kube.client.api import Client
 from kubeyarn.kube.client.metadata import RETIRED, id_label, key_of
 from kubeyarn.slices import sliced
 
-# Apart from the Lease, which people delete to force an election.
+# The epoch has a ConfigMap of its own, because people delete the Lease to force an election.
 NAME = "kubeyarn-epoch"
-# Tenants can write labels, and must not be able to use up the epochs.
-MOST_LABELLED = 2**20
+# An epoch that is read from a label is capped, since tenants can write labels and could use up the epochs.
+MAX_LABELLED_EPOCH = 2**20
 
 
 def _epoch_of(container: Json, *, by_label: bool) -> int:
+    """Gives the epoch in a YarnContainer's id, or -1 if it has none."""
     if text := container.get("status", {}).get("containerId"):
         return ContainerId.parse(text).epoch
     with suppress(ValueError):  # A container can run before it has a status.
-        return min(ContainerId.parse(id_label(container)).epoch, MOST_LABELLED) if by_label else -1
+        return min(ContainerId.parse(id_label(container)).epoch, MAX_LABELLED_EPOCH) if by_label else -1
     return -1
 
 
 async def raise_epoch(client: Client, namespace: str, served: Collection[str], containers: Collection[Json]) -> Epoch:
+    """Stores, by compare-and-swap, an epoch above the last stored one and above those of existing containers."""
     body = await client.get(kinds.CONFIG_MAP, namespace, NAME)
     last = body.get("data", {}) if body else {}
     # Containers outlive the operator's namespace if that is deleted and made again.

@@ -1,4 +1,4 @@
-"""Turns a command's failure into a sentence."""
+"""Runs a command, and turns its expected failures into a sentence for the user."""
 
 from collections.abc import Coroutine
 from typing import Any
@@ -22,7 +22,7 @@ def run(task: Coroutine[Any, Any, None], level: logger.Level = logger.Level.INFO
     except FAILURES as error:
         return f"the API server cannot be reached: {str(error) or 'it did not answer in time'}"
     except BrokenPipeError:
-        raise  # Its reader has seen enough, and typer ends quietly.
+        raise  # Whatever read the output has closed it, and typer then exits quietly.
     except OSError as error:
         return str(error)
     return None

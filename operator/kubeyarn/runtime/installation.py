@@ -1,4 +1,4 @@
-"""What the chart's hooks do: bring the CRDs up to date, and lift our finalizers after an uninstall."""
+"""Implements the chart's hooks, which bring the CRDs up to date and remove our finalizers after an uninstall."""
 
 import asyncio
 import logging
@@ -20,6 +20,7 @@ FIELD_MANAGER = "helm"
 
 
 async def install_crds(client: Client) -> None:
+    """Applies each CRD, and waits until the API server serves it."""
     for definition in DEFINITIONS:
         crd: Json | None = await client.apply(kinds.CRD, manifest := definition.manifest(), FIELD_MANAGER)
         async with asyncio.timeout(ESTABLISH_SECONDS):
@@ -35,20 +36,24 @@ def _established(crd: Json) -> bool:
 
 
 async def lift_finalizers(client: Client, namespaces: Iterable[str]) -> None:
-    """Pods go on running, warm ones aside, and an operator that is installed later takes them up again."""
+    """Removes our finalizers, so that objects can be deleted without an operator.
+
+    Warm pods are deleted. Other pods go on running, and an operator that is installed later recovers them.
+    """
     places = [(kind, namespace) for namespace in namespaces for kind in (kinds.POD, kinds.CONTAINER)]
     for kind, namespace in (*places, (kinds.QUEUE, None)):
         bodies = [body async for page in client.pages(kind, namespace, {}) for body in page["items"]]
-        held = list(filter(has_finalizer, bodies))
-        for body in held:
+        finalized = list(filter(has_finalizer, bodies))
+        for body in finalized:
             await _lift(client, kind, body)
-        log.info("Let go of %d %s in %s", len(held), kind.plural, namespace or "the cluster")
+        log.info("Let go of %d %s in %s", len(finalized), kind.plural, namespace or "the cluster")
         for body in filter(is_warm, bodies):
             with suppress(ApiError):  # An operator that comes later deletes it too.
                 await client.delete(kind, body)
 
 
 async def _lift(client: Client, kind: Kind, body: Json | None) -> None:
+    """Removes the finalizer from one object, and reads it again after each conflict."""
     while body is not None and has_finalizer(body):
         try:
             await client.lift_finalizer(kind, body)

@@ -1,7 +1,8 @@
-"""One operator at a time. Only the monotonic clock is trusted, never the times written in the Lease.
+"""Elects one leader among operators, with a Kubernetes Lease.
 
-A renewal is a compare-and-swap, so one that succeeds proves that no other operator has served since the one before it.
-An operator whose renewal is merely slow therefore pauses, and goes on when the answer comes.
+Only this process's monotonic clock is trusted, never the times written in the Lease. A renewal is a compare-and-swap,
+so one that succeeds proves that no other operator has served since the one before it. An operator whose renewal is
+merely slow therefore pauses, and goes on when the answer comes.
 """
 
 import asyncio
@@ -23,13 +24,15 @@ from kubeyarn.together import first_to_end
 log = logging.getLogger(__name__)
 
 NAME = "kubeyarn"
-# The rest of the Lease's duration is for writes that are already on their way.
+# Writes pause after this part of the Lease's duration. The rest is a margin for those that are already on their way.
 RENEW_WITHIN = 2 / 3
 POLL_SECONDS = 0.05
 _EXPIRED = "the Lease was not renewed in time, so another operator may have taken over"
 
 
 class Lease:
+    """Acquires, renews and releases the Lease, and tells the rest of the operator whether it may still act."""
+
     def __init__(self, client: Client, namespace: str, identity: str, seconds: int) -> None:
         self._client = client
         self._namespace = namespace
@@ -42,7 +45,7 @@ class Lease:
         self._body: Json = {}
 
     async def is_held(self) -> bool:
-        """Waits while a renewal is late. It is false once none will come."""
+        """Whether this operator is still the leader. While a renewal is late, this waits for its outcome."""
         if self._is_late():
             async with self._polling:
                 while self._is_late():  # noqa: ASYNC110 - another thread renews it
@@ -50,7 +53,10 @@ class Lease:
         return self._is_kept
 
     async def check(self) -> None:
-        """Called before each write, so that a process that was frozen cannot act before it notices."""
+        """Raises if the Lease is lost.
+
+        Every write calls it first, so a process that was frozen cannot act on waking.
+        """
         if not await self.is_held():
             raise LeaseLost(_EXPIRED)
 
@@ -58,6 +64,7 @@ class Lease:
         return self._is_kept and time.monotonic() >= self._renewed_at + self._seconds * RENEW_WITHIN
 
     async def acquire(self) -> None:
+        """Waits until the Lease is free, or has not changed for its whole duration, and then takes it."""
         seen, seen_at, announced = None, 0.0, None
         while True:
             body = await patiently(partial(self._client.get, kinds.LEASE, self._namespace, NAME))
@@ -99,7 +106,7 @@ class Lease:
             self._is_kept = False
 
     async def release(self) -> None:
-        """Lets a successor start at once. If this fails it only has to wait."""
+        """Gives up the Lease, so that a successor can start at once. If this fails, the successor only has to wait."""
         self._is_kept = False
         with contextlib.suppress(*FAILURES):
             async with asyncio.timeout(2):
@@ -123,7 +130,7 @@ class Lease:
                 await asyncio.sleep(self._period / 2)
 
     async def _renew_twice_if_slow(self, client: Client) -> None:
-        """The first may be stuck on a dead connection, or only slow. So a second goes beside it, and either will do."""
+        """Sends a second renewal if the first is slow, since that may be stuck on a dead connection. Either will do."""
         tries = [asyncio.create_task(self._renew(client))]
         try:
             done, _ = await asyncio.wait(tries, timeout=self._seconds / 3)

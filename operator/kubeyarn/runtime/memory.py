@@ -10,24 +10,24 @@ import time
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS = 3600
+CHECK_SECONDS = 3600
 GROWTH = 1.25
 TRIM_SECONDS = 10
 _NEVER = 2**30
 
 
 async def collect_rarely() -> None:
-    """Collects cycles only now and then.
+    """Replaces Python's automatic full garbage collections with at most one an hour.
 
-    A full collection looks at every object in one step, which takes about a second in a large cluster. Python makes one
-    each time that the heap has grown by a quarter, and so several in a burst, when the loop can least afford them. What
-    has ended does not wait for it, since the core undoes its own cycles.
+    A full collection examines every object in one step, which takes about a second in a large cluster. Python makes one
+    each time that the heap has grown by a quarter, and so several in a burst, when the loop can least afford them.
+    Ended applications and containers are freed without it, since the core breaks its own reference cycles.
     """
     gc.freeze()
     gc.set_threshold(10_000, 10, _NEVER)
-    after_last = math.inf  # What a start loads is no garbage, so the first look only takes note.
+    after_last = math.inf  # What is loaded at the start is not garbage, so the first check only sets the baseline.
     while True:
-        await asyncio.sleep(LOOK_SECONDS)
+        await asyncio.sleep(CHECK_SECONDS)
         if (blocks := sys.getallocatedblocks()) > GROWTH * after_last:
             began, found = time.monotonic(), gc.collect()
             after_last = sys.getallocatedblocks()
@@ -36,7 +36,7 @@ async def collect_rarely() -> None:
 
 
 async def trim_often() -> None:
-    """glibc keeps freed pages that lie below one in use, so without this the heap stays as large as its worst burst."""
+    """Returns freed pages to the system. glibc keeps those below a page in use, so the heap would stay at its peak."""
     libc = ctypes.CDLL(None)
     while True:
         await asyncio.sleep(TRIM_SECONDS)

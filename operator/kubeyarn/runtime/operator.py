@@ -1,4 +1,8 @@
-"""Wires the parts together and runs them until a signal comes or one of them fails."""
+"""Wires the operator's parts together, and runs them until a signal comes or one of them fails.
+
+It starts in this order: open the probes' port, acquire the Lease, fill the informers, raise the epoch, recover the
+core's state, and then start the controllers and Hadoop RPC.
+"""
 
 import asyncio
 import logging
@@ -35,7 +39,7 @@ from kubeyarn.runtime.standby import keep_label
 from kubeyarn.slices import finished
 from kubeyarn.together import first_to_end
 from kubeyarn.web import server
-from kubeyarn.web.authentication import Reception
+from kubeyarn.web.authentication import BackendSlot
 from kubeyarn.web.metrics import Metrics
 
 log = logging.getLogger(__name__)
@@ -43,11 +47,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class OperatorOptions:
-    """Where this operator serves, and who it is."""
+    """The command-line options that say which namespaces this operator serves, on which ports, and under what name."""
 
     namespaces: Sequence[str]
-    home: str
-    identity: str
+    home: str  # The operator's own namespace, which has the Lease, the epoch and the keys.
+    identity: str  # Its name in the Lease.
     web: tuple[str, int] | None
     rpc: HadoopOptions | None = None
     metrics: tuple[str, int] | None = None
@@ -55,39 +59,46 @@ class OperatorOptions:
 
 
 class Operator:
-    def __init__(self, connection: Connection, settings: Settings, post: OperatorOptions) -> None:
+    """One operator process, from its start through leader election to its exit."""
+
+    def __init__(self, connection: Connection, settings: Settings, options: OperatorOptions) -> None:
         self._connection = connection
         self._settings = settings
-        self._post = post
+        self._options = options
         self._watches: Watches | None = None
         self._serving = False
         self._stop = asyncio.Event()
         self._metrics = Metrics()
-        self._reception = (
-            Reception() if post.rpc else Reception(None, "this needs tokens, and the chart's rpc.enabled is false")
+        self._backend_slot = (
+            BackendSlot()
+            if options.rpc
+            else BackendSlot(None, "this needs tokens, and the chart's rpc.enabled is false")
         )
-        self._to_pods: aiohttp.ClientSession
+        self._pod_session: aiohttp.ClientSession
 
     async def run(self) -> None:
-        post, connection = self._post, self._connection
+        options, connection = self._options, self._connection
         self._catch_signals()
         async with AsyncExitStack() as stack:
             session = await stack.enter_async_context(connection.session())
-            # Without the API server's credentials, and keeping no master's cookies for another.
-            self._to_pods = await stack.enter_async_context(
+            # This session has none of the API server's credentials, and never sends one master's cookies to another.
+            self._pod_session = await stack.enter_async_context(
                 aiohttp.ClientSession(
                     connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2), cookie_jar=aiohttp.DummyCookieJar()
                 )
             )
-            if post.web:
-                app = server.application(self._reception, self._troubles, lambda: self._serving or post.has_standby)
-                await stack.enter_async_context(server.listening(app, *post.web))
-            if post.metrics:
-                await stack.enter_async_context(server.listening(self._metrics.app, *post.metrics))
+            if options.web:
+                app = server.application(
+                    self._backend_slot, self._troubles, lambda: self._serving or options.has_standby
+                )
+                await stack.enter_async_context(server.listening(app, *options.web))
+            if options.metrics:
+                await stack.enter_async_context(server.listening(self._metrics.app, *options.metrics))
+            # The Lease's own writes are the only ones that do not wait for `lease.check`.
             unguarded = Client(session, connection.server)
-            _check_namespaces(post)
+            _check_namespaces(options)
             await connection.check_address(session)
-            lease = Lease(unguarded, post.home, post.identity, self._settings.lease_seconds)
+            lease = Lease(unguarded, options.home, options.identity, self._settings.lease_seconds)
             stack.push_async_callback(lease.release)
             await first_to_end(
                 self._until_stopped(), self._lead(lease, Client(session, connection.server, lease.check))
@@ -102,19 +113,20 @@ class Operator:
         await self._stop.wait()
 
     def _troubles(self) -> list[str]:
+        """Lists what is wrong with the watches, for the probes."""
         return self._watches.troubles(self._settings.watch_seconds) if self._watches else []
 
     async def _lead(self, lease: Lease, client: Client) -> None:
         """Waits for the Lease, and then watches and serves for as long as it is held."""
         await patiently(partial(_check_kinds, client))
         await lease.acquire()
-        settings, post = self._settings, self._post
+        settings, options = self._settings, self._options
         client.on_write = self._metrics.count_write
         informers = Informers(client, settings.pod_defaults(), settings.limits())
-        events = EventRecorder(client, post.identity)
-        signer, shuffle = TokenSigner(client, post.home), ShuffleServers(client, post.home)
-        for_rpc = [signer.watch, shuffle.watch] if post.rpc else []
-        watches = Watches(informers, post.namespaces, events, for_rpc, counts_other_pods=settings.capacity is None)
+        events = EventRecorder(client, options.identity)
+        signer, shuffle = TokenSigner(client, options.home), ShuffleServers(client, options.home)
+        for_rpc = [signer.watch, shuffle.watch] if options.rpc else []
+        watches = Watches(informers, options.namespaces, events, for_rpc, counts_other_pods=settings.capacity is None)
         self._watches, self._connection.on_watch_opened = watches, watches.note_opened
         await first_to_end(
             lease.keep(self._connection),
@@ -132,45 +144,46 @@ class Operator:
         signer: TokenSigner,
         shuffle: ShuffleServers,
     ) -> None:
-        settings, post, client = self._settings, self._post, informers.client
+        """Recovers once the informers are filled, and then runs the controllers and the RPC servers."""
+        settings, options, client = self._settings, self._options, informers.client
         await watches.until_synced()
         hadoop = None
-        if post.rpc:
-            keys = await patiently(partial(load_keys, client, post.home))
-            hadoop = HadoopServers(post.rpc, settings, keys, signer, self._to_pods)
+        if options.rpc:
+            keys = await patiently(partial(load_keys, client, options.home))
+            hadoop = HadoopServers(options.rpc, settings, keys, signer, self._pod_session)
         controllers = await self._recover(informers, events, hadoop)
         for_rpc = []
         if hadoop:
-            ids = ApplicationIdStore(client, post.home, controllers.cluster.ids)
+            ids = ApplicationIdStore(client, options.home, controllers.cluster.ids)
             await patiently(partial(ids.load, controllers.cluster.by_id))
-            await patiently(partial(controllers.submissions.sweep, post.namespaces))
-            backend = Backend(controllers, ids, post.namespaces, shuffle.by_node)
+            await patiently(partial(controllers.submissions.sweep, options.namespaces))
+            backend = Backend(controllers, ids, options.namespaces, shuffle.by_node)
             for_rpc = [
-                hadoop.serve(controllers, backend, lease, self._reception, self._metrics),
-                controllers.submissions.keep_sweeping(post.namespaces, settings.resync_seconds),
+                hadoop.serve(controllers, backend, lease, self._backend_slot, self._metrics),
+                controllers.submissions.keep_sweeping(options.namespaces, settings.resync_seconds),
                 shuffle.keep_telling(controllers.cluster.capacity),
             ]
         await first_to_end(
             self._announce(client, hadoop, controllers.cluster),
             *for_rpc,
             controllers.run(),
-            RetiredObjects(client, post.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
+            RetiredObjects(client, options.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
             events.send(),
             watches.resync(settings.resync_seconds),
         )
 
     async def _recover(self, informers: Informers, events: EventRecorder, hadoop: HadoopServers | None) -> Controllers:
         """Raises the epoch, and rebuilds the core's state from what the informers hold."""
-        settings, post, containers = self._settings, self._post, informers.containers.objects.values()
-        epoch = await patiently(partial(raise_epoch, informers.client, post.home, post.namespaces, containers))
+        settings, options, containers = self._settings, self._options, informers.containers.objects.values()
+        epoch = await patiently(partial(raise_epoch, informers.client, options.home, options.namespaces, containers))
         controllers = Controllers(
             informers,
             events,
             epoch,
             settings.limits(),
             (hadoop or settings).pod_defaults(),
-            namespaces=post.namespaces,
-            home=post.home,
+            namespaces=options.namespaces,
+            home=options.home,
             copier=hadoop.copier(self._connection) if hadoop else None,
         )
         if settings.capacity:
@@ -182,23 +195,25 @@ class Operator:
         return controllers
 
     async def _announce(self, client: Client, servers: HadoopServers | None, cluster: Cluster) -> None:
+        """Reports ready once the RPC ports are open, and starts the time that masters have to register again."""
         if servers:
             await servers.listening.wait()
         cluster.recovery_wait.start_clock()
         self._serving = True
-        log.info("Serving %s in epoch %d", ", ".join(self._post.namespaces), cluster.epoch.number)
-        post = self._post
-        await (keep_label(client, post.home, post.identity) if post.has_standby else asyncio.Future())
+        log.info("Serving %s in epoch %d", ", ".join(self._options.namespaces), cluster.epoch.number)
+        options = self._options
+        await (keep_label(client, options.home, options.identity) if options.has_standby else asyncio.Future())
 
 
-def _check_namespaces(post: OperatorOptions) -> None:
-    if post.home in post.namespaces:
+def _check_namespaces(options: OperatorOptions) -> None:
+    if options.home in options.namespaces:
         raise StartError(
-            f'namespace "{post.home}" is the operator\'s own, and pods there could take its rights; serve another'
+            f'namespace "{options.home}" is the operator\'s own, and pods there could take its rights; serve another'
         )
 
 
 async def _check_kinds(client: Client) -> None:
+    """Stops the start if the CRDs are missing or are of an older version."""
     for kind in (kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER):
         try:
             await client.empty_page(kind, *([] if kind is kinds.QUEUE else [NOT_RETIRED]))

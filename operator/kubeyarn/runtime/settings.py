@@ -1,4 +1,7 @@
-"""The operator's settings: the chart's `settings` value, or the file given to `kubeyarn operator --config`."""
+"""Defines the operator's settings: the chart's `settings` value, or the file given to `kubeyarn operator --config`.
+
+The docstring of each field is published in the chart's schema and reference by `make generate`.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -20,30 +23,36 @@ Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
 
 
 class Section(BaseModel):
+    """A group of settings. Its keys are in camelCase, and an unknown key is an error."""
+
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
 class Amounts(Section):
+    """An amount of each resource."""
+
     memory: Annotated[str, Field(pattern=MEMORY_PATTERN)]
-    """Memory, such as 8Gi."""
+    """The amount of memory, such as 8Gi."""
     vcores: PositiveInt
-    """Virtual cores."""
+    """The number of virtual cores."""
     extended: dict[str, PositiveInt] = {}
-    """Extended resources by name."""
+    """The amount of each extended resource, by its name."""
 
     def to_resource(self) -> Resource:
         return Resource(self.extended, memory=megabytes(self.memory), vcores=self.vcores)
 
 
 class ProxyUser(Section):
+    """A gateway that may act for users without a token."""
+
     service_account: Annotated[str, Field(pattern="^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$")] | None = None
-    """The gateway is any pod of this service account, as NAMESPACE/NAME."""
+    """A service account, as NAMESPACE/NAME. Any pod that runs as it counts as this gateway."""
     addresses: list[IPvAnyNetwork] = []
-    """Or it calls from one of these networks, such as 10.1.2.3/32."""
+    """Networks, such as 10.1.2.3/32. Any caller from one of them counts as this gateway."""
     users: Annotated[list[Annotated[str, Field(min_length=1, max_length=256)]], Field(min_length=1)]
-    """Whom it may act for. `*` is every name that does not begin with `system:`."""
+    """The users for whom the gateway may act. `*` matches every name that does not begin with `system:`."""
     groups: list[str] = []
-    """The groups that they are then in, for RBAC and ACLs."""
+    """The groups that those users are taken to be in, for RBAC and ACLs."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -60,109 +69,124 @@ class ProxyUser(Section):
 
 
 class Hadoop(Section):
+    """The settings of Hadoop RPC and of the agents."""
+
     agent_image: Annotated[str, Field(min_length=1)] = "localhost/kubeyarn:dev"
-    """The image of agents, and of Hadoop applications that have no other. The chart sets it to its own."""
+    """The image of agents, and of Hadoop applications that have no other. The chart sets it to the operator's image."""
     agent_pull_policy: Literal["Always", "IfNotPresent", "Never"] = "IfNotPresent"
-    """When nodes pull it. The chart sets it to its own."""
+    """The pull policy of the agent's image. The chart sets it to the operator's."""
     agent_memory: Annotated[str, Field(pattern=MEMORY_PATTERN)] = "96Mi"
-    """An agent's memory, with room to fetch files. The queue is charged for it."""
+    """The memory of each agent, which includes what it needs to fetch files. The queue is charged for it."""
     agent_linger_seconds: Annotated[int, Field(ge=0)] = 3
-    """How long an agent goes on answering once the master has heard of its container's end."""
+    """How long an agent goes on answering after the master has acknowledged the end of its container."""
     min_container: Amounts = Amounts(memory="32Mi", vcores=1)
-    """A smaller ask is raised to this."""
+    """The smallest container. A smaller ask is raised to this."""
     round_sizes: bool = False
     """If true, asks are rounded up to a multiple of `minContainer`, as on Hadoop."""
     register_expiry_seconds: PositiveInt = 300
-    """How long a launched master may take to register, the fetching of its files included."""
+    """How long a launched master may take to register, including the time to fetch its files."""
     master_expiry_seconds: PositiveInt = 900
     """How long a registered master may go without a call."""
     acls_enabled: bool = True
     """If false, every holder of a token may see and kill every application."""
     admin_acl: str = " "
-    """Who may see and kill every application: users, a space, then groups."""
+    """Who may see and kill every application, as a Hadoop ACL: users, then a space, then groups."""
     proxy_users: list[ProxyUser] = []
-    """Gateways that may call with no token, for the users listed. See [gateways](migrating.md#gateways)."""
+    """Gateways that may act for the listed users without a token. See [gateways](migrating.md#gateways)."""
     cluster_domain: Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9.]{0,100}[a-z0-9])?$")] = "cluster.local"
     """The cluster's DNS domain, under which masters get their host names."""
     token_seconds: Annotated[int, Field(ge=600)] = 604_800
-    """The longest life of a token from `kubeyarn env`."""
+    """The longest lifetime of a token from `kubeyarn env`."""
     key_roll_seconds: Annotated[int, Field(ge=2)] = 86_400
     """How often the keys of container tokens and NM tokens change."""
     ttl_after_finished_seconds: PositiveInt = 86_400
-    """How long after its end an application that was submitted over RPC is deleted, at the latest."""
+    """The longest that an application which was submitted over RPC is kept after it has ended."""
 
 
 class Web(Section):
+    """The settings of the web UI."""
+
     proxy_domain: Annotated[str, Field(pattern="^[a-z0-9][-a-z0-9.]{0,200}(:[0-9]{1,5})?$")] | None = None
-    """A domain whose every subdomain leads to the web port, for [masters' pages](web.md#masters-pages)."""
+    """A domain whose subdomains all lead to the web port. Each [master's page](web.md#masters-pages) is served on one
+    of them."""
 
 
 class Settings(Section):
+    """All of the operator's settings."""
+
     capacity: Amounts | None = None
-    """A fixed capacity, so that pending pods can wake an autoscaler. Unset, what usable nodes have left."""
+    """A fixed capacity for the cluster, so that pending pods can wake an autoscaler. If it is unset, the capacity is
+    what other pods leave free on the usable nodes."""
     millicores_per_vcore: PositiveInt = 1000
-    """The CPU that a pod requests for each vcore."""
+    """The CPU, in millicores, that a pod requests for each vcore."""
     max_container: Amounts = Amounts(memory="8Gi", vcores=4)
     """The largest container in any queue."""
     memory_only: bool = False
-    """If true vcores do not count, as with Hadoop's default calculator, and pods request no CPU."""
+    """If true, scheduling ignores vcores, as Hadoop's default resource calculator does, and pods request no CPU."""
     preemption: bool = True
-    """Whether what a queue has borrowed is taken back for one that is below its guarantee."""
+    """Whether capacity that a queue has borrowed is taken back for a queue that is below its guarantee."""
     preemption_wait_seconds: Annotated[int, Field(ge=0)] = 15
-    """From the warning to the preemption."""
+    """The time between the warning that a container will be preempted and its preemption."""
     gang_hold_seconds: PositiveInt = 60
-    """How long room is at first kept for a gang or large ask that others passed. It doubles if it is not enough."""
+    """How long capacity is first reserved for a gang or a large ask that others have overtaken. The time doubles if it
+    was not enough."""
     gang_start_seconds: PositiveInt = 60
-    """A gang starts over if a member's pod finds no node for this long. With `capacity`, the allocation expiry."""
+    """A gang starts over if a member's pod finds no node for this long. If `capacity` is set, `allocationExpirySeconds`
+    applies instead."""
     node_selector: dict[str, str] = {}
-    """Labels that a node needs to be used."""
+    """Only nodes that have these labels are used."""
     tolerated_taints: list[str] = []
-    """Keys of taints that do not keep a node from being used. Every pod tolerates them."""
+    """The keys of taints that do not keep a node from being used. Every pod tolerates them."""
     master_service_account: str | None = None
-    """The service account of masters that name none. The chart sets it to its own."""
+    """The service account of masters that name none. The chart sets it to the one that it creates for them."""
     default_max_attempts: Attempts = 2
-    """`maxAttempts` of an application that sets none."""
+    """The `maxAttempts` of an application that sets none."""
     max_attempts: Attempts | None = None
-    """A higher `maxAttempts` is lowered to this. Unset, it is `defaultMaxAttempts`."""
+    """An application's `maxAttempts` is lowered to this if it is higher. If it is unset, it is `defaultMaxAttempts`."""
     max_application_priority: Annotated[int, Field(ge=0, le=INT32_MAX)] = INT32_MAX
-    """A higher application priority is lowered to this."""
+    """An application's priority is lowered to this if it is higher."""
     max_unscheduled_pods: PositiveInt = 100
-    """An application with this many containers that have no node is granted no more."""
+    """An application is granted no more containers while this many of its containers have no node."""
     max_requested_containers: PositiveInt = 100_000
-    """A YarnContainer that is applied is refused while its application has this many that have not ended."""
+    """A YarnContainer that someone applies is refused if its application already has this many that have not ended."""
     max_ended_containers: Annotated[int, Field(ge=0)] = 100
-    """How many ended containers that the operator wrote are kept for each application, with their pods."""
+    """How many ended containers are kept for each application, with their pods. It counts only those whose
+    YarnContainers the operator created."""
     max_completed_containers: Annotated[int, Field(ge=0)] = 2000
     """How many ended containers are [kept](concepts.md#what-is-kept) in the whole cluster, with their pods."""
     max_completed_applications: Annotated[int, Field(ge=0)] = 1000
-    """How many ended applications that came by RPC are [kept](concepts.md#what-is-kept). RPC, REST and the pages also
-    show this many that were applied."""
+    """How many ended applications that were submitted over RPC are [kept](concepts.md#what-is-kept). RPC, REST and the
+    web UI also show up to this many ended applications that were applied as resources."""
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container ends if it has not started this long after the operator first tried to make its pod."""
     start_grace_seconds: PositiveInt = 60
-    """How long a failed image pull or a missing Secret may last before the container ends with -1000. Also a resize."""
+    """How long a failed image pull or a missing Secret may last before the container ends with exit status -1000. A
+    resize also fails if it takes this long."""
     stop_grace_seconds: PositiveInt = 5
-    """From SIGTERM to SIGKILL, unless the pod template sets terminationGracePeriodSeconds."""
+    """The time between SIGTERM and SIGKILL, unless the pod template sets `terminationGracePeriodSeconds`."""
     finish_grace_seconds: PositiveInt = 60
-    """How long a master may go on after it has set `finish` or unregistered."""
+    """How long a master may keep running after it has set `finish` or unregistered."""
     node_expiry_seconds: PositiveInt = 600
-    """How long a node's Ready condition may be Unknown before its containers end with -100."""
+    """How long a node's Ready condition may be Unknown before its containers end with exit status -100."""
     node_unhealthy_seconds: Annotated[int, Field(ge=0)] = 20
-    """The same, for a Ready condition that is False. It is so for a moment when a kubelet restarts."""
+    """How long a node's Ready condition may be False before its containers end with exit status -100. It is False for a
+    moment whenever a kubelet restarts."""
     decommission_seconds: Annotated[int, Field(ge=0)] | None = None
-    """How long containers may stay on a cordoned node before they end with -100. Unset, for ever."""
+    """How long containers may stay on a cordoned node before they end with exit status -100. If it is unset, there is
+    no limit."""
     lease_seconds: Annotated[int, Field(ge=2)] = 15
-    """How long a successor waits for a silent operator. One that has not renewed for two thirds of this pauses, and
-    one that cannot renew within it exits."""
+    """How long a successor waits for an operator that has stopped renewing its Lease. An operator pauses when it has
+    not renewed for two thirds of this time, and exits if it cannot renew within it."""
     watch_seconds: PositiveInt = 60
-    """How long each watch lasts before it is opened again. Three missed turns fail the liveness probe."""
+    """How long each watch lasts before it is opened again. The liveness probe fails if a watch misses three of these
+    periods."""
     resync_seconds: PositiveInt = 300
-    """How often every kind is listed again, to catch what a watch missed. It is less often if a list takes over a
-    tenth of this."""
+    """How often every kind is listed again, to catch what a watch missed. Lists are made less often if one takes more
+    than a tenth of this time."""
     hadoop: Hadoop = Hadoop()
-    """Hadoop RPC."""
+    """The settings of Hadoop RPC and of the agents."""
     web: Web = Web()
-    """The pages."""
+    """The settings of the web UI."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -175,6 +199,7 @@ class Settings(Section):
             raise StartError(f"{path} cannot be read: {error}") from error
 
     def limits(self) -> ClusterSettings:
+        """Gives the settings that the core uses."""
         return ClusterSettings(
             max_container=self.max_container.to_resource(),
             default_max_attempts=self.default_max_attempts,

@@ -1,4 +1,7 @@
-"""With a standby, both pods are ready, and the Service goes by a label that only the one that serves has."""
+"""Points the Service at the leader when there is a standby.
+
+Both pods are ready, so the Service selects by a label that only the leader's pod has.
+"""
 
 import asyncio
 import logging
@@ -11,21 +14,22 @@ from kubeyarn.kube.client.metadata import key_of
 log = logging.getLogger(__name__)
 
 SERVING = f"{GROUP}/serving"
-RETRY_SECONDS, LOOK_SECONDS = 1, 10
+RETRY_SECONDS, CHECK_SECONDS = 1, 10
 
 
 async def keep_label(client: Client, home: str, name: str) -> None:
+    """Keeps the label on this pod, and off all others, until it is cancelled."""
     while True:
         try:
             await _take_label(client, home, name)
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(CHECK_SECONDS)
         except FAILURES as error:
             log.warning("Could not point the Service at this pod: %r", error)
             await asyncio.sleep(RETRY_SECONDS)
 
 
 async def _take_label(client: Client, home: str, name: str) -> None:
-    """A predecessor that is frozen, or whose node is lost, cannot give it up by itself."""
+    """Moves the label to this pod. A former leader that is frozen, or whose node is lost, cannot remove its own."""
     labelled = [
         pod async for page in client.pages(kinds.POD, home, {"labelSelector": SERVING}) for pod in page["items"]
     ]

@@ -1,4 +1,4 @@
-"""What the commands for administrators run."""
+"""Holds the coroutines behind the commands for administrators, such as `kubeyarn operator`."""
 
 import os
 import socket
@@ -19,12 +19,13 @@ from kubeyarn.together import first_to_end
 
 
 def own_identity() -> str:
+    """Makes a name for the Lease that no other process has."""
     return f"{socket.gethostname()}-{os.getpid()}-{os.urandom(4).hex()}"
 
 
-async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, post: OperatorOptions) -> None:
+async def operate(kubeconfig: Path | None, context: str | None, config: Path | None, options: OperatorOptions) -> None:
     settings = Settings.load(config) if config else Settings()
-    operator = Operator(Connection(kubeconfig, context), settings, post)
+    operator = Operator(Connection(kubeconfig, context), settings, options)
     await first_to_end(memory.collect_rarely(), memory.trim_often(), operator.run())
 
 
@@ -41,8 +42,8 @@ async def write_environment(
     connection, web = Connection(kubeconfig, context), options.forward_web and site.address(*options.forward_web)
     async with connection.session() as session:
         client, seconds = Client(session, connection.server), options.hours and options.hours * 3600
-        given = await tokens.request_token(client, home, seconds, user_name=options.user_name, web_address=web)
-    lines, remark = environment.write(options, given)
+        answer = await tokens.request_token(client, home, seconds, user_name=options.user_name, web_address=web)
+    lines, remark = environment.write(options, answer)
     print(lines)
     print(remark, file=sys.stderr)
 
@@ -50,6 +51,7 @@ async def write_environment(
 async def lift_finalizers(
     kubeconfig: Path | None, context: str | None, namespaces: Sequence[str], home: str | None
 ) -> None:
+    """Removes our finalizers. With `home` it first takes the Lease there, so that no operator puts them back."""
     connection = Connection(kubeconfig, context)
     async with connection.session() as session:
         client = Client(session, connection.server)

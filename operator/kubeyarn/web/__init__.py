@@ -1,1 +1,1 @@
-"""What the operator serves over HTTP."""
+"""Serves HTTP: the probes, the metrics, the REST API, logs, the proxy to masters and the web UI."""

@@ -1,4 +1,4 @@
-"""Who sent a request, and which application it may see. The rules are those of the client port."""
+"""Works out who sent an HTTP request and which applications they may see, by the rules of the client port."""
 
 import base64
 from contextlib import nullcontext, suppress
@@ -21,32 +21,34 @@ from kubeyarn.web.backend import WebBackend
 
 
 class Refusal(Exception):
+    """Ends a request with this HTTP status. The server renders the message as JSON or as a page."""
+
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
 @dataclass
-class Reception:
-    """The port opens for the probes long before there is anything to show."""
+class BackendSlot:
+    """Holds the backend once there is one. The port opens earlier, for the probes, and answers 503 until then."""
 
     backend: WebBackend | None = None
-    closed_because: str = "the operator waits for the Lease, or is recovering; try again"
+    unavailable_because: str = "the operator waits for the Lease, or is recovering; try again"
 
 
-RECEPTION = web.AppKey("reception", Reception)
+BACKEND_SLOT = web.AppKey("backend_slot", BackendSlot)
 REFUSALS = web.AppKey("refusals", Refusals)
 _USER = web.RequestKey("user", str)
 
 
 def route_of(request: web.Request) -> str:
-    """For the log. The path itself may hold a ticket, and the query a token."""
+    """Names the route for the log. The path itself may hold a signed link, and the query a token."""
     resource = request.match_info.route.resource
     return f"{request.method} {resource.canonical if resource else 'an unknown path'}"
 
 
 def user_of(request: web.Request) -> str:
-    """For the log. It is whom the request claims to be from, if it got as far as saying."""
+    """Gives the user that the request named, if any, for the log. The name may not have been verified."""
     return str(request.get(_USER, ""))
 
 
@@ -54,20 +56,21 @@ def note_refusal(request: web.Request, why: object) -> None:
     request.app[REFUSALS].note(route_of(request), user_of(request), request.remote or "", why)
 
 
-def holder_of(request: web.Request, token: Token, *, for_logs: bool = False) -> Caller:
+def caller_of(request: web.Request, token: Token, *, for_logs: bool = False) -> Caller:
+    """Checks a token and gives its caller. The name in it is noted first, so that a refusal can log it."""
     request[_USER] = tokens.owner_in(token.identifier)
-    return backend_of(request).callers.shown(token, for_logs=for_logs)
+    return backend_of(request).callers.authenticate(token, for_logs=for_logs)
 
 
 def backend_of(request: web.Request) -> WebBackend:
-    reception = request.app[RECEPTION]
-    if reception.backend is None:
-        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, reception.closed_because)
-    return reception.backend
+    backend_slot = request.app[BACKEND_SLOT]
+    if backend_slot.backend is None:
+        raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, backend_slot.unavailable_because)
+    return backend_slot.backend
 
 
 def host_of(request: web.Request) -> str:
-    """As the browser knows it."""
+    """Gives the host as the browser knows it, even if the request came through the API server's proxy."""
     return request.headers.get(tunnel.HOST) or request.host
 
 
@@ -77,15 +80,16 @@ def scheme_of(request: web.Request) -> str:
 
 
 def check_origin(request: web.Request) -> None:
-    """A browser says which page a change comes from. No other page, a master's least of all, may use the session."""
+    """Refuses a request that a page of another origin sent, such as a master's, which could misuse the session."""
     origin = request.headers.get("Origin")
     if origin is not None and origin.partition("://")[2] != host_of(request):
         raise Refusal(HTTPStatus.FORBIDDEN, "a page of another origin may not change anything here")
 
 
 def header_token(request: web.Request) -> str | None:
+    """Gives the token in the Authorization header or in Hadoop's own header, if there is one."""
     scheme, _, value = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "basic":  # For tools that know only a password.
+    if scheme.lower() == "basic":  # Tools that can only send a password give the token as that.
         try:
             return base64.b64decode(value).decode().rpartition(":")[2]
         except ValueError as error:
@@ -94,10 +98,12 @@ def header_token(request: web.Request) -> str | None:
 
 
 def is_local(url: str) -> bool:
+    """Whether a redirect to this URL is sure to stay on this origin."""
     return url.startswith("/") and url.isascii() and url.isprintable() and "\\" not in url and url[1:2] != "/"
 
 
 def number(request: web.Request, name: str, default: int | None = None, least: int = 0) -> int | None:
+    """Reads a whole number from the query, and refuses the request if it is not one or is below `least`."""
     if not (text := request.query.get(name, "").strip()):
         return default
     if not (text.isascii() and text.removeprefix("-").isdigit() and len(text) < 21 and least <= int(text) < 2**63):
@@ -113,6 +119,7 @@ def application_id(text: str) -> ApplicationId:
 
 
 def find(backend: WebBackend, text: str) -> Application:
+    """Gives the application with this id, without checking the caller's access to it."""
     application = backend.cluster.by_id.get(identity := application_id(text))
     if application is None or application.in_store.state is None:
         raise Refusal(HTTPStatus.NOT_FOUND, f"app with id: {identity} not found")
@@ -121,6 +128,8 @@ def find(backend: WebBackend, text: str) -> Application:
 
 @dataclass(frozen=True)
 class AuthenticatedRequest:
+    """The verified caller of one request, with the checks of what they may access."""
+
     backend: WebBackend
     caller: Caller
 
@@ -128,15 +137,19 @@ class AuthenticatedRequest:
         return await self.backend.callers.may(self.caller, access, application)
 
     async def open(self, text: str, access: Access = Access.VIEW) -> Application:
+        """Gives the application with this id, or raises if the caller lacks this access to it."""
         if not await self.may(access, application := find(self.backend, text)):
             raise self._denial(access, application.id)
         return find(self.backend, text)  # It may have been deleted meanwhile.
 
     async def open_logs(self, text: str) -> Application:
-        """They outlive the application, and so do its ACLs."""
+        """Gives the application whose logs the caller may read under this id.
+
+        Logs outlive their application, and so do its ACLs, so it may be a deleted one that only the log store knows.
+        """
         identity, archive = application_id(text), self.backend.archive
         live = self.backend.cluster.by_id.get(identity)
-        if archive is None or (live and not self._may_be_a_namesake(live)):
+        if archive is None or (live and not self._may_have_reused_id(live)):
             return await self.open(text)
         former: list[Application] = []
         with suppress(Unavailable) if live else nullcontext():
@@ -150,8 +163,8 @@ class AuthenticatedRequest:
                 return application
         raise self._denial(Access.VIEW, identity)
 
-    def _may_be_a_namesake(self, live: Application) -> bool:
-        """After a restart, someone else can submit under the id of the caller's deleted application."""
+    def _may_have_reused_id(self, live: Application) -> bool:
+        """Whether someone else may have submitted this, after a restart, under the id of the caller's deleted one."""
         is_old = live.id.cluster_timestamp < self.backend.cluster.epoch.cluster_timestamp
         return is_old and live.profile.user != self.caller.user and not live.profile.user.startswith(NAMESPACE_OWNER)
 
@@ -159,17 +172,18 @@ class AuthenticatedRequest:
         return AccessDenied(f"User {self.caller.user} cannot perform operation {access.name}_APP on {identity}")
 
     def applications(self) -> list[Application]:
-        """Those that it may list. What it may see of each is for `may` to say."""
+        """Gives the applications that the caller may list. Use `may` before showing the details of one."""
         own = self.caller.master_of
         return [own] if own else list(self.backend.cluster.by_id.values())
 
 
 async def authenticate(request: web.Request) -> AuthenticatedRequest:
+    """Identifies the caller by a token in a header or in the session cookie, or by a gateway's `user.name`."""
     backend = backend_of(request)
     if request.method not in ("GET", "HEAD"):
         check_origin(request)
     if text := header_token(request) or request.cookies.get(tunnel.COOKIE):
-        return AuthenticatedRequest(backend, holder_of(request, tokens.from_text(text)))
+        return AuthenticatedRequest(backend, caller_of(request, tokens.from_text(text)))
     if name := request.query.get("user.name"):
         request[_USER] = name
         return AuthenticatedRequest(backend, await backend.callers.vouched(request.remote or "", name))

@@ -1,4 +1,4 @@
-"""What the web server needs from the rest of the operator."""
+"""Gathers what the web server needs from the rest of the operator."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from kubeyarn.rpc.security.callers import Callers
 
 @dataclass(frozen=True)
 class WebBackend:
+    """The state and the services that request handlers use. It exists once the operator has recovered."""
+
     cluster: Cluster
     callers: Callers
     kube: Backend

@@ -1,4 +1,4 @@
-"""Bounds the connections of one address, which aiohttp does not. The port is open to callers who have no token."""
+"""Limits the connections from one address, which aiohttp does not. Anyone can connect, even without a token."""
 
 import asyncio
 from typing import cast
@@ -7,7 +7,7 @@ from aiohttp import web
 
 from kubeyarn.refusal_log import Refusals
 
-# More than on the RPC ports, since all who come through an Ingress or the API server are one address.
+# This is higher than on the RPC ports, since all callers behind an Ingress or the API server share one address.
 MAX_CONNECTIONS = 2048
 _WHY = b"one address may have at most %d connections to this port\n" % MAX_CONNECTIONS
 _REFUSAL = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s" % (len(_WHY), _WHY)
@@ -18,6 +18,8 @@ def _address(transport: asyncio.BaseTransport | None) -> object:
 
 
 class ConnectionLimit(asyncio.Protocol):
+    """Hands a new connection to aiohttp, or answers 503 and closes it if its address has too many."""
+
     def __init__(self, server: web.Server, refusals: Refusals) -> None:
         self._refusals = refusals
         self._server = server

@@ -1,4 +1,4 @@
-"""What waits in every queue."""
+"""Adds up the pending demand of every queue, in slices, so that a large cluster does not stall the event loop."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""Prometheus metrics. docs/metrics.md says what each means."""
+"""Serves the Prometheus metrics, each of which is explained in the docs' reference."""
 
 import asyncio
 import re
@@ -24,15 +24,16 @@ _WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
 _CALLS = (0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10)
 _STEPS = {
     Step.REQUESTED: "Containers asked for.",
-    Step.GRANTED: "Containers given room.",
+    Step.GRANTED: "Containers granted.",
     Step.REVOKED: "Containers preempted.",
-    Step.RELEASED: "Containers that gave their room back.",
+    Step.RELEASED: "Containers that gave their resources back.",
 }
 _WRITTEN, _OTHER = ("pods", "yarncontainers", "yarnapplications", "yarnqueues", "events"), "other"
 _Key = tuple[str, ContainerType]
 
 
 def _family(name: str, meaning: str, labels: str, values: Iterable[tuple[Iterable[str], float]]) -> Metric:
+    """Builds a counter if the name ends in _total, and otherwise a gauge. `labels` is separated by spaces."""
     kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
     family = kind(f"kubeyarn_{name}", meaning, labels=labels.split())
     for key, value in values:
@@ -42,7 +43,7 @@ def _family(name: str, meaning: str, labels: str, values: Iterable[tuple[Iterabl
 
 @dataclass
 class _Figures:
-    """A copy, which a thread can write out while the loop goes on."""
+    """A snapshot of the cluster's figures, which a thread can format while the event loop goes on."""
 
     keys: list[_Key]
     steps: Mapping[tuple[Step, str, ContainerType], int]
@@ -55,14 +56,16 @@ class _Figures:
             values = ((key, self.steps.get((step, *key), 0)) for key in self.keys)
             yield _family(f"containers_{step}_total", meaning, "queue type", values)
         for name, meaning, count in (
-            ("pending", "Containers that wait for room.", self.pending),
-            ("running", "Containers that hold room.", self.running),
+            ("pending", "Containers that wait to be granted.", self.pending),
+            ("running", "Containers that hold resources.", self.running),
         ):
             yield _family(f"containers_{name}", meaning, "queue type", ((key, count[key]) for key in self.keys))
         yield from (_family(*each) for each in self.others)
 
 
 class Metrics:
+    """Serves /metrics. Durations and writes are recorded as they happen, and the rest is read at each scrape."""
+
     def __init__(self) -> None:
         prometheus.disable_created_metrics()  # type: ignore[no-untyped-call]
         self._cluster: Cluster | None = None
@@ -82,22 +85,24 @@ class Metrics:
         )
 
     def watch(self, cluster: Cluster) -> None:
+        """Starts to report on this cluster, once it has been recovered."""
         self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
         cluster.metrics.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
 
     def count_write(self, path: str) -> None:
-        """After the group and version come `namespaces` and its name, if any, and then the resource."""
+        """Counts a write by its resource, which in the path follows the version and any `namespaces/NAME`."""
         parts = re.split("/v1[a-z0-9]*/", path, maxsplit=1)[-1].split("/")
         resource = parts[2] if parts[0] == "namespaces" and len(parts) > 2 else parts[0]
         self._writes.get(resource, self._writes[_OTHER]).inc()
 
     def time(self, *servers: Server) -> None:
+        """Starts to record how long these servers take to answer each call."""
         calls = {method: self._calls.labels(method) for server in servers for method in server.methods}
         for server in servers:
             server.on_call = lambda method, seconds: calls[method].observe(seconds)
 
     async def _scrape(self, _: web.Request) -> web.Response:
-        """An operator that waits for the Lease knows nothing of the cluster, and zeros would be false."""
+        """Leaves out the cluster's figures until the operator has recovered, since zeros would be false."""
         parts: list[Collector] = [await _figures(self._cluster)] if self._cluster else []
         texts = [await asyncio.to_thread(prometheus.generate_latest, each) for each in (*parts, self._registry)]
         return web.Response(body=b"".join(texts), headers={"Content-Type": prometheus.CONTENT_TYPE_PLAIN_0_0_4})

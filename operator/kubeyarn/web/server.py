@@ -1,4 +1,4 @@
-"""The web port: the probes, and behind a token the REST API, logs, the masters' proxy and the pages."""
+"""Builds the web port's server. The probes are open; REST, logs, the masters' proxy and the UI need a token."""
 
 import asyncio
 import logging
@@ -16,7 +16,7 @@ from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnEr
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
 from kubeyarn.web import proxy, sessions
-from kubeyarn.web.authentication import RECEPTION, REFUSALS, Reception, Refusal, note_refusal, route_of, user_of
+from kubeyarn.web.authentication import BACKEND_SLOT, REFUSALS, BackendSlot, Refusal, note_refusal, route_of, user_of
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
@@ -44,7 +44,8 @@ _BEGUN = web.RequestKey("begun", bool)
 
 
 @web.middleware
-async def _refusing(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _render_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Turns a failure into Hadoop's JSON for the APIs, and into an error page or a redirect to sign in for the UI."""
     try:
         proxy.confine(request)
         return await handler(request)
@@ -54,20 +55,21 @@ async def _refusing(request: web.Request, handler: Handler) -> web.StreamRespons
         status, message = error.status, str(error)
     except (YarnError, Unavailable, ConnectionError) as error:
         if request.get(_BEGUN) and request.transport:
-            request.transport.abort()  # The only way left to say that the answer is not whole.
+            request.transport.abort()  # The status is already sent, so only this can show that the body is incomplete.
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), HTTPStatus.BAD_GATEWAY)
         message = str(error)
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         note_refusal(request, message)
     if request.path.startswith(("/ws/", "/node/", "/webhdfs/")):
         return rest.failure(request, status, message)
-    is_reader = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
-    if status == HTTPStatus.UNAUTHORIZED and is_reader and not proxy.is_masters_origin(request):
+    is_browser = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+    if status == HTTPStatus.UNAUTHORIZED and is_browser and not proxy.is_masters_origin(request):
         raise web.HTTPSeeOther(f"/login?{urlencode({'next': request.raw_path})}")
     return await rendering.page(request, "error.html", status=status, title=HTTPStatus(status).phrase, message=message)
 
 
-async def _finish(request: web.Request, response: web.StreamResponse) -> None:
+async def _before_response(request: web.Request, response: web.StreamResponse) -> None:
+    """Logs the response, adds the security headers, and renames those that the API server's proxy would act on."""
     request[_BEGUN] = True
     if request.path not in ("/healthz", "/readyz"):
         log.debug("%s (%r) sent %s, and got %d", request.remote, user_of(request), route_of(request), response.status)
@@ -81,8 +83,10 @@ async def _finish(request: web.Request, response: web.StreamResponse) -> None:
 
 
 def application(
-    reception: Reception, troubles: Callable[[], list[str]], serving: Callable[[], bool]
+    backend_slot: BackendSlot, troubles: Callable[[], list[str]], serving: Callable[[], bool]
 ) -> web.Application:
+    """Builds the aiohttp application. Any of `troubles` fails both probes, and readiness also needs `serving`."""
+
     def answer(faults: list[str]) -> web.Response:
         return web.Response(status=503 if faults else 200, text="\n".join(faults or ["ok"]) + "\n")
 
@@ -92,9 +96,9 @@ def application(
     async def ready(_: web.Request) -> web.Response:
         return answer(troubles() if serving() else ["waiting for the Lease, or recovering"])
 
-    app = web.Application(middlewares=[_refusing], client_max_size=MAX_BODY)
-    app[RECEPTION], app[REFUSALS], app[webhdfs.LISTINGS] = reception, Refusals(), {}
-    app.on_response_prepare.append(_finish)
+    app = web.Application(middlewares=[_render_errors], client_max_size=MAX_BODY)
+    app[BACKEND_SLOT], app[REFUSALS], app[webhdfs.LISTINGS] = backend_slot, Refusals(), {}
+    app.on_response_prepare.append(_before_response)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
     for part in (rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
         app.add_routes(part.routes)
@@ -103,12 +107,13 @@ def application(
 
 @asynccontextmanager
 async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[None]:
+    """Serves the application for as long as the context lasts, with a limit on each address's connections."""
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, handler_cancellation=True)
     await runner.setup()
     try:
         assert runner.server is not None
-        gate = partial(ConnectionLimit, runner.server, Refusals())
-        with closing(await asyncio.get_running_loop().create_server(gate, host, port, backlog=1024)):
+        limited = partial(ConnectionLimit, runner.server, Refusals())
+        with closing(await asyncio.get_running_loop().create_server(limited, host, port, backlog=1024)):
             yield
     finally:
         await runner.cleanup()

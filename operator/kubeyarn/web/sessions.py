@@ -1,4 +1,4 @@
-"""A browser's session is a token in a cookie."""
+"""Signs browsers in and out. A session is only a token in a cookie, so the operator stores nothing for it."""
 
 from http import HTTPStatus
 
@@ -7,7 +7,7 @@ from aiohttp import web
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.security import tokens
-from kubeyarn.web.authentication import check_origin, holder_of, is_local, note_refusal, scheme_of
+from kubeyarn.web.authentication import caller_of, check_origin, is_local, note_refusal, scheme_of
 from kubeyarn.web.ui import rendering
 
 routes = web.RouteTableDef()
@@ -23,7 +23,7 @@ async def _sign_in(request: web.Request) -> web.Response:
     check_origin(request)
     try:
         token = tokens.from_text(str((await request.post()).get("token", "")))
-        holder_of(request, token)
+        caller_of(request, token)
     except (InvalidToken, ValueError, LookupError) as error:
         note_refusal(request, error)
         return await rendering.page(

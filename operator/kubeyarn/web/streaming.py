@@ -1,4 +1,4 @@
-"""Answers that are sent as they are made."""
+"""Sends a response piece by piece, so that a large one is never held in memory."""
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -12,7 +12,7 @@ async def stream(
     kind: str = "text/plain; charset=utf-8",
     length: int | None = None,
 ) -> web.StreamResponse:
-    """The answer begins with the first chunk, so that an early failure still gets its status."""
+    """Sends the chunks. The headers wait for the first one, so that an early failure still gets its own status."""
     response = web.StreamResponse(headers={"Content-Type": kind})
     response.content_length = length
     async with aclosing(chunks):  # type: ignore[type-var]

@@ -1,1 +1,1 @@
-"""Tokens and signed links, and whom they stand for."""
+"""Holds Hadoop's tokens, our own signed links, and the caller that a token identifies."""

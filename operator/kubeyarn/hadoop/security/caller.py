@@ -1,4 +1,4 @@
-"""Whom a token for the client port stands for."""
+"""Describes who made a call on the client port or the web port."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from kubeyarn.hadoop.proto.own_pb2 import Claims
 
 @dataclass(frozen=True)
 class Caller:
+    """An authenticated user, with the claims (such as groups) that their token carries."""
+
     user: str
     claims: Claims
-    master_of: Application | None = None  # Set if the token is a master's narrow one.
+    master_of: Application | None = None  # Set if this is a master, which may access only this application.

@@ -1,4 +1,8 @@
-"""Tokens, and the files that hold them."""
+"""Issues Hadoop's tokens, and reads and writes them as text and as token files.
+
+A token is a readable identifier and a password. The password is an HMAC of the identifier, so a server that has the key
+can check a token without having stored it.
+"""
 
 import base64
 import hmac
@@ -19,7 +23,7 @@ CONTAINER_KIND = "ContainerToken"
 CLIENT_KIND = "RM_DELEGATION_TOKEN"
 CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
 LOGS_KIND = "WEBHDFS delegation"
-# What the operator takes from its callers, and strips from a submission's launch context.
+# The operator accepts these kinds from its callers, and strips them from a submission's launch context.
 OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
 
 _MAGIC = b"HDTS"
@@ -31,12 +35,16 @@ def password(key: bytes, identifier: bytes) -> bytes:
 
 
 def issue(kind: str, key: bytes, *parts: Message, service: str = "") -> Token:
-    """Clients overwrite the service with the address that they dial, except on the client port."""
+    """Makes a token whose identifier is these messages, one after the other.
+
+    Clients overwrite the service with the address that they dial, except in a token for the client port.
+    """
     identifier = b"".join(part.SerializeToString(deterministic=True) for part in parts)
     return Token(identifier=identifier, password=password(key, identifier), kind=kind, service=service)
 
 
 def read(kind: type[M], identifier: bytes) -> M:
+    """Parses one message out of a token's identifier. This does not check the password."""
     try:
         return parse(kind, identifier)
     except Malformed as error:
@@ -44,12 +52,15 @@ def read(kind: type[M], identifier: bytes) -> M:
 
 
 def owner_in(identifier: bytes) -> str:
-    """Whose a token for the client port says that it is. Nothing here proves it."""
+    """Gives the owner that a token for the client port names. This does not check the password."""
     return read(DelegationIdentifier, identifier).owner
 
 
 def for_logs(token: Token, service: str = "") -> Token:
-    """WebHDFS puts its token in URLs, so this one opens only logs, and does not give away the one behind it."""
+    """Derives a token that can only read logs.
+
+    WebHDFS puts its token in URLs, where it may leak. The original's password cannot be recovered from this one.
+    """
     secret = password(token.password, LOGS_KIND.encode())
     return Token(identifier=token.identifier, password=secret, kind=LOGS_KIND, service=service)
 
@@ -58,7 +69,7 @@ def _fields(*values: bytes) -> bytes:
     return b"".join(vint(len(value)) + value for value in values)
 
 
-def _written(token: Token) -> bytes:
+def _encoded(token: Token) -> bytes:
     return _fields(token.identifier, token.password, token.kind.encode(), token.service.encode())
 
 
@@ -68,9 +79,9 @@ def _read(reader: Reader) -> Token:
 
 
 def to_text(token: Token) -> str:
-    """As Hadoop puts a token in a URL or a header. HTTP needs no service."""
+    """Encodes a token as Hadoop does for a URL or a header. The service is left out, since HTTP needs none."""
     bare = Token(identifier=token.identifier, password=token.password, kind=token.kind)
-    return base64.urlsafe_b64encode(_written(bare)).decode().rstrip("=")
+    return base64.urlsafe_b64encode(_encoded(bare)).decode().rstrip("=")
 
 
 def from_text(text: str) -> Token:
@@ -82,14 +93,14 @@ def from_text(text: str) -> Token:
 
 @dataclass
 class Credentials:
-    """The contents of a token file, by alias."""
+    """The tokens and secret keys of a Hadoop token file, each by its alias."""
 
     tokens: dict[bytes, Token] = field(default_factory=dict)
     secrets: dict[bytes, bytes] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, data: bytes) -> Self:
-        """Spark pads the file with zeros, so what follows the last secret is ignored."""
+        """Reads a token file. Spark pads the file with zeros, so what follows the last secret is ignored."""
         credentials, reader = cls(), Reader(data)
         if not data:
             return credentials
@@ -109,7 +120,7 @@ class Credentials:
         return credentials
 
     def __bytes__(self) -> bytes:
-        tokens = [_fields(alias) + _written(token) for alias, token in self.tokens.items()]
+        tokens = [_fields(alias) + _encoded(token) for alias, token in self.tokens.items()]
         secrets = [_fields(*pair) for pair in self.secrets.items()]
         return b"".join([_MAGIC, bytes([_WRITABLE]), vint(len(tokens)), *tokens, vint(len(secrets)), *secrets])
 
@@ -121,7 +132,7 @@ class Credentials:
         return next((token for token in self.tokens.values() if token.kind == kind), None)
 
     def without(self, *kinds: str) -> Self:
-        """A token for logs goes with the one that it was made from."""
+        """Removes, in place, the tokens of these kinds and any token for logs that was derived from them."""
         gone = {token.identifier for token in self.tokens.values() if token.kind in kinds}
         self.tokens = {alias: token for alias, token in self.tokens.items() if token.identifier not in gone}
         return self

@@ -1,1 +1,1 @@
-"""The AM protocol, on port 8030: register, allocate and finish."""
+"""Serves ApplicationMasterProtocol, on port 8030: register, allocate and finish."""

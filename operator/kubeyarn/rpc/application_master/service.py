@@ -1,4 +1,4 @@
-"""The AM protocol: register, allocate and finish."""
+"""Implements ApplicationMasterProtocol, by which a master registers, asks for containers and finishes."""
 
 import asyncio
 import logging
@@ -40,11 +40,12 @@ log = logging.getLogger(__name__)
 
 _HINT = "A master needs the YARN_AM_RM_TOKEN that it was launched with."
 _COUNTED = (calls.RegisterAnswer.COUNTED_MEMORY, calls.RegisterAnswer.COUNTED_CPU)
-_NO_WISHES = AllocateRequest()
-_CALLING = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
+_EMPTY_REQUEST = AllocateRequest()
+_LIVE_STATES = (AttemptState.ALLOCATED, AttemptState.LAUNCHED, AttemptState.RUNNING, AttemptState.FINISHING)
 
 
 def _bounded(text: str, what: str, most: int) -> str | None:
+    """Gives the stripped text, or None if it is blank. Raises if it is longer than `most`."""
     if len(text) > most:
         raise InvalidApplicationMasterRequest(f"the {what} has {len(text)} characters, and may have {most}")
     return text.strip() or None
@@ -55,6 +56,8 @@ def _attempt_in(identifier: bytes) -> AttemptId:
 
 
 class MasterService:
+    """Answers masters, as Hadoop's ApplicationMasterService does. A master's token names its attempt."""
+
     def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, asks: Asks) -> None:
         self._cluster = cluster
         self._backend = backend
@@ -69,7 +72,7 @@ class MasterService:
         self.server.offer(protocols.FINISH, self._finish)
 
     def _find(self, identifier: bytes) -> tuple[AttemptId, Application | None]:
-        """The token's attempt, and its application if that is still in this attempt."""
+        """Gives the token's attempt, and its application if that attempt is still the current one."""
         attempt = _attempt_in(identifier)
         application = self._cluster.by_id.get(attempt.application)
         is_current = application and application.speaks_hadoop and application.attempt_number == attempt.number
@@ -81,10 +84,13 @@ class MasterService:
             raise InvalidToken(f"{attempt} is not the current attempt of a Hadoop application")
         return tokens.password(self._keyring.master_key(application), identifier)
 
-    def _calling(self, identifier: bytes, error: type[YarnError]) -> Application:
-        """AM-2. Every call shows that the master lives, a refused one too (AM-7)."""
+    def _accept_call(self, identifier: bytes, error: type[YarnError]) -> Application:
+        """Gives the caller's application, or raises `error` if its attempt is over (AM-2).
+
+        It also counts the call as a heartbeat, even if the call is refused later (AM-7).
+        """
         attempt, application = self._find(identifier)
-        if application is None or application.attempt is None or application.attempt.state not in _CALLING:
+        if application is None or application.attempt is None or application.attempt.state not in _LIVE_STATES:
             raise error(f"Application attempt {attempt} is over, so its master must shut down")
         self._cluster.ping(application)
         return application
@@ -97,7 +103,7 @@ class MasterService:
         return application.registration
 
     async def _register(self, identifier: bytes, request: calls.RegisterRequest) -> calls.RegisterAnswer:
-        application = self._calling(identifier, InvalidApplicationMasterRequest)
+        application = self._accept_call(identifier, InvalidApplicationMasterRequest)
         if application.registration and not (
             application.mode is Mode.UNMANAGED and application.context.keep_containers
         ):
@@ -113,7 +119,7 @@ class MasterService:
             maximum_capability=convert.from_resource(most),
             client_to_am_token_master_key=self._keyring.client_to_master_key(application),
             application_acls=convert.from_acls(application.profile.acls),
-            containers_from_previous_attempts=map(self._granted, inherited),
+            containers_from_previous_attempts=map(self._container_record, inherited),
             queue=self._cluster.tree.yarn_name(application.queue),
             nm_tokens_from_previous_attempts=map(self._keyring.node_token, inherited),
             scheduler_resource_types=_COUNTED[: 1 if self._cluster.settings.memory_only else 2],
@@ -122,9 +128,15 @@ class MasterService:
         )
 
     async def _allocate(self, identifier: bytes, request: calls.AllocateRequest) -> calls.AllocateAnswer:
-        cluster, application = self._cluster, self._calling(identifier, ApplicationAttemptNotFound)
+        """Applies a master's asks and releases, and answers with what has changed since its last call.
+
+        A call that repeats the last response id gets the last answer again. If warm pods can meet some of the asks, the
+        answer waits briefly for them, which saves the master a heartbeat.
+        """
+        cluster, application = self._cluster, self._accept_call(identifier, ApplicationAttemptNotFound)
         responses = self._responses[registration := self._registered(application)]
-        if earlier := self._answering.get(registration):  # Its asks are counts, and must not be taken twice.
+        if earlier := self._answering.get(registration):
+            # The master has sent a call again while the first still waits. Its asks must not be applied twice.
             await asyncio.wait([earlier])
             return await self._allocate(identifier, request)
         if (last := responses.replay(request.response_id)) is not None:
@@ -140,34 +152,36 @@ class MasterService:
             progress, contact = clamped(request.progress), application.contact
             if (url, progress) != (contact.tracking_url, contact.progress):
                 cluster.describe(application, replace(contact, tracking_url=url, progress=progress))
-        wishes, releases, errors = _NO_WISHES, [], []
+        changes, releases, errors = _EMPTY_REQUEST, [], []
         if _asks_for_something(request):
-            wishes, releases = self._asks.read(application, request), _releases(application, request)
+            changes, releases = self._asks.read(application, request), _releases(application, request)
             errors = [] if application.ended else self._updates.take(application, request.update_requests)
             if log.isEnabledFor(logging.DEBUG):
-                log.debug("%s asks for %s, and releases %s", application.attempt_id, _asked(request), _ids(releases))
-        cluster.allocate(application, wishes, releases)
-        if (warm_pods := self._backend.hurry(application) if wishes else None) is None:
+                log.debug(
+                    "%s asks for %s, and releases %s", application.attempt_id, _describe_asks(request), _ids(releases)
+                )
+        cluster.allocate(application, changes, releases)
+        if (warm_pods := self._backend.hurry(application) if changes else None) is None:
             return responses.keep(self._answer(application, request, errors))
 
         async def answer_with_warm_pods() -> calls.AllocateAnswer:
             try:
                 await warm_pods
-                self._calling(identifier, ApplicationAttemptNotFound)
+                self._accept_call(identifier, ApplicationAttemptNotFound)
                 if self._responses[registration] is not responses:
                     raise InvalidApplicationMasterRequest("the master has registered again since this call")
                 return responses.keep(self._answer(application, request, errors))
             finally:
                 del self._answering[registration]
 
-        # It is kept for a replay even if the connection breaks meanwhile.
+        # The task is shielded, so that the answer is kept for a replay even if the connection breaks meanwhile.
         self._answering[registration] = asyncio.create_task(answer_with_warm_pods())
         return await asyncio.shield(self._answering[registration])
 
     def _answer(
         self, application: Application, request: calls.AllocateRequest, errors: list[calls.AllocateAnswer.UpdateError]
     ) -> calls.AllocateAnswer:
-        cluster, allocation = self._cluster, self._cluster.respond(application)
+        cluster, response = self._cluster, self._cluster.respond(application)
         headroom = headroom_of(cluster.scheduler, application)
         answer = calls.AllocateAnswer(
             response_id=next_id(request.response_id),
@@ -175,32 +189,36 @@ class MasterService:
             num_cluster_nodes=len(cluster.capacity.usable),
             application_priority=records.Priority(priority=application.priority),
         )
-        if not (allocation or errors or application.scheduling.warned):
+        if not (response or errors or application.scheduling.warned):
             return answer
         if log.isEnabledFor(logging.DEBUG):
-            granted, ended = (_ids(each.id for each in part) for part in (allocation.granted, allocation.completed))
+            granted, ended = (_ids(each.id for each in part) for part in (response.granted, response.completed))
             log.debug("%s is granted %s, and told of the end of %s", application.attempt_id, granted, ended)
-        updated, failed = self._updates.outcomes(allocation.resized)
-        news = calls.AllocateAnswer(
-            allocated_containers=map(self._granted, allocation.granted),
-            completed_container_statuses=map(reports.ending, allocation.completed),
-            updated_nodes=reports.node_updates(allocation.updated_nodes, application, cluster),
+        updated, failed = self._updates.outcomes(response.resized)
+        details = calls.AllocateAnswer(
+            allocated_containers=map(self._container_record, response.granted),
+            completed_container_statuses=map(reports.ending, response.completed),
+            updated_nodes=reports.node_updates(response.updated_nodes, application, cluster),
             preempt=_preemption(application),
-            # Each container is a node of its own, so each brings a token (AM-13).
-            nm_tokens=map(self._keyring.node_token, allocation.granted),
+            # Each container's agent is a NodeManager of its own, so each needs its own NM token (AM-13).
+            nm_tokens=map(self._keyring.node_token, response.granted),
             update_errors=[*errors, *failed],
             updated_containers=[
-                calls.AllocateAnswer.Updated(update_type=kind, container=self._granted(each)) for each, kind in updated
+                calls.AllocateAnswer.Updated(update_type=kind, container=self._container_record(each))
+                for each, kind in updated
             ],
         )
-        answer.MergeFrom(news)
+        answer.MergeFrom(details)
         return answer
 
     async def _finish(self, identifier: bytes, request: calls.FinishRequest) -> calls.FinishAnswer:
-        """AM-5. An unmanaged master does not ask twice, so its one call waits for the store (APP-12)."""
+        """Unregisters a master, which calls again until the application's end is stored (AM-5).
+
+        An unmanaged master calls only once, so its call waits until then (APP-12).
+        """
         _, application = self._find(identifier)
         if application is None or not application.ended:
-            application = self._calling(identifier, InvalidApplicationMasterRequest)
+            application = self._accept_call(identifier, InvalidApplicationMasterRequest)
             self._registered(application)
             url = _bounded(request.tracking_url, "tracking URL", MAX_URL)
             self._cluster.describe(application, replace(application.contact, tracking_url=url))
@@ -211,12 +229,9 @@ class MasterService:
             await self._backend.until(lambda: ended.end_stored or ended.removed)
         return calls.FinishAnswer(is_unregistered=ended.end_stored)
 
-    def _granted(self, container: Container) -> records.Container:
-        assert (
-            container.id is not None
-            and container.pod.node_id is not None
-            and isinstance(container.role, SchedulerRequestKey)
-        )
+    def _container_record(self, container: Container) -> records.Container:
+        assert container.id is not None and container.pod.node_id is not None
+        assert isinstance(container.role, SchedulerRequestKey)
         server = self._backend.shuffle_servers.get(container.node or "")
         return records.Container(
             id=convert.from_container_id(container.id),
@@ -231,8 +246,8 @@ class MasterService:
         )
 
 
-def _asked(request: calls.AllocateRequest) -> str:
-    """Rows for hosts and racks repeat these counts, and there can be thousands of them."""
+def _describe_asks(request: calls.AllocateRequest) -> str:
+    """Sums up the asks for the log. Those for hosts and racks only repeat the counts, and can be thousands."""
     anywhere = (each for each in request.ask if each.resource_name == convert.ANY_HOST)
     rows = (
         f"{each.num_containers} of {each.capability.memory} MB at priority {each.priority.priority}"
@@ -251,7 +266,7 @@ def _asks_for_something(request: calls.AllocateRequest) -> bool:
 
 
 def _preemption(application: Application) -> calls.Preemption | None:
-    """ALLOC-13. It is in every answer for as long as the warning holds."""
+    """Lists the containers that are about to be preempted. Every answer repeats it while that lasts (ALLOC-13)."""
     known = [
         each for each in application.scheduling.warned if (each.is_acquired or each.is_master) and not each.stopping
     ]
@@ -269,7 +284,7 @@ def _preemption(application: Application) -> calls.Preemption | None:
 
 
 def _releases(application: Application, request: calls.AllocateRequest) -> list[ContainerId]:
-    """ALLOC-11."""
+    """Gives the ids to release, and refuses any that this attempt neither owns nor could have inherited (ALLOC-11)."""
     releases = [convert.container_id(each) for each in request.release]
     for identity in releases:
         inherited = application.context.keep_containers and identity.attempt.application == application.id

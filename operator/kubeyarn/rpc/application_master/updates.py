@@ -1,4 +1,7 @@
-"""A master's requests to resize its containers. A bad one does not fail the call: it gets an update error (CONT-8)."""
+"""Handles a master's requests to resize its containers.
+
+A bad request does not fail the allocate call. It gets an update error in the answer instead (CONT-8).
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,18 +16,21 @@ from kubeyarn.hadoop.proto.calls_pb2 import AllocateAnswer, ContainerUpdate
 from kubeyarn.rpc.asks import Asks
 
 Error = AllocateAnswer.UpdateError
-# Masters compare these four with the whole reason.
+# Masters compare the whole reason with these four, so nothing may be added to them.
 UNKNOWN, WRONG_VERSION = "INVALID_CONTAINER_ID", "INCORRECT_CONTAINER_VERSION_ERROR"
 OUTSTANDING, OUT_OF_RANGE = "UPDATE_OUTSTANDING_ERROR", "RESOURCE_OUTSIDE_ALLOWED_RANGE"
 _GROW, _SHRINK = ContainerUpdate.TYPE_INCREASE_RESOURCE, ContainerUpdate.TYPE_DECREASE_RESOURCE
 
 
 class Updates:
+    """Passes valid resize requests to the core, and converts their outcomes for the master."""
+
     def __init__(self, cluster: Cluster, asks: Asks) -> None:
         self._cluster = cluster
         self._asks = asks
 
     def take(self, application: Application, requests: Sequence[ContainerUpdate]) -> list[Error]:
+        """Starts each valid resize, and gives an error for each of the others."""
         errors, taken = [], set[Container]()
         most = self._asks.maximum_of(application) if requests else Resource()
         for request in requests:
@@ -40,6 +46,7 @@ class Updates:
         return errors
 
     def _take(self, container: Container, request: ContainerUpdate, most: Resource, *, is_repeated: bool) -> str:
+        """Starts one resize. Gives the reason if it is refused, and otherwise an empty string."""
         if request.container_version != container.resizing.version:
             return WRONG_VERSION
         if is_repeated:
@@ -56,10 +63,10 @@ class Updates:
             (container.capability, asked) if request.update_type == _GROW else (asked, container.capability)
         )
         node = self._cluster.nodes.get(container.node or "")
-        if not smaller.fits(larger) or (
-            node
-            and not self._cluster.scheduler.tracker.counted(asked).fits(node.capability.at_least(container.capability))
-        ):
+        if not smaller.fits(larger):
+            return OUT_OF_RANGE
+        tracker = self._cluster.scheduler.tracker
+        if node and not tracker.counted(asked).fits(node.capability.at_least(container.capability)):
             return OUT_OF_RANGE
         if container.resizing.current and container.is_resizing:
             # Hadoop's client sends an open request again when it registers again.
@@ -72,7 +79,7 @@ class Updates:
     def outcomes(
         self, resized: Mapping[Container, bool]
     ) -> tuple[list[tuple[Container, ContainerUpdate.Type]], list[Error]]:
-        """The containers that have their new size, and the requests that their nodes could not meet."""
+        """Gives the containers that have their new size, and an error for each resize that failed."""
         done, failed = [], []
         for container, was_to_grow in resized.items():
             kind, resize = _GROW if was_to_grow else _SHRINK, container.resizing.current

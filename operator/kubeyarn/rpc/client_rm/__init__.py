@@ -1,1 +1,1 @@
-"""The client protocol, on port 8032: submissions, reports, kills, queues and nodes."""
+"""Serves ApplicationClientProtocol, on port 8032: submissions, reports, kills, queues and nodes."""

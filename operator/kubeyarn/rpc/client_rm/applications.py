@@ -1,4 +1,4 @@
-"""The client protocol's methods about applications, attempts and containers."""
+"""Implements the client protocol's methods about applications, attempts and containers."""
 
 import asyncio
 import logging
@@ -20,8 +20,8 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.search import Filter
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.backend import Backend
-from kubeyarn.rpc.client_rm.submissions import Submitting
-from kubeyarn.rpc.resource_tracker.service import Tracker
+from kubeyarn.rpc.client_rm.submissions import Submitter
+from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
 from kubeyarn.rpc.security.callers import NARROW, Callers
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
@@ -29,26 +29,28 @@ from kubeyarn.slices import paced
 
 log = logging.getLogger(__name__)
 
-# `yarn logs` asks for every container's address before it reads the first.
-LOG_TICKET_SECONDS = 3600
+# A link must last this long because `yarn logs` asks for every container's link before it reads the first.
+LOG_LINK_SECONDS = 3600
 
 
 class ClientService:
+    """Submits, kills and reports on applications, as Hadoop's ClientRMService does."""
+
     def __init__(
         self,
         cluster: Cluster,
         backend: Backend,
         keyring: Keyring,
         callers: Callers,
-        submitting: Submitting,
-        tracker: Tracker,
+        submitter: Submitter,
+        tracker: ResourceTrackerService,
         settings: RpcSettings,
     ) -> None:
         self._cluster = cluster
         self._backend = backend
         self._keyring = keyring
         self._callers = callers
-        self._submitting = submitting
+        self._submitter = submitter
         self._tracker = tracker
         self._settings = settings
         self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -72,16 +74,21 @@ class ClientService:
         return application
 
     async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
+        """Gives the application if the caller has this access.
+
+        It may be deleted during the check, so is found again.
+        """
         if not await self._callers.may(caller, access, self._find(identity)):
             raise YarnError(f"User {caller.user} cannot perform operation {access.name}_APP on {identity}")
         return self._find(identity)
 
     async def _submit(self, caller: Caller, request: calls.SubmitRequest) -> calls.Empty:
-        await self._submitting.submit(caller, context := request.application_submission_context)
+        await self._submitter.submit(caller, context := request.application_submission_context)
         log.debug("%r submitted %s to %r", caller.user, convert.application_id(context.application_id), context.queue)
         return calls.Empty()
 
     async def kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
+        """Kills the application, and answers only once its end is stored."""
         application = await self.open(caller, convert.application_id(request.application_id), Access.MODIFY)
         why = f"Application {application.id} was killed by user {caller.user}"
         if reason := request.diagnostics.strip():
@@ -108,10 +115,11 @@ class ClientService:
         if caller.master_of not in (None, application):
             raise YarnError(NARROW)
         viewable = await self._callers.may(caller, Access.VIEW, application)
-        is_outside = viewable and application.speaks_hadoop and application.mode is Mode.UNMANAGED
-        may_be_master = is_outside and await self._callers.owns(caller, application)
+        is_unmanaged = viewable and application.speaks_hadoop and application.mode is Mode.UNMANAGED
+        may_be_master = is_unmanaged and await self._callers.owns(caller, application)
         report = self._report(caller, application, viewable=viewable)
-        if may_be_master and application.attempt and application.attempt.state is AttemptState.LAUNCHED:  # APP-12
+        # An unmanaged master gets its token from the report (APP-12).
+        if may_be_master and application.attempt and application.attempt.state is AttemptState.LAUNCHED:
             report.am_rm_token.CopyFrom(self._keyring.master_token(application))
         return calls.ApplicationAnswer(application_report=report)
 
@@ -127,7 +135,7 @@ class ClientService:
         return calls.ApplicationsAnswer(applications=await self.search(caller, request))
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
-        # One at a time for each user, since every list that is being made takes memory.
+        """Lists the matching applications. A user's searches run one at a time, since each list takes memory."""
         async with self._searching.setdefault(caller.user, asyncio.Lock()):
             return await self._search(caller, request)
 
@@ -163,24 +171,23 @@ class ClientService:
     async def _container(self, caller: Caller, request: calls.OneContainer) -> calls.ContainerAnswer:
         identity = convert.container_id(request.container_id)
         application = await self.open(caller, identity.attempt.application, Access.VIEW)
-        return calls.ContainerAnswer(container_report=self._described(caller, _live(application, identity)))
+        return calls.ContainerAnswer(container_report=self._container_report(caller, _live(application, identity)))
 
     async def _containers(self, caller: Caller, request: calls.OneAttempt) -> calls.ContainersAnswer:
-        """The current attempt has every live container, the inherited ones too."""
+        """Lists an attempt's live containers. All belong to the current attempt, the inherited ones too."""
         attempt = convert.attempt_id(request.application_attempt_id)
         application = await self.open(caller, attempt.application, Access.VIEW)
         is_current = _summary(application, attempt).number == application.attempt_number
         answer = calls.ContainersAnswer()
         async for container in paced(list(application.containers.by_id.values()) if is_current else ()):
             if container.id in application.containers.by_id:
-                answer.containers.append(self._described(caller, container))
+                answer.containers.append(self._container_report(caller, container))
         return answer
 
-    def _described(self, caller: Caller, container: Container) -> records.ContainerReport:
-        ticket = self._keyring.signed_links.issue(
-            reports.log_subject(container.application, container.id), LOG_TICKET_SECONDS
-        )
-        return reports.container(container, self._settings.web_address(caller), ticket)
+    def _container_report(self, caller: Caller, container: Container) -> records.ContainerReport:
+        subject = reports.log_subject(container.application, container.id)
+        signed_link = self._keyring.signed_links.issue(subject, LOG_LINK_SECONDS)
+        return reports.container(container, self._settings.web_address(caller), signed_link)
 
 
 def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:
@@ -191,6 +198,7 @@ def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:
 
 
 def _live(application: Application, identity: ContainerId) -> Container:
+    """Gives the live container with this id. If its attempt is unknown too, the error is about the attempt."""
     if identity not in application.containers.by_id:
         _summary(application, identity.attempt)
         raise ContainerNotFound(f"Container with id '{identity}' doesn't exist, or has ended")

@@ -1,4 +1,4 @@
-"""The client protocol's methods about the cluster: new ids, nodes, labels and kinds of resource."""
+"""Implements the client protocol's methods about the cluster: new ids, nodes, labels and resource types."""
 
 from collections import Counter, defaultdict
 
@@ -19,6 +19,8 @@ from kubeyarn.slices import paced
 
 
 class ClusterService:
+    """Answers the calls that are about no particular application or queue."""
+
     def __init__(self, cluster: Cluster, backend: Backend, callers: Callers, asks: Asks) -> None:
         self._backend = backend
         self._cluster = cluster
@@ -39,7 +41,7 @@ class ClusterService:
 
     @property
     def _maximum(self) -> Resource:
-        """Of the cluster, since no queue is named yet."""
+        """The largest container in the cluster as a whole, since these calls name no queue."""
         return self._asks.maximum(None, None)
 
     async def _new_application(self, caller: Caller, _: calls.Empty) -> calls.NewApplicationAnswer:
@@ -90,7 +92,7 @@ class ClusterService:
         return calls.ResourceTypesAnswer(resource_type_info=convert.resource_types(self._maximum))
 
     async def _profiles(self, caller: Caller, _: calls.Empty) -> calls.ProfilesAnswer:
-        """The call names no queue, so it gets those of them all."""
+        """Merges the resource profiles of all queues, since the call names none."""
         answer, most = calls.ProfilesAnswer(), self._maximum
         for name in sorted(queue.name for queue in self._cluster.tree):
             if profiles := self._asks.profiles(name, most):

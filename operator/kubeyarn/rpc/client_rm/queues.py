@@ -1,4 +1,4 @@
-"""The client protocol's methods about queues, and about an application's place in them."""
+"""Implements the client protocol's methods about queues, and about an application's queue, priority and lifetime."""
 
 import math
 import time
@@ -23,7 +23,7 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.rpc.client_rm.applications import ClientService
-from kubeyarn.rpc.client_rm.submissions import Submitting
+from kubeyarn.rpc.client_rm.submissions import Submitter
 from kubeyarn.rpc.security.callers import Callers
 from kubeyarn.slices import finished, paced
 
@@ -31,13 +31,15 @@ _LIVE = (records.APPLICATION_ACCEPTED, records.APPLICATION_RUNNING)
 
 
 class QueueService:
+    """Reports on queues. It moves or changes an application by editing the spec of its YarnApplication."""
+
     def __init__(
-        self, cluster: Cluster, backend: Backend, callers: Callers, submitting: Submitting, applications: ClientService
+        self, cluster: Cluster, backend: Backend, callers: Callers, submitter: Submitter, applications: ClientService
     ) -> None:
         self._cluster = cluster
         self._backend = backend
         self._callers = callers
-        self._submitting = submitting
+        self._submitter = submitter
         self._applications = applications
         callers.offer(protocols.QUEUE, self._queue)
         callers.offer(protocols.QUEUE_RIGHTS, self._rights)
@@ -70,32 +72,33 @@ class QueueService:
         return calls.QueueAnswer(queue_info=info)
 
     def _info(self, queue: Queue, count: Counter[ApplicationState], demand: Demand) -> records.QueueInfo:
-        settings = queue.configuration
+        configuration = queue.configuration
         spec = self._backend.queues.get(queue.name)
         return records.QueueInfo(
-            queue_name=settings.yarn_name or queue.name,
+            queue_name=configuration.yarn_name or queue.name,
             queue_path=queue.path,
             capacity=reports.capacity(queue),
             maximum_capacity=reports.maximum_capacity(queue),
             current_capacity=queue.used.share_of(reports.basis(queue)),
             state=f"STATE_{queue_placement.state(queue)}",
-            accessible_node_labels=settings.labels,
+            accessible_node_labels=configuration.labels,
             default_node_label_expression=spec.default_node_label if spec else None,
             queue_statistics=_statistics(queue, count, demand, headroom(self._cluster.scheduler, queue)),
-            preemption_disabled=self._cluster.settings.preemption_wait is None or not settings.preemptible,
+            preemption_disabled=self._cluster.settings.preemption_wait is None or not configuration.preemptible,
             intra_queue_preemption_disabled=True,
             weight=-1,
-            max_parallel_apps=INT32_MAX if settings.max_parallel is None else settings.max_parallel,
+            max_parallel_apps=INT32_MAX if configuration.max_parallel is None else configuration.max_parallel,
             scheduler_type="CapacityScheduler",  # `yarn queue` chooses by this which fields to print.
         )
 
     async def _rights(self, caller: Caller, _: calls.Empty) -> calls.QueueRightsAnswer:
+        """Says, for each queue, whether the caller may submit to it and administer it."""
         answer, callers, tree = calls.QueueRightsAnswer(), self._callers, self._cluster.tree
         for queue in [each for each in tree.root.descendants() if each.configured]:
-            namespaces = self._submitting.namespaces_of(queue.name) if queue is not tree.root else []
+            namespaces = self._submitter.namespaces_of(queue.name) if queue is not tree.root else []
             allowed = [await callers.may_submit(caller, each) for each in namespaces]
             rights = answer.queue_user_acls.add(queue_name=tree.yarn_name(queue.name)).user_acls
-            if any(allowed) and callers.passes_acls(caller, queue):
+            if any(allowed) and callers.acls_let_submit(caller, queue):
                 rights.append(records.QueueRights.RIGHT_SUBMIT_APPLICATIONS)
             if callers.administers(caller, queue):
                 rights.append(records.QueueRights.RIGHT_ADMINISTER_QUEUE)
@@ -106,13 +109,13 @@ class QueueService:
 
     async def _move(self, caller: Caller, request: calls.MoveRequest) -> calls.Empty:
         application = await self._open(caller, request.application_id)
-        queue, refusal = self._submitting.resolve(request.target_queue.strip())
+        queue, refusal = self._submitter.resolve(request.target_queue.strip())
         if application.ended:
             refusal = f"it has ended as {application.state}"
         elif not refusal:
-            self._submitting.check_acls(caller, queue)
+            self._submitter.check_acls(caller, queue)
             if not self._callers.administers(caller, self._cluster.tree.get(queue)):
-                await self._submitting.namespace_for(caller, queue)
+                await self._submitter.namespace_for(caller, queue)
             refusal = "" if queue == application.queue else self._backend.move_refusal(application, queue)
         if not refusal:
             await self._backend.amend(application, {"queue": queue})
@@ -127,20 +130,21 @@ class QueueService:
         return calls.PriorityAnswer(application_priority=records.Priority(priority=application.priority))
 
     async def _set_timeouts(self, caller: Caller, request: calls.TimeoutsRequest) -> calls.TimeoutsAnswer:
-        """APP-11. The answer has the queue's limit if that comes sooner."""
+        """Sets when the application expires. If its queue's limit comes sooner, the answer has that time (APP-11)."""
         application = await self._open(caller, request.application_id)
         if not request.application_timeouts:
             raise YarnError("the call names no timeout; give the time at which the LIFETIME ends")
         expiry = request.application_timeouts[-1]
         if not application.ended:
-            lifetime = min(math.ceil(_future(expiry.expire_time) - application.submitted_at), INT32_MAX)
+            lifetime = min(math.ceil(_future_time(expiry.expire_time) - application.submitted_at), INT32_MAX)
             await self._backend.amend(application, {"lifetime": max(lifetime, 1)})
             if application.timeouts.lifetime is not None and application.timeouts.lifetime < lifetime:
                 expiry.expire_time = convert.from_moment(application.submitted_at + application.timeouts.lifetime)
         return calls.TimeoutsAnswer(application_timeouts=[expiry])
 
 
-def _future(text: str) -> float:
+def _future_time(text: str) -> float:
+    """Parses an expiry time in Hadoop's format, and refuses one that has passed."""
     try:
         moment = datetime.strptime(text.strip(), "%Y-%m-%dT%H:%M:%S.%f%z").timestamp()
     except ValueError as error:
@@ -151,9 +155,9 @@ def _future(text: str) -> float:
 
 
 def _statistics(
-    queue: Queue, count: Counter[ApplicationState], demand: Demand, left: Resource
+    queue: Queue, count: Counter[ApplicationState], demand: Demand, available: Resource
 ) -> records.QueueStatistics:
-    """The counts of ended applications are of those that still exist."""
+    """Builds a queue's statistics. Ended applications are counted only while they still exist."""
     used, pending = queue.used, demand.pending
     return records.QueueStatistics(
         num_apps_submitted=count.total(),
@@ -163,11 +167,11 @@ def _statistics(
         num_apps_killed=count[ApplicationState.KILLED],
         num_apps_failed=count[ApplicationState.FAILED],
         num_active_users=len({each.profile.user for each in demand.applications if each.scheduling.asks}),
-        available_memory_mb=left.of(MEMORY),
+        available_memory_mb=available.of(MEMORY),
         allocated_memory_mb=used.of(MEMORY),
         pending_memory_mb=pending.of(MEMORY),
         reserved_memory_mb=0,
-        available_vcores=left.of(VCORES),
+        available_vcores=available.of(VCORES),
         allocated_vcores=used.of(VCORES),
         pending_vcores=pending.of(VCORES),
         reserved_vcores=0,

@@ -1,4 +1,4 @@
-"""Turns a submission into a YarnApplication."""
+"""Turns a submission over RPC into a YarnApplication, and a Secret that holds its launch context."""
 
 import asyncio
 import math
@@ -27,29 +27,35 @@ from kubeyarn.rpc.asks import MAX_NAME, Asks, check_kind
 from kubeyarn.rpc.security.callers import NARROW, Callers
 from kubeyarn.rpc.settings import RpcSettings
 
-# A Secret holds 1 MiB.
+# The launch context is stored in a Secret, which holds at most 1 MiB.
 MAX_LAUNCH_KIB = 900
 MAX_MASTER_PLACES = 256
-_NOWHERE = "unknown"
+_UNKNOWN_QUEUE = "unknown"
 
 
-class Submitting:
+class Submitter:
+    """Validates and authorises submissions, and writes them to Kubernetes."""
+
     def __init__(self, cluster: Cluster, backend: Backend, callers: Callers, asks: Asks, settings: RpcSettings) -> None:
         self._cluster = cluster
         self._backend = backend
         self._callers = callers
         self._asks = asks
         self._settings = settings
-        self._turns: WeakValueDictionary[ApplicationId, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[ApplicationId, asyncio.Lock] = WeakValueDictionary()
 
     def namespaces_of(self, queue: str) -> list[str]:
-        """Where its submissions go. One to an unknown queue only fails, and any namespace can show that."""
+        """Gives the namespaces in which this queue's submissions may be created.
+
+        A submission to an unknown queue only fails, and any served namespace can show that.
+        """
         spec, served = self._backend.queues.get(queue), list(self._backend.namespaces)
         return served if spec is None else spec.homes(served)
 
     async def submit(self, caller: Caller, context: SubmissionContext) -> None:
+        """Creates the application, and returns once its first status is stored."""
         cluster, identity = self._cluster, convert.application_id(context.application_id)
-        async with self._turns.setdefault(identity, asyncio.Lock()):
+        async with self._locks.setdefault(identity, asyncio.Lock()):
             known = cluster.by_id.get(identity)
             if caller.master_of:
                 raise AccessDenied(f"User {caller.user} cannot submit: {NARROW}")
@@ -58,7 +64,7 @@ class Submitting:
                     f"{identity} was not given out to {caller.user}, is used up, or is not among their last "
                     f"{MAX_UNUSED} unused ids; get an id from getNewApplication"
                 )
-            if known is None:  # APP-4
+            if known is None:  # Submitting the same id again changes nothing (APP-4).
                 asked = context.queue.strip() or DEFAULT
                 found = queue_placement.mapped(cluster.tree, asked, caller.user, caller.claims.groups)
                 queue, refusal = (found.name, "") if found else self.resolve(asked)
@@ -70,20 +76,26 @@ class Submitting:
             )
 
     def resolve(self, name: str) -> tuple[str, str]:
-        """The YarnQueue, or else a stand-in for the spec and why there is none."""
+        """Gives the YarnQueue that a YARN name or path means and "", or else a placeholder name and the reason."""
         found = self._cluster.tree.named(name)
         if len(found) == 1:
             return found[0].name, ""
         if found:
-            return _NOWHERE, f"{name[:253]!r} could be {found[0].path} or {found[1].path}; give the queue's whole path"
-        return _NOWHERE, f"there is no queue {name[:253]!r}; kubectl get yq shows the paths of those that there are"
+            return (
+                _UNKNOWN_QUEUE,
+                f"{name[:253]!r} could be {found[0].path} or {found[1].path}; give the queue's whole path",
+            )
+        return (
+            _UNKNOWN_QUEUE,
+            f"there is no queue {name[:253]!r}; kubectl get yq shows the paths of those that there are",
+        )
 
     def check_acls(self, caller: Caller, name: str) -> None:
-        if (queue := self._cluster.tree.get(name)) and not self._callers.passes_acls(caller, queue):
+        if (queue := self._cluster.tree.get(name)) and not self._callers.acls_let_submit(caller, queue):
             raise YarnError(f"User {caller.user} does not have permission to submit to {queue}; see its spec.acls")
 
     async def namespace_for(self, caller: Caller, queue: str) -> str:
-        """Refuses a caller whom Kubernetes does not let submit there."""
+        """Gives the first of the queue's namespaces in which RBAC lets the caller submit, or raises if none does."""
         if not (choices := self.namespaces_of(queue)):
             raise YarnError(f'queue "{queue}" names no namespace that is served; set its spec.submissions.namespace')
         for namespace in choices:
@@ -129,6 +141,7 @@ class Submitting:
         )
 
     def _image(self, context: SubmissionContext, queue: str) -> str | None:
+        """Gives the image that the launch context names, if the queue allows it. None means the queue's own."""
         image, spec = launches.image_of(context.am_container_spec), self._backend.queues.get(queue)
         if image is None or spec is None or image == spec.image:
             return None
@@ -138,12 +151,13 @@ class Submitting:
             )
         return image
 
-    def _label(self, holder: Ask | SubmissionContext, queue: str) -> str | None:
-        is_named = holder.HasField("node_label_expression")
-        return self._asks.label(holder.node_label_expression, queue) if is_named else None
+    def _label(self, message: Ask | SubmissionContext, queue: str) -> str | None:
+        is_named = message.HasField("node_label_expression")
+        return self._asks.label(message.node_label_expression, queue) if is_named else None
 
 
 def _check(context: SubmissionContext) -> None:
+    """Refuses a submission that is too large or malformed, or that uses Hadoop's reservation system."""
     if context.HasField("reservation_id"):
         raise YarnError("reservations are not supported; submit without one")
     if len(context.application_tags) > api.MAX_TAGS:
@@ -159,6 +173,7 @@ def _check(context: SubmissionContext) -> None:
 
 
 def _master_ask(context: SubmissionContext) -> Ask:
+    """Gives the ask for any host (*), which carries the master's size."""
     asks = list(context.am_container_resource_request)
     if not asks and context.HasField("resource"):
         return Ask(capability=context.resource)
@@ -171,6 +186,7 @@ def _master_ask(context: SubmissionContext) -> Ask:
 
 
 def _master_placement(context: SubmissionContext, total: Ask, label: str | None) -> Placement | None:
+    """Converts the master's asks for hosts and racks. `total` is its ask for any host."""
     asks = [each for each in context.am_container_resource_request if each.resource_name != convert.ANY_HOST]
     if len(asks) > MAX_MASTER_PLACES or not all(0 < len(each.resource_name) <= MAX_NAME for each in asks):
         raise InvalidResourceRequest(f"a master may name {MAX_MASTER_PLACES} hosts and racks of {MAX_NAME} characters")
@@ -185,6 +201,7 @@ def _master_placement(context: SubmissionContext, total: Ask, label: str | None)
 
 
 def _submission(caller: Caller, context: SubmissionContext, queue: str, refusal: str) -> Submission:
+    """Builds the contents of the application's Secret."""
     submission = Submission(application_id=context.application_id, user=caller.user, launch=context.am_container_spec)
     # Spark copies in the submitter's own token, with which the job could act as them anywhere.
     submission.launch.tokens = bytes(Credentials.parse(submission.launch.tokens).without(*OWN_KINDS))

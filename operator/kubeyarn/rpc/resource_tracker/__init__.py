@@ -1,1 +1,1 @@
-"""The port on which agents register and send their heartbeats, as NodeManagers do."""
+"""Serves port 8031, on which agents register and send their heartbeats, as NodeManagers do."""

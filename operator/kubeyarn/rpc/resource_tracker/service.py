@@ -1,4 +1,9 @@
-"""The operator's end of the agents' channel (NODE-2 to NODE-4, NODE-7, NODE-10)."""
+"""Answers agents, as Hadoop's ResourceTrackerService answers NodeManagers (NODE-2 to NODE-4, NODE-7, NODE-10).
+
+An agent runs in the pod of one container. It registers with its pod's service account token, and gets its assignment
+and a session token. Its heartbeats are long polls: each is answered when there is something to tell it, or after a
+timeout. Sessions are not stored, so after a restart of the operator every agent is told to register again.
+"""
 
 import asyncio
 import hmac
@@ -31,80 +36,89 @@ from kubeyarn.text import inert
 
 # The version of the channel that the oldest released agent speaks.
 OLDEST_AGENT = 2
-# A heartbeat with nothing to answer waits this long, so that news reaches an agent at once and silence costs little.
-HOLD_SECONDS = 10
+# A heartbeat waits this long for something to answer, so that changes reach an agent at once and idling costs little.
+LONG_POLL_SECONDS = 10
 MAX_WAITING_SIGNALS = 16
 _PHASES = {own.NodeStatus.STAGE_LOCALIZING: Phase.LOCALIZING, own.NodeStatus.STAGE_RUNNING: Phase.RUNNING}
 
 
 @dataclass(eq=False)
-class _Link:
+class _Session:
+    """One registered agent, and what it has been told so far."""
+
     container: Container
     node_id: NodeId
-    attempt: int  # As the agent knows it.
+    attempt: int  # The attempt that the agent was last told of.
     session_token: bytes = field(default_factory=lambda: secrets.token_bytes(24))
     responses: Responses[own.AgentHeartbeatAnswer] = field(default_factory=Responses)
     signals: list[Signal] = field(default_factory=list)
     knows_ending: bool = False
-    version: int = 0
-    woken: asyncio.Event = field(default_factory=asyncio.Event)  # Of the heartbeat that waits.
+    version: int = 0  # The latest version of the container's size that the agent knows.
+    woken: asyncio.Event = field(default_factory=asyncio.Event)  # Wakes the heartbeat that is waiting.
 
 
-def _is_let_go(container: Container) -> bool:
+def _is_released(container: Container) -> bool:
+    """Whether the container's ending is stored and nothing, such as a master yet to acknowledge it, still needs it."""
     return container.ending_stored and container not in container.application.containers.unacknowledged
 
 
-def _has_new_size(link: _Link) -> bool:
-    """Growth is for the master to bring (CONT-9)."""
-    container = link.container
-    return container.resizing.version > link.version and container.is_size_stored and not container.resizing.fallback
+def _has_new_size(session: _Session) -> bool:
+    """Whether the agent must be told of a resize. It learns of a growth from the master instead (CONT-9)."""
+    container = session.container
+    return container.resizing.version > session.version and container.is_size_stored and not container.resizing.fallback
 
 
-class Tracker:
+class ResourceTrackerService:
+    """Registers agents, applies their status to the core, and sends them signals, keys and endings."""
+
     def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, settings: RpcSettings) -> None:
         self._cluster = cluster
         self._backend = backend
         self._keyring = keyring
         self._settings = settings
         self._version = version("kubeyarn")
-        self._by_ticket: dict[bytes, _Link] = {}
-        self._links: dict[Container, _Link] = {}
-        self.server = Server(None)  # TLS hides the pod's token, which comes in the register call.
+        self._by_token: dict[bytes, _Session] = {}
+        self._sessions: dict[Container, _Session] = {}
+        self.server = Server(None)  # There is no SASL: the pod's token comes in the register call, under TLS.
         self.server.offer(protocols.AGENT_REGISTER, self._register)
         self.server.offer(protocols.AGENT_HEARTBEAT, self._heartbeat)
         self.server.offer(protocols.SWEEP, self._sweep)
 
     def changed(self, container: Container) -> None:
-        if link := self._links.get(container):
-            link.woken.set()
-            if _is_let_go(container):
-                del self._links[container]
-                # Until then the last answer can still be fetched, or replayed.
-                asyncio.get_running_loop().call_later(HOLD_SECONDS, self._by_ticket.pop, link.session_token, None)
+        """Wakes the waiting heartbeat of this container's agent, and ends its session if the container is released."""
+        if session := self._sessions.get(container):
+            session.woken.set()
+            if _is_released(container):
+                del self._sessions[container]
+                # The token stays valid for a while, so that the last answer can still be fetched or replayed.
+                asyncio.get_running_loop().call_later(
+                    LONG_POLL_SECONDS, self._by_token.pop, session.session_token, None
+                )
 
     def signal(self, container: Container, command: Signal) -> None:
-        link = self._links.get(container)
+        """Queues a signal, which the agent gets in the answer to its heartbeat."""
+        session = self._sessions.get(container)
         if not container.has_agent:
             raise YarnError(f"{container.id} has no agent to signal it, since Hadoop's protocol did not launch it")
-        if link is None or len(link.signals) >= MAX_WAITING_SIGNALS:
+        if session is None or len(session.signals) >= MAX_WAITING_SIGNALS:
             raise YarnError(f"the agent of {container.id} is not connected; try again")
-        link.signals.append(command)
-        link.woken.set()
+        session.signals.append(command)
+        session.woken.set()
 
-    def _drop(self, link: _Link) -> None:
-        self._by_ticket.pop(link.session_token, None)
-        self._links.pop(link.container, None)
-        link.woken.set()
+    def _drop(self, session: _Session) -> None:
+        self._by_token.pop(session.session_token, None)
+        self._sessions.pop(session.container, None)
+        session.woken.set()
 
     async def _sweep(self, _: bytes, request: own.Sweep) -> own.Sweep:
-        if not hmac.compare_digest(
-            request.proof.encode(), shuffle.upload_token(self._keyring.shuffle_key, None).encode()
-        ):
+        """Tells a shuffle server which of its applications are over, so that it can delete their map output."""
+        expected = shuffle.upload_token(self._keyring.shuffle_key, None)
+        if not hmac.compare_digest(request.proof.encode(), expected.encode()):
             raise InvalidToken("the caller does not have the key of the Secret kubeyarn-shuffle")
-        held = [(each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications]
+        asked = [(each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications]
         return own.Sweep(
-            applications=[each for each, known in held if known is None or known.end_stored],
-            namespaces=[known.profile.namespace if known else "" for _, known in held],
+            applications=[each for each, known in asked if known is None or known.end_stored],
+            namespaces=[known.profile.namespace if known else "" for _, known in asked],
         )
 
     async def _register(self, _: bytes, request: own.AgentRegisterRequest) -> own.AgentRegisterAnswer:
@@ -113,7 +127,7 @@ class Tracker:
             return own.AgentRegisterAnswer(
                 action=own.ACTION_RESYNC, diagnostics="this is a warm pod, and has no container yet"
             )
-        if container is None or not container.has_agent or _is_let_go(container) or container.application.removed:
+        if container is None or not container.has_agent or _is_released(container) or container.application.removed:
             return own.AgentRegisterAnswer(action=own.ACTION_SHUTDOWN, diagnostics="this pod has no live container")
         if request.version < OLDEST_AGENT:
             why = f"its agent speaks version {request.version}, and the operator needs {OLDEST_AGENT} or later"
@@ -122,26 +136,27 @@ class Tracker:
         if not 0 < len(request.node_id.host) <= MAX_HOST or not 0 < request.node_id.port < 2**16:
             raise YarnError("an agent must register with its host and port")
         assignment = await self._assignment(container, request.status)
-        if _is_let_go(container):
+        if _is_released(container):
             raise Retriable("the container ended meanwhile")
-        if old := self._links.get(container):
+        if old := self._sessions.get(container):
             self._drop(old)
         node_id = container.pod.node_id or NodeId(request.node_id.host, request.node_id.port)
-        link = _Link(container, node_id, container.application.attempt_number)
-        self._by_ticket[link.session_token] = self._links[container] = link
-        self._take(link, request.status)
+        session = _Session(container, node_id, container.application.attempt_number)
+        self._by_token[session.session_token] = self._sessions[container] = session
+        self._apply_status(session, request.status)
         return own.AgentRegisterAnswer(
             action=own.ACTION_NORMAL,
-            session_token=link.session_token,
+            session_token=session.session_token,
             rm_identifier=self._cluster.epoch.cluster_timestamp,
             rm_version=self._version,
             assignment=assignment,
             container_keys=self._keyring.agent_keys(tokens.CONTAINER_KIND, container),
             node_keys=self._keyring.agent_keys(tokens.NODE_KIND, container),
-            attempt=link.attempt,
+            attempt=session.attempt,
         )
 
     async def _assignment(self, container: Container, status: own.NodeStatus) -> own.Assignment:
+        """Builds what an agent needs to know to run its container."""
         assert container.id is not None
         application = container.application
         assignment = own.Assignment(
@@ -156,11 +171,9 @@ class Tracker:
         )
         if server := self._settings.log_server:
             log_folder, path = assignment.log_folder, container_folder(container)
-            log_folder.path, log_folder.upload_token, log_folder.bytes = (
-                path,
-                logs.upload_token(self._keyring.log_key, path),
-                self._settings.log_bytes,
-            )
+            log_folder.path = path
+            log_folder.upload_token = logs.upload_token(self._keyring.log_key, path)
+            log_folder.bytes = self._settings.log_bytes
             log_folder.server.CopyFrom(convert.from_node_id(server))
         if (
             container.is_master
@@ -171,6 +184,7 @@ class Tracker:
         return assignment
 
     async def _add_launch(self, master: Container, assignment: own.Assignment) -> None:
+        """Adds a master's launch context and tokens. Other containers get theirs from the master that starts them."""
         application = master.application
         spec = self._backend.spec_of(application.key).master
         command = spec.command if spec else None
@@ -192,68 +206,69 @@ class Tracker:
             MAX_APP_ATTEMPTS=str(application.context.max_attempts),
         )
 
-    def _take(self, link: _Link, status: own.NodeStatus) -> None:
-        self._cluster.agent_reported(link.container, link.node_id, _PHASES.get(status.stage, Phase.ALLOCATED))
-        self._cluster.resizes.confirm(link.container, status.version)
-        link.version = max(link.version, status.version)
+    def _apply_status(self, session: _Session, status: own.NodeStatus) -> None:
+        self._cluster.agent_reported(session.container, session.node_id, _PHASES.get(status.stage, Phase.ALLOCATED))
+        self._cluster.resizes.confirm(session.container, status.version)
+        session.version = max(session.version, status.version)
         if status.refusal:
             self._cluster.start_refused(
-                link.container, inert(status.refusal[:1024]), lacks_shuffle=status.lacks_shuffle
+                session.container, inert(status.refusal[:1024]), lacks_shuffle=status.lacks_shuffle
             )
         if status.sickness:
             why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
-            self._cluster.stop(link.container, Ending(ExitStatus.DISKS_FAILED, why))
+            self._cluster.stop(session.container, Ending(ExitStatus.DISKS_FAILED, why))
 
     async def _heartbeat(self, _: bytes, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
-        if (link := self._by_ticket.get(request.session_token)) is None:
+        if (session := self._by_token.get(request.session_token)) is None:
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics="the agent is not registered")
-        last = link.responses.replay(request.response_id)
-        if last is None and request.response_id != link.responses.expected:
-            self._drop(link)
-            why = f"response id {request.response_id} came, and {link.responses.expected} was expected"
+        last = session.responses.replay(request.response_id)
+        if last is None and request.response_id != session.responses.expected:
+            self._drop(session)
+            why = f"response id {request.response_id} came, and {session.responses.expected} was expected"
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics=why)
-        # An agent with news leaves its last heartbeat unanswered, so even a repeated id can bring some.
-        self._take(link, request.status)
+        # An agent whose status changes abandons its waiting heartbeat, so even a repeated id can bring a new status.
+        self._apply_status(session, request.status)
         if last is not None:
             return last
-        link.woken.set()
-        woken = link.woken = asyncio.Event()
+        session.woken.set()
+        woken = session.woken = asyncio.Event()
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(HOLD_SECONDS, self._keyring.notice / 2)):
-                while link.woken is woken and not self._has_news(link):
+            async with asyncio.timeout(min(LONG_POLL_SECONDS, self._keyring.notice / 2)):
+                while session.woken is woken and not self._has_update(session):
                     await woken.wait()
                     woken.clear()
-        if link.woken is not woken:
+        if session.woken is not woken:
             raise Retriable("a later heartbeat took this one's place")
-        return link.responses.keep(self._answer(link, request))
+        return session.responses.keep(self._answer(session, request))
 
-    def _has_news(self, link: _Link) -> bool:
-        container = link.container
+    def _has_update(self, session: _Session) -> bool:
+        """Whether there is something to tell the agent, so that its heartbeat must be answered now."""
+        container = session.container
         return bool(
-            link.signals
-            or link.attempt != container.application.attempt_number
-            or container.ending_stored != link.knows_ending
-            or _is_let_go(container)
-            or _has_new_size(link)
+            session.signals
+            or session.attempt != container.application.attempt_number
+            or container.ending_stored != session.knows_ending
+            or _is_released(container)
+            or _has_new_size(session)
         )
 
-    def _answer(self, link: _Link, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
-        container, application = link.container, link.container.application
-        signals, link.signals = link.signals, []
-        link.attempt, link.knows_ending = application.attempt_number, container.ending_stored
-        is_resized = _has_new_size(link)
-        link.version = container.resizing.version if is_resized else link.version
-        nobody_will_call = _is_let_go(container) and (application.ended or not container.is_acquired)
+    def _answer(self, session: _Session, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
+        container, application = session.container, session.container.application
+        signals, session.signals = session.signals, []
+        session.attempt, session.knows_ending = application.attempt_number, container.ending_stored
+        is_resized = _has_new_size(session)
+        session.version = container.resizing.version if is_resized else session.version
+        nobody_will_call = _is_released(container) and (application.ended or not container.is_acquired)
         return own.AgentHeartbeatAnswer(
             action=own.ACTION_SHUTDOWN if nobody_will_call else own.ACTION_NORMAL,
             diagnostics="its container has ended" if nobody_will_call else None,
             response_id=next_id(request.response_id),
             container_keys=self._keyring.agent_keys(tokens.CONTAINER_KIND, container, request.last_container_key),
             node_keys=self._keyring.agent_keys(tokens.NODE_KIND, container, request.last_node_key),
-            attempt=link.attempt,
+            attempt=session.attempt,
             signals=signals,
             ending=reports.ending(container) if container.ending_stored else None,
-            acknowledged=_is_let_go(container),
+            acknowledged=_is_released(container),
             resource=convert.from_resource(container.capability) if is_resized else None,
-            version=link.version,
+            version=session.version,
         )

@@ -1,1 +1,1 @@
-"""Who is calling and what they may do, and the keys from which all tokens are made."""
+"""Authenticates and authorises callers, and derives the keys from which all tokens are made."""

@@ -1,4 +1,4 @@
-"""Who calls the client port, and what they may do (APP-13)."""
+"""Authenticates the callers of the client port and the web port, and decides what each may do (APP-13)."""
 
 import hmac
 import re
@@ -27,12 +27,14 @@ from kubeyarn.rpc.settings import RpcSettings
 
 # The identifier is DIGEST-MD5's user name, in base64, and Java sends no response of 4096 bytes or more.
 MAX_IDENTIFIER = 2750
-# Whoever can do these with kubectl would gain nothing from being refused here.
+# Whoever has these RBAC verbs could do the same with kubectl, so there is no point in refusing them here.
 _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
 NARROW = "a master's token opens only its own application"
 
 
 class Callers:
+    """Owns the client port's server, and checks tokens, YARN's ACLs and Kubernetes' RBAC for its methods."""
+
     def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, settings: RpcSettings) -> None:
         self._cluster = cluster
         self._backend = backend
@@ -42,10 +44,11 @@ class Callers:
         self.server = Server(self._password, HINT, self._gateways.vouch if settings.gateways else None, tokens.owner_in)
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
-        """The token is checked here for every call, since a connection can outlast it."""
+        """Registers an RPC method. The token is checked on every call, since a connection can outlast it."""
         self.server.offer(method, lambda identifier, request: handler(self._identify(identifier), request))
 
     async def issue(self, user: str, claims: Claims, seconds: int | None) -> TokenAnswer:
+        """Answers a request for a client token, from a user whom Kubernetes has already authenticated."""
         if user.startswith(acls.NAMESPACE_OWNER):
             return TokenAnswer(refusal=f"names that begin with {acls.NAMESPACE_OWNER} stand for namespaces")
         if claims.HasField("user_name") and not re.fullmatch(acls.USER_NAME, claims.user_name):
@@ -63,15 +66,16 @@ class Callers:
             )
         return TokenAnswer(token=token, addresses=await self._settings.resolved())
 
-    def shown(self, token: Token, *, for_logs: bool = False) -> Caller:
-        """Over HTTP, where the password comes as it is."""
-        right = Token(password=self._password(token.identifier))
-        passwords = [right.password, tokens.for_logs(right).password] if for_logs else [right.password]
+    def authenticate(self, token: Token, *, for_logs: bool = False) -> Caller:
+        """Checks a token that came over HTTP, where the password itself is sent. RPC proves it by SASL instead."""
+        expected = Token(password=self._password(token.identifier))
+        passwords = [expected.password, tokens.for_logs(expected).password] if for_logs else [expected.password]
         if not any(hmac.compare_digest(token.password, each) for each in passwords):
             raise InvalidToken("the token is not one that this cluster gave; run `kubeyarn token` for one")
         return self._identify(token.identifier)
 
     async def vouched(self, peer: str, user: str) -> Caller:
+        """Gives the user for whom a gateway at this address acts, or raises if it may not."""
         return self._identify(await self._gateways.vouch(peer, user))
 
     def _password(self, identifier: bytes) -> bytes:
@@ -81,11 +85,12 @@ class Callers:
         )
 
     def _identify(self, identifier: bytes) -> Caller:
-        said, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
+        """Gives the caller that an identifier names, unless it has expired. This does not check the password."""
+        delegation, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
         if not claims.HasField("attempt"):
-            if said.max_date < convert.milliseconds(time.time()):
+            if delegation.max_date < convert.milliseconds(time.time()):
                 raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
-            return Caller(said.owner, claims)
+            return Caller(delegation.owner, claims)
         attempt = convert.attempt_id(claims.attempt)
         application = self._cluster.by_id.get(attempt.application)
         if (
@@ -94,9 +99,13 @@ class Callers:
             or (application.ended and not application.containers.live)
         ):
             raise InvalidToken(f"the token has expired: {attempt} is over")
-        return Caller(said.owner, claims, application)
+        return Caller(delegation.owner, claims, application)
 
     async def may(self, caller: Caller, access: Access, application: Application) -> bool:
+        """Whether the caller has this access: as the owner or an administrator, or by the application's ACL or RBAC.
+
+        A master has access to its own application, and to no other.
+        """
         if caller.master_of:
             return caller.master_of is application
         profile = application.profile
@@ -107,18 +116,19 @@ class Callers:
         return await self._backend.reviews.allows(caller.user, caller.claims, _VERBS[access], profile.namespace)
 
     async def owns(self, caller: Caller, application: Application) -> bool:
-        """An applied application is owned by those who may change it."""
+        """Whether the caller is the owner. An application made with kubectl is owned by all who may patch it."""
         profile = application.profile
         if caller.master_of or not profile.user.startswith(acls.NAMESPACE_OWNER):
             return caller.user == profile.user and not caller.master_of
         return await self._backend.reviews.allows(caller.user, caller.claims, _VERBS[Access.MODIFY], profile.namespace)
 
     async def may_submit(self, caller: Caller, namespace: str) -> bool:
+        """Whether RBAC lets the caller create YarnApplications in this namespace. A master never may."""
         return not caller.master_of and await self._backend.reviews.allows(
             caller.user, caller.claims, "create", namespace
         )
 
-    def passes_acls(self, caller: Caller, queue: Queue) -> bool:
+    def acls_let_submit(self, caller: Caller, queue: Queue) -> bool:
         return self.is_admin(caller) or queue_placement.may_submit(queue, caller.user, caller.claims.groups)
 
     def administers(self, caller: Caller, queue: Queue | None) -> bool:
@@ -126,5 +136,6 @@ class Callers:
         return self.is_admin(caller) or (listed and not caller.master_of)
 
     def is_admin(self, caller: Caller) -> bool:
+        """Whether the caller administers the cluster. With ACLs off, everyone but a master does."""
         listed = acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)
         return not caller.master_of and (listed or not self._settings.acls_enabled)

@@ -1,4 +1,7 @@
-"""Issues tokens. Every key derives from one stored secret, so a restart forgets none and a roll stores nothing."""
+"""Issues the ResourceManager's tokens.
+
+Every key is derived from one stored secret. So a restart loses no key, and rolling a key stores nothing.
+"""
 
 import hmac
 import time
@@ -19,6 +22,8 @@ _CLIENT_TO_MASTER_BYTES = 8
 
 
 class Keyring:
+    """Derives a separate key for each purpose, and signs each kind of token with it."""
+
     def __init__(
         self, root: bytes, shuffle_key: bytes, log_key: bytes, cluster: Cluster, settings: RpcSettings
     ) -> None:
@@ -28,7 +33,7 @@ class Keyring:
         self.signed_links = SignedLinks(self._derive("tickets"))
         self._cluster = cluster
         self._roll = settings.key_roll
-        # NODE-10: agents get a key this long before tokens are signed with it.
+        # Agents get a key this many seconds before tokens are signed with it (NODE-10).
         self.notice = min(1.5 * settings.node_expiry, settings.key_roll / 2)
 
     def _derive(self, *purpose: object) -> bytes:
@@ -39,10 +44,11 @@ class Keyring:
         return self._derive(tokens.CLIENT_KIND)
 
     def master_key(self, application: Application) -> bytes:
-        """By UID, so that no token fits a later application that is submitted under a deleted one's id."""
+        """Derives the key from the UID, so that no token fits a later application that reuses a deleted one's id."""
         return self._derive(tokens.MASTER_KIND, application.key)
 
     def narrow_key(self, application: Application) -> bytes:
+        """Gives the key of `narrow_token`. It too is derived from the application's UID."""
         return self._derive(tokens.CLIENT_KIND, application.key)
 
     def client_to_master_key(self, application: Application) -> bytes:
@@ -50,7 +56,10 @@ class Keyring:
         return key[:_CLIENT_TO_MASTER_BYTES]
 
     def agent_keys(self, kind: str, container: Container, after: int = -1) -> list[Key]:
-        """The key in use and, while a roll is pending, the next. They are good for this container alone."""
+        """Gives the key in use and, while a roll is pending, the next one. They are valid for this container alone.
+
+        Keys with ids up to `after` are left out, since the agent has them.
+        """
         ids = sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
         owner = container.application.key, container.id
         return [Key(id=each, secret=self._derive(kind, *owner, each)) for each in ids if each > after]
@@ -61,13 +70,14 @@ class Keyring:
         return tokens.issue(tokens.CLIENT_KIND, self.client_key, identifier, claims)
 
     def narrow_token(self, application: Application, service: str) -> Token:
-        """For a master: it opens only its own application, and ends with its attempt."""
+        """Makes a master's token for the client port. It covers only its own application, and ends with its attempt."""
         now = convert.milliseconds(time.time())
         identifier = records.DelegationIdentifier(owner=application.profile.user, renewer="", issue_date=now)
         claims = Claims(attempt=convert.from_attempt_id(application.attempt_id))
         return tokens.issue(tokens.CLIENT_KIND, self.narrow_key(application), identifier, claims, service=service)
 
     def master_token(self, application: Application) -> Token:
+        """Makes the AM-RM token, with which a master registers and allocates."""
         identifier = records.MasterIdentifier(app_attempt_id=convert.from_attempt_id(application.attempt_id), key_id=0)
         return tokens.issue(tokens.MASTER_KIND, self.master_key(application), identifier)
 
@@ -79,6 +89,7 @@ class Keyring:
         return Token(identifier=identifier, password=password, kind=tokens.CLIENT_TO_MASTER_KIND, service="")
 
     def node_token(self, container: Container) -> records.NodeToken:
+        """Makes the NM token, with which a master or the operator calls this container's agent."""
         assert container.id is not None and container.pod.node_id is not None
         application, key = container.application, self.agent_keys(tokens.NODE_KIND, container)[0]
         identifier = records.NodeIdentifier(
@@ -92,6 +103,7 @@ class Keyring:
         return records.NodeToken(node_id=identifier.node_id, token=token)
 
     def container_token(self, container: Container, server: NodeId | None) -> Token:
+        """Makes the token with which a master starts this container. `server` is its node's shuffle server."""
         assert container.id is not None and isinstance(container.role, SchedulerRequestKey)
         key = self.agent_keys(tokens.CONTAINER_KIND, container)[0]
         identifier = records.ContainerIdentifier(

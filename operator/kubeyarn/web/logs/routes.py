@@ -1,4 +1,4 @@
-"""Logs over HTTP: for `kubeyarn logs`, and as a NodeManager gives those of a running container to `yarn logs`."""
+"""Serves logs to `kubeyarn logs`, and those of running containers to `yarn logs`, as a NodeManager would."""
 
 import json
 import time
@@ -19,6 +19,7 @@ from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()
 
+# In a NodeManager's path, the part after /node/ is the signed link, since `yarn logs` sends no token there.
 _OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{ticket}/ws/v1/node/containers/{container}/logs"
 
 
@@ -32,9 +33,9 @@ def container_id(request: web.Request) -> ContainerId:
 @routes.get(_OWN)
 @routes.get(_OWN + "/{container}")
 async def _files(request: web.Request) -> web.Response:
-    """With `recent`, it has only the containers that still have pods, until the application is over."""
-    visitor = await authenticate(request)
-    logs = Logs(visitor.backend, application := await visitor.open_logs(request.match_info["id"]))
+    """Lists log files. With `recent` it lists only containers that still have pods, until the application is over."""
+    auth = await authenticate(request)
+    logs = Logs(auth.backend, application := await auth.open_logs(request.match_info["id"]))
     is_over = application.removed or (application.ended and not application.containers.live)
     container = str(container_id(request)) if "container" in request.match_info else ""
     files = await logs.files(container, kept=is_over or "recent" not in request.query)
@@ -46,15 +47,16 @@ async def _files(request: web.Request) -> web.Response:
 
 @routes.get(_OWN + "/{container}/{name}", allow_head=False)
 async def _file(request: web.Request) -> web.StreamResponse:
-    visitor = await authenticate(request)
-    logs = Logs(visitor.backend, await visitor.open_logs(request.match_info["id"]))
+    auth = await authenticate(request)
+    logs = Logs(auth.backend, await auth.open_logs(request.match_info["id"]))
     lines, follow = number(request, "lines"), request.query.get("follow") == "true"
     file = await logs.file(str(container_id(request)), request.match_info["name"])
     chunks = logs.read(file, follow=follow) if lines is None else await logs.last_lines(file, lines, follow=follow)
     return await stream(request, chunks)
 
 
-def _ticketed(request: web.Request) -> tuple[Logs, str]:
+def _open_signed_link(request: web.Request) -> tuple[Logs, str]:
+    """Checks the signed link in the path, and gives the application's logs and the container's id."""
     backend, identity = backend_of(request), container_id(request)
     application = backend.cluster.by_id.get(identity.attempt.application)
     if application is None:
@@ -65,9 +67,9 @@ def _ticketed(request: web.Request) -> tuple[Logs, str]:
 
 @routes.route("OPTIONS", _NODE + "{rest:.*}")
 @routes.head(_NODE + "{rest:.*}")
-async def _knock(request: web.Request) -> web.Response:
-    """Hadoop's client tries both before each request."""
-    _ticketed(request)
+async def _preflight(request: web.Request) -> web.Response:
+    """Answers OPTIONS and HEAD, both of which Hadoop's client sends before each request."""
+    _open_signed_link(request)
     return web.Response()
 
 
@@ -77,7 +79,7 @@ def _moment(file: LogFile) -> str:
 
 @routes.get(_NODE, allow_head=False)
 async def _node_files(request: web.Request) -> web.Response:
-    logs, container = _ticketed(request)
+    logs, container = _open_signed_link(request)
     files = [await logs.measured(each) for each in await logs.files(container)]
     listed = [{"fileName": each.name, "fileSize": str(each.size), "lastModifiedTime": _moment(each)} for each in files]
     info = {"containerId": container, "logAggregationType": "LOCAL", "containerLogInfo": listed}
@@ -86,8 +88,11 @@ async def _node_files(request: web.Request) -> web.Response:
 
 @routes.get(_NODE + "/{name}", allow_head=False)
 async def _node_file(request: web.Request) -> web.StreamResponse:
-    """`size` asks for so many of the first bytes or, if negative, of the last."""
-    logs, container = _ticketed(request)
+    """Sends a file in a NodeManager's format.
+
+    A positive `size` asks for its first bytes, and a negative for its last.
+    """
+    logs, container = _open_signed_link(request)
     file = await logs.measured(await logs.file(container, request.match_info["name"]))
     size = number(request, "size", file.size, least=-(2**63)) or 0
 

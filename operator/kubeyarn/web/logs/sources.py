@@ -1,4 +1,8 @@
-"""One application's logs, from wherever each now is: the log store, the kubelet, or a running container's agent."""
+"""Reads logs from wherever each now is: the log store, the kubelet, or a running container's agent.
+
+A container has a console, which is what `kubectl logs` shows, and may have files in its <LOG_DIR>. While it runs, the
+kubelet has the first and its agent the others. Both are copied to the log store, which outlives the pod.
+"""
 
 import asyncio
 import time
@@ -24,20 +28,25 @@ from kubeyarn.web.backend import WebBackend
 
 UNKNOWN_SIZE = -1
 POLL_SECONDS = 0.5
-# Where the last lines are looked for.
+# The last lines of a file are searched for in this many bytes at its end.
 TAIL_BYTES = 2**20
 
 
 class Logs:
+    """The logs of one application, for the length of one request."""
+
     def __init__(self, backend: WebBackend, application: Application) -> None:
         self._backend = backend
         self._application = application
         self._containers = {str(each.id): each for each in backend.kube.containers_of(application)}
         self._kept: set[LogFile] = set()
-        self.trouble = ""  # Why some may be missing.
+        self.trouble = ""  # This says why some files may be missing from a list.
 
     async def files(self, container: str = "", *, kept: bool = True) -> list[LogFile]:
-        """Of every container, or of one. Only for one is a running agent asked."""
+        """Lists the files of every container, or of one. A running agent is asked only in the second case.
+
+        If `kept` is false, the log store is left out.
+        """
         found = defaultdict[str, dict[str, LogFile]](dict)
         async for name, each in paced(self._containers.items()):
             if container in ("", name) and self._backend.kube.has_console(each):
@@ -47,7 +56,7 @@ class Logs:
         try:
             archive = self._backend.archive
             async for file in paced(await archive.files(self._application, container) if archive and kept else ()):
-                if file.is_whole or file.name not in found[file.container]:  # The store is behind one that grows.
+                if file.is_whole or file.name not in found[file.container]:  # The store lags behind a growing file.
                     found[file.container][file.name] = file
                     self._kept.add(file)
         except Unavailable as error:
@@ -62,6 +71,7 @@ class Logs:
         return self.pick(await self.files(container), container, name)
 
     def pick(self, files: list[LogFile], container: str, name: str) -> LogFile:
+        """Gives the file with this name, or raises an error that says why it is not in the list."""
         if found := next((each for each in files if each.name == name), None):
             return found
         if self.trouble:
@@ -70,12 +80,13 @@ class Logs:
         raise Refusal(HTTPStatus.NOT_FOUND, f"{container} has no log {name[:200]!r}; {has}")
 
     async def measured(self, file: LogFile) -> LogFile:
+        """Gives the file with its size. The kubelet does not report a console's size, so that is read and counted."""
         if file.size != UNKNOWN_SIZE:
             return file
         return file._replace(size=sum([len(chunk) async for chunk in self.read(file)]))
 
     async def read(self, file: LogFile, start: int = 0, *, follow: bool = False) -> AsyncIterator[bytes]:
-        """Unless it follows, it ends at the size that the file had."""
+        """Reads a file from `start`. Unless it follows the file, it ends at the size that the file was listed with."""
         if self._backend.archive and file in self._kept:
             chunks, position = self._backend.archive.read(self._application, file, start), start
         elif file.name == CONSOLE:
@@ -98,18 +109,18 @@ class Logs:
         return self.read(file, file.size - length, follow=follow)
 
     async def _growing_console(self, container: Container, *, follow: bool) -> AsyncIterator[bytes]:
-        """The kubelet has only the end of a long console, so the beginning comes from the log store."""
-        archive, log_folder, store = self._backend.archive, container_folder(container), self._backend.kube
+        """Reads a pod's console. The kubelet has only the end of a long one, so the start comes from the log store."""
+        archive, log_folder, kube = self._backend.archive, container_folder(container), self._backend.kube
         progress = await archive.progress(log_folder) if archive and not self.trouble else None
         if archive is None or progress is None or not progress.position:
-            async for chunk in store.console(container, follow=follow):
+            async for chunk in kube.console(container, follow=follow):
                 yield chunk
             return
         async for chunk in archive.read_console(log_folder, progress.offset):
             yield chunk
         lines = Lines(progress.position)
         try:
-            async for chunk in store.console(container, follow=follow, since=lines.since):
+            async for chunk in kube.console(container, follow=follow, since=lines.since):
                 lines.take(chunk, new := bytearray())
                 yield bytes(new)
         except Garbled as error:
@@ -121,6 +132,7 @@ class Logs:
         return Channel(address, self._backend.node_token(container).token)
 
     async def _in_log_dir(self, container: Container) -> list[LogFile]:
+        """Asks a running container's agent for the files in its <LOG_DIR>."""
         if container.pod.node_id is None or container.ending:
             return []
         try:
@@ -135,7 +147,8 @@ class Logs:
     async def _from_agent(self, file: LogFile, offset: int, *, follow: bool) -> AsyncIterator[bytes]:
         container = self._containers[file.container]
         async with self._agent_of(container) as agent:
-            with suppress(YarnError if follow else ()):  # type: ignore[arg-type]  # It goes soon after its container.
+            # The agent exits soon after its container, which is no error for a reader who follows the file.
+            with suppress(YarnError if follow else ()):  # type: ignore[arg-type]
                 while True:
                     is_last = not follow or container.ending is not None
                     piece = await agent.call(protocols.LOG_PIECE, LogPiece(name=file.name, offset=offset))

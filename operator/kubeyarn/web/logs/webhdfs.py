@@ -1,6 +1,7 @@
-"""`yarn logs` reads ended containers' logs from a file system. This is as much of WebHDFS as that takes.
+"""Implements as much of WebHDFS as `yarn logs` needs, since that reads ended containers' logs from a file system.
 
-An application's folder is .../application_ID, wherever that is, and it has a TFile for each node.
+Any path that ends in an application's id is taken for its folder of aggregated logs. The folder has one TFile for each
+node, which is put together from the log store as it is read.
 """
 
 import asyncio
@@ -18,7 +19,7 @@ from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.logs.archive import Archive
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, backend_of, holder_of, number
+from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, backend_of, caller_of, number
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()
@@ -27,25 +28,28 @@ ByNode = dict[str, list[LogFile]]
 # A file is read in several requests, and must not change between them. So each listing is kept until the next.
 LISTINGS = web.AppKey("listings", dict[str, ByNode])
 LISTINGS_KEPT = 32
-# For the logs of an application that has only just ended.
+# A listing waits this long for the logs of an application that has only just ended.
 SETTLE_SECONDS = 10
 
 
-async def _visit(request: web.Request) -> AuthenticatedRequest:
+async def _authenticate(request: web.Request) -> AuthenticatedRequest:
+    """Also accepts a token in the `delegation` parameter, where WebHDFS clients put theirs."""
     if not (text := request.query.get("delegation")):
         return await authenticate(request)
     backend = backend_of(request)
-    return AuthenticatedRequest(backend, holder_of(request, tokens.from_text(text), for_logs=True))
+    return AuthenticatedRequest(backend, caller_of(request, tokens.from_text(text), for_logs=True))
+
+
+def _awaits_logs(application: Application) -> bool:
+    """Whether it has ended, but its containers are still stopping or their logs are still being saved."""
+    return bool(application.ended and (application.containers.live or application.logs.pending))
 
 
 async def _listing(request: web.Request, archive: Archive, application: Application, *, is_new: bool) -> ByNode:
+    """Gives the application's files by node. It reuses the last listing unless `is_new` is set."""
     listings, deadline = request.app[LISTINGS], time.monotonic() + SETTLE_SECONDS
     if is_new or application.key not in listings:
-        while (
-            application.ended
-            and (application.containers.live or application.logs.pending)
-            and time.monotonic() < deadline
-        ):  # noqa: ASYNC110 (two conditions, in two layers)
+        while _awaits_logs(application) and time.monotonic() < deadline:  # noqa: ASYNC110 - no one event covers both
             await asyncio.sleep(0.1)
         found = defaultdict(list)
         async for file in paced(await archive.files(application)):
@@ -58,6 +62,7 @@ async def _listing(request: web.Request, archive: Archive, application: Applicat
 
 
 def _status(name: str, files: list[LogFile] | None) -> dict[str, object]:
+    """Builds WebHDFS's FileStatus for the TFile that holds these files, or for the folder if there are none."""
     changed_at = int(1000 * max((each.changed_at for each in files or ()), default=0))
     return {
         "pathSuffix": name,
@@ -76,10 +81,10 @@ def _status(name: str, files: list[LogFile] | None) -> dict[str, object]:
 @routes.get("/webhdfs/v1/{path:.*}", allow_head=False)
 async def _serve(request: web.Request) -> web.StreamResponse:
     try:
-        visitor = await _visit(request)
+        auth = await _authenticate(request)
     except InvalidToken as error:  # Hadoop's client shows the words of a 403, and not those of a 401.
         raise Refusal(HTTPStatus.FORBIDDEN, str(error)) from error
-    operation, archive = request.query.get("op", "").upper(), visitor.backend.archive
+    operation, archive = request.query.get("op", "").upper(), auth.backend.archive
     *_, above, last = f"//{request.match_info['path'].rstrip('/')}".split("/")
     folder, name = (last, "") if last.startswith("application_") else (above, last)
     if operation == "GETHOMEDIRECTORY":
@@ -90,7 +95,7 @@ async def _serve(request: web.Request) -> web.StreamResponse:
         raise Refusal(HTTPStatus.NOT_FOUND, "no logs are kept, since the chart's logs.enabled is false")
     if not folder.startswith("application_"):
         raise Refusal(HTTPStatus.NOT_FOUND, "only an application's own folder can be read; name it by its id")
-    application = await visitor.open_logs(folder)
+    application = await auth.open_logs(folder)
     nodes = await _listing(request, archive, application, is_new=operation == "LISTSTATUS")
     if not nodes or (name not in nodes if name else operation == "OPEN"):
         raise Refusal(HTTPStatus.NOT_FOUND, f"no such logs of {application.id} are kept")
@@ -100,7 +105,7 @@ async def _serve(request: web.Request) -> web.StreamResponse:
         listed = [_status("", nodes[name])] if name else [_status(*each) async for each in paced(sorted(nodes.items()))]
         return web.json_response({"FileStatuses": {"FileStatus": listed}})
     if "data" not in request.query:  # The client expects to be sent on to a DataNode.
-        host = visitor.caller.claims.web_address or request.host
+        host = auth.caller.claims.web_address or request.host
         raise web.HTTPTemporaryRedirect(f"http://{host}{request.rel_url.update_query(data='true')}")
     parts, offset = tfile.layout(nodes[name]), number(request, "offset") or 0
     length = max(tfile.size_of(parts) - offset, 0)
@@ -110,11 +115,12 @@ async def _serve(request: web.Request) -> web.StreamResponse:
 async def _contents(
     archive: Archive, application: Application, parts: list[tfile.Part], offset: int
 ) -> AsyncIterator[bytes]:
+    """Streams a TFile from this offset."""
     for part in tfile.since(parts, offset):
         if isinstance(part, bytes):
             yield part
             continue
-        # An agent can put a file again, at another size.
+        # An agent can upload a file again at another size, so it is cut or padded to the size that was listed.
         left = part.file.size - part.start
         async for chunk in archive.read(application, part.file, part.start):
             yield chunk[:left]

@@ -1,1 +1,1 @@
-"""The ResourceManager's REST API, in Hadoop 3.5's JSON."""
+"""Serves the ResourceManager's REST API, with the same JSON as Hadoop 3.5."""

@@ -1,4 +1,4 @@
-"""Applications and their attempts."""
+"""Builds the REST API's JSON for applications and their attempts."""
 
 import time
 
@@ -14,7 +14,7 @@ from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.proto.records_pb2 import ApplicationReport
 from kubeyarn.web.rest.resources import NOTHING, percent, usage
 
-# What `deSelects` may name.
+# A caller may leave these fields out by naming them in `deSelects`.
 OPTIONAL = ("resourceRequests", "timeouts", "appNodeLabelExpression", "amNodeLabelExpression", "resourceInfo")
 
 
@@ -24,6 +24,7 @@ def _by_name(seconds: Resource) -> Json:
 
 
 def _node_of(application: Application, summary: AttemptSummary) -> str:
+    """Gives the node of an attempt's master as HOST:0, or an empty string if it is not known."""
     master = application.attempt.master if application.attempt else None
     is_current = master is not None and master.id == summary.master and master.node
     host = master.node if master and is_current else summary.contact.host
@@ -40,22 +41,20 @@ def _tracking(application: Application, web: str, *, viewable: bool) -> Json:
     }
 
 
-def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs: bool) -> Json:
+def _details(application: Application, cluster: Cluster, web: str, *, keeps_logs: bool) -> Json:
+    """Gives the fields that only a caller who may view the application gets."""
     attempt, is_over, contact = application.attempt, application.end_stored, application.contact
-    used, queue, finish = (
-        application.scheduling.used,
-        cluster.tree.get(application.queue),
-        reports.finish_time(application),
-    )
+    used, queue = application.scheduling.used, cluster.tree.get(application.queue)
+    finish = reports.finish_time(application)
     start = convert.milliseconds(application.submitted_at)
-    held = {
+    allocated = {
         "allocatedMB": used.of(MEMORY),
         "allocatedVCores": used.of(VCORES),
         "reservedMB": 0,
         "reservedVCores": 0,
         "runningContainers": len(application.containers.by_id),
     }
-    found: Json = dict.fromkeys(held, -1) if is_over else held
+    found: Json = dict.fromkeys(allocated, -1) if is_over else allocated
     found |= {
         "progress": 100.0 if is_over else round(100.0 * application.progress, 4),
         "diagnostics": reports.diagnostics(application),
@@ -81,6 +80,7 @@ def _private(application: Application, cluster: Cluster, web: str, *, keeps_logs
     return found
 
 
+# These stand in for the details when the caller may not view the application.
 _HIDDEN: Json = {
     "progress": 0.0,
     "diagnostics": reports.UNKNOWN,
@@ -93,6 +93,7 @@ _HIDDEN: Json = {
 
 
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool, keeps_logs: bool) -> Json:
+    """Builds Hadoop's AppInfo. `web` is the host and port for links."""
     profile, queue, expiry = application.profile, cluster.tree.get(application.queue), reports.lifetime(application)
     shown = application if viewable else Application("", application.id, "", 0)
     seconds, lost, preempted = reports.resource_seconds(shown), shown.totals.preempted_seconds, shown.totals.preempted
@@ -107,7 +108,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         "applicationType": profile.type,
         "applicationTags": ",".join(dict.fromkeys(profile.tags)),
         "priority": application.priority,
-        **(_private(application, cluster, web, keeps_logs=keeps_logs) if viewable else _HIDDEN),
+        **(_details(application, cluster, web, keeps_logs=keeps_logs) if viewable else _HIDDEN),
         **_tracking(application, web, viewable=viewable),
         "memorySeconds": seconds.of(MEMORY),
         "vcoreSeconds": seconds.of(VCORES),
@@ -138,12 +139,13 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
     }
     if not application.end_stored:
         master = shown.attempt.master if shown.attempt else None
-        held = master.size if master and master.id and not master.ending else NOTHING
-        found["resourceInfo"] = usage(shown.scheduling.used, shown.wanted, (held, NOTHING))
+        master_used = master.size if master and master.id and not master.ending else NOTHING
+        found["resourceInfo"] = usage(shown.scheduling.used, shown.wanted, (master_used, NOTHING))
     return found
 
 
 def attempt(application: Application, summary: AttemptSummary, web: str, *, viewable: bool) -> Json:
+    """Builds Hadoop's AppAttemptInfo. `web` is the host and port for links."""
     master, node = summary.master if viewable else None, _node_of(application, summary) if viewable else ""
     registration = application.registration if summary.number == application.attempt_number and viewable else None
     return {

@@ -1,4 +1,7 @@
-"""The cluster as a whole, and its nodes. Real use of memory and CPU is Kubernetes' to measure, so it is 0 here."""
+"""Builds the REST API's JSON for the cluster and its nodes.
+
+Kubernetes measures the real use of memory and CPU, so utilisation is always 0 here.
+"""
 
 from collections import Counter
 from importlib.metadata import version
@@ -12,7 +15,7 @@ from kubeyarn.core.scheduler.demand import Demand
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.web.rest.resources import NOTHING, amounts
 
-# Whose answers these are. Tools choose by it which fields to read.
+# The answers follow this version of Hadoop. Tools choose by it which fields to read.
 HADOOP_VERSION = "3.5.0"
 VERSION = version("kubeyarn")
 
@@ -36,11 +39,8 @@ def info(cluster: Cluster) -> Json:
 
 
 def metrics(cluster: Cluster, demand: Demand) -> Json:
-    root, ended, nodes = (
-        cluster.tree.root,
-        cluster.metrics.ended,
-        Counter(each.state for each in cluster.nodes.values()),
-    )
+    root, ended = cluster.tree.root, cluster.metrics.ended
+    nodes = Counter(each.state for each in cluster.nodes.values())
     sizes = {"reserved": NOTHING, "available": cluster.capacity.free, "allocated": root.used, "pending": demand.pending}
     sizes |= {"total": cluster.capacity.total, "utilized": NOTHING}
     return {
@@ -60,7 +60,7 @@ def metrics(cluster: Cluster, demand: Demand) -> Json:
         **{f"{state.lower()}Nodes": nodes[state] for state in NodeState if state is not NodeState.RUNNING},
         **dict.fromkeys(("rebootedNodes", "shutdownNodes", "utilizedMBPercent", "utilizedVirtualCoresPercent"), 0),
         **dict.fromkeys(("containerAssignedPerSecond", "rmEventQueueSize", "schedulerEventQueueSize"), 0),
-        "rmSchedulerBusyPercent": -1,  # Hadoop's word for not measured.
+        "rmSchedulerBusyPercent": -1,  # On Hadoop too, -1 means that it is not measured.
         "totalUsedResourcesAcrossPartition": amounts(root.used),
         "totalClusterResourcesAcrossPartition": amounts(cluster.capacity.total),
         "totalReservedResourcesAcrossPartition": amounts(NOTHING),

@@ -1,4 +1,4 @@
-"""Amounts, as every answer gives them."""
+"""Builds the pieces of JSON that several REST answers share, such as amounts of resources."""
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
@@ -24,7 +24,10 @@ def amounts(resource: Resource) -> Json:
 
 
 def usage(used: Resource, pending: Resource, masters: tuple[Resource, Resource] | None = None) -> Json:
-    """`masters` is what they hold and may hold. Node labels have no books of their own, so there is one partition."""
+    """Builds Hadoop's usage by partition. Usage is not tracked for each node label, so there is one partition.
+
+    `masters` is what the masters use, and their limit.
+    """
     parts = {"used": used, "reserved": NOTHING, "pending": pending}
     if masters:
         parts |= {"amUsed": masters[0], "amLimit": masters[1], "userAmLimit": masters[1]}
@@ -38,5 +41,5 @@ def percent(part: Resource, whole: Resource) -> float:
 
 
 def listed(name: str, items: list[Json]) -> Json:
-    """Hadoop leaves an empty list out."""
+    """Gives the list under this name, or nothing if it is empty, as Hadoop does."""
     return {name: items} if items else {}

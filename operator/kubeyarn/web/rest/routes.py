@@ -1,4 +1,4 @@
-"""The routes under /ws/v1/cluster."""
+"""Serves the routes under /ws/v1/cluster."""
 
 import json
 from collections.abc import AsyncIterator, Iterable
@@ -47,6 +47,7 @@ def _answer(value: Json, status: int = HTTPStatus.OK) -> web.Response:
 
 
 def failure(request: web.Request, status: int, message: str) -> web.Response:
+    """Builds an error in the form of Hadoop's RemoteException, with the Java class that its clients expect."""
     known = _FILE_EXCEPTIONS if request.path.startswith("/webhdfs/") else _EXCEPTIONS
     name = known.get(status, "java.io.IOException")
     answer = _answer(
@@ -57,14 +58,17 @@ def failure(request: web.Request, status: int, message: str) -> web.Response:
     return answer
 
 
-async def _visit(request: web.Request) -> AuthenticatedRequest:
+async def _authenticate(request: web.Request) -> AuthenticatedRequest:
+    """Authenticates a request, after refusing one that accepts only XML."""
     accepted = request.headers.get("Accept", "")
     if "xml" in accepted and "json" not in accepted and "*" not in accepted:
         raise Refusal(HTTPStatus.NOT_ACCEPTABLE, "XML is not supported; accept application/json")
     return await authenticate(request)
 
 
-async def _list(request: web.Request, outer: str, inner: str, items: AsyncIterator[Json]) -> web.StreamResponse:
+async def _stream_list(request: web.Request, outer: str, inner: str, items: AsyncIterator[Json]) -> web.StreamResponse:
+    """Streams {outer: {inner: [items]}} in batches. As on Hadoop, an empty list is left out."""
+
     async def pieces() -> AsyncIterator[bytes]:
         batch, is_first = bytearray(f'{{"{outer}":{{'.encode()), True
         async for item in items:
@@ -79,11 +83,13 @@ async def _list(request: web.Request, outer: str, inner: str, items: AsyncIterat
 
 
 def _words(request: web.Request, *names: str) -> list[str]:
+    """Gives the comma-separated values of these query parameters."""
     values = (value for name in names for value in request.query.getall(name, ()))
     return [word.strip() for value in values for word in value.split(",") if word.strip()]
 
 
 def _chosen(request: web.Request, choices: Iterable[str], *names: str) -> set[str]:
+    """Gives the choices that these query parameters name, in upper or lower case, and refuses any other value."""
     known = {each.lower(): each for each in choices}
     for word in _words(request, *names):
         if word.lower() not in known:
@@ -97,20 +103,24 @@ def _chosen(request: web.Request, choices: Iterable[str], *names: str) -> set[st
 @routes.get(BASE + "/")
 @routes.get(BASE + "/info")
 async def _info(request: web.Request) -> web.Response:
-    return _answer({"clusterInfo": cluster.info((await _visit(request)).backend.cluster)})
+    return _answer({"clusterInfo": cluster.info((await _authenticate(request)).backend.cluster)})
 
 
 @routes.get(BASE + "/metrics")
 async def _metrics(request: web.Request) -> web.Response:
-    state = (await _visit(request)).backend.cluster
+    state = (await _authenticate(request)).backend.cluster
     return _answer({"clusterMetrics": cluster.metrics(state, (await all_demands(state))[state.tree.root])})
 
 
 @routes.get(BASE + "/scheduler", allow_head=False)
 async def _scheduler(request: web.Request) -> web.StreamResponse:
-    backend = (await _visit(request)).backend
+    """Streams the tree one queue at a time, since a thousand queues come to many MB.
+
+    Each queue is serialised with a mark in place of its children, which are then written where the mark was.
+    """
+    backend = (await _authenticate(request)).backend
     waiting, root = await all_demands(backend.cluster), backend.cluster.tree.root
-    mark = {"children": None}  # Written out queue by queue, since a thousand come to many MB.
+    mark = {"children": None}
 
     async def pieces(queue: Queue, start: str = "", end: str = "") -> AsyncIterator[bytes]:
         children = list(queue.children)
@@ -131,21 +141,22 @@ async def _scheduler(request: web.Request) -> web.StreamResponse:
 
 @routes.get(BASE + "/nodes", allow_head=False)
 async def _nodes(request: web.Request) -> web.StreamResponse:
-    state = (await _visit(request)).backend.cluster
+    state = (await _authenticate(request)).backend.cluster
     wanted = _chosen(request, (*NodeState, *_OTHER_NODE_STATES), "states")
     nodes = [each for each in state.nodes.values() if not wanted or each.state in wanted]
-    return await _list(request, "nodes", "node", (cluster.node(each, state) async for each in paced(nodes)))
+    return await _stream_list(request, "nodes", "node", (cluster.node(each, state) async for each in paced(nodes)))
 
 
 @routes.get(BASE + "/nodes/{id}")
 async def _node(request: web.Request) -> web.Response:
-    state, name = (await _visit(request)).backend.cluster, request.match_info["id"]
+    state, name = (await _authenticate(request)).backend.cluster, request.match_info["id"]
     if (node := state.nodes.get(name.removesuffix(":0"))) is None:
         raise Refusal(HTTPStatus.NOT_FOUND, f"nodeId, {name[:300]}, is not found")
     return _answer({"node": cluster.node(node, state)})
 
 
 def _filter(request: web.Request, state: Cluster) -> Filter:
+    """Converts the query to the same filter that the RPC method getApplications uses."""
     query, times = request.query, dict[str, int | None]()
     for field, name in (("start", "startedTime"), ("finish", "finishedTime")):
         begin, end = number(request, f"{name}Begin"), number(request, f"{name}End")
@@ -170,9 +181,9 @@ def _filter(request: web.Request, state: Cluster) -> Filter:
 
 
 async def _described(
-    request: web.Request, visitor: AuthenticatedRequest, application: Application, left_out: set[str]
+    request: web.Request, auth: AuthenticatedRequest, application: Application, left_out: set[str]
 ) -> Json:
-    backend, viewable = visitor.backend, await visitor.may(Access.VIEW, application)
+    backend, viewable = auth.backend, await auth.may(Access.VIEW, application)
     found = applications.application(
         application, backend.cluster, host_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
     )
@@ -181,62 +192,60 @@ async def _described(
 
 @routes.get(BASE + "/apps", allow_head=False)
 async def _applications(request: web.Request) -> web.StreamResponse:
-    visitor = await _visit(request)
-    wanted, limit = _filter(request, visitor.backend.cluster), number(request, "limit", least=1)
-    statuses, left_out = (
-        _chosen(request, FinalStatus, "finalStatus"),
-        _chosen(request, applications.OPTIONAL, "deSelects"),
-    )
+    auth = await _authenticate(request)
+    wanted, limit = _filter(request, auth.backend.cluster), number(request, "limit", least=1)
+    statuses = _chosen(request, FinalStatus, "finalStatus")
+    left_out = _chosen(request, applications.OPTIONAL, "deSelects")
 
     async def found() -> AsyncIterator[Json]:
         count = 0
-        async for each in paced(visitor.applications()):
+        async for each in paced(auth.applications()):
             if each.in_store.state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
-                yield await _described(request, visitor, each, left_out)
+                yield await _described(request, auth, each, left_out)
                 if (count := count + 1) == limit:
                     return
 
-    return await _list(request, "apps", "app", found())
+    return await _stream_list(request, "apps", "app", found())
 
 
-async def _one(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
-    """Anyone may see that it is there, but for the master of another."""
-    visitor, text = await _visit(request), request.match_info["id"]
-    return visitor, await visitor.open(text) if visitor.caller.master_of else find(visitor.backend, text)
+async def _find_application(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
+    """Finds the application in the path. Any caller may see that it exists, except another application's master."""
+    auth, text = await _authenticate(request), request.match_info["id"]
+    return auth, await auth.open(text) if auth.caller.master_of else find(auth.backend, text)
 
 
 @routes.get(BASE + "/apps/{id}")
 async def _application(request: web.Request) -> web.Response:
     left_out = _chosen(request, applications.OPTIONAL, "deSelects")
-    return _answer({"app": await _described(request, *await _one(request), left_out)})
+    return _answer({"app": await _described(request, *await _find_application(request), left_out)})
 
 
 @routes.get(BASE + "/apps/{id}/appattempts")
 async def _attempts(request: web.Request) -> web.Response:
-    visitor, application = await _one(request)
-    viewable, host = await visitor.may(Access.VIEW, application), host_of(request)
+    auth, application = await _find_application(request)
+    viewable, host = await auth.may(Access.VIEW, application), host_of(request)
     found = [applications.attempt(application, each, host, viewable=viewable) for each in application.summaries()]
     return _answer({"appAttempts": listed("appAttempt", found)})
 
 
 @routes.get(BASE + "/apps/{id}/state")
 async def _state(request: web.Request) -> web.Response:
-    _, application = await _one(request)
+    _, application = await _find_application(request)
     return _answer({"state": reports.shown_state(application)})
 
 
 @routes.put(BASE + "/apps/{id}/state")
 async def _kill(request: web.Request) -> web.Response:
-    visitor, application = await _one(request)
+    auth, application = await _find_application(request)
     try:
         body = json.loads(await request.read())
         state, why = body["state"], body.get("diagnostics") or ""
-        wish = KillRequest(application_id=convert.from_application_id(application.id), diagnostics=why)
+        kill_request = KillRequest(application_id=convert.from_application_id(application.id), diagnostics=why)
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Refusal(HTTPStatus.BAD_REQUEST, 'the body must be JSON, such as {"state": "KILLED"}') from error
     if state != reports.shown_state(application):
         if state != ApplicationState.KILLED:
             raise Refusal(HTTPStatus.BAD_REQUEST, "Only 'KILLED' is allowed as a target state.")
-        await visitor.open(str(application.id), Access.MODIFY)
-        await visitor.backend.kill(visitor.caller, wish)
+        await auth.open(str(application.id), Access.MODIFY)
+        await auth.backend.kill(auth.caller, kill_request)
     return _answer({"state": reports.shown_state(application)})

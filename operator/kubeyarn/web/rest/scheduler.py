@@ -1,4 +1,4 @@
-"""The queues, as the CapacityScheduler shows them."""
+"""Builds the REST API's JSON for queues, in the form that Hadoop's CapacityScheduler gives."""
 
 import time
 from collections import defaultdict
@@ -37,6 +37,7 @@ def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
 
 
 def _vector(queue: Queue) -> Json:
+    """Builds Hadoop's capacity vector: the guarantee of each resource, as an amount or as a percentage."""
     fixed, share = queue.configuration.guarantee, f"{100.0 * reports.capacity(queue)}%"
     values = {convert.yarn_name(name): f"{float(fixed.of(name))}" if fixed else share for name in (MEMORY, VCORES)}
     return {
@@ -46,36 +47,37 @@ def _vector(queue: Queue) -> Json:
 
 
 def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
-    terms, is_leaf = queue.configuration, _is_leaf(queue, cluster)
+    """Gives the fields that the root and every other queue have."""
+    configuration, is_leaf = queue.configuration, _is_leaf(queue, cluster)
     partition = {
         "partitionName": "",
         "queueCapacityVectorInfo": _vector(queue),
         **_shares(queue, cluster),
         "maxAMLimitPercentage": float(queue.master_percent),
-        "configuredMinResource": amounts(terms.guarantee),
-        "configuredMaxResource": amounts(terms.maximum),
+        "configuredMinResource": amounts(configuration.guarantee),
+        "configuredMaxResource": amounts(configuration.maximum),
         "effectiveMinResource": amounts(queue.guarantee),
         "effectiveMaxResource": amounts(queue.maximum),
     }
-    lists = {
-        "ADMINISTER_QUEUE": terms.administer_acl or acls.NOBODY,
+    queue_acls = {
+        "ADMINISTER_QUEUE": configuration.administer_acl or acls.NOBODY,
         "APPLICATION_MAX_PRIORITY": "*",
         "SUBMIT_APP": "*"
         if all(each.configuration.submit_acl is None for each in queue.lineage)
-        else terms.submit_acl or acls.NOBODY,
+        else configuration.submit_acl or acls.NOBODY,
     }
     return {
-        "queueName": terms.yarn_name or queue.name,
+        "queueName": configuration.yarn_name or queue.name,
         "queuePath": queue.path,
-        "maxParallelApps": INT32_MAX if terms.max_parallel is None else terms.max_parallel,
-        "isAbsoluteResource": bool(terms.guarantee),
+        "maxParallelApps": INT32_MAX if configuration.max_parallel is None else configuration.max_parallel,
+        "isAbsoluteResource": bool(configuration.guarantee),
         **({} if is_leaf else {"queues": listed("queue", children)}),
         "capacities": {"queueCapacitiesByPartition": [partition]},
         "maximumAllocation": amounts(cluster.max_container(queue.name)),
-        "queueAcls": {"queueAcl": [{"accessType": kind, "accessControlList": acl} for kind, acl in lists.items()]},
+        "queueAcls": {"queueAcl": [{"accessType": kind, "accessControlList": acl} for kind, acl in queue_acls.items()]},
         "queuePriority": 0,
-        "orderingPolicyInfo": ("fair" if terms.is_fair else "fifo") if is_leaf else "utilization",
-        "mode": "absolute" if terms.guarantee else "percentage",
+        "orderingPolicyInfo": ("fair" if configuration.is_fair else "fifo") if is_leaf else "utilization",
+        "mode": "absolute" if configuration.guarantee else "percentage",
         "queueType": "leaf" if is_leaf else "parent",
         "creationMethod": "static",
         "autoCreationEligibility": "off",
@@ -84,7 +86,7 @@ def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
 
 
 def root(cluster: Cluster, children: list[Json]) -> Json:
-    """No last operations are kept."""
+    """Builds the root queue. The scheduler's last operations are not recorded, so `health` has placeholders."""
     top, nothing = cluster.tree.root, dict.fromkeys(("nodeId", "containerId", "queue"), reports.UNKNOWN)
     return {
         "type": "capacityScheduler",
@@ -106,6 +108,7 @@ def root(cluster: Cluster, children: list[Json]) -> Json:
 
 
 def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaults, children: list[Json]) -> Json:
+    """Builds a queue below the root. `inherited` is what a new application would take from it."""
     is_leaf = _is_leaf(queue, cluster)
     return {
         **({"type": "capacitySchedulerLeafQueueInfo"} if is_leaf else {}),
@@ -134,23 +137,23 @@ def _counts(applications: list[Application]) -> Json:
 
 
 def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaults) -> Json:
-    terms, by_user = queue.configuration, defaultdict(list)
+    configuration, by_user = queue.configuration, defaultdict(list)
     for application in demand.applications:
         by_user[application.profile.user].append(application)
-    most = INT32_MAX if terms.max_applications is None else terms.max_applications
+    most = INT32_MAX if configuration.max_applications is None else configuration.max_applications
     return {
         **_counts(demand.applications),
         "numContainers": queue.count,
         "maxApplications": most,
         "maxApplicationsPerUser": most,
-        "userLimit": float(terms.min_user_percent),
+        "userLimit": float(configuration.min_user_percent),
         "users": listed("user", [_user(queue, name, by_user[name]) for name in sorted(queue.users)]),
-        "userLimitFactor": float(terms.user_limit_factor or -1),
-        "configuredMaxAMResourceLimit": terms.max_master_percent / 100,
+        "userLimitFactor": float(configuration.user_limit_factor or -1),
+        "configuredMaxAMResourceLimit": configuration.max_master_percent / 100,
         "AMResourceLimit": amounts(queue.masters.limit),
         "usedAMResource": amounts(queue.masters.used),
         "userAMResourceLimit": amounts(queue.masters.limit),
-        "preemptionDisabled": cluster.settings.preemption_wait is None or not terms.preemptible,
+        "preemptionDisabled": cluster.settings.preemption_wait is None or not configuration.preemptible,
         "intraQueuePreemptionDisabled": True,
         "defaultPriority": inherited.priority,
         "isAutoCreatedLeafQueue": False,

@@ -1,1 +1,1 @@
-"""The pages for people."""
+"""Serves the web UI, whose pages are rendered on the server."""

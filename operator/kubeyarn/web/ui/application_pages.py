@@ -1,4 +1,4 @@
-"""The pages about one application: its attempts, its containers and their logs."""
+"""Serves the pages about one application: its attempts, its containers and their logs."""
 
 import time
 from itertools import groupby
@@ -16,7 +16,7 @@ from kubeyarn.web.authentication import authenticate
 from kubeyarn.web.logs.routes import container_id
 from kubeyarn.web.logs.sources import Logs
 from kubeyarn.web.ui import rendering
-from kubeyarn.web.ui.cluster_pages import standing
+from kubeyarn.web.ui.cluster_pages import display_state
 from kubeyarn.web.ui.paging import page_of
 
 routes = web.RouteTableDef()
@@ -32,12 +32,10 @@ def _role(container: Container) -> str:
 
 @routes.get("/cluster/app/{id}")
 async def _application(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    application, store = await visitor.open(request.match_info["id"]), visitor.backend.kube
-    name, containers = (
-        store.name_of(application),
-        sorted(store.containers_of(application), key=lambda each: each.allocation.granted_at or 0),
-    )
+    auth = await authenticate(request)
+    application, kube = await auth.open(request.match_info["id"]), auth.backend.kube
+    name = kube.name_of(application)
+    containers = sorted(kube.containers_of(application), key=lambda each: each.allocation.granted_at or 0)
     failed = [each for each in containers if each.ending and each.ending.verdict is Verdict.FAILED]
     ends = [each.finished_at or time.time() for each in containers]
     proxy = f"/proxy/{application.id}/"
@@ -48,40 +46,40 @@ async def _application(request: web.Request) -> web.Response:
         "application.html",
         title=application.profile.name or str(application.id),
         section="apps",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         application=application,
         name=name,
-        standing=standing(application),
+        display_state=display_state(application),
         attempts=application.summaries(),
         containers=page_of(request, containers, 100),
         failed=max(failed, key=lambda each: each.ending_number, default=None),
         span=max(max([application.finished_at or time.time(), *ends]) - application.submitted_at, 1),
         role=_role,
-        # A master may give any URL, such as one for javascript:.
+        # A master may give any URL, even a javascript: one, so only these kinds become a link.
         master_page=url if url.startswith(("http://", "https://", proxy)) else "",
-        may_kill=not application.ended and await visitor.may(Access.MODIFY, application),
+        may_kill=not application.ended and await auth.may(Access.MODIFY, application),
     )
 
 
 @routes.post("/cluster/app/{id}/kill")
 async def _kill(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    application = await visitor.open(request.match_info["id"], Access.MODIFY)
-    await visitor.backend.kill(visitor.caller, KillRequest(application_id=convert.from_application_id(application.id)))
+    auth = await authenticate(request)
+    application = await auth.open(request.match_info["id"], Access.MODIFY)
+    await auth.backend.kill(auth.caller, KillRequest(application_id=convert.from_application_id(application.id)))
     raise web.HTTPSeeOther(f"/cluster/app/{application.id}")
 
 
 @routes.get("/cluster/app/{id}/logs")
 async def _logs(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    logs = Logs(visitor.backend, application := await visitor.open_logs(request.match_info["id"]))
+    auth = await authenticate(request)
+    logs = Logs(auth.backend, application := await auth.open_logs(request.match_info["id"]))
     containers = [list(files) async for _, files in paced(groupby(await logs.files(), lambda file: file.container))]
     return await rendering.page(
         request,
         "logs.html",
         title=f"Logs of {application.profile.name}",
         section="apps",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         application=application,
         containers=page_of(request, containers, 100),
         message=logs.trouble,
@@ -90,8 +88,8 @@ async def _logs(request: web.Request) -> web.Response:
 
 @routes.get("/cluster/app/{id}/logs/{container}")
 async def _log(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    logs = Logs(visitor.backend, application := await visitor.open_logs(request.match_info["id"]))
+    auth = await authenticate(request)
+    logs = Logs(auth.backend, application := await auth.open_logs(request.match_info["id"]))
     files = await logs.files(container := str(container_id(request)))
     file = await logs.measured(
         logs.pick(files, container, request.query.get("file") or (files[0].name if files else CONSOLE))
@@ -102,7 +100,7 @@ async def _log(request: web.Request) -> web.Response:
         "log.html",
         title=container,
         section="apps",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         application=application,
         files=files,
         file=file,

@@ -1,4 +1,4 @@
-"""The pages about the cluster: its queues, its applications and its nodes."""
+"""Serves the pages about the cluster: its queues, its applications and its nodes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -22,11 +22,11 @@ from kubeyarn.web.ui.paging import page_of
 routes = web.RouteTableDef()
 
 USERS_SHOWN = 10
-STANDINGS = ("running", "waiting", "succeeded", "failed", "killed")
+DISPLAY_STATES = ("running", "waiting", "succeeded", "failed", "killed")
 
 
-def standing(application: Application) -> str:
-    """One word for its state and its final status."""
+def display_state(application: Application) -> str:
+    """Sums up an application's state and final status as one of DISPLAY_STATES."""
     if not application.end_stored:
         return "running" if reports.shown_state(application) is ApplicationState.RUNNING else "waiting"
     return {FinalStatus.SUCCEEDED: "succeeded", FinalStatus.KILLED: "killed"}.get(application.final_status, "failed")
@@ -46,17 +46,17 @@ async def _home(_: web.Request) -> web.Response:
 @routes.get("/cluster")
 @routes.get("/cluster/scheduler")
 async def _overview(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    cluster = visitor.backend.cluster
+    auth = await authenticate(request)
+    cluster = auth.backend.cluster
     waiting, queues = await all_demands(cluster), list(_depth_first(cluster.tree.root))
-    held, containers = defaultdict[str, Resource](Resource), Counter[str]()
+    used_by, containers = defaultdict[str, Resource](Resource), Counter[str]()
     async for queue in paced(queues):
         for name, user in queue.users.items():
-            held[name] += user.used
+            used_by[name] += user.used
             containers[name] += user.count
     total = cluster.scheduler.tracker.total
     users = sorted(
-        ((used.share_of(total), name, used, containers[name]) for name, used in held.items() if used),
+        ((used.share_of(total), name, used, containers[name]) for name, used in used_by.items() if used),
         key=lambda row: -row[0],
     )
     return await rendering.page(
@@ -64,7 +64,7 @@ async def _overview(request: web.Request) -> web.Response:
         "overview.html",
         title="Cluster",
         section="cluster",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         root=cluster.tree.root,
         total=total,
         capacity=cluster.capacity.total,
@@ -86,17 +86,17 @@ def _matches(application: Application, words: list[str]) -> bool:
 
 @routes.get("/cluster/apps")
 async def _applications(request: web.Request) -> web.Response:
-    visitor, query = await authenticate(request), request.query
-    tree, words = visitor.backend.cluster.tree, query.get("q", "").casefold().split()[:20]
+    auth, query = await authenticate(request), request.query
+    tree, words = auth.backend.cluster.tree, query.get("q", "").casefold().split()[:20]
     queue, user, wanted = query.get("queue"), query.get("user"), query.get("state")
     below = {each.name for top in tree.named(queue or "") for each in top.descendants()} | {queue}
     found, counts = [], Counter[str]()
-    async for each in paced(sorted(visitor.applications(), key=attrgetter("submitted_at"))[::-1]):
+    async for each in paced(sorted(auth.applications(), key=attrgetter("submitted_at"))[::-1]):
         is_in_scope = (
             each.in_store.state and (not queue or each.queue in below) and (not user or each.profile.user == user)
         )
         if is_in_scope and (not words or _matches(each, words)):
-            counts[word := standing(each)] += 1
+            counts[word := display_state(each)] += 1
             if not wanted or wanted == word:
                 found.append(each)
     shown = page_of(request, found, 50)
@@ -105,26 +105,26 @@ async def _applications(request: web.Request) -> web.Response:
         "applications.html",
         title="Applications",
         section="apps",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         applications=shown,
-        viewable={each for each in shown.items if await visitor.may(Access.VIEW, each)},
-        counts=[(word, counts[word]) for word in STANDINGS],
-        standing=standing,
+        viewable={each for each in shown.items if await auth.may(Access.VIEW, each)},
+        counts=[(word, counts[word]) for word in DISPLAY_STATES],
+        display_state=display_state,
         diagnostics=reports.diagnostics,
     )
 
 
 @routes.get("/cluster/nodes")
 async def _nodes(request: web.Request) -> web.Response:
-    visitor = await authenticate(request)
-    cluster = visitor.backend.cluster
+    auth = await authenticate(request)
+    cluster = auth.backend.cluster
     nodes = sorted(cluster.nodes.values(), key=lambda node: (node.state is NodeState.RUNNING, node.name))
     return await rendering.page(
         request,
         "nodes.html",
         title="Nodes",
         section="nodes",
-        user=visitor.caller.user,
+        user=auth.caller.user,
         nodes=page_of(request, nodes, 100),
         host=cluster.capacity.host,
     )

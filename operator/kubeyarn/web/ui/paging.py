@@ -1,4 +1,4 @@
-"""One page of a long list."""
+"""Splits a long list into pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
+    """The items of one page, with its number, the number of the last page, and the length of the whole list."""
+
     items: Sequence[T]
     number: int
     last: int
@@ -20,6 +22,7 @@ class Page(Generic[T]):
 
 
 def page_of(request: web.Request, items: Sequence[T], size: int) -> Page[T]:
+    """Gives the page that the query's `page` names, or the last one if there are fewer."""
     last = max(-(-len(items) // size), 1)
     current = min(number(request, "page", least=1) or 1, last)
     return Page(items[(current - 1) * size : current * size], current, last, len(items))

@@ -1,4 +1,4 @@
-"""Fills in the templates. Whatever they are given comes out as text."""
+"""Renders the templates. Every value is escaped, since tenants choose names and diagnostics."""
 
 import time
 from pathlib import Path
@@ -37,9 +37,10 @@ _TEMPLATES.filters |= {
 
 
 async def page(request: web.Request, name: str, /, *, status: int = 200, **values: object) -> web.Response:
-    """The values must not be the core's own collections, which change between slices."""
+    """Renders a page in slices. The values must not be the core's own collections, which change between slices."""
 
     def link(**changes: object) -> str:
+        """Gives this page's URL with these changes to its query. It leads to page 1 unless `page` is among them."""
         query = {key: str(value) for key, value in {**request.query, "page": "", **changes}.items() if value}
         return str(request.rel_url.with_query(query))
 
