@@ -1,4 +1,4 @@
-"""Queues, moves and resizes through Hadoop's door, in what the conformance suite does not show."""
+"""Queues, moves and resizes over Hadoop RPC, in what the conformance suite does not show."""
 
 import asyncio
 
@@ -12,8 +12,8 @@ from tests.harness.told import begin
 CLI = "org.apache.hadoop.yarn.client.cli."
 
 
-def add_team(hadoop, **terms):
-    hadoop.add_queue("team", guarantee={"percent": 40}, submissions={"podTemplate": TEMPLATE}, **terms)
+def add_team(hadoop, **spec):
+    hadoop.add_queue("team", guarantee={"percent": 40}, submissions={"podTemplate": TEMPLATE}, **spec)
     hadoop.add_queue("etl", parent="team", yarnName="ETL", guarantee={"percent": 25}, maxLifetime="1h")
 
 
@@ -69,7 +69,7 @@ async def test_a_move_to_a_parent_an_unknown_queue_or_a_small_one_is_refused(had
     assert (await target.yarn.report(master.id)).queue == target.queue
 
 
-async def restart_with_room_for_one(hadoop, target):
+async def restart_with_capacity_for_one(hadoop, target):
     """Gives a master whose ask had waited ahead of a younger application's."""
     master = await target.registered()
     await master.run()
@@ -85,18 +85,18 @@ async def restart_with_room_for_one(hadoop, target):
 
 
 async def test_a_master_keeps_its_turn_through_a_restart(hadoop, target):
-    master = await restart_with_room_for_one(hadoop, target)
+    master = await restart_with_capacity_for_one(hadoop, target)
     await master.register()
     [container] = await master.get(1)
     assert container.id.epoch == 1
 
 
 async def test_a_master_that_stays_away_after_a_restart_loses_its_turn(hadoop, target):
-    await restart_with_room_for_one(hadoop, target)
+    await restart_with_capacity_for_one(hadoop, target)
     hadoop.application("younger", containers={"running": 2})
 
 
-async def test_the_python_master_places_resizes_and_hears_of_preemption(hadoop, target):
+async def test_the_python_master_places_resizes_and_is_warned_of_preemption(hadoop, target):
     _, master, running = await begin(target)
     master.request(SMALL, placement=Placement(hosts=[hadoop.kubelet.node], relax_locality=False))
     [container] = await master.heard.get()

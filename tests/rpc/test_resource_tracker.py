@@ -41,7 +41,7 @@ class Agent:
 
 @pytest.fixture
 async def agent(hadoop, target):
-    hadoop.operator.restart(hadoop=QUICK_ROLL)  # A heartbeat with no news is then held only briefly.
+    hadoop.operator.restart(hadoop=QUICK_ROLL)  # An idle heartbeat then waits only briefly.
     hadoop.kubelet.starts = ("main",)
     master = await target.registered()
     await master.allocate(ask(1))

@@ -163,7 +163,7 @@ async def test_a_first_try_is_replaced_if_its_secret_comes_only_after_its_refusa
     home, late = hadoop.api.within(hadoop.home), []
 
     def before(method, path):
-        """Tries fail until one is refused. Its Secret is there by the time that the next one looks."""
+        """Tries fail until one is refused. Its Secret is there by the time that the next one checks."""
         if "/secrets" not in path or late:
             return None
         for body in hadoop.api.list("YarnApplication"):
@@ -194,7 +194,7 @@ async def test_secrets_that_come_after_a_refusal_or_a_deletion_are_swept_and_no_
     until(lambda: sorted(each["metadata"]["name"] for each in home.list("Secret")) == before)
 
 
-async def test_a_master_hears_of_nodes_that_change(hadoop, target):
+async def test_a_master_is_told_of_nodes_that_change(hadoop, target):
     master = await target.registered()
     container = await master.run()
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
@@ -204,9 +204,9 @@ async def test_a_master_hears_of_nodes_that_change(hadoop, target):
         return answer.updated_nodes and answer
 
     answer = await eventually(updated)
-    heard = [(each.node_id.host, each.node_update_type) for each in answer.updated_nodes]
+    reported = [(each.node_id.host, each.node_update_type) for each in answer.updated_nodes]
     draining = records.NodeReport.UPDATE_DECOMMISSIONING
-    assert heard == [(hadoop.kubelet.node, draining), (container.node.host, draining)]
+    assert reported == [(hadoop.kubelet.node, draining), (container.node.host, draining)]
     assert answer.num_cluster_nodes == 0 and not (await master.allocate()).updated_nodes
 
 
@@ -257,7 +257,7 @@ async def test_a_submission_gets_through_when_the_removal_of_its_first_try_is_ne
     refusals = iter([500])
 
     def before(method, path):
-        if method == "DELETE":  # The watch must not bring the news either.
+        if method == "DELETE":  # The watch must not report the deletion either.
             hadoop.proxy.mutes = lambda path: path.endswith("yarnapplications")
         return method == "POST" and path.endswith("/secrets") and next(refusals, None)
 

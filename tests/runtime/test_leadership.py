@@ -60,7 +60,7 @@ def test_a_frozen_operator_is_replaced_and_writes_nothing_when_it_wakes(idle_sit
     assert (writes, len(site.kubelet.started)) == ([], 1)
 
 
-async def test_a_call_that_waited_for_a_frozen_operator_is_not_answered_from_its_old_books(hadoop, target):
+async def test_a_call_that_waited_for_a_frozen_operator_is_not_answered_from_its_old_state(hadoop, target):
     await asyncio.to_thread(hadoop.operator.restart, leaseSeconds=3)
     master = await target.managed()
     await master.register()

@@ -58,17 +58,17 @@ def test_it_reaches_only_the_masters_pod_which_gets_no_token_and_sets_no_cookie(
     assert user.get(f"{proxy}/").status_code == 404
 
 
-def test_only_those_who_may_modify_an_application_give_its_master_orders(web, master):
+def test_only_those_who_may_modify_an_application_send_its_master_commands(web, master):
     viewer, owner, (proxy, _) = User(web, "viewer", "get"), User(web, "owner", "get", "patch"), master
 
-    def by_ticket(user, path):
+    def by_signed_link(user, path):
         onward = urlsplit(user.browse(f"{proxy}/").headers["Location"])
         entered = web.call("GET", f"{onward.path}?{onward.query}", headers={"Host": onward.netloc})
         cookie = entered.headers["Set-Cookie"].partition(";")[0]
         return web.call("GET", path, headers={"Host": onward.netloc, "Cookie": cookie, "Sec-Fetch-Site": "same-origin"})
 
     for order in ("jobs/job/kill/?id=1", "stages/stage/%256Bill?id=1", "jobs/job/KILL;a?id=1", "jobs/1/yarn-cancel"):
-        for get in (User.get, by_ticket):
+        for get in (User.get, by_signed_link):
             assert [get(each, f"{proxy}/{order}").status_code for each in (viewer, owner)] == [403, 200]
     assert viewer.get(f"{proxy}/jobs/?sort=kill").ok
 
