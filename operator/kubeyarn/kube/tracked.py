@@ -13,20 +13,22 @@ from kubeyarn.kube.client.metadata import Key, container_name, grant_name, pod_n
 
 @dataclass(eq=False)
 class TrackedApplication:
+    """One of the core's applications, with what the controllers remember about its YarnApplication."""
+
     namespace: str
     name: str
     spec: ApplicationSpec
     generation: int
     application: Application
-    inherited: Inherited
+    inherited: Inherited  # These are the defaults that it took from its queue.
     mapped_from: str | None = None
-    cleared_for: str | None = None  # A queue whose ACLs a caller over RPC has passed.
+    cleared_for: str | None = None  # A caller over RPC who is moving it to this queue has passed the queue's ACLs.
     move_refusal: str | None = None
     headroom: Resource | None = None
     written_at: float = 0
     has_secret: bool = False
     containers: set[Container] = field(default_factory=set)
-    # What a pod takes of a quota, by the size of `main`, whether it has an agent, and the quota's name.
+    # This caches a pod's cost to a quota. The key is the size of `main`, whether it has an agent, and the quota's name.
     quota_costs: dict[tuple[Resource, bool, str], Resource] = field(default_factory=dict)
 
     @property
@@ -38,6 +40,7 @@ class TrackedApplication:
         return self.application.key
 
     def launch_of(self, role: Member | Master) -> Launch | None:
+        """Gives the part of the spec that describes this master or member, or None if there is no such part."""
         if isinstance(role, Master):
             return self.spec.master
         return next((group for group in self.spec.groups or () if group.name == role.group), None)
@@ -45,16 +48,18 @@ class TrackedApplication:
 
 @dataclass(eq=False)
 class TrackedContainer:
+    """One of the core's containers, with what the controllers remember about its YarnContainer and its pod."""
+
     owner: TrackedApplication
     name: str
     launch: Launch
     container: Container
-    uid: str | None = None  # None until the operator has written its own YarnContainer.
+    uid: str | None = None  # It is None until the YarnContainer exists.
     pod_name: str | None = None  # It derives from the UID, unless the pod was a warm one.
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
     pod_may_come_until: float = 0  # A create got no answer, and can take effect until this monotonic time.
-    posted_refusal: str = ""  # The last refusal of its agent that has been posted as an Event.
+    posted_refusal: str = ""  # This is its agent's last refusal that was posted as an Event.
     console_asked_for: bool = False
 
     @property
@@ -68,22 +73,28 @@ class TrackedContainer:
 
     @property
     def has_own_pod(self) -> bool:
-        """One that was made for it, and so can be found by its name."""
+        """Whether it has a pod that was made for it. Unlike a warm pod, that can be found by its derived name."""
         return bool(self.uid and self.pod_uid) and self.pod_name == pod_name(self.name, self.uid or "")
 
 
 @dataclass
 class Index:
+    """Finds the tracked applications and containers, by the core's object, by UID or by name."""
+
     applications: dict[str, TrackedApplication] = field(default_factory=dict)
     containers: dict[Container, TrackedContainer] = field(default_factory=dict)
     by_uid: dict[str, TrackedContainer] = field(default_factory=dict)
     by_pod: dict[Key, TrackedContainer] = field(default_factory=dict)
-    unwritten: dict[Key, TrackedContainer] = field(default_factory=dict)
-    unread: dict[str, set[Key]] = field(default_factory=dict)  # Ended containers with no record yet, by application.
-    unread_applications: set[str] = field(default_factory=set)  # The UIDs of those that are only stubs.
+    unwritten: dict[Key, TrackedContainer] = field(default_factory=dict)  # These have no YarnContainer yet.
+    # These ended YarnContainers are not tracked yet. They are grouped by their application's UID.
+    unread: dict[str, set[Key]] = field(default_factory=dict)
+    unread_applications: set[str] = field(default_factory=set)  # These UIDs are known only as stubs so far.
 
     def open(self, container: Container) -> TrackedContainer | None:
-        """Starts the record of a container whose YarnContainer the operator has still to write."""
+        """Starts to track a container whose YarnContainer the operator has still to write.
+
+        Gives None if its application has gone, or does not describe such a container.
+        """
         owner, role = self.applications.get(container.application.key), container.role
         if owner is None or role is None:
             return None
@@ -101,6 +112,7 @@ class Index:
         return tracked
 
     def bind(self, tracked: TrackedContainer, uid: str) -> None:
+        """Ties a container to the YarnContainer that has this UID."""
         if self.unwritten.get(tracked.key) is tracked:
             del self.unwritten[tracked.key]
         tracked.uid, tracked.pod_name = uid, tracked.pod_name or pod_name(tracked.name, uid)
@@ -108,12 +120,14 @@ class Index:
         self.containers[tracked.container] = self.by_uid[uid] = self.by_pod[tracked.pod_key] = tracked
 
     def give_pod(self, tracked: TrackedContainer, name: str, uid: str | None) -> None:
+        """Ties a container to another pod: a warm one, or its own if the warm one could not be used."""
         if tracked.pod_name:
             del self.by_pod[tracked.pod_key]
         tracked.pod_name, tracked.pod_uid, tracked.pod_attempted = name, uid, True
         self.by_pod[tracked.pod_key] = tracked
 
     def close(self, tracked: TrackedContainer) -> None:
+        """Stops tracking a container."""
         del self.containers[tracked.container]
         tracked.owner.containers.remove(tracked.container)
         if tracked.pod_name:

@@ -71,7 +71,7 @@ def test_objects_that_are_applied_together_may_come_in_any_order(site):
     site.container("early", exitStatus=0)
 
 
-def test_a_queue_that_takes_back_its_leave_gets_no_more_such_pods(site):
+def test_a_queue_that_takes_back_what_it_allowed_gets_no_more_such_pods(site):
     site.edit_queue(allow={"hostAccess": True}, maximum={"memory": "64Mi"})
     site.submit(groups=[group("run", count=2)], podTemplate={"spec": {"hostPID": True}})
     first = site.running_pod()

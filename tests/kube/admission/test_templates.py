@@ -28,12 +28,12 @@ def main(**fields):
         main(resources={"limits": {"ephemeral-storage": "1Gi"}}, ports=[{"containerPort": 80}]),
     ],
 )
-def test_these_need_no_leave(template):
+def test_these_are_always_allowed(template):
     assert refusal(template, "q", Allow()) == ""
 
 
 @pytest.mark.parametrize(
-    ("template", "path", "leave"),
+    ("template", "path", "setting"),
     [
         (spec(hostNetwork=True), "hostNetwork", "hostNetwork"),
         (spec(hostPID=True), "hostPID", "hostAccess"),
@@ -59,10 +59,10 @@ def test_these_need_no_leave(template):
         (spec(priorityClassName="high"), "priorityClassName", "priorityClasses"),
     ],
 )
-def test_these_need_the_queues_leave(template, path, leave):
+def test_the_queue_must_allow_these(template, path, setting):
     why = refusal(template, "q", Allow())
     assert path in why
-    assert why.endswith(f"spec.allow.{leave}")
+    assert why.endswith(f"spec.allow.{setting}")
     assert refusal(template, "q", EVERYTHING) == ""
 
 
@@ -90,10 +90,10 @@ def test_these_need_the_queues_leave(template, path, leave):
         ({"metadata": {"labels": {"kubeyarn.io/container-id": "x"}}}, "operator's own"),
     ],
 )
-def test_no_leave_allows_these(template, words):
+def test_no_queue_can_allow_these(template, words):
     assert words in refusal(template, "q", EVERYTHING)
 
 
-def test_a_masters_own_account_needs_leave_too():
+def test_a_masters_own_account_must_be_allowed_too():
     assert "spec.master.serviceAccountName" in refusal({}, "q", Allow(), "robot")
     assert refusal({}, "q", EVERYTHING, "robot") == ""

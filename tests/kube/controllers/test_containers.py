@@ -57,7 +57,7 @@ def test_a_pod_is_built_from_the_request_and_the_template(site):
     ]
 
 
-def test_a_request_waits_for_room_and_can_be_stopped_or_released_meanwhile(site):
+def test_a_request_waits_for_capacity_and_can_be_stopped_or_released_meanwhile(site):
     site.edit_queue(maximum={"memory": "64Mi"})
     site.submit(unmanaged=True)
     site.request("first", "run")
@@ -75,7 +75,7 @@ def test_a_request_waits_for_room_and_can_be_stopped_or_released_meanwhile(site)
     assert [each["KUBEYARN_CONTAINER"] for each in site.kubelet.started] == ["first", "patient"]
 
 
-def test_an_ending_outlasts_the_operators_absence(site):
+def test_an_ending_outlasts_the_operators_downtime(site):
     site.submit(unmanaged=True)
     site.request("worker", "run")
     pod = site.running_pod()
@@ -196,7 +196,7 @@ def test_ended_pods_are_left_to_a_garbage_collector_that_has_been_seen_to_work(s
         [orphan] = [
             each for each in site.api.list("Pod") if each["metadata"]["ownerReferences"][0]["uid"] not in owners
         ]
-        site.submit(f"later-{count}", unmanaged=True)  # By its answer the operator has looked at the pod.
+        site.submit(f"later-{count}", unmanaged=True)  # By its answer the operator has checked the pod.
         site.application(f"later-{count}", state="RUNNING")
         site.api.delete("Pod", orphan["metadata"]["name"], gracePeriodSeconds=0)
 

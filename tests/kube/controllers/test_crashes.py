@@ -37,7 +37,7 @@ def plane(tmp_path_factory):
 
 
 def groups_life(site):
-    """Three members in a queue with room for two: one succeeds, one fails once, and one is evicted once."""
+    """Three members in a queue with capacity for two: one succeeds, one fails once, and one is evicted once."""
 
     def behave(pod):
         run = environment(pod)["KUBEYARN_INDEX"], environment(pod)["KUBEYARN_RETRY"]
@@ -269,7 +269,7 @@ def test_members_that_have_a_pod_and_no_status_yet_outlive_the_operator(site, lo
     assert sorted(stored) == sorted(each["CONTAINER_ID"] for each in site.kubelet.started)
 
 
-def test_a_container_keeps_its_room_while_a_create_that_got_no_answer_could_still_make_its_pod(site):
+def test_a_container_keeps_its_capacity_while_a_create_that_got_no_answer_could_still_make_its_pod(site):
     site.edit_queue(maximum={"memory": "64Mi", "vcores": 1})
     site.proxy.stalls = lambda method, path: (method, path.rpartition("/")[2]) == ("POST", "pods")
     site.submit(groups=[group("run")])

@@ -18,7 +18,7 @@ def ready(holds, reason, *words):
 
 @pytest.fixture
 def team(site):
-    """A parent with room for two containers, and a leaf in which they run while a third waits."""
+    """A parent with capacity for two containers, and a leaf in which they run while a third waits."""
     site.add_queue("team", guarantee={"percent": 60}, maximum={"memory": "128Mi"}, image="any")
     site.add_queue("etl", parent="team", yarnName="ETL", guarantee={"percent": 50})
     site.submit(queue="etl", groups=[group("run", count=3)])
@@ -120,16 +120,16 @@ def test_in_memory_only_mode_pods_request_no_cpu(idle_site):
     assert idle_site.running_pod()["spec"]["containers"][0]["resources"]["requests"] == {"memory": "64Mi"}
 
 
-def test_a_warning_is_stored_and_lapses_when_the_claim_goes(idle_site):
+def test_a_warning_is_stored_and_lapses_when_the_demand_goes(idle_site):
     site = idle_site
     site.operator.start(capacity={"memory": "64Mi", "vcores": 1}, preemptionWaitSeconds=3600)
     site.add_queue("sure", guarantee={"percent": 100}, image="any")
     site.submit(unmanaged=True)
     site.request("worker", "run")
     site.container("worker", state="RUNNING")
-    site.submit("claimant", queue="sure", groups=[group("run")])
+    site.submit("starved", queue="sure", groups=[group("run")])
     site.container("worker", preemptionTime=bool)
-    site.edit("claimant", kill=True)
+    site.edit("starved", kill=True)
     site.container("worker", state="RUNNING", preemptionTime=None)
 
 

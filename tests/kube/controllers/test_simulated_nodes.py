@@ -22,7 +22,7 @@ def site(plane, tmp_path):
         yield site
 
 
-def room(site, memory):
+def wait_for_maximum(site, memory):
     site.queue(maximum={"memory": memory})
 
 
@@ -70,7 +70,7 @@ def test_hosts_racks_exclusions_and_labels_decide_the_node(site):
     site.container("patient", state="RUNNING")
 
 
-def test_a_queues_default_label_holds_and_another_needs_its_leave(site):
+def test_a_queues_default_label_holds_and_another_must_be_allowed_by_it(site):
     labelled, _ = site.add_node("a", label="gpu"), site.add_node("b", label="ssd")
     site.edit_queue(nodeLabels=["gpu"], defaultNodeLabel="gpu")
     site.submit(unmanaged=True)
@@ -84,9 +84,9 @@ def test_node_5_an_unhealthy_node_loses_its_containers_and_may_come_back(site):
     first, second = one_on_each(site)
     first.report_health("the runtime is down")
     assert is_replaced(site, first, second, "is unhealthy: the runtime is down")
-    room(site, "1024Mi")
+    wait_for_maximum(site, "1024Mi")
     first.report_health()
-    room(site, "2048Mi")
+    wait_for_maximum(site, "2048Mi")
 
 
 def test_node_6_a_container_that_was_reported_lost_never_comes_back_to_life(site):
@@ -96,7 +96,7 @@ def test_node_6_a_container_that_was_reported_lost_never_comes_back_to_life(site
     assert is_replaced(site, first, second, "was lost")
     first.thaw()
     until(lambda: site.api.get("Pod", before["pod"]) is None)
-    room(site, "2048Mi")
+    wait_for_maximum(site, "2048Mi")
     site.application(containers={"running": 1, "aborted": 1})
     assert len(members(site, exitStatus=-100)) == len(first.started) == 1
 
@@ -105,7 +105,7 @@ def test_node_8_a_cordoned_node_keeps_its_containers_until_its_timeout(site):
     first, second = one_on_each(site)
     first.edit(spec={"unschedulable": True})
     until(lambda: "NodeUpdated" in site.reasons())
-    room(site, "1024Mi")
+    wait_for_maximum(site, "1024Mi")
     assert members(site, state="RUNNING", node=first.node)
     first.edit(metadata={"annotations": {"kubeyarn.io/decommission-seconds": "1"}})
     assert is_replaced(site, first, second, "was decommissioned, after 1 s")
@@ -121,7 +121,7 @@ def test_a_deleted_node_loses_its_containers_at_once(site):
 def test_node_9_an_override_beats_the_nodes_own_size_and_a_wrong_one_is_told(site):
     node = site.add_node("a")
     node.set_memory("2Gi")
-    room(site, "2048Mi")
+    wait_for_maximum(site, "2048Mi")
     node.edit(metadata={"annotations": {"kubeyarn.io/capacity": " memory = 128Mi, vcores=9 "}})
     site.queue(maximum={"memory": "128Mi", "vcores": 9})
     site.submit(groups=[group("run", count=3)])
@@ -133,7 +133,7 @@ def test_node_9_an_override_beats_the_nodes_own_size_and_a_wrong_one_is_told(sit
     assert "write it like memory=8Gi,vcores=4" in notes[0]
 
 
-def test_preemption_makes_room_on_a_node_and_two_gangs_take_turns(site):
+def test_preemption_frees_capacity_on_a_node_and_two_gangs_take_turns(site):
     for name in "ab":
         site.add_node(name, "256Mi")
     site.add_queue("sure", guarantee={"percent": 80}, image="any")
@@ -143,7 +143,9 @@ def test_preemption_makes_room_on_a_node_and_two_gangs_take_turns(site):
         site.submit(name, queue="sure", groups=[group("run", count=2, memory="192Mi", gang=True)])
         site.application(name, state=bool)
     site.application("first", containers={"running": 2})
-    site.application("second", containers={"allocated": 0, "running": 0}, diagnostics=says("needs room for 2 at once"))
+    site.application(
+        "second", containers={"allocated": 0, "running": 0}, diagnostics=says("needs capacity for 2 at once")
+    )
     site.application(containers={"running": 2, "aborted": 6, "failed": 0})
     assert len(members(site, exitStatus=-102)) == 6 and {"PreemptionWarning", "ContainerPreempted"} <= {*site.reasons()}
     site.edit("first", kill=True)
@@ -215,13 +217,13 @@ def test_a_nodes_memory_is_never_rounded_up(site):
     site.api.create(
         {"kind": "Pod", "metadata": {"name": "other"}, "spec": {"nodeName": nodes[0].node, "containers": [other]}}
     )
-    room(site, "47584Mi")
+    wait_for_maximum(site, "47584Mi")
 
 
 def test_a_wait_names_the_taint_or_the_selector(site):
     site.add_node("a").edit(spec={"taints": [{"key": "team", "value": "ml", "effect": "NoSchedule"}]})
     site.add_node("b", memory="512Mi")
-    room(site, "512Mi")
+    wait_for_maximum(site, "512Mi")
     site.submit("large", groups=[group("run", memory="600Mi")])
     site.submit("choosy", groups=[group("run")], podTemplate={"spec": {"nodeSelector": {"disk": "ssd"}}})
     site.application("large", diagnostics=says("the taint team=ml:NoSchedule", "less than 600 MB"))

@@ -78,7 +78,7 @@ async def test_warm_pods_stay_under_the_maximum_and_give_way(hadoop, target):
     fill(hadoop, 2, maximum={"memory": "800Mi"})
     master = await target.registered()
     [container] = await master.get(1, Resource(memory=300, vcores=1))
-    hadoop.queue(warmPods={"ready": 1, "starting": 0, "message": says("no room for more")})
+    hadoop.queue(warmPods={"ready": 1, "starting": 0, "message": says("no capacity left for more")})
     await master.allocate(release=[container.id])
     assert "message" not in hadoop.queue(warmPods={"ready": 2})["warmPods"]
     hadoop.edit_queue(warmPods=None)

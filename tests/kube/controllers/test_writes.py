@@ -7,7 +7,7 @@ WAITING = 100
 
 
 def written(site, since):
-    """Whose statuses. A later application shows that the operator has got past all that came before."""
+    """Gives the names whose status was written. A later application shows that all earlier work is done."""
     marker = f"marker-{len(site.proxy.writes)}"
     site.submit(marker, queue="other", groups=[group("exit", "0")])
     site.application(marker, finalStatus="SUCCEEDED")
@@ -17,7 +17,7 @@ def written(site, since):
 
 def test_a_start_an_ending_and_a_restart_write_nothing_to_the_applications_that_wait(idle_site):
     site = idle_site
-    site.operator.constants["kubeyarn.kube.controllers.wiring.HEADROOM_SECONDS"] = 0
+    site.operator.constants["kubeyarn.kube.controllers.applications.controller.HEADROOM_SECONDS"] = 0
     site.operator.start()
     site.add_queue("other", image="any")
     site.edit_queue(maxParallelApplications=1, maximum={"memory": "1Gi", "vcores": 10})

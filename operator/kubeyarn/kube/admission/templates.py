@@ -1,4 +1,9 @@
-"""The allow-list for pod templates. The operator makes the pods, so its rights are what a template could borrow."""
+"""Checks a pod template against an allow-list.
+
+The operator creates the pods with its own rights, so without this check a tenant could borrow those rights through a
+template. A field is either always allowed, allowed only if the queue sets it under `spec.allow`, or never allowed. Any
+field that is not listed here is refused, so a new Kubernetes feature is closed until someone has reviewed it.
+"""
 
 from collections.abc import Iterator
 
@@ -24,7 +29,8 @@ _POD_FIELDS = _words("""
     hostAliases hostUsers hostname imagePullSecrets initContainers nodeSelector priorityClassName securityContext
     serviceAccountName subdomain terminationGracePeriodSeconds tolerations topologySpreadConstraints volumes
 """)
-_POD_LEAVE = {
+# Each of these fields needs the named setting in the queue's `spec.allow`.
+_GUARDED_POD_FIELDS = {
     "hostNetwork": HOST_NETWORK,
     "hostPID": HOST_ACCESS,
     "hostIPC": HOST_ACCESS,
@@ -41,41 +47,42 @@ _SECURITY_FIELDS = _words("""
     allowPrivilegeEscalation fsGroup fsGroupChangePolicy readOnlyRootFilesystem runAsGroup runAsNonRoot runAsUser
     supplementalGroups supplementalGroupsPolicy
 """)
-# Those of the Pod Security Standards' baseline profile.
+# These are the capabilities that the baseline profile of the Pod Security Standards allows.
 _CAPABILITIES = _words("""
     AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT
 """)
-_ANNOTATION_LEAVE = {
+# A label or an annotation with one of these prefixes needs the named setting too.
+_GUARDED_PREFIXES = {
     "container.apparmor.security.beta.kubernetes.io/": PRIVILEGED,
     "k8s.v1.cni.cncf.io/": HOST_ACCESS,
     "v1.multus-cni.io/": HOST_ACCESS,
 }
 
-# A field's path, and either the leave that it needs or why no leave will do.
+# A finding is a field's path, with either the `spec.allow` setting that it needs or the reason why it is never allowed.
 Finding = tuple[str, str]
 _UNLISTED = "is not on the allow-list; remove it"
 
 
-def refusal(template: Json, queue: str, leave: Allow, master_account: str | None = None) -> str:
-    """Why the queue does not allow these pods, or nothing."""
+def refusal(template: Json, queue: str, allow: Allow, master_account: str | None = None) -> str:
+    """Says why the queue does not allow pods from this template, or gives "" if it does."""
     granted = {
-        HOST_NETWORK: leave.host_network or leave.host_access,
-        HOST_ACCESS: leave.host_access,
-        PRIVILEGED: leave.privileged,
+        HOST_NETWORK: allow.host_network or allow.host_access,
+        HOST_ACCESS: allow.host_access,
+        PRIVILEGED: allow.privileged,
     }
     for path, need in _findings(template):
         if need not in granted:
             return f"spec.podTemplate.{path} {need}"
         if not granted[need]:
             return f'spec.podTemplate.{path} is not allowed by queue "{queue}"; remove it or set its spec.allow.{need}'
-    spec, accounts = template.get("spec", {}), ["default", *(leave.service_accounts or ())]
+    spec, accounts = template.get("spec", {}), ["default", *(allow.service_accounts or ())]
     for path, name, allowed, field in (
         ("podTemplate.spec.serviceAccountName", spec.get("serviceAccountName"), accounts, "serviceAccounts"),
         ("master.serviceAccountName", master_account, accounts, "serviceAccounts"),
         (
             "podTemplate.spec.priorityClassName",
             spec.get("priorityClassName"),
-            leave.priority_classes,
+            allow.priority_classes,
             "priorityClasses",
         ),
     ):
@@ -88,17 +95,18 @@ def refusal(template: Json, queue: str, leave: Allow, master_account: str | None
 
 
 def _findings(template: Json) -> Iterator[Finding]:
+    """Yields each part of the template that is not always allowed."""
     for part in ("labels", "annotations"):
         for key in template.get("metadata", {}).get(part, {}):
             path = f"metadata.{part}[{key[:317]}]"
             if key.startswith(f"{GROUP}/"):
                 yield path, "is the operator's own; choose another prefix"
-            yield from ((path, need) for prefix, need in _ANNOTATION_LEAVE.items() if key.startswith(prefix))
+            yield from ((path, need) for prefix, need in _GUARDED_PREFIXES.items() if key.startswith(prefix))
     spec = template.get("spec", {})
     for field, value in spec.items():
-        if field in _POD_LEAVE:
+        if field in _GUARDED_POD_FIELDS:
             if value:
-                yield f"spec.{field}", _POD_LEAVE[field]
+                yield f"spec.{field}", _GUARDED_POD_FIELDS[field]
         elif field not in _POD_FIELDS and (field, value) != ("restartPolicy", "Never"):
             yield f"spec.{field}", _UNLISTED
     if spec.get("terminationGracePeriodSeconds", 0) > MAX_GRACE_SECONDS:
@@ -116,6 +124,7 @@ def _findings(template: Json) -> Iterator[Finding]:
 
 
 def _container(path: str, container: Json, *, init: bool) -> Iterator[Finding]:
+    """Yields the findings for one container or init container."""
     is_main, resources = container["name"] == MAIN, container.get("resources", {})
     for field in sorted(container.keys() - (_MAIN_FIELDS if is_main else _OTHER_FIELDS)):
         if is_main and field in _OTHER_FIELDS:
@@ -143,6 +152,7 @@ def _container(path: str, container: Json, *, init: bool) -> Iterator[Finding]:
 
 
 def _main(path: str, container: Json) -> Iterator[Finding]:
+    """Yields the settings of `main` that would clash with what the operator sets there."""
     for part, quantities in container.get("resources", {}).items():
         if set(quantities) - {"ephemeral-storage"}:
             yield (
@@ -158,6 +168,7 @@ def _main(path: str, container: Json) -> Iterator[Finding]:
 
 
 def _security(path: str, holder: Json) -> Iterator[Finding]:
+    """Yields the fields of a pod's or a container's securityContext that need `privileged`."""
     for field, value in holder.get("securityContext", {}).items():
         if field == "capabilities":
             harmless = set(value.get("add", ())) <= _CAPABILITIES

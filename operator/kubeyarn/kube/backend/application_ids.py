@@ -17,6 +17,8 @@ NAME, _FILE = "kubeyarn-ids", "unused.json.gz"
 
 
 class ApplicationIdStore:
+    """Keeps the unused ids, by user, in a ConfigMap in the operator's namespace."""
+
     def __init__(self, client: Client, home: str, ids: ApplicationIds) -> None:
         self._client = client
         self._home = home
@@ -26,14 +28,14 @@ class ApplicationIdStore:
         self._asked = self._stored = 0
 
     async def load(self, in_use: Collection[ApplicationId]) -> None:
-        """An id can have been used since the ConfigMap was last written, so those `in_use` are left out."""
+        """Restores the unused ids. Those `in_use` are left out, since they were used after the last write."""
         if body := await self._client.get(kinds.CONFIG_MAP, self._home, NAME):
             unused = orjson.loads(gzip.decompress(b64decode(body["binaryData"][_FILE])))
             for user, ids in unused.items():
                 self._ids.restore(user, [each for each in map(ApplicationId.parse, ids) if each not in in_use])
 
     async def store(self) -> None:
-        """All who call during one write share the next."""
+        """Returns once every id given so far is stored. All calls that come during one write share the next write."""
         self._asked = mine = self._asked + 1
         async with self._writing:
             if self._stored >= mine:

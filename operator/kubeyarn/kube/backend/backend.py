@@ -167,7 +167,7 @@ class Backend:
     async def console(
         self, container: Container, *, follow: bool, lines: int | None = None, since: float | None = None
     ) -> AsyncIterator[bytes]:
-        """Reads what `kubectl logs` would show. With `since` it begins at that time, and each line has its timestamp."""
+        """Reads what `kubectl logs` would show. With `since` it begins at that time, and lines have timestamps."""
         if (tracked := self._index.containers.get(container)) is None:
             raise Unavailable(f"the pod of {container.id} has just gone; try again")
         try:

@@ -21,17 +21,20 @@ NAME, SHUFFLE, LOGS = "kubeyarn-keys", "kubeyarn-shuffle", "kubeyarn-logs"
 
 @dataclass(frozen=True)
 class Keys:
+    """The root secret from which other keys are derived, and the operator's TLS certificate and key."""
+
     root: bytes = field(repr=False)
     certificate: bytes
     private_key: bytes = field(repr=False)
 
     @property
     def shuffle(self) -> bytes:
-        """It is on every node, so it opens nothing else."""
+        """The shuffle servers' key. It is on every node, so it is good for nothing else."""
         return hmac.digest(self.root, SHUFFLE.encode(), "sha256")
 
     @property
     def logs(self) -> bytes:
+        """The log store's key."""
         return hmac.digest(self.root, LOGS.encode(), "sha256")
 
     def tls(self) -> ssl.SSLContext:
@@ -44,6 +47,7 @@ class Keys:
 
 
 async def load_keys(client: Client, home: str) -> Keys:
+    """Reads the keys from their Secret, which the first start creates, and shares the derived keys with the servers."""
     secret = await client.get(kinds.SECRET, home, NAME)
     if secret is None:
         data = _encoded(_new())
@@ -55,7 +59,10 @@ async def load_keys(client: Client, home: str) -> Keys:
 
 
 async def _share(client: Client, home: str, name: str, data: dict[str, str]) -> None:
-    """What one of our servers mounts. A kubelet may read the whole of a Secret that one of its pods uses."""
+    """Keeps a separate Secret for one of our servers to mount.
+
+    A kubelet may read the whole of any Secret that one of its pods uses, so the root key must not be in it.
+    """
     secret = await client.get(kinds.SECRET, home, name)
     if secret and secret.get("data") == data:
         return

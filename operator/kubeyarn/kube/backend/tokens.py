@@ -1,7 +1,8 @@
-"""Both ends of `kubeyarn env`: Kubernetes credentials in, a token for the client port out.
+"""Both ends of `kubeyarn env`, which exchanges Kubernetes credentials for a token for the client port.
 
-The API server writes into a CertificateSigningRequest who made it, whatever their kind of credential, so the operator
-never sees that credential. It answers in an annotation, with the password encrypted for the request's key.
+The command creates a CertificateSigningRequest. The API server writes into it who made it, whatever their kind of
+credential, so the operator never sees that credential. The operator answers in an annotation, with the token's password
+encrypted for the request's key. No certificate is issued.
 """
 
 import asyncio
@@ -33,7 +34,7 @@ from kubeyarn.refusal_log import Refusals
 log = logging.getLogger(__name__)
 
 ANSWER = f"{GROUP}/pass"
-# The claims that a caller chooses, by their annotations. None gives a right.
+# A caller may choose these claims of the token, each by an annotation. None of them gives any right.
 CHOSEN = {"user_name": f"{GROUP}/user-name", "web_address": f"{GROUP}/web-address"}
 PATIENCE_SECONDS = 60
 # An older request has nobody waiting for it, and its maker may have lost their rights since.
@@ -41,10 +42,12 @@ FRESH_SECONDS = 300
 KEY_BITS = 2048
 _OAEP = padding.OAEP(padding.MGF1(hashes.SHA256()), hashes.SHA256(), None)
 
+# This makes a token from a Kubernetes user name, the claims, and the lifetime in seconds that was asked for.
 Issue = Callable[[str, Claims, int | None], Awaitable[TokenAnswer]]
 
 
 def _signer(home: str) -> str:
+    """Gives the signerName of the operator in namespace `home`, so that each installation answers only its own."""
     return f"{GROUP}/{home}"
 
 
@@ -54,6 +57,8 @@ def _answer_in(body: Json) -> str | None:
 
 
 class TokenSigner:
+    """The operator's end. It watches the requests that name it as their signer, and answers each once."""
+
     def __init__(self, client: Client, home: str) -> None:
         self._refusals = Refusals()
         self._informer = Informer(client, kinds.SIGNING_REQUEST)
@@ -89,6 +94,7 @@ class TokenSigner:
 
 
 def _public_key(request: str) -> rsa.RSAPublicKey | None:
+    """Gives the request's key, or None unless it is an RSA key of an accepted size."""
     try:
         key = x509.load_pem_x509_csr(base64.b64decode(request)).public_key()
     except (ValueError, UnsupportedAlgorithm):
@@ -97,6 +103,7 @@ def _public_key(request: str) -> rsa.RSAPublicKey | None:
 
 
 async def request_token(client: Client, home: str, seconds: int | None, **chosen: str | None) -> TokenAnswer:
+    """The command's end. It asks the operator in namespace `home` for a token, and waits for the answer."""
     metadata = {
         "generateName": "kubeyarn-",
         "annotations": {CHOSEN[claim]: value for claim, value in chosen.items() if value},

@@ -1,4 +1,7 @@
-"""The kubelet's warnings about pods. Some causes are in no pod's status: a volume that is missing, or an eviction."""
+"""Collects the kubelet's warning Events about pods.
+
+Some causes, such as a missing volume or an eviction, may not show in the pod's status at all.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -11,7 +14,7 @@ from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import identity_of, uid_of
 from kubeyarn.kube.pods.outcomes import PodWarning, quote
 
-# These reasons are by far the commonest, and a pod's status has them too.
+# The watch leaves these reasons out. They are by far the commonest, and a pod's status has them too.
 _IN_STATUS = "BackOff", "Failed", "FailedScheduling", "Unhealthy"
 SELECTORS = {
     "fieldSelector": ",".join(["type=Warning,involvedObject.kind=Pod", *(f"reason!={each}" for each in _IN_STATUS)])
@@ -27,6 +30,8 @@ def _slim(event: Json) -> Json:
 
 
 class PodWarnings:
+    """Indexes the warnings by the pod that they are about."""
+
     def __init__(self, client: Client) -> None:
         self.informer = Informer(client, kinds.CORE_EVENT, _slim)
         self.informer.listener = self._changed

@@ -1,4 +1,4 @@
-"""Which shuffle server runs on each node: the chart's DaemonSet has one pod there."""
+"""Knows the address of each node's shuffle server, which is a pod of the chart's DaemonSet."""
 
 import asyncio
 from collections import defaultdict
@@ -14,13 +14,17 @@ from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.pods.outcomes import is_terminal
 
 LABELS = "app.kubernetes.io/name=kubeyarn,app.kubernetes.io/component=shuffle"
-LOOK_SECONDS = 0.5
-# Each is a term in the affinity of a pod.
+POLL_SECONDS = 0.5
+# The nodes to avoid are capped, because each one makes a pod's affinity longer.
 MOST_AVOIDED = 256
 
 
 def _slim(pod: Json) -> Json:
-    """One that is not ready yet counts. It starts about when the agents beside it do, and they wait for it."""
+    """Keeps a server's node and address.
+
+    A server that is not ready yet counts too. It starts at about the same time as the agents on its node, and they wait
+    for it.
+    """
     ip, ports = pod.get("status", {}).get("podIP"), pod["spec"]["containers"][0].get("ports")
     is_there = ip and ports and not is_deleting(pod) and not is_terminal(pod)
     return {
@@ -32,6 +36,8 @@ def _slim(pod: Json) -> Json:
 
 
 class ShuffleServers:
+    """Watches the shuffle servers' pods in `home`, the operator's own namespace."""
+
     def __init__(self, client: Client, home: str) -> None:
         self.by_node: dict[str, NodeId] = {}
         self._pods: defaultdict[str, dict[str, Json]] = defaultdict(dict)
@@ -40,14 +46,18 @@ class ShuffleServers:
         self.watch = Watch(informer, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
 
     async def keep_telling(self, capacity: Capacity) -> None:
-        """If no node has one they may be switched off, and a job should hear that from its first start."""
+        """Keeps telling the scheduler which nodes have no shuffle server, so that jobs that need one avoid them.
+
+        If no node has one, none is avoided. The servers may be switched off, and a job should learn that from an error
+        at its first container's start.
+        """
         while True:
             lacking = sorted(capacity.usable.keys() - self.by_node.keys()) if self.by_node else []
             capacity.without_shuffle = frozenset(lacking[:MOST_AVOIDED])
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
     def _changed(self, old: Json | None, new: Json | None) -> None:
-        """During an upgrade a node has two, and the newer one will stay."""
+        """Chooses the node's server. During an upgrade a node has two, and the newer one will stay."""
         body = new or old or {}
         pods = self._pods[node := body["node"]]
         pods.pop(uid_of(body), None)

@@ -1,7 +1,8 @@
-"""What the mirrors keep of ended applications, containers and pods on which nothing rests: little but their names.
+"""Cuts ended applications, containers and pods down to stubs, which have little more than their names.
 
-An operator that had no bounds may have left 100,000 of each, and whole they would not fit in memory. Recovery passes
-over such a stub. Afterwards each is read in turn, and kept or removed like one that has just ended.
+A start may find 100,000 of each in etcd, if the operator before it had no bounds on retention, and whole they would not
+fit in memory. So the informers keep only a stub of an object that nothing depends on, and recovery skips it. Afterwards
+controllers/ended.py reads each in turn, and it is kept or removed like one that has just ended.
 """
 
 import sys
@@ -28,7 +29,8 @@ Objects = Mapping[Key, Json]
 _STATUS = "state", "applicationUid", "containerId"
 _PHASES = {phase: {"phase": phase} for phase in ("Succeeded", "Failed")}
 _APPLICATION_STATUS = "finishTime", "endingsCounted"
-# Besides those that are kept. A start reads again the stubs that it needs, so an ordinary one should find none.
+# This many applications stay whole, besides those that retention keeps. A start has to read again each stub that it
+# needs, so the number is high enough that an ordinary start makes none.
 MOST_WHOLE_APPLICATIONS = 10_000
 
 
@@ -45,9 +47,10 @@ def _is_known_whole(body: Json, objects: Objects) -> bool:
     return known is not None and uid_of(known) == uid_of(body) and not is_stub(known)
 
 
-def application_or_stub(body: Json, applications: Objects, limits: ClusterSettings) -> Json:
+def application_or_stub(body: Json, applications: Objects, settings: ClusterSettings) -> Json:
+    """Gives a stub for an ended application, but only once the informer holds very many."""
     status = body.get("status", {})
-    is_crowded = len(applications) >= MOST_WHOLE_APPLICATIONS + 2 * limits.max_completed_applications
+    is_crowded = len(applications) >= MOST_WHOLE_APPLICATIONS + 2 * settings.max_completed_applications
     if not is_crowded or "finishTime" not in status or _is_known_whole(body, applications):
         return without_bookkeeping(body)
     kept = {name: status.get(name, 0) for name in _APPLICATION_STATUS}
@@ -55,7 +58,7 @@ def application_or_stub(body: Json, applications: Objects, limits: ClusterSettin
 
 
 def container_or_stub(body: Json, containers: Objects, applications: Objects) -> Json:
-    """One that the mirror already has whole stays whole."""
+    """Gives a stub for an ended container that recovery does not need. One that is cached whole stays whole."""
     is_whole = _is_known_whole(body, containers)
     if is_whole or not is_complete(body) or has_finalizer(body) or _recovery_needs(body, applications):
         return without_bookkeeping(body)
@@ -63,7 +66,10 @@ def container_or_stub(body: Json, containers: Objects, applications: Objects) ->
 
 
 def _recovery_needs(container: Json, applications: Objects) -> bool:
-    """A missing finalizer alone proves nothing, since an uninstall lifts them all."""
+    """Whether a complete container's ending may still affect its application.
+
+    A missing finalizer does not prove that the ending was dealt with, since an uninstall lifts them all.
+    """
     spec, status = container["spec"], container["status"]
     application = applications.get((container["metadata"]["namespace"], spec["application"]))
     if application is None or uid_of(application) != status.get("applicationUid"):
@@ -76,7 +82,7 @@ def _recovery_needs(container: Json, applications: Objects) -> bool:
 
 
 def pod_or_stub(pod: Json, containers: Objects) -> Json:
-    """Once its container's ending is stored, an ended pod has nothing more to say."""
+    """Gives a stub for an ended pod whose container's ending is stored, since nothing more is read from it."""
     metadata, owners = pod["metadata"], container_owners(pod)
     container = containers.get((metadata["namespace"], owners[0]["name"])) if owners else None
     is_spent = container is not None and uid_of(container) == owners[0]["uid"] and is_complete(container)

@@ -1,4 +1,4 @@
-"""The warm pods that wait for a container. They are known in memory only, so no pod that someone else made is trusted."""
+"""The warm pods that wait for a container. They are known in memory only, so that nobody else's pod is trusted."""
 
 import asyncio
 import time

@@ -34,7 +34,10 @@ MERGE = "application/merge-patch+json"
 
 
 class _Page(msgspec.Struct):
-    """Parsed at once, a page of pods would take 20 MB and a tenth of a second. So each item waits for its turn."""
+    """One page of a list, with its items left unparsed until each is needed.
+
+    Parsing a whole page of pods at once would take 20 MB, and block the event loop for a tenth of a second.
+    """
 
     metadata: Json
     items: list[msgspec.Raw] | None = None
@@ -46,22 +49,23 @@ def _parse_page(data: bytes) -> Json:
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, message: str, onward: str | None = None) -> None:
+    """The API server answered with an error status."""
+
+    def __init__(self, status: int, message: str, continue_token: str | None = None) -> None:
         super().__init__(f"{status}: {message}")
-        self.onward = (
-            onward  # In place of a list's expired token: one that goes on from the same key, as things are now.
-        )
+        # When a list's token has expired, the server offers this one. It goes on from the same key, with newer data.
+        self.continue_token = continue_token
         self.status = status
         self.message = message
 
     @property
     def outdated(self) -> bool:
-        """The write rested on a view of the object that no longer holds."""
+        """Whether the object has changed or gone since the caller read it."""
         return self.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
 
     @property
     def is_expired(self) -> bool:
-        """A watch cannot go on from the version that it had reached."""
+        """Whether a watch cannot go on from the version that it had reached, so that a new list is needed."""
         return self.status in (HTTPStatus.GONE, HTTPStatus.GATEWAY_TIMEOUT)
 
     @property
@@ -76,13 +80,15 @@ class ApiError(Exception):
 
     @property
     def over_quota(self) -> bool:
+        """Whether a ResourceQuota refused the request. The API server says so only in its message."""
         return "exceeded quota" in self.message or "status unknown for quota" in self.message
 
 
 class LeaseLost(Exception):
-    """This operator may write no more, and must exit."""
+    """This operator is no longer the leader, so it must stop writing and exit."""
 
 
+# These are the ways in which a request to the API server can fail.
 FAILURES = (ApiError, aiohttp.ClientError, TimeoutError)
 
 
@@ -94,14 +100,17 @@ def is_transient(error: Exception) -> bool:
 
 
 def may_still_happen(error: Exception) -> bool:
-    """Whether the API server may go on with a request that has failed in this way."""
+    """Whether a request that has failed in this way may still take effect."""
     if isinstance(error, ApiError):
         return error.status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
     return not isinstance(error, aiohttp.ClientConnectorError)
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:
-    """For a start. An API server that is itself starting answers 429 until its caches are filled."""
+    """Repeats a step while it fails transiently, for up to PATIENCE_SECONDS.
+
+    The operator needs this as it starts: an API server that is itself starting answers 429 until its caches are filled.
+    """
     clock = asyncio.get_running_loop().time
     deadline, pause = clock() + PATIENCE_SECONDS, 0.1
     while True:
@@ -117,14 +126,16 @@ async def patiently(step: Callable[[], Awaitable[T]]) -> T:
 async def _raise_for(response: aiohttp.ClientResponse) -> None:
     if not response.ok:
         is_status = response.content_type == "application/json"
-        said: Json = await response.json() if is_status else {"message": await response.text()}
-        message, onward = said.get("message", ""), said.get("metadata", {}).get("continue")
+        answer: Json = await response.json() if is_status else {"message": await response.text()}
+        message, continue_token = answer.get("message", ""), answer.get("metadata", {}).get("continue")
         # Admission says this with a 403 while it starts, which would read as a lasting refusal.
         is_starting = message.endswith("not yet ready to handle request")
-        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message, onward)
+        raise ApiError(HTTPStatus.SERVICE_UNAVAILABLE if is_starting else response.status, message, continue_token)
 
 
 class Client:
+    """Sends requests to one API server. It awaits `before_write` before each write, which may raise LeaseLost."""
+
     def __init__(
         self, session: aiohttp.ClientSession, server: str, before_write: Callable[[], Awaitable[None]] | None = None
     ) -> None:
@@ -160,6 +171,7 @@ class Client:
                 raise ApiError(HTTPStatus.BAD_GATEWAY, f"its answer to {path} is not JSON") from error
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
+        """Reads an object, or gives None if it does not exist."""
         try:
             return await self._request("GET", kind.path(namespace, name))
         except ApiError as error:
@@ -170,28 +182,31 @@ class Client:
     async def pages(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], accept: str = "application/json"
     ) -> AsyncIterator[Json]:
-        """A page's items can be gone through once. A long list outlives its token, so later pages may be newer."""
+        """Lists a kind, a page at a time. The items of a page can be iterated only once.
+
+        A long list can outlive its continue token, and its later pages are then newer than its first.
+        """
         params = {**selectors, "limit": str(PAGE_SIZE)}
 
         async def next_page() -> Json:
             try:
                 return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
             except ApiError as error:
-                if not error.onward:
+                if not error.continue_token:
                     raise
-                params["continue"] = error.onward
+                params["continue"] = error.continue_token
                 return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
 
         page = await next_page()
         yield page
         while token := page["metadata"].get("continue"):
             params["continue"] = token
-            yield (page := await patiently(next_page))  # Or one failure would waste all the pages before it.
+            yield (page := await patiently(next_page))  # Giving up would waste all the pages before it.
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
-        """A list with nothing in it, which still has the current version and shows that the fields can be selected.
+        """Makes an empty list, to learn the current resourceVersion and to check that these fields can be selected.
 
-        It is of a namespace that does not exist, or the API server might read every object to find none.
+        It lists a namespace that does not exist, because otherwise the API server might read every object to find none.
         """
         path = kind.path(None if kind is QUEUE else "kubeyarn-none")
         return await self._request("GET", path, params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
@@ -199,6 +214,7 @@ class Client:
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int
     ) -> AsyncIterator[Json]:
+        """Yields the events after the resourceVersion `since`, until the server ends the watch after `seconds`."""
         params = {
             **selectors,
             "watch": "true",
@@ -219,6 +235,7 @@ class Client:
     async def log(
         self, pod: Key, container: str, *, follow: bool, lines: int | None = None, since: float | None = None
     ) -> AsyncIterator[AsyncIterator[bytes]]:
+        """Opens a container's log. With `since` it begins at that time, and each line has its timestamp."""
         params = {"container": container, "follow": str(follow).lower()}
         if lines is not None:
             params["tailLines"] = str(lines)
@@ -239,17 +256,20 @@ class Client:
         return await self._request("POST", path, body, params=params)
 
     async def replace(self, kind: Kind, body: Json) -> Json:
-        """Compare and swap, by the body's resourceVersion."""
+        """Writes the whole object, but only if its resourceVersion is still that of `body`."""
         return await self._request("PUT", kind.path(*key_of(body)), body)
 
     async def apply(self, kind: Kind, body: Json, manager: str) -> Json:
+        """Makes a server-side apply, which takes over any field that another manager owns."""
         content_type = "application/apply-patch+yaml"
         path = kind.path(*key_of(body))
         return await self._request("PATCH", path, body, content_type, params={"fieldManager": manager, "force": "true"})
 
     async def set_status(self, kind: Kind, body: Json, status: Json) -> Json:
-        """Far cheaper for the API server than a patch. It ignores a missing spec, but missing labels would lose their
-        field manager."""
+        """Replaces the status, which is far cheaper for the API server than a patch.
+
+        The spec can be left out. The metadata cannot, because missing labels would lose their field manager.
+        """
         sent = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": body["metadata"], "status": status}
         return await self._request("PUT", kind.path(*key_of(body)) + "/status", sent)
 
@@ -259,24 +279,27 @@ class Client:
         return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
 
     async def set_spec(self, kind: Kind, body: Json, spec: Json) -> Json:
+        """Merges into the spec. The UID keeps the write from reaching a later object of the same name."""
         patch = {"metadata": {"uid": uid_of(body)}, "spec": spec}
         return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
 
     async def resize(self, kind: Kind, body: Json, container: Json) -> Json:
+        """Changes the resources of one container of a live pod."""
         patch = {"metadata": {"uid": uid_of(body)}, "spec": {"containers": [container]}}
         path = kind.path(*key_of(body)) + "/resize"
         return await self._request("PATCH", path, patch, "application/strategic-merge-patch+json")
 
     async def lift_finalizer(self, kind: Kind, body: Json) -> Json:
+        """Removes our finalizer, and keeps any others."""
         others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
         return await self.set_metadata(kind, body, {"finalizers": others})
 
     async def delete_named(self, kind: Kind, namespace: str, name: str) -> None:
-        """For an object whose name is never used twice."""
+        """Deletes whatever has this name, with no check of its UID. That is safe if the name is never used twice."""
         await self._request("DELETE", kind.path(namespace, name))
 
     async def delete(self, kind: Kind, body: Json) -> Json | None:
-        """The object if it lingers, for its grace period or its finalizers; None if it is gone."""
+        """Deletes an object. Gives it back if its grace period or a finalizer keeps it, or None if it is gone."""
         options = {"preconditions": {"uid": uid_of(body)}}
         answer = await self._request("DELETE", kind.path(*key_of(body)), options)
         # If another deletion finished it meanwhile, the answer is its last state, with no version.

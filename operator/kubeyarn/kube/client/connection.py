@@ -1,4 +1,4 @@
-"""Credentials for the API server, as HTTP sessions that both kopf and our own client use."""
+"""Finds the credentials for the API server, and makes the HTTP sessions that kopf and our own client use."""
 
 import os
 import time
@@ -15,7 +15,8 @@ from kubernetes.config import kube_config
 
 from kubeyarn.copier.orders import Access
 
-# Service account and exec tokens expire, and are renewed well before. Asking for one reads all settings again.
+# A bearer token is cached this long, because asking for one reads all settings again. That is safe, since service
+# account and exec tokens are renewed well before they expire.
 TOKEN_SECONDS = 10
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
@@ -25,6 +26,8 @@ class StartError(Exception):
 
 
 class Connection:
+    """The API server's address and credentials, from the pod's service account or from a kubeconfig."""
+
     def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
         self._config = Configuration()
         self._token: str | None = None
@@ -47,6 +50,7 @@ class Connection:
         self.server: str = self._config.host.rstrip("/")
 
     def session(self) -> aiohttp.ClientSession:
+        """Makes an HTTP session that adds the current token to each request."""
         tls = kopf.ConnectionInfo(
             server=self.server,
             ca_path=self._config.ssl_ca_cert,
@@ -63,7 +67,7 @@ class Connection:
         )
 
     def access(self, store: str, upload_token: str, patience: float) -> Access:
-        """The same credentials, for a process that must stay small and so cannot load Kubernetes' client."""
+        """Gives the same credentials for the copier, which must stay small and so cannot load Kubernetes' client."""
         given = self._config
         return Access(
             server=self.server,
@@ -86,7 +90,10 @@ class Connection:
         return self._token and self._token.strip()
 
     async def check_address(self, session: aiohttp.ClientSession) -> None:
-        """A kubeconfig's may be wrong, which no patience mends. A pod's is right, and its server may be restarting."""
+        """Fails at once if a kubeconfig's server cannot be reached, since waiting would not mend a wrong address.
+
+        In a pod nothing is checked. The address is right there, and the server may only be restarting.
+        """
         if not self._in_pod:
             async with session.get(f"{self.server}/version", timeout=aiohttp.ClientTimeout(total=30)):
                 pass
@@ -96,7 +103,7 @@ class Connection:
             request.headers["Authorization"] = token
         request.server_hostname = self._config.tls_server_name
         response = await handler(request)
-        # kopf does not tell whether its watches live, but its requests pass through here.
+        # kopf does not report whether its watches are alive, but its requests go through here.
         if response.ok and "watch" in request.url.query:
             self.on_watch_opened(request.url.path, request.url.query)
         return response

@@ -1,4 +1,4 @@
-"""Posts Events. They are for people: sent once, and thinned out under load."""
+"""Posts Kubernetes Events. They are only for people to read, so none is sent twice, and some are dropped under load."""
 
 import asyncio
 import logging
@@ -18,22 +18,26 @@ from kubeyarn.kube.client.metadata import reference
 log = logging.getLogger(__name__)
 
 BACKLOG = 1000
-# Events about an application's containers: so many ordinary ones and so many warnings a minute.
+# One application's containers get this many ordinary Events a minute, and as many warnings.
 PER_MINUTE = 30
-# All applications together get so many ordinary ones about their containers, and as many about themselves.
+# All applications together get this many ordinary Events about their containers, and as many about themselves.
 PER_MINUTE_IN_ALL = 300
-# And so many warnings of each sort. etcd keeps an Event for an hour.
+# They also get this many warnings of each of those two sorts. The limits matter, since etcd keeps an Event for an hour.
 WARNINGS_PER_MINUTE_IN_ALL = 1200
 _NOTE_BYTES = 1024
 
 
 class Event(NamedTuple):
+    """What an Event says, apart from the object that it is about."""
+
     reason: str
     note: str
     warning: bool = False
 
 
 class EventRecorder:
+    """Queues Events and sends them in the background. Callers check the rate limits before they `post`."""
+
     def __init__(self, client: Client, instance: str) -> None:
         self._client = client
         self._instance = instance[:128]
@@ -43,6 +47,7 @@ class EventRecorder:
         self._last = 0
 
     def allows(self, subject: Hashable, event: Event) -> bool:
+        """Counts an Event against its subject's rate limit and the shared one, and says whether it may be posted."""
         # Half of the backlog is kept for the applications' own Events.
         return (
             self._count((subject, event.warning)) <= PER_MINUTE
@@ -51,6 +56,7 @@ class EventRecorder:
         )
 
     def allows_for_application(self, event: Event) -> bool:
+        """Counts an Event about an application itself, and says whether it may be posted."""
         return self._allows_in_all("applications", event)
 
     def _allows_in_all(self, about: str, event: Event) -> bool:
@@ -58,13 +64,14 @@ class EventRecorder:
         return self._count((None, about, event.warning)) <= most
 
     def _count(self, what: Hashable) -> int:
+        """Counts one more Event under this key, and gives the total for the current minute."""
         if (minute := int(time.monotonic() // 60)) != self._minute:
             self._minute, self._sent = minute, Counter()
         self._sent[what] += 1
         return self._sent[what]
 
     def post(self, namespace: str | None, regarding: Json, event: Event) -> None:
-        """Events about what has no namespace are kept in `default`."""
+        """Queues an Event, unless the backlog is full. One about a cluster-scoped object goes in `default`."""
         if self._backlog.full():
             return
         # Distinct microseconds keep the names unique and `kubectl events` in order.
@@ -84,7 +91,7 @@ class EventRecorder:
         )
 
     def not_served(self, kind: Kind, body: Json) -> None:
-        """Only an Event, and no refusal: the object runs as soon as its namespace is served."""
+        """Warns that an object's namespace is not served. It is not refused, and runs once the namespace is served."""
         metadata = body["metadata"]
         note = f'The operator does not serve namespace "{metadata["namespace"]}"; add it to the chart\'s namespaces.'
         event = Event("NamespaceNotServed", note, warning=True)
@@ -92,6 +99,7 @@ class EventRecorder:
             self.post(metadata["namespace"], reference(kind, metadata["name"], metadata["uid"]), event)
 
     async def send(self) -> None:
+        """Sends the queued Events in order, until it is cancelled."""
         while True:
             event = await self._backlog.get()
             try:

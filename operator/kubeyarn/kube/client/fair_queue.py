@@ -1,4 +1,4 @@
-"""Decides whose work is done next, so that one tenant's flood costs another only a turn."""
+"""Decides whose work is done next, so that a flood of work from one tenant delays another by only a turn."""
 
 import asyncio
 from collections import Counter, OrderedDict, deque
@@ -6,18 +6,18 @@ from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from typing import Generic, NamedTuple, TypeVar
 
-# While other work waits, tidying still gets one turn in so many. With none, what has ended would pile up in etcd.
+# While other work waits, tidying still gets one turn in this many. Otherwise ended objects would pile up in etcd.
 TIDYING_EVERY = 4
 
 K = TypeVar("K")
 
 
 class Flow(NamedTuple):
-    """Whose work it is, as in the API server's own priority and fairness."""
+    """Says whose work a key is, like a flow in the API server's own priority and fairness."""
 
     namespace: str | None = None
     application: Hashable = None
-    is_tidying: bool = False  # Nobody waits for it.
+    is_tidying: bool = False  # Tidying is the cleanup of what has ended. Nobody waits for it.
 
 
 class _RoundRobin(Generic[K]):
@@ -41,13 +41,15 @@ class _RoundRobin(Generic[K]):
 
 
 class FairQueue(Generic[K]):
+    """Hands out keys by round robin, and prefers the work that someone waits for to tidying."""
+
     def __init__(self) -> None:
         self._awaited: _RoundRobin[K] = _RoundRobin()
         self._tidying: _RoundRobin[K] = _RoundRobin()
         self._running: Counter[str | None] = Counter()
         self._turns = 0
         self._changed = asyncio.Event()
-        self._taking = asyncio.Lock()  # So that a new key wakes one idle worker, and not all.
+        self._taking = asyncio.Lock()  # With this, a new key wakes only one idle worker.
 
     def put(self, key: K, flow: Flow) -> None:
         (self._tidying if flow.is_tidying else self._awaited).put(key, flow)
@@ -55,7 +57,7 @@ class FairQueue(Generic[K]):
 
     @asynccontextmanager
     async def turn(self, per_namespace: int) -> AsyncIterator[K]:
-        """Waits for the next key of a namespace that has fewer than so many turns under way."""
+        """Waits for the next key of a namespace that has fewer than `per_namespace` keys in progress."""
         async with self._taking:
             while (found := self._next(per_namespace)) is None:
                 self._changed.clear()
@@ -70,9 +72,9 @@ class FairQueue(Generic[K]):
 
     def _next(self, per_namespace: int) -> tuple[str | None, K] | None:
         is_tidyings_turn = self._turns % TIDYING_EVERY == TIDYING_EVERY - 1
-        for line in (self._tidying, self._awaited) if is_tidyings_turn else (self._awaited, self._tidying):
-            for namespace in line.namespaces:
+        for ring in (self._tidying, self._awaited) if is_tidyings_turn else (self._awaited, self._tidying):
+            for namespace in ring.namespaces:
                 if self._running[namespace] < per_namespace:
                     self._turns += 1
-                    return namespace, line.take(namespace)
+                    return namespace, ring.take(namespace)
         return None

@@ -1,4 +1,9 @@
-"""The newest known copy of each object of one kind, whether it came by watch, list, read or write."""
+"""An informer caches the objects of one kind, and calls a listener for each change.
+
+A copy of an object can come from a watch, a list, a read, or the answer to a write, and these can overtake each other.
+The informer keeps the copy with the highest resourceVersion. So a controller sees its own write at once, and never sees
+an object go back in time. Deleted UIDs are remembered for a while, so that a late copy cannot bring an object back.
+"""
 
 import logging
 import time
@@ -13,19 +18,24 @@ from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
-# Longer than any list or watch can lag, so that neither brings a deleted object back.
+# A deleted UID is remembered for longer than any list or watch can lag.
 TOMBSTONE_SECONDS = 900
 
+# It gets the old and the new object. The old is None for an addition, and the new is None for a deletion.
 Listener = Callable[[Json | None, Json | None], None]
 
 
 def without_bookkeeping(body: Json) -> Json:
+    """Drops `managedFields`, which is large and which the operator never reads."""
     metadata = {name: value for name, value in body["metadata"].items() if name != "managedFields"}
     return {**body, "metadata": metadata}
 
 
 class _Tombstones:
-    """The UIDs of what was deleted lately. There can be 100,000, so each is only a hash, in a set for its period."""
+    """Remembers the UIDs that were deleted lately.
+
+    There can be 100,000, so only their hashes are kept. Each period has one set, and the oldest set is dropped whole.
+    """
 
     PERIOD_SECONDS = TOMBSTONE_SECONDS / 3
 
@@ -48,25 +58,31 @@ class _Tombstones:
 
 
 class Informer:
+    """The cache of one kind. Writes go through it too, so that their answers are cached at once.
+
+    `slim` cuts each object down to what is worth keeping. A retired object is treated as if it had been deleted.
+    """
+
     def __init__(self, client: Client, kind: Kind, slim: Callable[[Json], Json] = without_bookkeeping) -> None:
         self.client = client
         self.kind = kind
         self.slim = slim
         self.objects: dict[Key, Json] = {}
         self.listener: Listener = lambda old, new: None
-        self._untold: set[Key] = set()
+        self._not_yet_replayed: set[Key] = set()
         self._tombstones = _Tombstones()
 
     async def listen(self, listener: Listener) -> None:
-        """Tells the listener of all that is known, oldest first, and from then on of each change."""
-        self.listener, self._untold = listener, set(self.objects)
+        """Calls the listener for each known object, oldest first, and from then on for each change."""
+        self.listener, self._not_yet_replayed = listener, set(self.objects)
         oldest_first = sorted(self.objects.values(), key=lambda each: each["metadata"].get("creationTimestamp", ""))
         async for body in sliced(oldest_first):
-            if key_of(body) in self._untold:
-                self._tell(None, body)
-        self._untold = set()  # An emptied set keeps its memory.
+            if key_of(body) in self._not_yet_replayed:
+                self._notify(None, body)
+        self._not_yet_replayed = set()  # An emptied set keeps its memory.
 
     def get(self, key: Key, uid: str) -> Json | None:
+        """Gives the cached object, unless the one with that name has another UID."""
         body = self.objects.get(key)
         return body if body is not None and uid_of(body) == uid else None
 
@@ -81,22 +97,26 @@ class Informer:
             self.put(self.slim(body))
 
     def put(self, body: Json) -> None:
-        """Sets what is kept of an object."""
+        """Caches this body as it is, with no check of its version and no slimming."""
         old, self.objects[key_of(body)] = self.objects.get(key_of(body)), body
-        self._tell(old, body)
+        self._notify(old, body)
 
     def drop(self, body: Json) -> None:
+        """Forgets an object that has been deleted or retired."""
         self._tombstones.add(uid_of(body))
         if old := self.get(key_of(body), uid_of(body)):
             del self.objects[key_of(body)]
-            self._tell(old, None)
+            self._notify(old, None)
 
     async def read(self, key: Key) -> Json | None:
-        """Reads the object itself, for decisions that a lagging watch must not make. Gives it whole, retired or not."""
+        """Reads the object from the API server, for decisions that must not rest on a lagging watch.
+
+        It updates the cache, and gives the whole object, even a retired one.
+        """
         before = self.objects.get(key)
         body = await self.client.get(self.kind, *key)
         if body is not None:
-            if self.kind is POD:  # Their watch also reports as deleted what has only left its label selector.
+            if self.kind is POD:  # Their watch also reports a pod as deleted if it has only lost its label.
                 self._tombstones.discard(uid_of(body))
             self.take(body)
         elif before is not None:
@@ -104,13 +124,13 @@ class Informer:
         return body
 
     async def read_whole(self, key: Key) -> Json | None:
-        """Like `read`, but None too if the mirror has a newer one by then, or does not keep it."""
+        """Reads like `read`, but also gives None if the cache has a newer version by then, or does not keep it."""
         body = await self.read(key)
         known = body and self.get(key, uid_of(body))
         return without_bookkeeping(body) if body and known and version_of(known) == version_of(body) else None
 
     async def refresh(self, key: Key) -> Json | None:
-        """Like `read`, but gives the mirror's own copy."""
+        """Reads like `read`, but gives the cached copy, which may be slimmed."""
         await self.read(key)
         return self.objects.get(key)
 
@@ -130,6 +150,7 @@ class Informer:
         await self._write(body, self.client.resize(self.kind, body, container))
 
     async def lift_finalizer(self, body: Json) -> None:
+        """Removes our finalizer. If nothing else delayed the object's deletion, it leaves the cache at once."""
         await self._write(body, self.client.lift_finalizer(self.kind, body))
         metadata = body["metadata"]
         if is_deleting(body) and len(metadata["finalizers"]) == 1 and not metadata.get("deletionGracePeriodSeconds"):
@@ -139,6 +160,7 @@ class Informer:
         await self._write(body, self.client.delete(self.kind, body))
 
     async def _write(self, body: Json, request: Awaitable[Json | None]) -> None:
+        """Caches the answer to a write. After a conflict it reads the object again, so that a retry can succeed."""
         try:
             answer = await request
         except ApiError as error:
@@ -150,13 +172,13 @@ class Informer:
         else:
             self.take(answer)
 
-    def _tell(self, old: Json | None, new: Json | None) -> None:
-        if (key := key_of(new or old or {})) in self._untold:  # It changed before `listen` came to it.
-            self._untold.remove(key)
+    def _notify(self, old: Json | None, new: Json | None) -> None:
+        if (key := key_of(new or old or {})) in self._not_yet_replayed:  # It changed before `listen` came to it.
+            self._not_yet_replayed.remove(key)
             old = None
         try:
             if old or new:
                 self.listener(old, new)
         except Exception:
-            # One object that we cannot digest must not stop the watch that all tenants share.
+            # An object that the listener fails on must not stop the watch that all tenants share.
             log.exception("Could not take in %s %s", self.kind.name, key)

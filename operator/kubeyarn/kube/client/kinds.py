@@ -8,6 +8,8 @@ from kubeyarn.api import API_VERSION
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind of Kubernetes object, such as Pod or YarnQueue."""
+
     api_version: str
     name: str
 
@@ -16,6 +18,7 @@ class Kind:
         return self.name.lower() + ("es" if self.name.endswith("s") else "s")
 
     def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        """Gives the URL path of one object, or of the collection if there is no name."""
         parts = ["apis" if "/" in self.api_version else "api", self.api_version]
         if namespace:
             parts += ["namespaces", quote(namespace, safe="")]
@@ -41,6 +44,6 @@ SIGNING_REQUEST = Kind("certificates.k8s.io/v1", "CertificateSigningRequest")
 TOKEN_REVIEW = Kind("authentication.k8s.io/v1", "TokenReview")
 ACCESS_REVIEW = Kind("authorization.k8s.io/v1", "SubjectAccessReview")
 EVENT = Kind("events.k8s.io/v1", "Event")
-CORE_EVENT = Kind("v1", "Event")  # The same objects, under the names by which they can be selected.
+CORE_EVENT = Kind("v1", "Event")  # These are the same objects, with the field names that selectors accept.
 LEASE = Kind("coordination.k8s.io/v1", "Lease")
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")

@@ -17,11 +17,12 @@ NODE_LABEL = f"{GROUP}/node-label"
 WARM = f"{GROUP}/warm"  # Its value is the queue. A pod that has it has never been told of a container.
 FINALIZER = f"{GROUP}/ending"
 
-# What a user applied stays when it has ended, but it is retired: the operator's own lists and watches leave it out.
+# An ended resource that a user applied is marked as retired instead of being deleted. It stays in etcd, but the
+# operator's informers leave it out.
 RETIRED, NOT_RETIRED = "status.retired=true", "status.retired!=true"
 _IDENTITY = "namespace", "name", "uid", "resourceVersion", "deletionTimestamp"
 
-Key = tuple[str | None, str]
+Key = tuple[str | None, str]  # The namespace, or None for a cluster-scoped object, and the name.
 
 
 def key_of(body: Json) -> Key:
@@ -45,12 +46,13 @@ def is_retired(body: Json) -> bool:
 
 
 def identity_of(body: Json) -> Json:
-    """The least metadata by which a mirror can keep an object."""
+    """Gives the least metadata that an informer needs to keep an object."""
     metadata = body["metadata"]
     return {name: metadata[name] for name in _IDENTITY if name in metadata}
 
 
 def without_version(body: Json) -> Json:
+    """Blanks the resourceVersion, so that two versions of an object can be compared."""
     return body | {"metadata": body["metadata"] | {"resourceVersion": None}}
 
 
@@ -59,6 +61,7 @@ def has_finalizer(body: Json) -> bool:
 
 
 def id_label(body: Json) -> str:
+    """Gives the container id in the object's labels, or "" if there is none."""
     return str(body["metadata"].get("labels", {}).get(CONTAINER_ID, ""))
 
 
@@ -67,6 +70,7 @@ def is_warm(pod: Json) -> bool:
 
 
 def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:
+    """Gives the UID of the object's owner of this kind, and of this name if one is given."""
     for owner in body["metadata"].get("ownerReferences", ()):
         if (owner["apiVersion"], owner["kind"]) == (kind.api_version, kind.name) and name in (
             None,
@@ -77,6 +81,7 @@ def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:
 
 
 def container_owners(pod: Json) -> list[Json]:
+    """Gives the pod's owner references that point to a YarnContainer."""
     return [each for each in pod["metadata"].get("ownerReferences", ()) if each["kind"] == CONTAINER.name]
 
 
@@ -85,6 +90,7 @@ def reference(kind: Kind, name: str, uid: str) -> Json:
 
 
 def labels_of(container: Container) -> dict[str, str]:
+    """Gives the labels that a container's YarnContainer and its pod both carry."""
     labels = {APPLICATION_ID: str(container.application.id)}
     if container.id:
         labels[CONTAINER_ID] = str(container.id)
@@ -96,12 +102,16 @@ def labels_of(container: Container) -> dict[str, str]:
 
 
 def _derived(stem: str, *identity: object) -> str:
-    """At most 63 characters with no dots, so that it is also a host name. Only the digest makes it unique."""
+    """Makes a name that is also a valid host name: at most 63 characters, with no dots.
+
+    The stem is for people to read, and may be cut short. Only the digest of `identity` makes the name unique.
+    """
     digest = base64.b32encode(hashlib.sha256("/".join(map(str, identity)).encode()).digest()[:5]).decode().lower()
     return f"{stem.replace('.', '-')[:54].rstrip('-')}-{digest}"
 
 
 def container_name(application_name: str, application_uid: str, role: Member | Master) -> str:
+    """Names the YarnContainer of a master or a group member. A repeated create conflicts, and makes no second one."""
     if isinstance(role, Master):
         return _derived(f"{application_name[:40]}-master-{role.attempt}", application_uid, role.attempt)
     stem = f"{application_name[:26]}-{role.group[:16]}-{role.index}-{role.retry}"
@@ -109,8 +119,10 @@ def container_name(application_name: str, application_uid: str, role: Member | M
 
 
 def grant_name(application_name: str, application_uid: str, identity: ContainerId) -> str:
+    """Names the YarnContainer of a container that was granted to a Hadoop master."""
     return _derived(f"{application_name[:40]}-{identity.attempt.number}-{identity.number}", application_uid, identity)
 
 
 def pod_name(container_name: str, container_uid: str) -> str:
+    """Names a YarnContainer's pod. A later YarnContainer of the same name has another UID, and so another pod."""
     return _derived(container_name, container_uid)

@@ -1,4 +1,8 @@
-"""Keeps mirrors filled, and knows when a watch has died."""
+"""Keeps an informer filled by listing and watching, and notices when a watch has died.
+
+A watch can fail without an error, so each kind is also listed again now and then. The list repairs the cache. If it
+shows changes that the watch should long have delivered, the liveness probe fails, and the operator is restarted.
+"""
 
 import asyncio
 import logging
@@ -15,8 +19,8 @@ from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
-# The API server ends each watch after its period, so one that misses this many turns is dead.
-MISSED_TURNS = 3
+# The API server ends each watch after its period. One that has not reconnected for this many periods is dead.
+MISSED_PERIODS = 3
 # The pause before a kind is listed again is at least this many times as long as its last list took.
 PAUSE_FACTOR = 10
 
@@ -26,18 +30,18 @@ class Watch:
     """One watch of a kind. It spans the cluster, so that no tenant can break it by deleting a namespace or a Role."""
 
     informer: Informer
-    namespaces: Collection[str] | None = None  # Where the objects that it takes are; None for all.
+    namespaces: Collection[str] | None = None  # Only objects in these namespaces are kept. None means all.
     selectors: Mapping[str, str] = field(default_factory=dict)
-    on_outsider: Callable[[Json], None] = lambda body: None
-    after: "Watch | None" = None  # How its objects are kept depends on those of this one, which is listed first.
+    on_outsider: Callable[[Json], None] = lambda body: None  # It is called for a new object in any other namespace.
+    after: "Watch | None" = None  # That watch is listed first, because its objects decide how these are slimmed.
     listed: asyncio.Event = field(default_factory=asyncio.Event)
     opened: asyncio.Event = field(default_factory=asyncio.Event)
-    stale: asyncio.Event = field(default_factory=asyncio.Event)
+    stale: asyncio.Event = field(default_factory=asyncio.Event)  # Setting it makes `resync` list soon.
     _alive_at: float = field(default_factory=time.monotonic)
-    _newest: int = 0
-    _listed: int = 0
+    _newest_version: int = 0
+    _listed_version: int = 0
     _list_seconds: float = 0
-    _mute: bool = False
+    _misses_changes: bool = False
     _is_rewound: bool = False
 
     @property
@@ -50,69 +54,74 @@ class Watch:
 
     async def receive(self, event_type: str | None, body: Json) -> None:
         """Takes one event. Its type is None if the object comes from one of kopf's lists."""
-        self._newest, self._mute = max(self._newest, version_of(body)), False
+        self._newest_version, self._misses_changes = max(self._newest_version, version_of(body)), False
         if event_type is None:
             self._alive_at = time.monotonic()
         if event_type == "BOOKMARK":
             return
-        if not self._takes(body):
+        if not self._is_served(body):
             if event_type in ("ADDED", None):
-                self._turn_away(body)
+                self._report_outsider(body)
         elif event_type is None:
-            # kopf's lists do not say what was deleted, so a list of our own follows each, and that one is taken.
+            # kopf's lists do not say what was deleted, so each is ignored, and followed by a list of our own.
             if self.opened.is_set():
                 self.stale.set()
         else:
             if self.after:
                 await self.after.listed.wait()
-            # A deletion's last state is taken too, since it may be the only sight of how a pod ended.
+            # A deletion's last state is taken too, since it may be the only one that shows how a pod ended.
             self.informer.take(body)
             if event_type == "DELETED":
                 self.informer.drop(body)
 
-    def _turn_away(self, body: Json) -> None:
+    def _report_outsider(self, body: Json) -> None:
         if "status" not in body:
             self.on_outsider(body)
 
-    def _takes(self, body: Json) -> bool:
+    def _is_served(self, body: Json) -> bool:
         return self.namespaces is None or body["metadata"]["namespace"] in self.namespaces
 
     def trouble(self, watch_seconds: int) -> str | None:
+        """Says why this watch seems to be dead, or gives None if it is healthy."""
         if self.after and not self.after.listed.is_set():
             return None
-        if time.monotonic() - self._alive_at > MISSED_TURNS * watch_seconds:
-            return f"the watch of {self.path} has not connected for {MISSED_TURNS * watch_seconds} s"
+        if time.monotonic() - self._alive_at > MISSED_PERIODS * watch_seconds:
+            return f"the watch of {self.path} has not connected for {MISSED_PERIODS * watch_seconds} s"
         if self._is_rewound:  # A watch from a version that is yet to come gets no error, only silence.
             return f"the versions of {self.path} have gone backwards, as after a restore of etcd"
-        return f"the watch of {self.path} misses changes that lists show" if self._mute else None
+        return f"the watch of {self.path} misses changes that lists show" if self._misses_changes else None
 
     async def relist(self, *, is_for_watch: bool = False) -> int:
-        """Takes a page at a time, so that there is never a second copy of everything. Gives the list's version."""
+        """Lists the kind into the informer, and gives the list's resourceVersion.
+
+        It takes a page at a time, so that memory never holds a second copy of everything.
+        """
         informer, began, missing = self.informer, time.monotonic(), set(self.informer.objects)
-        version, before, overdue = 0, self._listed, 0
+        version, previous_version, overdue = 0, self._listed_version, 0
         async for page in informer.client.pages(informer.kind, None, self.selectors):
             version = version or version_of(page)
             if is_for_watch:  # A long list from a slow API server must not fail the liveness probe.
                 self._alive_at = time.monotonic()
             async for body in sliced(page["items"]):
-                if self._takes(body):
+                if self._is_served(body):
                     informer.take(body)
                     missing.discard(key_of(body))
-                    overdue = max(overdue, version_of(body)) if version_of(body) <= before else overdue
-                elif version_of(body) > self._newest:
-                    self._turn_away(body)
-        # What the list lacks is gone, unless we heard of it after the list was made.
+                    overdue = max(overdue, version_of(body)) if version_of(body) <= previous_version else overdue
+                elif version_of(body) > self._newest_version:
+                    self._report_outsider(body)
+        # An object that the list lacks is gone, unless our copy is newer than the list.
         async for key in sliced(missing):
             if (body := informer.objects.get(key)) and version_of(body) <= version:
                 informer.drop(body)
-        # The watch has had since the list before this one to deliver what that one showed.
-        self._mute = self._newest < overdue
-        self._listed, self._is_rewound = version, self._is_rewound or version < before
+        # By now the watch should have delivered every change that is older than the previous list.
+        self._misses_changes = self._newest_version < overdue
+        self._listed_version, self._is_rewound = version, self._is_rewound or version < previous_version
         self._list_seconds = time.monotonic() - began
         self.listed.set()
         return version
 
     async def resync(self, period: float) -> None:
+        """Lists the kind again about once a period, or sooner if it is marked as stale."""
         while True:
             try:
                 await asyncio.wait_for(
@@ -136,8 +145,8 @@ class Watch:
         while True:
             try:
                 if since is None:
-                    since = self._newest = await self.relist(is_for_watch=True)
-                    self._mute = False
+                    since = self._newest_version = await self.relist(is_for_watch=True)
+                    self._misses_changes = False
                 async for event in client.watch(self.informer.kind, None, self.selectors, since, seconds):
                     await self.receive(event["type"], event["object"])
                     since = version_of(event["object"])

@@ -1,4 +1,8 @@
-"""Runs a job for each dirty key: coalesced, one at a time per key, a bounded number at once, until it succeeds."""
+"""A work queue in the manner of client-go's: it runs a job for each key that is added, until the job succeeds.
+
+A key that is added several times while it waits runs once. A key never has two jobs at a time: if it is added while its
+job runs, it runs again afterwards. A job that fails is tried again with exponential backoff.
+"""
 
 import asyncio
 import logging
@@ -19,14 +23,14 @@ K = TypeVar("K", bound=Hashable)
 
 
 class Later(Exception):
-    """Raised by a job that has nothing to do yet. With no time given, it backs off as after a failure."""
+    """A job raises this to be run again after some seconds. With no time given, it backs off as after a failure."""
 
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
 
 
 class WorkQueue(Generic[K]):
-    """`flow_of` says whose work a key is, so that namespaces and applications take turns."""
+    """Holds the keys that need a job. `flow_of` says whose a key is, so that namespaces and applications take turns."""
 
     def __init__(self, flow_of: Callable[[K], Flow] = lambda key: Flow()) -> None:
         self._flow_of = flow_of
@@ -43,7 +47,10 @@ class WorkQueue(Generic[K]):
                 self._ready.put(key, self._flow_of(key))
 
     async def serve(self, job: Callable[[K], Awaitable[None]], workers: int) -> None:
-        """One namespace gets so many workers. There are as many again, so that its slow writes hold up no other."""
+        """Runs jobs until it is cancelled, at most `workers` at a time for one namespace.
+
+        There are twice as many workers in all, so that one namespace's slow writes do not block the others.
+        """
         await first_to_end(*(self._work(job, workers) for _ in range(2 * workers)))
 
     async def _work(self, job: Callable[[K], Awaitable[None]], per_namespace: int) -> None:

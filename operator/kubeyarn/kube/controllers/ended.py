@@ -1,4 +1,8 @@
-"""Takes in what has ended and recovery passed over, no faster than what is surplus of it is removed."""
+"""Reads the ended applications and containers that recovery skipped.
+
+After a start these are only stubs (see cache/stubs.py). Each is read whole and given to the core, whose retention then
+keeps it or marks it as surplus. Reading pauses while much surplus waits to be removed, which bounds memory.
+"""
 
 import asyncio
 from collections import Counter
@@ -16,12 +20,13 @@ from kubeyarn.kube.controllers.applications.controller import ApplicationControl
 from kubeyarn.kube.convert import application_status, container_status
 from kubeyarn.kube.tracked import Index
 
-# Of one kind in one namespace. Each is whole in memory until it has gone.
+# Reading pauses while a namespace has this many surplus objects of one kind. Each is whole in memory until it has gone.
 MOST_SURPLUS = 200
 POLL_SECONDS = 0.05
 
 
 async def _read_in_turn(informer: Informer, key: Key, surplus: Counter[str]) -> Json | None:
+    """Reads the whole object, once its namespace has few enough surplus ones. Gives None if it has gone."""
     while surplus[key[0] or ""] >= MOST_SURPLUS:  # noqa: ASYNC110 - no event says so
         await asyncio.sleep(POLL_SECONDS)
     body = await informer.read_whole(key)
@@ -41,7 +46,7 @@ class EndedObjects:
     applications: ApplicationController
 
     async def application(self, key: Key) -> None:
-        """One that is restored from a backup comes this way too, and counts towards the bounds like any other."""
+        """Reads an ended application. One that is restored from a backup comes here too, under the same bounds."""
         informer = self.informers.applications
         if "finishTime" not in informer.objects.get(key, {}).get("status", {}):
             return
@@ -56,10 +61,11 @@ class EndedObjects:
             self.applications.apply(tracked, body)
 
     async def container(self, key: Key) -> None:
+        """Reads an ended container, once its application has been read."""
         if (known := self.informers.containers.objects.get(key)) is None:
             return
         if known.get("status", {}).get("applicationUid") in self.index.unread_applications:
-            return  # It comes again with its application.
+            return  # It is queued again when its application has been read.
         body = await _read_in_turn(self.informers.containers, key, self.cluster.retention.surplus_containers)
         if body is None or is_deleting(body) or not is_complete(body) or uid_of(body) in self.index.by_uid:
             return
@@ -68,14 +74,18 @@ class EndedObjects:
             self.index.bind(tracked, uid_of(body))
             self.cluster.restore_acknowledged(tracked.container)
             self.informers.containers.put(body)
-            # A pod that was heard of before its container could not be made a stub then.
+            # If the pod was received before its container, it could not be made a stub then.
             if (pod := self.informers.pod_of(tracked)) and not is_stub(pod):
                 self.informers.pods.put(self.informers.pods.slim(pod))
         else:
             await self._settle_without_application(body)
 
     async def _settle_without_application(self, body: Json) -> None:
-        """It was refused for having none, or its own has been deleted or retired."""
+        """Deletes or retires an ended container whose application is not tracked.
+
+        It is deleted if its application was. It is retired if its application is retired, or if it was refused for
+        having none.
+        """
         if has_finalizer(body):
             await self.informers.containers.lift_finalizer(body)
             raise Later(0)
@@ -85,5 +95,5 @@ class EndedObjects:
             if application is None or uid_of(application) != pinned or is_deleting(application):
                 return await self.informers.containers.delete(body)
             if not is_retired(application):
-                raise Later  # It has yet to be taken in.
+                raise Later  # Its application exists, and will soon be tracked.
         return await self.informers.containers.set_status(body, body["status"] | {"retired": True})

@@ -45,7 +45,7 @@ async def login(memo: kopf.Memo, **_: Any) -> kopf.AiohttpSession:
 async def run_kopf(
     connection: Connection, watches: Watches, watch_seconds: int, catch_signals: Callable[[], None]
 ) -> None:
-    """Runs kopf until this is cancelled. kopf takes over the signals as it starts, so `catch_signals` is called then."""
+    """Runs kopf until it is cancelled. kopf takes over the signals as it starts, so `catch_signals` is called then."""
     settings = kopf.OperatorSettings()
     for watch in watches.by_kopf:
         if fields := watch.selectors.get("fieldSelector"):

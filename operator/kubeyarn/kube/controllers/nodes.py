@@ -68,7 +68,7 @@ class NodeController:
                 self.events.post(owner.namespace, reference(kinds.APPLICATION, owner.name, owner.uid), event)
 
     async def keep_confirming(self) -> None:
-        """Reads each node afresh before the core gives it up, since the watch may not have shown yet that it is back."""
+        """Reads each node afresh before the core gives it up, since the watch may not yet show that it is back."""
         while True:
             await asyncio.sleep(CONFIRM_SECONDS)
             busy_first = iter(sorted(self.cluster.node_monitor.to_confirm.items(), key=lambda each: not each[1]))

@@ -25,11 +25,12 @@ from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 _CONTAINERS = f"count/{kinds.CONTAINER.plural}.{GROUP}"
 
 
-def _asked(owner: TrackedApplication, container: Container) -> Resource:
+def _requested_size(owner: TrackedApplication, container: Container) -> Resource:
+    """Gives the size of the container's `main`. One that has no size of its own yet has that of the spec."""
     launch = owner.launch_of(container.role) if isinstance(container.role, Member | Master) else None
     return launch.resources.to_resource() if launch and container.request.size is None else container.capability
 
@@ -58,9 +59,13 @@ class PolicyController:
         await informers.quotas.listen(self._quota_changed)
 
     async def run(self) -> None:
-        """Until a quota is known to count a new pod, we count that ourselves."""
+        """Keeps bringing each quota's usage up to date.
+
+        The core counts a granted container itself until the quota's status is known to include its pod. That is known
+        once the quota has been read after the pod was made.
+        """
         while True:
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             for namespace, quota in [(name, each) for name, own in self._quotas.items() for each in own.values()]:
                 if made := [each async for each in sliced(list(quota.unmade)) if self._has_pod(each)]:
                     try:
@@ -89,7 +94,10 @@ class PolicyController:
         self.policies.on_event(old, new)
 
     def _count(self, namespace: str, quota: Quota, *, is_looser: bool) -> None:
-        """Warm pods are left out, since they give way to any container that the quota refuses."""
+        """Takes a quota's usage from its status, and wakes the scheduler if more may fit now.
+
+        Warm pods are subtracted, since they give way to any container that the quota refuses.
+        """
         before = quota.counted
         body = self.informers.quotas.objects.get((namespace, quota.name), {})
         quota.counted = quota_amounts(body.get("status", {}).get("used", {}))
@@ -103,9 +111,10 @@ class PolicyController:
             self._begin(self._scheduler.reconsider_all(namespace))
 
     def _cost(self, container: Container, quota: Quota) -> Resource:
+        """Gives what a container would take of a quota: its pod, and its YarnContainer if that is not written yet."""
         if (owner := self.index.applications.get(container.application.key)) is None:
             return Resource()
-        if (key := (_asked(owner, container), container.has_agent, quota.name)) not in owner.quota_costs:
+        if (key := (_requested_size(owner, container), container.has_agent, quota.name)) not in owner.quota_costs:
             defaults = self.policies.defaults_in(owner.namespace)
             spec = builder.as_admitted(key[0], owner.spec.pod_template, defaults, has_agent=container.has_agent)
             is_covered = covers(defaults.policy.quotas.get(quota.name, {}), spec)
@@ -118,6 +127,7 @@ class PolicyController:
         self.schedule.set()
 
     def _reprice(self, namespace: str | None) -> Steps[None]:
+        """Works out again what pods will cost, after a change of policy in this namespace, or in all if it is None."""
         for owner in list(self.index.applications.values()):
             owner.quota_costs.clear()
             if namespace in (None, owner.namespace) and not owner.application.ended:
@@ -135,7 +145,7 @@ class PolicyController:
             if container in self._scheduler.tracker.allocated:
                 self._scheduler.quotas.recount(container, 1)
             elif not container.ending:
-                size = self.policies.charge(owner, _asked(owner, container), has_agent=container.has_agent)
+                size = self.policies.charge(owner, _requested_size(owner, container), has_agent=container.has_agent)
                 self.cluster.replace_request(container, size)
 
         application.context.requirements = requirements_of(

@@ -1,4 +1,4 @@
-"""Stores a queue's use and its condition, and holds on to it while it is in use."""
+"""Stores each YarnQueue's usage and its Ready condition, and keeps a finalizer on it while it is in use."""
 
 import asyncio
 import time
@@ -20,7 +20,7 @@ from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.convert.conditions import conditions
 from kubeyarn.slices import finished
 
-# Nothing rests on a queue's use, so a burst of grants is written as one change.
+# Nothing depends on the usage in a queue's status, so it is written at most this often.
 GATHER_SECONDS = 3
 REASONS_SHOWN = 5
 
@@ -34,15 +34,16 @@ class QueueController:
     queues: QueueSpecs
     pools: WarmPools
     schedule: asyncio.Event
-    _looked_at: dict[str, float] = field(default_factory=dict)
+    _reconciled_at: dict[str, float] = field(default_factory=dict)
 
     def on_change(self, old: Json | None, new: Json | None) -> None:
         self.queues.on_event(old, new)
         self.schedule.set()
 
     async def reconcile(self, name: str) -> None:
+        """Stores the queue's status. A change in validity is written at once, and a change in usage may wait."""
         if (body := self.informer.objects.get((None, name))) is None:
-            self._looked_at.pop(name, None)
+            self._reconciled_at.pop(name, None)
             return None
         if not self.queues.is_settled:
             raise Later(0.05)
@@ -51,20 +52,21 @@ class QueueController:
         if is_in_use and not has_finalizer(body) and not is_deleting(body):
             finalizers = [*body["metadata"].get("finalizers", ()), FINALIZER]
             return await self.informer.set_metadata(body, {"finalizers": finalizers})
-        standing = self._standing(name, body)
-        is_urgent = is_deleting(body) or any(old.get(name) != standing.get(name) for name in _STANDING)
-        wait = self._looked_at.get(name, 0) + GATHER_SECONDS - time.monotonic()
+        validity = self._validity(name, body)
+        is_urgent = is_deleting(body) or any(old.get(name) != validity.get(name) for name in _VALIDITY_FIELDS)
+        wait = self._reconciled_at.get(name, 0) + GATHER_SECONDS - time.monotonic()
         if wait > 0 and not is_urgent:
             raise Later(wait)
         if has_finalizer(body) and not is_in_use:
             return await self.informer.lift_finalizer(body)
-        use = _use(queue, (await finished(demands(queue)))[queue], self.pools.get(name)) if queue else {}
-        if (status := standing | use) != old:
+        usage = _usage_status(queue, (await finished(demands(queue)))[queue], self.pools.get(name)) if queue else {}
+        if (status := validity | usage) != old:
             await self.informer.set_status(body, status)
-        self._looked_at[name] = time.monotonic()
+        self._reconciled_at[name] = time.monotonic()
         return None
 
-    def _standing(self, name: str, body: Json) -> Json:
+    def _validity(self, name: str, body: Json) -> Json:
+        """Gives the part of the status that says whether the spec is valid, and which spec is in force."""
         fault, in_force = self.queues.faults.get(name), self.queues.in_force(name)
         reason, message = fault or ("InForce", None)
         if fault and in_force is not None and not is_deleting(body):
@@ -75,7 +77,7 @@ class QueueController:
         ).to_json() | ({} if in_force is None else {"inForce": in_force})
 
 
-_STANDING = "observedGeneration", "conditions", "inForce"
+_VALIDITY_FIELDS = "observedGeneration", "conditions", "inForce"
 
 
 def _is_in_use(queue: Queue) -> bool:
@@ -84,7 +86,8 @@ def _is_in_use(queue: Queue) -> bool:
     return queue.is_busy or bool(queue.children)
 
 
-def _use(queue: Queue, demand: Demand, pool: Pool | None) -> Json:
+def _usage_status(queue: Queue, demand: Demand, pool: Pool | None) -> Json:
+    """Gives the part of the status that shows the queue's limits, what it uses and what waits in it."""
     running = demand.running
     reasons = sorted(demand.reasons.items(), key=lambda item: (-item[1], item[0]))[:REASONS_SHOWN]
     status = QueueStatus(
@@ -102,4 +105,4 @@ def _use(queue: Queue, demand: Demand, pool: Pool | None) -> Json:
         and WarmPodsStatus(ready=pool.ready, starting=len(pool.pods) - pool.ready, message=pool.trouble or None),
         observed_generation=0,
     ).to_json()
-    return {name: value for name, value in status.items() if name not in _STANDING}
+    return {name: value for name, value in status.items() if name not in _VALIDITY_FIELDS}

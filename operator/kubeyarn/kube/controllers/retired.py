@@ -1,6 +1,7 @@
 """Does the little that a retired application or container still needs, without keeping it in memory.
 
-An edit to its spec is answered with `observedGeneration`, and an application is deleted after its `ttlAfterFinished`.
+A retired resource is an ended one that a user applied, and that stays in etcd after retention has dropped it. An edit
+to its spec is answered with `observedGeneration`, and an application is deleted after its `ttlAfterFinished`.
 """
 
 import asyncio
@@ -22,7 +23,7 @@ from kubeyarn.together import first_to_end
 
 log = logging.getLogger(__name__)
 
-# They are listed once for every so many lists of the rest, to find what is soon due and what the watch has missed.
+# Retired resources are listed once in this many resyncs, to find what is soon due and what the watch has missed.
 RESYNCS_APART = 12
 _SELECTORS = {"fieldSelector": RETIRED}
 
@@ -32,11 +33,14 @@ def _is_edited(body: Json) -> bool:
 
 
 def _seconds_to_live(body: Json) -> float | None:
+    """Gives the seconds that are left of its `ttlAfterFinished`, or None if it has none."""
     time_to_live = seconds(body["spec"].get("ttlAfterFinished"))
     return time_to_live and (from_time(body["status"]["finishTime"]) or 0) + time_to_live - time.time()
 
 
 class RetiredObjects:
+    """Watches and lists the retired resources with no informer, and remembers only the keys that are soon due."""
+
     def __init__(self, client: Client, namespaces: Collection[str], watch_seconds: int, resync_seconds: int) -> None:
         self._client = client
         self._namespaces = namespaces
@@ -51,7 +55,7 @@ class RetiredObjects:
         )
         await first_to_end(*followers, self._dirty.serve(self._reconcile, workers=2))
 
-    def _look_at(self, kind: Kind, body: Json) -> None:
+    def _queue_if_due(self, kind: Kind, body: Json) -> None:
         left = _seconds_to_live(body)
         is_due = _is_edited(body) or (left is not None and left < self._horizon)
         if is_due and body["metadata"]["namespace"] in self._namespaces:
@@ -65,20 +69,20 @@ class RetiredObjects:
                 async for event in self._client.watch(kind, None, _SELECTORS, since, self._watch_seconds):
                     since = version_of(event["object"])
                     if event["type"] in ("ADDED", "MODIFIED"):
-                        self._look_at(kind, event["object"])
+                        self._queue_if_due(kind, event["object"])
             except (*FAILURES, ValueError) as error:
                 log.debug("The watch of retired %s broke: %r", kind.plural, error)
                 since = None if isinstance(error, ApiError) and error.is_expired else since
                 await asyncio.sleep(random.uniform(0.5, 1.5))
 
     async def _keep_listing(self, kind: Kind) -> None:
-        """The first list waits, so that it is no part of a start."""
+        """Lists the retired resources now and then. The first list waits, so that it does not slow the start."""
         while True:
             await asyncio.sleep(self._resync_seconds)
             try:
                 async for page in self._client.pages(kind, None, _SELECTORS):
                     async for body in sliced(page["items"]):
-                        self._look_at(kind, body)
+                        self._queue_if_due(kind, body)
                 await asyncio.sleep((RESYNCS_APART - 1) * self._resync_seconds)
             except FAILURES as error:
                 log.warning("Could not list the retired %s: %r", kind.plural, error)

@@ -1,4 +1,4 @@
-"""Gives a granted container a warm pod. Its agent hears of that only once the pod is stored as the container's."""
+"""Gives a granted container a warm pod. The pod's agent is told only once the pod is stored as the container's."""
 
 import asyncio
 import time
@@ -22,15 +22,15 @@ from kubeyarn.kube.pods.agent_outcomes import is_idle
 from kubeyarn.kube.pods.warm import Shape, WarmPod
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
-# An agent's call is held this long. Each costs a TokenReview.
-HOLD_SECONDS = 45
-# Starting a successor takes CPU that the container wants for its own start.
+# The call of a warm pod's agent waits this long for a container. That is long, because each call costs a TokenReview.
+LONG_POLL_SECONDS = 45
+# A pool waits this long to replace a pod, since that takes CPU that the container wants for its own start.
 REFILL_SECONDS = 2
 
 
 @dataclass(eq=False)
 class WarmPods:
-    """Chooses a warm pod for a container, and holds the calls of the agents of warm pods."""
+    """Chooses a warm pod for a container, and keeps the agents of warm pods waiting until they have one."""
 
     cluster: Cluster
     informers: Informers
@@ -41,11 +41,15 @@ class WarmPods:
     pods: PodReports
 
     def has_any(self, application: Application) -> bool:
+        """Whether the application's queue has a warm pod that is ready to be given out."""
         pool = self.pools.get(application.queue)
         return pool is not None and pool.ready > 0 and time.monotonic() >= pool.closed_until
 
     async def stays_warm(self, key: Key, uid: str) -> bool:
-        """Holds the agent of a warm pod until the pod is a container's."""
+        """Keeps an agent's call waiting until its pod is a container's, and says whether the pod is still warm.
+
+        The call is also what shows that the warm pod is ready.
+        """
 
         def is_still_warm() -> bool:
             return (pod := self.informers.pods.get(key, uid)) is not None and is_warm(pod)
@@ -54,7 +58,7 @@ class WarmPods:
             if warm := self.pools.find(key):
                 warm.is_ready = warm.uid == uid
             try:
-                await self.pools.until(lambda: not is_still_warm(), HOLD_SECONDS)
+                await self.pools.until(lambda: not is_still_warm(), LONG_POLL_SECONDS)
             except asyncio.CancelledError:
                 if warm:  # Its agent has hung up, which the pod's status shows only later.
                     warm.is_ready = False
@@ -62,6 +66,7 @@ class WarmPods:
         return is_still_warm()
 
     def take(self, container: Container) -> bool:
+        """Gives the container a warm pod if one suits it, and says whether it did."""
         if container.stopping or not self.has_any(container.application):
             return False
         tracked = self.index.containers.get(container) or self.index.open(container)
@@ -75,18 +80,20 @@ class WarmPods:
         return True
 
     def _best(self, tracked: TrackedContainer, pool: Pool) -> WarmPod | None:
+        """Chooses among the pods that suit the container, and prefers one in a rack that it asked for."""
         container = tracked.container
         shape, places = self._shape_of(tracked), container.request.placement.places
         found = {
             warm: node
             for warm, node in self._placed(each for each in pool.pods.values() if each.is_ready)
-            if warm.blueprint.shape == shape and _holds(pool, warm, container) and self._suits(node, container)
+            if warm.blueprint.shape == shape and _size_fits(pool, warm, container) and self._suits(node, container)
         }
         if not found or self.checks.pod_refusal(tracked):
             return None
         return max(found, key=lambda warm: found[warm].rack in places)
 
     def _shape_of(self, tracked: TrackedContainer) -> Shape | None:
+        """Gives the shape of pod that the container needs, or None if it has its own environment or account."""
         launch, owner = tracked.launch, tracked.owner
         if launch.env or (isinstance(launch, MasterSpec) and launch.service_account_name):
             return None
@@ -95,13 +102,17 @@ class WarmPods:
         return Shape(owner.namespace, image, owner.spec.pod_template or {}, self.queues.specs[queue].local_dir_size)
 
     def _placed(self, pods: Iterable[WarmPod]) -> Iterable[tuple[WarmPod, Node]]:
+        """Yields each pod that is still idle on a known node, with that node."""
         for warm in pods:
             pod = self.informers.pods.get(warm.key, warm.uid or "")
             if pod and is_idle(pod) and (node := self.cluster.nodes.get(pod["spec"].get("nodeName"))):
                 yield warm, node
 
     def _suits(self, node: Node, container: Container) -> bool:
-        """A host that is only preferred is still worth a pod's start: that is where its data or its state is."""
+        """Whether the container may use a warm pod on this node.
+
+        If it prefers other hosts, it does not. Being near its data or its state is worth the wait for a new pod.
+        """
         cluster, placement = self.cluster, container.request.placement
         hosts = [name for name in placement.places if name in cluster.nodes]
         is_full = node.is_overridden and cluster.capacity.host(node.name).lacks(
@@ -111,7 +122,8 @@ class WarmPods:
         return is_open and placement.admits(node) and (not hosts or node.name in hosts)
 
 
-def _holds(pool: Pool, warm: WarmPod, container: Container) -> bool:
+def _size_fits(pool: Pool, warm: WarmPod, container: Container) -> bool:
+    """Whether the pod has exactly the container's size, or can be shrunk to it in place."""
     asked, size = container.capability, warm.blueprint.size
     may_shrink = warm.blueprint.can_shrink and time.monotonic() >= pool.exact_until
     return asked == size or (may_shrink and asked.fits(size) and not resize_refusal(container, size))

@@ -1,4 +1,8 @@
-"""Keeps each queue's warm pods at their number, in the room that real work leaves."""
+"""Keeps the number of warm pods that each queue asks for.
+
+Warm pods use only spare capacity. They are not charged to their queue, and they are deleted when they are in the way of
+a real container.
+"""
 
 import asyncio
 import json
@@ -33,14 +37,14 @@ from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.warm import Blueprint, Shape, WarmPod
 from kubeyarn.kube.tracked import Index
 
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 MADE_AT_ONCE = 8
-# So that a moved image tag, or an edited ConfigMap, reaches the pool.
+# A warm pod is replaced at this age, so that a moved image tag or an edited ConfigMap reaches the pool.
 MAX_AGE_SECONDS = 3600
 MAX_BACKOFF_SECONDS = 60
-# After warm pods have given way, the pods that waited must get the room first.
+# After warm pods have given way, the pool makes none for this long, so that the pods that waited get the capacity.
 YIELD_SECONDS = 15
-# What a pod is given, or starts to count, before it has a container.
+# A template with any of these cannot be warm: the value would be fixed, or the deadline run, before it has a container.
 _NEEDS_CONTAINER = re.compile(
     r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)\w*|kubeyarn\.io/(application-id|container-id|master)|activeDeadline\w*"
 )
@@ -59,47 +63,50 @@ class WarmPoolController:
     checks: AdmissionChecks
     pools: WarmPools
     namespaces: Sequence[str]
-    _plans: dict[str, tuple[QueueSpec, Blueprint | None, str]] = field(default_factory=dict)
+    # For each queue, this has the spec that was last seen, and its blueprint or the reason why it has none.
+    _blueprints: dict[str, tuple[QueueSpec, Blueprint | None, str]] = field(default_factory=dict)
+    # For each queue, this has what its status was last asked to show: ready pods, all pods, and any trouble.
     _shown: dict[str, tuple[int, int, str]] = field(default_factory=dict)
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             await asyncio.gather(*(self._make(name, warm) for name, warm in self._review()))
 
     def _review(self) -> list[tuple[str, WarmPod]]:
-        """Drops what must go, and gives what is to be made."""
+        """Drops the pods that must go, and gives the pods to make, each with the name of its queue."""
         pools = self.pools
         wanted = {name: spec for name, spec in self.queues.specs.items() if spec.warm_pods}
         for name in pools.keys() - wanted.keys():
             self._keep_only(pools.pop(name), 0)
-            del self._plans[name], self._shown[name]
+            del self._blueprints[name], self._shown[name]
         if not wanted:
             return []
-        crowded = [each for each in self.cluster.starting if each.obstacle and not (each.node or each.stopping)]
+        stuck = [each for each in self.cluster.starting if each.obstacle and not (each.node or each.stopping)]
         spare, new = SpareCapacity(self.cluster.scheduler.tracker), []
         for name, spec in wanted.items():
             pool = pools.setdefault(name, Pool())
-            new += [(name, each) for each in self._review_pool(name, spec, pool, spare, crowded)]
+            new += [(name, each) for each in self._review_pool(name, spec, pool, spare, stuck)]
             if self._shown.get(name) != (shown := (pool.ready, len(pool.pods), pool.trouble)):
                 self._shown[name] = shown
                 self.work.queues.add(name)
         return new
 
     def _review_pool(
-        self, name: str, spec: QueueSpec, pool: Pool, spare: SpareCapacity, crowded: list[Container]
+        self, name: str, spec: QueueSpec, pool: Pool, spare: SpareCapacity, stuck: list[Container]
     ) -> list[WarmPod]:
+        """Gives the pods to make for one pool. `stuck` has the granted containers that are kept from getting a node."""
         assert spec.warm_pods is not None
-        if name not in self._plans or self._plans[name][0] is not spec:
-            self._plans[name] = spec, *self._plan(name, spec)
-        _, blueprint, refusal = self._plans[name]
+        if name not in self._blueprints or self._blueprints[name][0] is not spec:
+            self._blueprints[name] = spec, *self._blueprint_for(name, spec)
+        _, blueprint, refusal = self._blueprints[name]
         queue = self.cluster.tree[name]
         if blueprint is None or queue.children or queue_placement.state(queue) != "RUNNING":
             pool.trouble = refusal or "only a leaf queue that is RUNNING keeps warm pods"
             self._keep_only(pool, 0)
             return []
         for warm in list(pool.pods.values()):
-            self._inspect(pool, warm, blueprint, crowded)
+            self._inspect(pool, warm, blueprint, stuck)
         shape = blueprint.shape
         charge = builder.charge(
             blueprint.size, shape.template, self.policies.defaults_in(shape.namespace), has_agent=True
@@ -121,8 +128,8 @@ class WarmPoolController:
         pool.pods |= {each.key: each for each in new}
         return new
 
-    def _plan(self, name: str, spec: QueueSpec) -> tuple[Blueprint | None, str]:
-        """The pod that a submission over RPC would get, or why there can be none."""
+    def _blueprint_for(self, name: str, spec: QueueSpec) -> tuple[Blueprint | None, str]:
+        """Describes the pod that a submission over RPC would get in this queue, or says why it cannot be warm."""
         assert spec.warm_pods is not None
         launch = Launch(resources=spec.warm_pods.resources)
         template = (spec.submissions or Submissions()).pod_template
@@ -135,13 +142,12 @@ class WarmPoolController:
             return None, "the queue names no namespace that is served; set its spec.submissions.namespace"
         image = self.checks.image_for(launch, submitted, name, Inherited()) or ""
         shape = Shape(homes[0], image, template or {}, spec.local_dir_size)
-        return Blueprint(
-            shape, spec.default_node_label or "", launch.resources.to_resource(), _can_shrink(shape.template)
-        ), ""
+        label, size = spec.default_node_label or "", launch.resources.to_resource()
+        return Blueprint(shape, label, size, _can_shrink(shape.template)), ""
 
-    def _is_in_the_way(self, warm: WarmPod, node: Node | None, crowded: list[Container]) -> bool:
-        """Of a container whose pod is refused or finds no node, or that waits on this node to grow."""
-        for container in crowded:
+    def _is_in_the_way(self, warm: WarmPod, node: Node | None, stuck: list[Container]) -> bool:
+        """Whether this pod may keep a container off its node or out of a quota, or from growing on its node."""
+        for container in stuck:
             if node and container.pod.cause is WaitCause.NODES_FULL and container.request.placement.admits(node):
                 return True
             tracked = self.index.containers.get(container)
@@ -150,7 +156,8 @@ class WarmPoolController:
         neighbours = self.cluster.capacity.host(node.name).containers if node else ()
         return any(each.resizing.current and each.is_resizing and each.resizing.current.message for each in neighbours)
 
-    def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint, crowded: list[Container]) -> None:
+    def _inspect(self, pool: Pool, warm: WarmPod, blueprint: Blueprint, stuck: list[Container]) -> None:
+        """Drops a warm pod that has gone, is out of date, is in the way, or has failed."""
         age = time.monotonic() - warm.made_at
         pod = self.informers.pods.get(warm.key, warm.uid or "")
         is_old = age > min(MAX_AGE_SECONDS, time.time() - self.policies.changed_at)
@@ -159,7 +166,7 @@ class WarmPoolController:
         node = self.cluster.nodes.get(name := pod["spec"].get("nodeName"))
         if name and (node is None or node.state is not NodeState.RUNNING):
             return self._fail(pool, warm, f"node {name} takes no containers")
-        if self._is_in_the_way(warm, node, crowded):
+        if self._is_in_the_way(warm, node, stuck):
             pool.trouble = "they have given way to containers that find no capacity"
             pool.rest(YIELD_SECONDS)
             return self._drop(pool, warm)
@@ -188,20 +195,23 @@ class WarmPoolController:
             informer.take(body)
 
     def _fail(self, pool: Pool, warm: WarmPod, why: str) -> None:
+        """Drops a pod that has failed, and makes its pool back off before it makes another."""
         pool.failures, pool.trouble = pool.failures + 1, "a warm pod failed: " + why.partition("\n")[0]
         pool.rest(min(2 ** min(pool.failures, 10) / 4, MAX_BACKOFF_SECONDS))
         self._drop(pool, warm)
 
     def _keep_only(self, pool: Pool, count: int) -> None:
+        """Drops all but `count` pods, and keeps the ready ones by preference."""
         for warm in sorted(pool.pods.values(), key=lambda each: not each.is_ready)[count:]:
             self._drop(pool, warm)
 
     def _drop(self, pool: Pool, warm: WarmPod) -> None:
+        """Takes a pod out of its pool. It is then an orphan, and orphan_pods.py deletes it."""
         del pool.pods[warm.key]
         self.work.orphan_pods.add(warm.key)
 
 
 def _can_shrink(template: Json) -> bool:
-    """Not if other parts of the pod take their figures from `main`'s first size."""
+    """Whether `main` can be shrunk. It cannot if other parts of the pod take their figures from its first size."""
     unsized = any(not each.get("resources") for each in template.get("spec", {}).get("initContainers", ()))
     return not unsized and "resourceFieldRef" not in json.dumps(template)

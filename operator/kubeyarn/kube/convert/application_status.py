@@ -1,4 +1,4 @@
-"""An application as its resource stores it, in both directions."""
+"""Converts a YarnApplication to the core's application, and the application back to its status."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -35,17 +35,19 @@ from kubeyarn.kube.convert.node_requirements import requirements_of
 from kubeyarn.kube.pods.builder import PodDefaults, charge
 from kubeyarn.kube.tracked import TrackedApplication
 
-TYPE_LENGTH = 20  # APP-4
-# The types of application whose containers hand their output to a shuffle server.
+TYPE_LENGTH = 20  # As on YARN, a longer application type is cut short (APP-4).
+# The containers of these types of application hand their output to a shuffle server.
 SHUFFLING = "MAPREDUCE", "TEZ"
 
 
 def to_ranges(numbers: Iterable[int]) -> str:
+    """Writes numbers compactly, such as `0-2,5` for 0, 1, 2 and 5."""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(sorted(numbers)), lambda at: at[1] - at[0])]
     return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
 
 
 def from_ranges(text: str) -> set[int]:
+    """Reads what `to_ranges` writes."""
     runs = [[int(end) for end in run.split("-")] for run in text.split(",") if run]
     return {number for run in runs for number in range(run[0], run[-1] + 1)}
 
@@ -55,6 +57,7 @@ def queue_defaults_of(inherited: Inherited) -> QueueDefaults:
 
 
 def label_of(spec: ApplicationSpec, inherited: Inherited) -> str:
+    """Gives the application's node label: its own, even if that is empty, or else its queue's default."""
     return (inherited.node_label or "") if spec.node_label is None else spec.node_label
 
 
@@ -68,6 +71,7 @@ def new_application(
     queue: str,
     inherited: Inherited,
 ) -> TrackedApplication:
+    """Makes the core's application from a YarnApplication's spec. With no `user`, it belongs to its namespace."""
     metadata, spec = body["metadata"], ApplicationSpec.model_validate(body["spec"])
     label = label_of(spec, inherited)
     profile = Profile(
@@ -122,6 +126,7 @@ def new_application(
 
 
 def restored_application(body: Json, defaults: PodDefaults) -> TrackedApplication:
+    """Rebuilds an application from its stored spec and status. Its containers are restored separately."""
     status = ApplicationStatus.model_validate(body["status"])
     tracked = new_application(
         body,
@@ -146,10 +151,8 @@ def restored_application(body: Json, defaults: PodDefaults) -> TrackedApplicatio
     application.history.failures = [from_time(at) or 0 for at in status.attempt_failure_times or ()]
     if status.attempt and status.attempt_state:
         application.attempt = Attempt(status.attempt, status.attempt_state, registered_at=from_time(status.launch_time))
-        application.in_store.attempt, application.attempt.started_at = (
-            status.attempt,
-            from_time(status.attempt_start_time),
-        )
+        application.in_store.attempt = status.attempt
+        application.attempt.started_at = from_time(status.attempt_start_time)
         if application.ended and status.master and status.master.container_id:
             application.attempt.master_id = ContainerId.parse(status.master.container_id)
     counts = Counter({verdict: getattr(status.containers, verdict) for verdict in Verdict})
@@ -160,9 +163,10 @@ def restored_application(body: Json, defaults: PodDefaults) -> TrackedApplicatio
 
 
 def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, now: float) -> Json:
+    """Gives the status that the YarnApplication should have now. `old` is the status that is stored."""
     application, attempt = tracked.application, tracked.application.attempt
     pending, starting = application.pending, len(application.containers.starting)
-    holding = {
+    condition_values = {
         "Accepted": attempt is not None,
         "Running": application.state is ApplicationState.RUNNING,
         "Finished": application.ended,
@@ -187,10 +191,10 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         attempt_id=str(application.attempt_id) if attempt else None,
         attempt_state=attempt.state if attempt else None,
         attempt_start_time=to_time(attempt.started_at) if attempt else None,
-        earlier_attempts=[_earlier(each) for each in application.history.earlier] or None,
+        earlier_attempts=[_earlier_attempt(each) for each in application.history.earlier] or None,
         max_attempts=application.context.max_attempts,
         attempt_failure_times=[to_time(at) or "" for at in application.history.failures] or None,
-        master=_master(tracked, old),
+        master=_master_status(tracked, old),
         # Nothing more can be asked for once it has ended, so a later change to the limit is not worth a write.
         max_container=old["maxContainer"]
         if "finishTime" in old and "maxContainer" in old
@@ -214,7 +218,7 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         launch_time=to_time(attempt.registered_at) if attempt else None,
         finish_time=to_time(application.finished_at),
         observed_generation=tracked.generation,
-        conditions=conditions(old, holding, application.state, now),
+        conditions=conditions(old, condition_values, application.state, now),
     ).to_json()
 
 
@@ -236,7 +240,7 @@ def _summary(earlier: EarlierAttempt) -> AttemptSummary:
     )
 
 
-def _earlier(summary: AttemptSummary) -> EarlierAttempt:
+def _earlier_attempt(summary: AttemptSummary) -> EarlierAttempt:
     contact, identity = summary.contact, str(summary.master) if summary.master else None
     return EarlierAttempt(
         attempt=summary.number,
@@ -249,16 +253,17 @@ def _earlier(summary: AttemptSummary) -> EarlierAttempt:
     )
 
 
-def _master(tracked: TrackedApplication, old: Json) -> MasterStatus | None:
-    attempt, report = tracked.application.attempt, tracked.application.contact
+def _master_status(tracked: TrackedApplication, old: Json) -> MasterStatus | None:
+    """Says which container the current master is and where it listens, or gives None if nothing is known yet."""
+    attempt, contact_info = tracked.application.attempt, tracked.application.contact
     container = attempt.master if attempt else None
     if container is None and tracked.spec.master and "master" in old:
         return MasterStatus.model_validate(old["master"])  # Its YarnContainer has gone.
     master = MasterStatus(
         # A pod on a node shows that the id is stored, and so will not change.
         container_id=str(container.id) if container and container.node else None,
-        host=report.host or (container.pod.host if container else None),
-        port=report.port,
-        tracking_url=report.tracking_url,
+        host=contact_info.host or (container.pod.host if container else None),
+        port=contact_info.port,
+        tracking_url=contact_info.tracking_url,
     )
     return master if master != MasterStatus() else None

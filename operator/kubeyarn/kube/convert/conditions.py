@@ -1,4 +1,4 @@
-"""Conditions that keep their transition time until they change."""
+"""Builds the conditions of a status."""
 
 from collections.abc import Mapping
 
@@ -7,8 +7,9 @@ from kubeyarn.api.values import Condition, to_time
 
 
 def conditions(
-    old_status: Json, holding: Mapping[str, bool], reason: str, now: float, message: str | None = None
+    old_status: Json, values: Mapping[str, bool], reason: str, now: float, message: str | None = None
 ) -> list[Condition]:
+    """Gives a condition for each type in `values`. One that has not changed keeps its transition time."""
     since = {(each["type"], each["status"]): each["lastTransitionTime"] for each in old_status.get("conditions", ())}
     return [
         Condition(
@@ -18,5 +19,5 @@ def conditions(
             message=message,
             last_transition_time=since.get((kind, str(holds))) or to_time(now) or "",
         )
-        for kind, holds in holding.items()
+        for kind, holds in values.items()
     ]

@@ -1,4 +1,4 @@
-"""A container as its resource stores it, in both directions."""
+"""Converts a container to the spec and status of its YarnContainer, and restores it from them."""
 
 from kubeyarn.api.container import ContainerSpec, ContainerStatus, GrantOf, MemberOf, ResizeStatus, Stopping
 from kubeyarn.api.launch import Launch
@@ -26,7 +26,7 @@ from kubeyarn.kube.tracked import TrackedApplication, TrackedContainer
 
 
 def spec_of(tracked: TrackedContainer) -> Json:
-    """The spec of a YarnContainer that the operator writes."""
+    """Gives the spec for a YarnContainer that the operator creates itself."""
     role = tracked.container.role
     member = grant = None
     if isinstance(role, SchedulerRequestKey):
@@ -49,9 +49,14 @@ def is_written_as(tracked: TrackedContainer, body: Json) -> bool:
 
 
 def role_of(name: str, spec: ContainerSpec, owner: TrackedApplication) -> Role | None:
-    """The role that the spec claims, if the name is the one that the operator derives for it."""
+    """Gives the role that the spec states: master, group member, or grant to a Hadoop master.
+
+    Tenants can write any spec, so a master or a member counts only under the name that the operator derives for it.
+    Gives None for an ordinary request.
+    """
     if spec.grant:
-        # Its name comes from its id. Without the id, which only we can store, the claim gains nothing.
+        # A grant's name comes from its id, so it cannot be checked here. But a forged grant gains nothing without
+        # an id, and only the operator can store that.
         is_own = spec.application == owner.name and owner.application.speaks_hadoop
         return SchedulerRequestKey(spec.grant.priority, spec.grant.allocation_request_id) if is_own else None
     role: Member | Master
@@ -72,6 +77,7 @@ def new_container(
     owner: TrackedApplication,
     defaults: PodDefaults,
 ) -> TrackedContainer:
+    """Makes the core's container for a YarnContainer that exists, with nothing from its status."""
     launch = (owner.launch_of(role) if isinstance(role, Member | Master) else None) or spec
     has_agent = owner.application.speaks_hadoop and role is not None
     size = charge(launch.resources.to_resource(), owner.spec.pod_template, defaults, has_agent=has_agent)
@@ -83,7 +89,7 @@ def new_container(
 
 
 def restored_container(body: Json, owner: TrackedApplication, defaults: PodDefaults) -> TrackedContainer | None:
-    """None for one that is new, and so is left to admission."""
+    """Rebuilds a container from its stored YarnContainer. Gives None for a new request, which is left to admission."""
     namespace, name = key_of(body)
     spec = ContainerSpec.model_validate(body["spec"])
     role = role_of(name, spec, owner)
@@ -96,6 +102,7 @@ def restored_container(body: Json, owner: TrackedApplication, defaults: PodDefau
 
 
 def _restore(tracked: TrackedContainer, body: Json) -> None:
+    """Copies the stored status into the container. It is the inverse of `status_of`."""
     container, status = tracked.container, ContainerStatus.model_validate(body["status"])
     container.attempt = status.attempt or container.attempt
     container.node, container.pod.host = status.node, status.host
@@ -111,7 +118,7 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
         container.resizing.fallback = status.fallback.to_resource() if status.fallback else None
         container.resizing.version = container.in_store.version = status.version or 0
         tracked.launch = tracked.launch.model_copy(update={"resources": Size.of(container.request.size)})
-    # One that waited for room is asked for again, by the spec or by the master.
+    # A resize that waited for capacity is not restored, since the spec or the master asks for it again.
     if status.resize and status.resize.state is not ResizeState.WAITING:
         container.resizing.current = Resize(
             status.resize.resources.to_resource(), status.resize.state, status.resize.message
@@ -130,13 +137,14 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
 
 
 def restore_grant(tracked: TrackedContainer, identity: ContainerId, pod: Json) -> None:
-    """For one whose pod was made before its first status."""
+    """Restores the grant of a container whose pod was made before its first status was stored."""
     container = tracked.container
     container.id, container.phase = identity, Phase.ALLOCATED
     container.allocation.granted_at, tracked.pod_attempted = from_time(pod["metadata"]["creationTimestamp"]), True
 
 
 def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
+    """Gives the status that the YarnContainer `body` should have now."""
     container, resize = tracked.container, tracked.container.resizing.current
     ending, stopping, state = container.ending, container.stopping, PUBLIC_STATE[container.phase]
     if ending:
@@ -169,13 +177,13 @@ def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
         finish_time=to_time(container.finished_at),
         ending_number=container.ending_number or None,
         observed_generation=body["metadata"]["generation"],
-        conditions=conditions(body.get("status", {}), _holding(container), state, now),
+        conditions=conditions(body.get("status", {}), _condition_values(container), state, now),
     ).to_json()
 
 
 def refused_status(body: Json, why: str, now: float) -> Json:
-    """For a YarnContainer that has no application, and so never reaches the core."""
-    holding = {"Allocated": False, "Running": False, "Finished": True}
+    """Gives the final status of a YarnContainer that has no application, and so never reaches the core."""
+    values = {"Allocated": False, "Running": False, "Finished": True}
     return ContainerStatus(
         state=ContainerState.COMPLETE,
         exit_status=ExitStatus.INVALID,
@@ -183,11 +191,11 @@ def refused_status(body: Json, why: str, now: float) -> Json:
         finish_time=to_time(now),
         retired=True,
         observed_generation=body["metadata"]["generation"],
-        conditions=conditions({}, holding, ContainerState.COMPLETE, now),
+        conditions=conditions({}, values, ContainerState.COMPLETE, now),
     ).to_json()
 
 
-def _holding(container: Container) -> dict[str, bool]:
+def _condition_values(container: Container) -> dict[str, bool]:
     return {
         "Allocated": container.id is not None,
         "Running": container.phase is Phase.RUNNING,

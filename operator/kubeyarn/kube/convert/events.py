@@ -1,4 +1,7 @@
-"""The Events that a stored change of status calls for. Only first lines: a container's output stays out of them."""
+"""Finds the Events to post by comparing an old status with the new one that has been stored.
+
+Only the first line of any diagnostics is used, so that a container's output stays out of Events.
+"""
 
 from collections.abc import Iterator
 
@@ -43,7 +46,7 @@ _ENDING_REASONS = {
 
 
 def container_events(old: Json, new: Json, name: str, new_refusal: str = "") -> Iterator[Event]:
-    """`new_refusal` is why its agent would not start it, if no Event has said so yet."""
+    """Yields a container's Events. `new_refusal` is why its agent would not start it, if no Event has said so yet."""
     identity = new.get("containerId", f'YarnContainer "{name}"')
     if "containerId" in new and "containerId" not in old:
         size = new["charged"]

@@ -6,7 +6,7 @@ from kubeyarn.kube.pods.requests import STORAGE, pod_total
 
 
 def requirements_of(spec: Json, runtime_class: Json) -> NodeRequirements:
-    """Admission adds a RuntimeClass's `scheduling` to the pod."""
+    """Combines the pod spec's needs with its RuntimeClass's `scheduling`, as Kubernetes' admission will."""
     added = runtime_class.get("scheduling", {})
     selector = spec.get("nodeSelector", {}) | added.get("nodeSelector", {})
     required = (

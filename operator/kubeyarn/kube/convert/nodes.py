@@ -1,4 +1,4 @@
-"""Nodes as YARN sees them, and their room: what they have left after other people's pods."""
+"""Converts a Kubernetes node to YARN's view of it, and works out what other people's pods leave of its capacity."""
 
 import math
 import re
@@ -17,18 +17,25 @@ from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.requests import MEGABYTE, STORAGE, amount, amounts, in_yarn_units, pod_total
 
 CAPACITY, DECOMMISSION = f"{GROUP}/capacity", f"{GROUP}/decommission-seconds"
+# This selects the pods that are not ours, and that take up resources on a node.
 OTHER_PODS = {
     "labelSelector": f"!{CONTAINER_ID}",
     "fieldSelector": "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed",
 }
-_CONDITION_TAINT = "node.kubernetes.io/"
+_CONDITION_TAINT = "node.kubernetes.io/"  # Kubernetes itself sets the taints that begin with this.
 
 
 def slim_other_pod(pod: Json) -> Json:
+    """Keeps only where someone else's pod runs, and what it takes there."""
     return {"metadata": identity_of(pod), "node": pod["spec"]["nodeName"], "takes": pod_total(pod["spec"])}
 
 
 def slim_node(node: Json, defaults: PodDefaults) -> Json:
+    """Gives what the informer keeps of a node.
+
+    That is the core's Node, its allocatable resources (`has`), an administrator's `override` of them, and the `faults`
+    in its annotations.
+    """
     spec, status, metadata = node.get("spec", {}), node.get("status", {}), node["metadata"]
     labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
     ready: Json = next((each for each in status.get("conditions", ()) if each["type"] == "Ready"), {})
@@ -53,7 +60,7 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         health,
         last_heartbeat=from_time(ready.get("lastHeartbeatTime")) or 0,
         label=labels.get(NODE_LABEL, ""),
-        # Any other taint keeps the node for others.
+        # A taint that someone set on purpose reserves the node for other workloads.
         is_member=selected and all(key.startswith(_CONDITION_TAINT) for key in taints),
         is_selected=selected,
         labels=labels,
@@ -82,7 +89,7 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
 
 
 def _override(text: str) -> Resource:
-    """NODE-9."""
+    """Parses an administrator's figures for a node, such as `memory=8Gi,vcores=4`, which beat its own (NODE-9)."""
     given = {}
     for part in filter(str.strip, text.split(",")):
         name, _, value = map(str.strip, part.partition("="))
@@ -96,6 +103,9 @@ def _override(text: str) -> Resource:
 
 
 def left(node: Json, taken: Resource, millicores_per_vcore: int) -> Resource:
-    """What other people's pods leave. An override is what YARN may use of the node, so nothing is taken from it."""
+    """Gives what YARN may use of a node, after other people's pods have `taken` their part.
+
+    An override already says what YARN may use, so nothing is subtracted from it.
+    """
     free = in_yarn_units((node["has"] - taken).positive(), millicores_per_vcore, math.floor)
     return Resource({**free, **node["override"]})

@@ -1,4 +1,10 @@
-"""The pod of a container that Hadoop's protocol launches: `main` waits for a script, and `agent` is its NodeManager."""
+"""Adds an agent to the pod of a container that is launched by Hadoop's protocol.
+
+On YARN, a master first gets a container, and only then tells the NodeManager what to run in it. So this pod has two
+containers. `agent` plays the NodeManager: it takes the launch request, fetches the files and writes a script. `main`
+has the user's image, and waits for that script on a shared volume. The agent holds a token that `main` must not get,
+which is the reason for most of the restrictions here.
+"""
 
 import json
 import posixpath
@@ -20,7 +26,7 @@ PORT = 8041
 LOG_SECONDS = 60
 # The chart's headless Service of this name, in each namespace, gives the pods that have this label a host name.
 HOSTS, HOST_LABEL = "kubeyarn-hosts", f"{GROUP}/host-name"
-# Only these are safe to share: others, such as PYTHONPATH, would let `main` run code in its agent.
+# The agent gets only these variables from `main`. Others, such as PYTHONPATH, would let a tenant run code in it.
 _S3_VARIABLES = {
     f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
 }
@@ -37,20 +43,24 @@ _AWAIT_WRAPPER = (
 
 @dataclass(frozen=True)
 class AgentDefaults:
+    """The operator's settings for every agent."""
+
     image: str
     pull_policy: str
-    tracker: str
-    authority: str  # The operator's certificate, which is public.
+    tracker: str  # This is the address at which agents call the operator.
+    authority: str  # This is the operator's certificate, which is public.
     cluster_domain: str = "cluster.local"
     log_level: Level = Level.INFO
     keeps_logs: bool = False
 
 
 def refusal(template: Json) -> str:
+    """Says why a pod from this template cannot have an agent, or gives "" if it can."""
     return next((f"spec.podTemplate.spec.{found}" for found in _clashes(template.get("spec", {}))), "")
 
 
 def _clashes(spec: Json) -> Iterator[str]:
+    """Yields each part of the spec that would collide with the agent, or expose it to the tenant."""
     if spec.get("hostPID"):
         yield "hostPID would let `main` read its agent's token; remove it"
     for volume in spec.get("volumes", ()):
@@ -69,7 +79,7 @@ def _clashes(spec: Json) -> Iterator[str]:
 
 
 def _normal(mount: Json) -> str:
-    """As the runtime reads it. With `..` left in, the agent's copy of the mount could cover the agent's own code."""
+    """Normalises a mount's path as the runtime does. With `..` left in, a mount could cover the agent's own code."""
     return posixpath.normpath("/" + str(mount["mountPath"]).lstrip("/"))
 
 
@@ -86,14 +96,16 @@ def agent_resources(memory: int) -> Json:
 
 
 def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: str | None = None) -> None:
-    """Turns a plain pod, with `main` first, into this shape."""
+    """Adds the agent and its volumes to a pod that has `main` first, and makes `main` wait for the agent's script."""
     spec, main = pod["spec"], pod["spec"]["containers"][0]
     given = spec.get("securityContext", {}) | main.get("securityContext", {})
     # The agent reads the files that the user staged, so it must be that user.
     user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
-    shown, nested = _shown([each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each])
+    copied_mounts, nested = _mounts_for_agent(
+        [each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each]
+    )
     if on_host := spec.get("hostNetwork"):
-        spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # Or the operator's name would not resolve.
+        spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # The operator's name resolves only with this.
     else:
         _name_the_host(pod, defaults.cluster_domain)
     variables = main.get("env", ())
@@ -130,7 +142,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             "capabilities": {"drop": ["ALL"]},
             "seccompProfile": {"type": "RuntimeDefault"},
         },
-        "volumeMounts": [_mount("control", _CONTROL), _mount("data", _DATA), _mount("token", _TOKEN), *shown],
+        "volumeMounts": [_mount("control", _CONTROL), _mount("data", _DATA), _mount("token", _TOKEN), *copied_mounts],
     }
     spec["containers"].insert(1, agent)
     main["command"] = ["bash", "-c", _AWAIT_WRAPPER, _CONTROL, "/dev/termination-log"]
@@ -147,7 +159,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     }
     if local_dir_size:
         volumes["data"]["emptyDir"]["sizeLimit"] = local_dir_size
-        # So that kube-scheduler finds a node that has it. A limit of the template's own stands for its request.
+        # The request makes kube-scheduler find a node with that much disk. A limit in the template serves as one.
         if "ephemeral-storage" not in main["resources"]["limits"]:
             main["resources"]["requests"].setdefault("ephemeral-storage", local_dir_size)
     if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
@@ -157,8 +169,12 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     pod["metadata"]["labels"][AGENT_LABEL] = "true"
 
 
-def _shown(mounts: list[Json]) -> tuple[list[Json], dict[str, str]]:
-    """The agent's copies. One inside another is put aside: a link on the outer could lead it over the agent's code."""
+def _mounts_for_agent(mounts: list[Json]) -> tuple[list[Json], dict[str, str]]:
+    """Gives the agent's read-only copies of the mounts of `main`, and the paths to which nested ones were moved.
+
+    A mount inside another gets a separate path, because a symbolic link on the outer volume could otherwise redirect it
+    over the agent's code.
+    """
     paths = [_normal(each) for each in mounts]
     inner = [path for path in paths if any(str(parent) in paths for parent in PurePosixPath(path).parents)]
     nested = {path: f"{_ROOT}/{number}" for number, path in enumerate(inner)}
@@ -171,7 +187,11 @@ def _shown(mounts: list[Json]) -> tuple[list[Json], dict[str, str]]:
 
 
 def _name_the_host(pod: Json, cluster_domain: str) -> None:
-    """Masters tell their containers to call them by host name. Others get one on request: each is a write to DNS."""
+    """Lets the pod resolve host names, and gives it one if it is a master's or its template asks for one.
+
+    Masters tell their containers to call them by host name. Other pods get none by default, since each name is a write
+    to DNS.
+    """
     spec, labels = pod["spec"], pod["metadata"]["labels"]
     searches = spec.setdefault("dnsConfig", {}).setdefault("searches", [])
     searches.append(f"{HOSTS}.{pod['metadata']['namespace']}.svc.{cluster_domain}")
@@ -184,9 +204,9 @@ def _name_the_host(pod: Json, cluster_domain: str) -> None:
 
 
 def _name_the_user(pod: Json, user: Json) -> Json:
-    """Hadoop's clients fail under a uid that has no name."""
-    entry = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
-    pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{entry}\n"
+    """Gives a volume with an /etc/passwd that names the pod's uid. Hadoop's clients fail under a uid with no name."""
+    account = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
+    pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{account}\n"
     return {
         "downwardAPI": {"items": [{"path": "passwd", "fieldRef": {"fieldPath": f"metadata.annotations['{_PASSWD}']"}}]}
     }

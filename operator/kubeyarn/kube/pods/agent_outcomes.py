@@ -1,4 +1,9 @@
-"""Reads a pod that has an agent. Its `main` runs before the container starts, and its agent after that has ended."""
+"""Reads the state of a pod that has an agent.
+
+The state of `main` says less here than in a plain pod. It runs before the YARN container starts, while it waits for the
+launch script, and the agent goes on running after the container has ended. When `main` did not end by its workload's
+own exit, it leaves a note in its termination message that says why.
+"""
 
 from dataclasses import replace
 
@@ -11,11 +16,15 @@ from kubeyarn.kube.pods.agent import AGENT
 from kubeyarn.kube.pods.outcomes import is_terminal, quote, read_pod
 from kubeyarn.kube.pods.spec import MAIN
 
-# The workload could write a note too, so none may claim an ending for which it would not be blamed.
+# The workload could forge a note, so a note may give only these exit statuses, which do not blame the cluster.
 _NOTED = {str(int(status)): status for status in (ExitStatus.KILLED_BY_APPMASTER, ExitStatus.INVALID)}
 
 
 def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = False) -> PodReport:
+    """Adjusts the pod's status for the agent, and then reads it like a plain pod's.
+
+    `started` says whether the container has started, which decides the exit status if the agent dies.
+    """
     status = dict(pod.get("status", {}))
     containers = {each["name"]: each for each in status.get("containerStatuses", ())}
     agent, main = (containers.get(name, {}).get("state", {}) for name in (AGENT, MAIN))
@@ -29,7 +38,7 @@ def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = F
         if note != "" and not is_deleting(pod) and all("terminated" in each["state"] for each in containers.values()):
             status["phase"] = "Failed" if exited["exitCode"] else "Succeeded"
     elif "running" in main and not agent.keys() & {"running", "terminated"}:
-        del containers[MAIN]  # So that what holds up the agent is found.
+        del containers[MAIN]  # `read_pod` then reports what keeps the agent from starting.
     status["containerStatuses"] = list(containers.values())
     report = read_pod(pod | {"status": status}, now, is_cut_off=is_cut_off)
 

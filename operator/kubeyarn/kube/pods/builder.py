@@ -1,4 +1,15 @@
-"""Builds a container's pod. Pure: the same input gives the same pod."""
+"""Builds a container's pod, works out what a pod will cost, and slims a pod for the cache. All of it is pure.
+
+Building: `build` makes a container's pod, `blank` makes a warm pod, and `adoption` hands a warm pod to a container. A
+pod starts as the application's template. It then gets the size, image, command and environment of `main`, a service
+account, node affinity, and an agent if Hadoop's protocol launches it. Last, it is fitted to its namespace's policy.
+
+Cost: the scheduler must know what a pod takes before there is one. `as_admitted` repeats only the steps that affect
+resources, so it has to be kept in step with `build`. `charge` turns its result into what the queue pays. `weight`
+estimates the pod's size in bytes, for admission.
+
+Slimming: `slim_pod` cuts a pod from the API server down to the fields that the operator reads again.
+"""
 
 import copy
 import json
@@ -25,11 +36,14 @@ from kubeyarn.kube.pods.spec import MAIN, verbatim
 from kubeyarn.kube.pods.warm import Shape, WarmPod
 from kubeyarn.kube.tracked import TrackedContainer
 
+# `slim_pod` keeps these fields of each container.
 _READ_AGAIN = {"name", "resources", "restartPolicy"}
 
 
 @dataclass(frozen=True)
 class PodDefaults:
+    """All that shapes a pod besides its application: the operator's settings, and the policy of its namespace."""
+
     millicores_per_vcore: int
     stop_grace_seconds: int
     master_service_account: str | None
@@ -37,16 +51,21 @@ class PodDefaults:
     tolerated_taints: Sequence[str]
     agent_size: Resource
     requests_cpu: bool = True
-    agent: AgentDefaults | None = None  # None if Hadoop RPC is not served.
-    policy: Policy = NO_POLICY  # Of the namespace that the pod is for.
+    agent: AgentDefaults | None = None  # It is None if Hadoop RPC is not served.
+    policy: Policy = NO_POLICY
     runtime_classes: Mapping[str, Json] = field(default_factory=dict)
 
     def runtime_class_of(self, template: Json | None) -> Json:
+        """Gives the RuntimeClass that the template names, or an empty dict if there is no such class."""
         return self.runtime_classes.get((template or {}).get("spec", {}).get("runtimeClassName"), {})
 
 
 def charge(size: Resource, template: Json | None, defaults: PodDefaults, *, has_agent: bool = False) -> Resource:
-    """What the queue pays for the pod around a `main` of this size: the most memory it can use, and its CPU request."""
+    """Gives what the queue pays for the whole pod, if its `main` has this size.
+
+    That is the most memory that the pod can use, and its CPU request. It includes sidecars, the agent and overhead.
+    Vcores are charged even where pods are set to request no CPU.
+    """
 
     def size_of(container: Json) -> Resource:
         return Resource({**limited(container), CPU: 0}).at_least(requested(container))
@@ -56,7 +75,7 @@ def charge(size: Resource, template: Json | None, defaults: PodDefaults, *, has_
 
 
 def as_admitted(size: Resource, template: Json | None, defaults: PodDefaults, *, has_agent: bool) -> Json:
-    """As much of the pod's spec as decides what it takes, with `main` first."""
+    """Gives as much of the pod's spec as decides its resources, as the API server will admit it, with `main` first."""
     spec = _sized_spec(size, template or {}, defaults)
     if has_agent:
         spec["containers"].append({"resources": agent_resources(defaults.agent_size[MEMORY])})
@@ -65,13 +84,16 @@ def as_admitted(size: Resource, template: Json | None, defaults: PodDefaults, *,
 
 
 def weight(launch: Launch, template: Json | None) -> int:
-    """About how many bytes the pod would take, found without building it."""
+    """Estimates the pod's size in bytes without building it.
+
+    A strict placement repeats the template's node affinity for each host, so a small spec can make a huge pod.
+    """
     placement = launch.placement
     copies = len(placement.hosts or ()) + 1 if placement and not placement.relax_locality else 0
     given = (template or {}).get("spec", {}).get("affinity", {}).get("nodeAffinity", {})
     terms = given.get("requiredDuringSchedulingIgnoredDuringExecution", {}).get("nodeSelectorTerms", [{}])
-    shunned = len(terms) * size_in_bytes(placement.exclude_hosts) if placement and placement.exclude_hosts else 0
-    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(given) + shunned
+    excluded = len(terms) * size_in_bytes(placement.exclude_hosts) if placement and placement.exclude_hosts else 0
+    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(given) + excluded
 
 
 def size_in_bytes(value: object) -> int:
@@ -85,28 +107,29 @@ def build(
     full_nodes: Sequence[str] = (),
     local_dir_size: str | None = None,
 ) -> Json:
+    """Builds the pod of a granted container. It will prefer other nodes to the `full_nodes`."""
     launch, container = tracked.launch, tracked.container
     shape = Shape(tracked.owner.namespace, image, tracked.owner.spec.pod_template or {}, local_dir_size)
-    pod = _plain(launch, shape, variables(tracked), {"name": tracked.pod_name} | _ownership(tracked), defaults)
+    pod = _base_pod(launch, shape, variables(tracked), {"name": tracked.pod_name} | _ownership(tracked), defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
     affinity.place(pod["spec"], container.request.placement, defaults.node_selector, full_nodes)
-    return _finished(pod, launch, shape, defaults, has_agent=container.has_agent)
+    return _with_agent_and_policy(pod, launch, shape, defaults, has_agent=container.has_agent)
 
 
 def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) -> Json:
-    """A warm pod. Its empty container id puts it in the operator's watch."""
+    """Builds a warm pod. Its container id label is empty, but present, so that the operator's watch selects the pod."""
     blueprint, launch = warm.blueprint, Launch(resources=Size.of(warm.blueprint.size))
     labels = {CONTAINER_ID: "", WARM: queue[:63].rstrip("-.")}
-    pod = _plain(
+    pod = _base_pod(
         launch, blueprint.shape, {}, {"name": warm.key[1], "labels": labels, "ownerReferences": owners}, defaults
     )
     _set_account(pod["spec"], launch, defaults, has_agent=True)
     affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, ())
-    return _finished(pod, launch, blueprint.shape, defaults, has_agent=True)
+    return _with_agent_and_policy(pod, launch, blueprint.shape, defaults, has_agent=True)
 
 
 def adoption(tracked: TrackedContainer, pod: Json) -> Json:
-    """The change of metadata that makes a warm pod the container's."""
+    """Gives the metadata patch that makes a warm pod this container's."""
     metadata = _ownership(tracked)
     metadata["labels"][WARM] = None
     metadata["finalizers"] += pod["metadata"].get("finalizers", ())
@@ -116,6 +139,7 @@ def adoption(tracked: TrackedContainer, pod: Json) -> Json:
 
 
 def _ownership(tracked: TrackedContainer) -> Json:
+    """Gives the labels, the finalizer and the owner reference that tie a pod to its YarnContainer."""
     assert tracked.uid is not None
     return {
         "labels": labels_of(tracked.container),
@@ -124,7 +148,8 @@ def _ownership(tracked: TrackedContainer) -> Json:
     }
 
 
-def _finished(pod: Json, launch: Launch, shape: Shape, defaults: PodDefaults, *, has_agent: bool) -> Json:
+def _with_agent_and_policy(pod: Json, launch: Launch, shape: Shape, defaults: PodDefaults, *, has_agent: bool) -> Json:
+    """Takes the last steps of a build. The policy comes after the agent, because the agent must fit it too."""
     if has_agent:
         assert defaults.agent is not None
         add_agent(pod, defaults.agent_size[MEMORY], defaults.agent, shape.local_dir_size)
@@ -132,7 +157,8 @@ def _finished(pod: Json, launch: Launch, shape: Shape, defaults: PodDefaults, *,
     return pod
 
 
-def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json, defaults: PodDefaults) -> Json:
+def _base_pod(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json, defaults: PodDefaults) -> Json:
+    """Fills in the template with what to run. `ours` has the environment variables that the operator sets."""
     template, image = shape.template, shape.image
     spec = _sized_spec(launch.resources.to_resource(), template, defaults)
     main = spec["containers"][0]
@@ -147,7 +173,7 @@ def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json
     main |= {"image": image, "command": [verbatim(word) for word in launch.command or ()]}
     for container in (*spec.get("initContainers", ()), *spec["containers"]):
         container.setdefault("image", image)
-        # The kubelet then puts the end of a failed container's output in its status; we need no right to logs.
+        # The kubelet then puts the end of a failed container's output in its status, so no log has to be read.
         container["terminationMessagePolicy"] = "FallbackToLogsOnError"
 
     spec["restartPolicy"] = "Never"
@@ -165,7 +191,7 @@ def _plain(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: Json
 
 
 def slim_pod(body: Json) -> Json:
-    """Of the spec, only what is read again. The rest would be most of the operator's memory."""
+    """Keeps only those parts of a pod's spec that are read again. The rest would be most of the operator's memory."""
     spec = {name: value for name, value in body["spec"].items() if name in ("nodeName", "subdomain")}
     for part in body["spec"].keys() & {"containers", "initContainers"}:
         spec[part] = [{name: each[name] for name in each.keys() & _READ_AGAIN} for each in body["spec"][part]]
@@ -176,7 +202,7 @@ def slim_pod(body: Json) -> Json:
 
 
 def _sized_spec(size: Resource, template: Json, defaults: PodDefaults) -> Json:
-    """The template's spec with `main` first, and a size on every container that lacks one."""
+    """Copies the template's spec, puts `main` first, and sizes `main` and each init container that has no size."""
     spec: Json = copy.deepcopy(template.get("spec", {}))
     containers = spec.get("containers", [])
     main: Json = next((each for each in containers if each["name"] == MAIN), {"name": MAIN})
@@ -195,6 +221,7 @@ def _sized_spec(size: Resource, template: Json, defaults: PodDefaults) -> Json:
 
 
 def variables(tracked: TrackedContainer) -> dict[str, str]:
+    """Gives the environment variables that tell a process which container it is."""
     container = tracked.container
     assert container.id is not None
     found: dict[str, object] = {
@@ -217,6 +244,11 @@ def variables(tracked: TrackedContainer) -> dict[str, str]:
 
 
 def _set_account(spec: Json, launch: Launch, defaults: PodDefaults, *, has_agent: bool) -> None:
+    """Chooses the pod's service account.
+
+    A master with no agent uses the Kubernetes API, so by default it gets the chart's account for masters. Any other pod
+    gets an API token only if its spec asks for an account or a token.
+    """
     if isinstance(launch, MasterSpec) and (launch.service_account_name or not has_agent):
         account = launch.service_account_name or spec.get("serviceAccountName") or defaults.master_service_account
         spec |= {"serviceAccountName": account} if account else {}

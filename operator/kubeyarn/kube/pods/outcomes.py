@@ -1,4 +1,11 @@
-"""Reads a pod as YARN would tell it: how far the container is, why it waits, and how it ended."""
+"""Translates a pod's status for YARN: how far the container has come, why it waits, and how it ended.
+
+An ending has two possible sources. A disruption is what Kubernetes or a person did to the pod, such as an eviction, a
+preemption or a deletion. It outranks the pod's own ending, which is the exit of `main`. A report is `over` once nothing
+runs in the pod any more, so that its resources are free.
+
+To add an outcome, see `_DISRUPTIONS`, `_by_kubelet`, `_own_ending` and `_waiting`.
+"""
 
 import re
 import signal
@@ -20,13 +27,13 @@ VANISHED = PodReport(ending=aborted("Its pod is gone: someone else deleted it.")
 PHASE_LAG_SECONDS = 10
 # The kubelet's last delete moves deletionTimestamp to just after the exit that the deletion caused.
 FINAL_DELETE_SECONDS = 30
-# Past the grace period by this much, the kubelet is not going to answer.
+# If a deletion is this far past its grace period, the kubelet is not going to confirm it.
 HUNG_DELETION_SECONDS = 60
 SLOW_START_SECONDS = 30
 # The kubelet sends its Event about an eviction before it stops the pod, but the two come by different watches.
 EVENT_LAG_SECONDS = 3
 MAX_QUOTE = 4096
-# Set in what we keep of a pod's spec, if a container or an emptyDir has a limit for which it can be evicted.
+# The cached copy of a pod's spec has this key if the pod can be evicted for a container's or an emptyDir's limit.
 LIMITS_STORAGE = "limitsStorage"
 
 # kube-scheduler gives its reasons only as text. These say that other pods are in the way.
@@ -41,11 +48,13 @@ _PULL_FAILURES = {
 }
 _CONFIG_FAILURES = {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
 _CANNOT_RUN = {"StartError", "ContainerCannotRun"}
+# The kubelet uses these words when it evicts a pod for exceeding its own storage limit.
 _OWN_STORAGE = (
     "ephemeral local storage usage exceeds",
     "local ephemeral storage limit",
     "Usage of EmptyDir volume",
 )
+# This gives the exit status and the diagnostics for each reason of a DisruptionTarget condition.
 _DISRUPTIONS = {
     "PreemptionByScheduler": (
         ExitStatus.PREEMPTED,
@@ -62,6 +71,8 @@ _DISRUPTIONS = {
 
 
 class PodWarning(NamedTuple):
+    """A warning Event about a pod, with the first and the last time that it occurred."""
+
     reason: str
     message: str
     first_at: float
@@ -74,13 +85,14 @@ def is_steady(pod: Json) -> bool:
 
 
 def has_exited(pod: Json) -> bool:
+    """Whether `main` has ended, even if other containers of the pod still run."""
     return is_terminal(pod) or "terminated" in _main_state(pod)
 
 
 def with_warnings(
     report: PodReport, pod: Json, warnings: Collection[PodWarning], now: float, grace: float
 ) -> PodReport:
-    """Adds what only the kubelet's Events say. `grace` is for how long a ConfigMap or a Secret may be missing."""
+    """Adds what only the kubelet's Events say. `grace` is how many seconds a ConfigMap or a Secret may be missing."""
     if report.ending and report.ending.exit_status == ExitStatus.SUCCESS:
         # A process that exits 0 when it is evicted leaves a pod that has Succeeded, with no trace of the eviction.
         for each in warnings:
@@ -90,18 +102,21 @@ def with_warnings(
         return replace(report, ending=None, over=False) if is_recent and pod["spec"].get(LIMITS_STORAGE) else report
     if report.ending or report.cause is WaitCause.BROKEN or not report.node or pod["status"].get("phase") != "Pending":
         return report
-    if (
-        last := max(warnings, key=lambda each: each.last_at, default=None)
-    ) is None or report.phase is not Phase.ALLOCATED:
+    latest = max(warnings, key=lambda each: each.last_at, default=None)
+    if latest is None or report.phase is not Phase.ALLOCATED:
         return report
     # Only a warning that came again shows that the cause has lasted, and that the kubelet is not pulling an image now.
-    if last.reason == "FailedMount" and last.message.endswith("not found") and last.last_at - last.first_at >= grace:
-        return replace(report, ending=invalid(f"Could not start: {last.message}"))
-    return replace(report, obstacle=f"node {report.node} says: {last.message}")
+    if (
+        latest.reason == "FailedMount"
+        and latest.message.endswith("not found")
+        and latest.last_at - latest.first_at >= grace
+    ):
+        return replace(report, ending=invalid(f"Could not start: {latest.message}"))
+    return replace(report, obstacle=f"node {report.node} says: {latest.message}")
 
 
 def read_pod(pod: Json, now: float, *, is_cut_off: bool = False) -> PodReport:
-    """If it `is_cut_off`, no kubelet will confirm its deletion."""
+    """Reports what a pod shows. `is_cut_off` says that its node is lost, so no kubelet will confirm a deletion."""
     status, state = pod.get("status", {}), _main_state(pod)
     exited = state.get("terminated")
     started_at = _started_at(state)
@@ -146,7 +161,7 @@ def _main_state(pod: Json) -> Json:
 
 
 def _started_at(state: Json) -> float | None:
-    """None for a process that never ran, whose start time containerd gives as 1970."""
+    """Gives None for a process that never ran, although containerd gives that a start time in 1970."""
     run = state.get("running") or state.get("terminated") or {}
     return None if run.get("reason") in _CANNOT_RUN else from_time(run.get("startedAt")) or None
 
@@ -157,7 +172,7 @@ def _condition(pod: Json, kind: str, holds: str) -> Json:
 
 
 def quote(text: str | None) -> str:
-    """Other people's words, bounded and with nothing that a terminal would obey."""
+    """Makes other people's text safe to show. It removes terminal control codes, and keeps only a long text's end."""
     return re.sub(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text or "").strip()[-MAX_QUOTE:]
 
 
@@ -166,7 +181,7 @@ def _sentence(summary: str, detail: str | None) -> str:
 
 
 def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
-    """What others did to the pod. It outranks the exit code, which may be 0 if the process handles SIGTERM."""
+    """Gives the ending that others caused. It outranks the exit code, which may be 0 if SIGTERM is handled."""
     status, target = pod.get("status", {}), _condition(pod, "DisruptionTarget", "True")
     if terminal and status.get("reason") and (ending := _by_kubelet(pod, status["reason"], status.get("message", ""))):
         return ending
@@ -179,6 +194,7 @@ def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
 
 
 def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
+    """Gives the ending for a pod that its kubelet stopped or refused, from the reason and message that it gave."""
     exited = _main_state(pod).get("terminated", {})
     if reason == "Evicted" and any(words in message for words in _OWN_STORAGE):
         return Ending(ExitStatus.KILLED_FOR_EXCESS_LOGS, _sentence("Killed for passing its storage limit", message))
@@ -200,7 +216,10 @@ def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
 
 
 def _ended_first(pod: Json, finished_at: float | None) -> bool:
-    """Whether `main` had already ended when the pod was deleted. In doubt not: a lost container is only replaced."""
+    """Whether `main` had already ended when the pod was deleted.
+
+    In doubt the answer is no. The container then counts as lost, and at worst it is replaced.
+    """
     if finished_at is None or not is_deleting(pod) or pod["status"].get("reason"):
         return False
     if target := _condition(pod, "DisruptionTarget", "True"):
@@ -215,6 +234,7 @@ def _with_output(summary: str, exited: Json) -> str:
 
 
 def _own_ending(pod: Json) -> Ending:
+    """Gives the ending that follows from the exit of `main`, or from an init container that kept it from starting."""
     exited = _main_state(pod).get("terminated")
     # CRI-O says -1 when it has no code.
     if exited is None or exited.get("reason") == "ContainerStatusUnknown" or exited["exitCode"] == -1:
@@ -243,6 +263,7 @@ def _failed_init(pod: Json) -> Ending | None:
 
 
 def _waiting(pod: Json, report: PodReport, now: float) -> PodReport:
+    """Adds why a pod has not started, or ends the container if it never can."""
     status = pod.get("status", {})
     if unscheduled := _condition(pod, "PodScheduled", "False"):
         message = unscheduled.get("message", "")

@@ -11,32 +11,35 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.records.resources import MEMORY, Resource
 from kubeyarn.kube.pods.requests import CPU, STORAGE, amount, amounts, limited, pod_total, quantity, requested
 
-# The CPU limit of a container that requests none, such as the agent, where it must have one.
+# Where a policy demands a CPU limit, a container that requests no CPU, such as the agent, gets this one.
 IDLE_MILLICORES = 250
 _BOUNDED = CPU, MEMORY, STORAGE
-_OTHER_NAMES = {name: f"requests.{name}" for name in _BOUNDED}
+# In a quota, `cpu` means the same as `requests.cpu`.
+_QUOTA_ALIASES = {name: f"requests.{name}" for name in _BOUNDED}
 
 
 @dataclass(frozen=True)
 class Policy:
+    """The combined LimitRanges and ResourceQuotas of one namespace. Most of its amounts apply to each container."""
+
     least: Resource = field(default_factory=Resource)
     least_for_pod: Resource = field(default_factory=Resource)
     default_limits: Resource = field(default_factory=Resource)
     default_requests: Resource = field(default_factory=Resource)
-    ratios: Mapping[str, Decimal] = field(default_factory=dict)
-    must_limit: frozenset[str] = frozenset()
-    quotas: Mapping[str, Json] = field(default_factory=dict)  # Their specs, by name.
+    ratios: Mapping[str, Decimal] = field(default_factory=dict)  # A limit may be at most this many times its request.
+    must_limit: frozenset[str] = frozenset()  # Every container needs a limit for these resources.
+    quotas: Mapping[str, Json] = field(default_factory=dict)  # This has the spec of each quota, by its name.
 
     def fit(self, spec: Json, millicores: int) -> None:
         """Raises what is too small and sets what is missing, so that the API server neither refuses nor adds anything.
 
-        What is too large stays as it is, for Kubernetes to refuse: less would not do for the process.
+        What is too large stays as it is, for Kubernetes to refuse, because the process could not do with less.
         `millicores` is what `main`'s vcores stand for, whether or not it requests them.
         """
         if self == NO_POLICY:
             return
         required = {
-            _OTHER_NAMES.get(name, name)
+            _QUOTA_ALIASES.get(name, name)
             for each in self.quotas.values()
             if covers(each, spec)
             for name in each.get("hard", ())
@@ -45,17 +48,18 @@ class Policy:
         for container in (*spec.get("initContainers", ()), *spec["containers"]):
             for name in _BOUNDED:
                 self._fit(container, name, self.least.of(name), required, millicores if container is main else 0)
-        for name, lack in (self.least_for_pod - pod_total(spec)).positive().items():
-            self._fit(main, name, requested(main).of(name) + lack, required, millicores)
+        for name, shortfall in (self.least_for_pod - pod_total(spec)).positive().items():
+            self._fit(main, name, requested(main).of(name) + shortfall, required, millicores)
 
     def _fit(self, container: Json, name: str, least: int, required: set[str], millicores: int) -> None:
+        """Sets one container's request and limit for one resource. `required` has the names that quotas count."""
         own_limit, request = limited(container).get(name), requested(container).get(name)
         limit = self.default_limits.get(name) if own_limit is None else own_limit
         request = self.default_requests.get(name, limit) if request is None else request
         # Of a quota's resources, only CPU and memory must be named by every container.
         must_limit = name in self.must_limit or (name != STORAGE and f"limits.{name}" in required)
         if must_limit and own_limit is None and name == CPU:
-            # No more than it is meant to use, since a quota or the pod's maximum counts this.
+            # The limit is no more than it is meant to use, since it counts against a quota or the pod's maximum.
             limit = max(request or 0, millicores) or min(limit or IDLE_MILLICORES, IDLE_MILLICORES)
         if least or (name != STORAGE and f"requests.{name}" in required) or limit is not None:
             request = max(request or 0, least)
@@ -76,7 +80,7 @@ NO_POLICY = Policy()
 
 
 def policy_of(limit_ranges: Iterable[Json], quotas: Mapping[str, Json]) -> Policy:
-    """Takes their specs. Where there are several, a pod must fit them all."""
+    """Combines the specs of a namespace's LimitRanges and quotas. Where there are several, a pod must fit them all."""
     items = [item for spec in limit_ranges for item in spec.get("limits") or () if item["type"] in ("Container", "Pod")]
 
     def gathered(field: str, kind: str = "Container") -> list[Resource]:
@@ -104,7 +108,7 @@ def policy_of(limit_ranges: Iterable[Json], quotas: Mapping[str, Json]) -> Polic
 
 
 def covers(quota: Json, spec: Json) -> bool:
-    """Whether a pod is within a quota's scopes. One that we cannot judge is left to the API server."""
+    """Whether a pod is within a quota's scopes. A scope that we cannot judge is left for the API server to enforce."""
     plain = [{"scopeName": name, "operator": "Exists"} for name in quota.get("scopes", ())]
     return all(_in_scope(each, spec) for each in (*plain, *quota.get("scopeSelector", {}).get("matchExpressions", ())))
 
@@ -121,12 +125,12 @@ def _in_scope(scope: Json, spec: Json) -> bool:
 
 
 def quota_amounts(quantities: Json) -> Resource:
-    """Under the quota's own names."""
+    """Parses a quota's quantities, and keeps the quota's own names for them, such as `requests.memory`."""
     return Resource({name: amount(name.rpartition(".")[2], value) for name, value in quantities.items()})
 
 
 def quota_cost(spec: Json) -> Resource:
-    """Of a pod, under every name that a quota may have for it."""
+    """Gives what a pod takes, under every name that a quota may use for it."""
     requests, overhead = pod_total(spec), amounts(spec.get("overhead", {}))
     # A pod's overhead is added only to the limits that it has.
     limits = pod_total(spec | {"overhead": {}}, limited)

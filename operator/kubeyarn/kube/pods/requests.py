@@ -1,4 +1,4 @@
-"""What a pod takes from a node, by kube-scheduler's own sum: CPU in millicores, and memory and storage in bytes."""
+"""Adds up what a pod takes from a node, as kube-scheduler does. CPU is in millicores, memory and storage in bytes."""
 
 import math
 from collections.abc import Callable
@@ -14,10 +14,12 @@ MEGABYTE = 2**20
 
 
 def amount(name: str, quantity: str | float) -> int:
+    """Parses a Kubernetes quantity of the named resource, and rounds it up."""
     return math.ceil(Decimal(parse_quantity(str(quantity))) * (1000 if name == CPU else 1))
 
 
 def quantity(name: str, amount: int) -> str:
+    """Writes an amount of the named resource as a Kubernetes quantity."""
     if name == CPU:
         return f"{amount}m"
     return f"{amount // MEGABYTE}Mi" if amount and not amount % MEGABYTE else str(amount)
@@ -28,12 +30,13 @@ def amounts(quantities: Json) -> Resource:
 
 
 def requested(container: Json) -> Resource:
-    """The API server takes a limit for a request that is not set."""
+    """Gives a container's requests. Where one is not set, the API server uses the limit, and so does this."""
     resources = container.get("resources", {})
     return amounts(resources.get("limits", {}) | resources.get("requests", {}))
 
 
 def limited(container: Json) -> Resource:
+    """Gives a container's limits."""
     return amounts(container.get("resources", {}).get("limits", {}))
 
 
@@ -42,7 +45,7 @@ def is_sidecar(init_container: Json) -> bool:
 
 
 def pod_total(spec: Json, size_of: Callable[[Json], Resource] = requested) -> Resource:
-    """The containers that run together, or the hungriest moment before them if that is more."""
+    """Gives the sum of the containers that run together, or the peak while init containers run if that is more."""
     sidecars = peak = Resource()
     for container in spec.get("initContainers", ()):
         if is_sidecar(container):
@@ -54,7 +57,10 @@ def pod_total(spec: Json, size_of: Callable[[Json], Resource] = requested) -> Re
 
 
 def in_yarn_units(resource: Resource, millicores_per_vcore: int, whole: Callable[[float], int]) -> Resource:
-    """Memory, vcores and extended resources. What is taken is rounded up, and what there is room for down."""
+    """Converts to megabytes, vcores and extended resources.
+
+    `whole` does the rounding. Callers round usage up, and capacity down.
+    """
     counted = {name: amount for name, amount in resource.items() if "/" in name}
     if MEMORY in resource:
         counted[MEMORY] = whole(resource[MEMORY] / MEGABYTE)

@@ -189,7 +189,7 @@ class ApplicationController:
             self.work.spent_secrets.add(tracked.uid)
 
     async def _delete_or_retire(self, tracked: TrackedApplication) -> None:
-        """What a user applied is deleted only if they asked for that. Otherwise it just leaves the operator's memory."""
+        """What a user applied is deleted only if they asked for that. Otherwise it leaves the operator's memory."""
         application = tracked.application
         if (body := self.informer.get(tracked.key, tracked.uid)) is None:
             return

@@ -1,6 +1,7 @@
-"""Stores what comes in by RPC: a YarnApplication, and a Secret of the operator's that is named by its UID.
+"""Stores an application that is submitted by RPC, as a YarnApplication and a Secret.
 
-Tenants can write YarnApplications, so the id, the user and the launch context come only from that Secret.
+The Secret is in the operator's namespace, and is named after the YarnApplication's UID. Tenants can write
+YarnApplications, so the id, the user and the launch context are taken only from that Secret.
 """
 
 import asyncio
@@ -27,10 +28,11 @@ from kubeyarn.slices import sliced
 log = logging.getLogger(__name__)
 
 SUBMITTED = f"{GROUP}/submitted"
-_NAMESPACE, _PREFIX, _ENTRY = f"{GROUP}/namespace", "submission-", "submission"
+_NAMESPACE, _PREFIX, _DATA_KEY = f"{GROUP}/namespace", "submission-", "submission"
 
 
 def is_submitted(body: Json) -> bool:
+    """Whether the YarnApplication says that it came by RPC. Only its Secret proves that."""
     return SUBMITTED in body["metadata"].get("annotations", {})
 
 
@@ -45,49 +47,54 @@ class Submissions:
         self._writing: set[Key] = set()
 
     async def store(self, namespace: str, spec: ApplicationSpec, submission: Submission) -> None:
+        """Creates the YarnApplication and then its Secret. A client's retry may call this again for the same id."""
         identity = convert.application_id(submission.application_id)
         name = str(identity).replace("_", "-")
         metadata = {"namespace": namespace, "name": name, "annotations": {SUBMITTED: "true"}}
         self._writing.add(key := (namespace, name))
         try:
             # A try that was cut short may have left the resource, with or without its Secret.
-            if left := self._informer.objects.get(key):
-                if await self._read(uid_of(left)) and not self._was_refused(left, identity):
+            if leftover := self._informer.objects.get(key):
+                if await self._read(uid_of(leftover)) and not self._was_refused(leftover, identity):
                     return
-                await self._remove(left)
+                await self._remove(leftover)
             body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
             self._informer.take(body)
-            data = {_ENTRY: base64.b64encode(submission.SerializeToString()).decode()}
+            data = {_DATA_KEY: base64.b64encode(submission.SerializeToString()).decode()}
             secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": {_NAMESPACE: namespace}}
             await self._client.create(kinds.SECRET, {"metadata": secret, "immutable": True, "data": data})
         finally:
             self._writing.remove(key)
             self._work.new_applications.add(key)
 
-    def _was_refused(self, left: Json, identity: ApplicationId) -> bool:
-        """Its Secret came too late, from a request that had been given up, so it got an id of its own."""
-        tracked = self._index.applications.get(uid_of(left))
+    def _was_refused(self, leftover: Json, identity: ApplicationId) -> bool:
+        """Whether an earlier try's YarnApplication was refused, and so got an id other than the submitted one.
+
+        That happens when its Secret came too late, from a request that had been given up.
+        """
+        tracked = self._index.applications.get(uid_of(leftover))
         return tracked is not None and tracked.application.id != identity
 
-    async def _remove(self, left: Json) -> None:
+    async def _remove(self, leftover: Json) -> None:
         try:
-            await self._informer.delete(left)
+            await self._informer.delete(leftover)
         except ApiError as error:
-            if not error.outdated:  # Else an earlier try has done it, and the watch has yet to say so.
+            if not error.outdated:  # If it is outdated, an earlier try deleted it, and the watch has yet to say so.
                 raise
-        self._work.spent_secrets.add(uid_of(left))
+        self._work.spent_secrets.add(uid_of(leftover))
 
     async def read(self, key: Key, uid: str) -> Submission | None:
+        """Reads an application's submission, or gives None if it has none. Raises Later while that is being written."""
         if key in self._writing:
             raise Later
         return await self._read(uid)
 
     async def _read(self, uid: str) -> Submission | None:
         secret = await self._client.get(kinds.SECRET, self._home, _PREFIX + uid)
-        return Submission.FromString(base64.b64decode(secret["data"][_ENTRY])) if secret else None
+        return Submission.FromString(base64.b64decode(secret["data"][_DATA_KEY])) if secret else None
 
     async def discard(self, uid: str) -> None:
-        """Its application will launch nothing more, and the launch context may hold tokens."""
+        """Deletes the Secret of an application that will launch nothing more, since it may hold tokens."""
         try:
             await self._client.delete_named(kinds.SECRET, self._home, _PREFIX + uid)
         except ApiError as error:
@@ -95,10 +102,13 @@ class Submissions:
                 raise
 
     async def sweep(self, namespaces: Sequence[str]) -> None:
-        """Finds the Secrets that an earlier operator left, or a request that was given up and still took effect."""
+        """Queues for deletion each Secret whose application has ended or gone.
+
+        An earlier operator may have left it, or a request that was given up may still have taken effect.
+        """
         selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)})"}
         async for page in self._client.pages(kinds.SECRET, self._home, selector, METADATA_ONLY):
-            # After the page has come, since an application is known before its Secret is made.
+            # This must follow the page. An application is known before its Secret is made, so none is missed.
             known = {
                 uid_of(body) async for body in sliced(list(self._informer.objects.values())) if not is_deleting(body)
             }

@@ -1,4 +1,9 @@
-"""Has each container's console copied to the log store. The kubelet drops it within moments of a pod's deletion."""
+"""Has each container's console, which is what `kubectl logs` shows, copied to the log store.
+
+The copier is a child process that does the reading and the uploading. The operator sends it an order each time that a
+container's stage changes, and it answers with its progress. The kubelet drops a console within moments of its pod's
+deletion, so a deletion waits until the copier has opened the stream.
+"""
 
 import asyncio
 import logging
@@ -27,20 +32,25 @@ from kubeyarn.together import first_to_end
 
 log = logging.getLogger(__name__)
 
-# The most that a deletion waits for a copier that says nothing, and a pod stays for a store or kubelet that is away.
-HOLD_SECONDS, PATIENCE_SECONDS = 30, 600
+# A deletion waits at most this long for a copier that does not answer.
+DELETION_DELAY_SECONDS = 30
+# A pod is kept at most this long while the log store or its kubelet cannot be reached.
+PATIENCE_SECONDS = 600
 RESTART_SECONDS, TOKEN_SECONDS = 1, 10
 
 
 @dataclass(eq=False)
 class _Copy:
+    """The state of the copy of one container's console."""
+
     tracked: TrackedContainer
-    is_inherited: bool
-    is_counted: bool  # If it ended before this operator began, an earlier one may have counted it as lost.
+    is_inherited: bool  # An earlier copier may have stored part of it.
+    # Its loss counts in the metrics only if it ended after this operator began. An earlier one may have counted it.
+    is_counted: bool
     stage: Stage = Stage.RUNNING
-    is_ordered: bool = False
-    held_until: float = math.inf
-    is_released: bool = False
+    is_ordered: bool = False  # The current copier has been sent an order for it.
+    delay_deletion_until: float = math.inf
+    is_released: bool = False  # The copier no longer needs the pod.
 
 
 @dataclass(frozen=True)
@@ -70,12 +80,12 @@ class Consoles:
         self._started_at = int(time.time())  # Kubernetes gives times in whole seconds.
 
     def keep(self, tracked: TrackedContainer) -> None:
-        """For a container that runs or has ended, each time that it or its pod has changed."""
+        """Starts or updates the copy of a container's console. Call it each time the container or its pod changes."""
         container = tracked.container
         if self._copier is None or container.started_at is None:
             return
         if not (tracked.console_asked_for or container.node or container.ending):
-            return  # Its shelf is named by its node.
+            return  # Its folder in the log store is named after its node, which is not known yet.
         if not tracked.console_asked_for:
             tracked.console_asked_for = True
             is_inherited = container.started_at < self._started_at
@@ -85,19 +95,20 @@ class Consoles:
         copy, stage = self._copies.get(str(container.id)), self._stage_of(tracked)
         if copy and (stage is not copy.stage or not copy.is_ordered):
             if stage is not Stage.RUNNING:
-                copy.held_until = min(copy.held_until, time.monotonic() + HOLD_SECONDS)
+                copy.delay_deletion_until = min(copy.delay_deletion_until, time.monotonic() + DELETION_DELAY_SECONDS)
             copy.stage, self._unsent[copy] = stage, None
             self._has_unsent.set()
 
     def needs_pod(self, tracked: TrackedContainer) -> bool:
-        """Whether its pod is still needed for its logs. The container is looked at again when it is not."""
+        """Whether its pod is still needed for its logs. The container is reconciled again when it no longer is."""
         return (copy := self._copies.get(str(tracked.container.id))) is not None and not copy.is_released
 
     def before_deletion(self, tracked: TrackedContainer) -> None:
-        """Raises Later until its console is being read."""
+        """Raises Later until its console is being read, or the copier has had DELETION_DELAY_SECONDS to answer."""
         self.keep(tracked)
-        if (copy := self._copies.get(str(tracked.container.id))) and (left := copy.held_until - time.monotonic()) > 0:
-            raise Later(min(left, HOLD_SECONDS))
+        copy = self._copies.get(str(tracked.container.id))
+        if copy and (left := copy.delay_deletion_until - time.monotonic()) > 0:
+            raise Later(min(left, DELETION_DELAY_SECONDS))
 
     def _stage_of(self, tracked: TrackedContainer) -> Stage:
         container, pod = tracked.container, self._informers.pod_of(tracked)
@@ -107,7 +118,10 @@ class Consoles:
         return Stage.OVER if is_over or not container.has_agent else Stage.ENDED
 
     async def run(self) -> None:
-        """The bytes pass through a process of its own, and so take nothing from this loop."""
+        """Starts the copier when it is first needed, and again if it exits.
+
+        It is a separate process, so that copying takes no time from the operator's event loop.
+        """
         while True:
             await self._has_unsent.wait()
             assert self._copier is not None
@@ -128,6 +142,7 @@ class Consoles:
             await asyncio.sleep(RESTART_SECONDS)
 
     async def _order(self, orders: asyncio.StreamWriter) -> None:
+        """Sends the copier each new order, and its credentials whenever they change."""
         assert self._copier is not None
         connection, archive, sent = self._copier.connection, self._copier.archive, None
         while True:
@@ -143,18 +158,19 @@ class Consoles:
                 await asyncio.wait_for(self._has_unsent.wait(), TOKEN_SECONDS)
 
     async def _listen(self, answers: asyncio.StreamReader) -> None:
+        """Applies the copier's answers, and queues each container that was waiting for one."""
         async for line in answers:
             answer = msgspec.json.decode(line, type=Answer)
             if (copy := self._copies.get(answer.container)) is None:
                 continue
-            container, was_held = copy.tracked.container, copy.held_until > time.monotonic()
-            copy.held_until, copy.is_released = 0, copy.is_released or answer.word is Word.RELEASED
+            container, was_delayed = copy.tracked.container, copy.delay_deletion_until > time.monotonic()
+            copy.delay_deletion_until, copy.is_released = 0, copy.is_released or answer.word is Word.RELEASED
             if answer.word in (Word.KEPT, Word.LOST):
                 del self._copies[answer.container]
                 container.application.logs.pending -= 1
                 container.application.logs.lost += answer.word is Word.LOST
                 self._metrics.logs_lost += answer.word is Word.LOST and copy.is_counted
-            if (was_held or container.surplus) and container in self._index.containers:
+            if (was_delayed or container.surplus) and container in self._index.containers:
                 self._work.containers.add(container)
 
 
