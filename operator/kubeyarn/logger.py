@@ -1,4 +1,4 @@
-"""The log of kubeyarn's own processes. What containers write is in `logs`."""
+"""Sets up the logging of kubeyarn's own processes. The package `logs` deals with what containers write."""
 
 import argparse
 import logging
@@ -11,6 +11,8 @@ LEVEL_VARIABLE = "KUBEYARN_LOG_LEVEL"
 
 
 class Level(StrEnum):
+    """The values of --log-level."""
+
     DEBUG = "debug"
     INFO = "info"
     WARNING = "warning"
@@ -18,14 +20,17 @@ class Level(StrEnum):
 
 
 class _OneLine(logging.Formatter):
-    """Messages quote users' text, which must not forge a line or drive a terminal. A traceback keeps its lines."""
+    """Keeps each message on one line, because messages quote text from users.
+
+    That text must not be able to forge a log line or to control a terminal. A traceback keeps its line breaks.
+    """
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         return inert(super().formatMessage(record)).replace("\r", "\\r").replace("\n", "\\n")
 
 
 def configure(level: Level) -> None:
-    """Libraries stay at warning or above, since their debug lines would show tokens and whole objects."""
+    """Starts logging. Libraries stay at warning or above, because their debug lines show tokens and whole objects."""
     handler, number = logging.StreamHandler(), logging.getLevelNamesMapping()[level.name]
     handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=max(number, logging.WARNING), handlers=[handler])
@@ -33,6 +38,8 @@ def configure(level: Level) -> None:
 
 
 def add_flag(parser: argparse.ArgumentParser) -> None:
+    """Adds --log-level, whose default comes from the environment."""
+
     def level(text: str) -> Level:
         return Level(text.lower())
 

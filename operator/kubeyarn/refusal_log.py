@@ -1,4 +1,4 @@
-"""Logs who was refused what, and why. A refusal that repeats, or that is past the limits, is only counted."""
+"""Logs who was refused what, and why. A refusal that repeats or is past the limits is only counted."""
 
 import asyncio
 import logging
@@ -6,19 +6,21 @@ from collections import Counter
 
 log = logging.getLogger(__name__)
 
-# One address cannot use up all the lines, and so hide what others are refused.
+# These limit the log lines in one window. Each address has its own limit, so that it cannot hide others' refusals.
 WINDOW_SECONDS, MOST_FOR_AN_ADDRESS, MOST_IN_ALL = 60, 20, 200
 MAX_NAME, MAX_REASON = 256, 512
 
 
 class Refusals:
+    """Remembers what was logged in the current window, so that a flood of refused calls cannot fill the log."""
+
     def __init__(self) -> None:
         self._logged: set[tuple[str, ...]] = set()
         self._by_address: Counter[str] = Counter()
         self._left_out = 0
 
     def note(self, what: str, name: str, address: str, why: object) -> None:
-        """`name` and `address` are empty where they are not known."""
+        """Logs or counts one refusal. `name` and `address` describe the caller, and are empty if they are not known."""
         if not self._logged:
             asyncio.get_running_loop().call_later(WINDOW_SECONDS, self._end_window)
         who = repr(name[:MAX_NAME]) if name else "an unnamed caller"

@@ -9,14 +9,17 @@ from kubeyarn.core.steps import Steps
 
 T = TypeVar("T")
 
-# A dozen lists and other long jobs can each have a slice in one turn of the loop.
+# Slices are short, because a dozen long jobs can each take one in a single turn of the event loop.
 SLICE_SECONDS = 0.005
 READERS_SLICE_SECONDS = 0.0005
 _readers_turn = asyncio.Lock()
 
 
 async def sliced(items: Iterable[T]) -> AsyncIterator[T]:
-    """Pauses whenever the caller has spent a slice on the items. Give it a copy of whatever may change."""
+    """Yields the items, and lets other tasks run whenever the caller has spent a slice on them.
+
+    Pass it a copy of any collection that those tasks may change.
+    """
     until = time.perf_counter() + SLICE_SECONDS
     for item in items:
         yield item
@@ -26,7 +29,10 @@ async def sliced(items: Iterable[T]) -> AsyncIterator[T]:
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:
-    """For the lists that callers ask for. However many are under way, they share one short slice in each turn."""
+    """Works like `sliced`, for the lists that clients ask for.
+
+    However many lists are under way, they share one short slice in each turn of the event loop.
+    """
     until = 0.0
     for item in items:
         if time.perf_counter() > until:
@@ -37,6 +43,7 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
 
 
 async def finished(steps: Steps[T], pace: Callable[[Iterable[None]], AsyncIterator[None]] = sliced) -> T:
+    """Runs the steps to their end, a slice at a time, and gives their result."""
     result: list[T] = []
 
     def to_the_end() -> Steps[None]:

@@ -1,17 +1,18 @@
-"""Other people's text, made safe to show."""
+"""Formats text for people: it makes untrusted text safe to show, and writes sizes and durations."""
 
 import re
 
-# Controls but tab and line feed, the marks that reorder text, and halves of surrogate pairs.
+# This matches control characters except tabs and line ends, the marks that reorder text, and halves of surrogate pairs.
 _ACTIVE = re.compile("\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def inert(text: str) -> str:
-    """Spells out whatever a terminal or a page would obey."""
+    """Escapes the characters that a terminal or a browser would act on instead of showing them."""
     return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def megabytes(amount: int) -> str:
+    """Writes an amount of YARN's megabytes in the largest unit that suits it, such as "1.5 GiB"."""
     for unit, size in (("TiB", 2**20), ("GiB", 2**10)):
         if amount >= size:
             return f"{amount / size:.1f}".removesuffix(".0") + f" {unit}"
@@ -19,7 +20,7 @@ def megabytes(amount: int) -> str:
 
 
 def duration(seconds: float) -> str:
-    """In its two largest units, as kubectl gives an age."""
+    """Writes a duration in its two largest units, such as "2h5m", as kubectl shows an age."""
     whole = max(int(seconds), 0)
     for large, unit, small, part in ((86400, "d", 3600, "h"), (3600, "h", 60, "m"), (60, "m", 1, "s")):
         if whole >= large:

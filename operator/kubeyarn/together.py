@@ -1,11 +1,11 @@
-"""Runs parts that are each meant to run for good."""
+"""Runs the long-lived parts of a process side by side, so that none goes on after another has ended."""
 
 import asyncio
 from collections.abc import Awaitable
 
 
 async def first_to_end(*parts: Awaitable[None]) -> None:
-    """When one part returns or fails, the others are stopped."""
+    """Waits until one part returns or fails, cancels the others, and raises the error if there was one."""
     tasks = [asyncio.ensure_future(part) for part in parts]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

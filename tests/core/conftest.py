@@ -61,13 +61,13 @@ def take_fields(given, kind):
 
 
 class Story:
-    def __init__(self, *, fixed=True, **limits):
+    def __init__(self, *, fixed=True, **settings):
         self.now = 1000.0
         self.dirty = {}
         self.storing = self.making_pods = True
         self.steps = None  # How many steps the scheduler gets after each change, if not all that it needs.
         self.cluster = Cluster(
-            Epoch(0, 1350670447861), dataclasses.replace(LIMITS, **limits), lambda: self.now, self.dirty.setdefault
+            Epoch(0, 1350670447861), dataclasses.replace(LIMITS, **settings), lambda: self.now, self.dirty.setdefault
         )
         self._keys = itertools.count()
         self.queues, self.nodes = {}, {}
@@ -117,10 +117,10 @@ class Story:
     def capacity(self, **amounts):
         self.do("set_capacity", Resource(amounts))
 
-    def queue(self, name, masters=10, percent=100, memory=None, guarantee=0, **terms):
+    def queue(self, name, masters=10, percent=100, memory=None, guarantee=0, **configuration):
         maximum = Resource(memory=memory) if memory else Resource()
         promise = {"guarantee" if isinstance(guarantee, Resource) else "guarantee_percent": guarantee}
-        self.queues[name] = QueueConfiguration(masters, percent, maximum, **promise, **terms)
+        self.queues[name] = QueueConfiguration(masters, percent, maximum, **promise, **configuration)
         self.do("set_queues", self.queues)
         return self.cluster.tree[name]
 
@@ -136,7 +136,7 @@ class Story:
         self.do("review_nodes")
 
     def place(self, *applications):
-        """Does what kube-scheduler would: runs each granted container on the first node that has room for it."""
+        """Does what kube-scheduler would: runs each granted container on the first node that has capacity for it."""
         capacity = self.cluster.capacity
         for container in [each for application in applications for each in application.containers.starting]:
             hosts = [host for host in capacity.admitting(container.request.placement) if not host.lacks(container.size)]

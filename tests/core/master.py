@@ -18,18 +18,18 @@ class Master:
         self.registers()
 
     def allocate(self, count=None, memory=100, *, places=None, closed=(), strict=False, release=(), **blacklist):
-        """`places` are counts by host or rack, and `closed` the racks whose entries do not relax."""
+        """`places` are counts by host or rack, and `closed` the racks that do not relax locality."""
         size = Resource(memory=memory, vcores=1)
-        wants = [] if count is None else [ResourceRequest(KEY, count, size, size, is_strict=strict)]
-        entries = [LocalityRequest(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
-        wishes = AllocateRequest(wants, entries, **blacklist)
-        self.story.cluster.allocate(self.application, wishes, [each.id for each in release])
+        asks = [] if count is None else [ResourceRequest(KEY, count, size, size, is_strict=strict)]
+        localities = [LocalityRequest(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
+        request = AllocateRequest(asks, localities, **blacklist)
+        self.story.cluster.allocate(self.application, request, [each.id for each in release])
         allocation = self.story.cluster.respond(self.application)
         self.story.settle()
         return allocation
 
     def is_forgotten(self):
-        """What a restart does to it. The books are rebuilt as they were, less the asks."""
+        """Does what a restart would: the usage stays as it was, and the asks are lost."""
         application = self.application
         application.in_store.pending_at_restart = application.registration.owed
         for container in [each for each in application.containers.live if not each.id]:

@@ -122,7 +122,7 @@ class Cluster:
         scheduler = self.scheduler
         while (
             scheduler.backlog.step()
-            or self.metrics.look(self._clock())
+            or self.metrics.count_requests(self._clock())
             or scheduler.refresh()
             or self._allocator.step()
             or self._rounds.explain_next()
@@ -162,7 +162,7 @@ class Cluster:
         self._containers.grant(container, placement, self.epoch.number, now)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
-        self._members.carry_on(container.application)
+        self._members.advance(container.application)
         self._requests.granted(container)
         self.on_grant(container)
 

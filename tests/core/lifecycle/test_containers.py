@@ -23,7 +23,7 @@ def test_cont_2_exit_statuses_have_yarns_numbers():
     assert [int(each) for each in ExitStatus] == [0, *range(-100, -110, -1), -1000]
 
 
-def test_the_first_cause_stands_and_room_is_held_until_the_pod_is_over(story):
+def test_the_first_cause_stands_and_the_queue_is_charged_until_the_pod_is_over(story):
     container = story.run(story.request(story.submit()))
     story.storing = False
     story.do("stop", container, STOPPED)

@@ -80,7 +80,7 @@ def test_only_the_latest_ended_members_are_kept(story):
     assert [each.surplus for each in members] == [True, True, False, False, False]
 
 
-def test_a_failed_member_is_held_until_its_successor_is_stored(story):
+def test_a_failed_member_is_kept_until_its_successor_is_stored(story):
     application = story.submit(count=1, retries=1)
     [first] = story.granted(application)
     story.storing = False

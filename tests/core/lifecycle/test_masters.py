@@ -99,7 +99,7 @@ def test_alloc_12_the_time_to_start_runs_from_the_answer(story, master):
     assert container.ending.exit_status == -100 and master.pods == []
 
 
-def test_an_ending_is_kept_until_the_next_call_shows_that_it_was_heard(story, master):
+def test_an_ending_is_kept_until_the_next_call_shows_that_it_was_received(story, master):
     master.allocate(1)
     master.listens(*master.pods)
     [container] = master.allocate().granted
@@ -139,7 +139,7 @@ def test_alloc_6_sizes_are_rounded_only_on_request():
         ),
     ],
 )
-def test_alloc_8_the_maximum_leaves_room_for_the_rest_of_the_pod(story, queue, sidecars, node, most):
+def test_alloc_8_the_maximum_leaves_capacity_for_the_rest_of_the_pod(story, queue, sidecars, node, most):
     story.do("set_queues", {"q": QueueConfiguration(**queue)})
     assert sizes.maximum(LIMITS, story.cluster.tree["q"], Resource(sidecars), node and Resource(node)) == most
 

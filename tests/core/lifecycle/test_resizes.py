@@ -43,7 +43,7 @@ def test_shrinkage_is_refunded_only_when_the_pod_has_changed(story, master):
     assert (story.counts(waiting), master.allocate().resized) == ([1], {container: False})
 
 
-def test_growth_waits_for_room_like_any_ask(story, master):
+def test_growth_waits_for_capacity_like_any_ask(story, master):
     container, other = master.run(), master.run(300)
     ask(story, container, 300)
     assert (
@@ -74,7 +74,7 @@ def test_cont_9_growth_falls_back_unless_the_master_takes_it_up_in_time(story, m
 
 
 @pytest.mark.parametrize("memory", [300, 900])
-def test_a_container_that_ends_during_a_resize_leaves_nothing_on_the_books(story, master, memory):
+def test_a_container_that_ends_during_a_resize_leaves_nothing_charged(story, master, memory):
     container = master.run()
     ask(story, container, memory)
     story.end(container, 0)

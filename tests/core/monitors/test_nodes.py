@@ -18,7 +18,7 @@ def told(master):
     return [(node.name, node.state) for node in master.allocate().updated_nodes]
 
 
-def test_node_1_a_master_hears_once_of_a_node_that_joins_and_of_one_that_is_deleted(racked, master):
+def test_node_1_a_master_is_told_once_of_a_node_that_joins_and_of_one_that_is_deleted(racked, master):
     container = master.run()
     racked.node("node-c")
     assert (told(master), told(master)) == ([("node-c", "RUNNING")], [])
@@ -64,7 +64,7 @@ def test_node_7_a_node_that_comes_back_in_time_keeps_its_containers_and_may_have
     assert racked.cluster.capacity.total["memory"] == 4000
 
 
-def test_a_master_does_not_hear_that_a_node_is_lost_before_it_has_been_read(racked, master):
+def test_a_master_is_not_told_that_a_node_is_lost_before_it_has_been_read(racked, master):
     container = master.run()
     racked.node("node-a", state=NodeState.UNHEALTHY, silent_since=racked.now)
     master.allocate()

@@ -105,7 +105,7 @@ def test_a_size_that_can_never_fit_is_refused_with_the_way_out(story, memory, ma
     assert story.cluster.refusal("etl", Resource(memory=2500), Resource(memory=500)) == ""
 
 
-def test_queue_2_the_masters_of_many_queues_together_leave_room_for_workers(story):
+def test_queue_2_the_masters_of_many_queues_together_leave_capacity_for_workers(story):
     for number in range(10):
         story.queue(f"q{number}", guarantee=10)
     applications = [story.submit(master=2000, queue=f"q{number % 10}") for number in range(50)]

@@ -8,7 +8,7 @@ from tests.core.conftest import Story, run
 
 
 def all_at_once(story, *applications, memory=1000, vcores=1000):
-    """Gives the cluster its room only when all of them wait."""
+    """Gives the cluster its capacity only when all of them wait."""
     story.capacity(memory=memory, vcores=vcores)
     return story.counts(*applications)
 
@@ -23,7 +23,7 @@ def test_a_lone_queue_borrows_up_to_every_maximum_above_it(story):
     assert 'queue "team" is full' in application.obstacle
 
 
-def test_queues_that_all_wait_get_room_in_proportion_to_their_guarantees(story):
+def test_queues_that_all_wait_get_capacity_in_proportion_to_their_guarantees(story):
     story.capacity(memory=1, vcores=1)
     story.queue("a", guarantee=60)
     story.queue("b", guarantee=20)
@@ -94,7 +94,7 @@ def test_a_lowered_maximum_ends_nothing_and_grants_no_more(story):
     assert story.counts(application) == [2]
 
 
-def test_a_queue_takes_its_books_to_a_new_parent(story):
+def test_a_queue_takes_its_usage_to_a_new_parent(story):
     old, new = story.queue("old"), story.queue("new", memory=300)
     story.queue("etl", parent="old", memory=200)
     application = story.submit(count=5, queue="etl")
@@ -103,7 +103,7 @@ def test_a_queue_takes_its_books_to_a_new_parent(story):
 
 
 def test_a_moved_application_takes_its_containers_and_its_asks_along(story):
-    old, new = story.queue("default", memory=200), story.queue("roomy", memory=400)
+    old, new = story.queue("default", memory=200), story.queue("larger", memory=400)
     moved, behind = story.submit(count=5), story.submit(count=5)
     story.do("move", moved, new, QueueDefaults(priority=3, max_lifetime=60))
     story.update(moved, priority=None, lifetime=3600)
@@ -112,8 +112,8 @@ def test_a_moved_application_takes_its_containers_and_its_asks_along(story):
 
 
 def test_queue_5_the_default_lifetime_fills_in_and_the_maximum_caps():
-    terms = QueueDefaults(default_lifetime=60, max_lifetime=600)
-    assert [terms.lifetime(asked) for asked in (None, 10, 6000)] == [60, 10, 600]
+    defaults = QueueDefaults(default_lifetime=60, max_lifetime=600)
+    assert [defaults.lifetime(asked) for asked in (None, 10, 6000)] == [60, 10, 600]
     assert (QueueDefaults(max_lifetime=600).lifetime(None), QueueDefaults().lifetime(None)) == (600, None)
 
 

@@ -7,8 +7,8 @@ from kubeyarn.core.queues.validation import MAX_DEPTH, validate
 from kubeyarn.core.records.resources import Resource
 
 
-def queue(parent="root", percent=0, **terms):
-    return QueueConfiguration(parent=parent, guarantee_percent=percent, **terms)
+def queue(parent="root", percent=0, **fields):
+    return QueueConfiguration(parent=parent, guarantee_percent=percent, **fields)
 
 
 GOOD = {"team": queue(percent=60), "etl": queue("team", 50), "other": queue(percent=40)}
@@ -16,7 +16,7 @@ GOOD = {"team": queue(percent=60), "etl": queue("team", 50), "other": queue(perc
 
 def edit(busy=(), good=GOOD, **changes):
     """The tree in force and the reason for each fault. A change to None deletes."""
-    wanted = {name: limits for name, limits in good.items() if name not in changes}
+    wanted = {name: configuration for name, configuration in good.items() if name not in changes}
     tree, faults = validate(wanted | {name: each for name, each in changes.items() if each}, good, set(busy))
     return tree, {name: fault.reason for name, fault in faults.items()}
 

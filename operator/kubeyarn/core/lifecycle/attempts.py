@@ -14,11 +14,13 @@ from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalSt
 from kubeyarn.core.scheduler.scheduler import Changed
 from kubeyarn.core.steps import Backlog, for_each
 
-# Both bound the status, which holds the earlier attempts.
+# The status lists earlier attempts, so their number and the length of their diagnostics are limited.
 EARLIER_KEPT, EARLIER_DIAGNOSTICS = 20, 2048
 
 
 class Attempts:
+    """Moves applications and attempts through their states, and decides whether a failed attempt is retried."""
+
     def __init__(self, containers: Containers, backlog: Backlog, clock: Callable[[], float], changed: Changed) -> None:
         self._containers = containers
         self._backlog = backlog
@@ -26,6 +28,7 @@ class Attempts:
         self._changed = changed
 
     def begin(self, application: Application, not_before: float = 0) -> None:
+        """Starts the application's next attempt. Its master is not granted before the time `not_before`."""
         application.attempt = Attempt(application.attempt_number + 1, started_at=self._clock())
         if application.speaks_hadoop:
             application.contact = MasterInfo()
@@ -38,6 +41,7 @@ class Attempts:
             self.advance(application, AttemptState.LAUNCHED if application.speaks_hadoop else AttemptState.RUNNING)
 
     def describe(self, application: Application, contact: MasterInfo) -> None:
+        """Takes what the master says about itself."""
         if contact != application.contact:
             application.contact = contact
             self._changed(application)
@@ -52,6 +56,7 @@ class Attempts:
         self._containers.add(attempt.master)
 
     def advance(self, application: Application, state: AttemptState) -> None:
+        """Moves the current attempt to this state, or does nothing if it cannot go there from the state it is in."""
         attempt = application.attempt
         if attempt is None or state not in ATTEMPT_MOVES.get(attempt.state, ()):
             return
@@ -68,13 +73,14 @@ class Attempts:
         if application.speaks_hadoop:
             if is_master and container.phase in (Phase.LOCALIZING, Phase.RUNNING):
                 self.advance(application, AttemptState.LAUNCHED)
-        # The operator is the master of groups, and it has something to show once a member runs (APP-2).
+        # The operator is the master of groups, so their attempt is RUNNING once a member runs (APP-2).
         elif container.started_at is not None and (is_master or isinstance(container.role, Member)):
             self.advance(application, AttemptState.RUNNING)
         elif is_master and container.node:
             self.advance(application, AttemptState.LAUNCHED)
 
     def master_ended(self, master: Container) -> None:
+        """Ends or fails the attempt whose master this was, unless another attempt has begun since."""
         application, attempt, ending = master.application, master.application.attempt, master.ending
         assert ending is not None
         if attempt is None or attempt.master is not master:
@@ -90,6 +96,10 @@ class Attempts:
             self.fail(application, why, counts=ending.verdict is not Verdict.ABORTED, not_before=not_before)
 
     def fail(self, application: Application, why: str, *, counts: bool, not_before: float = 0) -> None:
+        """Fails the current attempt, and then starts another or fails the application.
+
+        `counts` says whether this failure counts against the limit on attempts.
+        """
         if application.ended:
             return
         now, number, limit = self._clock(), application.attempt_number, application.context.max_attempts
@@ -113,7 +123,10 @@ class Attempts:
             self.sweep(application)
 
     def finish(self, application: Application, status: FinalStatus, diagnostics: str) -> None:
-        """The master's own last word: the state is FINISHED whatever the status, and there is no retry (APP-3)."""
+        """Ends the application because its master says so.
+
+        The state is FINISHED whatever the final status is, and there is no retry (APP-3).
+        """
         if application.ended:
             return
         master = application.attempt.master if application.attempt else None
@@ -129,11 +142,13 @@ class Attempts:
         self.end(application, ApplicationState.KILLED, FinalStatus.KILLED, why)
 
     def end(self, application: Application, state: ApplicationState, status: FinalStatus, diagnostics: str) -> None:
+        """Ends the application and its attempt at once, unless it has ended already."""
         if not application.ended:
             self._conclude(application, state, status, diagnostics)
             self.close(application, AttemptState(state))
 
     def remove(self, application: Application) -> None:
+        """Kills a deleted application, without waiting for a master that is still finishing."""
         self.kill(application, "The application was deleted.")
         self.close(application, AttemptState.FINISHED)
 
@@ -145,9 +160,10 @@ class Attempts:
         if why := self._why_unwanted(container):
             self._containers.stop(container, aborted(why))
         elif container.has_agent:
-            self._changed(container)  # Its agent must learn whose tokens count now.
+            self._changed(container)  # Its agent must learn which attempt's tokens are valid now.
 
     def _why_unwanted(self, container: Container) -> str:
+        """Says why the container has to stop, or gives "" if it may go on."""
         application = container.application
         if application.ended:
             if not application.is_over and container.id is not None:
@@ -164,12 +180,14 @@ class Attempts:
     def _conclude(
         self, application: Application, state: ApplicationState, status: FinalStatus, diagnostics: str
     ) -> None:
+        """Sets the application's final state, and leaves its attempt and containers as they are."""
         application.state = move(APPLICATION_MOVES, application.state, state)
         application.final_status, application.diagnostics = status, diagnostics
         application.finished_at = self._clock()
         self._changed(application)
 
     def close(self, application: Application, state: AttemptState) -> None:
+        """Ends the last attempt, stops the containers that are left, and frees what only a live application needs."""
         self.advance(application, state)
         self.sweep(application)
         # No master can call any more, and what was known of it can be far larger than the rest of the application.

@@ -1,4 +1,4 @@
-"""Which nodes and racks a master's blacklist stands for (ALLOC-9)."""
+"""Turns a master's blacklist into the nodes and racks that its pods avoid (ALLOC-9)."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -6,22 +6,25 @@ from collections.abc import Collection, Mapping
 from kubeyarn.core.model.application import Application
 
 MAPREDUCE = "MAPREDUCE"
-# Past so many names a call is refused. MapReduce adds one for each failure, so its oldest are forgotten instead.
+# A call that would make a blacklist longer than this is refused. MapReduce adds a name for each failure, so its oldest
+# names are forgotten instead.
 MAX_NAMES = 2000
-# MapReduce's own defaults: the failures after which it leaves a node, and the share of the nodes that it may leave.
-FAILURES, MOST = 3, 1 / 3
+# These are MapReduce's own defaults: the failures after which it avoids a node, and the share of nodes it may avoid.
+MAX_FAILURES_PER_NODE, MAX_SHARE_OF_NODES = 3, 1 / 3
 
 
 def avoided(application: Application, blacklist: Mapping[str, str], usable: Collection[str]) -> frozenset[str]:
-    """`blacklist` has each name as it was given, with its node or rack.
+    """Gives the nodes and racks to avoid. `blacklist` maps each name that the master gave to its node or rack.
 
-    MapReduce counts failures by host, and each of our containers has a host of its own. So our site file has it name a
-    host at its first failure, and the counting is done here.
+    MapReduce counts failures by host, but here each container has a host of its own, so no count would ever reach the
+    limit. kubeyarn's site file therefore makes it blacklist a host at the first failure, and the failures are counted
+    here, by node.
     """
     if application.profile.type != MAPREDUCE:
         return frozenset(blacklist.values())
     failures = Counter(node for given, node in blacklist.items() if given != node)
-    named = {node for given, node in blacklist.items() if given == node}  # With hostNetwork it has counted for itself.
-    most = min(max(int(len(usable) * MOST), 1), len(usable) - 1)
-    worst = [node for node, count in failures.most_common() if count >= FAILURES and node in usable]
+    # With hostNetwork a host is a node, so MapReduce has counted the failures itself.
+    named = {node for given, node in blacklist.items() if given == node}
+    most = min(max(int(len(usable) * MAX_SHARE_OF_NODES), 1), len(usable) - 1)
+    worst = [node for node, count in failures.most_common() if count >= MAX_FAILURES_PER_NODE and node in usable]
     return frozenset([*named, *worst[:most]])

@@ -39,7 +39,7 @@ class Completions:
         application.totals.add_usage(container)
         self.metrics.ending_stored(container)
         self.draw_consequences(container)
-        self.members.carry_on(application)
+        self.members.advance(application)
         self.changed(application)
         self.release([container])
 
@@ -82,5 +82,5 @@ def _is_needed(container: Container) -> bool:
     if application.ended:
         return False
     if isinstance(role, Member):
-        return application.groups[role.group].rests_on(role)
+        return application.groups[role.group].depends_on(role)
     return is_owed_to_master(container)

@@ -143,7 +143,7 @@ class Containers:
         return for_each(self._backing_off, self._end_backoff)
 
     def forget(self, container: Container) -> None:
-        """Drops the references to an ended container. They form cycles, which only a rare full collection would free."""
+        """Drops the references to an ended container. They form cycles, which only a rare full collection frees."""
         application, attempt, role = container.application, container.application.attempt, container.role
         if isinstance(role, Member):
             application.groups[role.group].forget(role)

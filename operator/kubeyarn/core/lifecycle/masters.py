@@ -104,7 +104,7 @@ class Masters:
                 self.containers.cancel(container, FORGOTTEN)
                 has_lost_asks = True
             elif container.phase is Phase.ALLOCATED:
-                # The answer that gave it may have been lost, so the master has to start it soon to show that it was not.
+                # The answer that gave it may have been lost, so the master must start it soon to show that it was not.
                 sooner = max(self.settings.allocation_expiry - self.settings.start_grace, 0)
                 self.containers.expire_from(container, self.clock() - sooner)
         if has_lost_asks and application.attempt.state is AttemptState.RUNNING:

@@ -1,4 +1,4 @@
-"""The operator as the master of an application's groups."""
+"""Acts as the master of an application that has groups."""
 
 from collections.abc import Callable
 
@@ -12,13 +12,15 @@ from kubeyarn.core.records.states import ApplicationState, FinalStatus, Phase
 
 
 class Members:
+    """Asks for the members of groups, retries those that fail, and ends the application when all have succeeded."""
+
     def __init__(self, containers: Containers, attempts: Attempts, clock: Callable[[], float]) -> None:
         self._containers = containers
         self._attempts = attempts
         self._clock = clock
 
     def recount(self, application: Application) -> None:
-        """Brings the members in line with the groups' counts."""
+        """Stops or adds members to match the groups' counts."""
         for group in application.groups.values():
             for index, container in list(group.current.items()):
                 if index >= group.count:
@@ -27,10 +29,10 @@ class Members:
                     if not container.wanted_in_store:
                         del group.current[index]
             group.recount()
-        self.carry_on(application)
+        self.advance(application)
 
-    def carry_on(self, application: Application) -> None:
-        """Has each group's next member waiting, or ends the application when none is left to run."""
+    def advance(self, application: Application) -> None:
+        """Asks for each group's next member unless one waits already, and ends the application if none is left."""
         if application.ended or not application.groups:
             return
         for group in application.groups.values():
@@ -40,6 +42,7 @@ class Members:
             self._attempts.end(application, ApplicationState.FINISHED, FinalStatus.SUCCEEDED, "")
 
     def ended(self, member: Member, container: Container) -> None:
+        """Takes a member's stored ending. It notes a success, runs the index again, or fails the application."""
         application, ending = container.application, container.ending
         assert ending is not None
         group = application.groups[member.group]

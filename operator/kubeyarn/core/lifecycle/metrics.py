@@ -1,4 +1,7 @@
-"""What this run of the operator has counted (METRIC-1 to METRIC-5). Whatever it found at its start is left out."""
+"""Counts containers and applications for the metrics (METRIC-1 to METRIC-5).
+
+The counts cover this run of the operator. What had already happened when it started is left out.
+"""
 
 from collections import Counter, deque
 from collections.abc import Callable
@@ -11,11 +14,15 @@ from kubeyarn.core.records.states import ApplicationState, FinalStatus, Phase
 
 
 class ContainerType(StrEnum):
+    """Whether a container is a master, as a label of the metrics."""
+
     MASTER = "master"
     TASK = "task"
 
 
 class Step(StrEnum):
+    """The events in a container's life that are counted. REVOKED means preempted."""
+
     REQUESTED = "requested"
     GRANTED = "granted"
     REVOKED = "revoked"
@@ -23,6 +30,8 @@ class Step(StrEnum):
 
 
 class Outcome(StrEnum):
+    """How an application ended, as a label of the metrics."""
+
     SUCCESSFUL = "successful"
     KILLED = "killed"
     FAILED = "failed"
@@ -37,20 +46,21 @@ def type_of(container: Container) -> ContainerType:
 
 
 def pending(application: Application) -> dict[ContainerType, int]:
+    """Gives how many masters and how many tasks the application waits for."""
     master = application.attempt.master if application.attempt else None
     masters = int(master is not None and master.phase is Phase.REQUESTED)
     return {ContainerType.MASTER: masters, ContainerType.TASK: application.pending - masters}
 
 
-class _Line:
+class _RequestTimes:
     """When each waiting container was asked for. Asks are only counts, so a grant is taken to meet the oldest."""
 
     def __init__(self) -> None:
         self.count = 0
-        self._batches: deque[tuple[float, int]] = deque()
+        self._batches: deque[tuple[float, int]] = deque()  # Each has a time and a count, oldest first.
 
-    def follow(self, count: int, now: float) -> int:
-        """Gives how many more there are."""
+    def set_count(self, count: int, now: float) -> int:
+        """Takes the number that wait now, and gives by how much it rose. If it fell, the newest are dropped."""
         more, self.count = count - self.count, count
         left = more
         while left < 0:
@@ -60,7 +70,8 @@ class _Line:
             self._batches.append((now, left))
         return max(more, 0)
 
-    def serve(self) -> float:
+    def take_oldest(self) -> float:
+        """Removes the oldest request, and gives the time at which it was made."""
         asked_at, count = self._batches.popleft()
         self.count -= 1
         if count > 1:
@@ -69,7 +80,7 @@ class _Line:
 
 
 class ClusterMetrics:
-    """Each count follows a write, so that what a crash undoes was never counted."""
+    """The operator's counters. They follow the writes to etcd, so what a crash undoes was never counted."""
 
     def __init__(self) -> None:
         self.containers: Counter[tuple[Step, str, ContainerType]] = Counter()
@@ -79,48 +90,53 @@ class ClusterMetrics:
         # METRIC-5. As on Hadoop, these include the applications that were recovered.
         self.ended: Counter[ApplicationState] = Counter()
         self.on_grant: Callable[[ContainerType, float], None] = lambda kind, waited: None
-        self._lines: dict[tuple[Application, ContainerType], _Line] = {}
+        self._request_times: dict[tuple[Application, ContainerType], _RequestTimes] = {}
         self._touched: dict[Application, None] = {}
 
     def touch(self, application: Application) -> None:
+        """Notes that the application's asks may have changed."""
         self._touched[application] = None
 
-    def look(self, now: float) -> bool:
-        """Counts one application's new asks, between commands. Says whether any application had changed."""
+    def count_requests(self, now: float) -> bool:
+        """Counts the new asks of one changed application, and says whether there was one. Call it between commands."""
         if not self._touched:
             return False
         application, _ = self._touched.popitem()
-        for kind, more in self._follow(application, now).items() if application.in_store.state else ():
+        in_store = application.in_store
+        if not in_store.state:
+            return True
+        for kind, more in self._update_pending(application, now).items():
             if more and kind is ContainerType.TASK:
-                more, application.in_store.pending_at_restart = (
-                    max(more - application.in_store.pending_at_restart, 0),
-                    0,
-                )
+                # Asks that a master repeats after a restart were counted before it.
+                more = max(more - in_store.pending_at_restart, 0)
+                in_store.pending_at_restart = 0
             if more:
                 self.containers[Step.REQUESTED, application.queue, kind] += more
         return True
 
     def adopt(self, application: Application, now: float) -> None:
-        found = self._follow(application, now)
-        # A Hadoop master sends its asks again.
-        application.in_store.pending_at_restart = (
-            max(application.in_store.pending_at_restart - sum(found.values()), 0) * application.speaks_hadoop
-        )
+        """Takes a recovered application, without counting the asks that it already had."""
+        found = self._update_pending(application, now)
+        # Only a Hadoop master sends again the asks that were not recovered.
+        not_recovered = max(application.in_store.pending_at_restart - sum(found.values()), 0)
+        application.in_store.pending_at_restart = not_recovered if application.speaks_hadoop else 0
         self.ended[application.state] += application.end_stored
 
-    def _follow(self, application: Application, now: float) -> dict[ContainerType, int]:
+    def _update_pending(self, application: Application, now: float) -> dict[ContainerType, int]:
+        """Notes how many containers of each type wait now, and gives how many of them are new."""
         more = {}
         for kind, count in pending(application).items():
-            line = self._lines.pop((application, kind), None) or _Line()
-            more[kind] = line.follow(count, now)
+            times = self._request_times.pop((application, kind), None) or _RequestTimes()
+            more[kind] = times.set_count(count, now)
             if count:
-                self._lines[application, kind] = line
+                self._request_times[application, kind] = times
         return more
 
     def serve(self, container: Container, now: float) -> None:
+        """Reports how long a container waited for the grant that it is getting now."""
         kind = type_of(container)
-        if (line := self._lines.get((container.application, kind))) and line.count:
-            self.on_grant(kind, now - line.serve())
+        if (times := self._request_times.get((container.application, kind))) and times.count:
+            self.on_grant(kind, now - times.take_oldest())
 
     def grant_stored(self, container: Container) -> None:
         if container.id is not None and not container.in_store.has_grant:
@@ -128,7 +144,7 @@ class ClusterMetrics:
             self._count(Step.GRANTED, container)
 
     def ending_stored(self, container: Container) -> None:
-        """METRIC-4: one that was lost with its node was neither preempted nor given back."""
+        """Counts an ending. A container that was lost with its node is neither revoked nor released (METRIC-4)."""
         assert container.ending is not None
         self.grant_stored(container)
         is_lost = container.pod.is_given_up and container.ending.exit_status == ExitStatus.ABORTED
@@ -138,7 +154,7 @@ class ClusterMetrics:
             self._count(Step.RELEASED, container)
 
     def application_stored(self, application: Application, state: ApplicationState) -> None:
-        """Before `stored_state` moves to `state`."""
+        """Counts a submission or an end. Call it before `application.in_store.state` is set to `state`."""
         self.submitted += application.in_store.state is None
         if application.ended and state is application.state and not application.end_stored:
             self.ended[state] += 1

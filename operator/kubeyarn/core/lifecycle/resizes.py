@@ -1,6 +1,7 @@
-"""Growing and shrinking a container that runs (CONT-8, CONT-9).
+"""Grows and shrinks running containers (CONT-8, CONT-9).
 
-Growth is charged before the pod changes and shrinkage refunded after, so the books never show less than a pod may use.
+Growth is charged before the pod changes, and shrinkage is refunded after it has. So a queue's usage never shows less
+than its pods may use.
 """
 
 from collections.abc import Callable
@@ -13,12 +14,15 @@ from kubeyarn.core.steps import Steps, for_each
 
 
 def refusal(container: Container, asked: Resource) -> str:
+    """Says why Kubernetes could not make this resize, or gives "" if it could."""
     if others := sorted(name for name in asked - container.capability if name not in (MEMORY, VCORES)):
         return f"Kubernetes resizes only memory and CPU, so {others[0]} cannot change; ask for a new container"
     return ""
 
 
 class Resizes:
+    """Takes each resize from its request, through the scheduler if it grows, until the pod has changed or it fails."""
+
     def __init__(
         self, scheduler: Scheduler, settings: ClusterSettings, clock: Callable[[], float], changed: Changed
     ) -> None:
@@ -29,7 +33,11 @@ class Resizes:
         self._timed: dict[Container, float] = {}  # When its resize began, or its master was given a larger size.
 
     def ask(self, container: Container, asked: Resource, refused: str = "") -> None:
-        """Takes the place of one that waits or was refused. The container has a node, and none is in progress."""
+        """Asks for a new size, in place of any resize that waits or was refused.
+
+        The container must have a node, and no resize in progress. If `refused` is set, the resize fails with that
+        reason.
+        """
         self._scheduler.withdraw(container)
         container.resizing.current = Resize(asked)
         if why := refused or refusal(container, asked):
@@ -41,12 +49,14 @@ class Resizes:
         self._touch(container)
 
     def cancel(self, container: Container) -> None:
+        """Drops a resize that waits or was refused. One that is in progress goes on."""
         if container.resizing.current and not container.is_resizing:
             self._scheduler.withdraw(container)
             container.resizing.current = None
             self._touch(container)
 
     def grant(self, container: Container) -> None:
+        """Charges the growth, and lets the pod be resized."""
         assert container.resizing.current is not None
         self._scheduler.withdraw(container)
         container.resizing.current = Resize(container.resizing.current.asked, ResizeState.IN_PROGRESS)
@@ -54,21 +64,23 @@ class Resizes:
         self._timed[container] = self._clock()
 
     def delayed(self, container: Container, why: str) -> None:
+        """Notes why the node has not made the resize yet."""
         if container.resizing.current and container.is_resizing and container.resizing.current.message != why:
             container.resizing.current = Resize(container.resizing.current.asked, ResizeState.IN_PROGRESS, why)
             self._touch(container)
 
     def done(self, container: Container, charge: Resource | None = None) -> None:
-        """`charge` is what the pod now costs, where that has not changed by the same amount as the container."""
+        """Notes that the pod has its new size.
+
+        `charge` is what the pod costs now. It is needed only if that has not changed by the same amount as the
+        container.
+        """
         if not container.resizing.current or not container.is_resizing or container.ending:
             return
         before, asked = container.capability, container.resizing.current.asked
         self._recharge(container, asked - before - container.growth if charge is None else charge - container.size)
-        container.request.size, container.resizing.current, container.resizing.version = (
-            asked,
-            None,
-            container.resizing.version + 1,
-        )
+        container.request.size, container.resizing.current = asked, None
+        container.resizing.version += 1
         self._scheduler.quotas.recount(container, 1)
         del self._timed[container]
         if isinstance(container.role, SchedulerRequestKey):
@@ -79,6 +91,7 @@ class Resizes:
             self.resume(container)
 
     def fail(self, container: Container, why: str) -> None:
+        """Refuses the current resize, and refunds what was charged for it."""
         if not container.resizing.current or container.ending:
             return
         if container.is_resizing:
@@ -90,21 +103,23 @@ class Resizes:
         self.resume(container)
 
     def stored(self, container: Container, version: int) -> None:
-        """Only now may its master and its agent hear of this version."""
+        """Notes that its YarnContainer holds this version. Only now may its master and its agent be told of it."""
         container.in_store.version = version
         self._changed(container)
 
     def confirm(self, container: Container, version: int) -> None:
-        """Its master has shown the agent the token of this version."""
+        """Notes that its master has shown the agent the token of this version, so the growth is not taken back."""
         if container.resizing.fallback and version >= container.resizing.version:
             container.resizing.fallback = None
             self._touch(container)
 
     def resume(self, container: Container) -> None:
+        """Restarts the timer of a resize that is in progress, or of a growth that its master has yet to confirm."""
         if container.is_resizing or container.resizing.fallback:
             self._timed[container] = self._clock()
 
     def tick(self) -> Steps[None]:
+        """Fails the resizes that take too long, and takes back the growth that was not confirmed in time (CONT-9)."""
         return for_each(self._timed, self._check_time)
 
     def _check_time(self, container: Container) -> None:
@@ -121,6 +136,7 @@ class Resizes:
             self.ask(container, container.resizing.fallback.capped(container.capability))
 
     def _tell(self, container: Container, *, has_grown: bool) -> None:
+        """Puts the container in the next answer to its Hadoop master."""
         if isinstance(container.role, SchedulerRequestKey) and (registration := container.application.registration):
             registration.resized[container] = has_grown
 

@@ -1,6 +1,6 @@
-"""Bounds what is kept of what has ended, as YARN's max-completed-applications does.
+"""Limits how many ended applications and containers are kept, as YARN's max-completed-applications does.
 
-Whatever passes a bound is marked as surplus, oldest first. The reconcilers remove it once its logs are kept.
+Whatever is past a limit is marked as surplus, oldest first. The controllers remove it once its logs are stored.
 """
 
 from bisect import bisect_left, insort
@@ -16,14 +16,14 @@ from kubeyarn.core.records.states import Completion
 from kubeyarn.core.scheduler.scheduler import Changed
 from kubeyarn.core.steps import STEPS_AT_ONCE, Steps, for_each
 
-# The cluster's bounds spare what ended less than this long ago, so that a client that polls for the result finds it.
+# The cluster's limits spare what ended less than this long ago, so that a client that polls for the result finds it.
 GRACE_SECONDS = 30
 
 Ended = TypeVar("Ended", Application, Container)
 
 
 def _rank(ended: Application | Container) -> tuple[float, ...]:
-    """The smaller goes first."""
+    """Gives the order of removal, smallest first. Containers that failed are kept longer than the others."""
     finished_at = ended.finished_at or 0
     if isinstance(ended, Application):
         return finished_at, ended.id.cluster_timestamp, ended.id.sequence, id(ended)
@@ -33,7 +33,7 @@ def _rank(ended: Application | Container) -> tuple[float, ...]:
 
 
 class _Kept(Generic[Ended]):
-    """In the order in which they go."""
+    """Ended applications or containers, sorted in the order in which they are removed."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -55,26 +55,30 @@ class _Kept(Generic[Ended]):
         return iter(self._ordered)
 
     def excess(self) -> list[Ended]:
+        """Gives those that are past the limit."""
         return self._ordered[: max(len(self._ordered) - self._most, 0)]
 
 
 class Retention:
+    """Keeps ended applications and containers for people to look at, and chooses which of them become surplus."""
+
     def __init__(self, settings: ClusterSettings, clock: Callable[[], float], changed: Changed) -> None:
-        # How many have yet to be removed, by namespace. Of containers, only those that an earlier operator left count.
+        # These count what is surplus and not yet removed, by namespace. The first counts only inherited containers.
         self.surplus_containers: Counter[str] = Counter()
         self.surplus_applications: Counter[str] = Counter()
-        self._inherited: set[Container] = set()
+        self._inherited: set[Container] = set()  # They ended under an earlier run of the operator.
         self._settings = settings
         self._clock = clock
         self._changed = changed
         self._containers = _Kept[Container](settings.max_completed_containers)
-        self._written_for: dict[Application, _Kept[Container]] = {}  # Those that the operator wrote.
-        # Apart, so that applications that were applied cannot push out those whose clients call over RPC.
+        # The containers whose YarnContainers the operator created also have a limit for each application.
+        self._by_application: dict[Application, _Kept[Container]] = {}
+        # These are separate, so that applied applications cannot push out those whose clients poll over RPC.
         self._applied = _Kept[Application](settings.max_completed_applications)
         self._submitted = _Kept[Application](settings.max_completed_applications)
 
     def keep_container(self, container: Container, *, is_inherited: bool = False) -> None:
-        """Takes one whose ending has been acknowledged."""
+        """Takes a container whose ending nothing depends on any more."""
         if is_inherited:
             self._inherited.add(container)
         application = container.application
@@ -84,31 +88,34 @@ class Retention:
         application.containers.retained[container] = None
         self._containers.add(container)
         if container.role is not None:
-            own = self._written_for.setdefault(application, _Kept(self._settings.max_ended_containers))
+            own = self._by_application.setdefault(application, _Kept(self._settings.max_ended_containers))
             own.add(container)
             for oldest in own.excess():
                 self._give_up_container(oldest)
         return None
 
     def forget_container(self, container: Container) -> None:
-        """Its YarnContainer has gone."""
+        """Drops a container whose YarnContainer has gone."""
         if container in self._inherited:
             self._inherited.remove(container)
             self.surplus_containers[container.application.profile.namespace] -= container.surplus
         self._unlist(container)
 
     def keep_application(self, application: Application) -> None:
-        """Takes one whose end has been stored."""
+        """Takes an application whose end has been stored."""
         if not application.removed:
             self._list_of(application).add(application)
 
     def forget_application(self, application: Application) -> None:
-        """Its resource has gone, or is retired."""
+        """Drops an application whose resource has gone or is retired."""
         self.surplus_applications[application.profile.namespace] -= application.surplus
         self._list_of(application).discard(application)
 
     def give_up(self, application: Application) -> Steps[None]:
-        """Its containers go first, so that their logs are kept under its name."""
+        """Marks an application and its containers as surplus.
+
+        The containers are removed first, so that their logs are stored under the application's name.
+        """
         if application.removed or application.surplus:
             return
         self._list_of(application).discard(application)
@@ -118,13 +125,14 @@ class Retention:
         yield from for_each(application.containers.retained, self._give_up_if_kept)
 
     def remove_early(self, namespace: str, count: int) -> None:
-        """Gives up so many of a namespace's containers before their turn."""
+        """Marks up to `count` of a namespace's containers as surplus before their turn, to free its quota."""
         before = self._clock() - GRACE_SECONDS
         own = (each for each in self._containers if each.application.profile.namespace == namespace)
         for container in [each for each in own if (each.finished_at or 0) <= before][: min(count, STEPS_AT_ONCE)]:
             self._give_up_container(container)
 
     def tick(self) -> Steps[None]:
+        """Marks as surplus whatever is past the cluster's limits and ended long enough ago."""
         before = self._clock() - GRACE_SECONDS
         for application in (*self._applied.excess(), *self._submitted.excess()):
             if (application.finished_at or 0) <= before:
@@ -152,7 +160,7 @@ class Retention:
             return
         del application.containers.retained[container]
         self._containers.discard(container)
-        if own := self._written_for.get(application):
+        if own := self._by_application.get(application):
             own.discard(container)
             if not own:
-                del self._written_for[application]
+                del self._by_application[application]

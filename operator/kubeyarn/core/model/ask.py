@@ -1,4 +1,7 @@
-"""Containers that wait for room. Only the next of a group or a row exists; the rest are a count behind it."""
+"""Asks: the containers that wait to be granted, grouped so that the scheduler treats identical ones as one.
+
+Of a group or a Hadoop master's request, only the next container exists as an object. The rest are a count behind it.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,12 +15,15 @@ from kubeyarn.core.records.states import Phase
 
 
 class AskKey(NamedTuple):
-    rank: Rank  # The master, then the smaller priority number, then the request id or group (ALLOC-5).
+    """What the containers of one ask have in common."""
+
+    rank: Rank  # The master goes first, then the smaller priority, then the smaller request id or group (ALLOC-5).
     size: Resource
     placement: Placement
 
 
 def key_of(container: Container) -> AskKey:
+    """Gives the key of the ask that a container waits in. One that grows asks for the difference, on its own node."""
     role, order = container.role, 0
     if isinstance(role, SchedulerRequestKey):
         order = role.request_id
@@ -32,12 +38,15 @@ def key_of(container: Container) -> AskKey:
 
 @dataclass(eq=False)
 class Ask:
-    """Alike containers: if the first does not fit, none does. One that has an id waits to grow."""
+    """Identical containers of one application that wait. If the first does not fit, none does.
+
+    A container that already has an id is waiting to grow.
+    """
 
     key: AskKey
     containers: dict[Container, None] = field(default_factory=dict)
-    obstacle: str = ""
-    stall: str = ""  # Why no node or its namespace can take it, although there was room in all.
+    obstacle: str = ""  # Why it waits, for people.
+    stall: str = ""  # Why the nodes or its namespace cannot take it, although its queue and the cluster have capacity.
     is_fragmented: bool = False  # It is stalled only because the free capacity is spread over too many nodes.
 
     @property
@@ -46,6 +55,7 @@ class Ask:
 
     @property
     def group(self) -> Group | None:
+        """The group whose members wait here for a grant, if they are members."""
         first = self.first
         return first.application.groups[first.role.group] if isinstance(first.role, Member) and not first.id else None
 
@@ -55,6 +65,7 @@ class Ask:
 
     @property
     def count(self) -> int:
+        """How many containers wait, including those that are only a count so far."""
         first, behind = self.first, 0
         if group := self.group:
             behind = group.idle
@@ -63,25 +74,25 @@ class Ask:
             and not first.id
             and (registration := first.application.registration)
         ):
-            row = registration.outstanding.get(first.role)
-            behind = row.count - len(row.coming) if row else 0
+            outstanding = registration.outstanding.get(first.role)
+            behind = outstanding.count - len(outstanding.coming) if outstanding else 0
         return len(self.containers) + behind
 
     @property
     def together(self) -> int:
-        """How many are granted at once."""
+        """How many containers must be granted at once."""
         return self.count if self.is_gang else 1
 
     @property
     def is_whole(self) -> bool:
-        """A gang waits for those of its members that are on their way back to it."""
+        """Whether it is ready to be granted. A gang is not while some of its members are about to rejoin it."""
         if not self.is_gang or (group := self.group) is None:
             return True
         others = (each for each in group.current.values() if each not in self.containers)
         return not any(each.phase is Phase.REQUESTED or each.stopping or each.ending for each in others)
 
     def kind(self, size: Resource) -> RequestKind:
-        """`size` is that of one container, as it is counted."""
+        """Gives its kind. `size` is that of one container, without the resources that the scheduler ignores."""
         is_new_master, placement = self.first.is_master and self.first.id is None, self.key.placement
         return RequestKind(
             size.times(self.together), placement.label, is_new_master, placement.requirements, self.is_gang

@@ -163,7 +163,7 @@ class ContainerInStore:
 class Container:
     """One YARN container. It exists from the moment that it is next in its ask, and has an id once it is granted.
 
-    lifecycle/containers.py moves it through its phases. Each group of fields below names any other module that writes it.
+    lifecycle/containers.py moves it through its phases. The comments below name the other modules that write to it.
     """
 
     application: "Application"

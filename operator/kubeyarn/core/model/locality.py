@@ -1,4 +1,9 @@
-"""Turns a Hadoop master's counts for hosts and racks into the placement of each pod (ALLOC-3, ALLOC-4)."""
+"""Turns a Hadoop master's counts for hosts and racks into the placement of each pod (ALLOC-3, ALLOC-4).
+
+A master says how many containers it wants on each host, in each rack, and in all. YARN matches those counts against
+each node that reports. Here kube-scheduler chooses the node, so each pod gets an affinity for the hosts and racks whose
+counts are not met yet.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -9,39 +14,44 @@ from kubeyarn.core.model.node import DEFAULT_RACK, Node
 from kubeyarn.core.model.placement import Placement, is_rack
 from kubeyarn.core.records.states import NodeState
 
-# Each is a term in the pod's affinity.
+# A pod names at most this many hosts and this many racks, because each is a term in its affinity.
 MAX_PLACES = 64
 
 
 @dataclass(eq=False)
 class Locality:
-    """The entries of one priority and request id. A host is known by its node's name."""
+    """The counts by host and rack for one priority and request id. A host is known by its node's name."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    closed: set[str] = field(default_factory=set)  # Racks in which only the named hosts will do.
+    unrelaxed_racks: set[str] = field(default_factory=set)  # In these, only the named hosts will do.
 
     def put(self, name: str, count: int, *, relax: bool) -> None:
+        """Sets the count for a host or a rack. `relax` is YARN's relaxLocality."""
         self.counts[name] = count
-        self.closed.discard(name)
+        self.unrelaxed_racks.discard(name)
         if not count:
             del self.counts[name]
         elif is_rack(name) and not relax:
-            self.closed.add(name)
+            self.unrelaxed_racks.add(name)
 
     def take(self, node: Node) -> dict[str, bool]:
-        """A grant lowers its host's count and its rack's. Gives those entries, each with its `relax`."""
-        met = {name: name not in self.closed for name in self._met(node, self.counts)}
+        """Lowers the counts that a container on this node meets, and gives their names, each with its `relax`."""
+        met = {name: name not in self.unrelaxed_racks for name in self._met(node, self.counts)}
         for name, relax in met.items():
             self.put(name, self.counts[name] - 1, relax=relax)
         return met
 
     def names(self, node: Node) -> bool:
+        """Whether a container on this node would meet any of the counts."""
         return bool(self._met(node, self.counts))
 
     def next(
         self, wanted: Placement, count: int, coming: Iterable[Container], nodes: Mapping[str, Node]
     ) -> Placement | None:
-        """`count` is how many are yet to be placed. None if it is strict and no usable node is left to name."""
+        """Adds hosts and racks to `wanted` for the next pod, or gives None if it is strict and none is usable.
+
+        `count` is how many containers are yet to be placed, and `coming` has those that are already on their way.
+        """
         left = self.counts.copy()
         for container in coming:
             if placed := nodes.get(container.node or ""):
@@ -56,9 +66,10 @@ class Locality:
         named = sorted(name for name, wanted_there in left.items() if wanted_there > 0)
         hosts = [name for name in named if name in nodes and is_usable(nodes[name])]
         hosts = [name for name in hosts if name in self._met(nodes[name], left)]
-        racks = [name for name in named if is_rack(name) and name not in self.closed]
+        racks = [name for name in named if is_rack(name) and name not in self.unrelaxed_racks]
         racks = _with_a_node([each for each in racks if wanted.is_strict or each != DEFAULT_RACK], nodes, is_usable)
-        # Hosts that outnumber the containers are alternatives, as a block's replicas are. Else each pod gets its own.
+        # If the hosts outnumber the containers they are alternatives, as the replicas of a block are.
+        # Otherwise each pod gets a host of its own.
         choices = -(-sum(left[name] for name in hosts) // max(count, 1))
         hosts = sorted(hosts, key=lambda name: -left[name])[: min(choices, MAX_PLACES)]
         if wanted.is_strict and not hosts and not racks:
@@ -66,16 +77,16 @@ class Locality:
         return replace(wanted, places=(*hosts, *racks[:MAX_PLACES]))
 
     def _met(self, node: Node, counts: Counter[str]) -> tuple[str, ...]:
-        """The entries that a container on this node answers."""
+        """Gives the host and the rack whose counts a container on this node would meet."""
         # A client with no topology script takes every host to be in the default rack.
         rack = node.rack if counts[node.rack] > 0 else DEFAULT_RACK
         if counts[node.name] > 0 and counts[rack] > 0:
             return node.name, rack
-        return (node.rack,) if counts[node.rack] > 0 and node.rack not in self.closed else ()
+        return (node.rack,) if counts[node.rack] > 0 and node.rack not in self.unrelaxed_racks else ()
 
 
 def _with_a_node(racks: list[str], nodes: Mapping[str, Node], is_usable: Callable[[Node], bool]) -> list[str]:
-    """The racks that have a usable node. It runs for each grant, so it looks at no more nodes than it must."""
+    """Keeps the racks that have a usable node. It runs for each grant, so it stops as early as it can."""
     lacking = set(racks)
     for node in nodes.values():
         if not lacking:

@@ -11,6 +11,8 @@ DEFAULT_RACK = "/default-rack"
 
 
 class Taint(NamedTuple):
+    """A Kubernetes taint on a node."""
+
     key: str
     value: str
     effect: str
@@ -18,27 +20,29 @@ class Taint(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    """One node at one moment. It is read from Kubernetes, and monitors/nodes.py then applies the timeouts to it."""
+
     name: str
     rack: str
     state: NodeState
-    capability: Resource  # Its own figure, or the administrator's.
+    capability: Resource  # What it can allocate, unless an administrator has overridden that.
     health: str = ""
     last_heartbeat: float = 0
     label: str = ""
-    is_member: bool = True  # If not, it is kept for others, and is known only because a pod of ours may be there.
+    is_member: bool = True  # If false, it is not in the YARN cluster, although one of our pods may be there.
     is_selected: bool = True  # Whether it has the labels of the operator's nodeSelector.
     labels: Mapping[str, str] = field(default_factory=dict)
-    taints: tuple[Taint, ...] = ()  # Those that keep our pods off it.
+    taints: tuple[Taint, ...] = ()  # Only the taints that keep our pods off it are listed.
     storage: int | None = None  # The bytes of ephemeral storage that pods may request.
-    is_overridden: bool = False
-    silent_since: float | None = None
-    sick_since: float | None = None
-    draining_since: float | None = None
-    drain_seconds: float | None = None
-    ending: str = ""  # Why its containers end, if they do.
-    is_gone: bool = False  # Nothing there will ever answer again.
+    is_overridden: bool = False  # An administrator has set its capability.
+    silent_since: float | None = None  # When its Ready condition became Unknown.
+    sick_since: float | None = None  # When its Ready condition became False.
+    draining_since: float | None = None  # When it was cordoned.
+    drain_seconds: float | None = None  # Its own decommissioning timeout, if it has one.
+    ending: str = ""  # If this is set its containers are ended, and it says why.
+    is_gone: bool = False  # It is lost or deleted, so its kubelet is not expected to report again.
 
     @property
     def standing(self) -> tuple[NodeState, bool]:
-        """A master hears of each change to this."""
+        """Its state, and whether its containers are being ended. Masters are told of each change to this."""
         return self.state, bool(self.ending)

@@ -1,4 +1,4 @@
-"""What an application's pod template needs of a node, by kube-scheduler's own rules."""
+"""What an application's pod template requires of a node. It is checked by the same rules that kube-scheduler uses."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +9,8 @@ NODE_NAME = "metadata.name"
 
 
 class Requirement(NamedTuple):
+    """One condition on a node's labels or name, from a nodeSelector or a node affinity."""
+
     key: str
     operator: str
     values: tuple[str, ...] = ()
@@ -21,7 +23,7 @@ class Requirement(NamedTuple):
             except (ValueError, IndexError):
                 return False
             return difference > 0 if self.operator == "Gt" else difference < 0
-        # Kubernetes refuses any other operator, and says so once a pod is tried.
+        # Kubernetes refuses any other operator, and says so when the pod is created.
         return {
             "In": value in self.values,
             "NotIn": value not in self.values,
@@ -34,7 +36,7 @@ class Requirement(NamedTuple):
 
 
 class Toleration(NamedTuple):
-    """An empty key or effect stands for any, and so does a value of None."""
+    """A pod's toleration of taints. An empty key or effect matches any, and so does a value of None."""
 
     key: str
     value: str | None
@@ -46,13 +48,18 @@ class Toleration(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class NodeRequirements:
-    selector: tuple[Requirement, ...] = ()  # A node must meet all of these,
-    terms: tuple[tuple[Requirement, ...], ...] = ()  # and all of one of these, if there are any.
+    """The parts of a pod template that decide which nodes can run its pods."""
+
+    selector: tuple[Requirement, ...] = ()  # A node must meet all of these.
+    terms: tuple[tuple[Requirement, ...], ...] = ()  # If there are any, it must also meet all of one term.
     tolerations: tuple[Toleration, ...] = ()
-    storage: int = 0
+    storage: int = 0  # The bytes of ephemeral storage that the pod requests.
 
     def lack(self, node: Node) -> str:
-        """What keeps the pod off this node, as the end of a sentence about nodes. Taints are for `untolerated`."""
+        """Says what keeps the pod off this node, or gives "" if nothing does. `untolerated` checks the taints.
+
+        The text ends a sentence whose subject is a number of nodes.
+        """
         for requirement in self.selector:
             if not requirement.is_met_by(node):
                 return f"do not match the pod template's nodeSelector ({requirement})"
@@ -64,6 +71,7 @@ class NodeRequirements:
         return ""
 
     def untolerated(self, node: Node) -> Taint | None:
+        """Gives the first of the node's taints that the pod does not tolerate."""
         return next((taint for taint in node.taints if not any(each.covers(taint) for each in self.tolerations)), None)
 
 

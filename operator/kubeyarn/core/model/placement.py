@@ -14,7 +14,11 @@ def is_rack(name: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """`places` and `avoid` hold the names of nodes and racks."""
+    """The nodes that a container may use and those that it prefers.
+
+    `places` and `avoid` hold the names of nodes and racks, and a rack's name begins with "/". The places are only a
+    preference unless `is_strict` is set.
+    """
 
     label: str = ""
     places: tuple[str, ...] = ()
@@ -24,14 +28,16 @@ class Placement:
 
     @property
     def is_confined(self) -> bool:
+        """Whether strict places or a blacklist rule out some nodes."""
         return self.is_strict or bool(self.avoid)
 
     @property
     def bounds(self) -> "Placement":
-        """Without what is only preferred."""
+        """The same placement without the places that are only preferred."""
         return self if self.is_strict else replace(self, places=())
 
     def admits(self, node: Node) -> bool:
+        """Whether the container may run on this node, leaving aside the node's state, taints and free capacity."""
         is_named = not self.is_strict or node.name in self.places or node.rack in self.places
         is_avoided = node.name in self.avoid or node.rack in self.avoid
         return is_named and node.label == self.label and not is_avoided and not self.requirements.lack(node)
@@ -41,7 +47,7 @@ ANYWHERE = Placement()
 
 
 class PodShape(NamedTuple):
-    """All that decides which nodes would take it, but for a blacklist."""
+    """Everything except a blacklist that decides which nodes would take a pod."""
 
     size: Resource
     label: str

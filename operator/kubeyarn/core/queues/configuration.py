@@ -11,7 +11,7 @@ ANY_LABEL = "*"
 
 @dataclass(frozen=True, slots=True)
 class MappingRule:
-    """A queue mapping. With neither a user nor a group it is for everybody."""
+    """A queue mapping. If it has neither a user nor a group, it applies to everybody."""
 
     queue: str
     user: str | None = None
@@ -20,7 +20,7 @@ class MappingRule:
 
 @dataclass(frozen=True, slots=True)
 class QueueConfiguration:
-    """api/queue.py has the meanings. What a queue inherits is already filled in."""
+    """A queue's settings, with those that it inherits filled in. api/queue.py explains each of them."""
 
     max_master_percent: float = 10
     maximum_percent: float = 100

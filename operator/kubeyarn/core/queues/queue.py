@@ -1,4 +1,4 @@
-"""A queue: its terms, its books, and what stands in the way of a grant there (QUEUE-1, QUEUE-2, QUEUE-5)."""
+"""A queue: its configuration, its usage, and what prevents a grant in it (QUEUE-1, QUEUE-2, QUEUE-5)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,30 +12,36 @@ from kubeyarn.core.records.resources import Resource
 if TYPE_CHECKING:
     from kubeyarn.core.model.application import Application
 
-# The first figure of a queue's rank among its siblings.
+# A queue's tier is the first number of its rank among its siblings. Queues that ask within their guarantee are served
+# first, then those that have a reservation, and then those that borrow.
 ENTITLED, RESERVING, BORROWING = range(3)
 
 
 @dataclass(frozen=True, slots=True)
 class ReservedCapacity:
-    """Keeps a queue's freed room for someone: only members whose rank begins with `bar` or less get it."""
+    """The effect of a reservation on one queue.
+
+    While it lasts, capacity that comes free there goes only to those whose rank begins with `bar` or less.
+    """
 
     bar: float
-    tier: int  # The queue's own rank meanwhile, so that what it lets through is not held up above it.
-    names: frozenset[str]  # The resources that are kept.
-    label: str | None  # The nodes on which they are; None for all.
+    tier: int  # The queue's own tier meanwhile, so that its ancestors do not block the reserved container.
+    names: frozenset[str]  # The resources that are reserved.
+    label: str | None  # The label of the nodes on which they are reserved, or None for all nodes.
     why: str
 
     def covers(self, kind: RequestKind) -> bool:
+        """Whether this kind of container would use any of the reserved resources."""
         return self.label in (None, kind.label) and not self.names.isdisjoint(kind.size)
 
     def stops(self, kind: RequestKind, rank: Rank) -> bool:
+        """Whether a request of this kind and rank has to wait for the reservation."""
         return rank[0] > self.bar and self.covers(kind)
 
 
 @dataclass(eq=False)
 class User(Usage):
-    """One user's part of one queue. `limit` is the cap of QUEUE-3."""
+    """One user's usage and waiting applications in one queue. Its `limit` is the user limit of QUEUE-3."""
 
     masters: Usage = field(default_factory=Usage)
     ordering: "OrderingPolicy[Application]" = field(default_factory=OrderingPolicy)
@@ -44,24 +50,28 @@ class User(Usage):
 
 @dataclass(eq=False, repr=False)
 class Queue(Usage):
-    """`limit` leaves out what is bounded only by its parent or the cluster, since then it is not what is full."""
+    """One queue of the tree. Its usage includes that of all the queues below it.
+
+    `maximum` is the most that it can hold. `limit` has only the part of that which the queue sets itself, so that it is
+    not reported as full when really its parent or the cluster is.
+    """
 
     name: str = ROOT
-    configured: QueueConfiguration | None = None  # None while containers outlive a deleted queue.
+    configured: QueueConfiguration | None = None  # It is None while containers outlive a deleted queue.
     path: str = ROOT
-    lineage: "tuple[Queue, ...]" = ()  # Itself, its parent and so on to the root.
+    lineage: "tuple[Queue, ...]" = ()  # The queue itself and then its ancestors, up to the root.
     children: "list[Queue]" = field(default_factory=list)
     maximum: Resource = field(default_factory=Resource)
     guarantee: Resource = field(default_factory=Resource)
-    share: Resource = field(default_factory=Resource)  # Its weight in borrowing.
+    share: Resource = field(default_factory=Resource)  # Its weight among siblings that borrow.
 
     masters: Usage = field(default_factory=Usage)
     master_percent: float = 0
-    applications: "dict[Application, None]" = field(default_factory=dict)  # Its own live ones.
+    applications: "dict[Application, None]" = field(default_factory=dict)  # The live applications in this queue itself.
     users: dict[str, User] = field(default_factory=dict)
     ordering: "OrderingPolicy[Queue | User]" = field(default_factory=OrderingPolicy)
     reserved: list[ReservedCapacity] = field(default_factory=list)
-    is_paused: bool = False  # It grants nothing, for a moment after a restart.
+    is_paused: bool = False  # After a restart it grants nothing for a moment, while its masters send their asks again.
 
     def __repr__(self) -> str:
         return f'queue "{self.name}"'
@@ -72,58 +82,68 @@ class Queue(Usage):
 
     @property
     def is_busy(self) -> bool:
+        """Whether applications or containers still count against it."""
         return bool(self.applications or self.users)
 
     @property
     def ceiling(self) -> Resource:
-        """The fixed maxima in its line, which hold however large the cluster grows."""
+        """The lowest fixed maxima of the queue and its ancestors. They apply however large the cluster grows."""
         most = Resource()
         for queue in self.lineage:
             most = Resource({**queue.configuration.maximum, **most}).capped(queue.configuration.maximum)
         return most
 
     def user(self, name: str) -> User:
+        """Gives this user's part of the queue, and creates that if need be."""
         if name not in self.users:
             self.users[name] = User()
         return self.users[name]
 
     def descendants(self) -> "list[Queue]":
-        """Itself too, and each before its children."""
+        """Gives the queue itself and all those below it, each before its children."""
         found = [self]
         for queue in found:
             found += queue.children
         return found
 
     def guarantees(self, size: Resource, used: Resource) -> bool:
+        """Whether this size, added to `used`, is within its guarantee."""
         return bool(self.guarantee) and not size.excess(self.guarantee, used)
 
     def borrows(self, size: Resource, used: Resource) -> bool:
-        """Whether it holds more than its guarantee of a resource that this size has."""
+        """Whether `used` is above its guarantee in any resource that this size has."""
         guarantee = self.guarantee
         return not guarantee or any(used.of(name) > guarantee[name] for name in size if name in guarantee)
 
     def tier(self, kind: RequestKind) -> int:
+        """Gives its tier for a container of this kind: ENTITLED, RESERVING or BORROWING."""
         if self.guarantees(kind.size, self.used):
             return ENTITLED
         return min(
-            (reserved_capacity.tier for reserved_capacity in self.reserved if reserved_capacity.covers(kind)),
+            (each.tier for each in self.reserved if each.covers(kind)),
             default=BORROWING,
         )
 
     def admits(self, kind: RequestKind) -> bool:
+        """Whether its own limits allow one more container of this kind now."""
         return self.configured is not None and not self.lacks(kind.size) and not self.lacks_for_master(kind)
 
     def lacks_for_master(self, kind: RequestKind) -> str | None:
-        """One master is always let through, or a small queue could run nothing."""
+        """Names the resource in which the masters' share is too full for this kind.
+
+        One master is always allowed, because otherwise a small queue could run nothing.
+        """
         return self.masters.lacks(kind.size) if kind.is_master and self.masters.count else None
 
     def reserved_against(self, kind: RequestKind, rank: Rank) -> ReservedCapacity | None:
-        return next(
-            (reserved_capacity for reserved_capacity in self.reserved if reserved_capacity.stops(kind, rank)), None
-        )
+        """Gives the reservation that a request of this kind and rank has to wait for, if there is one."""
+        return next((each for each in self.reserved if each.stops(kind, rank)), None)
 
     def refusal(self, size: Resource, cluster_maximum: Resource, master: Resource | None = None) -> str:
-        """Why a container of this size might never be granted. `master` is the size of its master, if it has one."""
+        """Says why a container of this size might never be granted, or gives "" if it could be.
+
+        `master` is the size of its application's master, if there is one.
+        """
         for limit, who, scope, setting in (
             (cluster_maximum, "the cluster", "per container", "the operator's maxContainer setting"),
             (self.configuration.max_container, self, "per container", "its spec.maxContainer"),
@@ -148,25 +168,29 @@ class Queue(Usage):
         return ""
 
     def lasting_obstacle(self, kind: RequestKind) -> str:
-        """Why it would not admit this kind even if it were empty."""
+        """Says why it would not admit this kind even if it were empty, or gives "" if it would."""
         if self.configured is None:
             return f"{self} no longer exists; create it again"
         if name := self.lacks(kind.size, Resource()):
-            return f"{self} is too small: {kind.size.describe(name)} is more than its maximum of {self._bound(name)}"
+            limit = self._describe_limit(name)
+            return f"{self} is too small: {kind.size.describe(name)} is more than its maximum of {limit}"
         return ""
 
     def obstacles(self, kind: RequestKind) -> Iterator[str]:
-        """Why it does not admit this kind now. None names a figure that moves: each change is a write."""
+        """Gives the reasons why it does not admit this kind now.
+
+        They never quote the current usage, because each change to their text costs a write to etcd.
+        """
         size = kind.size
         if name := self.lacks(size):
-            yield f"{self} is full: {size.describe(name)} more would pass its maximum of {self._bound(name)}"
+            yield f"{self} is full: {size.describe(name)} more would pass its maximum of {self._describe_limit(name)}"
         if name := self.lacks_for_master(kind):
             yield (
                 f"the masters' share of {self} is full: {size.describe(name)} more would pass "
                 f"{self.master_percent:g}% of its maximum (spec.maxMasterPercent)"
             )
 
-    def _bound(self, name: str) -> str:
+    def _describe_limit(self, name: str) -> str:
         configuration = self.configuration
         whole = "the cluster" if configuration.parent == ROOT else "its parent's"
         is_fixed = configuration.maximum.get(name) == self.limit[name]

@@ -1,4 +1,4 @@
-"""Which queue an application goes to, and whether that takes it (QUEUE-4, ALLOC-10, ACLs and mappings)."""
+"""Decides which queue an application goes to, and whether that queue accepts it (QUEUE-4, ALLOC-10)."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -14,7 +14,10 @@ _VARIABLE = re.compile("|".join(VARIABLES))
 
 
 def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | None:
-    """The first mapping for this user whose queue exists, unless a queue was named and mappings do not override."""
+    """Gives the leaf of the first mapping that applies to this user and whose queue exists.
+
+    An application that names a queue other than the default is mapped only if the mappings are set to override.
+    """
     configuration = tree.root.configuration
     if asked not in (DEFAULT, f"{ROOT}.{DEFAULT}") and not configuration.mappings_override:
         return None
@@ -27,41 +30,51 @@ def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | 
 
 
 def _targets(mapping: MappingRule, user: str, groups: Sequence[str]) -> Iterator[str]:
-    # Kubernetes gives everybody groups of its own, in no useful order.
+    """Gives the queue names that a mapping stands for, with its variables filled in."""
+    # Kubernetes gives everybody its "system:" groups, in no useful order, so those are left out.
     own = [group for group in groups if not group.startswith("system:")]
     for secondary in own[1:] if "%secondary_group" in mapping.queue else [""]:
         values = dict(zip(VARIABLES, (user, own[0] if own else "", secondary), strict=True))
         parts = iter(_VARIABLE.split(mapping.queue))
-        # A dot would reach into another queue's children, so YARN spells it out.
+        # A dot would name a child of another queue, so it is spelled out, as in YARN.
         filled = [values[name].replace(".", "_dot_") for name in _VARIABLE.findall(mapping.queue)]
         if all(filled):
             yield next(parts) + "".join(value + part for value, part in zip(filled, parts, strict=True))
 
 
 def may_administer(queue: Queue, user: str, groups: Collection[str]) -> bool:
+    """Whether the administer ACL of the queue or of any of its ancestors lists this user."""
     return any(acls.lists(each.configuration.administer_acl or acls.NOBODY, user, groups) for each in queue.lineage)
 
 
 def may_submit(queue: Queue, user: str, groups: Collection[str]) -> bool:
-    """An ACL holds for all the queues below it. Where none is set, only Kubernetes decides."""
+    """Whether the ACLs let this user submit. An ACL also covers all the queues below its own.
+
+    If neither the queue nor an ancestor has a submit ACL, only Kubernetes' authorization decides.
+    """
     given = [acl for each in queue.lineage if (acl := each.configuration.submit_acl) is not None]
     return not given or any(acls.lists(acl, user, groups) for acl in given) or may_administer(queue, user, groups)
 
 
 def closed_by(queue: Queue) -> Queue | None:
+    """Gives the nearest of the queue and its ancestors that is stopped or is being deleted."""
     return next(
         (each for each in queue.lineage if each.configuration.is_stopped or each.configuration.is_leaving), None
     )
 
 
 def state(queue: Queue) -> Literal["RUNNING", "DRAINING", "STOPPED"]:
+    """Gives YARN's state of the queue. One that is closed is DRAINING while it still has applications."""
     if not closed_by(queue):
         return "RUNNING"
     return "DRAINING" if any(each.applications for each in queue.descendants()) else "STOPPED"
 
 
 def refusal(queue: Queue, coming_from: Queue | None = None) -> str:
-    """Why it takes no more applications, whoever asks."""
+    """Says why the queue takes no more applications from anyone, or gives "" if it does take them.
+
+    An application that moves from `coming_from` is already counted in the ancestors that both queues share.
+    """
     if queue.name == ROOT or queue.children:
         return f"{queue} is not a leaf, and only leaves take applications; name one of its children"
     if closed := closed_by(queue):
@@ -77,7 +90,10 @@ def refusal(queue: Queue, coming_from: Queue | None = None) -> str:
 
 
 def label_refusal(queue: Queue, label: str, known: Collection[str]) -> str:
-    """`known` are the labels that nodes have now. One that the queue lists need not be among them."""
+    """Says why the queue may not use this node label, or gives "" if it may.
+
+    `known` has the labels that nodes have now. A label that the queue lists by name need not be among them.
+    """
     allowed = queue.configuration.labels
     if not label or label in allowed:
         return ""

@@ -1,4 +1,4 @@
-"""The tree of queues, and what each is guaranteed and allowed of the cluster (QUEUE-1)."""
+"""The tree of queues, and how the cluster's capacity is divided into their guarantees and maxima (QUEUE-1)."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,11 +8,14 @@ from kubeyarn.core.queues.queue import Queue, User
 from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 
-# Each leaf's share for masters is of all that it may borrow, so together they could leave no room for any worker.
+# A leaf's share for masters is a share of all that it may borrow, so the masters of many leaves could fill the cluster
+# and leave nothing for workers. Parents therefore limit masters too, to this or to their children's highest percentage.
 PARENTS_MASTER_PERCENT = 50
 
 
 class Tree:
+    """All the queues, by the names of their YarnQueues."""
+
     def __init__(self) -> None:
         self.root = Queue(configured=QueueConfiguration())
         self.root.lineage = (self.root,)
@@ -26,39 +29,46 @@ class Tree:
         return len(self._queues)
 
     def __getitem__(self, name: str) -> Queue:
-        """For the queue of an application, which holds on to it even if it was never in force."""
+        """Gives the queue of an application. If that is not in force, it gives a placeholder that counts the usage."""
         if name not in self._queues:
             self._attach(queue := Queue(name=name), self.root)
             self._queues[name] = queue
         return self._queues[name]
 
     def get(self, name: str) -> Queue | None:
-        """Only one that is in force."""
+        """Gives the queue only if it is in force."""
         queue = self._queues.get(name)
         return queue if queue and queue.configured else None
 
     def named(self, text: str) -> list[Queue]:
-        """By its path, with or without `root.`; by its own name in YARN, which several may share; or as a resource."""
+        """Finds the queues that a Hadoop client may mean by this text.
+
+        It tries the path, with or without `root.`, then the last part of the path, which several queues may share, and
+        then the name of the YarnQueue.
+        """
         known = self._by_yarn_name
         found = known.get(f"{ROOT}.{text}") or known.get(text)
         return found or ([queue] if (queue := self.get(text.removeprefix(f"{ROOT}."))) else [])
 
     def yarn_name(self, name: str) -> str:
-        """The shortest name by which a Hadoop client finds it."""
+        """Gives the shortest name by which a Hadoop client finds this queue and no other."""
         if (queue := self.get(name)) is None:
             return name
-        lacks = queue.path.removeprefix(f"{queue.lineage[1].path}.") if queue is not self.root else ROOT
-        return lacks if self.named(lacks) == [queue] else queue.path
+        short_name = queue.path.removeprefix(f"{queue.lineage[1].path}.") if queue is not self.root else ROOT
+        return short_name if self.named(short_name) == [queue] else queue.path
 
-    def arrange(self, limits: Mapping[str, QueueConfiguration]) -> None:
-        """Takes a tree that has been vetted. Queues keep their books wherever they move."""
-        self._queues = {name: queue for name, queue in self._queues.items() if queue.is_busy or name in limits}
+    def arrange(self, configurations: Mapping[str, QueueConfiguration]) -> None:
+        """Rebuilds the tree from configurations that have passed validation. A queue that moves keeps its usage."""
+        self._queues = {name: queue for name, queue in self._queues.items() if queue.is_busy or name in configurations}
         self._queues[ROOT] = self.root
         children = defaultdict(list)
-        for name in limits.keys() - self._queues.keys():
+        for name in configurations.keys() - self._queues.keys():
             self._queues[name] = Queue(name=name)
         for name, queue in sorted(self._queues.items()):
-            queue.configured, queue.children = limits.get(name, QueueConfiguration() if name == ROOT else None), []
+            queue.configured, queue.children = (
+                configurations.get(name, QueueConfiguration() if name == ROOT else None),
+                [],
+            )
             if name != ROOT:
                 children[queue.configuration.parent].append(queue)
         self._by_yarn_name = {ROOT: [self.root]}
@@ -77,44 +87,47 @@ class Tree:
             )
 
     def _attach(self, queue: Queue, parent: Queue) -> None:
-        lacks = queue.configuration.yarn_name or queue.name
-        queue.path, queue.lineage = f"{parent.path}.{lacks}", (queue, *parent.lineage)
+        short_name = queue.configuration.yarn_name or queue.name
+        queue.path, queue.lineage = f"{parent.path}.{short_name}", (queue, *parent.lineage)
         parent.children.append(queue)
         if queue.configured:
-            for name in (lacks, queue.path):
+            for name in (short_name, queue.path):
                 self._by_yarn_name.setdefault(name, []).append(queue)
 
     def divide(self, capacity: Resource, counted: Resource) -> None:
-        """`counted` is the capacity without the resources that the scheduler ignores."""
+        """Works out the maximum and the guarantee of every queue.
+
+        `counted` is the capacity without the resources that the scheduler ignores.
+        """
         root = self.root
         root.maximum, root.guarantee, root.share = capacity, counted, counted
         for queue in root.descendants():
             queue.masters.limit = queue.maximum.percent(queue.master_percent)
             for child in queue.children:
-                _bound(child, queue)
-            _promise(queue, counted)
+                _set_maximum(child, queue)
+            _set_guarantees(queue, counted)
 
 
 def _add_up(whole: Usage, parts: Sequence[Usage]) -> None:
     whole.used, whole.count = sum((each.used for each in parts), Resource()), sum(each.count for each in parts)
 
 
-def _bound(queue: Queue, parent: Queue) -> None:
+def _set_maximum(queue: Queue, parent: Queue) -> None:
     configuration = queue.configuration
     queue.maximum = parent.maximum.percent(configuration.maximum_percent).capped(configuration.maximum)
     queue.limit = queue.maximum if configuration.maximum_percent < 100 else configuration.maximum
 
 
-def _promise(parent: Queue, capacity: Resource) -> None:
-    """Where a shrunken cluster cannot keep every guarantee, all shrink alike."""
-    asked = {child: _asked(child, parent, capacity) for child in parent.children}
+def _set_guarantees(parent: Queue, capacity: Resource) -> None:
+    """Divides a parent's guarantee among its children. If it is too small for all, theirs shrink in proportion."""
+    asked = {child: _configured_guarantee(child, parent, capacity) for child in parent.children}
     promised = sum(asked.values(), Resource())
     whole = Resource({**capacity, **parent.guarantee}) if parent.guarantee else Resource()
     for child, own in asked.items():
         scaled = {name: amount * whole.of(name) // (promised.of(name) or 1) for name, amount in own.items()}
         guarantee = own.capped(Resource(scaled)).capped(child.maximum)
         child.guarantee = child.share = guarantee if guarantee.positive() else Resource()
-    # Those without one share what was promised to nobody, or a borrower could keep them from ever running.
+    # Children with no guarantee share what is left over. Otherwise a borrower could keep them from ever running.
     others = [child for child in parent.children if child.configured and not child.guarantee]
     rest = Resource(
         {name: (amount - promised.of(name)) // max(len(others), 1) for name, amount in parent.share.items()}
@@ -123,8 +136,12 @@ def _promise(parent: Queue, capacity: Resource) -> None:
         child.share = rest.positive()
 
 
-def _asked(queue: Queue, parent: Queue, capacity: Resource) -> Resource:
-    """Memory or vcores that it does not name do not bound it. Of any other resource it is then promised none."""
+def _configured_guarantee(queue: Queue, parent: Queue, capacity: Resource) -> Resource:
+    """Gives the guarantee that a queue's configuration asks for.
+
+    If fixed amounts leave out memory or vcores, that resource does not limit the guarantee. If they leave out any other
+    resource, the queue is guaranteed none of it.
+    """
     configuration = queue.configuration
     if not configuration.guarantee:
         return parent.guarantee.percent(configuration.guarantee_percent)

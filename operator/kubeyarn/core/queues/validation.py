@@ -1,4 +1,8 @@
-"""Finds the tree to put in force. A queue whose edit would spoil the tree stays as it was, and holds up no other."""
+"""Validates the YarnQueues together, and finds the tree to put in force.
+
+Some faults show only in the whole tree, such as a cycle or guarantees above 100%. Each is blamed on one queue, which
+keeps its last good configuration, so that a bad edit does not block the edits to other queues.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
@@ -9,21 +13,27 @@ from kubeyarn.core.queues.configuration import ROOT, QueueConfiguration
 from kubeyarn.core.records.resources import Resource
 
 MAX_DEPTH = 32
-_SLACK = 0.001  # Three thirds, each rounded up, are still the whole.
+_SLACK = 0.001  # Three thirds that are each rounded up must still count as 100%.
 
 Queues = Mapping[str, QueueConfiguration]
 
 
 class Fault(NamedTuple):
+    """Why a queue's spec is not in force. It becomes the reason and the message of its Ready condition."""
+
     reason: str
     message: str
 
 
 def validate(wanted: Queues, good: Queues, busy: Set[str]) -> tuple[dict[str, QueueConfiguration], dict[str, Fault]]:
-    """`wanted` is in the order of its edits, and the later is blamed first. `busy` are the queues with applications."""
+    """Gives the tree to put in force, and the faults by queue.
+
+    `wanted` has the specs in the order of their edits, and a later edit is blamed first. `good` is the last tree that
+    was in force, and `busy` names the queues that have applications.
+    """
     tree, faults = dict(wanted), dict[str, Fault]()
     while True:
-        whole = _with_leavers(tree, good, busy, wanted.keys())
+        whole = _with_deleted_in_use(tree, good, busy, wanted.keys())
         found = dict(_Inspection(whole, good, busy).faults())
         if not found:
             break
@@ -33,7 +43,7 @@ def validate(wanted: Queues, good: Queues, busy: Set[str]) -> tuple[dict[str, Qu
                 tree[name] = replace(good[name], is_leaving=name not in wanted)
             else:
                 tree.pop(name, None)
-                good = {other: limits for other, limits in good.items() if other != name}
+                good = {other: configuration for other, configuration in good.items() if other != name}
             faults.setdefault(name, fault)
     for name in whole.keys() - wanted.keys():
         holds = "applications; they carry on, and it takes no new ones" if name in busy else "children"
@@ -41,9 +51,10 @@ def validate(wanted: Queues, good: Queues, busy: Set[str]) -> tuple[dict[str, Qu
     return whole, faults
 
 
-def _with_leavers(tree: Queues, good: Queues, busy: Set[str], wanted: Set[str]) -> dict[str, QueueConfiguration]:
+def _with_deleted_in_use(tree: Queues, good: Queues, busy: Set[str], wanted: Set[str]) -> dict[str, QueueConfiguration]:
+    """Adds the deleted queues that have to stay, because they have applications or children."""
     whole = dict(tree)
-    needed = [*busy, *(limits.parent for limits in tree.values())]
+    needed = [*busy, *(configuration.parent for configuration in tree.values())]
     for name in needed:
         if name in good and name not in whole and name not in wanted and name != ROOT:
             whole[name] = replace(good[name], is_leaving=True)
@@ -52,27 +63,31 @@ def _with_leavers(tree: Queues, good: Queues, busy: Set[str], wanted: Set[str]) 
 
 
 class _Inspection:
+    """The checks on one candidate tree. Each check gives the queues that it blames, with their faults."""
+
     def __init__(self, tree: Queues, good: Queues, busy: Set[str]) -> None:
-        self._tree = {name: limits for name, limits in tree.items() if name != ROOT}
+        self._tree = {name: configuration for name, configuration in tree.items() if name != ROOT}
         self._good = good
         self._busy = busy
         self._children: defaultdict[str, list[str]] = defaultdict(list)
-        for name, limits in self._tree.items():
-            self._children[limits.parent].append(name)
+        for name, configuration in self._tree.items():
+            self._children[configuration.parent].append(name)
 
     def faults(self) -> Iterator[tuple[str, Fault]]:
-        """Those of the first check that fails, since mending them may mend the rest."""
-        for check in (self._parents, self._lines, self._names, self._percents, self._amounts):
+        """Gives the faults of only the first check that fails, because mending those may mend the rest."""
+        for check in (self._parents, self._ancestors, self._names, self._percents, self._amounts):
             if found := list(check()):
                 yield from found
                 return
 
     def _has_moved(self, name: str) -> bool:
+        """Whether the queue is new or has another parent than before."""
         return name not in self._good or self._good[name].parent != self._tree[name].parent
 
     def _parents(self) -> Iterator[tuple[str, Fault]]:
-        for name, limits in self._tree.items():
-            parent = limits.parent
+        """Checks that each parent exists, and that no queue with applications gets a child."""
+        for name, configuration in self._tree.items():
+            parent = configuration.parent
             if parent != ROOT and parent not in self._tree:
                 why = f'its parent "{parent}" does not exist or is not ready; create that YarnQueue or name another'
                 yield name, Fault("UnknownParent", why)
@@ -80,7 +95,8 @@ class _Inspection:
                 why = f'its parent "{parent}" has applications, so it cannot have children; move them or let them end'
                 yield name, Fault("ParentInUse", why)
 
-    def _lines(self) -> Iterator[tuple[str, Fault]]:
+    def _ancestors(self) -> Iterator[tuple[str, Fault]]:
+        """Checks that each queue reaches the root, with no cycle and within MAX_DEPTH."""
         age = {name: number for number, name in enumerate(self._tree)}
         for name in self._tree:
             lineage = [name]
@@ -101,6 +117,8 @@ class _Inspection:
             yield max(lineage, key=lambda each: (self._has_moved(each), age[each])), fault
 
     def _names(self) -> Iterator[tuple[str, Fault]]:
+        """Checks that no two siblings have the same name in YARN."""
+
         def is_new(name: str) -> bool:
             return self._has_moved(name) or self._good[name].yarn_name != self._tree[name].yarn_name
 
@@ -113,6 +131,7 @@ class _Inspection:
                     yield name, Fault("DuplicateName", why)
 
     def _percents(self) -> Iterator[tuple[str, Fault]]:
+        """Checks that the guarantees of siblings add up to at most 100%."""
         for parent, siblings in self._children.items():
             percents = {name: self._tree[name].guarantee_percent for name in siblings}
             before = {name: 0 if self._has_moved(name) else self._good[name].guarantee_percent for name in siblings}
@@ -122,31 +141,39 @@ class _Inspection:
                 yield name, Fault("OverGuaranteed", why)
 
     def _amounts(self) -> Iterator[tuple[str, Fault]]:
+        """Checks that the fixed guarantees of siblings fit in their parent's."""
         for parent, siblings in self._children.items():
-            whole = Resource() if parent == ROOT else _promised(self._tree[parent])
+            whole = Resource() if parent == ROOT else _limit_for_children(self._tree[parent])
             total = sum((self._tree[name].guarantee for name in siblings), Resource())
-            if lacks := total.excess(whole):
-                amounts = {name: self._tree[name].guarantee.of(lacks) for name in siblings}
+            if resource := total.excess(whole):
+                amounts = {name: self._tree[name].guarantee.of(resource) for name in siblings}
                 before = {
-                    name: 0 if self._has_moved(name) else self._good[name].guarantee.of(lacks) for name in siblings
+                    name: 0 if self._has_moved(name) else self._good[name].guarantee.of(resource) for name in siblings
                 }
                 why = (
-                    f'the guarantees under "{parent}" would add up to {total.describe(lacks)}, and its own is '
-                    f"{whole.describe(lacks)}; lower theirs or raise its own"
+                    f'the guarantees under "{parent}" would add up to {total.describe(resource)}, and its own is '
+                    f"{whole.describe(resource)}; lower theirs or raise its own"
                 )
-                was_cut = parent in self._good and _promised(self._good[parent]) != whole
-                is_parents = was_cut and sum(before.values()) > whole[lacks]
-                for name in [parent] if is_parents else _blamed(amounts, before, whole[lacks]):
+                was_cut = parent in self._good and _limit_for_children(self._good[parent]) != whole
+                is_parents_fault = was_cut and sum(before.values()) > whole[resource]
+                for name in [parent] if is_parents_fault else _blamed(amounts, before, whole[resource]):
                     yield name, Fault("OverGuaranteed", why)
 
 
-def _promised(limits: QueueConfiguration) -> Resource:
-    """As a limit. What a percentage comes to is not known here."""
-    return limits.guarantee if limits.guarantee or limits.guarantee_percent else Resource(memory=0, vcores=0)
+def _limit_for_children(configuration: QueueConfiguration) -> Resource:
+    """Gives a parent's guarantee as a limit. A percentage sets no limit, because its amount is not known here."""
+    return (
+        configuration.guarantee
+        if configuration.guarantee or configuration.guarantee_percent
+        else Resource(memory=0, vcores=0)
+    )
 
 
 def _blamed(amounts: Mapping[str, float], before: Mapping[str, float], whole: float) -> Iterator[str]:
-    """Of those that rose, the latest, until the rest would fit. Only if none rose is it one that did not."""
+    """Blames the queues whose guarantees rose, latest first, until the rest would fit.
+
+    If none rose, it blames the latest queue that has a guarantee.
+    """
     total = sum(amounts.values())
     risen = [name for name in amounts if amounts[name] > before[name]]
     for name in reversed(risen or [name for name in amounts if amounts[name]][-1:]):

@@ -1,4 +1,4 @@
-"""Who may see and change an application (APP-13)."""
+"""Hadoop's access control lists, which say who may see and change an application (APP-13)."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -6,6 +6,8 @@ from enum import StrEnum
 
 
 class Access(StrEnum):
+    """The rights that an application's ACLs give."""
+
     VIEW = "view"
     MODIFY = "modify"
 
@@ -13,12 +15,16 @@ class Access(StrEnum):
 Acls = Mapping[Access, str]
 NOBODY = " "
 USER_NAME = "^[A-Za-z0-9_][-A-Za-z0-9_.@$]{0,127}$"
-# An applied application belongs to its namespace. No token is issued to a name that begins so.
+# An application that was applied as a resource belongs to the user that is this prefix and its namespace.
+# No token is ever issued to such a name.
 NAMESPACE_OWNER = "system:namespace:"
 
 
 def lists(acl: str, user: str, groups: Collection[str]) -> bool:
-    """An ACL is users, a space, then groups, each separated by commas. A lone * is everybody."""
+    """Whether the ACL names this user or one of these groups.
+
+    An ACL has users, a space, and then groups. Names are separated by commas, and a lone * means everybody.
+    """
     users_part, _, groups_part = acl.partition(" ")
     if "*" in (users_part.strip(), groups_part.strip()):
         return True
@@ -27,5 +33,8 @@ def lists(acl: str, user: str, groups: Collection[str]) -> bool:
 
 
 def short_name(user: str) -> str:
-    """What Hadoop's file systems call a user who has chosen no name. It names folders, so it has no colon."""
+    """Gives the name that Hadoop's file systems use for a user who has not chosen one.
+
+    It becomes the name of folders, so it has no colon.
+    """
     return re.sub(r"[^\w.-]|^[.-]", "_", user.rpartition(":")[2].partition("@")[0], flags=re.ASCII)[:128] or "_"

@@ -1,10 +1,12 @@
-"""How a container ends (CONT-2), and who is to blame (APP-8)."""
+"""How a container ends (CONT-2), and whether its application is to blame (APP-8)."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 
 class ExitStatus(IntEnum):
+    """YARN's ContainerExitStatus. Any other exit status is the process's own."""
+
     SUCCESS = 0
     ABORTED = -100
     DISKS_FAILED = -101
@@ -29,6 +31,8 @@ BLAMELESS = {
 
 
 class Verdict(StrEnum):
+    """How an ending counts. FAILED is the application's own fault, and ABORTED is not."""
+
     SUCCEEDED = "succeeded"
     FAILED = "failed"
     ABORTED = "aborted"
@@ -36,6 +40,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Ending:
+    """A container's exit status, with the diagnostics that explain it to people."""
+
     exit_status: int
     diagnostics: str
 
@@ -47,7 +53,7 @@ class Ending:
 
     @property
     def is_failure(self) -> bool:
-        """Whether someone will want to look into it. Masters stop containers as a matter of course."""
+        """Whether someone will want to investigate it. It is routine for a master to stop a container."""
         return self.verdict is Verdict.FAILED and self.exit_status != ExitStatus.KILLED_BY_APPMASTER
 
 
@@ -60,11 +66,12 @@ def invalid(diagnostics: str) -> Ending:
 
 
 def describe_exit(exit_status: int) -> str:
+    """Writes an exit status, with its name if it is one of YARN's own."""
     is_yarns = exit_status < 0 and exit_status in set(ExitStatus)
     return f"{exit_status} ({ExitStatus(exit_status).name})" if is_yarns else str(exit_status)
 
 
-# Begins the termination message by which a pod's own status says why its agent ended `main`.
+# An agent that ends `main` says why in a termination message with this prefix, so the reason is in the pod's status.
 NOTE_PREFIX = "kubeyarn-ending:"
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")

@@ -1,4 +1,4 @@
-"""YARN's ids and their text (ID-1 to ID-3)."""
+"""YARN's ids, and how they are written and parsed (ID-1 to ID-3)."""
 
 import re
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ NUMBER_BITS = 40  # The rest of a container id's 64 bits hold the epoch.
 
 
 def _numbers(pattern: str, text: str, kind: str) -> list[int]:
+    """Gives the numbers in an id. Each N in the pattern stands for one, and one that is left out is 0."""
     match = re.fullmatch(pattern.replace("N", "([0-9]{1,19})"), text)
     if match is None:
         raise ValueError(f"{text!r} is not {kind} id")
@@ -16,6 +17,8 @@ def _numbers(pattern: str, text: str, kind: str) -> list[int]:
 
 @dataclass(frozen=True, order=True, slots=True)
 class ApplicationId:
+    """An id such as application_1350670447861_0003."""
+
     cluster_timestamp: int
     sequence: int
 
@@ -29,6 +32,8 @@ class ApplicationId:
 
 @dataclass(frozen=True, order=True, slots=True)
 class AttemptId:
+    """An id such as appattempt_1350670447861_0003_000001."""
+
     application: ApplicationId
     number: int
 
@@ -38,6 +43,8 @@ class AttemptId:
 
 @dataclass(frozen=True, order=True, slots=True)
 class ContainerId:
+    """An id such as container_e03_1350670447861_0003_01_000001. The epoch is not written if it is 0."""
+
     attempt: AttemptId
     epoch: int
     number: int
@@ -65,6 +72,8 @@ class ContainerId:
 
 @dataclass(frozen=True, slots=True)
 class NodeId:
+    """The address of a NodeManager. Here that is the agent in a container's pod."""
+
     host: str
     port: int
 
@@ -74,7 +83,7 @@ class NodeId:
     @classmethod
     def parse(cls, text: str) -> Self:
         host, colon, port = text.rpartition(":")
-        # Any port that a message can hold, since what an agent says is stored as text and must be read again.
+        # Any 32-bit port is accepted, because whatever an agent reports is stored as text and must parse again.
         if not (colon and re.fullmatch("-?[0-9]{1,10}", port) and -(2**31) <= int(port) < 2**31):
             raise ValueError(f"{text!r} is not a node id, which is HOST:PORT")
         return cls(host, int(port))
@@ -82,7 +91,7 @@ class NodeId:
 
 @dataclass(frozen=True, slots=True)
 class Epoch:
-    """One run of the operator. Both figures rise with each start, so no id is ever given twice."""
+    """Identifies one run of the operator. Both numbers rise with each start, so no id is ever given twice."""
 
     number: int
     cluster_timestamp: int

@@ -1,39 +1,47 @@
-"""The names under which containers' logs are kept. docs/logs.md has the layout, which must stay readable."""
+"""The names, tokens and notices that the writers and readers of stored container logs share.
+
+docs/reference/logs.md describes the layout of the store. Logs that are already stored must stay readable.
+"""
 
 import hmac
 import re
 import zlib
 from typing import NamedTuple
 
-# What `kubectl logs` shows. The other files are those of <LOG_DIR>.
+# This file has what `kubectl logs` shows. A container's other files come from its <LOG_DIR>.
 CONSOLE = "console"
-ABOUT = "about.json"
-# Files of our own on a container's shelf. One says that its agent died, and the other which files it left out.
+ABOUT = "about.json"  # It says whose application the logs belong to, and who may read them.
+# kubeyarn adds these to a container's log folder. One says that its agent died, and the other lists the files left out.
 UNFINISHED, LEFT_OUT = "kubeyarn-unfinished", "kubeyarn-left-out"
-# An agent puts this on its shelf when it has sent all.
+# An agent puts this marker in its container's log folder when it has sent all its files.
 FINISHED = "@finished"
-# A file grows by pieces of at most this, each put with its offset in this header.
+# A file is uploaded in pieces of at most PIECE bytes. Each request gives the piece's offset in the header OFFSET.
 PIECE, OFFSET = 2**20, "Kubeyarn-Offset"
 NAME = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,199}"
 NODE = "[A-Za-z0-9][A-Za-z0-9.-]{0,252}"
 
 
 class LogFile(NamedTuple):
+    """One file in a listing of a container's logs."""
+
     container: str
     node: str
     name: str
     size: int
     changed_at: float
-    is_whole: bool = True  # False for one in the store that may still grow.
+    is_whole: bool = True  # It is false for a stored file that may still grow.
 
 
 def upload_token(key: bytes, log_folder: str = "") -> str:
-    """Lets an agent put files on its container's shelf. With no shelf, it is the operator's, and opens everything."""
+    """Gives the token that lets an agent upload files to this log folder.
+
+    With no folder it gives the operator's token, which is valid for the whole store.
+    """
     return hmac.digest(key, log_folder.encode(), "sha256").hex()
 
 
 def kept_name(name: str) -> str:
-    """One that is safe in a path, a URL and a terminal."""
+    """Gives the name under which a file is stored, which is safe in a path, a URL and a terminal."""
     if re.fullmatch(NAME, name) and name not in (CONSOLE, UNFINISHED, LEFT_OUT):
         return name
     safe = re.sub(r"[^\w.-]|^[.-]", "_", name, flags=re.ASCII)[:180]
@@ -41,14 +49,17 @@ def kept_name(name: str) -> str:
 
 
 def cut_notice(left_out: int) -> bytes:
+    """Gives the line that stands in for the missing start of a log."""
     return b"[kubeyarn: the first %d bytes were not kept]\n" % left_out
 
 
 def gap_notice(left_out: int) -> bytes:
+    """Gives the line that stands in for a missing part in the middle of a log."""
     return b"\n[kubeyarn: %d bytes were not kept here]\n" % left_out
 
 
 def end_notice(why: str) -> bytes:
+    """Gives the line that ends a log that may be incomplete."""
     return f"\n[kubeyarn: the rest may be missing: {why}]\n".encode(errors="replace")
 
 

@@ -1,4 +1,4 @@
-"""Cluster-wide bounds. Times are in seconds; runtime/settings.py has the meanings and defaults."""
+"""The operator's settings, in the form in which the core reads them."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ from kubeyarn.core.records.resources import Resource
 
 @dataclass(frozen=True, slots=True)
 class ClusterSettings:
+    """The settings of the whole cluster. Times are in seconds. runtime/settings.py has the meanings and defaults."""
+
     max_container: Resource
     default_max_attempts: int
     max_attempts: int
@@ -25,7 +27,7 @@ class ClusterSettings:
     register_expiry: float
     max_priority: int
     memory_only: bool
-    preemption_wait: float | None  # None if there is no preemption.
+    preemption_wait: float | None  # It is None if preemption is off.
     reservation_seconds: float
     gang_start: float
     node_expiry: float

@@ -1,10 +1,13 @@
-"""The states of applications, attempts and containers."""
+"""The states of applications, attempts, containers and nodes."""
 
 from enum import StrEnum
 
 
 class ApplicationState(StrEnum):
-    """APP-1. A resource is saved before we see it, so NEW_SAVING and SUBMITTED pass in no time."""
+    """YARN's states of an application (APP-1).
+
+    A resource is saved before the operator sees it, so no time is spent in NEW_SAVING and SUBMITTED.
+    """
 
     NEW = "NEW"
     NEW_SAVING = "NEW_SAVING"
@@ -20,6 +23,8 @@ FINAL_STATES = frozenset({ApplicationState.FINISHED, ApplicationState.FAILED, Ap
 
 
 class FinalStatus(StrEnum):
+    """An application's result. One whose state is FINISHED may still have FAILED, if its master says so."""
+
     UNDEFINED = "UNDEFINED"
     SUCCEEDED = "SUCCEEDED"
     FAILED = "FAILED"
@@ -28,6 +33,8 @@ class FinalStatus(StrEnum):
 
 
 class AttemptState(StrEnum):
+    """YARN's states of an attempt. In FINISHING its master has finished, but has not exited yet."""
+
     SCHEDULED = "SCHEDULED"
     ALLOCATED = "ALLOCATED"
     LAUNCHED = "LAUNCHED"
@@ -39,12 +46,16 @@ class AttemptState(StrEnum):
 
 
 class ContainerState(StrEnum):
+    """The state of a container as clients see it."""
+
     NEW = "NEW"
     RUNNING = "RUNNING"
     COMPLETE = "COMPLETE"
 
 
 class NodeState(StrEnum):
+    """The state of a Kubernetes node as YARN's clients see it."""
+
     RUNNING = "RUNNING"
     UNHEALTHY = "UNHEALTHY"
     DECOMMISSIONING = "DECOMMISSIONING"
@@ -53,7 +64,7 @@ class NodeState(StrEnum):
 
 
 class Phase(StrEnum):
-    """Where a container is, more finely than its public state."""
+    """How far a container has come. It is finer than the ContainerState that clients see."""
 
     REQUESTED = "REQUESTED"
     ALLOCATED = "ALLOCATED"
