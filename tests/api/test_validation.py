@@ -67,7 +67,7 @@ BAD_MEMORY = ["512m", "0", "0Mi", "-1Gi", "512", "512MB", "1g", "", " 1Gi", "1Ki
         (queue("q", nodeLabels=["a b"]), "nodeLabels[0]", "a label's value, or *"),
         (queue("root", maximum={"percent": 50}), "spec.maximum", "the whole cluster"),
         (with_group(gang=True, count=5001), "groups[0]", "5000"),
-        (queue("q", maxMasterPercent=100), "maxMasterPercent", "leave room for workers"),
+        (queue("q", maxMasterPercent=100), "maxMasterPercent", "leave capacity for workers"),
     ],
 )
 def test_bad_input_is_refused(plane, body, field, way_out):
@@ -137,7 +137,7 @@ def test_a_mutable_field_can(plane, path, value):
     assert change(plane, GROUPS, path, value)["metadata"]["generation"] == 2
 
 
-def test_this_suite_runs_on_the_oldest_kubernetes_that_is_claimed(plane):
+def test_this_suite_runs_on_the_oldest_kubernetes_that_is_supported(plane):
     version = "{major}.{minor}".format(**plane.api.call("GET", "/version"))
     assert f"Needs Kubernetes {version} or later" in (ROOT / "README.md").read_text()
     assert f'kubeVersion: ">={version}.0-0"' in (ROOT / "charts/kubeyarn/Chart.yaml").read_text()

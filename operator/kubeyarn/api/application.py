@@ -1,4 +1,4 @@
-"""YarnApplication."""
+"""The spec and the status of a YarnApplication."""
 
 from typing import Annotated, Literal
 
@@ -12,9 +12,9 @@ from kubeyarn.core.records.acls import USER_NAME
 from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalStatus
 
 MAX_GROUPS = 32
-# Bounds `succeededIndexes`, which at its worst takes 3 bytes a member.
+# This bounds the length of `succeededIndexes`, which at its worst takes 3 bytes for each member.
 MAX_MEMBERS = 100_000
-MAX_GANG = 5000  # Nobody else is granted anything while a gang is.
+MAX_GANG = 5000  # Nothing else is granted while a gang is being granted.
 MAX_ATTEMPTS = 1000
 MAX_TAGS, MAX_TAG, MAX_NAME, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 253, 2048, 65_536
 KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
@@ -23,7 +23,9 @@ _ANEW = "delete the application and apply it again"
 
 
 class GroupSpec(Launch):
-    MUTABLE = frozenset({"name", "count"})  # The name is the list's key: the application's rule holds it.
+    """A group of identical containers, for which the operator acts as the master."""
+
+    MUTABLE = frozenset({"name", "count"})  # The name is the list's key, so a rule of the application fixes it.
     ANEW = _ANEW
     RULES = (
         Rule("has(self.command)", NO_PROGRAM, "command"),
@@ -37,43 +39,54 @@ class GroupSpec(Launch):
     ]
     """The group's name, unique in the application."""
     count: Annotated[int, between(1, MAX_MEMBERS)] = 1
-    """How many members, numbered from 0. May change: lowering it releases the highest ones."""
+    """The number of members, which are numbered from 0. It may change, and lowering it releases the highest ones."""
     retries: Annotated[int, between(0, 1000)] = 0
-    """How often one member may fail and be run again. Being lost through no fault of its own does not count."""
+    """How often one member may fail and be run again. A loss that is not its own fault does not count."""
     gang: bool | None = None
-    """If true its members are granted all together, and hold no room until they can be."""
+    """If true, the members are granted all together, and they use no capacity until that is possible."""
 
 
 class MasterSpec(Launch):
+    """The container that runs an application's master."""
+
     ANEW = _ANEW
 
     service_account_name: Name | None = None
-    """The master's service account, with the queue's leave. Unset, the pod template's, else the chart's."""
+    """The master's service account, which the queue must allow.
+
+    If unset, it is the pod template's service account, or else the chart's.
+    """
 
 
 class Finish(Model):
+    """The result with which a master ends its application."""
+
     final_status: Literal["SUCCEEDED", "FAILED", "KILLED", "ENDED"]
     """The application's final status."""
     diagnostics: Annotated[str, Field(max_length=MAX_DIAGNOSTICS)] = ""
-    """Why, for people."""
+    """An explanation of the result, for people."""
 
 
 class MasterReport(Model):
+    """What a master reports about itself."""
+
     progress: float | None = None
-    """Progress from 0 to 1. Other values are clamped."""
+    """The application's progress, from 0 to 1. Other values are clamped."""
     host: Annotated[str, Field(max_length=MAX_HOST)] | None = None
-    """Where the master listens. Unset, its pod's address."""
+    """The host on which the master listens. If unset, it is its pod's address."""
     port: Annotated[int, between(1, 65_535)] | None = None
-    """The port it listens on."""
+    """The port on which the master listens."""
     tracking_url: Annotated[str, Field(max_length=MAX_URL)] | None = None
-    """The address of its own web page."""
+    """The address of the master's own web page."""
 
 
 class AclsSpec(Model):
+    """An application's access control lists."""
+
     view: Acl | None = None
     """Who else may read its reports: users, a space, then groups, each separated by commas. `*` is everybody."""
     modify: Acl | None = None
-    """Who else may kill it and signal its containers, in the same form."""
+    """Who else may kill it and signal its containers, in the same form as `view`."""
 
 
 def _only_with_master(field: str) -> Rule:
@@ -85,7 +98,7 @@ def _never_with_groups(field: str) -> Rule:
 
 
 class ApplicationSpec(Spec):
-    """What to run. Needs exactly one of `groups`, `master` and `unmanaged`."""
+    """What to run. It needs exactly one of `groups`, `master` and `unmanaged`."""
 
     MUTABLE = frozenset({"queue", "groups", "priority", "lifetime", "ttl_after_finished", "report", "kill", "finish"})
     ANEW = _ANEW
@@ -112,7 +125,7 @@ class ApplicationSpec(Spec):
             "self.protocol == 'Hadoop' || !has(self.master) || has(self.master.command)", NO_PROGRAM, "master.command"
         ),
         *map(_only_with_master, ("maxAttempts", "attemptFailuresValidityInterval")),
-        # It also lets an unmanaged Hadoop master register again (AM-1).
+        # This field also lets an unmanaged Hadoop master register again (AM-1).
         Rule(
             "has(self.master) || self.protocol == 'Hadoop' || !has(self.keepContainersAcrossAttempts)",
             _ONLY_RETRIED,
@@ -121,13 +134,16 @@ class ApplicationSpec(Spec):
     )
 
     queue: Name = "default"
-    """The YarnQueue to run in, a leaf. Changing it moves the application, with its containers."""
+    """The YarnQueue to run in, which must be a leaf. Changing it moves the application with its containers."""
     node_label: NodeLabel | None = None
-    """The node label of containers that name none. Unset, the queue's default."""
+    """The node label of containers that name none. If unset, the queue's default applies."""
     image: Image | None = None
-    """The image of all its containers that name none. Unset, the queue's."""
+    """The image of containers that name none. If unset, the queue's image is used."""
     pod_template: PodTemplate | None = None
-    """Additions to every pod: volumes, tolerations, sidecars. Checked against an allow-list and the queue's leave."""
+    """Additions to every pod, such as volumes, tolerations and sidecars.
+
+    A template may use only what is on the allow-list, and what its queue lists under `spec.allow`.
+    """
     groups: (
         Annotated[
             list[GroupSpec],
@@ -143,33 +159,51 @@ class ApplicationSpec(Spec):
         ]
         | None
     ) = None
-    """Groups of like containers, with the operator as their master. Succeeds when every member has exited 0."""
+    """Groups of identical containers, for which the operator acts as the master.
+
+    The application succeeds when every member has exited with 0.
+    """
     master: MasterSpec | None = None
-    """A master to run as container 1 of each attempt. Exit 0 ends the application; any other fails the attempt."""
+    """A master to run as container 1 of each attempt.
+
+    If it exits with 0 the application ends, and any other exit status fails the attempt.
+    """
     unmanaged: bool = False
-    """If true the master is outside the cluster, or is a person with kubectl. It ends by `finish` or `kill`."""
+    """If true, the master runs outside the cluster, or is a person with kubectl.
+
+    The application then ends through `finish` or `kill`.
+    """
     protocol: Annotated[
         str,
         Field(max_length=32),
         Rule(f"self in {[KUBERNETES, HADOOP]}", "must be Kubernetes or Hadoop"),
     ] = KUBERNETES
-    """How the master talks: `Kubernetes` makes and watches YarnContainers, `Hadoop` calls the AM protocol."""
+    """How the master asks for containers.
+
+    With `Kubernetes` it creates and watches YarnContainers, and with `Hadoop` it calls the ApplicationMaster protocol.
+    """
     max_attempts: Annotated[int, between(1, MAX_ATTEMPTS)] | None = None
-    """How many attempts may fail. Unset, the operator's default; above its limit, that limit."""
+    """How many attempts may fail. If unset, the operator's default applies. The operator's limit caps it."""
     attempt_failures_validity_interval: Duration | None = None
-    """Only attempts that failed within this time count towards `maxAttempts`. Unset, all do."""
+    """Only the attempts that failed within this time count towards `maxAttempts`. If unset, all of them count."""
     keep_containers_across_attempts: bool | None = None
-    """If true, running containers outlive a failed attempt. Unset, they end with it."""
+    """If true, running containers outlive a failed attempt. If unset, they end with it."""
     priority: Priority | None = None
-    """In its queue the larger is served first. Unset, the queue's default. May change."""
+    """Within a queue, the larger number is served first. If unset, the queue's default applies. It may change."""
     lifetime: Duration | None = None
-    """It is killed this long after its creation, time in the queue included. Unset, the queue's default. May change."""
+    """The application is killed this long after its creation, including the time that it waits in the queue.
+
+    If unset, the queue's default applies. It may change.
+    """
     ttl_after_finished: Duration | None = None
-    """It is deleted this long after its end. Unset, it stays. May change."""
+    """The application is deleted this long after its end. If unset, it stays. It may change."""
     application_name: Annotated[str, Field(max_length=MAX_NAME)] | None = None
-    """Its name in Hadoop's reports. Unset, the resource's."""
+    """The application's name in Hadoop's reports. If unset, it is the resource's name."""
     user_name: Annotated[str, Field(pattern=USER_NAME)] | None = None
-    """The HADOOP_USER_NAME of its Hadoop containers. It gives no right here. Unset, the end of its owner's name."""
+    """The HADOOP_USER_NAME of its Hadoop containers, which gives no rights in kubeyarn.
+
+    If unset, it is the last part of the owner's name.
+    """
     acls: AclsSpec | None = None
     """Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch it."""
     application_type: Annotated[str, Field(min_length=1, max_length=256)] = "YARN"
@@ -177,53 +211,61 @@ class ApplicationSpec(Spec):
     tags: Annotated[list[Annotated[str, Field(max_length=MAX_TAG)]], Field(max_length=MAX_TAGS)] | None = None
     """Tags, for people and tools."""
     report: MasterReport | None = None
-    """What the master has to say about itself; it shows in the status. May change."""
+    """What the master reports about itself, which then shows in the status. It may change."""
     kill: bool = False
-    """Set it to kill the application. Cannot be taken back."""
+    """Set it to kill the application. It cannot be taken back."""
     finish: Finish | None = None
-    """Set by the master to end the application as FINISHED, with no retry. Cannot be changed once set."""
+    """The master sets this to end the application as FINISHED, with no retry. It cannot be changed once set."""
 
 
 class ContainerCounts(Model):
+    """An application's containers, by state."""
+
     pending: int = 0
-    """Waiting for room in the queue."""
+    """How many containers wait to be granted."""
     allocated: int = 0
-    """Granted, but not yet running."""
+    """How many containers are granted and do not run yet."""
     running: int = 0
-    """Running."""
+    """How many containers are running."""
     succeeded: int = 0
-    """Ended with exit status 0."""
+    """How many containers ended with exit status 0."""
     failed: int = 0
-    """Ended through their own fault."""
+    """How many containers ended through their own fault."""
     aborted: int = 0
-    """Ended through no fault of their own."""
+    """How many containers ended through no fault of their own."""
 
 
 class GroupStatus(Model):
+    """The progress of one group."""
+
     name: str
     """The group's name."""
     succeeded: int
-    """How many of its members have exited 0."""
+    """How many of its members have exited with 0."""
     succeeded_indexes: str
-    """Which ones, as ranges such as 0-3,7."""
+    """The indexes of the members that have succeeded, as ranges such as 0-3,7."""
 
 
 class MasterStatus(Model):
+    """Where an attempt's master runs."""
+
     container_id: str | None = None
-    """The master's container."""
+    """The id of the master's container."""
     host: str | None = None
-    """Where it listens."""
+    """The host on which the master listens."""
     port: int | None = None
-    """The port it listens on."""
+    """The port on which the master listens."""
     tracking_url: str | None = None
-    """The address of its own web page."""
+    """The address of the master's own web page."""
 
 
 class EarlierAttempt(Model):
+    """An attempt that has failed."""
+
     attempt: int
-    """Its number."""
+    """The attempt's number."""
     master: MasterStatus
-    """Its master."""
+    """The attempt's master."""
     diagnostics: str
     """Why it failed, cut to 2048 characters."""
     start_time: Time | None = None
@@ -233,38 +275,42 @@ class EarlierAttempt(Model):
 
 
 class Inherited(Model):
+    """The defaults that an application took from its queue."""
+
     priority: int | None = None
     """The queue's default priority."""
     default_lifetime: int | None = None
-    """Its default lifetime, in seconds."""
+    """The queue's default lifetime, in seconds."""
     max_lifetime: int | None = None
-    """Its longest lifetime, in seconds."""
+    """The queue's longest lifetime, in seconds."""
     node_label: str | None = None
-    """The first queue's default node label."""
+    """The default node label of the queue that the application was first in."""
     image: str | None = None
-    """The first queue's image, once the application has moved."""
+    """The image of the queue that the application was first in. It is set once the application has moved."""
 
 
 class PreemptedStatus(Model):
+    """The containers that an application has lost to preemption."""
+
     masters: int
-    """How many masters."""
+    """How many masters were preempted."""
     tasks: int
-    """How many others."""
+    """How many other containers were preempted."""
     resources: Amounts
-    """What they held, in all."""
+    """The total size of the preempted containers."""
 
 
 class ApplicationStatus(Model):
-    """What has become of it."""
+    """The state of the application, as the operator last stored it."""
 
     application_id: str
     """YARN's id of the application."""
     user: str | None = None
-    """Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace."""
+    """Its owner. That is the user who submitted it over RPC, or else `system:namespace:` followed by its namespace."""
     queue: str | None = None
     """The YarnQueue that it is in."""
     mapped_from: str | None = None
-    """`spec.queue`, if a mapping chose another."""
+    """The value of `spec.queue`, if a mapping chose another queue."""
     move_refusal: str | None = None
     """Why it has not moved to `spec.queue`."""
     inherited: Inherited | None = None
@@ -276,13 +322,13 @@ class ApplicationStatus(Model):
     state: ApplicationState
     """Its state. FINISHED, FAILED and KILLED are final."""
     final_status: FinalStatus
-    """Its result; UNDEFINED while it lives."""
+    """Its result, which is UNDEFINED until it ends."""
     diagnostics: str = ""
     """Why it waits, or how it or its last attempt ended."""
     last_attempt_failure: str | None = None
-    """Why the attempt before this one failed, while the application lives."""
+    """Why the previous attempt failed. It is shown until the application ends."""
     progress: float = 0
-    """From 0 to 1."""
+    """Its progress, from 0 to 1."""
     application_type: str = "YARN"
     """`spec.applicationType`, cut to 20 characters."""
     tags: list[str] | None = None
@@ -290,29 +336,32 @@ class ApplicationStatus(Model):
     attempt: int | None = None
     """The number of the current attempt, from 1. A refused application has none."""
     attempt_id: str | None = None
-    """YARN's id of that attempt."""
+    """YARN's id of the current attempt."""
     attempt_state: AttemptState | None = None
-    """The state of that attempt."""
+    """The state of the current attempt."""
     attempt_start_time: Time | None = None
-    """When that attempt began."""
+    """When the current attempt began."""
     earlier_attempts: list[EarlierAttempt] | None = None
-    """The last 20 attempts before it."""
+    """The last 20 attempts before the current one."""
     max_attempts: int = 1
-    """The limit in force."""
+    """The limit on attempts that is in force."""
     attempt_failure_times: list[Time] | None = None
-    """When the attempts that count towards it ended."""
+    """When each of the attempts that count towards `maxAttempts` ended."""
     master: MasterStatus | None = None
     """The current master."""
     max_container: Amounts | None = None
     """The most memory and vcores that one container may ask for."""
     headroom: Amounts | None = None
-    """How much more it could be granted, while it has a master of the Kubernetes protocol. At most 5 seconds old."""
+    """How much more the application could be granted.
+
+    It is shown while the application has a master of the Kubernetes protocol, and is at most 5 seconds old.
+    """
     containers: ContainerCounts = ContainerCounts()
     """How many containers are in each state, over all attempts."""
     resource_seconds: dict[str, int] | None = None
-    """What its ended containers held, times how long: MB-seconds of memory, vcore-seconds and so on."""
+    """The sizes of its ended containers times how long they were held, in MB-seconds, vcore-seconds and so on."""
     preempted_resource_seconds: dict[str, int] | None = None
-    """The part of that which was held by containers that were preempted."""
+    """The part of `resourceSeconds` that comes from preempted containers."""
     preempted: PreemptedStatus | None = None
     """The containers that were preempted."""
     endings_counted: int = 0
@@ -324,8 +373,8 @@ class ApplicationStatus(Model):
     finish_time: Time | None = None
     """When the application ended."""
     retired: bool | None = None
-    """True once it has ended and left the operator's memory. RPC, REST and the pages then no longer show it."""
+    """True once it has ended and left the operator's memory. RPC, REST and the web UI then no longer show it."""
     observed_generation: int = 0
-    """The generation of the spec that this status answers."""
+    """The generation of the spec that this status reflects."""
     conditions: Conditions
-    """Accepted, Running and Finished. Finished is true in every final state."""
+    """The conditions Accepted, Running and Finished. Finished is true in every final state."""

@@ -1,4 +1,4 @@
-"""YarnContainer."""
+"""The spec and the status of a YarnContainer."""
 
 from typing import Annotated
 
@@ -14,21 +14,25 @@ Count = Annotated[int, Field(ge=0, le=INT32_MAX)]
 
 
 class MemberOf(Model):
+    """Identifies one run of a member of a group."""
+
     group: Annotated[str, Field(max_length=63)]
     """The group's name."""
     index: Count
-    """The member's index in it."""
+    """The member's index in the group."""
     retry: Count
-    """How many runs of this index came before."""
+    """How many runs of this index came before this one."""
     failures: Count
-    """How many of those count towards the group's `retries`."""
+    """How many of those earlier runs count towards the group's `retries`."""
 
 
 class GrantOf(Model):
+    """Identifies the ask of a Hadoop master that a container was granted for."""
+
     priority: int
     """The priority of the ask."""
     allocation_request_id: int
-    """Its allocation request id."""
+    """The allocation request id of the ask."""
 
 
 class ContainerSpec(Launch):
@@ -43,39 +47,49 @@ class ContainerSpec(Launch):
     )
 
     application: Name
-    """The YarnApplication, in the same namespace. The container is pinned to that object when first seen."""
+    """The name of a YarnApplication in the same namespace.
+
+    The container is pinned to the object that has this name when the operator first sees it.
+    """
     attempt: Annotated[int, between(1, INT32_MAX)] | None = None
-    """The attempt that asks. If it is not the current one the request is refused. Unset, the current one."""
+    """The attempt that asks for the container. Any but the current one is refused. If unset, it is the current one."""
     priority: Priority = 0
-    """Within an application the smaller is served first."""
+    """Within an application, the request with the smaller number is served first."""
     stop: bool = False
-    """Set it to stop the container, with exit status -105. Cannot be taken back."""
+    """Set it to stop the container, with exit status -105. It cannot be taken back."""
     master: bool | None = None
-    """Set by the operator on an attempt's master. Refused if applied by hand."""
+    """The operator sets this on an attempt's master. A container that is applied by hand with it is refused."""
     member: MemberOf | None = None
-    """Set by the operator on a group's member. Refused if applied by hand."""
+    """The operator sets this on a group's member. A container that is applied by hand with it is refused."""
     grant: GrantOf | None = None
-    """Set by the operator on one that a master asked for over RPC. Refused if applied by hand."""
+    """The operator sets this if a master asked over RPC. A container that is applied by hand with it is refused."""
 
 
 class Stopping(Model):
+    """How a container will end once its pod has stopped."""
+
     exit_status: int
-    """The exit status that it will end with."""
+    """The exit status that the container will end with."""
     diagnostics: str
-    """Why."""
+    """Why the container is being stopped."""
 
 
 class ResizeStatus(Model):
+    """A resize that is not done yet, or that was refused."""
+
     resources: Amounts
     """The size that was asked for."""
     state: ResizeState
-    """Waiting for room in the queue, in progress on its node, or refused. It keeps its size if it is refused."""
+    """Whether the resize waits for capacity in the queue, is in progress on the node, or was refused.
+
+    After a refusal the container keeps its size.
+    """
     message: str = ""
-    """Why it waits, or was refused."""
+    """Why the resize waits or was refused."""
 
 
 class ContainerStatus(Model):
-    """What has become of it."""
+    """The state of the container, as the operator last stored it."""
 
     RULES = (
         Rule(
@@ -85,11 +99,11 @@ class ContainerStatus(Model):
     )
 
     state: ContainerState
-    """NEW until something of its pod runs, then RUNNING, then COMPLETE."""
+    """It is NEW until some part of its pod runs, then RUNNING, and then COMPLETE."""
     exit_status: int
-    """The process's exit code or one of YARN's negative statuses; -1000 until COMPLETE."""
+    """The process's exit code, or one of YARN's negative statuses. It is -1000 until the state is COMPLETE."""
     diagnostics: str = ""
-    """Why it waits or how it ended, with the end of a failed container's output."""
+    """Why the container waits or how it ended. If it failed, this includes the end of its output."""
     container_id: str | None = None
     """YARN's id of the container, once it is granted."""
     application_uid: str | None = None
@@ -101,19 +115,19 @@ class ContainerStatus(Model):
     version: int | None = None
     """How often it has been resized."""
     resize: ResizeStatus | None = None
-    """A change of size that has not been made."""
+    """A change of size that is not done yet, or that was refused."""
     fallback: Amounts | None = None
-    """What it shrinks back to unless its Hadoop master takes up its growth."""
+    """The size that it shrinks back to, unless its Hadoop master confirms the growth with its agent."""
     preemption_time: Time | None = None
-    """A warning: it will be preempted then, unless room comes free in another way."""
+    """A warning that it will be preempted at this time, unless capacity comes free in another way."""
     charged: Amounts | None = None
     """What its queue is charged for it, sidecars included."""
     pod: str | None = None
     """The name of its pod."""
     pod_uid: str | None = None
-    """The UID of its pod. A pod that is recorded here is never made again."""
+    """The UID of its pod. A pod that is recorded here is never created again."""
     node: str | None = None
-    """Its node, once it has started there or has a reason to wait."""
+    """Its node. It is shown once the container has started there or has a reason to wait."""
     host: str | None = None
     """Its pod's address."""
     node_id: str | None = None
@@ -121,7 +135,7 @@ class ContainerStatus(Model):
     stopping: Stopping | None = None
     """Why its pod is being stopped."""
     grant_time: Time | None = None
-    """When it was given its id and its room."""
+    """When it was granted, which gave it its id and charged its queue."""
     start_time: Time | None = None
     """When its process started."""
     finish_time: Time | None = None
@@ -131,6 +145,6 @@ class ContainerStatus(Model):
     retired: bool | None = None
     """True once it has ended and left the operator's memory. Its pod is then deleted."""
     observed_generation: int = 0
-    """The generation of the spec that this status answers."""
+    """The generation of the spec that this status reflects."""
     conditions: Conditions
-    """Allocated, Running and Finished."""
+    """The conditions Allocated, Running and Finished."""

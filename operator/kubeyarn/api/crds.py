@@ -1,4 +1,4 @@
-"""The CustomResourceDefinitions."""
+"""Builds the CustomResourceDefinitions from the models."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +13,14 @@ from kubeyarn.api.queue import ROOT_RULES, QueueSpec, QueueStatus
 
 
 def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Json:
+    """Gives a column for `kubectl get`. A wide one shows only with `-o wide`."""
     return {"name": name, "type": kind, "jsonPath": path} | ({"priority": 1} if wide else {})
 
 
 @dataclass(frozen=True)
 class Definition:
+    """Everything that goes into the CustomResourceDefinition of one kind."""
+
     kind: str
     short_name: str
     about: str
@@ -26,7 +29,7 @@ class Definition:
     columns: tuple[Json, ...]
     namespaced: bool = True
     selectable: tuple[str, ...] = ()
-    rules: tuple[Rule, ...] = ()  # Those that need the object's name.
+    rules: tuple[Rule, ...] = ()  # These apply to the whole object, because they need its name.
 
     @property
     def plural(self) -> str:
@@ -81,7 +84,7 @@ class Definition:
 
 
 def structural(model: type[BaseModel], *, defaults: bool = True) -> Json:
-    """A model's JSON schema as Kubernetes takes it: no references, no nulls, no titles."""
+    """Gives a model's JSON schema in the form that Kubernetes accepts, with no references, nulls or titles."""
     whole = model.model_json_schema()
     definitions = whole.pop("$defs", {})
 

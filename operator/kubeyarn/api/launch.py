@@ -1,4 +1,4 @@
-"""What it takes to run one container."""
+"""The fields that describe how to run one container. Groups, masters and YarnContainers share them."""
 
 from typing import Annotated
 
@@ -18,6 +18,8 @@ NO_PROGRAM = 'must name a program, such as [sh, -c, "echo hello"]'
 
 
 class Variable(Model):
+    """An environment variable."""
+
     name: Annotated[
         str,
         Field(max_length=256),
@@ -33,6 +35,8 @@ class Variable(Model):
 
 
 class Placement(Model):
+    """The nodes on which a container should run."""
+
     RULES = (
         Rule(
             "has(self.hosts) || has(self.racks) || self.relaxLocality"
@@ -42,19 +46,24 @@ class Placement(Model):
     )
 
     hosts: Names | None = None
-    """Names of nodes to run on."""
+    """The names of the nodes to run on."""
     racks: Names | None = None
-    """Racks to run in. A node's rack is its label topology.kubernetes.io/zone."""
+    """The racks to run in. A node's rack is the value of its label topology.kubernetes.io/zone."""
     relax_locality: bool = True
-    """If true the hosts and racks are a preference; if false the container runs nowhere else."""
+    """If true, the hosts and racks are only a preference. If false, the container runs nowhere else."""
     exclude_hosts: Names | None = None
-    """Nodes never to run on."""
+    """The nodes never to run on."""
     exclude_racks: Names | None = None
-    """Racks never to run in."""
+    """The racks never to run in."""
     node_label: NodeLabel | None = None
-    """Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset, the application's."""
+    """The container runs only on nodes whose label kubeyarn.io/node-label has this value.
+
+    An empty value means the nodes that do not have the label. If unset, the application's node label applies.
+    """
 
     def to_core(self, label: str) -> core.Placement:
+        """Converts it for the core. `label` is the application's node label, which applies if this names none."""
+
         def places(hosts: list[str] | None, racks: list[str] | None) -> tuple[str, ...]:
             return *(hosts or ()), *("/" + rack.removeprefix("/") for rack in racks or ())
 
@@ -67,19 +76,21 @@ class Placement(Model):
 
 
 class Launch(Spec):
+    """What to run in a container, how large it is, and where it runs."""
+
     resources: Size
     """The container's size. The queue is charged this, plus the pod template's sidecars."""
     command: (
         Annotated[list[Text], Field(max_length=1024), Rule("size(self) > 0 && self[0] != ''", NO_PROGRAM)] | None
     ) = None
-    """The program and its arguments. They reach the process exactly as written: no shell, no $(NAME) expansion."""
+    """The program and its arguments. They are passed exactly as written, with no shell and no $(NAME) expansion."""
     image: Image | None = None
-    """The image. Unset, it is the application's, else the queue's."""
+    """The container image. If unset, the application's image is used, or else the queue's."""
     env: Annotated[list[Variable], Field(max_length=256)] | None = None
     """Environment variables."""
     placement: Placement | None = None
-    """Where it should run. Unset, anywhere."""
+    """Where the container should run. If unset, it may run anywhere."""
 
     def placed(self, label: str) -> core.Placement:
-        """`label` is the application's."""
+        """Gives its placement for the core. `label` is the application's node label."""
         return (self.placement or Placement()).to_core(label)

@@ -1,4 +1,8 @@
-"""What the models are built from. Their rules are the API server's to enforce, so they exist only as CEL."""
+"""The base classes of the API's models.
+
+The API server enforces the validation rules, so they are written only in CEL and never checked in Python. The docstring
+of each field becomes its description in the CRD and in the reference.
+"""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -14,7 +18,7 @@ RULES = "x-kubernetes-validations"
 
 @dataclass(frozen=True)
 class Rule:
-    """A CEL rule, for `Annotated` or a model's RULES. The message says the way out."""
+    """A CEL validation rule, for use in `Annotated` or in a model's RULES. Its message says how to fix the input."""
 
     rule: str
     message: str
@@ -30,11 +34,14 @@ class Rule:
 
 
 def unchanged(field: str) -> str:
+    """Gives a CEL expression that is true if an update leaves this field as it was, whether set or unset."""
     # Comparing optionals would be shorter, but the API server cannot bound the cost of that.
     return f"has(self.{field}) ? has(oldSelf.{field}) && self.{field} == oldSelf.{field} : !has(oldSelf.{field})"
 
 
 class Model(BaseModel):
+    """An immutable part of a resource. Its fields are snake_case in Python and camelCase in JSON."""
+
     model_config = ConfigDict(
         alias_generator=to_camel, validate_by_name=True, frozen=True, use_attribute_docstrings=True
     )
@@ -59,7 +66,7 @@ class Spec(Model):
     """A model whose fields cannot change once applied, except those in MUTABLE."""
 
     MUTABLE: ClassVar[frozenset[str]] = frozenset()
-    ANEW: ClassVar[str]
+    ANEW: ClassVar[str]  # What the error tells a user to do instead of changing a fixed field.
 
     @classmethod
     def rules(cls) -> tuple[Rule, ...]:

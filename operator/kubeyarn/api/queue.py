@@ -1,4 +1,4 @@
-"""YarnQueue."""
+"""The spec and the status of a YarnQueue."""
 
 import re
 from collections.abc import Sequence
@@ -58,81 +58,113 @@ ROOT_RULES = (
 
 
 class Maximum(Bound):
+    """A queue's maximum, as either a percentage or fixed amounts."""
+
     RULES = (_ONE_FORM,)
 
     percent: Percent | None = None
-    """A share of the parent's maximum, or at the top of the cluster."""
+    """A percentage of the parent's maximum. For a top-level queue, it is a percentage of the cluster."""
 
 
 class Guarantee(Bound):
+    """A queue's guarantee, as either a percentage or fixed amounts."""
+
     RULES = (_ONE_FORM,)
 
     percent: Annotated[float, Rule("self >= 0.0 && self <= 100.0", "must be from 0 to 100")] | None = None
-    """A share of the parent's guarantee, or at the top of the cluster. Siblings' may add up to at most 100."""
+    """A percentage of the parent's guarantee. For a top-level queue, it is a percentage of the cluster.
+
+    The percentages of siblings may add up to at most 100.
+    """
 
 
 class UserLimit(Model):
+    """The limits on what one user may hold of a queue."""
+
     minimum_percent: Percent | None = None
-    """While several users wait, one who holds more than an equal share and more than this gets no more."""
+    """While several users wait, a user gets no more if above both an equal share and this percentage."""
     factor: Annotated[float, Rule("self > 0.0 && self <= 1000000.0", "must be above 0 and at most 1000000")] | None = (
         None
     )
-    """A user who holds more than this times the guarantee, if any, gets no more. Unset, a lone user may borrow."""
+    """A user who holds more than this multiple of the queue's guarantee, if it has one, gets no more.
+
+    If unset, a lone user may borrow.
+    """
 
 
 class QueueAcls(Model):
+    """A queue's access control lists."""
+
     submit: Acl | None = None
-    """Who may submit here and below: users, a space, then groups. With none set in its line, anyone may."""
+    """Who may submit to this queue and those below it: users, a space, then groups.
+
+    If neither the queue nor any of its ancestors sets this, anyone may.
+    """
     administer: Acl | None = None
-    """Who may submit here and below, and see and change the applications there over RPC."""
+    """Who may submit to this queue and those below it, and see and change their applications over RPC."""
 
 
 class QueueMapping(Model):
+    """A rule that chooses the queue for a user's applications."""
+
     user: Word | None = None
-    """The user that it is for. Unset, any."""
+    """The user that the mapping applies to. If unset, it applies to any user."""
     group: Word | None = None
-    """A group that the user must be in. Unset, any."""
+    """A group that the user must be in. If unset, the user's groups do not matter."""
     queue: Word
-    """A leaf, by YARN's name or path. It may hold %user, %primary_group and %secondary_group."""
+    """A leaf queue, by its name or path in YARN. It may contain %user, %primary_group and %secondary_group."""
 
 
 class Allow(Model):
+    """The features that pod templates may use only if their queue allows them."""
+
     host_network: bool = False
-    """The node's network and host ports, so that a Hadoop container's host is its node's name."""
+    """Allows the node's network and host ports. A Hadoop container's host is then its node's name."""
     host_access: bool = False
-    """Those, the other host namespaces, and hostPath, nfs and inline csi volumes."""
+    """Allows what `hostNetwork` does, the other host namespaces, and hostPath, nfs and inline csi volumes."""
     privileged: bool = False
-    """Privileged containers, capabilities past the baseline, unconfined profiles, sysctls and runtime classes."""
+    """Allows privileged containers, unconfined profiles, sysctls, runtime classes and non-baseline capabilities."""
     service_accounts: NameList | None = None
-    """Service accounts besides `default`."""
+    """The service accounts that pods may use besides `default`."""
     priority_classes: NameList | None = None
-    """Priority classes."""
+    """The priority classes that pods may use."""
 
 
 class Submissions(Model):
+    """The Kubernetes settings of applications that are submitted over Hadoop RPC."""
+
     namespace: Name | None = None
-    """Where they run. Unset, the first served namespace that the queue takes."""
+    """The namespace in which they run. If unset, it is the first served namespace that the queue accepts."""
     pod_template: PodTemplate | None = None
-    """Their pod template, such as the volume on which clients stage files. It needs `allow` like any other."""
+    """Their pod template, for instance with the volume on which clients stage files.
+
+    Like any other template, it may use only what `allow` allows.
+    """
     images: Annotated[list[Image], Field(max_length=256)] | None = None
     """The images that a job may choose with YARN_CONTAINER_RUNTIME_DOCKER_IMAGE. A `*` stands for any text."""
 
     def allows(self, image: str) -> bool:
+        """Whether a job may choose this image. Only `*` is special in a pattern."""
         return any(fnmatchcase(image, re.sub(r"([?[])", r"[\1]", pattern)) for pattern in self.images or ())
 
 
 class WarmPods(Model):
+    """A pool of pods that are started ahead of time."""
+
     count: Annotated[int, between(0, 1000)]
-    """How many to keep ready, as far as the queue and the cluster have room to spare."""
+    """How many pods to keep ready, as far as the queue and the cluster have capacity to spare."""
     resources: Size
-    """Their size. A smaller container gets one too, shrunk in place."""
+    """The size of each pod. A smaller container can use one too, and the pod is then shrunk in place."""
 
 
 class QueueSpec(Model):
-    """A queue's terms. Every field may change. One marked as inherited is the parent's where it is unset."""
+    """A queue's configuration. Every field may change.
+
+    A field that is marked as inherited takes the parent's value if it is unset.
+    """
 
     parent: Name | None = None
-    """The YarnQueue above it. Unset, it is `root`, which need not exist."""
+    """The name of the parent YarnQueue. If unset, it is `root`, which need not exist as a resource."""
     yarn_name: (
         Annotated[
             str,
@@ -144,40 +176,48 @@ class QueueSpec(Model):
         ]
         | None
     ) = None
-    """Its part of the path by which Hadoop's clients know it. Unset, the resource's name."""
+    """The last part of the path by which Hadoop's clients know the queue. If unset, it is the resource's name."""
     state: Literal["RUNNING", "STOPPED"] | None = None
-    """A STOPPED queue and those below it take no new applications. Those that they have carry on."""
+    """A STOPPED queue and those below it take no new applications. The applications that they have carry on."""
     guarantee: Guarantee | None = None
-    """What it gets when it asks, by preemption if need be. Unset, nothing."""
+    """The capacity that the queue gets when it asks, by preemption if need be. If unset, it has no guarantee."""
     maximum: Maximum | None = None
-    """The most that its containers may hold together. Unset, its parent's."""
+    """The most that its containers may hold together. If unset, it is the parent's maximum."""
     preemptible: bool | None = None
-    """If false, what it has borrowed is never taken back. Inherited; else true."""
+    """If false, what the queue has borrowed is never taken back. Inherited, and true by default."""
     max_container: Bound | None = None
-    """The largest container. The operator's own limit holds as well. Inherited."""
+    """The largest container that the queue grants. The operator's own limit applies as well. Inherited."""
     max_master_percent: (
-        Annotated[float, Rule("self > 0.0 && self < 100.0", "must be above 0 and below 100, to leave room for workers")]
+        Annotated[
+            float, Rule("self > 0.0 && self < 100.0", "must be above 0 and below 100, to leave capacity for workers")
+        ]
         | None
     ) = None
-    """The share of a leaf's maximum that masters may hold. One master is always let through. Inherited; else 10."""
+    """The percentage of a leaf's maximum that masters may hold.
+
+    One master is always allowed. Inherited, and 10 by default.
+    """
     ordering: Literal["FIFO", "Fair"] | None = None
-    """Among applications of one priority, the oldest goes first, or who holds least. Inherited; else FIFO."""
+    """The order among applications of the same priority.
+
+    FIFO serves the oldest first, and Fair the one that holds least. Inherited, and FIFO by default.
+    """
     user_limit: UserLimit | None = None
-    """What one user may hold of a leaf. Inherited, as a whole."""
+    """The limits on what one user may hold of a leaf. Inherited as a whole."""
     max_applications: Count | None = None
-    """With this many live applications here and below, further ones are refused."""
+    """Once this queue and those below it have this many live applications, further ones are refused."""
     max_parallel_applications: Count | None = None
-    """With this many let in here and below, further ones wait."""
+    """Once this many applications are active in this queue and those below it, further ones wait."""
     max_parallel_applications_per_user: Count | None = None
-    """The same, for each user."""
+    """Once one user has this many active applications in this queue and those below it, further ones wait."""
     max_parallel_applications_of: Annotated[dict[str, Count], Field(max_length=1024)] | None = None
-    """Other figures for these users."""
+    """Limits for single users, by name, which take the place of `maxParallelApplicationsPerUser`."""
     default_priority: Priority | None = None
-    """The priority of applications that set none. Inherited; else 0."""
+    """The priority of applications that set none. Inherited, and 0 by default."""
     default_lifetime: Duration | None = None
     """The lifetime of applications that set none. Inherited."""
     max_lifetime: Duration | None = None
-    """A longer lifetime, or none, is lowered to this. Inherited."""
+    """The longest lifetime. An application with a longer one, or with none, gets this one. Inherited."""
     node_labels: (
         Annotated[
             list[
@@ -191,43 +231,56 @@ class QueueSpec(Model):
         ]
         | None
     ) = None
-    """The node labels that it may use, besides nodes that have none. Inherited; else `*`, any that a node has."""
+    """The node labels that the queue may use, besides the nodes that have no label.
+
+    `*` stands for any label that a node has. Inherited, and `*` by default.
+    """
     default_node_label: NodeLabel | None = None
     """The node label of applications that name none. Inherited."""
     acls: QueueAcls | None = None
-    """Who may use it. An applied application's user is `system:namespace:` and its namespace."""
+    """Who may use the queue. The user of an applied application is `system:namespace:` followed by its namespace."""
     mappings: Annotated[list[QueueMapping], Field(max_length=MAX_MAPPINGS)] | None = None
-    """On `root` only. An application for `default` goes to the first of these that is for its user and exists."""
+    """Rules that choose the queue of applications that ask for `default`. Only `root` may set them.
+
+    The first mapping that applies to the user and whose queue exists is used.
+    """
     mappings_override: bool | None = None
-    """On `root` only. If true, mappings also move applications that name another queue."""
+    """If true, mappings also apply to applications that name another queue. Only `root` may set it."""
     namespaces: NameList | None = None
-    """The namespaces that may submit. Inherited; else every one that the operator serves."""
+    """The namespaces that may submit. Inherited, and by default every namespace that the operator serves."""
     image: Image | None = None
-    """The image of containers for which neither they nor their application name one. Inherited."""
+    """The image to use if neither a container nor its application names one. Inherited."""
     allow: Allow | None = None
-    """What pod templates may use besides the allow-list. Inherited, as a whole; else nothing."""
+    """What pod templates may use besides the allow-list. Inherited as a whole, and nothing by default."""
     submissions: Submissions | None = None
-    """For applications submitted over Hadoop RPC, which cannot say it themselves. Inherited, as a whole."""
+    """Kubernetes settings for applications that come over Hadoop RPC, which cannot carry any. Inherited as a whole."""
     local_dir_size: Memory | None = None
-    """The disk for a Hadoop container's files, logs and LOCAL_DIRS. Past it, it ends as -109. Inherited; else any."""
+    """The disk space for a Hadoop container's files, logs and LOCAL_DIRS.
+
+    A container that uses more ends with exit status -109. Inherited, and unlimited by default.
+    """
     resource_profiles: Annotated[dict[str, Size], Field(max_length=64)] | None = None
-    """Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited, as a whole."""
+    """Named sizes that Hadoop's masters may ask for. `minimum` and `maximum` are added. Inherited as a whole."""
     warm_pods: WarmPods | None = None
-    """Blank pods, as `submissions` describes them, in which Hadoop's containers start at once. For a leaf."""
+    """Pods that are started ahead of time, so that Hadoop's containers start in them at once.
+
+    They are built as `submissions` describes. This is for leaf queues.
+    """
 
     def homes(self, served: Sequence[str]) -> list[str]:
-        """The namespace of its submissions over RPC, if that is served."""
+        """Gives the namespace for its submissions over RPC, as a list that is empty if no served one will do."""
         if named := (self.submissions or Submissions()).namespace:
             return [named] if named in served else []
         return [each for each in served if self.namespaces is None or each in self.namespaces][:1]
 
     def under(self, parent: Self) -> Self:
-        """With what it inherits filled in."""
+        """Gives this spec with the fields that it inherits from `parent` filled in."""
         return self.model_copy(
             update={name: getattr(parent, name) for name in _INHERITED if getattr(self, name) is None}
         )
 
     def to_limits(self) -> QueueConfiguration:
+        """Converts it to the core's configuration of a queue."""
         maximum, guarantee = self.maximum or Maximum(), self.guarantee or Guarantee()
         user_limit, acls = self.user_limit or UserLimit(), self.acls or QueueAcls()
         unset = QueueConfiguration()
@@ -257,40 +310,46 @@ class QueueSpec(Model):
         )
 
 
-# So the reference cannot say one thing while the code does another.
+# A field is inherited if its description has " Inherited", with the space. So the reference and the code cannot differ.
 _INHERITED = [name for name, field in QueueSpec.model_fields.items() if " Inherited" in (field.description or "")]
 
 
 class ApplicationCounts(Model):
+    """A queue's live applications, by state."""
+
     running: int
-    """RUNNING."""
+    """How many applications are RUNNING."""
     accepted: int
-    """ACCEPTED: waiting for their turn, or for their master."""
+    """How many applications are ACCEPTED, and so wait for their turn or for their master."""
 
 
 class Waiting(Model):
+    """The containers that wait for one reason."""
+
     reason: str
-    """Why."""
+    """Why the containers wait."""
     containers: int
-    """How many."""
+    """How many containers wait for this reason."""
 
 
 class WarmPodsStatus(Model):
+    """The state of a queue's warm pods."""
+
     ready: int
-    """Those that wait for a container."""
+    """How many pods are ready for a container."""
     starting: int
-    """Those on their way."""
+    """How many pods are still starting."""
     message: str | None = None
-    """Why there are fewer than the spec asks for."""
+    """Why there are fewer pods than the spec asks for."""
 
 
 class QueueStatus(Model):
-    """The use of the queue and all below it. A queue that has never been in force has only conditions."""
+    """The usage of the queue and all those below it. A queue that has never been in force has only conditions."""
 
     path: str | None = None
     """Its path in YARN."""
     state: Literal["RUNNING", "DRAINING", "STOPPED"] | None = None
-    """DRAINING if it takes no new applications but still has some."""
+    """The queue's state. It is DRAINING if it takes no new applications but still has some."""
     guarantee: Amounts | None = None
     """The guarantee in force, given the cluster's capacity."""
     maximum: Amounts | None = None
@@ -300,18 +359,18 @@ class QueueStatus(Model):
     used_by_masters: Amounts | None = None
     """What its masters hold."""
     pending: Amounts | None = None
-    """What has been asked for and waits for room."""
+    """The resources that have been asked for and are not granted yet."""
     pending_containers: int | None = None
-    """In how many containers."""
+    """How many containers have been asked for and are not granted yet."""
     waiting: list[Waiting] | None = None
-    """The five commonest reasons why they wait."""
+    """The five commonest reasons why containers wait."""
     applications: ApplicationCounts | None = None
     """Its live applications."""
     warm_pods: WarmPodsStatus | None = None
-    """Its own warm pods. They are not in `used`."""
+    """The warm pods of this queue itself. They are not counted in `used`."""
     in_force: Annotated[Json, WithJsonSchema(_ANY_OBJECT)] | None = None
-    """The last spec that was good."""
+    """The last valid spec, which stays in force while a newer one has a fault."""
     observed_generation: int
-    """The generation of the spec that this status answers."""
+    """The generation of the spec that this status reflects."""
     conditions: Conditions | None = None
-    """Ready, which is false while its spec is not in force or its deletion waits. The reason and message say why."""
+    """The condition Ready. It is false, and says why, while the spec is not in force or a deletion waits."""

@@ -64,6 +64,7 @@ Priority = Annotated[int, Field(ge=0, le=INT32_MAX)]
 
 
 def between(least: int, most: int) -> Rule:
+    """Gives the rule that a number is in this range, with both ends included."""
     return Rule(f"self >= {least} && self <= {most}", f"must be a whole number from {least} to {most}")
 
 
@@ -76,10 +77,12 @@ Extended = Annotated[
 
 
 def megabytes(quantity: str | float) -> int:
+    """Converts a Kubernetes quantity of bytes to YARN's MB, and rounds up."""
     return math.ceil(Decimal(parse_quantity(str(quantity))) / 2**20)
 
 
 def seconds(duration: int | str | None) -> int | None:
+    """Converts a duration such as 1h30m to seconds."""
     if isinstance(duration, str):
         return sum(int(number) * _SECONDS[unit] for number, unit in re.findall("([0-9]+)([dhms])", duration))
     return duration
@@ -94,10 +97,12 @@ def from_time(text: str | None) -> float | None:
 
 
 class Bound(Model):
+    """A limit on resources, in which each resource is optional."""
+
     memory: Memory | None = None
-    """Memory, such as 64Gi. Unset, it is not bounded here."""
+    """Memory, such as 64Gi. If unset, memory is not limited here."""
     vcores: Amount | None = None
-    """Virtual cores. Unset, they are not bounded here."""
+    """Virtual cores. If unset, they are not limited here."""
     extended: Extended | None = None
     """Extended resources by name, such as nvidia.com/gpu."""
 
@@ -107,10 +112,12 @@ class Bound(Model):
 
 
 class Size(Bound):
+    """The size of one container."""
+
     memory: Memory
-    """Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi."""
+    """Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole Mi."""
     vcores: Amount = 1
-    """Virtual cores: a CPU request, with no CPU limit."""
+    """Virtual cores. They become a CPU request, with no CPU limit."""
 
     @classmethod
     def of(cls, resource: Resource) -> Self:
@@ -118,6 +125,8 @@ class Size(Bound):
 
 
 class Amounts(Model):
+    """Amounts of resources, as a status reports them."""
+
     memory: str
     """Memory, in Mi."""
     vcores: int
@@ -135,14 +144,16 @@ class Amounts(Model):
 
 
 class Condition(Model):
+    """A Kubernetes status condition."""
+
     type: str
     """What the condition is about."""
     status: Literal["True", "False"]
-    """Whether it holds."""
+    """Whether the condition is true."""
     reason: str
-    """The state behind it, in one word."""
+    """The reason for the status, in one word."""
     message: str | None = None
-    """The cause and the way out, if there is a fault."""
+    """If there is a fault, its cause and how to fix it."""
     last_transition_time: Time
     """When `status` last changed."""
 
