@@ -1,4 +1,4 @@
-"""The chart's Grafana dashboard."""
+"""Builds the Grafana dashboard that the chart ships."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ def _of_queues(part: str) -> str:
 
 
 _QUEUE = '{queue=~"$queue"}'
-# Title, unit, and each query by its legend.
+# Each panel has a title, a unit, and its queries by their legends.
 _FIGURES = [
     ("Running applications", "none", {"": "max(kubeyarn_applications_running)"}),
     ("Waiting applications", "none", {"": "max(kubeyarn_applications_pending)"}),
@@ -69,6 +69,7 @@ def _panel(
 
 
 def dashboard() -> dict[str, Any]:
+    """Gives the dashboard's JSON, with a row of single figures above two columns of graphs."""
     panels = [_panel("stat", (6 * at, 0, 6, 4), *each) for at, each in enumerate(_FIGURES)]
     panels += [_panel("timeseries", (at % 2 * 12, 4 + at // 2 * 8, 12, 8), *each) for at, each in enumerate(_GRAPHS)]
     queues = {

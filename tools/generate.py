@@ -1,4 +1,4 @@
-"""Writes what derives from the models and the .proto files. A test fails when it differs from what is committed."""
+"""Writes the files that derive from the models and the .proto files. A test fails if a committed one is out of date."""
 
 import json
 import re
@@ -14,12 +14,14 @@ from tools.chart_values import Values
 from tools.dashboard import dashboard
 
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs/reference"
 NOTICE = "Written by `make generate`; change the models instead."
-# Described once, elsewhere, rather than field by field.
+# These fields get one row each, because what is inside them is described elsewhere.
 _OPAQUE = ("podTemplate", "conditions")
 
 
 def _type(schema: Json) -> str:
+    """Names a field's type in the words of the reference tables."""
     if "enum" in schema:
         return ", ".join(schema["enum"])
     if schema.get("type") == "array":
@@ -30,6 +32,7 @@ def _type(schema: Json) -> str:
 
 
 def _rows(schema: Json, prefix: str, seen: dict[str, str]) -> Iterator[str]:
+    """Gives a row for each field. `seen` remembers each object's first path, so that its fields are listed once."""
     fixed = {rule.get("fieldPath") for rule in schema.get(RULES, ()) if rule["message"].startswith("cannot be changed")}
     for name, field in schema.get("properties", {}).items():
         inner = field.get("items", field)
@@ -53,15 +56,17 @@ def _table(schema: Json, prefix: str, seen: dict[str, str]) -> str:
 
 
 def _filled(path: Path, text: str) -> str:
-    """The page with its generated part, between the two markers, written anew."""
+    """Gives the page with this text in place of what is between its two markers."""
     part = f"<!-- {NOTICE} -->\n\n{text}\n\n<!-- end -->"
     return re.sub(r"<!-- Written by.*<!-- end -->", lambda _: part, path.read_text(), flags=re.DOTALL)
 
 
 def files() -> dict[Path, str]:
+    """Gives the text that each generated file should have, and writes nothing."""
     result, sections = protos.compiled(), []
     for definition in DEFINITIONS:
-        manifest = json.loads(json.dumps(definition.manifest()))  # No two parts shared, so no YAML anchors.
+        # The copy shares no object between two places, which YAML would write as an anchor.
+        manifest = json.loads(json.dumps(definition.manifest()))
         text = f"# {NOTICE}\n" + yaml.safe_dump(manifest, sort_keys=False, width=120)
         for folder in ("crds", "charts/kubeyarn/crds"):
             result[ROOT / folder / f"{definition.plural}.yaml"] = text
@@ -69,10 +74,10 @@ def files() -> dict[Path, str]:
         sections.append(f"## {definition.kind}\n\n{definition.about} {scope}; short name `{definition.short_name}`.")
         seen: dict[str, str] = {}
         sections += [_table(definition.schema()["properties"][part], f"{part}.", seen) for part in ("spec", "status")]
-    result[ROOT / "docs/resources.md"] = _filled(ROOT / "docs/resources.md", "\n\n".join(sections))
+    result[REFERENCE / "resources.md"] = _filled(REFERENCE / "resources.md", "\n\n".join(sections))
 
     values = structural(Values)
-    result[ROOT / "docs/chart.md"] = _filled(ROOT / "docs/chart.md", _table(values, "", {}))
+    result[REFERENCE / "chart.md"] = _filled(REFERENCE / "chart.md", _table(values, "", {}))
     schema = structural(Values, defaults=False)
     schema["properties"]["global"] = {"type": "object"}  # Helm passes it to a chart that is a dependency.
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "$comment": NOTICE, **schema}

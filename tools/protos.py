@@ -1,4 +1,4 @@
-"""The Python that protoc makes of the .proto files."""
+"""Compiles the .proto files to Python with protoc."""
 
 import tempfile
 from pathlib import Path
@@ -9,6 +9,7 @@ SOURCE = Path(__file__).parent.parent / "operator"
 
 
 def compiled() -> dict[Path, str]:
+    """Gives the text of each compiled file, by the path where it belongs in the source."""
     protos = [str(path.relative_to(SOURCE)) for path in sorted(SOURCE.rglob("*.proto"))]
     with tempfile.TemporaryDirectory() as out:
         if protoc.main(["protoc", f"-I{SOURCE}", f"--python_out={out}", f"--pyi_out={out}", *protos]):
