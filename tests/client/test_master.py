@@ -29,7 +29,7 @@ async def test_it_registers_again_and_resends_its_asks_and_releases(hadoop, targ
     assert await running is FinalStatus.SUCCEEDED is (await target.yarn.report(identity)).final_status
 
 
-async def test_it_hears_of_nodes_and_of_its_shutdown(hadoop, target):
+async def test_it_is_told_of_nodes_and_of_its_shutdown(hadoop, target):
     identity, master, running = await begin(target)
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
     [node] = await master.heard.get()

@@ -51,9 +51,9 @@ def _round_trip(body: bytes) -> None:
 
 def replies(port: int, stream: bytes) -> list[ReplyHeader]:
     with wire.fixed_nonces():
-        heard = asyncio.run(_serve(port, stream))
-    bodies = wire.split(heard)
-    assert wire.joined(bodies) == heard
+        received = asyncio.run(_serve(port, stream))
+    bodies = wire.split(received)
+    assert wire.joined(bodies) == received
     headers = [Frame(body).read(ReplyHeader) for body in bodies]
     # The server turns a handler's failed assertion into this too.
     assert all(each.exception_class_name != ServerFault.java_class for each in headers)
@@ -79,7 +79,7 @@ async def _serve(port: int, stream: bytes) -> bytes:
     peer = wire.Peer(stream)
     await server._connected(peer.reader, peer.writer)
     assert peer.is_closing()
-    return peer.heard
+    return peer.received
 
 
 def _call(number: int, method: Method[Any, Any], request: Message) -> bytes:

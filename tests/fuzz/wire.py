@@ -86,11 +86,11 @@ class _Reader(asyncio.StreamReader):
 
 
 class Peer(asyncio.Transport):
-    """The far end, which says its piece and hangs up. `heard` is what was written to it."""
+    """The far end of a connection, which sends its bytes and hangs up. `received` is what was written to it."""
 
     def __init__(self, says: bytes) -> None:
         super().__init__()
-        self.heard = b""
+        self.received = b""
         self._is_closing = False
         self.reader = _Reader()
         self.reader.feed_data(says)
@@ -99,7 +99,7 @@ class Peer(asyncio.Transport):
         self.writer = asyncio.StreamWriter(self, protocol, self.reader, asyncio.get_running_loop())
 
     def write(self, data: bytes | bytearray | memoryview) -> None:
-        self.heard += data
+        self.received += data
 
     def can_write_eof(self) -> bool:
         return True

@@ -55,7 +55,7 @@ def test_a_queues_property(read, line, spec):
     assert read(f"root.a.{line}").specs["a"] == spec
 
 
-def test_weights_share_the_whole_and_never_pass_it(read):
+def test_weights_share_the_whole_and_never_exceed_it(read):
     specs = read("root.a.capacity=1w", "root.b.capacity=2.0W").specs
     assert [specs[name]["guarantee"]["percent"] for name in "ab"] == [33.3333, 66.6666]
 
@@ -130,12 +130,12 @@ def test_a_lifetime_of_0_lifts_the_parents(read):
     assert [specs[name].get("maxLifetime") for name in ("root", "a", "b")] == [60, 2**31 - 1, None]
 
 
-def test_percentages_that_pass_100_by_rounding_are_scaled(read):
+def test_percentages_that_exceed_100_by_rounding_are_scaled(read):
     specs = read("root.a.capacity=33.34", "root.b.capacity=66.68").specs
     assert [specs[name]["guarantee"]["percent"] for name in "ab"] == [33.3333, 66.6666]
 
 
-def test_a_maximum_of_0_stops_a_queue_unless_it_has_room_under_a_label(read):
+def test_a_maximum_of_0_stops_a_queue_unless_it_has_capacity_under_a_label(read):
     specs = read(
         *(f"root.{name}.maximum-capacity=0" for name in "ab"), "root.b.accessible-node-labels.gpu.capacity=100"
     ).specs
@@ -161,7 +161,7 @@ def test_what_hadoop_loads_is_imported_with_a_remark(read, line, spec, remark):
     assert result.specs["a"] == spec and remark in result.stderr
 
 
-def test_percentages_may_pass_100_outside_the_legacy_mode(read):
+def test_percentages_may_exceed_100_outside_the_legacy_mode(read):
     specs = read("legacy-queue-mode.enabled=false", "root.a.capacity=60", "root.b.capacity=60").specs
     assert specs["a"] == {"guarantee": {"percent": 50}}
 

@@ -1,4 +1,4 @@
-"""`apps`, `status` and `kill`."""
+"""The commands `apps`, `status` and `kill`, which work on YarnApplications through the Kubernetes API."""
 
 import asyncio
 from dataclasses import dataclass
@@ -20,7 +20,9 @@ POLL_SECONDS, KILL_SECONDS = 0.3, 60
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Filter:
+    """Which applications `kubeyarn apps` lists."""
+
     states: list[str]
     queue: str | None
     user: str | None
@@ -31,21 +33,21 @@ def has_ended(body: Json) -> bool:
     return "finishTime" in body.get("status", {})
 
 
-def standing(status: Json) -> str:
-    """The final status, once there is one."""
+def outcome_or_state(status: Json) -> str:
+    """Gives an application's final status once it has one, and its state until then."""
     final = status.get("finalStatus", FinalStatus.UNDEFINED)
     return str(status.get("state", ApplicationState.NEW) if final == FinalStatus.UNDEFINED else final)
 
 
-def counts(status: Json) -> str:
+def container_counts(status: Json) -> str:
+    """Sums up an application's containers in words, such as "2 running, 1 pending"."""
     return ", ".join(f"{count} {word}" for word, count in status.get("containers", {}).items() if count) or "none"
 
 
-async def show_all(session: Session, wanted: Wanted, output: Format) -> None:
-    states, known = (
-        {word.strip().upper() for each in wanted.states for word in each.split(",")},
-        {*ApplicationState, *FinalStatus},
-    )
+async def show_all(session: Session, wanted: Filter, output: Format) -> None:
+    """Lists the applications that match the filter, oldest first."""
+    states = {word.strip().upper() for each in wanted.states for word in each.split(",")}
+    known = {*ApplicationState, *FinalStatus}
     if unknown := states - known:
         raise StartError(f"{min(unknown)!r} is no state; choose from {', '.join(sorted(known))}")
 
@@ -89,7 +91,7 @@ def _row(body: Json) -> tuple[object, ...]:
         body["spec"].get("applicationName", name),
         status.get("applicationId", ""),
         status.get("queue", body["spec"]["queue"]),
-        terminal.state(standing(status)),
+        terminal.state(outcome_or_state(status)),
         f"{status.get('progress', 0):.0%}",
         containers.get("running", 0),
         containers.get("pending", 0),
@@ -100,6 +102,7 @@ def _row(body: Json) -> tuple[object, ...]:
 
 
 async def show(session: Session, target: str, output: Format) -> None:
+    """Prints one application, and a table of its containers."""
     if terminal.as_data(body := await session.application(target), output):
         return
     status, (namespace, name) = body.get("status", {}), key_of(body)
@@ -107,12 +110,14 @@ async def show(session: Session, target: str, output: Format) -> None:
         "Name": body["spec"].get("applicationName", name),
         "Resource": f"{namespace}/{name}",
         "Id": status.get("applicationId"),
-        "State": Text.assemble(terminal.state(standing(status)), f" ({status['state']})" if has_ended(body) else ""),
+        "State": Text.assemble(
+            terminal.state(outcome_or_state(status)), f" ({status['state']})" if has_ended(body) else ""
+        ),
         "Progress": terminal.bar(status.get("progress", 0)),
         "User": status.get("user"),
         "Queue": status.get("queue"),
         "Attempt": status.get("attempt"),
-        "Containers": counts(status),
+        "Containers": container_counts(status),
         "Age": terminal.age(body),
         "Diagnostics": Text(inert(status.get("diagnostics", "").strip())),
     }
@@ -140,22 +145,23 @@ def _container_row(body: Json) -> tuple[object, ...]:
 
 
 async def kill(session: Session, targets: list[str], *, wait: bool) -> None:
-    """None is killed unless all are found."""
+    """Kills these applications. If any of them cannot be found, none is killed."""
     bodies = [await session.application(target) for target in targets]
     for body in bodies:
         if not has_ended(body):
             await session.client.set_spec(kinds.APPLICATION, body, {"kill": True})
     for body in bodies:
-        name, current = key_of(body)[1], await _ended(session, body) if wait else body
+        name, current = key_of(body)[1], await _await_end(session, body) if wait else body
         if not has_ended(current):
             print(f"{name} is being killed")
-        elif has_ended(body) or standing(current["status"]) != FinalStatus.KILLED:
-            print(f"{name} had already ended as {standing(current['status'])}")
+        elif has_ended(body) or outcome_or_state(current["status"]) != FinalStatus.KILLED:
+            print(f"{name} had already ended as {outcome_or_state(current['status'])}")
         else:
             print(f"{name} killed")
 
 
-async def _ended(session: Session, body: Json) -> Json:
+async def _await_end(session: Session, body: Json) -> Json:
+    """Polls until the application has ended. If it is deleted meanwhile, this gives back `body`."""
     for _ in range(int(KILL_SECONDS / POLL_SECONDS)):
         current = await session.client.get(kinds.APPLICATION, *key_of(body))
         if current is None or has_ended(current):

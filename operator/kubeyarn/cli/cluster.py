@@ -1,4 +1,4 @@
-"""`queues`, `nodes` and `top`, from the REST API."""
+"""The commands `queues`, `nodes` and `top`, which read the operator's REST API."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -24,6 +24,7 @@ def _children(queue: Json) -> list[Json]:
 
 
 def _tree(queue: Json, indent: str = "") -> Iterator[tuple[str, Json]]:
+    """Yields every queue below this one, depth first, each with the branch lines to draw before its name."""
     children = _children(queue)
     for child in children:
         is_last = child is children[-1]
@@ -36,6 +37,7 @@ def _size(amounts: Json) -> str:
 
 
 async def queues(session: Session, output: Format) -> None:
+    """Prints the tree of queues, with each one's usage against its guarantee and its maximum."""
     if terminal.as_data(answer := await session.get(f"{REST}/scheduler"), output):
         return
     root = answer["scheduler"]["schedulerInfo"]
@@ -58,16 +60,15 @@ async def queues(session: Session, output: Format) -> None:
 
 
 async def nodes(session: Session, output: Format) -> None:
+    """Prints each node's usage against its capacity."""
+
     def row(node: Json) -> tuple[object, ...]:
-        pairs = [
-            (node[f"used{a}"], node[f"used{a}"] + node[b])
-            for a, b in (("MemoryMB", "availMemoryMB"), ("VirtualCores", "availableVirtualCores"))
-        ]
-        (memory, all_memory), (vcores, all_vcores) = pairs
+        memory, vcores = node["usedMemoryMB"], node["usedVirtualCores"]
+        all_memory, all_vcores = memory + node["availMemoryMB"], vcores + node["availableVirtualCores"]
         return (
             node["nodeHostName"],
             terminal.state(node["state"]),
-            terminal.bar(max(used / (whole or 1) for used, whole in pairs)),
+            terminal.bar(max(memory / (all_memory or 1), vcores / (all_vcores or 1))),
             f"{megabytes(memory)} of {megabytes(all_memory)}",
             f"{vcores} of {all_vcores}",
             node["numContainers"],
@@ -83,14 +84,15 @@ async def nodes(session: Session, output: Format) -> None:
         terminal.show(terminal.table(headings[shown], (row(each)[shown] for each in found)))
 
 
-async def _holders(session: Session) -> Json:
+async def _usage(session: Session) -> Json:
+    """Fetches the usage of the cluster, of each user and of each application, with the most memory first."""
     paths = "metrics", "scheduler", "apps?states=ACCEPTED,RUNNING&deSelects=resourceInfo,timeouts"
     metrics, scheduler, applications = await asyncio.gather(*(session.get(f"{REST}/{path}") for path in paths))
     users = defaultdict[str, Counter[str]](Counter)
     for _, queue in _tree(scheduler["scheduler"]["schedulerInfo"]):
         for user in queue.get("users", {}).get("user", ()):
-            held, count = user["resourcesUsed"], user["numActiveApplications"] + user["numPendingApplications"]
-            users[user["username"]].update(memory=held["memory"], vCores=held["vCores"], applications=count)
+            used, count = user["resourcesUsed"], user["numActiveApplications"] + user["numPendingApplications"]
+            users[user["username"]].update(memory=used["memory"], vCores=used["vCores"], applications=count)
     return {
         "cluster": metrics["clusterMetrics"],
         "users": [{"user": name, **users[name]} for name in sorted(users, key=lambda name: -users[name]["memory"])],
@@ -98,10 +100,10 @@ async def _holders(session: Session) -> Json:
     }
 
 
-def _top(found: Json) -> Group:
+def _top_tables(found: Json) -> Group:
     whole = found["cluster"]
 
-    def held(memory: int, vcores: int) -> tuple[Text, str]:
+    def cells(memory: int, vcores: int) -> tuple[Text, str]:
         share = max(memory / (whole["totalMB"] or 1), vcores / (whole["totalVirtualCores"] or 1))
         return terminal.bar(share), _size({"memory": memory, "vCores": vcores})
 
@@ -111,13 +113,13 @@ def _top(found: Json) -> Group:
         f"{megabytes(whole['totalMB'])} and {whole['allocatedVirtualCores']} of {whole['totalVirtualCores']} vcores; "
         f"{whole['containersPending']} wait."
     )
-    users = [(each["user"], *held(each["memory"], each["vCores"]), each["applications"]) for each in found["users"]]
+    users = [(each["user"], *cells(each["memory"], each["vCores"]), each["applications"]) for each in found["users"]]
     applications = [
         (
             each["id"],
             each["name"],
             each["queue"],
-            *held(each["allocatedMB"], each["allocatedVCores"]),
+            *cells(each["allocatedMB"], each["allocatedVCores"]),
             duration(each["elapsedTime"] / 1000),
         )
         for each in found["applications"]
@@ -132,15 +134,16 @@ def _top(found: Json) -> Group:
 
 
 async def top(session: Session, output: Format, *, watch: bool) -> None:
+    """Prints who uses the cluster. With `watch` it repeats, and on a terminal it redraws in place."""
     console = terminal.console()
     is_drawn = watch and console.is_terminal and output in (Format.TEXT, Format.WIDE)
     with Live(console=console, auto_refresh=False) if is_drawn else nullcontext() as live:
         while True:
-            found = await _holders(session)
+            found = await _usage(session)
             if live:
-                live.update(_top(found), refresh=True)
+                live.update(_top_tables(found), refresh=True)
             elif not terminal.as_data(found, output):
-                terminal.show(_top(found))
+                terminal.show(_top_tables(found))
             if not watch:
                 return
             await asyncio.sleep(WATCH_SECONDS)

@@ -1,4 +1,8 @@
-"""The commands for those who run applications and watch over them."""
+"""The subcommands for people who run applications and watch over them.
+
+Each docstring here is the command's `--help` text. Each command imports its module only when it runs, so that help is
+quick.
+"""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -26,10 +30,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Raw = Annotated[bool, typer.Option("--raw", help="Write control characters as they are, and not spelled out.")]
+Raw = Annotated[bool, typer.Option("--raw", help="Write control characters as they are, instead of escaped.")]
 
 
-def _do(
+def _in_session(
     work: "Callable[[Session], Awaitable[None]]",
     kubeconfig: Path | None,
     context: str | None,
@@ -37,6 +41,7 @@ def _do(
     home: str = HOME,
     url: str | None = None,
 ) -> None:
+    """Connects to the cluster and does a command's work. A failure ends the program with a message."""
     from kubeyarn.cli.session import opened
     from kubeyarn.runtime.failures import run
 
@@ -50,14 +55,14 @@ def _do(
 @app.command(context_settings={"allow_interspersed_args": False})
 def run(
     command: Annotated[list[str], typer.Argument(help="The program and its arguments. No shell reads them.")],
-    count: Annotated[int, typer.Option("--count", "-c", min=1, help="In how many containers.")] = 1,
-    memory: Annotated[str, typer.Option(help="Of each.")] = "256Mi",
-    vcores: Annotated[int, typer.Option(min=1, help="Of each.")] = 1,
-    image: Annotated[str | None, typer.Option(help="Else the queue's.")] = None,
-    queue: Annotated[str, typer.Option("--queue", "-q", help="The YarnQueue.")] = "default",
-    name: Annotated[str | None, typer.Option(help="Of the YarnApplication; else one is made up.")] = None,
+    count: Annotated[int, typer.Option("--count", "-c", min=1, help="How many containers run it.")] = 1,
+    memory: Annotated[str, typer.Option(help="The memory of each container.")] = "256Mi",
+    vcores: Annotated[int, typer.Option(min=1, help="The vcores of each container.")] = 1,
+    image: Annotated[str | None, typer.Option(help="The image. By default, the queue's.")] = None,
+    queue: Annotated[str, typer.Option("--queue", "-q", help="The YarnQueue to run in.")] = "default",
+    name: Annotated[str | None, typer.Option(help="The YarnApplication's name. By default, a new one.")] = None,
     env: Annotated[
-        list[str] | None, typer.Option("--env", "-e", metavar="NAME=VALUE", help="Repeat it for more.")
+        list[str] | None, typer.Option("--env", "-e", metavar="NAME=VALUE", help="A variable; repeat it for more.")
     ] = None,
     retries: Annotated[int, typer.Option(min=0, help="How often a container that fails is run again.")] = 0,
     gang: Annotated[bool, typer.Option("--gang", help="Start them all together, or none.")] = False,
@@ -68,7 +73,7 @@ def run(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """Run a command in containers, show its output, and exit as it does."""
+    """Run a command in containers, show its output, and exit with its exit code."""
     if wrong := [each for each in env or () if "=" not in each]:
         raise typer.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="--env")
     from kubeyarn.cli import running
@@ -77,7 +82,9 @@ def run(
     group = {"name": "run", "count": count, "retries": retries, "command": command, "env": variables, "gang": gang}
     group["resources"] = {"memory": memory, "vcores": vcores}
     spec = {"queue": queue, "ttlAfterFinished": ttl, "groups": [group], **({"image": image} if image else {})}
-    _do(lambda session: running.run(session, name, spec, detach=detach, raw=raw), kubeconfig, context, namespace)
+    _in_session(
+        lambda session: running.run(session, name, spec, detach=detach, raw=raw), kubeconfig, context, namespace
+    )
 
 
 @app.command()
@@ -86,7 +93,7 @@ def apps(
         list[str] | None, typer.Option(help="Only in this state or final status; repeat it for more.")
     ] = None,
     queue: Annotated[str | None, typer.Option("--queue", "-q", help="Only in this YarnQueue.")] = None,
-    user: Annotated[str | None, typer.Option(help="Only this user's.")] = None,
+    user: Annotated[str | None, typer.Option(help="Only this user's applications.")] = None,
     everywhere: Everywhere = False,
     output: Output = Format.TEXT,
     namespace: Namespace = None,
@@ -96,8 +103,8 @@ def apps(
     """List applications."""
     from kubeyarn.cli import applications
 
-    wanted = applications.Wanted(state or [], queue, user, everywhere)
-    _do(lambda session: applications.show_all(session, wanted, output), kubeconfig, context, namespace)
+    wanted = applications.Filter(state or [], queue, user, everywhere)
+    _in_session(lambda session: applications.show_all(session, wanted, output), kubeconfig, context, namespace)
 
 
 @app.command()
@@ -111,7 +118,7 @@ def status(
     """Show an application and its containers."""
     from kubeyarn.cli import applications
 
-    _do(lambda session: applications.show(session, target, output), kubeconfig, context, namespace)
+    _in_session(lambda session: applications.show(session, target, output), kubeconfig, context, namespace)
 
 
 @app.command()
@@ -125,17 +132,17 @@ def why(
     """Say why an application waits, or why it ended."""
     from kubeyarn.cli import reasons
 
-    _do(lambda session: reasons.show(session, target, output), kubeconfig, context, namespace)
+    _in_session(lambda session: reasons.show(session, target, output), kubeconfig, context, namespace)
 
 
 @app.command()
 def logs(
     target: Target,
     follow: Annotated[
-        bool, typer.Option("--follow", "-f", help="Go on until it has ended, with new containers too.")
+        bool, typer.Option("--follow", "-f", help="Keep printing until it has ended, new containers included.")
     ] = False,
     file: Annotated[str, typer.Option(help="A file of <LOG_DIR>, such as stderr, or ALL.")] = "console",
-    tail: Annotated[int, typer.Option(min=-1, help="Only so many last lines of each; -1 for all.")] = -1,
+    tail: Annotated[int, typer.Option(min=-1, help="Print only this many last lines of each log; -1 for all.")] = -1,
     raw: Raw = False,
     namespace: Namespace = None,
     home_namespace: Home = HOME,
@@ -146,14 +153,14 @@ def logs(
     """Print the logs of an application, or of one container. Their pods need not exist."""
     from kubeyarn.cli import logs
 
-    wanted = logs.Wanted(file, None if tail < 0 else tail, follow, raw)
-    _do(lambda session: logs.show(session, target, wanted), kubeconfig, context, namespace, home_namespace, url)
+    wanted = logs.Selection(file, None if tail < 0 else tail, follow, raw)
+    _in_session(lambda session: logs.show(session, target, wanted), kubeconfig, context, namespace, home_namespace, url)
 
 
 @app.command()
 def kill(
     targets: Annotated[list[str], typer.Argument(metavar="APPLICATION...", help="Names or YARN ids.")],
-    wait: Annotated[bool, typer.Option(help="Until each has ended.")] = True,
+    wait: Annotated[bool, typer.Option(help="Wait until each has ended.")] = True,
     namespace: Namespace = None,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
@@ -161,7 +168,7 @@ def kill(
     """Kill applications."""
     from kubeyarn.cli import applications
 
-    _do(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
+    _in_session(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
 
 
 @app.command()
@@ -172,10 +179,10 @@ def queues(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """Show the tree of queues, and what each holds."""
+    """Show the tree of queues, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    _do(lambda session: cluster.queues(session, output), kubeconfig, context, None, home_namespace, url)
+    _in_session(lambda session: cluster.queues(session, output), kubeconfig, context, None, home_namespace, url)
 
 
 @app.command()
@@ -186,10 +193,10 @@ def nodes(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """List the nodes, and what each holds."""
+    """List the nodes, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    _do(lambda session: cluster.nodes(session, output), kubeconfig, context, None, home_namespace, url)
+    _in_session(lambda session: cluster.nodes(session, output), kubeconfig, context, None, home_namespace, url)
 
 
 @app.command()
@@ -201,17 +208,19 @@ def top(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """Show which users and applications hold the cluster."""
+    """Show which users and applications use the cluster most."""
     from kubeyarn.cli import cluster
 
-    _do(lambda session: cluster.top(session, output, watch=watch), kubeconfig, context, None, home_namespace, url)
+    _in_session(
+        lambda session: cluster.top(session, output, watch=watch), kubeconfig, context, None, home_namespace, url
+    )
 
 
 @app.command()
 def ui(
-    target: Annotated[str | None, typer.Argument(metavar="[APPLICATION]", help="Whose page to open.")] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="On loopback; 0 for a free one.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Open one.")] = True,
+    target: Annotated[str | None, typer.Argument(metavar="[APPLICATION]", help="Open this one's page.")] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The local port to serve on; 0 for a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
     namespace: Namespace = None,
     home_namespace: Home = HOME,
     url: Server = None,
@@ -221,7 +230,7 @@ def ui(
     """Open the web pages, signed in as you."""
     from kubeyarn.cli import ui
 
-    _do(
+    _in_session(
         lambda session: ui.serve(session, target, port, browser=browser),
         kubeconfig,
         context,
@@ -235,9 +244,9 @@ def ui(
 def token(
     hours: Hours = None, home_namespace: Home = HOME, kubeconfig: Kubeconfig = None, context: Context = None
 ) -> None:
-    """Print a token for the REST API and the pages."""
+    """Print a token for the REST API and the web pages."""
 
     async def work(session: "Session") -> None:
         typer.echo((await session.new_token(hours and hours * 3600))[0])
 
-    _do(work, kubeconfig, context, None, home_namespace)
+    _in_session(work, kubeconfig, context, None, home_namespace)

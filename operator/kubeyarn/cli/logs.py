@@ -1,4 +1,4 @@
-"""`logs`."""
+"""The command `logs`, which reads containers' logs through the operator's web port, so their pods need not exist."""
 
 import asyncio
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from itertools import count
 from urllib.parse import quote, urlencode
 
 from kubeyarn.cli import terminal
-from kubeyarn.cli.following import Turns
-from kubeyarn.cli.session import Missing, Session
+from kubeyarn.cli.following import FollowLimit
+from kubeyarn.cli.session import NotFound, Session
 from kubeyarn.core.records.ids import ContainerId
 from kubeyarn.core.records.logs import CONSOLE
 from kubeyarn.kube.client.connection import StartError
@@ -17,7 +17,9 @@ POLL_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Selection:
+    """Which log file `kubeyarn logs` prints, and how."""
+
     file: str
     lines: int | None
     follow: bool
@@ -25,6 +27,7 @@ class Wanted:
 
 
 def _container_in(target: str) -> str:
+    """Gives the container id that the user named, or "" if they named a whole application."""
     try:
         return str(ContainerId.parse(target.strip())) if target.strip().startswith("container_") else ""
     except ValueError as error:
@@ -32,18 +35,20 @@ def _container_in(target: str) -> str:
 
 
 class _Logs:
-    def __init__(self, session: Session, application: str, container: str, wanted: Wanted) -> None:
+    """The logs of one application or container. It collects the file names and failures that it meets, for errors."""
+
+    def __init__(self, session: Session, application: str, container: str, wanted: Selection) -> None:
         self._session, self._container, self._wanted = session, container, wanted
         self._base = f"/ws/v1/kubeyarn/apps/{application}/logs"
-        self._turns = Turns() if wanted.follow else asyncio.Semaphore(1)
+        self._limit = FollowLimit() if wanted.follow else asyncio.Semaphore(1)
         self.names: set[str] = set()
         self.troubles: set[str] = set()
 
     async def listing(self, *, is_first: bool) -> tuple[list[tuple[str, str]], bool]:
-        """The containers and files that are wanted, and whether no more will come."""
+        """Gives the wanted files as (container, name) pairs, and says whether no more will come."""
         path = f"{self._base}/{self._container}" if self._container else self._base + ("" if is_first else "?recent")
         answers = [first := await self._session.get(path)]
-        if self._wanted.file != CONSOLE and not self._container:  # A running agent is asked only for its own.
+        if self._wanted.file != CONSOLE and not self._container:  # Live files are listed only by container.
             live = dict.fromkeys(each["containerId"] for each in first["files"] if each["size"] < 0)
             answers += [await self._session.get(f"{self._base}/{each}") for each in live]
         files = dict.fromkeys((each["containerId"], each["name"]) for answer in answers for each in answer["files"])
@@ -52,10 +57,11 @@ class _Logs:
         return sorted(each for each in files if self._wanted.file in (ALL, each[1])), first["complete"]
 
     async def copy(self, container: str, name: str, *, is_alone: bool) -> None:
+        """Prints one file. Unless it is the only one, each line begins with its container's number."""
         wanted, number = self._wanted, "_".join(container.split("_")[-2:])
         query = {"follow": str(wanted.follow).lower(), "lines": "" if wanted.lines is None else wanted.lines}
         prefix = "" if is_alone else f"[{number} {name}] " if wanted.file == ALL else f"[{number}] "
-        async with self._turns:
+        async with self._limit:
             try:
                 chunks = self._session.stream(f"{self._base}/{container}/{quote(name)}?{urlencode(query)}")
                 await terminal.copy_out(chunks, prefix, raw=wanted.raw)
@@ -63,15 +69,14 @@ class _Logs:
                 self.troubles.add(str(error))
 
 
-async def show(session: Session, target: str, wanted: Wanted) -> None:
+async def show(session: Session, target: str, wanted: Selection) -> None:
+    """Prints the wanted logs. When following, it polls for new containers until the application has ended."""
     container = _container_in(target)
-    logs, copies = (
-        _Logs(session, await session.id_of(target), container, wanted),
-        dict[tuple[str, str], asyncio.Task[None]](),
-    )
+    logs = _Logs(session, await session.id_of(target), container, wanted)
+    copies: dict[tuple[str, str], asyncio.Task[None]] = {}
     is_one = bool(container) and wanted.file != ALL
-    for round_ in count():
-        files, is_complete = await logs.listing(is_first=not round_)
+    for poll in count():
+        files, is_complete = await logs.listing(is_first=not poll)
         for file in files:
             if file not in copies:
                 is_alone = is_one or (len(files) == 1 and not wanted.follow)
@@ -84,7 +89,7 @@ async def show(session: Session, target: str, wanted: Wanted) -> None:
     if logs.troubles:
         raise StartError(f"some logs may be missing: {'; '.join(sorted(logs.troubles)[:3])}")
     if not copies:
-        has = (
+        hint = (
             f"there are {', '.join(sorted(logs.names))}" if logs.names else "no container has started, or none was kept"
         )
-        raise Missing(f"{target.strip()} has no log {wanted.file!r}; {has}")
+        raise NotFound(f"{target.strip()} has no log {wanted.file!r}; {hint}")

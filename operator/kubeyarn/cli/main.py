@@ -1,4 +1,7 @@
-"""The command, and its parts for administrators. Each imports the runtime only when it runs, so that help is quick."""
+"""The entry point of `kubeyarn`, and the subcommands for administrators. commands.py has those for users.
+
+Each command's docstring is its `--help` text. Each imports the runtime only when it runs, so that help is quick.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.registered_commands += commands.app.registered_commands
-_WITH_SEVERAL_NAMESPACES, _WITH_NONE = ("operator", "lift-finalizers"), ("env", "import", "install-crds")
+_WITH_SEVERAL_NAMESPACES, _WITH_NO_NAMESPACE = ("operator", "lift-finalizers"), ("env", "import", "install-crds")
 
 
 def _show_version(is_asked: bool) -> None:
@@ -39,8 +42,8 @@ def _shared(
     ] = False,
 ) -> None:
     """YARN's semantics on Kubernetes."""
-    # As with kubectl, these may come before the command too.
-    if namespace and group.invoked_subcommand in _WITH_NONE:
+    # As with kubectl, these options may also come before the subcommand. They then become its defaults.
+    if namespace and group.invoked_subcommand in _WITH_NO_NAMESPACE:
         raise typer.BadParameter(f"{group.invoked_subcommand} takes none", param_hint="--namespace")
     if namespace and group.invoked_subcommand in _WITH_SEVERAL_NAMESPACES:
         raise typer.BadParameter(f"give it after {group.invoked_subcommand}", param_hint="--namespace")
@@ -73,13 +76,13 @@ def operator(
     scheduler_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the AM protocol.")] = 8030,
     tracker_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the agents' channel.")] = 8031,
     proxy_host: Annotated[
-        str | None, typer.Option(help="A name for this very pod's address, if --rpc-host is a Service's.")
+        str | None, typer.Option(help="A name that resolves to this pod itself, if --rpc-host names a Service.")
     ] = None,
     log_server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="The log store's server. It needs --rpc-host.")
     ] = None,
     standby: Annotated[
-        bool, typer.Option(help="It is one of several pods, named by --identity, and labels its own while it serves.")
+        bool, typer.Option(help="Run as one of several pods. The pod named by --identity is labelled while it serves.")
     ] = False,
     log_megabytes: Annotated[int, typer.Option(min=1, help="How much of one container's <LOG_DIR> is kept.")] = 128,
     log_spool: Annotated[
@@ -87,7 +90,7 @@ def operator(
         typer.Option(help="A folder for consoles that the log store does not have yet; else a temporary one."),
     ] = None,
     log_level: Annotated[
-        Level, typer.Option(envvar=LEVEL_VARIABLE, case_sensitive=False, help="The least that it and its agents log.")
+        Level, typer.Option(envvar=LEVEL_VARIABLE, case_sensitive=False, help="The log level of it and its agents.")
     ] = Level.INFO,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
@@ -111,6 +114,7 @@ def operator(
 
 
 def _host_and_port(text: str | None, flag: str) -> tuple[str, int] | None:
+    """Parses an option of the form [HOST:]PORT. The host is loopback unless one is given."""
     if text is None:
         return None
     host, _, port = text.strip().rpartition(":")
@@ -122,7 +126,8 @@ def _host_and_port(text: str | None, flag: str) -> tuple[str, int] | None:
 @app.command()
 def env(
     folder: Annotated[
-        Path | None, typer.Argument(help="Where to write them.", show_default="kubeyarn/hadoop in your config folder")
+        Path | None,
+        typer.Argument(help="Where to write the files.", show_default="kubeyarn/hadoop in your config folder"),
     ] = None,
     base: Annotated[
         Path | None, typer.Option(help="Your YARN cluster's configuration folder. All of it is kept but the addresses.")
@@ -130,7 +135,9 @@ def env(
     user_name: Annotated[
         str | None,
         typer.Option(
-            envvar="HADOOP_USER_NAME", help="Who you and your jobs are to HDFS.", show_default="the end of your name"
+            envvar="HADOOP_USER_NAME",
+            help="Your and your jobs' user name on HDFS.",
+            show_default="the end of your name",
         ),
     ] = None,
     forward: Annotated[
@@ -197,7 +204,7 @@ def lift_finalizers(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """Let go of the pods and YarnContainers in namespaces that no operator serves any more."""
+    """Remove kubeyarn's finalizers from pods and YarnContainers in namespaces that no operator serves any more."""
     from kubeyarn.runtime import failures, tasks
 
     exit_on(failures.run(tasks.lift_finalizers(kubeconfig, context, namespace, home_namespace)))

@@ -1,4 +1,4 @@
-"""The options that commands share. They are kubectl's where it has one."""
+"""The options that several commands share. They have kubectl's names wherever kubectl has the same option."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -10,26 +10,30 @@ HOME = "kubeyarn-system"
 
 
 class Format(StrEnum):
+    """The values of `--output`."""
+
     TEXT = "text"
     WIDE = "wide"
     JSON = "json"
     YAML = "yaml"
 
 
-Kubeconfig = Annotated[Path | None, typer.Option(help="Else KUBECONFIG, the pod's own account or ~/.kube/config.")]
-Context = Annotated[str | None, typer.Option(help="The kubeconfig's context; else its current one.")]
-Namespace = Annotated[str | None, typer.Option("--namespace", "-n", help="Else that of the context.")]
+Kubeconfig = Annotated[
+    Path | None, typer.Option(help="By default, KUBECONFIG, the pod's own service account or ~/.kube/config.")
+]
+Context = Annotated[str | None, typer.Option(help="The kubeconfig's context. By default, its current one.")]
+Namespace = Annotated[str | None, typer.Option("--namespace", "-n", help="The namespace. By default, the context's.")]
 Everywhere = Annotated[bool, typer.Option("--all-namespaces", "-A", help="In every namespace.")]
-Output = Annotated[Format, typer.Option("--output", "-o", help="The format.")]
+Output = Annotated[Format, typer.Option("--output", "-o", help="The output format.")]
 Home = Annotated[str, typer.Option(envvar="KUBEYARN_HOME_NAMESPACE", help="The operator's namespace.")]
 Server = Annotated[
     str | None,
     typer.Option(
-        envvar="KUBEYARN_URL", help="The URL of the operator's web port; else the API server is the way there."
+        envvar="KUBEYARN_URL", help="The URL of the operator's web port. By default, go through the API server."
     ),
 ]
 Hours = Annotated[
-    int | None, typer.Option(min=1, max=100_000, help="How long the token lasts; else as long as may be.")
+    int | None, typer.Option(min=1, max=100_000, help="How long the token lasts. By default, as long as allowed.")
 ]
 Target = Annotated[
     str, typer.Argument(metavar="APPLICATION", help="Its name, or its YARN id, or that of one of its containers.")
@@ -37,6 +41,7 @@ Target = Annotated[
 
 
 def exit_on(failure: str | None) -> None:
+    """If there is a failure, prints it and exits with status 1."""
     if failure:
         from kubeyarn.text import inert
 

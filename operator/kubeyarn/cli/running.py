@@ -1,4 +1,4 @@
-"""`run`: an application of one group, followed to its end."""
+"""The command `run`, which submits an application of one group and follows it to its end."""
 
 import asyncio
 import signal
@@ -10,8 +10,8 @@ from rich.text import Text
 
 from kubeyarn.api.model import Json
 from kubeyarn.cli import terminal
-from kubeyarn.cli.applications import POLL_SECONDS, counts, has_ended, standing
-from kubeyarn.cli.following import Turns
+from kubeyarn.cli.applications import POLL_SECONDS, container_counts, has_ended, outcome_or_state
+from kubeyarn.cli.following import FollowLimit
 from kubeyarn.cli.reasons import failures
 from kubeyarn.cli.session import Session
 from kubeyarn.core.records.endings import ExitStatus
@@ -22,12 +22,14 @@ from kubeyarn.kube.client.connection import StartError
 from kubeyarn.kube.client.metadata import key_of, uid_of
 from kubeyarn.kube.pods.spec import MAIN
 
-# For so many polls in a row the API server may be away.
-PATIENCE = 200
+# The API server may be unreachable for this many polls in a row.
+MAX_FAILED_POLLS = 200
+# As in a shell, the exit code of a process that a signal ended is this plus the signal's number.
 _BY_SIGNAL = 128
 
 
 async def run(session: Session, name: str | None, spec: Json, *, detach: bool, raw: bool) -> None:
+    """Creates the application and, unless detached, follows it. An interrupt or a closed pipe kills it."""
     metadata = {"namespace": session.namespace, **({"name": name} if name else {"generateName": "run-"})}
     body = await session.client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec})
     if detach:
@@ -50,15 +52,18 @@ async def run(session: Session, name: str | None, spec: Json, *, detach: bool, r
 
 
 class _Run:
+    """Follows one application by polling, and prints each container's output straight from its pod."""
+
     def __init__(self, session: Session, body: Json, *, raw: bool) -> None:
         self._session, self._body, self._raw = session, body, raw
         self._group = body["spec"]["groups"][0]
-        self._containers: dict[str, Json] = {}  # By UID, since the operator deletes old ones.
+        self._containers: dict[str, Json] = {}  # By UID. They are kept here, since the operator deletes old ones.
         self._copies: dict[str, asyncio.Task[None]] = {}
-        self._turns = Turns()
-        self._said = ""
+        self._limit = FollowLimit()
+        self._last_diagnostics = ""
 
     async def follow(self) -> int:
+        """Returns the exit code for the command, once every container has ended and its output is printed."""
         console, failed_polls = terminal.console(stderr=True), 0
         with Live(console=console, transient=True, redirect_stdout=sys.stdout.isatty() and not self._raw) as live:
             while not self._is_over():
@@ -66,16 +71,16 @@ class _Run:
                     await self._poll()
                     failed_polls = 0
                 except FAILURES as error:
-                    if (failed_polls := failed_polls + 1) > PATIENCE or (
-                        isinstance(error, ApiError) and error.status == 403
-                    ):
+                    failed_polls += 1
+                    is_forbidden = isinstance(error, ApiError) and error.status == 403
+                    if failed_polls > MAX_FAILED_POLLS or is_forbidden:
                         raise
                 live.update(self._progress())
                 if not console.is_terminal:
-                    self._tell()
+                    self._explain_wait()
                 await asyncio.sleep(0 if self._is_over() else POLL_SECONDS)
             await asyncio.gather(*self._copies.values())
-        return self._verdict()
+        return self._report_end()
 
     def _is_over(self) -> bool:
         containers = self._body.get("status", {}).get("containers", {})
@@ -98,7 +103,7 @@ class _Run:
         status, index = container["status"], container["spec"]["member"]["index"]
         pod, prefix = (self._session.namespace, status["pod"]), f"[{index}] " if self._group["count"] > 1 else ""
         try:
-            async with self._turns, self._session.client.log(pod, MAIN, follow=True) as chunks:
+            async with self._limit, self._session.client.log(pod, MAIN, follow=True) as chunks:
                 await terminal.copy_out(chunks, prefix, raw=self._raw)
         except FAILURES as error:
             terminal.remark(
@@ -107,19 +112,26 @@ class _Run:
 
     def _progress(self) -> Text:
         status = self._body.get("status", {})
-        parts = terminal.bar(status.get("progress", 0)), f"  {key_of(self._body)[1]} ", terminal.state(standing(status))
-        return Text.assemble(*parts, f": {counts(status)}  ", terminal.line(status.get("diagnostics", "")))
+        parts = (
+            terminal.bar(status.get("progress", 0)),
+            f"  {key_of(self._body)[1]} ",
+            terminal.state(outcome_or_state(status)),
+        )
+        return Text.assemble(*parts, f": {container_counts(status)}  ", terminal.line(status.get("diagnostics", "")))
 
-    def _tell(self) -> None:
-        """With no terminal there is no progress bar, but a wait is still explained."""
-        said = self._body.get("status", {}).get("diagnostics", "")
-        if said and said != self._said and not has_ended(self._body):
-            terminal.remark(said)
-        self._said = said
+    def _explain_wait(self) -> None:
+        """Prints new diagnostics. Without a terminal there is no progress bar to show them in."""
+        diagnostics = self._body.get("status", {}).get("diagnostics", "")
+        if diagnostics and diagnostics != self._last_diagnostics and not has_ended(self._body):
+            terminal.remark(diagnostics)
+        self._last_diagnostics = diagnostics
 
-    def _verdict(self) -> int:
+    def _report_end(self) -> int:
+        """Prints how the application ended, and gives the exit code of the first member to fail its last try."""
         status, name = self._body["status"], key_of(self._body)[1]
-        terminal.remark(f"{name} ({status['applicationId']}) {standing(status)}. {status['diagnostics']}".strip())
+        terminal.remark(
+            f"{name} ({status['applicationId']}) {outcome_or_state(status)}. {status['diagnostics']}".strip()
+        )
         if (unseen := status["containers"].get("succeeded", 0) - len(self._copies)) > 0:
             terminal.remark(f"{unseen} containers went before their output was read; try: kubeyarn logs {name}")
         if status["finalStatus"] != FinalStatus.FAILED:

@@ -1,4 +1,4 @@
-"""What the commands print. Other people's text is never markup, and never moves the cursor."""
+"""Prints for the commands. Text from other people is never read as markup, and can never move the cursor."""
 
 import json
 import sys
@@ -28,7 +28,7 @@ _COLOURS = {
 
 
 def console(*, stderr: bool = False) -> Console:
-    """What goes to a pipe is not folded."""
+    """Gives a console to print on. Lines that go to a pipe are not wrapped."""
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=None if is_terminal else 10_000)
 
@@ -39,7 +39,7 @@ def show(*parts: RenderableType) -> None:
 
 
 def as_data(value: object, output: Format) -> bool:
-    """Prints it, if that is the format."""
+    """Prints the value if the format is JSON or YAML, and says whether it did."""
     if output is Format.JSON:
         print(json.dumps(value, indent=2))
     elif output is Format.YAML:
@@ -48,10 +48,12 @@ def as_data(value: object, output: Format) -> bool:
 
 
 def line(value: object) -> Text:
+    """Gives the first line of a value, with control characters escaped."""
     return value if isinstance(value, Text) else Text(inert(str(value).partition("\n")[0]).replace("\t", " "))
 
 
 def state(word: str) -> Text:
+    """Gives the name of a state in its colour."""
     return Text(word, style=_COLOURS.get(word, ""))
 
 
@@ -65,7 +67,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
 
 
 def bar(share: float, guarantee: float = 0) -> Text:
-    """What is borrowed, beyond the guarantee, is hatched."""
+    """Draws a share from 0 to 1. The part that is borrowed beyond the guarantee is hatched."""
     used = min(max(round(share * BAR_CELLS), share > 0), BAR_CELLS)
     own = min(used, round(guarantee * BAR_CELLS)) if share > guarantee > 0 else used
     return Text.assemble(
@@ -78,11 +80,12 @@ def age(body: Json) -> str:
 
 
 def remark(text: str) -> None:
+    """Prints to standard error, so that it does not mix with the containers' output in a pipe."""
     print(inert(text), file=sys.stderr, flush=True)
 
 
 async def copy_out(chunks: AsyncIterable[bytes], prefix: str, *, raw: bool) -> None:
-    """By whole lines, so that several containers' output is not mixed within one."""
+    """Prints a stream in whole lines, so that the output of several containers never mixes within a line."""
     rest = b""
     try:
         async for chunk in chunks:

@@ -1,4 +1,7 @@
-"""Submit applications and write masters in Python, for kubeyarn or for Hadoop. docs/client.md is the guide."""
+"""Submit applications and write masters in Python, for kubeyarn or for Hadoop.
+
+docs/how-to/write-a-python-master.md is the guide.
+"""
 
 from kubeyarn.client.configuration import Configuration
 from kubeyarn.client.master import Master

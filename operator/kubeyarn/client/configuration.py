@@ -1,4 +1,4 @@
-"""Where the ResourceManager is, and who we are, found as Hadoop's own clients find them."""
+"""Finds the ResourceManager's addresses and the user's credentials, in the way that Hadoop's own clients do."""
 
 import getpass
 import os
@@ -17,11 +17,13 @@ _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+))(?::([0-9]{1,5}))?", r
 
 @dataclass(frozen=True)
 class Configuration:
+    """Where the ResourceManager is, and who calls it."""
+
     client_address: tuple[str, int]
     scheduler_address: tuple[str, int]
     credentials: Credentials = field(default_factory=Credentials, repr=False)
-    user: str | None = None  # For a cluster that trusts names. Unset, the local user.
-    patience: float = 900  # How many seconds a call waits for a ResourceManager that is away.
+    user: str | None = None  # The name to give a cluster that needs no token. By default, the local user's.
+    patience: float = 900  # How many seconds a call waits for a ResourceManager that is unreachable.
 
     @property
     def user_name(self) -> str:
@@ -29,7 +31,7 @@ class Configuration:
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        """From HADOOP_CONF_DIR, HADOOP_TOKEN_FILE_LOCATION and HADOOP_USER_NAME, which every container is given."""
+        """Reads HADOOP_CONF_DIR, HADOOP_TOKEN_FILE_LOCATION and HADOOP_USER_NAME, which every container is given."""
         if not (folder := environment.get("HADOOP_CONF_DIR") or environment.get("YARN_CONF_DIR")):
             raise Misconfigured('HADOOP_CONF_DIR is not set; run: eval "$(kubeyarn env)"')
         path, token_file = Path(folder) / site.YARN_SITE, environment.get("HADOOP_TOKEN_FILE_LOCATION")
@@ -55,7 +57,8 @@ def _properties(path: Path) -> dict[str, str]:
 
 
 def _address(path: Path, properties: Mapping[str, str], name: str, port: int) -> tuple[str, int]:
-    # Hadoop would go on to dial 0.0.0.0, for a quarter of an hour.
+    """Reads one address from yarn-site.xml. `port` is used if the file gives only a host."""
+    # A missing address is an error here. Hadoop would keep dialling 0.0.0.0 for a quarter of an hour.
     if (text := properties.get(name, properties.get(site.HOST))) is None:
         if name == site.CLIENT_ADDRESS:
             raise Misconfigured(f"{path} sets neither {name} nor {site.HOST}")

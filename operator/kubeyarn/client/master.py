@@ -1,4 +1,4 @@
-"""An application's master, in the words of Hadoop's AMRMClientAsync and NMClientAsync."""
+"""The base class of an application's master. Its callbacks follow Hadoop's AMRMClientAsync and NMClientAsync."""
 
 import asyncio
 import logging
@@ -22,6 +22,7 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 
 log = logging.getLogger(__name__)
 
+# Heartbeats come at the second, faster pace while an ask or a resize waits for its answer.
 HEARTBEAT_SECONDS, EAGER_SECONDS = 1, 0.2
 
 _GROWN = calls.ContainerUpdate.TYPE_INCREASE_RESOURCE
@@ -29,7 +30,7 @@ _Callback = Callable[[], Awaitable[None]]
 
 
 class Master:
-    """Subclass it, override the callbacks that you need, and await `run`.
+    """An application's master. Subclass it, override the callbacks that you need, and await `run`.
 
     Callbacks run one at a time, in order, while heartbeats go on. The other methods return at once.
     An exception from a callback leaves `run`, without unregistering, so the attempt fails and may be retried.
@@ -40,42 +41,48 @@ class Master:
         self._scheduler = Scheduler()
         self._nodes = Nodes()
         self._callbacks: asyncio.Queue[_Callback] = asyncio.Queue()
-        self._hurry = asyncio.Event()
+        self._wake_heartbeat = asyncio.Event()
         self._completed: set[ContainerId] = set()
         self._node_calls: dict[ContainerId, asyncio.Task[None]] = {}
-        self._verdict: tuple[FinalStatus, str] | None = None
-        self._is_over = False
-        self._warned: list[ContainerId] = []
+        self._final_status: tuple[FinalStatus, str] | None = None
+        self._is_shut_down = False
+        self._to_be_preempted: list[ContainerId] = []
 
-    # From the ResourceManager
+    # Callbacks from the ResourceManager
 
     async def on_registered(self, registration: Registration) -> None:
-        """Once, first of all. Registering again after a restart needs nothing from you."""
+        """Called once, before any other callback. If the ResourceManager restarts, `run` registers again itself."""
 
     async def on_containers_allocated(self, containers: Sequence[Container]) -> None:
-        """Never more than are still wanted."""
+        """Called with newly granted containers, and never with more than are still wanted."""
 
     async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
-        """Each once. It includes containers of earlier attempts, and pods that failed before they were granted."""
+        """Called with containers that have ended, each of them once.
+
+        They include containers of earlier attempts, and those whose pods failed before they were granted.
+        """
 
     async def on_nodes_updated(self, nodes: Sequence[NodeReport]) -> None: ...
 
     async def on_preemption(self, containers: Sequence[ContainerId]) -> None:
-        """These will be taken soon, unless as much is released. Called each time that they change, also to none."""
+        """Called with the containers that will be preempted soon, unless as much capacity is released.
+
+        It is called each time that the list changes, and so also when it becomes empty.
+        """
 
     async def on_container_updated(self, container: Container) -> None:
-        """It has its new size. Use this object from now on: it has the new version."""
+        """Called when a container has its new size. Use this object from now on, since it has the new version."""
 
     async def on_update_container_error(self, container: ContainerId, error: YarnError) -> None:
         log.warning("%s keeps its size: %s", container, error)
 
     async def on_shutdown_request(self) -> None:
-        """The attempt is over. `run` returns after this."""
+        """Called when the ResourceManager has ended this attempt. `run` returns afterwards."""
 
     async def on_error(self, error: YarnError) -> None:
-        """Heartbeats have stopped. Unless this calls `finish`, `run` raises the error."""
+        """Called when an error has stopped the heartbeats. Unless this calls `finish`, `run` raises the error."""
 
-    # From the nodes
+    # Callbacks from the nodes
 
     async def on_container_started(self, container: Container) -> None: ...
 
@@ -97,23 +104,24 @@ class Master:
     def request(
         self, resource: Resource, count: int = 1, priority: int = 0, placement: Placement | None = None
     ) -> None:
-        """Asks for so many more. A negative count takes back asks that still wait."""
+        """Asks for `count` more containers. A negative count takes back asks that still wait."""
         self._scheduler.want(resource, priority, count, placement)
-        self._hurry.set()
+        self._wake_heartbeat.set()
 
     def update_blacklist(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
-        """Hosts and racks on which no further container is granted."""
+        """Changes the list of hosts and racks on which no further container is granted."""
         self._scheduler.update_blacklist(add, remove)
-        self._hurry.set()
+        self._wake_heartbeat.set()
 
     def resize(self, container: Container, resource: Resource) -> None:
-        """Grows or shrinks one that has been started."""
+        """Grows or shrinks a container that has been started."""
         self._scheduler.resize(container, resource)
-        self._hurry.set()
+        self._wake_heartbeat.set()
 
     def release(self, container: Container) -> None:
+        """Gives a container back to the ResourceManager, which stops it if it runs."""
         self._scheduler.release(container.id)
-        self._hurry.set()
+        self._wake_heartbeat.set()
 
     def start(self, container: Container, launch: Launch) -> None:
         async def call() -> _Callback:
@@ -137,7 +145,7 @@ class Master:
 
     def finish(self, status: FinalStatus, diagnostics: str = "") -> None:
         """Unregisters once the current callback has returned. Only the first call counts."""
-        self._verdict = self._verdict or (status, diagnostics)
+        self._final_status = self._final_status or (status, diagnostics)
         self._callbacks.put_nowait(self._nothing)
 
     async def run(
@@ -148,21 +156,24 @@ class Master:
         port: int = -1,
         tracking_url: str = "",
     ) -> FinalStatus:
-        """What it finished with, or UNDEFINED if it was told to shut down."""
+        """Registers, and runs callbacks until the master finishes or is told to shut down.
+
+        It returns the status that was given to `finish`, or UNDEFINED after a shutdown.
+        """
         host = host or os.environ.get("NM_HOST") or socket.gethostname()
-        hello = calls.RegisterRequest(host=host, rpc_port=port, tracking_url=tracking_url)
-        answer = await self._scheduler.register(configuration or Configuration.from_environment(), hello)
+        request = calls.RegisterRequest(host=host, rpc_port=port, tracking_url=tracking_url)
+        answer = await self._scheduler.register(configuration or Configuration.from_environment(), request)
         self._nodes.learn(answer.nm_tokens_from_previous_attempts)
         self._callbacks.put_nowait(partial(self.on_registered, Registration.of(answer)))
         heartbeats = asyncio.create_task(self._heartbeats())
         try:
-            while not (self._verdict or self._is_over):
+            while not (self._final_status or self._is_shut_down):
                 await (await self._callbacks.get())()
             heartbeats.cancel()
-            if self._verdict is None or self._is_over:
+            if self._final_status is None or self._is_shut_down:
                 return FinalStatus.UNDEFINED
-            await self._scheduler.finish(*self._verdict)
-            return self._verdict[0]
+            await self._scheduler.finish(*self._final_status)
+            return self._final_status[0]
         finally:
             for task in (heartbeats, *self._node_calls.values()):
                 task.cancel()
@@ -171,19 +182,20 @@ class Master:
     async def _heartbeats(self) -> None:
         try:
             while True:
-                self._hurry.clear()
-                self._hear(await self._scheduler.allocate(self.progress))
+                self._wake_heartbeat.clear()
+                self._queue_callbacks(await self._scheduler.allocate(self.progress))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(EAGER_SECONDS if self._scheduler.is_waiting else HEARTBEAT_SECONDS):
-                        await self._hurry.wait()
+                        await self._wake_heartbeat.wait()
         except (ApplicationAttemptNotFound, InvalidToken):
             self._callbacks.put_nowait(self._shut_down)
         except Exception as error:
             self._callbacks.put_nowait(partial(self._fail, error))
 
-    def _hear(self, answer: calls.AllocateAnswer) -> None:
+    def _queue_callbacks(self, answer: calls.AllocateAnswer) -> None:
+        """Queues a callback for each thing that an allocate call has reported."""
         self._nodes.learn(answer.nm_tokens)
-        # A restart can repeat an ending.
+        # After a restart, the ResourceManager may report an ending again.
         completed = [
             each
             for each in map(ContainerStatus.of, answer.completed_container_statuses)
@@ -197,18 +209,20 @@ class Master:
         if allocated := [Container.of(each) for each in answer.allocated_containers]:
             self._callbacks.put_nowait(partial(self.on_containers_allocated, allocated))
         for update in answer.updated_containers:
-            self._take_up(Container.of(update.container), has_grown=update.update_type == _GROWN)
+            self._apply_resize(Container.of(update.container), has_grown=update.update_type == _GROWN)
         for error in answer.update_errors:
             identity = convert.container_id(error.update_request.container_id)
             self._callbacks.put_nowait(partial(self.on_update_container_error, identity, YarnError(error.reason)))
-        warned = sorted(convert.container_id(each.id) for each in answer.preempt.contract.container)
-        if warned != self._warned:
-            self._warned = warned
-            self._callbacks.put_nowait(partial(self.on_preemption, warned))
+        to_be_preempted = sorted(convert.container_id(each.id) for each in answer.preempt.contract.container)
+        if to_be_preempted != self._to_be_preempted:
+            self._to_be_preempted = to_be_preempted
+            self._callbacks.put_nowait(partial(self.on_preemption, to_be_preempted))
 
-    def _take_up(self, container: Container, *, has_grown: bool) -> None:
+    def _apply_resize(self, container: Container, *, has_grown: bool) -> None:
+        """Completes a resize that the ResourceManager has granted."""
+
         async def call() -> _Callback:
-            if has_grown:  # Or it would shrink back (CONT-9).
+            if has_grown:  # An increase that its node is not told of expires, and is undone (CONT-9).
                 await self._nodes.update(container)
             return partial(self.on_container_updated, container)
 
@@ -220,7 +234,7 @@ class Master:
         call: Callable[[], Coroutine[Any, Any, _Callback]],
         on_failure: Callable[[Container, YarnError], Awaitable[None]],
     ) -> None:
-        """Calls about one container go in the order in which they were made."""
+        """Calls a container's node in the background. Calls about one container keep their order."""
 
         async def in_turn(earlier: asyncio.Task[None] | None) -> None:
             if earlier:
@@ -236,14 +250,15 @@ class Master:
 
         self._node_calls[container.id] = asyncio.create_task(in_turn(self._node_calls.get(container.id)))
 
-    async def _nothing(self) -> None: ...
+    async def _nothing(self) -> None:
+        """Wakes `run`, so that it sees that `finish` was called."""
 
     async def _shut_down(self) -> None:
-        self._is_over = True
+        self._is_shut_down = True
         await self.on_shutdown_request()
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, YarnError):
             await self.on_error(error)
-        if self._verdict is None:
+        if self._final_status is None:
             raise error

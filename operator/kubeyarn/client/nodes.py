@@ -1,4 +1,4 @@
-"""Starts, asks after and stops containers on their nodes."""
+"""A master's side of the container protocol, by which it starts, queries, resizes and stops containers."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.records_pb2 import NodeToken
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 
-# Short, since a pod's agent never comes back.
+# A call waits only briefly for a node, since a pod's agent that has gone never comes back.
 PATIENCE_SECONDS = 5
 
 
@@ -21,10 +21,13 @@ def _raise_any(failures: Iterable[calls.ContainerFailure]) -> None:
 
 
 class Nodes:
+    """Calls the nodes of a master's containers, each with the NMToken that the ResourceManager sent for it."""
+
     def __init__(self) -> None:
         self.tokens: dict[NodeId, Token] = {}
 
     def learn(self, tokens: Iterable[NodeToken]) -> None:
+        """Keeps the NMTokens of an answer from the ResourceManager."""
         self.tokens |= {NodeId(each.node_id.host, each.node_id.port): each.token for each in tokens}
 
     def channel(self, node: NodeId) -> Channel:
@@ -37,13 +40,11 @@ class Nodes:
             container_launch_context=launch.to_message(), container_token=container.message.container_token
         )
         async with self.channel(container.node) as channel:
-            _raise_any(
-                (
-                    await channel.call(protocols.START, calls.StartRequest(start_container_request=[start]))
-                ).failed_requests
-            )
+            answer = await channel.call(protocols.START, calls.StartRequest(start_container_request=[start]))
+            _raise_any(answer.failed_requests)
 
     async def update(self, container: Container) -> None:
+        """Gives the node a container's new token, which carries its new size."""
         request = calls.UpdateRequest(update_container_token=[container.message.container_token])
         async with self.channel(container.node) as channel:
             _raise_any((await channel.call(protocols.UPDATE, request)).failed_requests)

@@ -1,4 +1,7 @@
-"""What is sent and what comes back. Each answer keeps its `message`, which has every field that Hadoop's has."""
+"""The values that the client sends and receives.
+
+Each value that is received keeps its protobuf `message`, which has every field that Hadoop sends.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +32,7 @@ class LocalResource:
 
     @classmethod
     def of(cls, path: Path, type: Literal["FILE", "ARCHIVE", "PATTERN"] = "FILE", pattern: str | None = None) -> Self:
-        """For a file that nodes see under the same path."""
+        """Describes a local file that the nodes see under the same path."""
         about = path.stat()
         return cls(path.absolute().as_uri(), about.st_size, about.st_mtime_ns // 10**6, type, pattern)
 
@@ -53,15 +56,15 @@ class LocalResource:
 
 
 def _literal(text: str) -> str:
-    """A node puts commands and values between double quotes in a script."""
+    """Escapes text, since a node puts commands and values between double quotes in a shell script."""
     return "".join(f"\\{letter}" if letter in '\\"$`' else letter for letter in text)
 
 
 @dataclass(frozen=True)
 class Launch:
-    """`command` is read by bash, once, and the values of `environment` by nothing.
+    """What a container runs. Bash interprets `command` once, and never interprets the values of `environment`.
 
-    In both the node replaces <LOG_DIR>, <CPS>, {{ and }}, as YARN does, so {{PWD}} is the working directory.
+    In both, the node replaces <LOG_DIR>, <CPS>, {{ and }} as YARN does, so {{PWD}} is the working directory.
     """
 
     command: str
@@ -78,7 +81,7 @@ class Launch:
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a container should run. Racks begin with a slash."""
+    """Where a container should run. The name of a rack begins with a slash."""
 
     hosts: Sequence[str] = ()
     racks: Sequence[str] = ()
@@ -86,18 +89,18 @@ class Placement:
     node_label: str | None = None
 
     def __post_init__(self) -> None:
-        for part in ("hosts", "racks"):  # So that a list and a tuple are the same ask.
+        for part in ("hosts", "racks"):  # The same names make the same ask, whether in a list or a tuple.
             object.__setattr__(self, part, tuple(getattr(self, part)))
 
     def entries(self) -> dict[str, bool]:
-        """The names that are asked for, each with its relaxLocality (ALLOC-3, ALLOC-4)."""
+        """Gives the resource names to send for this ask, each with its relaxLocality (ALLOC-3, ALLOC-4)."""
         implied = {DEFAULT_RACK: self.relax_locality} if self.hosts else {}
         return {**implied, **dict.fromkeys((*self.hosts, *self.racks), True), convert.ANY_HOST: self.relax_locality}
 
 
 @dataclass(frozen=True)
 class Submission:
-    """Without a `master`, the application is unmanaged. Times are in seconds."""
+    """An application to submit. Without a `master`, it is unmanaged. Times are in seconds."""
 
     name: str
     master: Launch | None = None
@@ -137,6 +140,8 @@ class Submission:
 
 @dataclass(frozen=True)
 class ApplicationReport:
+    """The state of an application, as the ResourceManager reports it."""
+
     id: ApplicationId
     attempt: AttemptId
     name: str
@@ -172,6 +177,8 @@ class ApplicationReport:
 
 @dataclass(frozen=True)
 class Container:
+    """A container that has been granted to a master."""
+
     id: ContainerId
     node: NodeId
     resource: Resource
@@ -186,6 +193,8 @@ class Container:
 
 @dataclass(frozen=True)
 class ContainerStatus:
+    """The state of a container and, once it is complete, its exit status."""
+
     id: ContainerId
     state: ContainerState
     exit_status: int
@@ -200,6 +209,8 @@ class ContainerStatus:
 
 @dataclass(frozen=True)
 class NodeReport:
+    """The state and capacity of a node."""
+
     id: NodeId
     state: str
     rack: str
@@ -214,6 +225,8 @@ class NodeReport:
 
 @dataclass(frozen=True)
 class Registration:
+    """What a master learns when it registers. `maximum` is the largest container that it may ask for."""
+
     queue: str
     maximum: Resource
     previous_containers: Sequence[Container]

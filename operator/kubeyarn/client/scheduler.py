@@ -1,4 +1,8 @@
-"""A master's side of the AM protocol: it keeps the asks, and sends them again after a restart (RM-2)."""
+"""A master's side of the AM protocol.
+
+An allocate call carries only what has changed, and a ResourceManager that restarts forgets all of it. So this module
+keeps every ask, release, resize and blacklisted name, and sends them again after a restart (RM-2).
+"""
 
 import asyncio
 from collections.abc import Iterable
@@ -21,7 +25,9 @@ FINISH_POLL_SECONDS = 0.1
 
 
 @dataclass
-class _Row:
+class _Ask:
+    """How many containers of one priority, size and placement are still wanted."""
+
     priority: int
     size: Resource
     placement: Placement
@@ -30,27 +36,32 @@ class _Row:
 
 
 class Scheduler:
+    """Keeps what a master wants, and turns it into allocate calls."""
+
     def __init__(self) -> None:
         self._channel: Channel
-        self._hello = calls.RegisterRequest()
+        self._register_request = calls.RegisterRequest()
         self._response_id = 0
-        # A row's place is its request id: the ResourceManager keeps one size for each.
-        self._rows: list[_Row] = []
-        self._releases: dict[ContainerId, bool] = {}  # Until it has completed; true once sent.
-        self._blacklist: dict[str, bool] = {}  # True for a name that is on it.
+        # An ask's index is its allocation request id, since the ResourceManager keeps one size for each id.
+        self._asks: list[_Ask] = []
+        self._releases: dict[ContainerId, bool] = {}  # Each is kept until it completes, and is true once sent.
+        self._blacklist: dict[str, bool] = {}  # True for a name to add, and false for one to remove.
         self._is_blacklist_sent = True
-        self._updates: dict[ContainerId, tuple[calls.ContainerUpdate, bool]] = {}  # Until answered; true once sent.
+        # Each resize is kept until it is answered, with whether it has been sent.
+        self._updates: dict[ContainerId, tuple[calls.ContainerUpdate, bool]] = {}
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self._updates) or any(row.count for row in self._rows)
+        """Whether an ask or a resize still waits for its answer."""
+        return bool(self._updates) or any(ask.count for ask in self._asks)
 
     def want(self, size: Resource, priority: int, more: int, placement: Placement | None = None) -> None:
+        """Adds `more`, which may be negative, to the count of an ask."""
         key = priority, size, placement or Placement()
-        row = next((each for each in self._rows if (each.priority, each.size, each.placement) == key), None)
-        if row is None:
-            self._rows.append(row := _Row(*key))
-        row.count, row.is_sent = max(row.count + more, 0), False
+        ask = next((each for each in self._asks if (each.priority, each.size, each.placement) == key), None)
+        if ask is None:
+            self._asks.append(ask := _Ask(*key))
+        ask.count, ask.is_sent = max(ask.count + more, 0), False
 
     def release(self, container: ContainerId) -> None:
         self._releases.setdefault(container, False)
@@ -72,24 +83,25 @@ class Scheduler:
     def close(self) -> None:
         self._channel.close()
 
-    async def register(self, configuration: Configuration, hello: calls.RegisterRequest) -> calls.RegisterAnswer:
+    async def register(self, configuration: Configuration, request: calls.RegisterRequest) -> calls.RegisterAnswer:
         if (token := configuration.credentials.find(tokens.MASTER_KIND)) is None:
             raise InvalidToken(f"there is no {tokens.MASTER_KIND}: run as a master, or use YarnClient.as_master")
         self._channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
-        self._hello = hello
+        self._register_request = request
         return await self._register()
 
     async def _register(self) -> calls.RegisterAnswer:
-        answer = await self._channel.call(protocols.REGISTER, self._hello)
+        """Registers, and marks everything as unsent, since the ResourceManager knows none of it."""
+        answer = await self._channel.call(protocols.REGISTER, self._register_request)
         self._response_id, self._releases = 0, dict.fromkeys(self._releases, False)
         self._updates = {identity: (update, False) for identity, (update, _) in self._updates.items()}
         self._is_blacklist_sent = False
-        for row in self._rows:
-            row.is_sent = False
+        for ask in self._asks:
+            ask.is_sent = False
         return answer
 
     async def allocate(self, progress: float) -> calls.AllocateAnswer:
-        """Containers that nobody wants any more are released, and left out of the answer."""
+        """Sends one heartbeat. Grants that are no longer wanted are released, and left out of the answer."""
         request = self._request(progress)
         try:
             answer = await self._channel.call(protocols.ALLOCATE, request)
@@ -101,10 +113,9 @@ class Scheduler:
         granted = list(answer.allocated_containers)
         # The ResourceManager lowers a count by itself, unless the grant came before the count did (ALLOC-2).
         # Sending it again at any other time could cross with the next grant, and start a container too many.
-        for crossed in {each.allocation_request_id for each in granted} & {
-            each.allocation_request_id for each in request.ask
-        }:
-            self._rows[crossed].is_sent = False
+        sent = {each.allocation_request_id for each in request.ask}
+        for crossed in sent & {each.allocation_request_id for each in granted}:
+            self._asks[crossed].is_sent = False
         answer.ClearField("allocated_containers")
         answer.allocated_containers.extend(filter(self._take, granted))
         for status in answer.completed_container_statuses:
@@ -119,26 +130,28 @@ class Scheduler:
         return answer
 
     def _take(self, container: records.Container) -> bool:
-        row = self._rows[container.allocation_request_id]
-        is_wanted, row.count = row.count > 0, max(row.count - 1, 0)
+        """Counts a grant against its ask, and says whether it is still wanted. If it is not, it is released."""
+        ask = self._asks[container.allocation_request_id]
+        is_wanted, ask.count = ask.count > 0, max(ask.count - 1, 0)
         if not is_wanted:
-            row.is_sent = False
+            ask.is_sent = False
             self.release(convert.container_id(container.id))
         return is_wanted
 
     def _request(self, progress: float) -> calls.AllocateRequest:
+        """Builds an allocate request from all that is unsent, and marks that as sent."""
         request = calls.AllocateRequest(response_id=self._response_id, progress=progress)
-        for request_id, row in enumerate(self._rows):
-            if not row.is_sent:
-                row.is_sent = True
-                for name, relax in row.placement.entries().items():
+        for request_id, ask in enumerate(self._asks):
+            if not ask.is_sent:
+                ask.is_sent = True
+                for name, relax in ask.placement.entries().items():
                     request.ask.add(
-                        priority=records.Priority(priority=row.priority),
+                        priority=records.Priority(priority=ask.priority),
                         resource_name=name,
-                        capability=convert.from_resource(row.size),
-                        num_containers=row.count,
+                        capability=convert.from_resource(ask.size),
+                        num_containers=ask.count,
                         relax_locality=relax,
-                        node_label_expression=row.placement.node_label if name == convert.ANY_HOST else None,
+                        node_label_expression=ask.placement.node_label if name == convert.ANY_HOST else None,
                         allocation_request_id=request_id,
                     )
         for name, is_on in () if self._is_blacklist_sent else self._blacklist.items():
@@ -154,10 +167,11 @@ class Scheduler:
         return request
 
     async def finish(self, status: FinalStatus, diagnostics: str) -> None:
+        """Unregisters. The call is repeated until the ResourceManager says that it is done."""
         request = calls.FinishRequest(
             final_application_status=convert.FINAL_STATUSES[status],
             diagnostics=diagnostics,
-            tracking_url=self._hello.tracking_url,
+            tracking_url=self._register_request.tracking_url,
         )
         while True:
             try:

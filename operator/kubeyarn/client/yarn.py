@@ -1,4 +1,4 @@
-"""Submits, follows and kills applications."""
+"""The client protocol, by which applications are submitted, followed and killed."""
 
 import asyncio
 import time
@@ -22,7 +22,10 @@ FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 1
 
 
 class YarnClient:
-    """`channel` calls any method of kubeyarn.hadoop.ipc.protocols that has none here."""
+    """A client of the ResourceManager, like Hadoop's class of the same name. Use it with `async with`.
+
+    For a method of kubeyarn.hadoop.ipc.protocols that has no wrapper here, call `channel` directly.
+    """
 
     def __init__(self, configuration: Configuration | None = None) -> None:
         self.configuration = given = configuration or Configuration.from_environment()
@@ -72,7 +75,7 @@ class YarnClient:
     async def wait(
         self, identity: ApplicationId, until: Callable[[ApplicationReport], bool] = lambda report: False
     ) -> ApplicationReport:
-        """The first report that passes the test, or in which the application has ended."""
+        """Polls until a report satisfies `until` or the application has ended, and returns that report."""
         pause = FIRST_POLL_SECONDS
         while not ((report := await self.report(identity)).ended or until(report)):
             await asyncio.sleep(pause)
@@ -80,6 +83,7 @@ class YarnClient:
         return report
 
     async def kill(self, identity: ApplicationId, diagnostics: str | None = None) -> None:
+        """Kills an application, and returns once it has ended."""
         request = calls.KillRequest(application_id=convert.from_application_id(identity), diagnostics=diagnostics)
         while True:
             if (await self.channel.call(protocols.KILL, request)).is_kill_completed:
@@ -91,7 +95,7 @@ class YarnClient:
         await self.channel.call(protocols.MOVE, request)
 
     async def set_priority(self, identity: ApplicationId, priority: int) -> int:
-        """The priority that it got, which the cluster may have lowered."""
+        """Sets an application's priority. Returns the one that it got, which the cluster may have lowered."""
         request = calls.PriorityRequest(
             application_id=convert.from_application_id(identity),
             application_priority=records.Priority(priority=priority),
@@ -99,20 +103,20 @@ class YarnClient:
         return (await self.channel.call(protocols.SET_PRIORITY, request)).application_priority.priority
 
     async def set_lifetime(self, identity: ApplicationId, seconds: float) -> None:
-        """It is killed this long from now, or sooner if its queue allows no more."""
+        """Has the application killed this long from now, or sooner if its queue allows no more."""
         end = convert.from_moment(time.time() + seconds)
         request = calls.TimeoutsRequest(application_id=convert.from_application_id(identity))
         request.application_timeouts.add(application_timeout_type=records.TIMEOUT_LIFETIME, expire_time=end)
         await self.channel.call(protocols.SET_TIMEOUTS, request)
 
     async def queue(self, name: str) -> records.QueueInfo | None:
-        """With all the queues below it."""
+        """Gives a queue with all the queues below it, or None if there is no such queue."""
         request = calls.QueueRequest(queue_name=name, include_child_queues=True, recursive=True)
         answer = await self.channel.call(protocols.QUEUE, request)
         return answer.queue_info if answer.HasField("queue_info") else None
 
     async def as_master(self, identity: ApplicationId) -> Configuration:
-        """What a Master needs to run an unmanaged application from here."""
+        """Gives the configuration with which a Master in this process can run an unmanaged application."""
         report = await self.wait(
             identity, lambda report: report.message.HasField("am_rm_token") or report.state is ApplicationState.RUNNING
         )

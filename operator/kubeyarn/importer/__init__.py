@@ -1,4 +1,8 @@
-"""Turns capacity-scheduler.xml or fair-scheduler.xml into YarnQueues."""
+"""Turns capacity-scheduler.xml or fair-scheduler.xml into YarnQueues.
+
+capacity.py or fair.py reads the file into a tree of drafts (drafts.py), and manifests.py checks and writes that tree.
+Whatever cannot be carried over exactly gets a note, so that nothing is dropped in silence.
+"""
 
 from pathlib import Path
 
@@ -11,7 +15,7 @@ __all__ = ["Unreadable", "convert"]
 
 
 def convert(path: Path) -> tuple[str, list[str]]:
-    """The manifests, and a line for each thing that they leave out or change."""
+    """Gives the manifests as YAML, and a note for each thing that they leave out or change."""
     notes = Notes()
     try:
         document = site_files.parse(path)

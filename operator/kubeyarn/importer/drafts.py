@@ -1,4 +1,4 @@
-"""A queue on its way from a scheduler's file to a manifest."""
+"""The tree of queues that a reader builds from a scheduler's file, and the steps that both readers share."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -19,26 +19,32 @@ class Unreadable(Exception):
 
 
 def shown(text: str) -> str:
+    """Makes text from the file fit to print in a message."""
     return repr(text[:200]) if not text.isprintable() or len(text) > 200 else text
 
 
 class Notes:
+    """Collects what the user must be told about the import. `where` names a property or element of the file."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
 
     def lost(self, where: str, why: str = NOTHING_LIKE_IT) -> None:
+        """Notes a setting that the manifests leave out."""
         self._add(f"not carried over: {shown(where)}: {why}")
 
     def changed(self, where: str, how: str) -> None:
+        """Notes a setting that is imported, but may not mean what the user expects."""
         self._add(f"note: {shown(where)}: {how}")
 
     def _add(self, line: str) -> None:
-        """It may quote the file, and must stay one line."""
+        """Keeps each note on one line, even if it quotes the file."""
         self.lines.append(line if line.isprintable() else repr(line)[1:-1])
 
 
 @contextmanager
 def reading(where: str, text: str) -> Iterator[None]:
+    """Turns a ValueError from parsing a value into an error that names the property and its value."""
     try:
         yield
     except ValueError as error:
@@ -47,58 +53,68 @@ def reading(where: str, text: str) -> Iterator[None]:
 
 @dataclass(eq=False)
 class Draft:
+    """A queue that is being imported. `spec` becomes the spec of its YarnQueue."""
+
     yarn_name: str = ROOT
     parent: "Draft | None" = None
     children: "dict[str, Draft]" = field(default_factory=dict)
     spec: Json = field(default_factory=dict)
-    size: int = 1  # Kept by the root: how many queues there are.
+    size: int = 1  # Only the root keeps this, the number of queues in the tree.
 
     @property
-    def line(self) -> "list[Draft]":
-        return [self, *(self.parent.line if self.parent else ())]
+    def lineage(self) -> "list[Draft]":
+        """This queue and its ancestors, with the root last."""
+        return [self, *(self.parent.lineage if self.parent else ())]
 
     @property
     def path(self) -> str:
-        return ".".join(each.yarn_name for each in reversed(self.line))
+        return ".".join(each.yarn_name for each in reversed(self.lineage))
 
     def child(self, name: str) -> "Draft":
+        """Gives the child of this name, which is added if it is new."""
         if name not in self.children:
-            line = self.line
+            lineage = self.lineage
             if not name or name == ROOT or "." in name or not name.isprintable() or len(name) > 253:
                 raise Unreadable(
                     f"{shown(self.path)} has a child named {name[:60]!r}; a queue's name has 1 to 253 printable "
                     f"characters and no '.', and is not {ROOT}"
                 )
-            if len(line) > MAX_DEPTH or line[-1].size >= MAX_QUEUES:
+            if len(lineage) > MAX_DEPTH or lineage[-1].size >= MAX_QUEUES:
                 raise Unreadable(f"it has more than {MAX_QUEUES} queues, or they nest more than {MAX_DEPTH} deep")
-            line[-1].size += 1
+            lineage[-1].size += 1
             self.children[name] = Draft(name, self)
         return self.children[name]
 
     def walk(self) -> "Iterator[Draft]":
+        """Yields this queue and all below it, parents first. It includes children that are added on the way."""
         yield self
         for child in self.children.values():
             yield from child.walk()
 
     def put(self, name: str, value: object) -> None:
+        """Sets a field of the spec, unless the value is None."""
         if value is not None:
             self.spec[name] = value
 
 
 def guarantee_by_weight(weights: Mapping[Draft, float], whole: float = 100) -> None:
+    """Divides `whole` percent among sibling queues, in proportion to their weights."""
     total = sum(weights.values())
     for draft, weight in weights.items():
-        # Rounded down, so that the sum never passes the whole.
+        # Each share is rounded down, so that their sum never exceeds the whole.
         if weight and (percent := math.floor(round(whole * weight / total * 10**4, 6)) / 10**4) > 0:
             draft.spec["guarantee"] = {"percent": int(percent) if percent.is_integer() else percent}
 
 
 def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None:
-    """Hadoop's root lets everybody do everything until it is told otherwise, and its children only add to that."""
+    """Adapts the ACLs to kubeyarn's defaults. `submit` and `administer` name the root's settings, for notes.
+
+    Hadoop's root lets everybody do everything unless it is told otherwise, and its children only add to that.
+    """
     for draft in root.walk():
         acls = draft.spec.get("acls", {})
         if lists(acls.get("administer", NOBODY), "", ()):
-            # Hadoop ships with this, and with ACLs switched off. Here it would outrank Kubernetes' own rights.
+            # Hadoop ships with "*" here, but with ACLs switched off. In kubeyarn it would override Kubernetes RBAC.
             del acls["administer"]
             acls["submit"] = "*"
             notes.lost(
@@ -116,7 +132,7 @@ def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None
 
 
 def remark_on_mappings(root: Draft, notes: Notes, where: str) -> None:
-    """A mapping that finds no queue is passed over without a word, so this is the only place to say so."""
+    """Warns of mappings that may find no queue. The operator skips those silently, so only the import can tell."""
     leaves = [each for each in root.walk() if not each.children]
     known = {name for each in leaves for name in (each.path, each.path.removeprefix(f"{ROOT}."), each.yarn_name)}
     mappings = root.spec.get("mappings", ())

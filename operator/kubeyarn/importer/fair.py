@@ -1,4 +1,4 @@
-"""Reads the fair scheduler's allocation file."""
+"""Reads the fair scheduler's allocation file into a tree of drafts."""
 
 import re
 from collections import Counter
@@ -32,35 +32,38 @@ T = TypeVar("T")
 
 
 class _Settings:
-    """The elements of one queue, one user or the whole file that hold a value."""
+    """The value elements of one queue, one user or the whole file. Each is removed as it is read."""
 
     def __init__(self, owner: str, notes: Notes) -> None:
         self.owner, self._notes = owner, notes
-        self._left: dict[str, str] = {}
+        self._unread: dict[str, str] = {}
 
     def add(self, element: Element) -> None:
         tag, text = tag_of(element), "".join(element.itertext())
-        if self._left.get(tag, text).strip() != text.strip():
+        if self._unread.get(tag, text).strip() != text.strip():
             self._notes.changed(self.where(tag), "it is given twice; as on Hadoop, the last counts")
-        self._left[tag] = text
+        self._unread[tag] = text
 
     def where(self, tag: str) -> str:
+        """Names an element for a note or an error."""
         return f"{self.owner} <{tag}>".strip()
 
     def take(self, tag: str, parse: Callable[[str], T]) -> T | None:
-        return self.noting(tag, lambda text, where, notes: parse(text))
+        """Parses an element and marks it as read. Gives None if there is no such element."""
+        return self.take_with_notes(tag, lambda text, where, notes: parse(text))
 
-    def noting(self, tag: str, parse: Callable[[str, str, Notes], T]) -> T | None:
-        if (text := self._left.pop(tag, None)) is None:
+    def take_with_notes(self, tag: str, parse: Callable[[str, str, Notes], T]) -> T | None:
+        """Does what `take` does, for a parser that may add notes."""
+        if (text := self._unread.pop(tag, None)) is None:
             return None
         with reading(self.where(tag), text):
             return parse(text, self.where(tag), self._notes)
 
     def __contains__(self, tag: str) -> bool:
-        return tag in self._left
+        return tag in self._unread
 
-    def close(self) -> None:
-        for tag in self._left:
+    def report_unread(self) -> None:
+        for tag in self._unread:
             if "Preemption" in tag:
                 self._notes.lost(
                     self.where(tag), "there is one wait for all, the chart's settings.preemptionWaitSeconds"
@@ -74,6 +77,8 @@ def read(document: Element, notes: Notes) -> Draft:
 
 
 class _Reader:
+    """Gathers the elements of every queue first, since the file may name a queue twice, and then converts them."""
+
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
         self._root = Draft()
@@ -93,14 +98,12 @@ class _Reader:
                 whole.add(element)
         if not root.children:
             self._notes.changed("<allocations>", f"it names no queue, so only root is written; {ON_DEMAND}")
-        if whole.noting("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
+        if whole.take_with_notes("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
             root.spec["ordering"] = "Fair"
-        root.spec["maxMasterPercent"] = whole.noting("queueMaxAMShareDefault", values.master_percent) or 50
+        root.spec["maxMasterPercent"] = whole.take_with_notes("queueMaxAMShareDefault", values.master_percent) or 50
         root.put("maxParallelApplicationsPerUser", whole.take("userMaxAppsDefault", values.count))
-        parallel, most = (
-            whole.take("queueMaxAppsDefault", values.count),
-            whole.noting("queueMaxResourcesDefault", _size),
-        )
+        parallel = whole.take("queueMaxAppsDefault", values.count)
+        most = whole.take_with_notes("queueMaxResourcesDefault", _size)
         for draft in root.walk():
             self._queue(draft, parallel, most)
             self._guarantees(draft)
@@ -112,7 +115,7 @@ class _Reader:
         remark_on_mappings(root, self._notes, "<queuePlacementPolicy>")
         settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
         for settings in (*self._settings.values(), whole):
-            settings.close()
+            settings.report_unread()
         return root
 
     def _gather(self, element: Element, draft: Draft) -> None:
@@ -134,31 +137,36 @@ class _Reader:
             self._root.spec.setdefault("maxParallelApplicationsOf", {})[_name(element)] = (
                 INT32_MAX if most is None else most
             )
-        settings.close()
+        settings.report_unread()
 
     def _queue(self, draft: Draft, parallel: int | None, most: float | dict[str, int] | None) -> None:
+        """Converts one queue. `parallel` and `most` are the file's defaults for maxRunningApps and maxResources."""
         own = self._settings[draft]
         if draft in self._parents and not draft.children:
             self._notes.lost(f'{draft.path} type="parent"', f"it has no children, so it is a leaf: {ON_DEMAND}")
         if "maxRunningApps" in own or not draft.parent:
             parallel = own.take("maxRunningApps", values.count)
         draft.put("maxParallelApplications", parallel)
-        ordering = own.noting("schedulingPolicy", _ordering) or own.noting("schedulingMode", _ordering)
-        if not draft.children:  # Among queues, the one that holds the least always goes first.
+        ordering = own.take_with_notes("schedulingPolicy", _ordering) or own.take_with_notes(
+            "schedulingMode", _ordering
+        )
+        if not draft.children:  # A parent has no ordering, since the child that uses the least always goes first.
             draft.put("ordering", ordering if ordering != self._root.spec.get("ordering", "FIFO") else None)
-            draft.put("maxMasterPercent", own.noting("maxAMShare", values.master_percent))
-        if own.noting("allowPreemptionFrom", values.truth) is False:
+            draft.put("maxMasterPercent", own.take_with_notes("maxAMShare", values.master_percent))
+        if own.take_with_notes("allowPreemptionFrom", values.truth) is False:
             draft.spec["preemptible"] = False
         acls = {"submit": "aclSubmitApps", "administer": "aclAdministerApps"}
-        draft.put("acls", {kind: acl for kind, tag in acls.items() if (acl := own.noting(tag, values.acl))} or None)
-        if isinstance(largest := own.noting("maxContainerAllocation", _size), dict):
+        draft.put(
+            "acls", {kind: acl for kind, tag in acls.items() if (acl := own.take_with_notes(tag, values.acl))} or None
+        )
+        if isinstance(largest := own.take_with_notes("maxContainerAllocation", _size), dict):
             draft.put("maxContainer", values.size(largest))
         elif largest is not None:
             self._notes.lost(own.where("maxContainerAllocation"), "it cannot be a percentage")
         if draft.parent:
-            self._maximum(draft, own.noting("maxResources", _size) if "maxResources" in own else most)
+            self._maximum(draft, own.take_with_notes("maxResources", _size) if "maxResources" in own else most)
         else:
-            own.noting("weight", values.nearest)  # It has no siblings.
+            own.take_with_notes("weight", values.nearest)  # The root has no siblings, so its weight means nothing.
 
     def _maximum(self, draft: Draft, most: float | dict[str, int] | None) -> None:
         where = self._settings[draft].where("maxResources")
@@ -171,27 +179,31 @@ class _Reader:
                 self._notes.lost(where, f"a maximum cannot be 0, so {name} is not bounded")
         elif most is not None:
             # The file's percentage is of the cluster, and ours of the parent's maximum.
-            for above in (each.spec["maximum"] for each in draft.line[1:] if "maximum" in each.spec):
+            for above in (each.spec["maximum"] for each in draft.lineage[1:] if "maximum" in each.spec):
                 if "percent" not in above:
                     self._notes.changed(where, "the percentage is now of its parent's maximum, not of the cluster")
                 most = most * 100 / above.get("percent", 100)
             draft.put("maximum", {"percent": values.number(f"{max(most, 1e-6):f}")} if most < 100 else None)
 
     def _guarantees(self, parent: Draft) -> None:
-        """A queue has one figure, so minima serve only where every sibling has one and the weights say nothing."""
+        """Sets the guarantees of a queue's children.
+
+        The file gives a queue both a weight and a minimum, but a YarnQueue has one guarantee. The minima are used only
+        if every sibling has one, they fit in the parent, and the weights are all equal.
+        """
         weights, minima = {}, {}
         for child in parent.children.values():
-            weight = self._settings[child].noting("weight", values.nearest)
+            weight = self._settings[child].take_with_notes("weight", values.nearest)
             weights[child] = 1 if weight is None else weight
-            least = self._settings[child].noting("minResources", _size)
+            least = self._settings[child].take_with_notes("minResources", _size)
             if size := values.size(least) if isinstance(least, dict) else least and {"percent": least}:
                 minima[child] = size
         total: Counter[str] = Counter()
         for size in minima.values():
             total.update(Bound.model_validate(size).to_resource())
-        is_held = not Resource(total).excess(Bound.model_validate(parent.spec.get("guarantee", {})).to_resource())
-        is_held &= sum(size.get("percent", 0) for size in minima.values()) <= 100
-        if len(minima) == len(weights) and len(set(weights.values())) == 1 and is_held:
+        do_fit = not Resource(total).excess(Bound.model_validate(parent.spec.get("guarantee", {})).to_resource())
+        do_fit &= sum(size.get("percent", 0) for size in minima.values()) <= 100
+        if len(minima) == len(weights) and len(set(weights.values())) == 1 and do_fit:
             for child, size in minima.items():
                 child.spec["guarantee"] = size
             return
@@ -202,6 +214,7 @@ class _Reader:
             )
 
     def _placement(self, policy: Element) -> None:
+        """Turns the rules of the placement policy into the root's mappings."""
         rules = [each for each in policy if tag_of(each) == "rule"]
         names, mappings = [_name(rule) for rule in rules], []
         named_at = names.index("specified") if "specified" in names else None
@@ -232,6 +245,7 @@ def _name(element: Element) -> str:
 
 
 def _targets(rule: Element, *, is_nested: bool = False) -> Iterator[str]:
+    """Yields the queue paths that a placement rule maps to. A rule that has no equivalent yields none."""
     if (name := _name(rule)) == "default":
         yield f"{ROOT}.{rule.get('queue', '').strip().removeprefix(f'{ROOT}.') or DEFAULT}"
     elif name in _RULES:
@@ -241,7 +255,7 @@ def _targets(rule: Element, *, is_nested: bool = False) -> Iterator[str]:
 
 
 def _ordering(text: str, where: str, notes: Notes) -> str:
-    """The policy may be given by its class."""
+    """Parses a scheduling policy, which may be given by its short name or by its Java class."""
     name = text.strip().rpartition(".")[2].removesuffix("Policy")
     name = {"FairShare": "fair", "DominantResourceFairness": "drf"}.get(name, name)
     if "." in text and name.lower() not in _POLICIES:
@@ -252,7 +266,11 @@ def _ordering(text: str, where: str, notes: Notes) -> str:
 
 
 def _size(text: str, where: str, notes: Notes) -> float | dict[str, int]:
-    """`1024 mb, 1 vcores`, `50% memory, 50% cpu`, `50%`, `memory-mb=1024, vcores=1` or `memory-mb=50%, vcores=50%`."""
+    """Parses a size into a percentage or into amounts.
+
+    The forms are `1024 mb, 1 vcores`, `50% memory, 50% cpu`, `50%`, `memory-mb=1024, vcores=1` and `memory-mb=50%,
+    vcores=50%`.
+    """
     given: dict[str, str] = {}
     if "=" in text:
         given = values.pairs(text)

@@ -16,25 +16,26 @@ from kubeyarn.core.queues.validation import validate
 from kubeyarn.hadoop.convert import MAX_RESOURCE_TYPES
 from kubeyarn.importer.drafts import Draft, Unreadable, shown
 
-_MAX_STEM = 240  # Leaves room for the digest in a name's 253 characters.
+_MAX_STEM = 240  # With a digest added, a name still fits in 253 characters.
 _ORDER = [field.alias for field in QueueSpec.model_fields.values()]
 
 
 def text(root: Draft) -> str:
+    """Gives the YAML of a tree of drafts, or raises Unreadable if the operator would refuse it."""
     names = _names(list(root.walk()))
     specs = {name: _spec(draft, names) for draft, name in names.items()}
     paths = {name: shown(draft.path) for draft, name in names.items()}
-    limits = {}
+    configurations = {}
     for name, spec in specs.items():
         try:
-            limits[name] = QueueSpec.model_validate(spec).to_limits()
+            configurations[name] = QueueSpec.model_validate(spec).to_limits()
         except ValidationError as error:
             fault = error.errors()[0]
             raise Unreadable(f"the {fault['loc'][0]} of {paths[name]} cannot be held: {fault['msg']}") from error
-    # Vetting takes time by the number of queues times this.
-    if len({name for each in limits.values() for name in each.guarantee}) > MAX_RESOURCE_TYPES:
+    # The time that validation takes grows with the number of queues times the number of resource types.
+    if len({name for each in configurations.values() for name in each.guarantee}) > MAX_RESOURCE_TYPES:
         raise Unreadable(f"its guarantees name more than {MAX_RESOURCE_TYPES} different resources; leave some out")
-    for name, (_, message) in validate(limits, {}, set())[1].items():
+    for name, (_, message) in validate(configurations, {}, set())[1].items():
         raise Unreadable(f"{paths[name]} would not be taken: {message}")
     bodies = [
         {"apiVersion": API_VERSION, "kind": "YarnQueue", "metadata": {"name": name}, "spec": spec}
@@ -54,9 +55,14 @@ def _spec(draft: Draft, names: dict[Draft, str]) -> Json:
 
 
 def _names(drafts: list[Draft]) -> dict[Draft, str]:
-    """A queue's path, as nearly as may be. Where two come out alike, the one that had to change gets a digest."""
+    """Names each YarnQueue after its path, as closely as Kubernetes allows.
+
+    If two names come out alike, each that had to change gets a digest of its path.
+    """
     paths = {draft: draft.path.removeprefix(f"{ROOT}.") for draft in drafts}
-    stems = {draft: ".".join(map(_tame, path.split(".")))[:_MAX_STEM].rstrip("-.") for draft, path in paths.items()}
+    stems = {
+        draft: ".".join(map(_dns_label, path.split(".")))[:_MAX_STEM].rstrip("-.") for draft, path in paths.items()
+    }
     uses = Counter(stems.values())
     return {
         draft: stem
@@ -66,12 +72,14 @@ def _names(drafts: list[Draft]) -> dict[Draft, str]:
     }
 
 
-def _tame(name: str) -> str:
+def _dns_label(name: str) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-") or "queue"
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes YAML without anchors, and quotes the strings that kubectl would misread."""
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 

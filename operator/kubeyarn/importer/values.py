@@ -1,4 +1,7 @@
-"""Numbers, sizes and ACLs, as scheduler files spell them. A ValueError goes on from "NAME is VALUE, "."""
+"""Parses numbers, sizes and ACLs as scheduler files spell them.
+
+The message of each ValueError continues a sentence that begins "NAME is VALUE, ". See `drafts.reading`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +20,7 @@ _EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,6
 
 
 def number(text: str, least: float = 0, most: float = INT32_MAX) -> float:
-    """An int where it is whole, so that 50 and 50.0 give the same manifest."""
+    """Parses a number in a range. A whole one becomes an int, so that 50 and 50.0 give the same manifest."""
     if not least <= (value := _as_java_reads(text.strip())) <= most:
         raise ValueError(f"which is not from {least:g} to {most:.10g}")
     return int(value) if value.is_integer() else value
@@ -32,20 +35,21 @@ def _as_java_reads(text: str) -> float:
 
 
 def nearest(text: str, where: str, notes: Notes, least: float = 0, most: float = INT32_MAX) -> float:
-    """For a number whose range Hadoop does not check."""
+    """Parses a number whose range Hadoop does not check. One out of range becomes the nearest in range."""
     if (value := min(max(given := _as_java_reads(text.strip()), least), most)) != given:
         notes.changed(where, f"{given:g} is not from {least:g} to {most:.10g}, so it is taken as {value:.10g}")
     return number(f"{value:f}", least, most)
 
 
 def count(text: str) -> int | None:
-    """None for no limit, which Hadoop spells as a negative number or the largest."""
+    """Parses a limit. Gives None for no limit, which Hadoop spells as a negative number or as the largest int."""
     if not isinstance(value := number(text, -(2**63), 2**63), int):
         raise ValueError("which is not a whole number")
     return value if 0 <= value < INT32_MAX else None
 
 
 def truth(text: str, where: str, notes: Notes) -> bool:
+    """Parses a boolean. As on Hadoop, anything but "true" is false."""
     if (word := text.strip().lower()) not in ("true", "false"):
         notes.changed(where, f"{text.strip()[:40]!r} is not true or false; as on Hadoop, it is taken as false")
     return word == "true"
@@ -58,10 +62,12 @@ def one_of(text: str, *choices: str) -> str:
 
 
 def names(text: str) -> list[str]:
+    """Splits a list at its commas, and drops blanks and repeats."""
     return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
 def master_percent(text: str, where: str, notes: Notes) -> float:
+    """Turns the masters' share of a queue from a fraction into a percentage above 0 and below 100."""
     percent = round(_as_java_reads(text.strip()) * 100, 6)
     if not 0 < percent < 100:
         percent = 0.000001 if percent == 0 else 99
@@ -70,7 +76,7 @@ def master_percent(text: str, where: str, notes: Notes) -> float:
 
 
 def pairs(text: str) -> dict[str, str]:
-    """`name=value`, separated by commas."""
+    """Parses a list of `name=value`, separated by commas."""
     parts = [part.partition("=") for part in text.split(",") if part.strip()]
     if not parts or not all(name.strip() and value.strip() for name, _, value in parts):
         raise ValueError("which is not a list of resources such as memory=4096,vcores=2")
@@ -78,7 +84,7 @@ def pairs(text: str) -> dict[str, str]:
 
 
 def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[str, int]:
-    """Memory is in MB unless it has a unit."""
+    """Parses amounts of resources, under Kubernetes' names for them. Memory is in MB unless it has a unit."""
     found = {}
     for name, text in given:
         if name in ("gpu", "yarn.io/gpu"):
@@ -98,7 +104,7 @@ def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[
 
 
 def size(given: dict[str, int]) -> Json | None:
-    """Leaves out zeros, and figures so large that they stand for no limit."""
+    """Writes amounts as a YarnQueue does. It leaves out zeros, and figures so large that they stand for no limit."""
     found: Json = {}
     for name, amount in given.items():
         if name == MEMORY and amount:
@@ -111,7 +117,7 @@ def size(given: dict[str, int]) -> Json | None:
 
 
 def acl(text: str, where: str, notes: Notes) -> str:
-    """Users, a space, then groups. So a space at the start is no stray one."""
+    """Parses an ACL, which is users, a space, and then groups. So a space at the start means that it has no users."""
     if len(text) > MAX_ACL:
         raise ValueError(f"which has more than {MAX_ACL} characters; name groups instead of users")
     if text.strip() in ("", "*"):
