@@ -1,4 +1,4 @@
-"""Runs the rows whose names match a pattern, or all, and updates build/bench.json."""
+"""python -m bench [PATTERN]: runs the rows whose names match, or all of them, and updates build/bench.json."""
 
 import json
 import re
@@ -6,33 +6,22 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bench import (
-    agent_memory,
-    big_cluster,
-    big_start,
-    day,
-    growth,
-    longest_stall,
-    neighbour,
-    plain_burst,
-    schedule_growth,
-    shuffle_handover,
-    spark_job,
-    starts,
-    throughput,
-    web_load,
-)
-from bench.scale import LIMIT_MEGABYTES
+from bench.components import schedule_growth, shuffle_handover
+from bench.on_kind import agent_memory, plain_burst, spark_job, starts
+from bench.shared.scale import LIMIT_MEGABYTES
+from bench.simulated import big_cluster, big_start, day, growth, longest_stall, neighbour, throughput, web_load
 from e2e.conformance.driver import ROOT
 
 RESULT = ROOT / "build/bench.json"
 
 
 class Row(NamedTuple):
+    """One benchmark and its target. `measure` gives our figure and the baseline's, or None if there is no baseline."""
+
     measure: Callable[[], tuple[float, float | None]]
     most: float | None = None
     least: float | None = None
-    figure: str = "ratio"  # The one that the target is for.
+    figure: str = "ratio"  # The target applies to this figure: the "ratio" to the baseline, or "ours" itself.
 
     def is_met(self, figure: float) -> bool:
         return (self.most is None or figure <= self.most) and (self.least is None or figure >= self.least)
@@ -71,8 +60,8 @@ ROWS = {
     "neighbour": Row(neighbour.measure, 3),
     "schedule_growth": Row(schedule_growth.measure, schedule_growth.TARGET),
     "shuffle_handover": Row(shuffle_handover.measure, shuffle_handover.TARGET),
-    "web_heartbeat": Row(web_load.heartbeat, web_load.HEARTBEAT_TARGET),
-    "web_page": Row(web_load.page, web_load.PAGE_TARGET),
+    "web_heartbeat": Row(web_load.heartbeat, web_load.HEARTBEAT_TARGET_SECONDS, figure="ours"),
+    "web_page": Row(web_load.page, web_load.PAGE_TARGET_SECONDS, figure="ours"),
 }
 
 

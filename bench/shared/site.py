@@ -1,4 +1,4 @@
-"""A real etcd, API server and operator on this machine, with no kubelets."""
+"""Runs a real etcd, API server and operator as local processes, with no kubelets."""
 
 import asyncio
 import tempfile
@@ -19,7 +19,7 @@ AT_ONCE = 32
 @contextmanager
 def running(**settings: object) -> Iterator[WebSite]:
     with tempfile.TemporaryDirectory() as top, installed(Path(top)) as plane, WebSite(plane, Path(top)).open() as site:
-        # Straight to the API server, and not through the proxy that injects faults.
+        # The operator talks straight to the API server, and not through the proxy that injects faults.
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
         site.operator.start(**settings)
         yield site
@@ -33,6 +33,8 @@ async def client_for(kubeconfig: Path | None) -> AsyncIterator[Client]:
 
 
 async def for_each(items: Iterable[T], job: Callable[[T], Awaitable[object]]) -> None:
+    """Runs the job on every item, a few at a time."""
+
     async def work() -> None:
         for item in shared:
             await job(item)

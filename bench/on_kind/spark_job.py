@@ -1,4 +1,4 @@
-"""Spark's Pi example with a driver and two executors, from spark-submit's start to its exit."""
+"""Times Spark's Pi example, with a driver and two executors, from spark-submit's start to its exit."""
 
 import json
 import os
@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bench import peers
-from bench.rounds import Figures, in_turns
-from bench.starts import await_pool
+from bench.on_kind.starts import await_pool
+from bench.shared import peers
+from bench.shared.rounds import Figures, in_turns
 from e2e.conformance import kind
 from e2e.conformance.driver import ROOT
 
@@ -34,7 +34,7 @@ def _seconds(launcher: list[str], home: object, *flags: str) -> float:
 
 @contextmanager
 def _gateway() -> Iterator[Path]:
-    """Gives a copy of the image's own Spark, for Hadoop."""
+    """Starts the pod to submit from. Yields a copy of its Spark, so that the run on Hadoop uses the same one."""
     kind.cluster("spark")
     kind.kubectl("apply", "-k", "examples/spark")
     try:

@@ -1,4 +1,4 @@
-"""The operator at 1,000 and at 10,000 live containers: its CPU for a container's life, its memory, and a restart."""
+"""Compares the operator at 1,000 and at 10,000 live containers: its CPU per container, its memory, and a restart."""
 
 import asyncio
 import itertools
@@ -8,10 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from bench import peers, rounds, scale
-from bench import site as sites
-from bench.rounds import Figures
-from bench.scale import Scale
+from bench.shared import peers, rounds, scale
+from bench.shared import site as sites
+from bench.shared.rounds import Figures
+from bench.shared.scale import Scale
 from kubeyarn.kube.client import kinds
 
 FEW, MANY, PER_APPLICATION = 1000, int(os.environ.get("CONTAINERS", "10000")), 100
@@ -24,7 +24,7 @@ def _fill(cluster: Scale, have: int, want: int) -> None:
 
 
 def _churn(cluster: Scale, command: str = "true") -> float:
-    """The operator's CPU seconds for each life, from its application's creation until nothing is left."""
+    """Runs and deletes one application. Gives the operator's CPU seconds for each container's whole life."""
     name, cpu = next(_names), cluster.operator_cpu()
     cluster.create(kinds.APPLICATION, [scale.application(name, LIVES, command, cluster.site.name)])
     scale.wait(lambda: "finishTime" in cluster.status(name))
@@ -34,7 +34,7 @@ def _churn(cluster: Scale, command: str = "true") -> float:
 
 
 def _writes(cluster: Scale) -> float:
-    """Each container runs long enough for its start to be stored."""
+    """Counts the API writes in one container's life. Each runs long enough for its start to be stored."""
     before = cluster.site.api_writes()
     _churn(cluster, "sleep")
     made = {name: (count - before[name]) / LIVES for name, count in cluster.site.api_writes().items()}
@@ -43,6 +43,8 @@ def _writes(cluster: Scale) -> float:
 
 
 def _listing(cluster: Scale) -> float:
+    """Times a bare list of everything that the operator reads when it starts."""
+
     async def list_all() -> list[object]:
         async with sites.client_for(cluster.site.kubeconfig) as client:
             every = kinds.NODE, kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER, kinds.POD

@@ -1,4 +1,4 @@
-"""A map's output from its pod to a reducer by way of the node's server, against a fetch from where it already lies."""
+"""Times handing a map's output to the node's shuffle server and fetching it, against the fetch alone."""
 
 import base64
 import hmac
@@ -48,7 +48,7 @@ def _round(local: Path, server: ShuffleServer, name: str) -> tuple[float, float]
 
 
 def measure() -> tuple[float, float]:
-    """In seconds."""
+    """Gives the median seconds of both sides. The first round only warms up."""
     with socket.create_server(("127.0.0.1", 0)) as free, socket.create_server(("127.0.0.1", 0)) as mute:
         port, tracker = free.getsockname()[1], mute.getsockname()[1]
     server = ShuffleServer(

@@ -1,4 +1,4 @@
-"""A real control plane with simulated nodes, and the operator as the chart would start it."""
+"""Runs a real control plane with simulated nodes, and the operator as the chart would start it."""
 
 import asyncio
 import subprocess
@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bench import probed
-from bench import site as sites
+from bench.shared import probed
+from bench.shared import site as sites
 from e2e.conformance.driver import ROOT
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
@@ -21,8 +21,8 @@ from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.web_site import KUBEYARN, WebSite
 
 NODES = 1000
-NEIGHBOUR = "neighbour"  # A second namespace that is served.
-LIMIT_MEGABYTES = 2**30 / 1e6  # The chart's, for the operator.
+NEIGHBOUR = "neighbour"  # This is a second namespace that the operator serves.
+LIMIT_MEGABYTES = 2**30 / 1e6  # This is the operator's memory limit in the chart.
 SIZE = {"memory": "64Mi", "vcores": 1}
 _NODE = {"memory": "256Gi", "cpu": "64", "pods": "110"}
 
@@ -31,9 +31,9 @@ def node_name(number: int) -> str:
     return f"node-{number:04}"
 
 
-def wait(holds: Callable[[], object], pause: float = 0.25) -> None:
+def wait(is_done: Callable[[], object], pause: float = 0.25) -> None:
     deadline = time.monotonic() + 1800
-    while not holds():
+    while not is_done():
         if time.monotonic() > deadline:
             raise SystemExit("a benchmark made no progress")
         time.sleep(pause)
@@ -45,13 +45,15 @@ def application(name: str, count: int, command: str, queue: str) -> Json:
 
 
 class Scale:
+    """A cluster under test, with ways to load it and to measure its operator's process."""
+
     def __init__(self, site: WebSite, nodes: int, *, is_probed: bool) -> None:
         self.site, self.api, self.nodes = site, site.api, nodes
         self.operator: subprocess.Popen[bytes] | None = None
-        self.around = ExitStack()  # kube-scheduler, the controllers and the simulated nodes.
+        self.processes = ExitStack()  # kube-scheduler, the controllers and the simulated nodes.
         self._log = site.folder / "operator.log"
         self._stalls = site.folder / "stalls"
-        self._program = [sys.executable, "-m", "bench.probed", str(self._stalls)] if is_probed else [KUBEYARN]
+        self._program = [sys.executable, "-m", "bench.shared.probed", str(self._stalls)] if is_probed else [KUBEYARN]
 
     def create(self, kind: Kind, bodies: list[Json]) -> None:
         async def create_all() -> None:
@@ -64,7 +66,7 @@ class Scale:
         asyncio.run(create_all())
 
     def start_operator(self) -> None:
-        """With its default settings, and from a cold interpreter."""
+        """Starts the operator with its default settings, from a cold interpreter, and waits until it serves."""
         site = self.site
         flags = f"--kubeconfig={site.kubeconfig}", f"--namespace={site.name}", f"--home-namespace={site.home}"
         own = (flag for flag in site.operator_flags() if not flag.startswith("--log-server"))
@@ -91,7 +93,7 @@ class Scale:
         return self.operator_megabytes("VmHWM")
 
     def longest_stall(self) -> float:
-        """Since this was last asked."""
+        """Gives the longest stall of the operator's event loop since the last call, in seconds."""
         stalls = self._stalls.read_text().split()
         self._stalls.write_text("")
         return max(map(float, stalls), default=probed.LEAST_SECONDS)
@@ -100,7 +102,7 @@ class Scale:
         return dict(self.api.get("YarnApplication", name).get("status", {}))
 
     def fill(self, names: list[str], members: int) -> None:
-        """With applications whose members run for ever."""
+        """Creates applications whose members run for ever, and waits until they all run."""
         self.create(kinds.APPLICATION, [application(each, members, "run", self.site.name) for each in names])
         self.await_running(names, members)
 
@@ -110,7 +112,7 @@ class Scale:
         self.settle()
 
     def settle(self) -> None:
-        """Until the operator has nothing left to do."""
+        """Waits until the operator is nearly idle."""
         before = -1.0
         while (now := self.operator_cpu()) - before > 0.1:
             before = now
@@ -119,6 +121,7 @@ class Scale:
 
 @contextmanager
 def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
+    """Starts a cluster with this many nodes. If `is_probed`, the stalls of the operator's event loop are noted."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         plane = stack.enter_context(installed(folder))
@@ -133,10 +136,10 @@ def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
         scale.create(
             kinds.NODE, [{"metadata": {"name": node_name(number)}, "status": status} for number in range(nodes)]
         )
-        around = stack.enter_context(scale.around)
-        around.enter_context(plane.with_nodes("job-controller,garbage-collector-controller"))
-        command = [sys.executable, "-m", "bench.simulated_nodes", str(site.kubeconfig)]
-        around.callback(around.enter_context(subprocess.Popen(command, cwd=ROOT)).kill)
+        processes = stack.enter_context(scale.processes)
+        processes.enter_context(plane.with_nodes("job-controller,garbage-collector-controller"))
+        command = [sys.executable, "-m", "bench.shared.simulated_nodes", str(site.kubeconfig)]
+        processes.callback(processes.enter_context(subprocess.Popen(command, cwd=ROOT)).kill)
         stack.callback(scale.kill_operator)
         scale.start_operator()
         yield scale

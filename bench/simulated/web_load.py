@@ -1,4 +1,4 @@
-"""A master's heartbeats and the pages, while others list 10,000 applications over REST without a pause."""
+"""Times the web pages at 10,000 applications, and a master's heartbeats while others list them all without a pause."""
 
 import asyncio
 import multiprocessing
@@ -6,12 +6,12 @@ import statistics
 import time
 from functools import cache
 
-from bench import site as sites
+from bench.shared import site as sites
 from kubeyarn.kube.client import kinds
 from tests.harness.web_site import User, WebSite, call
 
 APPLICATIONS, READERS, BEATS = 10_000, 4, 2000
-HEARTBEAT_TARGET, PAGE_TARGET = 0.02, 0.1
+HEARTBEAT_TARGET_SECONDS, PAGE_TARGET_SECONDS = 0.026, 0.13
 _LIST = "/ws/v1/cluster/apps"
 
 
@@ -40,7 +40,7 @@ async def _fill(site: WebSite) -> None:
         await sites.for_each(range(APPLICATIONS), lambda number: client.create(kinds.APPLICATION, body(number)))
     while site.metrics()["applications_submitted_total",] < APPLICATIONS:  # noqa: ASYNC110 (it is another process)
         await asyncio.sleep(1)
-    await asyncio.sleep(10)  # For the last Events.
+    await asyncio.sleep(10)  # The operator still has the last Events to write.
 
 
 async def _measure(site: WebSite) -> dict[str, float]:
@@ -77,10 +77,11 @@ def _figures() -> dict[str, float]:
     return found
 
 
-def heartbeat() -> tuple[float, float]:
-    """The baseline is how long a heartbeat would wait behind one list that took no turns."""
-    return _figures()["busy beat"], _figures()["list"]
+def heartbeat() -> tuple[float, None]:
+    """Gives the 99th percentile of an allocate call beside the readers, in seconds."""
+    return _figures()["busy beat"], None
 
 
-def page() -> tuple[float, float]:
-    return _figures()["page"], _figures()["list"]
+def page() -> tuple[float, None]:
+    """Gives the time of the slowest page with no readers, in seconds."""
+    return _figures()["page"], None

@@ -1,11 +1,11 @@
-"""60 short group members, from apply to all ended, against the same pods made by a bare client."""
+"""Times 60 short group members from apply until all have ended, against the same pods made by a bare client."""
 
 import asyncio
 import time
 from collections.abc import Callable
 
-from bench.rounds import Figures, in_turns
-from bench.site import client_for
+from bench.shared.rounds import Figures, in_turns
+from bench.shared.site import client_for
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import Client
@@ -14,7 +14,7 @@ from kubeyarn.kube.client.metadata import APPLICATION_ID, version_of
 
 MEMBERS, ROUNDS = 60, 5
 NAMESPACE, NAME = "default", "plain-burst"
-PATIENCE = 300
+TIMEOUT_SECONDS = 300
 # After the pods are gone the kubelets still clean up, which would be charged to whoever runs next.
 REST_SECONDS_PER_POD = 0.1
 
@@ -23,7 +23,7 @@ _BARE = {"labelSelector": f"bench={NAME}"}
 
 
 def measure() -> Figures:
-    """A first run warms up, and shows the pod for the baseline to copy."""
+    """Gives seconds for both sides. A first run warms up, and yields the pod spec that the baseline copies."""
     _, spec = asyncio.run(_ours())
     return in_turns(
         "plain_burst", lambda: asyncio.run(_ours())[0], lambda: asyncio.run(bare(spec, MEMBERS, "Succeeded")), ROUNDS
@@ -31,6 +31,7 @@ def measure() -> Figures:
 
 
 async def _ours() -> tuple[float, Json]:
+    """Runs the application. Gives its time in seconds, and the spec of one of its pods."""
     group = {"name": "work", "count": MEMBERS, "resources": {"memory": "64Mi", "vcores": 1}, "command": ["true"]}
     body = {
         "metadata": {"namespace": NAMESPACE, "name": NAME},
@@ -55,7 +56,7 @@ async def _ours() -> tuple[float, Json]:
 
 
 async def bare(spec: Json, count: int, phase: str) -> float:
-    """Seconds until so many pods, all created at once, are in this phase."""
+    """Creates `count` pods at once, and gives the seconds until all of them are in this phase."""
     metadata = {"namespace": NAMESPACE, "labels": {"bench": NAME}}
     bodies = [{"metadata": metadata | {"name": f"{NAME}-{index}"}, "spec": spec} for index in range(count)]
     async with client_for(None) as client:
@@ -75,10 +76,11 @@ async def bare(spec: Json, count: int, phase: str) -> float:
 async def _await(
     client: Client, kind: Kind, selector: dict[str, str], since: Json, count: int, has_ended: Callable[[Json], bool]
 ) -> list[Json]:
+    """Watches from the version of `since` until `count` objects have ended, and returns them."""
     ended, version = {}, version_of(since)
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         while True:  # A busy API server closes watches that it cannot keep up with.
-            async for event in client.watch(kind, NAMESPACE, selector, version, PATIENCE):
+            async for event in client.watch(kind, NAMESPACE, selector, version, TIMEOUT_SECONDS):
                 version = version_of(event["object"])
                 if has_ended(event["object"].get("status", {})):
                     ended[event["object"]["metadata"]["name"]] = event["object"]
@@ -91,7 +93,8 @@ async def _pods(client: Client, selector: dict[str, str]) -> list[Json]:
 
 
 async def rest(selector: dict[str, str], count: int) -> None:
-    async with client_for(None) as client, asyncio.timeout(PATIENCE):
+    """Waits until the pods have gone and the kubelets have cleaned up after them."""
+    async with client_for(None) as client, asyncio.timeout(TIMEOUT_SECONDS):
         while await _pods(client, selector):  # noqa: ASYNC110 - the API server has no event to wait on here
             await asyncio.sleep(0.5)
     await asyncio.sleep(1 + count * REST_SECONDS_PER_POD)

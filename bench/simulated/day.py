@@ -1,12 +1,12 @@
-"""The operator's memory and etcd's bytes after ten times more ended work than the bounds keep."""
+"""Measures the operator's memory and etcd's size after ten times more work has ended than the retention bounds keep."""
 
 import asyncio
 import time
 from functools import cache
 
-from bench import driver, etcd, scale
-from bench.rounds import Figures
-from bench.scale import Scale
+from bench.shared import driver, etcd, scale
+from bench.shared.rounds import Figures
+from bench.shared.scale import Scale
 from e2e.conformance.target import Target, ask
 from kubeyarn.client import ApplicationId
 from kubeyarn.kube.client import kinds
@@ -16,7 +16,7 @@ from tests.harness.web_site import WebSite
 
 APPLICATIONS, CONTAINERS = Settings().max_completed_applications, Settings().max_completed_containers
 TIMES, NODES, LIVE = 10, 200, 10_000
-# Of those ten times, the last is real lives, which push out every copy.
+# Most of that work is copied into etcd. The last tenth really runs, and pushes every copy out.
 REAL_TIMES = 1
 MASTERS_AT_ONCE, COPIES_AT_ONCE = 24, 125
 # This is far above the pace of a real day. What ended in the last 30 seconds is kept, whatever the bounds.
@@ -25,7 +25,7 @@ _APPLICATIONS, _CONTAINERS = "kubeyarn.io/yarnapplications", "kubeyarn.io/yarnco
 
 
 async def _life(target: Target) -> ApplicationId:
-    """Over RPC, with as many containers as make both bounds be reached together."""
+    """Runs one application over RPC. It has so many containers that both bounds are reached together."""
     master, count = await target.registered(), CONTAINERS // APPLICATIONS
     await master.allocate(ask(count))
     while len(master.completed) < count:
@@ -39,16 +39,16 @@ async def _life(target: Target) -> ApplicationId:
 
 async def _lives(site: WebSite, environment: dict[str, str], count: int) -> list[ApplicationId]:
     async def one(target: Target) -> ApplicationId:
-        async with room:
+        async with limit:
             return await _life(target)
 
-    room = asyncio.Semaphore(MASTERS_AT_ONCE)
+    limit = asyncio.Semaphore(MASTERS_AT_ONCE)
     async with driver.targeting(environment, site.name, site.shared) as target:
         return await asyncio.gather(*(one(target) for _ in range(count)))
 
 
 def _await_bounds(cluster: Scale) -> None:
-    scale.wait(lambda: etcd.count(cluster, _APPLICATIONS) <= 2 * APPLICATIONS)  # As many were applied.
+    scale.wait(lambda: etcd.count(cluster, _APPLICATIONS) <= 2 * APPLICATIONS)  # Half of them were applied.
     scale.wait(lambda: max(etcd.count(cluster, each) for each in (_CONTAINERS, "pods")) <= CONTAINERS)
     cluster.settle()
 
@@ -82,7 +82,7 @@ def _measure(cluster: Scale) -> dict[str, float]:
     asyncio.run(_lives(site, environment, REAL_TIMES * APPLICATIONS))
     _await_bounds(cluster)
     _note(found, "last etcd", etcd.live_megabytes(cluster))
-    # What a user applied stays in etcd until they delete it, so only our memory is bounded.
+    # An application that a user applied stays in etcd until they delete it, so only the operator's memory is bounded.
     for _ in range(TIMES * APPLICATIONS // COPIES_AT_ONCE):
         applied.clone(COPIES_AT_ONCE)
         time.sleep(COPIES_AT_ONCE / APPLIED_PER_SECOND)
@@ -100,12 +100,15 @@ def _figures() -> dict[str, float]:
 
 
 def memory() -> Figures:
+    """Gives the operator's MB at the end, and when the bounds were first reached."""
     return _figures()["last memory"], _figures()["first memory"]
 
 
 def stored() -> Figures:
+    """Gives etcd's MB at the end, and when the bounds were first reached."""
     return _figures()["last etcd"], _figures()["first etcd"]
 
 
 def memory_with_live() -> tuple[float, None]:
+    """Gives the operator's peak MB, once 10,000 live containers are added to all that it keeps."""
     return _figures()["peak"], None

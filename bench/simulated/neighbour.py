@@ -1,4 +1,7 @@
-"""A one-member job over a bare pod made at the same moment: when idle, and while another namespace floods."""
+"""Measures how much a flood of work in one namespace slows a small job in another.
+
+Each figure is the time of a one-member job divided by that of a bare pod that is created at the same moment.
+"""
 
 import asyncio
 import itertools
@@ -6,10 +9,10 @@ import statistics
 import time
 from collections.abc import Callable
 
-from bench import rounds, scale
-from bench import site as sites
-from bench.rounds import Figures
-from bench.scale import NEIGHBOUR, Scale
+from bench.shared import rounds, scale
+from bench.shared import site as sites
+from bench.shared.rounds import Figures
+from bench.shared.scale import NEIGHBOUR, Scale
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import Client
@@ -19,7 +22,7 @@ from tests.harness import manifests
 
 APPLICATIONS, MEMBERS, WAITING = 15, 100, 1500
 ROUNDS, IDLE_ROUNDS, NODES = 3, 9, 100
-# The job comes this long after the flood was sent, when the operator has all of it before it.
+# The job is submitted this long after the flood, so that the operator has received all of the flood by then.
 DELAY_SECONDS = 1
 _names = (f"work-{number}" for number in itertools.count())
 
@@ -53,6 +56,7 @@ def _ratio(cluster: Scale, beside: str) -> float:
 
 
 def _beside_starts(cluster: Scale) -> float:
+    """Measures while 1,500 containers start."""
     names = [next(_names) for _ in range(APPLICATIONS)]
     cluster.create(kinds.APPLICATION, [scale.application(each, MEMBERS, "run", cluster.site.name) for each in names])
     ratio = _ratio(cluster, "beside starts")
@@ -61,7 +65,7 @@ def _beside_starts(cluster: Scale) -> float:
 
 
 def _beside_kills(cluster: Scale) -> float:
-    """Its queue has room for one of its containers, so the rest wait."""
+    """Measures while an application is killed. Its queue fits one of its containers, so the other 1,500 wait."""
     name = next(_names)
     cluster.site.add_queue(name, image="any", maximum={"vcores": 1})
     cluster.site.submit(name, queue=name, unmanaged=True)
@@ -77,7 +81,7 @@ def _beside_kills(cluster: Scale) -> float:
 
 
 def measure() -> Figures:
-    """The ratio beside the worse flood, and when idle."""
+    """Gives the ratio beside the worse flood, and the ratio when the operator is idle."""
     with scale.running(NODES) as cluster:
         cluster.site.add_queue(NEIGHBOUR, image="any")
         idle = statistics.median(_ratio(cluster, "idle") for _ in range(IDLE_ROUNDS))

@@ -1,10 +1,10 @@
-"""A start among 5,000 nodes that run 100,000 containers: its time, the operator's memory, and its longest stall."""
+"""Restarts the operator among 5,000 nodes that run 100,000 containers, and measures its time, memory and stalls."""
 
 import os
 import time
 from functools import cache
 
-from bench import etcd, scale
+from bench.shared import etcd, scale
 
 NODES, CONTAINERS, PER_APPLICATION = 5000, int(os.environ.get("CONTAINERS", "100000")), 100
 IDLE_SECONDS = 30
@@ -17,7 +17,7 @@ def figures() -> dict[str, float]:
         cluster.fill(["original"], PER_APPLICATION)
         scale.wait(lambda: all(each.get("status", {}).get("startTime") for each in cluster.api.list("YarnContainer")))
         cluster.kill_operator()
-        cluster.around.close()  # Nothing is started from here on, and each of them would hold every pod.
+        cluster.processes.close()  # No more pods start, and each of these processes would cache every pod.
         etcd.Original(cluster, "original").clone(CONTAINERS // PER_APPLICATION - 1)
         cluster.longest_stall()
         began = time.perf_counter()

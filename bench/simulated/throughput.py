@@ -1,12 +1,12 @@
-"""Container lives and whole applications a second against Jobs, and allocate calls a second against Hadoop."""
+"""Compares containers and applications per second with Kubernetes Jobs, and allocate calls per second with Hadoop."""
 
 import time
 from collections.abc import Callable
 from functools import partial
 
-from bench import peers, scale
-from bench.rounds import Figures, in_turns
-from bench.scale import Scale
+from bench.shared import peers, scale
+from bench.shared.rounds import Figures, in_turns
+from bench.shared.scale import Scale
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.kinds import Kind
@@ -33,7 +33,10 @@ def _rate(
     shape: tuple[int, int],
     then: Callable[[Scale], None] = lambda cluster: None,
 ) -> float:
-    """Each round has a control plane of its own, so that it pays for nothing that another left."""
+    """Runs work to its end, and gives pods per second. `shape` is the number of objects, and of pods in each.
+
+    Each round has a control plane of its own, so that it pays for nothing that another round left behind.
+    """
     objects, each = shape
     with scale.running() as cluster:
         cluster.site.edit(cluster.site.name, "YarnQueue", maximum={"vcores": AT_ONCE})
@@ -63,7 +66,7 @@ def churn() -> Figures:
 
 
 def churn_tidied() -> float:
-    """The clock runs on until the ended containers that are not kept have gone, with their pods."""
+    """Measures as `churn` does, but until the ended containers that are not kept have gone, with their pods."""
 
     def is_tidy(cluster: Scale) -> bool:
         page = cluster.api.call("GET", kinds.POD.path(cluster.site.name), params={"limit": KEPT})
@@ -89,6 +92,6 @@ def heartbeats() -> Figures:
 
 
 def hadoop_grants() -> float:
-    """Hadoop's raw rate, which a pod for each container cannot match."""
+    """Gives Hadoop's raw grants per second, which a design with a pod for each container cannot match."""
     with peers.hadoop() as hadoop, peers.hadoop_driver(hadoop) as theirs:
         return sorted(theirs("grant", GRANTS) for _ in range(ROUNDS))[ROUNDS // 2]

@@ -1,4 +1,4 @@
-"""On kind: from a master's ask until processes run, with and without warm pods."""
+"""Measures the time from a master's ask until its containers' processes run, with and without warm pods."""
 
 import asyncio
 import json
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 
-from bench import peers, plain_burst, scale
-from bench.peers import Driver
-from bench.rounds import Figures, in_turns
+from bench.on_kind import plain_burst
+from bench.shared import peers, scale
+from bench.shared.peers import Driver
+from bench.shared.rounds import Figures, in_turns
 from e2e.conformance import kind
 from kubeyarn.api.model import Json
 
@@ -22,6 +23,7 @@ _BARE = {"containers": [_MAIN], "terminationGracePeriodSeconds": 1}
 
 @contextmanager
 def _ours(spec: Json) -> Iterator[Driver]:
+    """Creates a queue with this spec, and runs the driver against it from a pod."""
     spec |= {"submissions": {"podTemplate": kind.TEMPLATE}}
     queue = {"apiVersion": "kubeyarn.io/v1alpha1", "kind": "YarnQueue", "metadata": {"name": QUEUE}, "spec": spec}
     with (
@@ -32,7 +34,7 @@ def _ours(spec: Json) -> Iterator[Driver]:
 
 
 def await_pool(count: int) -> None:
-    """Until so many warm pods run, and their agents have had time to call."""
+    """Waits until this many warm pods run, and their agents have had time to register."""
 
     def running() -> int:
         pods = json.loads(kind.kubectl("get", "pods", "-l", "kubeyarn.io/warm", "-o", "json"))["items"]
@@ -55,23 +57,24 @@ def _bare(count: int) -> float:
 
 @cache
 def warm_starts() -> dict[str, Figures]:
-    """With a master that has the default heartbeat, and with one that polls."""
+    """Compares a start from a warm pod with one on Hadoop, with the default heartbeat and with a master that polls."""
 
-    def from_the_pool(word: str) -> float:
+    def from_the_pool(command: str) -> float:
         await_pool(1)
-        seconds = ours(word, 1)
-        await_pool(1)  # So that Hadoop's turn does not pay for the next pod.
+        seconds = ours(command, 1)
+        await_pool(1)  # Hadoop's turn must not pay for the start of the next warm pod.
         return seconds
 
     with _ours({"warmPods": _POOL}) as ours, peers.hadoop() as hadoop, peers.hadoop_driver(hadoop) as theirs:
         from_the_pool("start")
         for _ in range(3):
             theirs("start", 5)
-        words = "start_beating", "start"
-        return {each: in_turns(each, partial(from_the_pool, each), partial(theirs, each, 1), 5) for each in words}
+        commands = "start_beating", "start"
+        return {each: in_turns(each, partial(from_the_pool, each), partial(theirs, each, 1), 5) for each in commands}
 
 
 def _without_pool(name: str, count: int, rounds: int) -> Figures:
+    """Compares starts that need new pods with as many bare pods."""
     with _ours({}) as ours:
         _cold(ours, 1)
         return in_turns(name, partial(_cold, ours, count), partial(_bare, count), rounds)

@@ -1,4 +1,7 @@
-"""python -m bench.driver QUEUE FOLDER: one master for both clusters. It answers each line with one figure."""
+"""python -m bench.shared.driver QUEUE FOLDER: a master that runs the same measurements on kubeyarn and on Hadoop.
+
+It reads lines of the form `COMMAND NUMBER`, such as `start 50`, and answers each with one figure.
+"""
 
 import asyncio
 import os
@@ -14,22 +17,22 @@ from e2e.conformance.rest import Rest
 from e2e.conformance.target import FOREVER, ByHand, Target, ask
 from kubeyarn.client import Configuration, Container, Launch, YarnClient
 
-# Far more often than a real master calls, so that no figure is the master's own delay.
+# It calls far more often than a real master does, so that no figure measures the master's own delay.
 POLL_SECONDS, BURST_POLL_SECONDS = 0.01, 0.1
 BEAT_SECONDS = 5
-# The default of MapReduce's and DistributedShell's masters.
+# This is the default of MapReduce's and DistributedShell's masters.
 HEARTBEAT_SECONDS = 1
 
 
 async def start(target: Target, count: int, heartbeat: float = 0) -> float:
-    """Seconds from the ask until every container's process has left its mark."""
+    """Gives the seconds from the ask until every container's process has written its file."""
     master, folder = await target.registered(), target.folder()
     pause, starts = POLL_SECONDS if count == 1 else BURST_POLL_SECONDS, list[asyncio.Task[None]]()
 
     def begin(container: Container) -> asyncio.Task[None]:
         return asyncio.create_task(master.nodes.start(container, Launch(f"echo >{folder}/$CONTAINER_ID; {FOREVER}")))
 
-    await asyncio.sleep(random.random())  # So that the ask falls anywhere between two of a node's heartbeats.
+    await asyncio.sleep(random.random())  # The ask should fall anywhere between two of a node's heartbeats.
     began = called = time.perf_counter()
     await master.allocate(ask(count))
     while True:
@@ -48,7 +51,7 @@ async def start(target: Target, count: int, heartbeat: float = 0) -> float:
 
 
 async def beat(masters: list[ByHand]) -> float:
-    """Allocate calls a second, with each master calling as fast as it is answered."""
+    """Gives allocate calls per second, with each master calling as fast as it is answered."""
 
     async def calls(master: ByHand) -> int:
         count = 0
@@ -62,7 +65,7 @@ async def beat(masters: list[ByHand]) -> float:
 
 
 async def slow_beat(master: ByHand, seconds: float) -> float:
-    """The 99th percentile of an allocate call."""
+    """Calls allocate for this long, and gives the 99th percentile of a call's time."""
     times, end = [], time.perf_counter() + seconds
     while (began := time.perf_counter()) < end:
         await master.allocate()
@@ -72,7 +75,7 @@ async def slow_beat(master: ByHand, seconds: float) -> float:
 
 
 async def grant(target: Target, count: int) -> float:
-    """Grants a second, of containers that are never started."""
+    """Gives grants per second, of containers that are never started."""
     master, began = await target.registered(), time.perf_counter()
     await master.allocate(ask(count))
     while len(master.granted) < count:
@@ -89,6 +92,7 @@ async def _no_admin(action: str) -> None:
 
 @asynccontextmanager
 async def targeting(environment: Mapping[str, str], queue: str, shared: Path) -> AsyncIterator[Target]:
+    """Gives the conformance suite's Target for one user, with no administrator's actions."""
     async with YarnClient(Configuration.from_environment(environment)) as yarn:
         yield Target(yarn, yarn, "", queue, shared, "", _no_admin, rest := Rest(environment), rest)
 
@@ -97,15 +101,15 @@ async def main(queue: str, shared: str) -> None:
     masters = list[ByHand]()
     async with targeting(os.environ, queue, Path(shared)) as target:
         while line := await asyncio.to_thread(sys.stdin.readline):
-            word, count = line.split()[0], int(line.split()[1])
-            if word in ("beat", "slow_beat"):
-                wanted = count if word == "beat" else 1
+            command, count = line.split()[0], int(line.split()[1])
+            if command in ("beat", "slow_beat"):
+                wanted = count if command == "beat" else 1
                 masters += await asyncio.gather(*(target.registered() for _ in range(wanted - len(masters))))
-                figure = await (beat(masters) if word == "beat" else slow_beat(masters[0], count))
-            elif word == "grant":
+                figure = await (beat(masters) if command == "beat" else slow_beat(masters[0], count))
+            elif command == "grant":
                 figure = await grant(target, count)
             else:
-                figure = await start(target, count, {"start": 0, "start_beating": HEARTBEAT_SECONDS}[word])
+                figure = await start(target, count, {"start": 0, "start_beating": HEARTBEAT_SECONDS}[command])
             print(figure, flush=True)
         await target.clean_up()
 

@@ -1,4 +1,4 @@
-"""Two sides, measured in turns."""
+"""Measures our side and the baseline in alternating rounds, so that a drift in the machine's speed affects both."""
 
 import os
 import statistics
@@ -8,12 +8,12 @@ Figures = tuple[float, float]
 
 
 def count(usual: int) -> int:
-    """ROUNDS=1 gives a quick look."""
+    """Gives the number of rounds. Set ROUNDS=1 in the environment for a quick, rough figure."""
     return int(os.environ.get("ROUNDS", usual))
 
 
 def in_turns(name: str, ours: Callable[[], float], baseline: Callable[[], float], rounds: int) -> Figures:
-    """The median of each. They take turns to go first."""
+    """Gives the median of each side. The sides take turns to go first."""
     sides: list[tuple[Callable[[], float], list[float]]] = [(ours, []), (baseline, [])]
     for number in range(count(rounds)):
         for measure, figures in sides if number % 2 else reversed(sides):

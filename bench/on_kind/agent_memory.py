@@ -1,4 +1,4 @@
-"""The most memory that an agent has had resident, against a Python in the same pod that has only loaded asyncio."""
+"""Measures an agent's peak resident memory, against that of a Python in the same pod that has only loaded asyncio."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import re
 from e2e.conformance.kind import kubectl
 
 TARGET_MB = 40
-# The agent has then started a container over RPC and copied 15 MB of its output.
+# When it is measured, a worker's agent has started a container over RPC and copied 15 MB of its output.
 _WORK = "seq 2000000; sleep 600"
 _BARE = "import asyncio; print(open('/proc/self/status').read())"
 
@@ -17,7 +17,7 @@ def _peak(status: str) -> float:
 
 
 def measure() -> tuple[float, float]:
-    """In MB: ours, which is the larger of a master's agent and a worker's, and the baseline."""
+    """Gives the larger peak of a master's agent and a worker's, and the baseline's peak, in MB."""
     kubectl(
         "apply",
         "-f",
@@ -31,7 +31,7 @@ def measure() -> tuple[float, float]:
         ]
         peaks = []
         for each in containers:
-            kubectl("wait", "--for=condition=Ready", "pod", each["status"]["pod"])  # An agent tells of a start first.
+            kubectl("wait", "--for=condition=Ready", "pod", each["status"]["pod"])  # RUNNING is reported before it is.
             while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]) != "2000000\n":
                 pass
             in_agent = ("exec", each["status"]["pod"], "-c", "agent", "--")

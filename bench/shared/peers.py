@@ -1,4 +1,4 @@
-"""A real Hadoop with its default heartbeats, and the driver as a process beside either cluster."""
+"""Starts a real Hadoop with its default heartbeats, and runs the driver as a process against either cluster."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ from e2e.conformance.driver import ROOT
 from e2e.conformance.hadoop import Hadoop
 from kubeyarn.hadoop.conf import site_files
 
-# None keeps Hadoop's default, where the conformance suite hurries it.
+# The conformance suite shortens these times. None restores Hadoop's default.
 _CHANGES = {
     "yarn.am.liveness-monitor.expiry-interval-ms": None,
     "yarn.nm.liveness-monitor.expiry-interval-ms": None,
@@ -22,7 +22,7 @@ _CHANGES = {
     "yarn.nodemanager.resource.memory-mb": 2**20,
 }
 _QUEUES = {"root.queues": "default", "root.default.capacity": "100", "maximum-am-resource-percent": "0.9"}
-# Or its one node would get one container for each heartbeat.
+# Without this, Hadoop's single node would get only one container in each heartbeat.
 _QUEUES |= {f"per-node-heartbeat.maximum-{kind}-assignments": "100000" for kind in ("offswitch", "container")}
 
 Driver = Callable[[str, int], float]
@@ -42,15 +42,15 @@ def hadoop() -> Iterator[Hadoop]:
 def driver(
     environment: Mapping[str, str], queue: str, shared: object, launcher: Sequence[str] = ()
 ) -> Iterator[Driver]:
-    """With a `launcher`, it runs in a pod."""
+    """Starts the driver, and yields a function that sends it a command. With a `launcher`, it runs in a pod."""
     variables = [f"{name}={value}" for name, value in environment.items()]
     python = "python3" if launcher else sys.executable
-    command = [*launcher, "env", *variables, python, "-m", "bench.driver", queue, str(shared)]
+    command = [*launcher, "env", *variables, python, "-m", "bench.shared.driver", queue, str(shared)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
 
-        def figure(word: str, count: int) -> float:
+        def figure(name: str, count: int) -> float:
             assert process.stdin is not None and process.stdout is not None
-            print(word, count, file=process.stdin, flush=True)
+            print(name, count, file=process.stdin, flush=True)
             return float(process.stdout.readline())
 
         yield figure

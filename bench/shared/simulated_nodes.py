@@ -1,6 +1,7 @@
-"""python -m bench.simulated_nodes KUBECONFIG: every kubelet. Pods start at once.
+"""python -m bench.shared.simulated_nodes KUBECONFIG: plays the kubelet of every node. Pods start at once.
 
-`true` and `sleep` succeed, and so does a pod that has an agent, soon after that has registered.
+A pod whose command is `true` or `sleep` succeeds, and so does a pod with an agent, soon after that has registered. Any
+other pod runs until it is deleted.
 """
 
 import asyncio
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import orjson
 
-from bench import simulated_agents
+from bench.shared import simulated_agents
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.kube.client import kinds
@@ -23,15 +24,15 @@ from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.client.workqueue import Later, WorkQueue
 from tests.harness.kubelet import now
 
-# Long enough for its start to be stored.
+# A `sleep` pod runs long enough for its start to be stored.
 SLEEP_SECONDS = 16
-# From its registration. It is long enough for its master to be granted the container.
+# A pod runs this long after its agent registers, so that its master can be granted the container.
 AGENT_SECONDS = 2
 _CONDITIONS = "PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"
 
 
 def _status(pod: Json, phase: str, state: Json) -> Json:
-    """With as many fields as a real kubelet writes, since watchers pay for each."""
+    """Builds a pod's status with as many fields as a real kubelet writes, since watchers pay for each."""
     address = {"ip": "192.0.2.7"}
     shown = [
         {"name": each["name"], "image": each["image"], "imageID": "sha256:" + "0" * 64, "restartCount": 0}
@@ -63,7 +64,7 @@ async def main(kubeconfig: str) -> None:
     connection, waiting = Connection(Path(kubeconfig), None), WorkQueue[Key]()
 
     async def set_status(pod: Json, status: Json) -> None:
-        """By a patch, as a real kubelet does."""
+        """Writes it by a patch, as a real kubelet does."""
         version = {"op": "replace", "path": "/metadata/resourceVersion", "value": pod["metadata"]["resourceVersion"]}
         patch = [version, {"op": "add", "path": "/status", "value": status}]
         url, form = f"{connection.server}{kinds.POD.path(*key_of(pod))}/status", "application/json-patch+json"

@@ -6,7 +6,7 @@ import re
 import uuid
 from collections.abc import Iterator
 
-from bench.scale import Scale, node_name
+from bench.shared.scale import Scale, node_name
 from kubeyarn.api.model import Json
 from kubeyarn.core.model.container import Member
 from kubeyarn.core.records.ids import ApplicationId
@@ -27,23 +27,23 @@ def _encoded(text: str | bytes) -> str:
     return base64.b64encode(text.encode() if isinstance(text, str) else text).decode()
 
 
-def _ask(cluster: Scale, method: str, request: Json) -> Json:
+def _call(cluster: Scale, method: str, request: Json) -> Json:
     answer = call("POST", f"{cluster.site.plane.etcd}/v3/kv/{method}", json=request, timeout=600)
     answer.raise_for_status()
     return dict(answer.json())
 
 
-def count(cluster: Scale, place: str) -> int:
-    """`place` is `pods` or `kubeyarn.io/yarncontainers`, for example."""
-    span = {"key": _encoded(f"/registry/{place}/"), "range_end": _encoded(f"/registry/{place}0"), "count_only": True}
-    return int(_ask(cluster, "range", span).get("count", 0))
+def count(cluster: Scale, prefix: str) -> int:
+    """Counts the objects under a prefix, such as `pods` or `kubeyarn.io/yarncontainers`."""
+    span = {"key": _encoded(f"/registry/{prefix}/"), "range_end": _encoded(f"/registry/{prefix}0"), "count_only": True}
+    return int(_call(cluster, "range", span).get("count", 0))
 
 
 def live_megabytes(cluster: Scale) -> float:
-    """Of every key and its newest value. Compaction frees the older ones within minutes."""
+    """Sums the size of every key and its newest value. Compaction frees the older values within minutes."""
     total, start = 0, b"\0"
     while True:
-        page = _ask(cluster, "range", {"key": _encoded(start), "range_end": _encoded(b"\0"), "limit": _KEYS_AT_ONCE})
+        page = _call(cluster, "range", {"key": _encoded(start), "range_end": _encoded(b"\0"), "limit": _KEYS_AT_ONCE})
         for pair in page["kvs"]:
             key = base64.b64decode(pair["key"])
             total, start = total + len(key) + len(base64.b64decode(pair.get("value", ""))), key + b"\0"
@@ -52,7 +52,7 @@ def live_megabytes(cluster: Scale) -> float:
 
 
 class Original:
-    """An application, with its YarnContainers and their pods.
+    """A stored application with its YarnContainers and their pods, from which copies are made.
 
     Pods are stored as protobuf, so each name in a copy has the length of the one that it replaces.
     """
@@ -66,14 +66,14 @@ class Original:
         self._stored = {uid_of(each): self._read(each) for each in (application, *self._containers, *pods)}
 
     def clone(self, copies: int) -> None:
-        """Every time in their resources is now."""
+        """Writes copies under new names and ids, with every timestamp set to now."""
         pairs = itertools.chain.from_iterable(self._copy(next(_numbers)) for _ in range(copies))
         while batch := list(itertools.islice(pairs, _PUTS_AT_ONCE)):
             puts = [{"request_put": {"key": _encoded(key), "value": _encoded(value)}} for key, value in batch]
-            _ask(self._cluster, "txn", {"success": puts})
+            _call(self._cluster, "txn", {"success": puts})
 
     def _read(self, body: Json) -> Pair:
-        [pair] = _ask(self._cluster, "range", {"key": _encoded(key := etcd_key(body))})["kvs"]
+        [pair] = _call(self._cluster, "range", {"key": _encoded(key := etcd_key(body))})["kvs"]
         return key.encode(), base64.b64decode(pair["value"])
 
     def _copy(self, number: int) -> Iterator[Pair]:

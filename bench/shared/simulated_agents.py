@@ -1,4 +1,4 @@
-"""The least that an agent does for its master to be granted the container: it registers."""
+"""Simulates an agent. It only registers, which is all that is needed for its master to be granted the container."""
 
 import ssl
 from functools import cache

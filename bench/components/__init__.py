@@ -1,0 +1,1 @@
+"""The rows that measure one component, with no cluster."""
