@@ -1,4 +1,4 @@
-# Three workers that start together or not at all. Until all three fit, the application holds no room.
+# Three workers that start together or not at all. Until all three fit, the application uses no capacity.
 apiVersion: kubeyarn.io/v1alpha1
 kind: YarnApplication
 metadata:

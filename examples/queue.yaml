@@ -1,4 +1,4 @@
-# A queue with room for two of these containers at a time. While the others wait, the application says why:
+# A queue that fits two of these containers at a time. While the others wait, the application says why:
 #   kubectl get yapp queued -o wide
 apiVersion: kubeyarn.io/v1alpha1
 kind: YarnQueue

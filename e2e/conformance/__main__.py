@@ -1,4 +1,4 @@
-"""python -m e2e.conformance [PATTERN]: the rules and the example master, on Hadoop and then on kind."""
+"""python -m e2e.conformance [PATTERN]: runs the rules and the example master on Hadoop, and then on kind."""
 
 import json
 import subprocess
@@ -16,6 +16,7 @@ REPORT = ROOT / "build/conformance.json"
 
 
 def _check(launcher: Sequence[str], python: str, plan: Plan, actions: Actions) -> dict[str, Result]:
+    """Runs the example master and then the rules on one cluster."""
     variables = [f"{name}={value}" for name, value in plan.owner.items()]
     example = ["env", *variables, python, "examples/shell/submit.py", "--queue", plan.queue, "echo $CONTAINER_ID"]
     if subprocess.run([*launcher, *example], cwd=ROOT, stdin=subprocess.DEVNULL, timeout=300, check=False).returncode:
@@ -24,6 +25,7 @@ def _check(launcher: Sequence[str], python: str, plan: Plan, actions: Actions) -
 
 
 def _compared(rule: str, ours: Result, theirs: Result) -> str:
+    """Gives kubeyarn's result for a rule. It fails if its REST answers have other fields than Hadoop's."""
     for field in sorted(ours.shapes ^ theirs.shapes):
         print(f"{rule}: only {'kubeyarn' if field in ours.shapes else 'Hadoop'} has {field}")
     return ours.word if ours.shapes == theirs.shapes else "fail"

@@ -1,20 +1,20 @@
 <?xml version="1.0"?>
 <!-- The queues of the suite. Hadoop reads this file, and kubeyarn gets it through its importer.
-     Sizes are multiples of 512 MB, which holds one container of the queue rules on either. -->
+     Sizes are multiples of 512 MB, which fits one container of the queue rules on either cluster. -->
 <configuration>
   <property name="yarn.scheduler.capacity.resource-calculator" value="org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"/>
   <property name="yarn.scheduler.capacity.maximum-am-resource-percent" value="0.9"/>
   <property name="yarn.scheduler.capacity.user-limit-factor" value="-1"/>
   <property name="yarn.scheduler.capacity.root.queues" value="default,suite"/>
 
-  <!-- Else Hadoop takes it from a queue's share of the cluster, which is 0 while there is no node. -->
+  <!-- Otherwise Hadoop derives this from a queue's share of the cluster, which is 0 while there is no node. -->
   <property name="yarn.scheduler.capacity.root.suite.steady.maximum-applications" value="1000"/>
 
   <!-- Whoever administers a queue passes every application's ACL, and the default is everybody. -->
   <property name="yarn.scheduler.capacity.root.acl_administer_queue" value="yarn"/>
   <property name="yarn.scheduler.capacity.root.default.capacity" value="[memory=1024,vcores=8]"/>
   <property name="yarn.scheduler.capacity.root.suite.capacity" value="[memory=14336,vcores=112]"/>
-  <property name="yarn.scheduler.capacity.root.suite.queues" value="steady,lending,claiming,masters,users,stopped,capped,brief"/>
+  <property name="yarn.scheduler.capacity.root.suite.queues" value="steady,lending,preempting,masters,users,stopped,capped,brief"/>
   <property name="yarn.scheduler.capacity.root.suite.steady.capacity" value="[memory=4096,vcores=32]"/>
 
   <!-- QUEUE-1 -->
@@ -26,11 +26,11 @@
   <property name="yarn.scheduler.capacity.root.suite.lending.busy.maximum-capacity" value="[memory=1536,vcores=4]"/>
 
   <!-- ALLOC-13. Hadoop takes only from a queue that is above its guarantee in every resource. -->
-  <property name="yarn.scheduler.capacity.root.suite.claiming.capacity" value="[memory=2048,vcores=16]"/>
-  <property name="yarn.scheduler.capacity.root.suite.claiming.maximum-capacity" value="[memory=2048,vcores=16]"/>
-  <property name="yarn.scheduler.capacity.root.suite.claiming.queues" value="lender,borrower"/>
-  <property name="yarn.scheduler.capacity.root.suite.claiming.lender.capacity" value="[memory=1024,vcores=2]"/>
-  <property name="yarn.scheduler.capacity.root.suite.claiming.borrower.capacity" value="[memory=1024,vcores=2]"/>
+  <property name="yarn.scheduler.capacity.root.suite.preempting.capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.preempting.maximum-capacity" value="[memory=2048,vcores=16]"/>
+  <property name="yarn.scheduler.capacity.root.suite.preempting.queues" value="lender,borrower"/>
+  <property name="yarn.scheduler.capacity.root.suite.preempting.lender.capacity" value="[memory=1024,vcores=2]"/>
+  <property name="yarn.scheduler.capacity.root.suite.preempting.borrower.capacity" value="[memory=1024,vcores=2]"/>
 
   <!-- QUEUE-2 -->
   <property name="yarn.scheduler.capacity.root.suite.masters.capacity" value="[memory=2048,vcores=16]"/>

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from e2e.conformance.suite import Plan
 
 ROOT = Path(__file__).parents[2]
-# What the rules take for granted. conformance/hadoop.py gives Hadoop the same.
+# The rules assume these settings. hadoop.py gives Hadoop the same ones.
 EXPIRY_SECONDS, PREEMPTION_SECONDS = 30, 5
 OVERRIDE_MB, OVERRIDE_VCORES = 20480, 50
 SETTINGS = {
@@ -31,12 +31,14 @@ Actions = Mapping[str, Callable[[], object]]
 
 
 class Result(NamedTuple):
-    word: str
-    shapes: set[str]  # Of its REST answers.
+    """The result of one rule on one cluster."""
+
+    word: str  # One of "pass", "differs" and "fail".
+    shapes: set[str]  # The fields and types of the REST answers that it noted.
 
 
 def drive(python: Sequence[str], plan: Plan, actions: Actions) -> dict[str, Result]:
-    """`python` is a command for an interpreter that can import this package."""
+    """Runs the suite, and gives the results by rule. `python` starts an interpreter that can import this package."""
     results, pipe = {}, subprocess.PIPE
     command = [*python, "-m", "e2e.conformance.suite", json.dumps(asdict(plan))]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=ROOT) as suite:
@@ -46,9 +48,9 @@ def drive(python: Sequence[str], plan: Plan, actions: Actions) -> dict[str, Resu
                 actions[line.strip()]()
                 print(file=suite.stdin, flush=True)
                 continue
-            said = json.loads(line)
-            results[said["rule"]] = Result(said["result"], set(said["shapes"]))
-            print(f"{said['rule']:9}{said['result']:8}{said['why']}", flush=True)
+            result = json.loads(line)
+            results[result["rule"]] = Result(result["result"], set(result["shapes"]))
+            print(f"{result['rule']:9}{result['result']:8}{result['why']}", flush=True)
     if suite.returncode:
         raise SystemExit(f"the suite ended with exit code {suite.returncode}")
     return results

@@ -1,4 +1,4 @@
-"""A real ResourceManager and NodeManager, on loopback."""
+"""Runs a real ResourceManager and NodeManager on loopback."""
 
 import os
 import shutil
@@ -41,6 +41,8 @@ def _free_ports(count: int) -> list[int]:
 
 
 class Hadoop:
+    """A Hadoop cluster of one node, with its configuration, state and logs in one folder."""
+
     node = "localhost"
 
     def __init__(self, folder: Path, changes: Mapping[str, object] | None = None) -> None:
@@ -68,6 +70,7 @@ class Hadoop:
 
     @property
     def actions(self) -> Actions:
+        """What an administrator does for each action that a rule can ask for."""
         node_manager, sick = self._daemons["nodemanager.NodeManager"], self.folder / "sick"
         return {
             "restart": self._restart,
@@ -158,7 +161,7 @@ class Hadoop:
             _NM + "resource.memory-mb": _NODE_MB,
             _NM + "resource.cpu-vcores": _NODE_VCORES,
             _NM + "vmem-check-enabled": "false",
-            # So that containers find a python3 that has kubeyarn.
+            # Containers must find a python3 that has kubeyarn.
             _NM + "admin-env": f"PATH={Path(sys.executable).parent}:/usr/bin:/bin",
             _NM + "disk-health-checker.enable": "false",
         }

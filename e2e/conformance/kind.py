@@ -1,4 +1,4 @@
-"""kubeyarn on the kind cluster, with the suite in a pod, from where agents can be reached."""
+"""Sets up kubeyarn on the kind cluster. The suite runs in a pod, since agents can be reached only from inside."""
 
 import io
 import json
@@ -24,6 +24,7 @@ TEMPLATE = {
 
 
 def cluster(*arguments: str, data: bytes | None = None) -> str:
+    """Runs the script e2e/cluster, and gives its output."""
     command = [IN_POD[0], *arguments]
     return subprocess.run(command, input=data, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout.decode()
 
@@ -37,7 +38,7 @@ def user_name(account: str) -> str:
 
 
 def environment(account: str) -> dict[str, str]:
-    """Runs `kubeyarn env` in the pod, as this service account."""
+    """Runs `kubeyarn env` in the pod as this service account, and gives the variables that it prints."""
     server = {
         "server": "https://kubernetes.default.svc",
         "certificate-authority": "/run/secrets/kubernetes.io/serviceaccount/ca.crt",
@@ -59,6 +60,8 @@ def _restart() -> None:
 
 
 def actions(node: str) -> Actions:
+    """Gives what an administrator does for each action that a rule can ask for."""
+
     def docker(*arguments: str) -> Callable[[], object]:
         return lambda: cluster("exec", "docker", *arguments)
 
@@ -81,7 +84,7 @@ def actions(node: str) -> Actions:
 
 @contextmanager
 def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
-    """The pod, with these folders of the checkout, and these queues."""
+    """Creates these queues and the suite's pod, and copies these folders of the checkout into it."""
     source, queues = io.BytesIO(), "\n".join(map(json.dumps, tree)).encode()
     with tarfile.open(fileobj=source, mode="w") as archive:
         for folder in ("e2e/conformance", *folders):
@@ -100,7 +103,7 @@ def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
 
 @contextmanager
 def running() -> Iterator[str]:
-    """Gives the worker that has neither the operator nor the suite."""
+    """Installs the chart with the suite's settings. Yields the worker that has neither the operator nor the suite."""
     try:
         cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
         with with_pod(queues.manifests(TEMPLATE), "examples/shell"):

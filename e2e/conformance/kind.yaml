@@ -3,7 +3,7 @@ kind: Pod
 metadata: {name: conformance}
 spec:
   terminationGracePeriodSeconds: 1
-  # The other worker is disturbed.
+  # It runs beside the operator, since the rules disturb the other worker.
   affinity:
     podAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:

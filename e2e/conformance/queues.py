@@ -1,4 +1,4 @@
-"""The suite's queues, as YarnQueues."""
+"""Imports the suite's queues from capacity-scheduler.xml as YarnQueues."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ STEADY = "steady"
 
 
 def manifests(pod_template: dict[str, Any]) -> list[dict[str, Any]]:
-    """`suite` and all below it. The cluster keeps its own `root` and `default`."""
+    """Gives the queue `suite` and all below it. The cluster keeps its own `root` and `default`."""
     bodies = {body["metadata"]["name"]: body for body in yaml.safe_load_all(importer.convert(FILE)[0])}
     root, _ = bodies.pop("root"), bodies.pop("default")
     bodies["suite"]["spec"] |= root["spec"] | {"submissions": {"podTemplate": pod_template}}

@@ -14,7 +14,7 @@ from kubeyarn.hadoop.security import tokens
 
 
 def shape(value: object, path: str = "") -> Iterator[str]:
-    """Each field's path and type."""
+    """Yields the path and type of each field."""
     yield f"{path}: {type(value).__name__}"
     if isinstance(value, dict):
         for name, inner in value.items():
@@ -25,6 +25,8 @@ def shape(value: object, path: str = "") -> Iterator[str]:
 
 
 class Rest:
+    """A REST client that signs in with a token if its user has one, and by name if not."""
+
     def __init__(self, environment: Mapping[str, str]) -> None:
         configuration = Configuration.from_environment(environment)
         properties = site_files.properties(site_files.parse(Path(environment["HADOOP_CONF_DIR"], site.YARN_SITE)))
@@ -46,5 +48,6 @@ class Rest:
         return json.loads(text)
 
     def note(self, name: str, value: Any) -> Any:
+        """Notes the shape of an answer, to compare between the clusters, and returns the answer."""
         self.shapes.update(shape(value, name))
         return value

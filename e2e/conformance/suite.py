@@ -41,7 +41,11 @@ Rule = Callable[[Target], Awaitable[None]]
 
 @dataclass(frozen=True)
 class Plan:
-    """`owner` and `stranger` are the environments of two users, neither an admin."""
+    """What the suite needs to know of a cluster.
+
+    `owner` and `stranger` are the environments of two users, of whom neither is an administrator. `only` is a pattern
+    that selects rules.
+    """
 
     owner: dict[str, str]
     stranger: dict[str, str]
@@ -53,6 +57,7 @@ class Plan:
 
 
 def rules_of(*modules: ModuleType) -> dict[str, Rule]:
+    """Finds the rules in these modules. A function such as `alloc_2` checks the rule ALLOC-2."""
     found = (each for module in modules for each in inspect.getmembers(module, inspect.iscoroutinefunction))
     return {name.upper().replace("_", "-"): rule for name, rule in found if re.fullmatch("[a-z]+_[0-9]+", name)}
 
@@ -96,15 +101,16 @@ async def _check(plan: Plan, name: str, admin: Callable[[str], Awaitable[None]] 
 
 
 async def run(plan: Plan) -> None:
+    """Runs the steady rules side by side, those that disturb a node one by one, and last those that share a restart."""
     steady, disturbing, restarting = (
         [name for name in each if re.search(plan.only, name)] for each in (STEADY, DISTURBING, RESTARTING)
     )
-    turns, gate = asyncio.Semaphore(AT_ONCE), asyncio.Barrier(max(len(restarting), 1))
+    turns, barrier = asyncio.Semaphore(AT_ONCE), asyncio.Barrier(max(len(restarting), 1))
 
     async def once_for_all(action: str) -> None:
-        if await gate.wait() == 0:
+        if await barrier.wait() == 0:
             await _admin(action)
-        await gate.wait()
+        await barrier.wait()
 
     async def in_turn(name: str) -> None:
         async with turns:

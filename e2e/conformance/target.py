@@ -51,14 +51,14 @@ class Departure(Exception):
 
 
 async def eventually(probe: Callable[[], Awaitable[T | None]]) -> T:
-    """The rule's own time limit ends the wait."""
+    """Polls until the probe gives a value. Only the rule's own time limit ends the wait."""
     while not (found := await probe()):  # noqa: ASYNC110 (there is no event to wait for)
         await asyncio.sleep(PAUSE)
     return found
 
 
 async def text_of(path: Path) -> str:
-    """Waits until a container has written a whole line to it."""
+    """Waits until a container has written a whole line to the file, and gives its text."""
 
     async def read() -> str:
         text = await asyncio.to_thread(lambda: path.read_text() if path.exists() else "")
@@ -69,6 +69,7 @@ async def text_of(path: Path) -> str:
 
 @contextmanager
 def refused(*kinds: type[YarnError], saying: str = "") -> Iterator[None]:
+    """Asserts that the block raises exactly one of these errors, with `saying` in its message."""
     try:
         yield
     except YarnError as error:
@@ -101,7 +102,10 @@ def ask(
 
 @dataclass
 class Target:
-    """`shared` is a folder that containers see too. `admin` has the ResourceManager restarted, or `node` disturbed."""
+    """The cluster as one rule sees it, with ways to submit applications that are killed when the rule ends.
+
+    `shared` is a folder that containers see too. `admin` has the ResourceManager restarted, or `node` disturbed.
+    """
 
     yarn: YarnClient
     stranger: YarnClient
@@ -135,12 +139,13 @@ class Target:
         return ByHand(self, AttemptId(identity, 1), token)
 
     async def registered(self, **fields: Any) -> "ByHand":
+        """Submits an unmanaged application, and registers its master."""
         master = await self.unmanaged(**fields)
         await master.register()
         return master
 
     async def managed(self, environment: Mapping[str, str] | None = None, **fields: Any) -> "ByHand":
-        """Its container only hands us its token, and ends when it is told to."""
+        """Submits an application whose master's container only hands over its token, and exits when it is told to."""
         folder = self.folder()
         command = (
             f"cd {folder}; a=${{CONTAINER_ID%_*}}; a=${{a##*_}}; base64 -w0 $HADOOP_TOKEN_FILE_LOCATION >$a.token; "
@@ -151,6 +156,7 @@ class Target:
         )
 
     async def master_of(self, attempt: AttemptId, folder: Path) -> "ByHand":
+        """Waits until a managed attempt has been launched, and takes over as its master."""
         data = base64.b64decode(await text_of(folder / f"{attempt.number:02d}.token"))
         token = tokens.Credentials.parse(data).find(tokens.MASTER_KIND)
         assert token is not None
@@ -166,6 +172,8 @@ class Target:
 
 
 class ByHand:
+    """A master whose every call is made by the rule. It collects what the answers report."""
+
     def __init__(self, target: Target, attempt: AttemptId, token: Token, folder: Path | None = None) -> None:
         self.target, self.attempt, self.id, self.folder = target, attempt, attempt.application, folder
         configuration: Configuration = target.yarn.configuration
@@ -195,7 +203,7 @@ class ByHand:
         progress: float = 0,
         response_id: int | None = None,
     ) -> calls.AllocateAnswer:
-        """With a `response_id` of its own, the answer is not taken in."""
+        """Makes one allocate call. If it is given a `response_id`, nothing from the answer is collected."""
         request = calls.AllocateRequest(
             ask=asks,
             release=map(convert.from_container_id, release),
@@ -219,13 +227,18 @@ class ByHand:
         await asyncio.sleep(PAUSE)
 
     async def gets_no_more(self) -> None:
-        """For an ask that must wait, behind which `settle` would wait too. Reports show a pod that is on its way."""
+        """Asserts that nothing more is granted, or on its way: container reports also show a pod that is starting.
+
+        This is for an ask that must wait, behind which `settle` would wait too.
+        """
         for _ in range(QUIET_BEATS):
             await self.idle()
         known = {each.id for each in self.granted}
         assert [each for each in await self.live() if each not in known and (each.number > 1 or not self.folder)] == []
 
     async def until(self, found: Callable[[], T | None]) -> T:
+        """Sends heartbeats until `found` gives a value."""
+
         async def heartbeat() -> T | None:
             await self.allocate()
             return found()
@@ -238,7 +251,7 @@ class ByHand:
         return await self.until(lambda: self.granted[before:] if len(self.granted) >= before + count else None)
 
     async def run(self, command: str = FOREVER) -> Container:
-        """Returns once the command has begun."""
+        """Gets a container and starts a command in it. Returns once the command has begun."""
         [container], mark = await self.get(), self.target.folder() / "began"
         await self.nodes.start(container, Launch(f"echo >{mark}; {command}"))
         await self.until(mark.exists)
@@ -260,10 +273,12 @@ class ByHand:
         return (await self.channel.call(protocols.FINISH, request)).is_unregistered
 
     def exit(self, code: int) -> None:
+        """Makes a managed master's container exit with this code."""
         assert self.folder is not None
         (self.folder / f"{self.attempt.number:02d}.exit").write_text(str(code))
 
     async def successor(self) -> "ByHand":
+        """Waits for the next attempt, and gives its master."""
         assert self.folder is not None
         return await self.target.master_of(AttemptId(self.id, self.attempt.number + 1), self.folder)
 

@@ -1,4 +1,7 @@
-"""python -m e2e.soak, under `e2e/cluster exec`. The seed fixes the order of the faults, and not how they meet the work."""
+"""python -m e2e.soak: runs the soak test, under `e2e/cluster exec`.
+
+The seed fixes the order of the faults, but not the moments at which they hit the work.
+"""
 
 import argparse
 import asyncio
@@ -19,9 +22,9 @@ from e2e.soak.work import Work
 from kubeyarn.api.model import Json
 
 FAILOVER_SECONDS = 30
-# A pod that is made again shows in two ways, and a lost ending in one.
+# Two faults are planted to test the checker. A pod that is made twice gives two violations, and a lost ending one.
 PLANTED = 3
-# How often each heavy fault comes. The kubelet's back-off makes each restart of the API server longer.
+# This is how often each heavy fault is injected. The kubelet's back-off makes each restart of the API server longer.
 HEAVY = {
     "kill the operator": 4,
     "freeze the operator": 3,
@@ -34,44 +37,49 @@ HEAVY_IN_SHORT = {"freeze the operator": 1}
 
 
 class Soak:
+    """One run. Heavy faults come one after another, and light faults come all the while beside them."""
+
     def __init__(self, flags: argparse.Namespace) -> None:
         self._flags, self._began = flags, time.monotonic()
-        self._witness, self._struck = Witness(), Counter[str]()
-        self._faults = Faults(self._chance("targets"), self._witness)
-        self._work = Work(self._chance("work"), 9 if flags.short else 60)
+        self._witness, self._injected = Witness(), Counter[str]()
+        self._faults = Faults(self._random_for("targets"), self._witness)
+        self._work = Work(self._random_for("work"), 9 if flags.short else 60)
         self._journal = Journal(stage.FOLDER)
 
-    def _chance(self, purpose: str) -> random.Random:
+    def _random_for(self, purpose: str) -> random.Random:
+        """Gives each purpose its own random numbers, so that timing in one cannot change the choices of another."""
         return random.Random(f"{self._flags.seed} {purpose}")
 
-    def _ran(self) -> int:
+    def _containers_run(self) -> int:
         return sum(each["what"] == "began" for each in self._journal.read())
 
-    async def _strike(self, name: str, fault: Fault) -> None:
+    async def _inject(self, name: str, fault: Fault) -> None:
         if await fault():
-            self._struck[name] += 1
-            print(f"{time.monotonic() - self._began:6.0f} s {self._ran():5} containers  {name}", flush=True)
+            self._injected[name] += 1
+            print(f"{time.monotonic() - self._began:6.0f} s {self._containers_run():5} containers  {name}", flush=True)
 
     async def _heavy(self) -> None:
         plan = list(Counter(HEAVY_IN_SHORT if self._flags.short else HEAVY).elements())
-        self._chance("heavy").shuffle(plan)
+        self._random_for("heavy").shuffle(plan)
         for name in plan:
             await asyncio.sleep(15)
-            await self._strike(name, self._faults.heavy[name])
+            await self._inject(name, self._faults.heavy[name])
         await self._faults.leader()
 
     async def _light(self, heavy: asyncio.Task[None]) -> None:
-        chance, light, (faults, containers) = self._chance("light"), self._faults.light, self._goals()
-        while not (heavy.done() and light.keys() <= self._struck.keys()) or (
-            self._struck.total() < faults or self._ran() < containers
+        """Injects light faults until the heavy ones are over, each light one has hit, and the goals are reached."""
+        chance, light, (faults, containers) = self._random_for("light"), self._faults.light, self._goals()
+        while not (heavy.done() and light.keys() <= self._injected.keys()) or (
+            self._injected.total() < faults or self._containers_run() < containers
         ):
             if self._work.stuck and heavy.done():
                 return  # The run has failed, and its goals may never be reached.
             for name in chance.sample(list(light), len(light)):
                 await asyncio.sleep(chance.uniform(1, 3))
-                await self._strike(name, light[name])
+                await self._inject(name, light[name])
 
     def _goals(self) -> tuple[int, int]:
+        """Gives the least numbers of faults and of containers in a run."""
         return (8, 30) if self._flags.short else (200, 2000)
 
     def _evidence(self) -> Evidence:
@@ -81,6 +89,7 @@ class Soak:
         return Evidence(self._journal.read(), *seen, stage.MAXIMA, work.stuck, sorted(witness.cut_off))
 
     async def run(self) -> Json:
+        """Runs the work and the faults, checks the evidence, and gives the report."""
         async with stage.staged(), asyncio.TaskGroup() as tasks:
             watching, working = tasks.create_task(self._witness.watch()), tasks.create_task(self._work.run())
             await self._light(tasks.create_task(self._heavy()))
@@ -99,15 +108,15 @@ class Soak:
         (ROOT / "build/soak-evidence.json").write_text(
             json.dumps(asdict(evidence) | {"at_peaks": self._witness.at_peaks})
         )
-        entries = Counter(each["what"] for each in evidence.journal)
+        events = Counter(each["what"] for each in evidence.journal)
         return {
             "seed": self._flags.seed,
             "seconds": round(time.monotonic() - self._began),
-            "faults": dict(sorted(self._struck.items())),
-            "requestsHit": entries["injected"],
+            "faults": dict(sorted(self._injected.items())),
+            "requestsHit": events["injected"],
             "applications": Counter("rpc" if is_rpc else "kubectl" for is_rpc in evidence.ordered.values()),
             "longestApplicationSeconds": max(self._work.seconds.values(), default=None),
-            "containersRun": entries["began"],
+            "containersRun": events["began"],
             "endings": Counter(str(each["exitStatus"]) for each in evidence.statuses().values()),
             "warmPodsUsed": self._witness.warm_pods_used,
             "resizesDone": sum(each.get("version", 0) for each in evidence.statuses().values()),

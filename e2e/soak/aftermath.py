@@ -1,4 +1,4 @@
-"""What is looked for once the work is done and deleted."""
+"""Checks what is left once the work has ended and been deleted, and plants a fault to test the checker."""
 
 from contextlib import suppress
 
@@ -22,13 +22,15 @@ async def _objects() -> list[str]:
 
 
 async def leftovers() -> list[str]:
+    """Lists the objects that remain, and the queues that have not got all their capacity back."""
+
     async def is_clean() -> bool:
         return not await _objects()
 
     with suppress(TimeoutError):
         await until(is_clean, "a clean cluster", PATIENCE_SECONDS)
     found = await _objects()
-    # The queue's status is the operator's own word. That a gang of its whole maximum runs is not.
+    # A queue's status comes from the operator itself. A gang as large as the queue's maximum is independent proof.
     await stage.apply(*(group_of(name, name, 4, "true", most // 4, gang=True) for name, most in MAXIMA.items()))
     for name in MAXIMA:
         try:
@@ -47,7 +49,7 @@ async def leftovers() -> list[str]:
 
 
 async def plant(witness: Witness) -> None:
-    """Does what an operator that forgot a pod would: makes it again."""
+    """Creates a container's pod a second time, as an operator that had forgotten it would."""
     assert witness.sample is not None
     labels, spec = witness.sample["metadata"]["labels"], witness.sample["spec"]
     metadata = {"name": "planted", "labels": {name: labels[name] for name in (QUEUE_LABEL, "kubeyarn.io/container-id")}}

@@ -1,4 +1,4 @@
-"""The promises, checked against what containers and masters wrote down and what the API server showed. No I/O."""
+"""Checks kubeyarn's promises against the journal and against what the API server showed. It does no I/O."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -12,18 +12,19 @@ ABORTED, PREEMPTED = -100, -102
 
 @dataclass
 class Evidence:
+    """Everything that a run has gathered for the checker."""
+
     journal: list[Entry]
     ordered: dict[str, bool]  # By name, whether it came over RPC.
-    applications: list[Json]  # Each as it last was, like the containers.
+    applications: list[Json]  # These and the containers are as they were just before they were deleted.
     containers: list[Json]
     pods_by_container: dict[str, list[str]]
-    exit_codes: dict[str, int]  # As the pods showed them.
+    exit_codes: dict[str, int]  # These are as the pods showed them.
     peaks: dict[str, int]
     maxima: dict[str, int]
     stuck: dict[str, str] = field(default_factory=dict)  # The applications that made no progress, and how that showed.
-    cut_off: list[str] = field(
-        default_factory=list
-    )  # Containers that were live on a node while it was frozen or drained.
+    # These containers were live on a node while it was frozen or drained.
+    cut_off: list[str] = field(default_factory=list)
     leftovers: list[str] = field(default_factory=list)
 
     def entries(self, what: str) -> list[Entry]:
@@ -50,7 +51,7 @@ def _nothing_ran_twice(evidence: Evidence) -> Iterator[str]:
 
 
 def _was_being_stopped(container: str, status: Json, doomed: set[str]) -> bool:
-    """A process can exit by itself between the decision to stop it and the signal. The first cause stands."""
+    """A process can exit by itself between the decision to stop it and the signal. The first cause then stands."""
     if status.get("exitStatus") == PREEMPTED:
         return "its guarantee" in status.get("diagnostics", "")
     has_lost_its_master = status.get("diagnostics", "").startswith("Stopped because attempt")
@@ -65,23 +66,23 @@ def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
         if statuses.get(container, {}).get("state") != "COMPLETE":
             yield f"{container} ran, and has no stored ending"
     for container, code in evidence.exit_codes.items():
-        kept = statuses.get(container, {}).get("exitStatus")
-        if kept != code and not _was_being_stopped(container, statuses.get(container, {}), doomed):
-            yield f"{container} is stored with exit status {kept}, but its pod ended by itself with {code}"
+        stored = statuses.get(container, {}).get("exitStatus")
+        if stored != code and not _was_being_stopped(container, statuses.get(container, {}), doomed):
+            yield f"{container} is stored with exit status {stored}, but its pod ended by itself with {code}"
     for body in evidence.containers:
         container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
-        # Below zero is YARN's word for a loss, and above 128 a signal's. A master notes no exit.
+        # A negative status is one of YARN's own, and one from 128 is a signal's. Masters do not journal their exits.
         if 0 <= stored < 128 and not body["spec"].get("master") and codes.get(container) != stored:
             yield f"{container} is stored with exit status {stored}, but itself wrote {codes.get(container)}"
 
 
-def _every_ending_was_heard(evidence: Evidence) -> Iterator[str]:
-    statuses, heard = evidence.statuses(), defaultdict(set)
+def _every_ending_was_received(evidence: Evidence) -> Iterator[str]:
+    statuses, received = evidence.statuses(), defaultdict(set)
     for each in evidence.entries("heard"):
-        heard[each["container"]].add(each["status"])
+        received[each["container"]].add(each["status"])
     for container in {each["container"] for each in evidence.entries("held")}:
-        if heard[container] != {(stored := statuses.get(container, {}).get("exitStatus"))}:
-            yield f"{container} ended with {stored}, and its master heard {sorted(heard[container]) or 'nothing'}"
+        if received[container] != {(stored := statuses.get(container, {}).get("exitStatus"))}:
+            yield f"{container} ended with {stored}, and its master heard {sorted(received[container]) or 'nothing'}"
     endings = Counter(each["spec"]["application"] for each in evidence.containers)
     for application in evidence.applications:
         name, counts = application["metadata"]["name"], application.get("status", {}).get("containers", {})
@@ -96,7 +97,7 @@ def _no_old_attempt_was_obeyed(evidence: Evidence) -> Iterator[str]:
     return (f"{each['application']} obeyed an attempt before {each['attempt']}" for each in evidence.entries("obeyed"))
 
 
-def _no_maximum_was_passed(evidence: Evidence) -> Iterator[str]:
+def _no_maximum_was_exceeded(evidence: Evidence) -> Iterator[str]:
     for queue, peak in evidence.peaks.items():
         if peak > evidence.maxima[queue]:
             yield f"the pods of {queue} held {peak} MB, past its maximum of {evidence.maxima[queue]}"
@@ -128,12 +129,13 @@ def _nothing_is_left(evidence: Evidence) -> Iterator[str]:
 
 
 def violations(evidence: Evidence) -> list[str]:
+    """Gives a sentence for each promise that the evidence shows to be broken."""
     rules = (
         _nothing_ran_twice,
         _every_ending_is_true,
-        _every_ending_was_heard,
+        _every_ending_was_received,
         _no_old_attempt_was_obeyed,
-        _no_maximum_was_passed,
+        _no_maximum_was_exceeded,
         _every_application_ended,
         _nothing_is_left,
     )
@@ -141,9 +143,9 @@ def violations(evidence: Evidence) -> list[str]:
 
 
 def report_lost(evidence: Evidence) -> None:
-    """Does what an operator that lost the ending of a Hadoop container would: stores -100, and tells its master so.
+    """Fakes an operator that lost a Hadoop container's ending: it stores -100, and tells the master so.
 
-    No one can change an ending that is stored, so this is done to what the checker reads.
+    Nobody can change an ending that is stored, so this is done to the evidence that the checker reads.
     """
     doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
     statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])

@@ -1,4 +1,4 @@
-"""The faults. Each returns once it is over, and says whether it found anything to strike."""
+"""The faults. Each returns once it is over, and says whether it found anything to hit."""
 
 import asyncio
 import base64
@@ -31,7 +31,7 @@ _OPERATOR, _SERVING = "app.kubernetes.io/component=operator", "kubeyarn.io/servi
 
 
 async def _signal(pod: Json, container: str, signal: str) -> None:
-    """From the node, since a container's first process ignores signals from within."""
+    """Sends a signal from the node, since a container's first process ignores signals from inside the container."""
     identity = state_of(pod, container).get("containerID", "").rpartition("/")[2]
     command = "ctr", "-n", "k8s.io", "task", "kill", "--signal", signal, identity
     await run("docker", "exec", pod["spec"]["nodeName"], *command)
@@ -42,10 +42,13 @@ def _runs(pod: Json, container: str) -> bool:
 
 
 async def _answered_after(moment: float) -> None:
+    """Waits until the operator has answered the probe in outpost.py later than this moment."""
     await until(lambda: asyncio.to_thread(lambda: (FOLDER / "answered").stat().st_mtime > moment), "the operator")
 
 
 class Faults:
+    """Heavy faults hit the operator, the API server or a node. Light ones hit single requests or containers."""
+
     def __init__(self, chance: random.Random, witness: Witness) -> None:
         self.failovers: defaultdict[str, list[float]] = defaultdict(list)
         self._chance = chance
@@ -72,7 +75,10 @@ class Faults:
         }
 
     async def leader(self) -> Json:
-        """Once it serves and has a standby. Pods that have crashed are replaced, or their back-off would grow."""
+        """Gives the operator's pod, once it serves and has a standby.
+
+        Pods that have crashed are replaced, since their restart back-off would otherwise keep growing.
+        """
 
         async def probe() -> Json | None:
             pods = await items(*HOME, "pods", "-l", _OPERATOR)
@@ -91,6 +97,7 @@ class Faults:
 
     @asynccontextmanager
     async def _timed(self, name: str) -> AsyncIterator[None]:
+        """Notes how long the operator takes to answer again after the fault in the block."""
         began = time.time()
         yield
         await _answered_after(time.time() + 1)
@@ -113,7 +120,7 @@ class Faults:
             await _signal(pod, "operator", "SIGKILL")
 
     async def _freeze_operator(self) -> bool:
-        """It wakes beside its successor, in the middle of whatever it was doing."""
+        """Stops the leader until the standby serves. It then wakes in the middle of whatever it was doing."""
         leader = await self.leader()
         async with self._timed("frozen"):
             await _signal(leader, "operator", "SIGSTOP")
@@ -142,7 +149,7 @@ class Faults:
         return True
 
     async def _freeze_node(self) -> bool:
-        """With the operator on it, and until Kubernetes has given the node up."""
+        """Freezes a node, with the operator on it, until Kubernetes has marked it unreachable."""
 
         async def is_unknown() -> bool:
             return "unreachable" in await kubectl("get", "node", DISTURBED, "-o", "jsonpath={.spec.taints}")
@@ -175,6 +182,8 @@ class Faults:
         return True
 
     async def _through_proxy(self, fault: str) -> bool:
+        """Has the proxy in front of the API server inject this fault for a moment."""
+
         def injected() -> int:
             return sum(each["what"] == "injected" for each in self._journal.read())
 
@@ -185,7 +194,7 @@ class Faults:
         return injected() > before
 
     async def _compact(self) -> bool:
-        """Up to now, so that no watch or paged list can be taken up where it was."""
+        """Compacts etcd up to now, so that no watch or paged list can resume where it was."""
         files = (f"/etc/kubernetes/pki/apiserver-etcd-client.{kind}" for kind in ("crt", "key"))
         authority = await run("docker", "exec", CONTROL_PLANE, "cat", "/etc/kubernetes/pki/etcd/ca.crt")
         tls = ssl.create_default_context(cadata=authority)

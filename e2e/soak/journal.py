@@ -1,4 +1,7 @@
-"""What the work itself writes down, on the folder that the nodes share. It is the checker's own source of truth."""
+"""A file that containers, masters and clients append to, in the folder that the nodes share.
+
+It is the checker's source of truth about what really ran.
+"""
 
 import json
 import os
@@ -9,6 +12,8 @@ Entry = dict[str, Any]
 
 
 class Journal:
+    """Reads and appends lines of JSON. The field `what` of each says what happened."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._path = folder / "journal"
@@ -16,7 +21,7 @@ class Journal:
         self._offset = 0
 
     def write(self, what: str, **details: object) -> None:
-        """One appending write, so that lines neither mix nor are cut by a kill."""
+        """Appends in a single write, so that lines neither mix nor are cut short by a kill."""
         file = os.open(self._path, os.O_WRONLY | os.O_APPEND)
         try:
             os.write(file, json.dumps({"what": what, **details}).encode() + b"\n")
@@ -24,7 +29,7 @@ class Journal:
             os.close(file)
 
     def read(self) -> list[Entry]:
-        """Parses each line once: it is read every second, on the cores that the work needs."""
+        """Gives all entries. Each line is parsed only once, since this is called every second beside the work."""
         with self._path.open("rb") as file:
             file.seek(self._offset)
             for line in file.read().split(b"\n")[:-1]:
@@ -33,7 +38,7 @@ class Journal:
         return list(self._entries)
 
     def script(self, seconds: int, code: str) -> str:
-        """A container's whole work. It has no double quotes, since YARN's launch script would take them."""
+        """Gives a container's shell script. It has no double quotes, since YARN's launch script would remove them."""
 
         def note(what: str, more: str = "") -> str:
             line = f'{{"what": "{what}", "container": "%s", "index": "%s", "code": "%s"}}\\n'.replace('"', r"\042")

@@ -1,4 +1,7 @@
-"""python -m e2e.soak.master FOLDER COUNT: a master that ends only when it has heard the end of all that it was given."""
+"""python -m e2e.soak.master FOLDER COUNT: a master that runs containers until COUNT of them have succeeded.
+
+It finishes only when it has received the ending of every container that it was given.
+"""
 
 import asyncio
 import os
@@ -25,29 +28,32 @@ from kubeyarn.hadoop.security import tokens
 SIZE = Resource(memory=32, vcores=1)
 
 
-class Soaked(Master):
+class SoakMaster(Master):
+    """Journals each grant and each ending. A new attempt recovers its state from that journal."""
+
     def __init__(self, journal: Journal, count: int) -> None:
         super().__init__()
         self._journal, self._count = journal, count
         self._attempt = ContainerId.parse(os.environ["CONTAINER_ID"]).attempt
         mine = [each for each in journal.read() if each.get("application") == str(self._attempt.application)]
-        self._heard = {each["container"]: each["status"] for each in mine if each["what"] == "heard"}
-        self._held = {each["container"] for each in mine if each["what"] == "held"} - self._heard.keys()
+        self._endings = {each["container"]: each["status"] for each in mine if each["what"] == "heard"}
+        self._live = {each["container"] for each in mine if each["what"] == "held"} - self._endings.keys()
         self._asked = 0
 
     def _note(self, what: str, **details: object) -> None:
         self._journal.write(what, application=str(self._attempt.application), attempt=self._attempt.number, **details)
 
-    def _hold(self, container: Container) -> None:
-        self._held |= {str(container.id)} - self._heard.keys()
+    def _track(self, container: Container) -> None:
+        self._live |= {str(container.id)} - self._endings.keys()
         self._note("held", container=str(container.id))
 
     def _carry_on(self) -> None:
-        lacking = self._count - list(self._heard.values()).count(0) - len(self._held) - self._asked
+        """Asks for the containers that are still needed, or finishes if there is nothing left to wait for."""
+        lacking = self._count - list(self._endings.values()).count(0) - len(self._live) - self._asked
         if lacking > 0:
             self._asked += lacking
             self.request(SIZE, lacking)
-        elif not self._held and not self._asked:
+        elif not self._live and not self._asked:
             self.finish(FinalStatus.SUCCEEDED)
 
     async def on_registered(self, registration: Registration) -> None:
@@ -55,13 +61,13 @@ class Soaked(Master):
         assert token is not None
         self._note("registered", token=tokens.to_text(token))
         for container in registration.previous_containers:
-            self._hold(container)
+            self._track(container)
         self._carry_on()
 
     async def on_containers_allocated(self, containers: Sequence[Container]) -> None:
         for container in containers:
             self._asked -= 1
-            self._hold(container)
+            self._track(container)
             chance = random.Random(container.id.number)
             self.start(container, Launch(self._journal.script(chance.randint(1, 6), chance.choice("0000000003"))))
 
@@ -72,13 +78,13 @@ class Soaked(Master):
     async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
         for status in statuses:
             self._note("heard", container=str(status.id), status=int(status.exit_status))
-            self._heard[str(status.id)] = status.exit_status
-            self._held.discard(str(status.id))
+            self._endings[str(status.id)] = status.exit_status
+            self._live.discard(str(status.id))
         self._carry_on()
 
 
 async def main(folder: str, count: str) -> None:
-    master = Soaked(journal := Journal(Path(folder)), int(count))
+    master = SoakMaster(journal := Journal(Path(folder)), int(count))
     journal.write("began", container=os.environ["CONTAINER_ID"], index="none")
     await master.run()
 

@@ -1,4 +1,7 @@
-"""python -m e2e.soak.outpost proxy|clients FOLDER: the soak's parts inside the cluster. Files in the folder steer them."""
+"""python -m e2e.soak.outpost proxy|clients FOLDER: the parts of the soak that run inside the cluster.
+
+The soak steers them through files in the shared folder.
+"""
 
 import asyncio
 import json
@@ -21,11 +24,11 @@ from tests.harness.proxy import Proxy
 
 PROXY_PORT = 8001
 MASTER_SIZE = Resource(memory=96, vcores=1)
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 
 
 def _proxy(folder: Path) -> None:
-    """Between the operator and the API server. The file `api` names its fault."""
+    """Runs a proxy between the operator and the API server. The file `api` names the fault to inject."""
     authority = "/run/secrets/kubernetes.io/serviceaccount/ca.crt"
     plane = SimpleNamespace(server=f"https://{os.environ['KUBERNETES_SERVICE_HOST']}", authority=authority)
     proxy, fault, chance = Proxy(plane, os.environ["POD_IP"], PROXY_PORT), "", random.Random(0)
@@ -45,7 +48,7 @@ def _proxy(folder: Path) -> None:
 
 
 async def _submit(journal: Journal, order: dict[str, str]) -> None:
-    """As spark-submit or an Airflow task does: one client, from the submission to the end."""
+    """Follows an application from its submission to its end with one client, as spark-submit or Airflow does."""
     command = f"cd {journal.folder}/source && exec python3 -m e2e.soak.master {journal.folder} {order['count']}"
     submission = Submission(
         order["name"], Launch(command), MASTER_SIZE, queue=order["queue"], max_attempts=1000, keep_containers=True
@@ -59,7 +62,7 @@ async def _submit(journal: Journal, order: dict[str, str]) -> None:
 
 
 async def _probe(folder: Path) -> None:
-    """Notes each time that a new caller is answered."""
+    """Touches the file `answered` each time that the operator answers a new connection."""
     configuration = Configuration.from_environment()
     token = configuration.credentials.find(tokens.CLIENT_KIND)
     assert token is not None
@@ -68,11 +71,15 @@ async def _probe(folder: Path) -> None:
             async with asyncio.timeout(1), Channel(configuration.client_address, token) as channel:
                 await channel.call(protocols.METRICS, calls.Empty())
                 (folder / "answered").touch()
-        await asyncio.sleep(LOOK_SECONDS)
+        await asyncio.sleep(POLL_SECONDS)
 
 
-async def _haunt(journal: Journal) -> None:
-    """Plays each master that outlives its attempt: on a connection that was open by then, it fails the application."""
+async def _play_old_masters(journal: Journal) -> None:
+    """Plays each master that outlives its attempt, and journals whether the operator obeys it.
+
+    It opens a connection with each attempt's token. Once the next attempt has registered, it tries to fail the
+    application over that old connection.
+    """
     configuration, channels, seen = Configuration.from_environment(), dict[str, Channel](), 0
     request = calls.FinishRequest(final_application_status=convert.FINAL_STATUSES[FinalStatus.FAILED])
     while True:
@@ -90,20 +97,21 @@ async def _haunt(journal: Journal) -> None:
                 earlier.close()
             token = tokens.from_text(entry["token"])
             channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
-            with suppress(YarnError):  # A response id that is far off only opens the connection.
+            with suppress(YarnError):  # With a wrong response id, the call does nothing but open the connection.
                 await channel.call(protocols.ALLOCATE, calls.AllocateRequest(response_id=2**30))
             channels[entry["application"]] = channel
 
 
 async def _clients(folder: Path) -> None:
+    """Runs the probe and the old masters, and submits an application for each `.order` file that appears."""
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(_probe(folder))
-        tasks.create_task(_haunt(Journal(folder)))
+        tasks.create_task(_play_old_masters(Journal(folder)))
         while True:
             for path in sorted(await asyncio.to_thread(lambda: list(folder.glob("*.order")))):
                 tasks.create_task(_submit(Journal(folder), json.loads(path.read_text())))
                 path.unlink()
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# Pinned to the worker that is left in peace. The operator reaches the API server through it.
+# The operator reaches the API server through this pod, so it is pinned to the worker that no fault disturbs.
 apiVersion: v1
 kind: Pod
 metadata: {name: soak, labels: {kubeyarn.io/e2e: soak}}

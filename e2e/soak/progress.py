@@ -1,12 +1,12 @@
-"""Tells a stuck application from a slow machine. An application makes progress when a container of its succeeds."""
+"""Tells a stuck application from a slow machine. An application makes progress when one of its containers succeeds."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# For so long nothing at all may succeed. The longest fault, and the back-off of a master after it, take far less.
+# The run is stuck if nothing succeeds for this long. The longest fault and the back-off after it take far less.
 QUIET_SECONDS = 300
-# So many later applications of its queue may run to their ends while one makes no progress.
+# An application is stuck if this many later ones in its queue run to their ends while it makes no progress.
 OVERTAKEN = 8
 
 
@@ -18,6 +18,8 @@ class _Open:
 
 
 class Progress:
+    """Tracks the progress of the applications that have not ended."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._open: dict[str, _Open] = {}  # Oldest first.
@@ -38,7 +40,8 @@ class Progress:
             each.overtaken += each.queue == queue
 
     def stuck(self) -> dict[str, str]:
+        """Gives the applications that are stuck, each with how that showed."""
         if self._clock() - (self._last or 0) >= QUIET_SECONDS:
             return dict.fromkeys(self._open, f"no container succeeded for {QUIET_SECONDS} s")
-        passed = (name for name, each in self._open.items() if each.overtaken >= OVERTAKEN)
-        return dict.fromkeys(passed, f"{OVERTAKEN} later applications ended while it made no progress")
+        overtaken = (name for name, each in self._open.items() if each.overtaken >= OVERTAKEN)
+        return dict.fromkeys(overtaken, f"{OVERTAKEN} later applications ended while it made no progress")

@@ -1,4 +1,4 @@
-"""The kind cluster as the soak needs it: a standby, two small queues, and a proxy before the API server."""
+"""Sets up the kind cluster for the soak: a standby operator, two small queues, and a proxy before the API server."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from tests.harness import manifests
 T = TypeVar("T")
 
 HOME = ("-n", "kubeyarn-system")
-# As the pods and as this machine see it.
+# The shared folder has one path in the pods, and another on the host.
 IN_PODS, FOLDER = Path("/shared/soak"), Path(environ.get("KUBECONFIG", "")).with_name("shared") / "soak"
 QUEUE_LABEL = "soak/queue"
 MAXIMA = {"soak-a": 1280, "soak-b": 1280}
@@ -50,7 +50,7 @@ async def run(*command: str | Path, data: str = "") -> str:
 
 
 async def until(probe: Callable[[], Awaitable[T | None]], what: str, seconds: float = 300) -> T:
-    """A command that fails is tried again, since some fault is nearly always under way."""
+    """Polls until the probe gives a value. A failed command is retried, since some fault is nearly always active."""
     deadline, failure = time.monotonic() + seconds, ""
     while time.monotonic() < deadline:
         try:
@@ -79,7 +79,7 @@ async def apply(*bodies: Json) -> None:
 
 
 async def install(mark: str, *, standby: bool = True) -> None:
-    """Each new mark makes it a true upgrade, which replaces the operator's pods."""
+    """Installs the chart. A new `mark` changes the pod template, so that the operator's pods are replaced."""
     flags = [f"--set=settings.{name}={value}" for name, value in _SETTINGS.items()]
     await run(
         ROOT / "e2e/cluster",
@@ -129,6 +129,7 @@ async def _route_through_proxy() -> None:
 
 
 async def _patch_operator(directive: Json) -> None:
+    """Points the operator at the proxy, or with the directive `$patch: delete`, undoes that."""
     container = {
         "name": "operator",
         "env": [{"name": "KUBECONFIG", "value": "/soak/it"} | directive],
@@ -140,6 +141,7 @@ async def _patch_operator(directive: Json) -> None:
 
 @asynccontextmanager
 async def staged() -> AsyncIterator[None]:
+    """Sets the cluster up for the soak, and restores it afterwards."""
     _lay_out_folder()
     try:
         await kubectl("delete", "yapp", "--all")  # Such as the demo's, which would count as left over.

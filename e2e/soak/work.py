@@ -1,4 +1,4 @@
-"""Keeps applications of both doors running, and takes down how each ended before it is deleted."""
+"""Keeps applications running, some applied with kubectl and some submitted over RPC, and saves how each ended."""
 
 import asyncio
 import json
@@ -21,12 +21,15 @@ def _name_of(application: Json) -> str:
 
 
 def group_of(name: str, queue: str, count: int, script: str, memory: int = 64, **more: object) -> Json:
+    """Builds a YarnApplication with one group, whose members run this script."""
     group = manifests.group("sh", "-c", script, memory=f"{memory}Mi", count=count, retries=1000, **more)
     body: Json = manifests.application(name, queue=queue, groups=[group], podTemplate=stage.template(queue))
     return body
 
 
 class Work:
+    """Starts new applications while `is_wanted` is true, and then waits for those that still run."""
+
     def __init__(self, chance: random.Random, largest: int) -> None:
         self.is_wanted = True
         self.applications: list[Json] = []
@@ -47,6 +50,7 @@ class Work:
             await self._collect()
 
     async def _order(self, name: str) -> None:
+        """Starts an application. About half of those that run come over RPC, through the clients in outpost.py."""
         chance, is_rpc = self._chance, sum(self.ordered[each] for each in self._open) < AT_ONCE // 2
         queue, count = chance.choice(list(MAXIMA)), chance.randint(self._largest // 3, self._largest)
         self.ordered[name], self._open[name] = is_rpc, time.monotonic()
@@ -59,6 +63,7 @@ class Work:
             await stage.apply(group_of(name, queue, count, Journal(IN_PODS).script(chance.randint(0, 3), code)))
 
     async def _collect(self) -> None:
+        """Saves and deletes the applications that are over or stuck."""
         followed = {each["name"] for each in self._journal.read() if each["what"] == "followed"}
         self.stuck |= (late := self._progress.stuck())
         for application in await stage.items("yapp"):
@@ -68,12 +73,12 @@ class Work:
             self._progress.note(name, status.get("containers", {}).get("succeeded", 0))
             is_quiet = "finishTime" in status and not any(map(status["containers"].get, ("allocated", "running")))
             if name in late or (is_quiet and (name in followed or not self.ordered[name])):
-                await self._take_down(application, is_late=name in late)
+                await self._save_and_delete(application, is_late=name in late)
         for name in late.keys() & self._open.keys():
             del self._open[name]
             self._progress.end(name)
 
-    async def _take_down(self, application: Json, *, is_late: bool) -> None:
+    async def _save_and_delete(self, application: Json, *, is_late: bool) -> None:
         resource = application["metadata"]["name"]
         containers = await stage.items("ycon", "--field-selector", f"spec.application={resource}")
         # Each finalizer is lifted once its ending is in the application's counts.
@@ -87,5 +92,6 @@ class Work:
 
 
 def _put(path: Path, order: Json) -> None:
+    """Writes the file under another name first, so that its reader never sees half of it."""
     (part := path.with_suffix(".part")).write_text(json.dumps(order))
     part.rename(path)

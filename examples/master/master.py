@@ -5,7 +5,7 @@ import sys
 
 from kubernetes import client, config, watch
 
-# ABORTED, DISKS_FAILED, PREEMPTED and KILLED_BY_RESOURCEMANAGER: not the task's fault.
+# ABORTED, DISKS_FAILED, PREEMPTED and KILLED_BY_RESOURCEMANAGER are not the task's fault, so it is run again.
 BLAMELESS = {-100, -101, -102, -106}
 APPLICATION, ATTEMPT = os.environ["KUBEYARN_APPLICATION"], int(os.environ["KUBEYARN_ATTEMPT"])
 SCOPE = ("kubeyarn.io", "v1alpha1", os.environ["KUBEYARN_NAMESPACE"])
@@ -17,6 +17,7 @@ api = client.CustomObjectsApi()
 
 
 def request(task):
+    """Asks for a container that runs this task, and gives the name of its YarnContainer."""
     metadata = {
         "generateName": f"task-{task}-",
         # The operator adds this label too, but a next attempt must find even a request that it has not seen yet.
@@ -34,12 +35,14 @@ def request(task):
 
 
 def tell(spec):
+    """Reports to the operator, by patching the spec of this master's YarnApplication."""
     api.patch_namespaced_custom_object(
         *SCOPE, "yarnapplications", APPLICATION, {"spec": spec}, _content_type="application/merge-patch+json"
     )
 
 
 def changes():
+    """Yields watch events for this application's tasks, for ever."""
     # From version 0 a watch begins with every container that the API server has cached, so no ending is missed.
     # With a timeout the library does not resume it from its last version, which an upgrade can make too old.
     options = {"label_selector": TASKS, "resource_version": "0", "timeout_seconds": 300}
@@ -47,6 +50,7 @@ def changes():
         yield from watch.Watch().stream(api.list_namespaced_custom_object, *SCOPE, "yarncontainers", **options)
 
 
+# Adopt the containers of earlier attempts, and ask for the rest. This maps each unfinished task to its YarnContainer.
 current = {}
 for found in api.list_namespaced_custom_object(*SCOPE, "yarncontainers", label_selector=TASKS)["items"]:
     status = found.get("status", {})

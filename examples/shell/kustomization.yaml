@@ -1,4 +1,4 @@
-# kubectl apply -k examples/master
+# kubectl apply -k examples/shell
 resources: [application.yaml]
 configMapGenerator:
   - name: shell

@@ -21,6 +21,7 @@ from kubeyarn.client import (
     YarnError,
 )
 
+# These endings are not the command's fault, so it is run again.
 LOST = (ExitStatus.ABORTED, ExitStatus.DISKS_FAILED, ExitStatus.PREEMPTED)
 
 
@@ -29,6 +30,8 @@ def say(*words: object) -> None:
 
 
 class Shell(Master):
+    """Asks for `count` containers, runs the command in each, and fails as soon as one of the commands does."""
+
     def __init__(self, count: int, size: Resource, command: str) -> None:
         super().__init__()
         self.count, self.size, self.command = count, size, command
@@ -43,7 +46,7 @@ class Shell(Master):
             say("adopted", container.id, "on", container.node, "with", container.resource.describe("memory"))
             self.mine.add(container.id)
             self.get_status(container)
-        # Work that ended while there was no master is done again: only the application could know what it was.
+        # Work that ended while there was no master is done again, since this master keeps no record of it.
         return self.request(self.size, self.count - len(self.mine))
 
     async def on_containers_allocated(self, containers: Sequence[Container]) -> None:

@@ -14,7 +14,7 @@ SOURCE = Path(__file__).with_name("master.py").read_bytes()
 
 async def submit(flags: argparse.Namespace) -> bool:
     arguments = shlex.join([str(flags.count), str(flags.memory), flags.command])
-    # So small a master can travel in a variable, and then needs no shared storage.
+    # The master is small enough to be sent in an environment variable, so it needs no shared storage.
     launch = Launch(
         f"base64 -d <<<$SOURCE >master.py; exec python3 master.py {arguments} ><LOG_DIR>/stdout 2><LOG_DIR>/stderr",
         environment={"SOURCE": base64.b64encode(SOURCE).decode()},

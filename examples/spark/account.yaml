@@ -1,4 +1,4 @@
-# Who the gateway is.
+# The gateway pod runs as this service account.
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: gateway}

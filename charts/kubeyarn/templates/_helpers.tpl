@@ -22,7 +22,10 @@ tracker: 8031
 {{- if and (.Values.rpc).enabled (.Values.logs).enabled }}true{{ end }}
 {{- end }}
 
-{{/* A claim, unless the cluster is seen to have no way to meet one. `helm template` sees nothing, and gets a claim. */}}
+{{/*
+The log server's volume. By default it is a PersistentVolumeClaim, and the install fails if the cluster has no
+StorageClass that could bind it. `helm template` cannot see the cluster, so it skips that check.
+*/}}
 {{- define "kubeyarn.logVolume" -}}
 {{- $classes := lookup "storage.k8s.io/v1" "StorageClass" "" "" }}
 {{- $isMet := or (empty $classes) .Values.logs.storageClass (lookup "v1" "PersistentVolumeClaim" .Release.Namespace "kubeyarn-logs") }}
@@ -40,7 +43,7 @@ persistentVolumeClaim: {claimName: kubeyarn-logs}
 {{- end }}
 {{- end }}
 
-{{/* What the operator's pod and the hooks' pods share. It passes Pod Security `restricted`. */}}
+{{/* The fields that the operator's pod and the hooks' pods share. They satisfy Pod Security `restricted`. */}}
 {{- define "kubeyarn.pod" -}}
 enableServiceLinks: false
 securityContext:

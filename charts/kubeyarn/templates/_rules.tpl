@@ -1,22 +1,22 @@
 {{- define "kubeyarn.rules.cluster" -}}
-# An older operator patches each status, and it serves on under these rules until an upgrade replaces it.
-# The patch of a queue is for its finalizer, while it is in use.
+# Each status may be patched too: an older operator does that, and runs under these rules until an upgrade replaces it.
+# A queue itself is patched to keep a finalizer on it while it is in use.
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update, patch]}
-# A namespace that is being deleted loses its Roles, and its containers must still be ended and let go.
+# A namespace that is being deleted loses its Roles, and its containers must still be ended and lose their finalizers.
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update, patch]}
-# Also to learn what other people's pods leave of each node.
+# All pods are read, to learn how much of each node other people's pods leave free.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
-# To learn what a pod must be like, what it costs, and why a kubelet does not start it.
+# These show what a namespace requires of a pod, what the pod costs, and why a kubelet does not start it.
 - {apiGroups: [""], resources: [limitranges, resourcequotas, events], verbs: [get, list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
 {{- if (.Values.rpc).enabled }}
-# To know agents, to ask what a caller may do, and to answer `kubeyarn env`. It can neither approve nor sign.
+# These authenticate agents, check a caller's rights, and answer `kubeyarn env`. None approves or signs a certificate.
 - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [get, list, watch, patch]}
@@ -33,7 +33,7 @@
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [kubeyarn-epoch, kubeyarn-ids], verbs: [get, update]}
 {{- if .Values.standby }}
-# To move the label by which the Service finds the pod that serves.
+# The leader labels its own pod, and the Service selects by that label.
 - {apiGroups: [""], resources: [pods], verbs: [patch]}
 {{- end }}
 {{- if (.Values.rpc).enabled }}

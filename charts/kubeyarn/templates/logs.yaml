@@ -47,7 +47,7 @@ spec:
             - --port=8042
             - --log-level={{ .Values.logLevel | default "info" }}
             - {{ print "--store=" ($logs.url | default "/logs") | quote }}
-            # A file system keeps some room for itself.
+            # This is less than the volume's size, since a file system needs some space for itself.
             - --megabytes={{ mul (int $logs.sizeGi) 900 }}
             - --file-megabytes={{ int $logs.containerMi }}
             - --days={{ int $logs.retentionDays }}
@@ -64,7 +64,7 @@ spec:
       volumes:
         - {{ merge (dict "name" "logs") $volume | toJson }}
         - {name: scratch, emptyDir: {}}
-        # The operator makes it when it first starts.
+        # The operator creates this Secret when it first starts.
         - {name: keys, secret: {secretName: kubeyarn-logs}}
 ---
 apiVersion: v1

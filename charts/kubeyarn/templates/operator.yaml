@@ -17,7 +17,7 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 spec:
   replicas: {{ if .Values.standby }}2{{ else }}1{{ end }}
-  # So that an older version never takes over from a newer one.
+  # All old pods stop first, so that an older version never takes over from a newer one.
   strategy: {type: Recreate}
   selector:
     matchLabels: {{- include "kubeyarn.selector" . | nindent 6 }}
@@ -83,7 +83,7 @@ spec:
         - {name: settings, configMap: {name: kubeyarn}}
         # The TLS key passes through a file, which must not reach a disk.
         - {name: scratch, emptyDir: {medium: Memory, sizeLimit: 1Mi}}
-        # Consoles that the log store does not have yet. The operator keeps them under 1 GiB.
+        # Containers' console output waits here until the log store has it. The operator keeps it under 1 GiB.
         - {name: spool, emptyDir: {}}
 ---
 apiVersion: v1

@@ -1,5 +1,5 @@
 {{- if (.Values.rpc).enabled }}
-# What `kubeyarn env` needs. The token opens only what its holder may do with YarnApplications, or an ACL gives.
+# `kubeyarn env` needs this to get a token. A token allows only what RBAC on YarnApplications or an ACL allows its user.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,7 +8,7 @@ metadata:
 rules:
   - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [create, get]}
 ---
-# How `kubeyarn` reaches the web port, which then asks for that token.
+# This lets `kubeyarn` reach the web port through the API server. The web port still asks for a token.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -18,7 +18,7 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [services/proxy], resourceNames: ["kubeyarn:http"], verbs: [get, create, update]}
 ---
-# A master's page answers only the addresses that this resolves to.
+# A master's web page accepts proxied requests only from the addresses that this Service resolves to.
 apiVersion: v1
 kind: Service
 metadata:
@@ -50,7 +50,7 @@ subjects: {{ toJson . }}
 {{- end }}
 {{- range .Values.namespaces }}
 ---
-# Makes masters' host names resolve.
+# This makes masters' host names resolve.
 apiVersion: v1
 kind: Service
 metadata:
@@ -64,7 +64,7 @@ spec:
 {{- end }}
 {{- if .Values.rpc.networkPolicies }}
 ---
-# Hadoop RPC is cleartext. A port-forward does not pass through these.
+# Hadoop RPC is not encrypted, so these policies limit who can connect. They do not apply to a port-forward.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -101,7 +101,7 @@ spec:
   ingress:
     - from:
         - podSelector: {}
-        # For masters' pages, and the logs of running containers.
+        # The operator connects for masters' web pages, and for the logs of running containers.
         - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ $.Release.Namespace | quote }}}}
           podSelector: {matchLabels: {{ include "kubeyarn.selector" $ | fromYaml | toJson }}}
         {{- range $.Values.rpc.clients }}

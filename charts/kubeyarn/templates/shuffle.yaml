@@ -9,7 +9,7 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 spec:
   selector: {matchLabels: {{ toJson $selector }}}
-  # A map cannot start on a node that has no server.
+  # The new pod starts before the old one stops, since a map cannot start on a node that has no server.
   updateStrategy: {rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}}
   template:
     metadata:
@@ -50,7 +50,7 @@ spec:
           {{- include "kubeyarn.container" (dict "Values" (dict "image" .Values.image "resources" .Values.shuffle.resources)) | nindent 10 }}
       volumes:
         - {name: maps, emptyDir: {}}
-        # The operator makes it when it first starts.
+        # The operator creates this Secret when it first starts.
         - {name: keys, secret: {secretName: kubeyarn-shuffle}}
 {{- if .Values.rpc.networkPolicies }}
 ---

@@ -1,4 +1,4 @@
-"""Asks, sizes, releases and expiry."""
+"""The rules for asks, sizes, releases and expiry."""
 
 from e2e.conformance.target import SMALL, Departure, Target, ask, eventually, refused
 from kubeyarn.client import ContainerId, ExitStatus, Launch, Resource, YarnError
@@ -8,7 +8,7 @@ LARGER = Resource(memory=128, vcores=1)
 
 
 async def alloc_1(target: Target) -> None:
-    """Rows of one call are applied in order, with no grant between them."""
+    """The asks of one call are applied in order, with no grant between them."""
     master = await target.registered()
     await master.allocate(ask(2), ask(2))
     await master.allocate(ask(3, priority=1), ask(0, priority=1))
@@ -24,7 +24,7 @@ async def alloc_2(target: Target) -> None:
     await master.get(1)
     await master.settle()
     assert len(master.granted) == 1
-    await master.get(1)  # The same count again, as from a master that had not seen the grant.
+    await master.get(1)  # This sends the same count again, like a master that had not seen the grant.
     assert len(master.granted) == 2
 
 
@@ -93,7 +93,7 @@ async def alloc_12(target: Target) -> None:
     with refused(YarnError, errors.Unreachable, errors.InvalidToken):
         await master.nodes.start(unused, Launch("true"))
 
-    # Lost before the master has received it: here by a release, of an id that it read from a report.
+    # A container is lost before its master has received it. Here the master releases an id that it read in a report.
     await master.allocate(ask(1, priority=7))
 
     async def unseen() -> ContainerId | None:

@@ -1,4 +1,4 @@
-"""Ids, and the life of applications and attempts."""
+"""The rules for ids, and for the lifecycles of applications and attempts."""
 
 import asyncio
 import re
@@ -153,7 +153,7 @@ async def app_8(target: Target) -> None:
 async def app_9(target: Target) -> None:
     master = await target.managed(max_attempts=2, failure_validity=1)
     for _ in range(2):
-        await asyncio.sleep(1.5)  # Past the interval, so that the failure before no longer counts.
+        await asyncio.sleep(1.5)  # This outlasts the interval, so the earlier failure no longer counts.
         master.exit(1)
         master = await master.successor()
     assert (await master.report(lambda _: True)).attempt.number == 3

@@ -1,4 +1,4 @@
-"""The container protocol."""
+"""The rules of the container protocol, between a master and a node."""
 
 import asyncio
 import io
@@ -143,15 +143,15 @@ async def cont_6(target: Target) -> None:
 
     assert "was recently stopped" in str(await eventually(error))
     await master.settle()
-    await asyncio.sleep(5)  # Longer than an agent lingers, and far less than Hadoop's 10 minutes.
+    await asyncio.sleep(5)  # This is longer than an agent lingers, and far less than Hadoop's 10 minutes.
     if isinstance(await error(), errors.Unreachable):
-        raise Departure("the node goes soon after its master has heard of the ending")
+        raise Departure("the node goes soon after its master has received the ending")
 
 
 class _Callbacks(Master):
     def __init__(self) -> None:
         super().__init__()
-        self.heard: list[str] = []
+        self.received: list[str] = []
 
     async def on_registered(self, registration: Registration) -> None:
         self.request(SMALL)
@@ -166,26 +166,28 @@ class _Callbacks(Master):
         self.stop(container)
 
     async def on_container_started(self, container: Container) -> None:
-        self.heard.append("started")
+        self.received.append("started")
 
     async def on_container_status_received(self, container: Container, status: ContainerStatus) -> None:
-        self.heard.append("status")
+        self.received.append("status")
 
     async def on_container_stopped(self, container: Container) -> None:
-        self.heard.append("stopped")
+        self.received.append("stopped")
         self.finish(FinalStatus.SUCCEEDED)
 
     async def on_start_container_error(self, container: Container, error: YarnError) -> None:
-        self.heard.append(str(error) and "start error")
+        self.received.append(str(error) and "start error")
 
     async def on_get_container_status_error(self, container: Container, error: YarnError) -> None:
-        self.heard.append(str(error) and "status error")
+        self.received.append(str(error) and "status error")
 
     async def on_stop_container_error(self, container: Container, error: YarnError) -> None:
-        self.heard.append(str(error) and "stop error")
+        self.received.append(str(error) and "stop error")
 
 
 async def cont_7(target: Target) -> None:
     master = _Callbacks()
     await master.run(await target.yarn.as_master(await target.submit()))
-    assert master.heard == ["status error", "stop error", "started", "start error", "status", "stopped"], master.heard
+    assert master.received == ["status error", "stop error", "started", "start error", "status", "stopped"], (
+        master.received
+    )

@@ -1,4 +1,4 @@
-"""The AM protocol."""
+"""The rules of the AM protocol, between a master and the ResourceManager."""
 
 import math
 
@@ -137,7 +137,7 @@ async def am_10(target: Target) -> None:
 
 
 async def _known_as_running(master: ByHand) -> None:
-    """A node tells of a start in its next heartbeat, and it has sent one when a later container has come and gone."""
+    """Waits for the node's next heartbeat, which reports the start. One is sent before a later container has ended."""
     await master.ending(await master.run("true"))
 
 

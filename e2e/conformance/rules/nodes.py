@@ -1,4 +1,4 @@
-"""What happens to `target.node`, and what masters hear of it. These run one at a time, with nothing else."""
+"""The rules for what happens to `target.node`, and what masters are told of it. Each runs with no other beside it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -33,10 +33,10 @@ async def _report(target: Target, state: str = "RUNNING") -> NodeReport:
     return await eventually(probe)
 
 
-async def _hears(master: ByHand, state: str, kind: records.NodeReport.Update) -> None:
+async def _is_told(master: ByHand, state: str, kind: records.NodeReport.Update) -> None:
     def find() -> bool:
-        heard = ((each.id.host, each.state, each.message.node_update_type) for each in master.node_updates)
-        return (master.target.node, state, kind) in heard
+        reported = ((each.id.host, each.state, each.message.node_update_type) for each in master.node_updates)
+        return (master.target.node, state, kind) in reported
 
     await master.until(find)
     master.node_updates.clear()
@@ -53,13 +53,13 @@ async def _while(target: Target, action: str, undoing: str) -> AsyncIterator[Non
 
 
 async def node_1(target: Target) -> None:
-    """A master hears even of a node on which it has nothing."""
+    """A master is told even of a node on which it has nothing."""
     master, before = await target.registered(), len(await target.yarn.nodes(["RUNNING"]))
     async with _while(target, "sicken", "heal"):
-        await _hears(master, "UNHEALTHY", UNUSABLE)
+        await _is_told(master, "UNHEALTHY", UNUSABLE)
         assert (await _report(target, "UNHEALTHY")).message.health_report
         assert len(await target.yarn.nodes(["RUNNING"])) == (await master.allocate()).num_cluster_nodes == before - 1
-    await _hears(master, "RUNNING", USABLE)
+    await _is_told(master, "RUNNING", USABLE)
 
 
 async def node_5(target: Target) -> None:
@@ -76,7 +76,7 @@ async def node_6(target: Target) -> None:
     async with _while(target, "freeze", "thaw"):
         ending = await master.ending(container)
         assert ending.exit_status == ExitStatus.ABORTED and "lost" in ending.diagnostics
-        await _hears(master, "LOST", UNUSABLE)
+        await _is_told(master, "LOST", UNUSABLE)
     await _ask_there(master)
     await master.until(lambda: len(master.granted) == 2)
     assert container.id not in await master.live()
@@ -85,7 +85,7 @@ async def node_6(target: Target) -> None:
 async def node_8(target: Target) -> None:
     master, container = await _running_there(target)
     async with _while(target, "drain", "undrain"):
-        await _hears(master, "DECOMMISSIONING", records.NodeReport.UPDATE_DECOMMISSIONING)
+        await _is_told(master, "DECOMMISSIONING", records.NodeReport.UPDATE_DECOMMISSIONING)
         await _ask_there(master)
         await master.gets_no_more()
         assert master.granted == [container]

@@ -1,4 +1,4 @@
-"""Hosts, racks, blacklists and labels."""
+"""The rules for hosts, racks, blacklists and labels."""
 
 from e2e.conformance.target import ANY, Target, ask, refused
 from kubeyarn.hadoop import errors

@@ -1,4 +1,4 @@
-"""Queues and preemption. conformance/capacity-scheduler.xml has the queues."""
+"""The rules for queues and preemption. e2e/conformance/capacity-scheduler.xml defines the queues."""
 
 import asyncio
 
@@ -38,7 +38,7 @@ async def queue_1(target: Target) -> None:
         await idle.nodes.start(idle.granted[-1], Launch(FOREVER))
 
     await _gets_only(busy, 3, of=5)
-    for each in busy.granted:  # Or they would expire on a slow machine, and be granted anew.
+    for each in busy.granted:  # Unless they are started, they may expire on a slow machine and be granted anew.
         await busy.nodes.start(each, Launch(FOREVER))
     assert (await busy.allocate()).limit.memory < UNIT["memory"]
     parent = await target.yarn.queue("lending")
@@ -47,7 +47,7 @@ async def queue_1(target: Target) -> None:
         f"root.suite.lending.{name}" for name in ("busy", "idle")
     ]
 
-    # The parent is filled to the brim. Else Hadoop keeps trying each child, and a release can fall between two tries.
+    # The parent is filled up. Otherwise Hadoop keeps trying each child, and a release can fall between two tries.
     held = parent.queue_statistics.allocated_memory_mb
     agent = held // 3 - UNIT["memory"]
     await idle.allocate(ask(1, Resource(memory=LENDING_MB - held - agent, vcores=1)))

@@ -1,4 +1,4 @@
-"""Growing and shrinking a container."""
+"""The rules for growing and shrinking a container."""
 
 from e2e.conformance.target import ByHand, Target
 from kubeyarn.client import Container, ContainerId, Resource

@@ -1,4 +1,4 @@
-"""REST-1 to REST-6. What `note` is given is also compared, field by field, between the two clusters."""
+"""The rules REST-1 to REST-6. What is given to `note` is also compared, field by field, between the two clusters."""
 
 from typing import Any
 
@@ -19,16 +19,16 @@ async def rest_1(target: Target) -> None:
 
 
 async def rest_2(target: Target) -> None:
-    def line(queue: Any) -> list[Any]:
-        """From the suite's queue up to this one."""
+    def lineage(queue: Any) -> list[Any]:
+        """Gives the queues from the suite's leaf up to this one."""
         if queue["queueName"] == target.queue:
             return [queue]
-        below = [each for child in queue.get("queues", {}).get("queue", ()) for each in line(child)]
+        below = [each for child in queue.get("queues", {}).get("queue", ()) for each in lineage(child)]
         return [*below, queue | {"queues": {}}] if below else []
 
     rest, master = target.rest, await target.registered()
     await master.run()
-    leaf, *above = line((await rest.get("scheduler"))["scheduler"]["schedulerInfo"])
+    leaf, *above = lineage((await rest.get("scheduler"))["scheduler"]["schedulerInfo"])
     for queue in (leaf, *above):
         rest.note(queue["queueType"] + str(queue["queuePath"].count(".")), queue)
     assert (leaf["type"], above[-1]["type"]) == ("capacitySchedulerLeafQueueInfo", "capacityScheduler")

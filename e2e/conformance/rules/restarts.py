@@ -1,4 +1,4 @@
-"""A restart of the ResourceManager. These run together, after the rest, and share one."""
+"""The rules for a restart of the ResourceManager. They run together, after all the others, and share one restart."""
 
 from e2e.conformance.target import Target, refused, text_of
 from kubeyarn.client import ApplicationState, ContainerState
