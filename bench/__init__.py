@@ -1,1 +1,1 @@
-"""The benchmarks. __main__.py lists every row with its target, and docs/performance.md explains each."""
+"""The benchmarks. __main__.py lists every row with its target, and docs/design/performance.md explains each."""

@@ -1,4 +1,4 @@
-"""python -m bench.chart: draws docs/performance.svg from build/bench.json."""
+"""python -m bench.chart: draws docs/design/performance.svg from build/bench.json."""
 
 import json
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bench.__main__ import RESULT, ROWS
 from e2e.conformance.driver import ROOT
 
-CHART = ROOT / "docs/performance.svg"
+CHART = ROOT / "docs/design/performance.svg"
 SHOWN = "warm_start cold_start plain_burst agent_burst spark_job growth recovery heartbeats churn applications"
 LEFT, UNIT, LINE, TOP = 110, 150, 26, 40
 MET, MISSED, INK = "#3b5bcc", "#b35c00", "#1b2030"

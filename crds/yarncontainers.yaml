@@ -111,13 +111,14 @@ spec:
               rule: 'has(self.grant) ? has(oldSelf.grant) && self.grant == oldSelf.grant : !has(oldSelf.grant)'
             properties:
               resources:
+                description: The container's size. The queue is charged this, plus the pod template's sidecars.
                 required:
                 - memory
                 type: object
-                description: The container's size. The queue is charged this, plus the pod template's sidecars.
                 properties:
                   memory:
-                    description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                    description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole
+                      Mi.
                     maxLength: 32
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -126,7 +127,7 @@ spec:
                         >= 0
                   vcores:
                     default: 1
-                    description: 'Virtual cores: a CPU request, with no CPU limit.'
+                    description: Virtual cores. They become a CPU request, with no CPU limit.
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 1 to 1000000
@@ -149,8 +150,8 @@ spec:
                 x-kubernetes-validations:
                 - message: must name a program, such as [sh, -c, "echo hello"]
                   rule: size(self) > 0 && self[0] != ''
-                description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
-                  expansion.'
+                description: The program and its arguments. They are passed exactly as written, with no shell and no $(NAME)
+                  expansion.
                 items:
                   maxLength: 131071
                   pattern: ^[^\x00]*$
@@ -161,12 +162,13 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an image reference with no white space, such as busybox:1.37
                   rule: self.matches('^[!-~]+$')
-                description: The image. Unset, it is the application's, else the queue's.
+                description: The container image. If unset, the application's image is used, or else the queue's.
               env:
                 maxItems: 256
                 type: array
                 description: Environment variables.
                 items:
+                  description: An environment variable.
                   required:
                   - name
                   type: object
@@ -188,18 +190,18 @@ spec:
                       pattern: ^[^\x00]*$
                       type: string
               placement:
+                description: Where the container should run. If unset, it may run anywhere.
                 type: object
                 x-kubernetes-validations:
                 - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
                   rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
                     || has(self.excludeRacks))
-                description: Where it should run. Unset, anywhere.
                 properties:
                   hosts:
                     maxItems: 256
                     minItems: 1
                     type: array
-                    description: Names of nodes to run on.
+                    description: The names of the nodes to run on.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -208,20 +210,21 @@ spec:
                     maxItems: 256
                     minItems: 1
                     type: array
-                    description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                    description: The racks to run in. A node's rack is the value of its label topology.kubernetes.io/zone.
                     items:
                       maxLength: 253
                       minLength: 1
                       type: string
                   relaxLocality:
                     default: true
-                    description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                    description: If true, the hosts and racks are only a preference. If false, the container runs nowhere
+                      else.
                     type: boolean
                   excludeHosts:
                     maxItems: 256
                     minItems: 1
                     type: array
-                    description: Nodes never to run on.
+                    description: The nodes never to run on.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -230,7 +233,7 @@ spec:
                     maxItems: 256
                     minItems: 1
                     type: array
-                    description: Racks never to run in.
+                    description: The racks never to run in.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -241,11 +244,15 @@ spec:
                     x-kubernetes-validations:
                     - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
                       rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
-                    description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset, the
-                      application's.
+                    description: 'The container runs only on nodes whose label kubeyarn.io/node-label has this value.
+
+
+                      An empty value means the nodes that do not have the label. If unset, the application''s node label applies.'
               application:
-                description: The YarnApplication, in the same namespace. The container is pinned to that object when first
-                  seen.
+                description: 'The name of a YarnApplication in the same namespace.
+
+
+                  The container is pinned to the object that has this name when the operator first sees it.'
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -256,64 +263,66 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a whole number from 1 to 2147483647
                   rule: self >= 1 && self <= 2147483647
-                description: The attempt that asks. If it is not the current one the request is refused. Unset, the current
-                  one.
+                description: The attempt that asks for the container. Any but the current one is refused. If unset, it is
+                  the current one.
               priority:
                 default: 0
-                description: Within an application the smaller is served first.
+                description: Within an application, the request with the smaller number is served first.
                 maximum: 2147483647
                 minimum: 0
                 type: integer
               stop:
                 default: false
-                description: Set it to stop the container, with exit status -105. Cannot be taken back.
+                description: Set it to stop the container, with exit status -105. It cannot be taken back.
                 type: boolean
               master:
                 type: boolean
-                description: Set by the operator on an attempt's master. Refused if applied by hand.
+                description: The operator sets this on an attempt's master. A container that is applied by hand with it is
+                  refused.
               member:
+                description: The operator sets this on a group's member. A container that is applied by hand with it is refused.
                 required:
                 - group
                 - index
                 - retry
                 - failures
                 type: object
-                description: Set by the operator on a group's member. Refused if applied by hand.
                 properties:
                   group:
                     description: The group's name.
                     maxLength: 63
                     type: string
                   index:
-                    description: The member's index in it.
+                    description: The member's index in the group.
                     maximum: 2147483647
                     minimum: 0
                     type: integer
                   retry:
-                    description: How many runs of this index came before.
+                    description: How many runs of this index came before this one.
                     maximum: 2147483647
                     minimum: 0
                     type: integer
                   failures:
-                    description: How many of those count towards the group's `retries`.
+                    description: How many of those earlier runs count towards the group's `retries`.
                     maximum: 2147483647
                     minimum: 0
                     type: integer
               grant:
+                description: The operator sets this if a master asked over RPC. A container that is applied by hand with it
+                  is refused.
                 required:
                 - priority
                 - allocationRequestId
                 type: object
-                description: Set by the operator on one that a master asked for over RPC. Refused if applied by hand.
                 properties:
                   priority:
                     description: The priority of the ask.
                     type: integer
                   allocationRequestId:
-                    description: Its allocation request id.
+                    description: The allocation request id of the ask.
                     type: integer
           status:
-            description: What has become of it.
+            description: The state of the container, as the operator last stored it.
             required:
             - state
             - exitStatus
@@ -324,17 +333,17 @@ spec:
               rule: oldSelf.state != 'COMPLETE' || self.state == 'COMPLETE' && self.exitStatus == oldSelf.exitStatus
             properties:
               state:
+                description: It is NEW until some part of its pod runs, then RUNNING, and then COMPLETE.
                 enum:
                 - NEW
                 - RUNNING
                 - COMPLETE
                 type: string
-                description: NEW until something of its pod runs, then RUNNING, then COMPLETE.
               exitStatus:
-                description: The process's exit code or one of YARN's negative statuses; -1000 until COMPLETE.
+                description: The process's exit code, or one of YARN's negative statuses. It is -1000 until the state is COMPLETE.
                 type: integer
               diagnostics:
-                description: Why it waits or how it ended, with the end of a failed container's output.
+                description: Why the container waits or how it ended. If it failed, this includes the end of its output.
                 type: string
               containerId:
                 type: string
@@ -346,11 +355,11 @@ spec:
                 type: integer
                 description: The attempt that it was asked for in.
               resources:
+                description: Its size, once it is granted.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: Its size, once it is granted.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -367,18 +376,18 @@ spec:
                 type: integer
                 description: How often it has been resized.
               resize:
+                description: A change of size that is not done yet, or that was refused.
                 required:
                 - resources
                 - state
                 type: object
-                description: A change of size that has not been made.
                 properties:
                   resources:
+                    description: The size that was asked for.
                     required:
                     - memory
                     - vcores
                     type: object
-                    description: The size that was asked for.
                     properties:
                       memory:
                         description: Memory, in Mi.
@@ -392,22 +401,24 @@ spec:
                         type: object
                         description: Extended resources by name.
                   state:
-                    description: Waiting for room in the queue, in progress on its node, or refused. It keeps its size if
-                      it is refused.
+                    description: 'Whether the resize waits for capacity in the queue, is in progress on the node, or was refused.
+
+
+                      After a refusal the container keeps its size.'
                     enum:
                     - Waiting
                     - InProgress
                     - Refused
                     type: string
                   message:
-                    description: Why it waits, or was refused.
+                    description: Why the resize waits or was refused.
                     type: string
               fallback:
+                description: The size that it shrinks back to, unless its Hadoop master confirms the growth with its agent.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: What it shrinks back to unless its Hadoop master takes up its growth.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -423,13 +434,13 @@ spec:
               preemptionTime:
                 format: date-time
                 type: string
-                description: 'A warning: it will be preempted then, unless room comes free in another way.'
+                description: A warning that it will be preempted at this time, unless capacity comes free in another way.
               charged:
+                description: What its queue is charged for it, sidecars included.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: What its queue is charged for it, sidecars included.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -447,10 +458,10 @@ spec:
                 description: The name of its pod.
               podUid:
                 type: string
-                description: The UID of its pod. A pod that is recorded here is never made again.
+                description: The UID of its pod. A pod that is recorded here is never created again.
               node:
                 type: string
-                description: Its node, once it has started there or has a reason to wait.
+                description: Its node. It is shown once the container has started there or has a reason to wait.
               host:
                 type: string
                 description: Its pod's address.
@@ -458,22 +469,22 @@ spec:
                 type: string
                 description: The host and port of its agent, if Hadoop's protocol launches it.
               stopping:
+                description: Why its pod is being stopped.
                 required:
                 - exitStatus
                 - diagnostics
                 type: object
-                description: Why its pod is being stopped.
                 properties:
                   exitStatus:
-                    description: The exit status that it will end with.
+                    description: The exit status that the container will end with.
                     type: integer
                   diagnostics:
-                    description: Why.
+                    description: Why the container is being stopped.
                     type: string
               grantTime:
                 format: date-time
                 type: string
-                description: When it was given its id and its room.
+                description: When it was granted, which gave it its id and charged its queue.
               startTime:
                 format: date-time
                 type: string
@@ -489,15 +500,16 @@ spec:
                 type: boolean
                 description: True once it has ended and left the operator's memory. Its pod is then deleted.
               observedGeneration:
-                description: The generation of the spec that this status answers.
+                description: The generation of the spec that this status reflects.
                 type: integer
               conditions:
-                description: Allocated, Running and Finished.
+                description: The conditions Allocated, Running and Finished.
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
                 items:
+                  description: A Kubernetes status condition.
                   required:
                   - type
                   - status
@@ -509,17 +521,17 @@ spec:
                       description: What the condition is about.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: Whether the condition is true.
                       enum:
                       - 'True'
                       - 'False'
                       type: string
                     reason:
-                      description: The state behind it, in one word.
+                      description: The reason for the status, in one word.
                       type: string
                     message:
                       type: string
-                      description: The cause and the way out, if there is a fault.
+                      description: If there is a fault, its cause and how to fix it.
                     lastTransitionTime:
                       description: When `status` last changed.
                       format: date-time

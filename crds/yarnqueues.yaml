@@ -68,7 +68,10 @@ spec:
           metadata:
             type: object
           spec:
-            description: A queue's terms. Every field may change. One marked as inherited is the parent's where it is unset.
+            description: 'A queue''s configuration. Every field may change.
+
+
+              A field that is marked as inherited takes the parent''s value if it is unset.'
             type: object
             properties:
               parent:
@@ -77,26 +80,29 @@ spec:
                 x-kubernetes-validations:
                 - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
                   rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
-                description: The YarnQueue above it. Unset, it is `root`, which need not exist.
+                description: The name of the parent YarnQueue. If unset, it is `root`, which need not exist as a resource.
               yarnName:
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
                 - message: 'is one part of a path: not root, with no ''.'', and with no space at either end'
                   rule: self.matches('^[^.[:cntrl:]]+$') && self == self.trim() && self != 'root'
-                description: Its part of the path by which Hadoop's clients know it. Unset, the resource's name.
+                description: The last part of the path by which Hadoop's clients know the queue. If unset, it is the resource's
+                  name.
               state:
                 enum:
                 - RUNNING
                 - STOPPED
                 type: string
-                description: A STOPPED queue and those below it take no new applications. Those that they have carry on.
+                description: A STOPPED queue and those below it take no new applications. The applications that they have
+                  carry on.
               guarantee:
+                description: The capacity that the queue gets when it asks, by preemption if need be. If unset, it has no
+                  guarantee.
                 type: object
                 x-kubernetes-validations:
                 - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
                   rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
-                description: What it gets when it asks, by preemption if need be. Unset, nothing.
                 properties:
                   memory:
                     maxLength: 32
@@ -105,13 +111,13 @@ spec:
                     - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
                       rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
                         >= 0
-                    description: Memory, such as 64Gi. Unset, it is not bounded here.
+                    description: Memory, such as 64Gi. If unset, memory is not limited here.
                   vcores:
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 1 to 1000000
                       rule: self >= 1 && self <= 1000000
-                    description: Virtual cores. Unset, they are not bounded here.
+                    description: Virtual cores. If unset, they are not limited here.
                   extended:
                     additionalProperties:
                       type: integer
@@ -129,14 +135,17 @@ spec:
                     x-kubernetes-validations:
                     - message: must be from 0 to 100
                       rule: self >= 0.0 && self <= 100.0
-                    description: A share of the parent's guarantee, or at the top of the cluster. Siblings' may add up to
-                      at most 100.
+                    description: 'A percentage of the parent''s guarantee. For a top-level queue, it is a percentage of the
+                      cluster.
+
+
+                      The percentages of siblings may add up to at most 100.'
               maximum:
+                description: The most that its containers may hold together. If unset, it is the parent's maximum.
                 type: object
                 x-kubernetes-validations:
                 - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
                   rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
-                description: The most that its containers may hold together. Unset, its parent's.
                 properties:
                   memory:
                     maxLength: 32
@@ -145,13 +154,13 @@ spec:
                     - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
                       rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
                         >= 0
-                    description: Memory, such as 64Gi. Unset, it is not bounded here.
+                    description: Memory, such as 64Gi. If unset, memory is not limited here.
                   vcores:
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 1 to 1000000
                       rule: self >= 1 && self <= 1000000
-                    description: Virtual cores. Unset, they are not bounded here.
+                    description: Virtual cores. If unset, they are not limited here.
                   extended:
                     additionalProperties:
                       type: integer
@@ -169,13 +178,13 @@ spec:
                     x-kubernetes-validations:
                     - message: must be above 0 and at most 100
                       rule: self > 0.0 && self <= 100.0
-                    description: A share of the parent's maximum, or at the top of the cluster.
+                    description: A percentage of the parent's maximum. For a top-level queue, it is a percentage of the cluster.
               preemptible:
                 type: boolean
-                description: If false, what it has borrowed is never taken back. Inherited; else true.
+                description: If false, what the queue has borrowed is never taken back. Inherited, and true by default.
               maxContainer:
+                description: The largest container that the queue grants. The operator's own limit applies as well. Inherited.
                 type: object
-                description: The largest container. The operator's own limit holds as well. Inherited.
                 properties:
                   memory:
                     maxLength: 32
@@ -184,13 +193,13 @@ spec:
                     - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
                       rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
                         >= 0
-                    description: Memory, such as 64Gi. Unset, it is not bounded here.
+                    description: Memory, such as 64Gi. If unset, memory is not limited here.
                   vcores:
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 1 to 1000000
                       rule: self >= 1 && self <= 1000000
-                    description: Virtual cores. Unset, they are not bounded here.
+                    description: Virtual cores. If unset, they are not limited here.
                   extended:
                     additionalProperties:
                       type: integer
@@ -206,53 +215,60 @@ spec:
               maxMasterPercent:
                 type: number
                 x-kubernetes-validations:
-                - message: must be above 0 and below 100, to leave room for workers
+                - message: must be above 0 and below 100, to leave capacity for workers
                   rule: self > 0.0 && self < 100.0
-                description: The share of a leaf's maximum that masters may hold. One master is always let through. Inherited;
-                  else 10.
+                description: 'The percentage of a leaf''s maximum that masters may hold.
+
+
+                  One master is always allowed. Inherited, and 10 by default.'
               ordering:
                 enum:
                 - FIFO
                 - Fair
                 type: string
-                description: Among applications of one priority, the oldest goes first, or who holds least. Inherited; else
-                  FIFO.
+                description: 'The order among applications of the same priority.
+
+
+                  FIFO serves the oldest first, and Fair the one that holds least. Inherited, and FIFO by default.'
               userLimit:
+                description: The limits on what one user may hold of a leaf. Inherited as a whole.
                 type: object
-                description: What one user may hold of a leaf. Inherited, as a whole.
                 properties:
                   minimumPercent:
                     type: number
                     x-kubernetes-validations:
                     - message: must be above 0 and at most 100
                       rule: self > 0.0 && self <= 100.0
-                    description: While several users wait, one who holds more than an equal share and more than this gets
-                      no more.
+                    description: While several users wait, a user gets no more if above both an equal share and this percentage.
                   factor:
                     type: number
                     x-kubernetes-validations:
                     - message: must be above 0 and at most 1000000
                       rule: self > 0.0 && self <= 1000000.0
-                    description: A user who holds more than this times the guarantee, if any, gets no more. Unset, a lone
-                      user may borrow.
+                    description: 'A user who holds more than this multiple of the queue''s guarantee, if it has one, gets
+                      no more.
+
+
+                      If unset, a lone user may borrow.'
               maxApplications:
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a whole number from 0 to 2147483647
                   rule: self >= 0 && self <= 2147483647
-                description: With this many live applications here and below, further ones are refused.
+                description: Once this queue and those below it have this many live applications, further ones are refused.
               maxParallelApplications:
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a whole number from 0 to 2147483647
                   rule: self >= 0 && self <= 2147483647
-                description: With this many let in here and below, further ones wait.
+                description: Once this many applications are active in this queue and those below it, further ones wait.
               maxParallelApplicationsPerUser:
                 type: integer
                 x-kubernetes-validations:
                 - message: must be a whole number from 0 to 2147483647
                   rule: self >= 0 && self <= 2147483647
-                description: The same, for each user.
+                description: Once one user has this many active applications in this queue and those below it, further ones
+                  wait.
               maxParallelApplicationsOf:
                 additionalProperties:
                   type: integer
@@ -261,12 +277,12 @@ spec:
                     rule: self >= 0 && self <= 2147483647
                 maxProperties: 1024
                 type: object
-                description: Other figures for these users.
+                description: Limits for single users, by name, which take the place of `maxParallelApplicationsPerUser`.
               defaultPriority:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
-                description: The priority of applications that set none. Inherited; else 0.
+                description: The priority of applications that set none. Inherited, and 0 by default.
               defaultLifetime:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -282,12 +298,14 @@ spec:
                 - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
-                description: A longer lifetime, or none, is lowered to this. Inherited.
+                description: The longest lifetime. An application with a longer one, or with none, gets this one. Inherited.
               nodeLabels:
                 maxItems: 256
                 type: array
-                description: The node labels that it may use, besides nodes that have none. Inherited; else `*`, any that
-                  a node has.
+                description: 'The node labels that the queue may use, besides the nodes that have no label.
+
+
+                  `*` stands for any label that a node has. Inherited, and `*` by default.'
                 items:
                   maxLength: 63
                   type: string
@@ -302,24 +320,31 @@ spec:
                   rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
                 description: The node label of applications that name none. Inherited.
               acls:
+                description: Who may use the queue. The user of an applied application is `system:namespace:` followed by
+                  its namespace.
                 type: object
-                description: Who may use it. An applied application's user is `system:namespace:` and its namespace.
                 properties:
                   submit:
                     maxLength: 16384
                     type: string
-                    description: 'Who may submit here and below: users, a space, then groups. With none set in its line, anyone
-                      may.'
+                    description: 'Who may submit to this queue and those below it: users, a space, then groups.
+
+
+                      If neither the queue nor any of its ancestors sets this, anyone may.'
                   administer:
                     maxLength: 16384
                     type: string
-                    description: Who may submit here and below, and see and change the applications there over RPC.
+                    description: Who may submit to this queue and those below it, and see and change their applications over
+                      RPC.
               mappings:
                 maxItems: 1024
                 type: array
-                description: On `root` only. An application for `default` goes to the first of these that is for its user
-                  and exists.
+                description: 'Rules that choose the queue of applications that ask for `default`. Only `root` may set them.
+
+
+                  The first mapping that applies to the user and whose queue exists is used.'
                 items:
+                  description: A rule that chooses the queue for a user's applications.
                   required:
                   - queue
                   type: object
@@ -328,24 +353,24 @@ spec:
                       maxLength: 1024
                       minLength: 1
                       type: string
-                      description: The user that it is for. Unset, any.
+                      description: The user that the mapping applies to. If unset, it applies to any user.
                     group:
                       maxLength: 1024
                       minLength: 1
                       type: string
-                      description: A group that the user must be in. Unset, any.
+                      description: A group that the user must be in. If unset, the user's groups do not matter.
                     queue:
-                      description: A leaf, by YARN's name or path. It may hold %user, %primary_group and %secondary_group.
+                      description: A leaf queue, by its name or path in YARN. It may contain %user, %primary_group and %secondary_group.
                       maxLength: 1024
                       minLength: 1
                       type: string
               mappingsOverride:
                 type: boolean
-                description: On `root` only. If true, mappings also move applications that name another queue.
+                description: If true, mappings also apply to applications that name another queue. Only `root` may set it.
               namespaces:
                 maxItems: 1024
                 type: array
-                description: The namespaces that may submit. Inherited; else every one that the operator serves.
+                description: The namespaces that may submit. Inherited, and by default every namespace that the operator serves.
                 items:
                   maxLength: 253
                   type: string
@@ -358,28 +383,29 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an image reference with no white space, such as busybox:1.37
                   rule: self.matches('^[!-~]+$')
-                description: The image of containers for which neither they nor their application name one. Inherited.
+                description: The image to use if neither a container nor its application names one. Inherited.
               allow:
+                description: What pod templates may use besides the allow-list. Inherited as a whole, and nothing by default.
                 type: object
-                description: What pod templates may use besides the allow-list. Inherited, as a whole; else nothing.
                 properties:
                   hostNetwork:
                     default: false
-                    description: The node's network and host ports, so that a Hadoop container's host is its node's name.
+                    description: Allows the node's network and host ports. A Hadoop container's host is then its node's name.
                     type: boolean
                   hostAccess:
                     default: false
-                    description: Those, the other host namespaces, and hostPath, nfs and inline csi volumes.
+                    description: Allows what `hostNetwork` does, the other host namespaces, and hostPath, nfs and inline csi
+                      volumes.
                     type: boolean
                   privileged:
                     default: false
-                    description: Privileged containers, capabilities past the baseline, unconfined profiles, sysctls and runtime
-                      classes.
+                    description: Allows privileged containers, unconfined profiles, sysctls, runtime classes and non-baseline
+                      capabilities.
                     type: boolean
                   serviceAccounts:
                     maxItems: 1024
                     type: array
-                    description: Service accounts besides `default`.
+                    description: The service accounts that pods may use besides `default`.
                     items:
                       maxLength: 253
                       type: string
@@ -389,7 +415,7 @@ spec:
                   priorityClasses:
                     maxItems: 1024
                     type: array
-                    description: Priority classes.
+                    description: The priority classes that pods may use.
                     items:
                       maxLength: 253
                       type: string
@@ -397,8 +423,9 @@ spec:
                       - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
                         rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
               submissions:
+                description: Kubernetes settings for applications that come over Hadoop RPC, which cannot carry any. Inherited
+                  as a whole.
                 type: object
-                description: For applications submitted over Hadoop RPC, which cannot say it themselves. Inherited, as a whole.
                 properties:
                   namespace:
                     maxLength: 253
@@ -406,11 +433,14 @@ spec:
                     x-kubernetes-validations:
                     - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
-                    description: Where they run. Unset, the first served namespace that the queue takes.
+                    description: The namespace in which they run. If unset, it is the first served namespace that the queue
+                      accepts.
                   podTemplate:
                     type: object
-                    description: Their pod template, such as the volume on which clients stage files. It needs `allow` like
-                      any other.
+                    description: 'Their pod template, for instance with the volume on which clients stage files.
+
+
+                      Like any other template, it may use only what `allow` allows.'
                     properties:
                       metadata:
                         nullable: true
@@ -4177,16 +4207,20 @@ spec:
                 - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)
                   rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') && quantity(self).compareTo(quantity('1Mi'))
                     >= 0
-                description: The disk for a Hadoop container's files, logs and LOCAL_DIRS. Past it, it ends as -109. Inherited;
-                  else any.
+                description: 'The disk space for a Hadoop container''s files, logs and LOCAL_DIRS.
+
+
+                  A container that uses more ends with exit status -109. Inherited, and unlimited by default.'
               resourceProfiles:
                 additionalProperties:
+                  description: The size of one container.
                   required:
                   - memory
                   type: object
                   properties:
                     memory:
-                      description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                      description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole
+                        Mi.
                       maxLength: 32
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
@@ -4196,7 +4230,7 @@ spec:
                           quantity(self).compareTo(quantity('1Mi')) >= 0
                     vcores:
                       default: 1
-                      description: 'Virtual cores: a CPU request, with no CPU limit.'
+                      description: Virtual cores. They become a CPU request, with no CPU limit.
                       type: integer
                       x-kubernetes-validations:
                       - message: must be a whole number from 1 to 1000000
@@ -4215,30 +4249,34 @@ spec:
                       description: Extended resources by name, such as nvidia.com/gpu.
                 maxProperties: 64
                 type: object
-                description: Sizes by name, which Hadoop's masters may ask by. `minimum` and `maximum` are added. Inherited,
-                  as a whole.
+                description: Named sizes that Hadoop's masters may ask for. `minimum` and `maximum` are added. Inherited as
+                  a whole.
               warmPods:
+                description: 'Pods that are started ahead of time, so that Hadoop''s containers start in them at once.
+
+
+                  They are built as `submissions` describes. This is for leaf queues.'
                 required:
                 - count
                 - resources
                 type: object
-                description: Blank pods, as `submissions` describes them, in which Hadoop's containers start at once. For
-                  a leaf.
                 properties:
                   count:
-                    description: How many to keep ready, as far as the queue and the cluster have room to spare.
+                    description: How many pods to keep ready, as far as the queue and the cluster have capacity to spare.
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 0 to 1000
                       rule: self >= 0 && self <= 1000
                   resources:
+                    description: The size of each pod. A smaller container can use one too, and the pod is then shrunk in
+                      place.
                     required:
                     - memory
                     type: object
-                    description: Their size. A smaller container gets one too, shrunk in place.
                     properties:
                       memory:
-                        description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                        description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole
+                          Mi.
                         maxLength: 32
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -4248,7 +4286,7 @@ spec:
                             && quantity(self).compareTo(quantity('1Mi')) >= 0
                       vcores:
                         default: 1
-                        description: 'Virtual cores: a CPU request, with no CPU limit.'
+                        description: Virtual cores. They become a CPU request, with no CPU limit.
                         type: integer
                         x-kubernetes-validations:
                         - message: must be a whole number from 1 to 1000000
@@ -4267,7 +4305,7 @@ spec:
                         description: Extended resources by name, such as nvidia.com/gpu.
             default: {}
           status:
-            description: The use of the queue and all below it. A queue that has never been in force has only conditions.
+            description: The usage of the queue and all those below it. A queue that has never been in force has only conditions.
             required:
             - observedGeneration
             type: object
@@ -4281,13 +4319,13 @@ spec:
                 - DRAINING
                 - STOPPED
                 type: string
-                description: DRAINING if it takes no new applications but still has some.
+                description: The queue's state. It is DRAINING if it takes no new applications but still has some.
               guarantee:
+                description: The guarantee in force, given the cluster's capacity.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: The guarantee in force, given the cluster's capacity.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4301,11 +4339,11 @@ spec:
                     type: object
                     description: Extended resources by name.
               maximum:
+                description: The maximum in force.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: The maximum in force.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4319,11 +4357,11 @@ spec:
                     type: object
                     description: Extended resources by name.
               used:
+                description: What its containers hold.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: What its containers hold.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4337,11 +4375,11 @@ spec:
                     type: object
                     description: Extended resources by name.
               usedByMasters:
+                description: What its masters hold.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: What its masters hold.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4355,11 +4393,11 @@ spec:
                     type: object
                     description: Extended resources by name.
               pending:
+                description: The resources that have been asked for and are not granted yet.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: What has been asked for and waits for room.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4374,66 +4412,68 @@ spec:
                     description: Extended resources by name.
               pendingContainers:
                 type: integer
-                description: In how many containers.
+                description: How many containers have been asked for and are not granted yet.
               waiting:
                 type: array
-                description: The five commonest reasons why they wait.
+                description: The five commonest reasons why containers wait.
                 items:
+                  description: The containers that wait for one reason.
                   required:
                   - reason
                   - containers
                   type: object
                   properties:
                     reason:
-                      description: Why.
+                      description: Why the containers wait.
                       type: string
                     containers:
-                      description: How many.
+                      description: How many containers wait for this reason.
                       type: integer
               applications:
+                description: Its live applications.
                 required:
                 - running
                 - accepted
                 type: object
-                description: Its live applications.
                 properties:
                   running:
-                    description: RUNNING.
+                    description: How many applications are RUNNING.
                     type: integer
                   accepted:
-                    description: 'ACCEPTED: waiting for their turn, or for their master.'
+                    description: How many applications are ACCEPTED, and so wait for their turn or for their master.
                     type: integer
               warmPods:
+                description: The warm pods of this queue itself. They are not counted in `used`.
                 required:
                 - ready
                 - starting
                 type: object
-                description: Its own warm pods. They are not in `used`.
                 properties:
                   ready:
-                    description: Those that wait for a container.
+                    description: How many pods are ready for a container.
                     type: integer
                   starting:
-                    description: Those on their way.
+                    description: How many pods are still starting.
                     type: integer
                   message:
                     type: string
-                    description: Why there are fewer than the spec asks for.
+                    description: Why there are fewer pods than the spec asks for.
               inForce:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
-                description: The last spec that was good.
+                description: The last valid spec, which stays in force while a newer one has a fault.
               observedGeneration:
-                description: The generation of the spec that this status answers.
+                description: The generation of the spec that this status reflects.
                 type: integer
               conditions:
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
-                description: Ready, which is false while its spec is not in force or its deletion waits. The reason and message
-                  say why.
+                description: The condition Ready. It is false, and says why, while the spec is not in force or a deletion
+                  waits.
                 items:
+                  description: A Kubernetes status condition.
                   required:
                   - type
                   - status
@@ -4445,17 +4485,17 @@ spec:
                       description: What the condition is about.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: Whether the condition is true.
                       enum:
                       - 'True'
                       - 'False'
                       type: string
                     reason:
-                      description: The state behind it, in one word.
+                      description: The reason for the status, in one word.
                       type: string
                     message:
                       type: string
-                      description: The cause and the way out, if there is a fault.
+                      description: If there is a fault, its cause and how to fix it.
                     lastTransitionTime:
                       description: When `status` last changed.
                       format: date-time

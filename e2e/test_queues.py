@@ -33,7 +33,7 @@ def test_two_gangs_that_cannot_both_fit_in_their_queue_run_one_after_the_other()
     submit("first", groups=[group(*SLEEP, count=3, memory=size, gang=True)])
     status("yapp/first", containers={"running": 3})
     submit("second", groups=[group("true", count=3, memory=size, gang=True)])
-    status("yapp/second", containers={"pending": 3, "allocated": 0}, diagnostics=says("needs room for 3 at once"))
+    status("yapp/second", containers={"pending": 3, "allocated": 0}, diagnostics=says("needs capacity for 3 at once"))
     # It holds none of the quarter that is free.
     submit("small", groups=[group("true", memory=size)])
     status("yapp/small", finalStatus="SUCCEEDED")

@@ -27,7 +27,7 @@ def sound():
         {"what": "held", "container": WORKER},
         {"what": "began", "container": WORKER},
         {"what": "exited", "container": WORKER, "index": "none", "code": "0"},
-        {"what": "heard", "container": WORKER, "status": 0},
+        {"what": "received", "container": WORKER, "status": 0},
         {"what": "followed", "name": "rpc", "outcome": "SUCCEEDED"},
     ]
     applications = [application("groups", 1, groups=[{"count": 1}]), application("rpc", 2)]
@@ -66,8 +66,8 @@ def test_a_container_that_ended_on_a_lost_node_may_be_stored_as_aborted_and_as_n
         (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
         (lambda run: run.containers[0]["status"].update(exitStatus=-100), "ended by itself with 0"),
         (report_lost, f"{WORKER} is stored with exit status -100"),
-        (lambda run: run.journal.pop(5), "its master heard nothing"),
-        (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master heard [-100, 0]"),
+        (lambda run: run.journal.pop(5), "its master received nothing"),
+        (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master received [-100, 0]"),
         (lambda run: run.applications[0]["status"]["containers"].update(aborted=1), "counts 2 endings of 1"),
         (lambda run: run.journal.append({"what": "obeyed", "application": "rpc", "attempt": 2}), "obeyed an attempt"),
         (lambda run: run.peaks.update(queue=65), "past its maximum"),

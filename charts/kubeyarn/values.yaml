@@ -1,4 +1,4 @@
-# docs/chart.md describes every value, and values.schema.json refuses any other.
+# docs/reference/chart.md describes every value, and values.schema.json refuses any other.
 namespaces: [default]
 image:
   repository: localhost/kubeyarn

@@ -47,7 +47,7 @@ T = TypeVar("T")
 
 
 class Departure(Exception):
-    """The rule holds, except for something that docs/hadoop.md lists as different on purpose."""
+    """The rule holds, except for something that docs/reference/hadoop-rpc.md lists as different on purpose."""
 
 
 async def eventually(probe: Callable[[], Awaitable[T | None]]) -> T:

@@ -78,11 +78,11 @@ def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
 
 def _every_ending_was_received(evidence: Evidence) -> Iterator[str]:
     statuses, received = evidence.statuses(), defaultdict(set)
-    for each in evidence.entries("heard"):
+    for each in evidence.entries("received"):
         received[each["container"]].add(each["status"])
     for container in {each["container"] for each in evidence.entries("held")}:
         if received[container] != {(stored := statuses.get(container, {}).get("exitStatus"))}:
-            yield f"{container} ended with {stored}, and its master heard {sorted(received[container]) or 'nothing'}"
+            yield f"{container} ended with {stored}, and its master received {sorted(received[container]) or 'nothing'}"
     endings = Counter(each["spec"]["application"] for each in evidence.containers)
     for application in evidence.applications:
         name, counts = application["metadata"]["name"], application.get("status", {}).get("containers", {})
@@ -151,6 +151,6 @@ def report_lost(evidence: Evidence) -> None:
     statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])
     status = next(each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed)
     status["exitStatus"] = ABORTED
-    for each in evidence.entries("heard"):
+    for each in evidence.entries("received"):
         if each["container"] == status["containerId"]:
             each["status"] = ABORTED

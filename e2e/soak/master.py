@@ -36,7 +36,7 @@ class SoakMaster(Master):
         self._journal, self._count = journal, count
         self._attempt = ContainerId.parse(os.environ["CONTAINER_ID"]).attempt
         mine = [each for each in journal.read() if each.get("application") == str(self._attempt.application)]
-        self._endings = {each["container"]: each["status"] for each in mine if each["what"] == "heard"}
+        self._endings = {each["container"]: each["status"] for each in mine if each["what"] == "received"}
         self._live = {each["container"] for each in mine if each["what"] == "held"} - self._endings.keys()
         self._asked = 0
 
@@ -77,7 +77,7 @@ class SoakMaster(Master):
 
     async def on_containers_completed(self, statuses: Sequence[ContainerStatus]) -> None:
         for status in statuses:
-            self._note("heard", container=str(status.id), status=int(status.exit_status))
+            self._note("received", container=str(status.id), status=int(status.exit_status))
             self._endings[str(status.id)] = status.exit_status
             self._live.discard(str(status.id))
         self._carry_on()

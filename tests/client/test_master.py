@@ -13,7 +13,7 @@ from tests.harness.told import begin
 async def test_it_registers_again_and_resends_its_asks_and_releases(hadoop, target):
     identity, master, running = await begin(target)
     master.request(SMALL)
-    [first] = await master.heard.get()
+    [first] = await master.received.get()
     master.start(first, Launch("sleep 600"))
     await asyncio.to_thread(hadoop.edit_queue, maximum={"memory": "200Mi"})
     master.request(SMALL)
@@ -21,7 +21,7 @@ async def test_it_registers_again_and_resends_its_asks_and_releases(hadoop, targ
     hadoop.operator.kill()
     master.release(first)
     await target.restart()
-    [ended], [second] = await master.heard.get(), await master.heard.get()
+    [ended], [second] = await master.received.get(), await master.received.get()
     assert (ended.id, ended.exit_status, second.id.epoch) == (first.id, -100, first.id.epoch + 1)
     hadoop.operator.kill()
     master.finish(FinalStatus.SUCCEEDED)
@@ -32,16 +32,16 @@ async def test_it_registers_again_and_resends_its_asks_and_releases(hadoop, targ
 async def test_it_is_told_of_nodes_and_of_its_shutdown(hadoop, target):
     identity, master, running = await begin(target)
     hadoop.api.patch("Node", hadoop.kubelet.node, {"spec": {"unschedulable": True}})
-    [node] = await master.heard.get()
+    [node] = await master.received.get()
     assert (node.id.host, node.state) == (hadoop.kubelet.node, "DECOMMISSIONED")
     await target.yarn.kill(identity)
-    assert (await master.heard.get(), await running) == ("shutdown", FinalStatus.UNDEFINED)
+    assert (await master.received.get(), await running) == ("shutdown", FinalStatus.UNDEFINED)
 
 
 async def test_an_error_goes_to_its_callback_and_then_leaves_run(target):
     identity, master, running = await begin(target)
     master.request(Resource(memory=9000, vcores=1))
-    error = await master.heard.get()
+    error = await master.received.get()
     assert isinstance(error, InvalidResourceRequest) and "at most 8192 MB" in str(error)
     with pytest.raises(InvalidResourceRequest):
         await running

@@ -94,9 +94,9 @@ def run(data: bytes) -> None:
         assert len(name) <= 253 and all(re.fullmatch("[a-z0-9]([-a-z0-9]*[a-z0-9])?", each) for each in name.split("."))
         assert QueueSpec.model_validate(spec).to_json() == spec
         _check_rules(spec)
-    assert not validate({name: QueueSpec.model_validate(spec).to_limits() for name, spec in specs.items()}, {}, set())[
-        1
-    ]
+    assert not validate(
+        {name: QueueSpec.model_validate(spec).to_configuration() for name, spec in specs.items()}, {}, set()
+    )[1]
 
 
 def _check_rules(spec: Json) -> None:

@@ -18,7 +18,7 @@ import org.apache.hadoop.yarn.util.ConverterUtils;
  */
 public class StockMaster extends NMClientAsync.AbstractCallbackHandler {
   static final YarnConfiguration CONF = new YarnConfiguration();
-  final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+  final BlockingQueue<String> received = new LinkedBlockingQueue<>();
 
   static void say(String name, Object value) {
     System.out.println(name + "=" + value);
@@ -38,7 +38,7 @@ public class StockMaster extends NMClientAsync.AbstractCallbackHandler {
     ContainerLaunchContext launch = ContainerLaunchContext.newInstance(null, null, List.of("sleep", "600"), null, null, null);
     if (attempt.getAttemptId() == 1) {
       nodes.startContainerAsync(container, launch);
-      master.heard.take();
+      master.received.take();
       say("left", describe(container));
       Runtime.getRuntime().halt(1);
     }
@@ -55,7 +55,7 @@ public class StockMaster extends NMClientAsync.AbstractCallbackHandler {
         () -> stopWithoutToken(nodes, scheduler, launch, master));
     for (Runnable step : steps) {
       step.run();
-      callbacks.add(master.heard.take());
+      callbacks.add(master.received.take());
     }
     say("callbacks", String.join("|", callbacks));
     scheduler.unregisterApplicationMaster(FinalApplicationStatus.SUCCEEDED, "all fields read", null);
@@ -72,7 +72,7 @@ public class StockMaster extends NMClientAsync.AbstractCallbackHandler {
     try {
       Container first = get(scheduler), second = get(scheduler);
       nodes.startContainerAsync(first, launch);
-      master.heard.take();
+      master.received.take();
       NMTokenCache.setNMToken(first.getNodeId().toString(), NMTokenCache.getNMToken(second.getNodeId().toString()));
       nodes.stopContainerAsync(first.getId(), first.getNodeId());
     } catch (Exception error) {
@@ -127,18 +127,18 @@ public class StockMaster extends NMClientAsync.AbstractCallbackHandler {
   }
 
   void failed(String what, Throwable error) {
-    heard.add(what + ": " + error.getMessage().lines().findFirst().orElseThrow());
+    received.add(what + ": " + error.getMessage().lines().findFirst().orElseThrow());
   }
 
-  public void onContainerStarted(ContainerId id, Map<String, ByteBuffer> services) { heard.add("started"); }
-  public void onContainerStatusReceived(ContainerId id, ContainerStatus status) { heard.add("status: " + status.getState()); }
-  public void onContainerStopped(ContainerId id) { heard.add("stopped"); }
+  public void onContainerStarted(ContainerId id, Map<String, ByteBuffer> services) { received.add("started"); }
+  public void onContainerStatusReceived(ContainerId id, ContainerStatus status) { received.add("status: " + status.getState()); }
+  public void onContainerStopped(ContainerId id) { received.add("stopped"); }
   public void onStartContainerError(ContainerId id, Throwable error) { failed("start error", error); }
   public void onGetContainerStatusError(ContainerId id, Throwable error) { failed("status error", error); }
   public void onStopContainerError(ContainerId id, Throwable error) { failed("stop error", error); }
 
-  @Deprecated public void onContainerResourceIncreased(ContainerId id, Resource size) { heard.add("unexpected"); }
-  @Deprecated public void onIncreaseContainerResourceError(ContainerId id, Throwable error) { heard.add("unexpected"); }
-  public void onContainerResourceUpdated(ContainerId id, Resource size) { heard.add("unexpected"); }
-  public void onUpdateContainerResourceError(ContainerId id, Throwable error) { heard.add("unexpected"); }
+  @Deprecated public void onContainerResourceIncreased(ContainerId id, Resource size) { received.add("unexpected"); }
+  @Deprecated public void onIncreaseContainerResourceError(ContainerId id, Throwable error) { received.add("unexpected"); }
+  public void onContainerResourceUpdated(ContainerId id, Resource size) { received.add("unexpected"); }
+  public void onUpdateContainerResourceError(ContainerId id, Throwable error) { received.add("unexpected"); }
 }

@@ -190,7 +190,7 @@ def test_an_agent_keeps_small_files_whole_under_safe_names_and_follows_no_link(s
 
 
 async def test_the_first_layout_opens(store):
-    """As docs/logs.md gives it. Later versions must pass this unchanged."""
+    """As docs/reference/logs.md gives it. Later versions must pass this unchanged."""
     about = {"namespace": "etl", "user": "ann", "name": "nightly", "acls": {"view": "bob"}, "queue": "batch"}
     (store.folder / "v1" / log_folder()).mkdir(parents=True)
     (store.folder / "v1/application_1_0001/0a-1/about.json").write_text(json.dumps(about))

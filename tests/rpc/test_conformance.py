@@ -17,7 +17,7 @@ def test_every_rule_passes_or_differs_as_the_docs_say(idle_web):
     users = site.environment("analyst", "create"), site.environment("stranger")
     plan = suite.Plan(*users, site.user_name("stranger"), queues.STEADY, str(site.shared), site.kubelet.node)
     results = driver.drive([sys.executable], plan, site.actions)
-    departures = (ROOT / "docs/hadoop.md").read_text().partition("## Departures")[2].partition("\n## ")[0]
+    departures = (ROOT / "docs/reference/hadoop-rpc.md").read_text().partition("## Departures")[2].partition("\n## ")[0]
     documented = set(re.findall(r"^\| ([A-Z]+-\d+) \|.*\| differs \|$", departures, re.MULTILINE))
     assert {rule: each.word for rule, each in results.items()} == {
         rule: "differs" if rule in documented else "pass" for rule in suite.RULES

@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md comes a refusal that names it. The operator has little memory and CPU to spare."""
+"""Past each limit of docs/reference/limits.md comes a refusal that names it, with little memory and CPU to spare."""
 
 import asyncio
 import contextlib
@@ -86,7 +86,7 @@ async def test_an_allocate_call_past_a_limit_changes_nothing(target):
         ("at most 100 different sizes", sizes, {}),
         ("at most 2000 pairs", [ask(1, priority=number) for number in range(2001)], {}),
         ("from 0 to 1000000", [ask(1_000_001)], {}),
-        ("at most 2000 names", [], {"shun": [f"host-{number}" for number in range(2001)]}),
+        ("at most 2000 names", [], {"blacklist_additions": [f"host-{number}" for number in range(2001)]}),
         ("at most 253 characters", [ask(1, at="h" * 254)], {}),
     ):
         with refused(errors.InvalidResourceRequest, errors.InvalidResourceBlacklistRequest, saying=words):

@@ -99,23 +99,23 @@ async def test_a_master_that_stays_away_after_a_restart_loses_its_turn(hadoop, t
 async def test_the_python_master_places_resizes_and_is_warned_of_preemption(hadoop, target):
     _, master, running = await begin(target)
     master.request(SMALL, placement=Placement(hosts=[hadoop.kubelet.node], relax_locality=False))
-    [container] = await master.heard.get()
+    [container] = await master.received.get()
     master.start(container, Launch("sleep 600"))
     master.resize(container, Resource(memory=8000, vcores=1))
-    grown = await master.heard.get()
+    grown = await master.received.get()
     assert (grown.resource["memory"], grown.message.version) == (8000, 1)
     [pod] = hadoop.api.list("Pod")
     assert pod["spec"]["containers"][0]["resources"]["limits"]["memory"] == "8000Mi"
 
     await target.restart()
     master.resize(grown, Resource(memory=9000, vcores=1))
-    assert str(await master.heard.get()) == "RESOURCE_OUTSIDE_ALLOWED_RANGE"
+    assert str(await master.received.get()) == "RESOURCE_OUTSIDE_ALLOWED_RANGE"
 
     hadoop.add_queue("sure", guarantee={"percent": 100}, submissions={"podTemplate": TEMPLATE})
     other = await target.registered(queue="sure")
     await other.allocate(ask(2, Resource(memory=8000, vcores=1)))
-    assert await master.heard.get() == [container.id]
+    assert await master.received.get() == [container.id]
     master.resize(grown, SMALL)
-    assert (await master.heard.get()).resource == SMALL
-    assert await master.heard.get() == []
+    assert (await master.received.get()).resource == SMALL
+    assert await master.received.get() == []
     running.cancel()

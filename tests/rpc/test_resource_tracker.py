@@ -113,19 +113,12 @@ async def test_node_7_and_rm_1_registering_again_keeps_the_container_and_reports
     hadoop.container(name, state="RUNNING", nodeId=str(container.node))
 
 
-@pytest.mark.parametrize("is_first", [True, False], ids=["before its master", "after its master"])
-async def test_the_pod_of_an_agent_that_first_calls_after_a_restart_is_granted(agent, is_first):
+async def test_a_pod_on_its_way_at_a_restart_is_stopped_and_its_master_is_not_told(hadoop, agent):
     await agent.master.target.restart()
-    if is_first:
-        await agent.register()
-        await agent.master.target.restart()  # Which must not take it for one that the master has.
-        await agent.register()
+    hadoop.container(agent.run.pod["metadata"]["ownerReferences"][0]["name"], exitStatus=-100)
     await agent.master.register()
-    await agent.master.allocate(ask(1))
-    if not is_first:
-        await agent.register()
-    [container] = await agent.master.until(lambda: agent.master.granted)
-    assert str(container.id) == agent.run.pod["metadata"]["labels"]["kubeyarn.io/container-id"]
+    answer = await agent.master.allocate(ask(1))
+    assert not (answer.allocated_containers or answer.completed_container_statuses)
 
 
 async def test_node_10_only_a_key_that_the_agent_lacks_is_sent(agent):

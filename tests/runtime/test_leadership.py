@@ -113,7 +113,7 @@ def test_a_slow_renewal_counts_although_the_one_that_was_sent_beside_it_is_refus
 
 def test_the_lease_is_renewed_while_the_loop_is_busy(idle_site):
     site = idle_site
-    site.operator.constants["kubeyarn.kube.controllers.applications.new._wait_for_arrivals"] = stall
+    site.operator.constants["kubeyarn.kube.controllers.applications.new.wait_for_arrivals"] = stall
     site.operator.start(leaseSeconds=2)
     site.submit(groups=[group("exit", "0")], queue="missing")
     site.application(finalStatus="FAILED")

@@ -68,7 +68,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to run. Needs exactly one of `groups`, `master` and `unmanaged`.
+            description: What to run. It needs exactly one of `groups`, `master` and `unmanaged`.
             type: object
             x-kubernetes-validations:
             - message: 'needs exactly one of groups, master and unmanaged: true; keep one of them'
@@ -154,7 +154,7 @@ spec:
             properties:
               queue:
                 default: default
-                description: The YarnQueue to run in, a leaf. Changing it moves the application, with its containers.
+                description: The YarnQueue to run in, which must be a leaf. Changing it moves the application with its containers.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -166,18 +166,20 @@ spec:
                 x-kubernetes-validations:
                 - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
                   rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
-                description: The node label of containers that name none. Unset, the queue's default.
+                description: The node label of containers that name none. If unset, the queue's default applies.
               image:
                 maxLength: 512
                 type: string
                 x-kubernetes-validations:
                 - message: must be an image reference with no white space, such as busybox:1.37
                   rule: self.matches('^[!-~]+$')
-                description: The image of all its containers that name none. Unset, the queue's.
+                description: The image of containers that name none. If unset, the queue's image is used.
               podTemplate:
                 type: object
-                description: 'Additions to every pod: volumes, tolerations, sidecars. Checked against an allow-list and the
-                  queue''s leave.'
+                description: 'Additions to every pod, such as volumes, tolerations and sidecars.
+
+
+                  A template may use only what is on the allow-list, and what its queue lists under `spec.allow`.'
                 properties:
                   metadata:
                     nullable: true
@@ -3937,9 +3939,12 @@ spec:
                   rule: size(self) > 0
                 - message: may have at most 100000 members in all; split the work over applications
                   rule: self.map(group, group.count).sum() <= 100000
-                description: Groups of like containers, with the operator as their master. Succeeds when every member has
-                  exited 0.
+                description: 'Groups of identical containers, for which the operator acts as the master.
+
+
+                  The application succeeds when every member has exited with 0.'
                 items:
+                  description: A group of identical containers, for which the operator acts as the master.
                   required:
                   - resources
                   - name
@@ -3974,13 +3979,14 @@ spec:
                     rule: 'has(self.gang) ? has(oldSelf.gang) && self.gang == oldSelf.gang : !has(oldSelf.gang)'
                   properties:
                     resources:
+                      description: The container's size. The queue is charged this, plus the pod template's sidecars.
                       required:
                       - memory
                       type: object
-                      description: The container's size. The queue is charged this, plus the pod template's sidecars.
                       properties:
                         memory:
-                          description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                          description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a
+                            whole Mi.
                           maxLength: 32
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -3990,7 +3996,7 @@ spec:
                               && quantity(self).compareTo(quantity('1Mi')) >= 0
                         vcores:
                           default: 1
-                          description: 'Virtual cores: a CPU request, with no CPU limit.'
+                          description: Virtual cores. They become a CPU request, with no CPU limit.
                           type: integer
                           x-kubernetes-validations:
                           - message: must be a whole number from 1 to 1000000
@@ -4013,8 +4019,8 @@ spec:
                       x-kubernetes-validations:
                       - message: must name a program, such as [sh, -c, "echo hello"]
                         rule: size(self) > 0 && self[0] != ''
-                      description: 'The program and its arguments. They reach the process exactly as written: no shell, no
-                        $(NAME) expansion.'
+                      description: The program and its arguments. They are passed exactly as written, with no shell and no
+                        $(NAME) expansion.
                       items:
                         maxLength: 131071
                         pattern: ^[^\x00]*$
@@ -4025,12 +4031,13 @@ spec:
                       x-kubernetes-validations:
                       - message: must be an image reference with no white space, such as busybox:1.37
                         rule: self.matches('^[!-~]+$')
-                      description: The image. Unset, it is the application's, else the queue's.
+                      description: The container image. If unset, the application's image is used, or else the queue's.
                     env:
                       maxItems: 256
                       type: array
                       description: Environment variables.
                       items:
+                        description: An environment variable.
                         required:
                         - name
                         type: object
@@ -4053,18 +4060,18 @@ spec:
                             pattern: ^[^\x00]*$
                             type: string
                     placement:
+                      description: Where the container should run. If unset, it may run anywhere.
                       type: object
                       x-kubernetes-validations:
                       - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
                         rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
                           || has(self.excludeRacks))
-                      description: Where it should run. Unset, anywhere.
                       properties:
                         hosts:
                           maxItems: 256
                           minItems: 1
                           type: array
-                          description: Names of nodes to run on.
+                          description: The names of the nodes to run on.
                           items:
                             maxLength: 253
                             minLength: 1
@@ -4073,20 +4080,21 @@ spec:
                           maxItems: 256
                           minItems: 1
                           type: array
-                          description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                          description: The racks to run in. A node's rack is the value of its label topology.kubernetes.io/zone.
                           items:
                             maxLength: 253
                             minLength: 1
                             type: string
                         relaxLocality:
                           default: true
-                          description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                          description: If true, the hosts and racks are only a preference. If false, the container runs nowhere
+                            else.
                           type: boolean
                         excludeHosts:
                           maxItems: 256
                           minItems: 1
                           type: array
-                          description: Nodes never to run on.
+                          description: The nodes never to run on.
                           items:
                             maxLength: 253
                             minLength: 1
@@ -4095,7 +4103,7 @@ spec:
                           maxItems: 256
                           minItems: 1
                           type: array
-                          description: Racks never to run in.
+                          description: The racks never to run in.
                           items:
                             maxLength: 253
                             minLength: 1
@@ -4106,8 +4114,11 @@ spec:
                           x-kubernetes-validations:
                           - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
                             rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
-                          description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset,
-                            the application's.
+                          description: 'The container runs only on nodes whose label kubeyarn.io/node-label has this value.
+
+
+                            An empty value means the nodes that do not have the label. If unset, the application''s node label
+                            applies.'
                     name:
                       description: The group's name, unique in the application.
                       maxLength: 63
@@ -4117,23 +4128,28 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     count:
                       default: 1
-                      description: 'How many members, numbered from 0. May change: lowering it releases the highest ones.'
+                      description: The number of members, which are numbered from 0. It may change, and lowering it releases
+                        the highest ones.
                       type: integer
                       x-kubernetes-validations:
                       - message: must be a whole number from 1 to 100000
                         rule: self >= 1 && self <= 100000
                     retries:
                       default: 0
-                      description: How often one member may fail and be run again. Being lost through no fault of its own
-                        does not count.
+                      description: How often one member may fail and be run again. A loss that is not its own fault does not
+                        count.
                       type: integer
                       x-kubernetes-validations:
                       - message: must be a whole number from 0 to 1000
                         rule: self >= 0 && self <= 1000
                     gang:
                       type: boolean
-                      description: If true its members are granted all together, and hold no room until they can be.
+                      description: If true, the members are granted all together, and they use no capacity until that is possible.
               master:
+                description: 'A master to run as container 1 of each attempt.
+
+
+                  If it exits with 0 the application ends, and any other exit status fails the attempt.'
                 required:
                 - resources
                 type: object
@@ -4157,17 +4173,16 @@ spec:
                   message: cannot be changed; delete the application and apply it again
                   rule: 'has(self.serviceAccountName) ? has(oldSelf.serviceAccountName) && self.serviceAccountName == oldSelf.serviceAccountName
                     : !has(oldSelf.serviceAccountName)'
-                description: A master to run as container 1 of each attempt. Exit 0 ends the application; any other fails
-                  the attempt.
                 properties:
                   resources:
+                    description: The container's size. The queue is charged this, plus the pod template's sidecars.
                     required:
                     - memory
                     type: object
-                    description: The container's size. The queue is charged this, plus the pod template's sidecars.
                     properties:
                       memory:
-                        description: 'Memory, such as 512Mi: both the request and the limit. Rounded up to a whole Mi.'
+                        description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole
+                          Mi.
                         maxLength: 32
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -4177,7 +4192,7 @@ spec:
                             && quantity(self).compareTo(quantity('1Mi')) >= 0
                       vcores:
                         default: 1
-                        description: 'Virtual cores: a CPU request, with no CPU limit.'
+                        description: Virtual cores. They become a CPU request, with no CPU limit.
                         type: integer
                         x-kubernetes-validations:
                         - message: must be a whole number from 1 to 1000000
@@ -4200,8 +4215,8 @@ spec:
                     x-kubernetes-validations:
                     - message: must name a program, such as [sh, -c, "echo hello"]
                       rule: size(self) > 0 && self[0] != ''
-                    description: 'The program and its arguments. They reach the process exactly as written: no shell, no $(NAME)
-                      expansion.'
+                    description: The program and its arguments. They are passed exactly as written, with no shell and no $(NAME)
+                      expansion.
                     items:
                       maxLength: 131071
                       pattern: ^[^\x00]*$
@@ -4212,12 +4227,13 @@ spec:
                     x-kubernetes-validations:
                     - message: must be an image reference with no white space, such as busybox:1.37
                       rule: self.matches('^[!-~]+$')
-                    description: The image. Unset, it is the application's, else the queue's.
+                    description: The container image. If unset, the application's image is used, or else the queue's.
                   env:
                     maxItems: 256
                     type: array
                     description: Environment variables.
                     items:
+                      description: An environment variable.
                       required:
                       - name
                       type: object
@@ -4239,18 +4255,18 @@ spec:
                           pattern: ^[^\x00]*$
                           type: string
                   placement:
+                    description: Where the container should run. If unset, it may run anywhere.
                     type: object
                     x-kubernetes-validations:
                     - message: needs hosts or racks, or else a node label or exclusions; leave it out to run anywhere
                       rule: has(self.hosts) || has(self.racks) || self.relaxLocality && (has(self.nodeLabel) || has(self.excludeHosts)
                         || has(self.excludeRacks))
-                    description: Where it should run. Unset, anywhere.
                     properties:
                       hosts:
                         maxItems: 256
                         minItems: 1
                         type: array
-                        description: Names of nodes to run on.
+                        description: The names of the nodes to run on.
                         items:
                           maxLength: 253
                           minLength: 1
@@ -4259,20 +4275,21 @@ spec:
                         maxItems: 256
                         minItems: 1
                         type: array
-                        description: Racks to run in. A node's rack is its label topology.kubernetes.io/zone.
+                        description: The racks to run in. A node's rack is the value of its label topology.kubernetes.io/zone.
                         items:
                           maxLength: 253
                           minLength: 1
                           type: string
                       relaxLocality:
                         default: true
-                        description: If true the hosts and racks are a preference; if false the container runs nowhere else.
+                        description: If true, the hosts and racks are only a preference. If false, the container runs nowhere
+                          else.
                         type: boolean
                       excludeHosts:
                         maxItems: 256
                         minItems: 1
                         type: array
-                        description: Nodes never to run on.
+                        description: The nodes never to run on.
                         items:
                           maxLength: 253
                           minLength: 1
@@ -4281,7 +4298,7 @@ spec:
                         maxItems: 256
                         minItems: 1
                         type: array
-                        description: Racks never to run in.
+                        description: The racks never to run in.
                         items:
                           maxLength: 253
                           minLength: 1
@@ -4292,24 +4309,35 @@ spec:
                         x-kubernetes-validations:
                         - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
                           rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
-                        description: Runs only where the label kubeyarn.io/node-label is this, or if empty is absent. Unset,
-                          the application's.
+                        description: 'The container runs only on nodes whose label kubeyarn.io/node-label has this value.
+
+
+                          An empty value means the nodes that do not have the label. If unset, the application''s node label
+                          applies.'
                   serviceAccountName:
                     maxLength: 253
                     type: string
                     x-kubernetes-validations:
                     - message: 'must be the name of a Kubernetes object: lower-case letters, digits, ''-'' and ''.'''
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
-                    description: The master's service account, with the queue's leave. Unset, the pod template's, else the
-                      chart's.
+                    description: 'The master''s service account, which the queue must allow.
+
+
+                      If unset, it is the pod template''s service account, or else the chart''s.'
               unmanaged:
                 default: false
-                description: If true the master is outside the cluster, or is a person with kubectl. It ends by `finish` or
-                  `kill`.
+                description: 'If true, the master runs outside the cluster, or is a person with kubectl.
+
+
+                  The application then ends through `finish` or `kill`.'
                 type: boolean
               protocol:
                 default: Kubernetes
-                description: 'How the master talks: `Kubernetes` makes and watches YarnContainers, `Hadoop` calls the AM protocol.'
+                description: 'How the master asks for containers.
+
+
+                  With `Kubernetes` it creates and watches YarnContainers, and with `Hadoop` it calls the ApplicationMaster
+                  protocol.'
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -4320,7 +4348,8 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a whole number from 1 to 1000
                   rule: self >= 1 && self <= 1000
-                description: How many attempts may fail. Unset, the operator's default; above its limit, that limit.
+                description: How many attempts may fail. If unset, the operator's default applies. The operator's limit caps
+                  it.
               attemptFailuresValidityInterval:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -4328,15 +4357,17 @@ spec:
                 - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
-                description: Only attempts that failed within this time count towards `maxAttempts`. Unset, all do.
+                description: Only the attempts that failed within this time count towards `maxAttempts`. If unset, all of
+                  them count.
               keepContainersAcrossAttempts:
                 type: boolean
-                description: If true, running containers outlive a failed attempt. Unset, they end with it.
+                description: If true, running containers outlive a failed attempt. If unset, they end with it.
               priority:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
-                description: In its queue the larger is served first. Unset, the queue's default. May change.
+                description: Within a queue, the larger number is served first. If unset, the queue's default applies. It
+                  may change.
               lifetime:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -4344,8 +4375,11 @@ spec:
                 - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
-                description: It is killed this long after its creation, time in the queue included. Unset, the queue's default.
-                  May change.
+                description: 'The application is killed this long after its creation, including the time that it waits in
+                  the queue.
+
+
+                  If unset, the queue''s default applies. It may change.'
               ttlAfterFinished:
                 maxLength: 32
                 x-kubernetes-int-or-string: true
@@ -4353,20 +4387,22 @@ spec:
                 - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
                   rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
                     && self.matches(''[1-9]'')'
-                description: It is deleted this long after its end. Unset, it stays. May change.
+                description: The application is deleted this long after its end. If unset, it stays. It may change.
               applicationName:
                 maxLength: 4096
                 type: string
-                description: Its name in Hadoop's reports. Unset, the resource's.
+                description: The application's name in Hadoop's reports. If unset, it is the resource's name.
               userName:
                 pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.@$]{0,127}$
                 type: string
-                description: The HADOOP_USER_NAME of its Hadoop containers. It gives no right here. Unset, the end of its
-                  owner's name.
+                description: 'The HADOOP_USER_NAME of its Hadoop containers, which gives no rights in kubeyarn.
+
+
+                  If unset, it is the last part of the owner''s name.'
               acls:
-                type: object
                 description: Who has access over RPC, besides its owner, admins and those whom Kubernetes lets get or patch
                   it.
+                type: object
                 properties:
                   view:
                     maxLength: 16384
@@ -4376,7 +4412,7 @@ spec:
                   modify:
                     maxLength: 16384
                     type: string
-                    description: Who else may kill it and signal its containers, in the same form.
+                    description: Who else may kill it and signal its containers, in the same form as `view`.
               applicationType:
                 default: YARN
                 description: What kind of application it is, for people and tools.
@@ -4391,35 +4427,36 @@ spec:
                   maxLength: 100
                   type: string
               report:
+                description: What the master reports about itself, which then shows in the status. It may change.
                 type: object
-                description: What the master has to say about itself; it shows in the status. May change.
                 properties:
                   progress:
                     type: number
-                    description: Progress from 0 to 1. Other values are clamped.
+                    description: The application's progress, from 0 to 1. Other values are clamped.
                   host:
                     maxLength: 253
                     type: string
-                    description: Where the master listens. Unset, its pod's address.
+                    description: The host on which the master listens. If unset, it is its pod's address.
                   port:
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a whole number from 1 to 65535
                       rule: self >= 1 && self <= 65535
-                    description: The port it listens on.
+                    description: The port on which the master listens.
                   trackingUrl:
                     maxLength: 2048
                     type: string
-                    description: The address of its own web page.
+                    description: The address of the master's own web page.
               kill:
                 default: false
-                description: Set it to kill the application. Cannot be taken back.
+                description: Set it to kill the application. It cannot be taken back.
                 type: boolean
               finish:
+                description: The master sets this to end the application as FINISHED, with no retry. It cannot be changed
+                  once set.
                 required:
                 - finalStatus
                 type: object
-                description: Set by the master to end the application as FINISHED, with no retry. Cannot be changed once set.
                 properties:
                   finalStatus:
                     description: The application's final status.
@@ -4431,11 +4468,11 @@ spec:
                     type: string
                   diagnostics:
                     default: ''
-                    description: Why, for people.
+                    description: An explanation of the result, for people.
                     maxLength: 65536
                     type: string
           status:
-            description: What has become of it.
+            description: The state of the application, as the operator last stored it.
             required:
             - applicationId
             - state
@@ -4448,35 +4485,41 @@ spec:
                 type: string
               user:
                 type: string
-                description: 'Its owner: who submitted it over RPC, or else `system:namespace:` and its namespace.'
+                description: Its owner. That is the user who submitted it over RPC, or else `system:namespace:` followed by
+                  its namespace.
               queue:
                 type: string
                 description: The YarnQueue that it is in.
               mappedFrom:
                 type: string
-                description: '`spec.queue`, if a mapping chose another.'
+                description: The value of `spec.queue`, if a mapping chose another queue.
+              refusedStarts:
+                type: integer
+                description: How many containers its agents have refused to start since one last accepted a start. `diagnostics`
+                  says why.
               moveRefusal:
                 type: string
                 description: Why it has not moved to `spec.queue`.
               inherited:
-                type: object
                 description: What it took from its queue when it entered. Later edits to the queue do not change these.
+                type: object
                 properties:
                   priority:
                     type: integer
                     description: The queue's default priority.
                   defaultLifetime:
                     type: integer
-                    description: Its default lifetime, in seconds.
+                    description: The queue's default lifetime, in seconds.
                   maxLifetime:
                     type: integer
-                    description: Its longest lifetime, in seconds.
+                    description: The queue's longest lifetime, in seconds.
                   nodeLabel:
                     type: string
-                    description: The first queue's default node label.
+                    description: The default node label of the queue that the application was first in.
                   image:
                     type: string
-                    description: The first queue's image, once the application has moved.
+                    description: The image of the queue that the application was first in. It is set once the application
+                      has moved.
               priority:
                 type: integer
                 description: The priority in force.
@@ -4496,6 +4539,7 @@ spec:
                 - KILLED
                 type: string
               finalStatus:
+                description: Its result, which is UNDEFINED until it ends.
                 enum:
                 - UNDEFINED
                 - SUCCEEDED
@@ -4503,15 +4547,14 @@ spec:
                 - KILLED
                 - ENDED
                 type: string
-                description: Its result; UNDEFINED while it lives.
               diagnostics:
                 description: Why it waits, or how it or its last attempt ended.
                 type: string
               lastAttemptFailure:
                 type: string
-                description: Why the attempt before this one failed, while the application lives.
+                description: Why the previous attempt failed. It is shown until the application ends.
               progress:
-                description: From 0 to 1.
+                description: Its progress, from 0 to 1.
                 type: number
               applicationType:
                 description: '`spec.applicationType`, cut to 20 characters.'
@@ -4526,8 +4569,9 @@ spec:
                 description: The number of the current attempt, from 1. A refused application has none.
               attemptId:
                 type: string
-                description: YARN's id of that attempt.
+                description: YARN's id of the current attempt.
               attemptState:
+                description: The state of the current attempt.
                 enum:
                 - SCHEDULED
                 - ALLOCATED
@@ -4538,15 +4582,15 @@ spec:
                 - FAILED
                 - KILLED
                 type: string
-                description: The state of that attempt.
               attemptStartTime:
                 format: date-time
                 type: string
-                description: When that attempt began.
+                description: When the current attempt began.
               earlierAttempts:
                 type: array
-                description: The last 20 attempts before it.
+                description: The last 20 attempts before the current one.
                 items:
+                  description: An attempt that has failed.
                   required:
                   - attempt
                   - master
@@ -4554,24 +4598,24 @@ spec:
                   type: object
                   properties:
                     attempt:
-                      description: Its number.
+                      description: The attempt's number.
                       type: integer
                     master:
+                      description: The attempt's master.
                       type: object
-                      description: Its master.
                       properties:
                         containerId:
                           type: string
-                          description: The master's container.
+                          description: The id of the master's container.
                         host:
                           type: string
-                          description: Where it listens.
+                          description: The host on which the master listens.
                         port:
                           type: integer
-                          description: The port it listens on.
+                          description: The port on which the master listens.
                         trackingUrl:
                           type: string
-                          description: The address of its own web page.
+                          description: The address of the master's own web page.
                     diagnostics:
                       description: Why it failed, cut to 2048 characters.
                       type: string
@@ -4584,36 +4628,36 @@ spec:
                       type: string
                       description: When it failed.
               maxAttempts:
-                description: The limit in force.
+                description: The limit on attempts that is in force.
                 type: integer
               attemptFailureTimes:
                 type: array
-                description: When the attempts that count towards it ended.
+                description: When each of the attempts that count towards `maxAttempts` ended.
                 items:
                   format: date-time
                   type: string
               master:
-                type: object
                 description: The current master.
+                type: object
                 properties:
                   containerId:
                     type: string
-                    description: The master's container.
+                    description: The id of the master's container.
                   host:
                     type: string
-                    description: Where it listens.
+                    description: The host on which the master listens.
                   port:
                     type: integer
-                    description: The port it listens on.
+                    description: The port on which the master listens.
                   trackingUrl:
                     type: string
-                    description: The address of its own web page.
+                    description: The address of the master's own web page.
               maxContainer:
+                description: The most memory and vcores that one container may ask for.
                 required:
                 - memory
                 - vcores
                 type: object
-                description: The most memory and vcores that one container may ask for.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4627,12 +4671,14 @@ spec:
                     type: object
                     description: Extended resources by name.
               headroom:
+                description: 'How much more the application could be granted.
+
+
+                  It is shown while the application has a master of the Kubernetes protocol, and is at most 5 seconds old.'
                 required:
                 - memory
                 - vcores
                 type: object
-                description: How much more it could be granted, while it has a master of the Kubernetes protocol. At most
-                  5 seconds old.
                 properties:
                   memory:
                     description: Memory, in Mi.
@@ -4646,57 +4692,58 @@ spec:
                     type: object
                     description: Extended resources by name.
               containers:
-                type: object
                 description: How many containers are in each state, over all attempts.
+                type: object
                 properties:
                   pending:
-                    description: Waiting for room in the queue.
+                    description: How many containers wait to be granted.
                     type: integer
                   allocated:
-                    description: Granted, but not yet running.
+                    description: How many containers are granted and do not run yet.
                     type: integer
                   running:
-                    description: Running.
+                    description: How many containers are running.
                     type: integer
                   succeeded:
-                    description: Ended with exit status 0.
+                    description: How many containers ended with exit status 0.
                     type: integer
                   failed:
-                    description: Ended through their own fault.
+                    description: How many containers ended through their own fault.
                     type: integer
                   aborted:
-                    description: Ended through no fault of their own.
+                    description: How many containers ended through no fault of their own.
                     type: integer
               resourceSeconds:
                 additionalProperties:
                   type: integer
                 type: object
-                description: 'What its ended containers held, times how long: MB-seconds of memory, vcore-seconds and so on.'
+                description: The sizes of its ended containers times how long they were held, in MB-seconds, vcore-seconds
+                  and so on.
               preemptedResourceSeconds:
                 additionalProperties:
                   type: integer
                 type: object
-                description: The part of that which was held by containers that were preempted.
+                description: The part of `resourceSeconds` that comes from preempted containers.
               preempted:
+                description: The containers that were preempted.
                 required:
                 - masters
                 - tasks
                 - resources
                 type: object
-                description: The containers that were preempted.
                 properties:
                   masters:
-                    description: How many masters.
+                    description: How many masters were preempted.
                     type: integer
                   tasks:
-                    description: How many others.
+                    description: How many other containers were preempted.
                     type: integer
                   resources:
+                    description: The total size of the preempted containers.
                     required:
                     - memory
                     - vcores
                     type: object
-                    description: What they held, in all.
                     properties:
                       memory:
                         description: Memory, in Mi.
@@ -4716,6 +4763,7 @@ spec:
                 type: array
                 description: The progress of each group.
                 items:
+                  description: The progress of one group.
                   required:
                   - name
                   - succeeded
@@ -4726,10 +4774,10 @@ spec:
                       description: The group's name.
                       type: string
                     succeeded:
-                      description: How many of its members have exited 0.
+                      description: How many of its members have exited with 0.
                       type: integer
                     succeededIndexes:
-                      description: Which ones, as ranges such as 0-3,7.
+                      description: The indexes of the members that have succeeded, as ranges such as 0-3,7.
                       type: string
               launchTime:
                 format: date-time
@@ -4741,18 +4789,19 @@ spec:
                 description: When the application ended.
               retired:
                 type: boolean
-                description: True once it has ended and left the operator's memory. RPC, REST and the pages then no longer
+                description: True once it has ended and left the operator's memory. RPC, REST and the web UI then no longer
                   show it.
               observedGeneration:
-                description: The generation of the spec that this status answers.
+                description: The generation of the spec that this status reflects.
                 type: integer
               conditions:
-                description: Accepted, Running and Finished. Finished is true in every final state.
+                description: The conditions Accepted, Running and Finished. Finished is true in every final state.
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
                 items:
+                  description: A Kubernetes status condition.
                   required:
                   - type
                   - status
@@ -4764,17 +4813,17 @@ spec:
                       description: What the condition is about.
                       type: string
                     status:
-                      description: Whether it holds.
+                      description: Whether the condition is true.
                       enum:
                       - 'True'
                       - 'False'
                       type: string
                     reason:
-                      description: The state behind it, in one word.
+                      description: The reason for the status, in one word.
                       type: string
                     message:
                       type: string
-                      description: The cause and the way out, if there is a fault.
+                      description: If there is a fault, its cause and how to fix it.
                     lastTransitionTime:
                       description: When `status` last changed.
                       format: date-time

@@ -1,4 +1,4 @@
-# docs/operating.md says what to do about each.
+# docs/how-to/operate.md says what to do about each.
 groups:
   - name: kubeyarn
     rules:

@@ -311,6 +311,8 @@ class ApplicationStatus(Model):
     """The YarnQueue that it is in."""
     mapped_from: str | None = None
     """The value of `spec.queue`, if a mapping chose another queue."""
+    refused_starts: int | None = None
+    """How many containers its agents have refused to start since one last accepted a start. `diagnostics` says why."""
     move_refusal: str | None = None
     """Why it has not moved to `spec.queue`."""
     inherited: Inherited | None = None

@@ -279,7 +279,7 @@ class QueueSpec(Model):
             update={name: getattr(parent, name) for name in _INHERITED if getattr(self, name) is None}
         )
 
-    def to_limits(self) -> QueueConfiguration:
+    def to_configuration(self) -> QueueConfiguration:
         """Converts it to the core's configuration of a queue."""
         maximum, guarantee = self.maximum or Maximum(), self.guarantee or Guarantee()
         user_limit, acls = self.user_limit or UserLimit(), self.acls or QueueAcls()

@@ -38,7 +38,7 @@ def _headline(body: Json) -> str:
     waiting = status["containers"].get("pending", 0) + status["containers"].get("allocated", 0)
     if has_ended(body):
         return f"ended as {outcome_or_state(status)}."
-    if "refused to start" in status["diagnostics"]:
+    if "refusedStarts" in status:
         return "has had the start of a container refused."
     if waiting:
         return f"waits for {waiting} container{'s' * (waiting > 1)}."

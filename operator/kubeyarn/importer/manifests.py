@@ -28,7 +28,7 @@ def text(root: Draft) -> str:
     configurations = {}
     for name, spec in specs.items():
         try:
-            configurations[name] = QueueSpec.model_validate(spec).to_limits()
+            configurations[name] = QueueSpec.model_validate(spec).to_configuration()
         except ValidationError as error:
             fault = error.errors()[0]
             raise Unreadable(f"the {fault['loc'][0]} of {paths[name]} cannot be held: {fault['msg']}") from error

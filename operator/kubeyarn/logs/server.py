@@ -79,7 +79,7 @@ class Server:
             hmac.compare_digest(authorization, f"Bearer {logs.upload_token(key, each)}".encode())
             for each in log_folders
         ):
-            raise self._refused(request, web.HTTPUnauthorized(text="the permit is not one for this"))
+            raise self._refused(request, web.HTTPUnauthorized(text="the upload token is not one for this"))
         log.debug("%s sent %s %s", request.remote, request.method, request.path)
         try:
             return await handler(request)

@@ -129,7 +129,7 @@ class LogStore:
                 else:
                     await self._objects.delete_async([each["path"] for each in await self.listing(name)])
                     self._used -= self._folders.pop(name).size
-                    log.info("Removed the logs of %s, to make room", name)
+                    log.info("Removed the logs of %s, to free space", name)
 
     def _next_to_evict(self, writer: str, size: int) -> str:
         """Picks the namespace that would use most, then its user likewise, then the folder written longest ago."""

@@ -17,7 +17,7 @@ from kubeyarn.kube.client.connection import Connection
 from kubeyarn.kube.controllers.containers.consoles import Copier
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.kube.pods.agent import AgentDefaults
-from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.logger import Level
 from kubeyarn.logs.archive import Archive
 from kubeyarn.rpc.security.keyring import Keyring

@@ -161,7 +161,7 @@ class Operator:
             for_rpc = [
                 hadoop.serve(controllers, backend, lease, self._backend_slot, self._metrics),
                 controllers.submissions.keep_sweeping(options.namespaces, settings.resync_seconds),
-                shuffle.keep_telling(controllers.cluster.capacity),
+                shuffle.keep_reporting(controllers.cluster.capacity),
             ]
         await first_to_end(
             self._announce(client, hadoop, controllers.cluster),

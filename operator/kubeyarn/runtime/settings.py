@@ -16,7 +16,7 @@ from kubeyarn.core.records.acls import NAMESPACE_OWNER
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.kube.client.connection import StartError
-from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.rpc.settings import Gateway
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
@@ -92,7 +92,7 @@ class Hadoop(Section):
     admin_acl: str = " "
     """Who may see and kill every application, as a Hadoop ACL: users, then a space, then groups."""
     proxy_users: list[ProxyUser] = []
-    """Gateways that may act for the listed users without a token. See [gateways](migrating.md#gateways)."""
+    """Gateways that may act for the listed users without a token. See [gateways](../how-to/migrate.md#gateways)."""
     cluster_domain: Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9.]{0,100}[a-z0-9])?$")] = "cluster.local"
     """The cluster's DNS domain, under which masters get their host names."""
     token_seconds: Annotated[int, Field(ge=600)] = 604_800
@@ -153,9 +153,9 @@ class Settings(Section):
     """How many ended containers are kept for each application, with their pods. It counts only those whose
     YarnContainers the operator created."""
     max_completed_containers: Annotated[int, Field(ge=0)] = 2000
-    """How many ended containers are [kept](concepts.md#what-is-kept) in the whole cluster, with their pods."""
+    """How many ended containers are [kept](applications.md#what-is-kept) in the whole cluster, with their pods."""
     max_completed_applications: Annotated[int, Field(ge=0)] = 1000
-    """How many ended applications that were submitted over RPC are [kept](concepts.md#what-is-kept). RPC, REST and the
+    """How many ended applications that were submitted over RPC are [kept](applications.md#what-is-kept). RPC, REST and the
     web UI also show up to this many ended applications that were applied as resources."""
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container ends if it has not started this long after the operator first tried to make its pod."""

@@ -114,7 +114,7 @@ class Outputs:
                 raise Full(why)
             self._used[largest] -= path.stat().st_size
             path.unlink()
-            log.info("Removed %s of %s, which holds most here, to make room", path.name, largest)
+            log.info("Removed %s of %s, which holds most here, to free space", path.name, largest)
 
     async def store(self, application: ApplicationId, name: str, length: int, chunks: AsyncIterable[bytes]) -> None:
         """Stores a map. Space is counted as the bytes arrive, so a length that is only announced keeps nobody out."""

@@ -12,7 +12,7 @@ def has_limits(queue: Queue) -> bool:
     return queue.configuration.min_user_percent < 100 or queue.configuration.user_limit_factor is not None
 
 
-def judge(queue: Queue, capacity: Resource) -> None:
+def update_limits(queue: Queue, capacity: Resource) -> None:
     """Sets each user's limit, and gives an obstacle to those who may get no more. It compares dominant shares."""
     configuration, most = queue.configuration, cap(queue)
     labels = {user: _labels_wanted(queue, user) for user in queue.users.values()}

@@ -315,7 +315,7 @@ class Scheduler:
     def _offer_users(self, queue: Queue, names: Iterable[str]) -> None:
         """Updates what these users offer the queue, and drops those that neither use nor want anything."""
         if is_limited := user_limits.has_limits(queue):  # Then a grant to one user moves the limits of all.
-            user_limits.judge(queue, self.tracker.total)
+            user_limits.update_limits(queue, self.tracker.total)
         for name in list(queue.users if is_limited else names):
             user = queue.user(name)
             if not is_limited:

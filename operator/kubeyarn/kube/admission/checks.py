@@ -17,7 +17,7 @@ from kubeyarn.kube.cache.policies import Policies
 from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.convert.application_status import label_of, queue_defaults_of
 from kubeyarn.kube.pods import agent
-from kubeyarn.kube.pods.builder import size_in_bytes, weight
+from kubeyarn.kube.pods.cost import size_in_bytes, weight
 from kubeyarn.kube.tracked import TrackedApplication, TrackedContainer
 
 # etcd takes objects of 1.5 MiB. One that had no space left for its status could never be ended.

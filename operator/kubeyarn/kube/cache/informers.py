@@ -11,7 +11,7 @@ from kubeyarn.kube.client.api import Client
 from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import container_owners
 from kubeyarn.kube.convert import nodes
-from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.tracked import TrackedContainer
 
 

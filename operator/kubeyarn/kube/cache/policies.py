@@ -9,7 +9,8 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import key_of
-from kubeyarn.kube.pods.builder import PodDefaults, charge
+from kubeyarn.kube.pods.cost import charge
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.pods.policy import policy_of
 from kubeyarn.kube.tracked import TrackedApplication
 

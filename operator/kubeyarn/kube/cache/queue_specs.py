@@ -24,7 +24,7 @@ class _ParsedSpec:
     def __init__(self, written: Json) -> None:
         self.written = written
         self.spec = QueueSpec.model_validate(written)
-        self.configuration = self.spec.to_limits()
+        self.configuration = self.spec.to_configuration()
         self._parent: QueueSpec | None = None
         self._inherited = self.spec, self.configuration
 
@@ -32,7 +32,7 @@ class _ParsedSpec:
         """Adds what it inherits from its parent. That is cached, so that one edit does not recompute the whole tree."""
         if parent is not self._parent:
             spec = self.spec.under(parent) if parent else self.spec
-            self._parent, self._inherited = parent, (spec, spec.to_limits())
+            self._parent, self._inherited = parent, (spec, spec.to_configuration())
         return self._inherited
 
 

@@ -45,7 +45,7 @@ class ShuffleServers:
         informer.listener = self._changed
         self.watch = Watch(informer, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
 
-    async def keep_telling(self, capacity: Capacity) -> None:
+    async def keep_reporting(self, capacity: Capacity) -> None:
         """Keeps telling the scheduler which nodes have no shuffle server, so that jobs that need one avoid them.
 
         If no node has one, none is avoided. The servers may be switched off, and a job should learn that from an error

@@ -22,12 +22,14 @@ from kubeyarn.kube.client.metadata import (
     key_of,
     uid_of,
 )
-from kubeyarn.kube.pods.builder import slim_pod
-from kubeyarn.kube.pods.outcomes import is_terminal
+from kubeyarn.kube.pods.outcomes import LIMITS_STORAGE, is_terminal
+from kubeyarn.kube.pods.requests import STORAGE
 
 Objects = Mapping[Key, Json]
 _STATUS = "state", "applicationUid", "containerId"
 _PHASES = {phase: {"phase": phase} for phase in ("Succeeded", "Failed")}
+# `slim_pod` keeps these fields of each container.
+_READ_AGAIN = {"name", "resources", "restartPolicy"}
 _APPLICATION_STATUS = "finishTime", "endingsCounted"
 # This many applications stay whole, besides those that retention keeps. A start has to read again each stub that it
 # needs, so the number is high enough that an ordinary start makes none.
@@ -93,3 +95,14 @@ def pod_or_stub(pod: Json, containers: Objects) -> Json:
     labels = {APPLICATION_ID: metadata.get("labels", {}).get(APPLICATION_ID)}
     kept = identity_of(pod) | {"labels": labels, "ownerReferences": [owner]}
     return {"metadata": kept, "status": _PHASES[pod["status"]["phase"]]}
+
+
+def slim_pod(body: Json) -> Json:
+    """Keeps only those parts of a pod's spec that are read again. The rest would be most of the operator's memory."""
+    spec = {name: value for name, value in body["spec"].items() if name in ("nodeName", "subdomain")}
+    for part in body["spec"].keys() & {"containers", "initContainers"}:
+        spec[part] = [{name: each[name] for name in each.keys() & _READ_AGAIN} for each in body["spec"][part]]
+    has_limit = any(STORAGE in each.get("resources", {}).get("limits", ()) for each in spec["containers"])
+    if has_limit or any("sizeLimit" in each.get("emptyDir", ()) for each in body["spec"].get("volumes", ())):
+        spec[LIMITS_STORAGE] = True
+    return without_bookkeeping(body) | {"spec": spec}

@@ -18,7 +18,7 @@ from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES
 from kubeyarn.kube.client.metadata import key_of
 from kubeyarn.kube.convert.node_requirements import requirements_of
-from kubeyarn.kube.pods import builder
+from kubeyarn.kube.pods.cost import as_admitted
 from kubeyarn.kube.pods.policy import covers, quota_amounts, quota_cost
 from kubeyarn.kube.tracked import Index, TrackedApplication
 from kubeyarn.slices import sliced
@@ -104,7 +104,7 @@ class PolicyController:
         for pool in self.pools.values():
             if made := [each for each in pool.pods.values() if each.uid and each.key[0] == namespace]:
                 size, template = made[0].blueprint.size, made[0].blueprint.shape.template
-                spec = builder.as_admitted(size, template, self.policies.defaults_in(namespace), has_agent=True)
+                spec = as_admitted(size, template, self.policies.defaults_in(namespace), has_agent=True)
                 if covers(body.get("spec", {}), spec):
                     quota.counted -= quota_cost(spec).times(len(made))
         if is_looser or (before - quota.counted).positive():
@@ -116,7 +116,7 @@ class PolicyController:
             return Resource()
         if (key := (_requested_size(owner, container), container.has_agent, quota.name)) not in owner.quota_costs:
             defaults = self.policies.defaults_in(owner.namespace)
-            spec = builder.as_admitted(key[0], owner.spec.pod_template, defaults, has_agent=container.has_agent)
+            spec = as_admitted(key[0], owner.spec.pod_template, defaults, has_agent=container.has_agent)
             is_covered = covers(defaults.policy.quotas.get(quota.name, {}), spec)
             owner.quota_costs[key] = quota_cost(spec) if is_covered else Resource()
         cost = {**owner.quota_costs[key], _CONTAINERS: int(not container.in_store.exists)}

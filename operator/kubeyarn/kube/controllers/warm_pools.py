@@ -33,6 +33,7 @@ from kubeyarn.kube.client.metadata import is_deleting, reference, uid_of
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods import builder
 from kubeyarn.kube.pods.agent_outcomes import is_idle, read_agent_pod
+from kubeyarn.kube.pods.cost import charge
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.warm import Blueprint, Shape, WarmPod
 from kubeyarn.kube.tracked import Index
@@ -108,9 +109,7 @@ class WarmPoolController:
         for warm in list(pool.pods.values()):
             self._inspect(pool, warm, blueprint, stuck)
         shape = blueprint.shape
-        charge = builder.charge(
-            blueprint.size, shape.template, self.policies.defaults_in(shape.namespace), has_agent=True
-        )
+        charge = charge(blueprint.size, shape.template, self.policies.defaults_in(shape.namespace), has_agent=True)
         count = spare.take(name, blueprint.label, charge, spec.warm_pods.count)
         self._keep_only(pool, count)
         if pool.ready == count:

@@ -33,7 +33,7 @@ from kubeyarn.kube.controllers.scheduling import SchedulingLoop
 from kubeyarn.kube.controllers.warm_pods import WarmPods
 from kubeyarn.kube.controllers.warm_pools import WarmPoolController
 from kubeyarn.kube.controllers.work_queues import WorkQueues
-from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.tracked import Index
 from kubeyarn.slices import finished
 from kubeyarn.together import first_to_end

@@ -32,7 +32,8 @@ from kubeyarn.core.records.states import ApplicationState, AttemptState
 from kubeyarn.kube.client.metadata import uid_of
 from kubeyarn.kube.convert.conditions import conditions
 from kubeyarn.kube.convert.node_requirements import requirements_of
-from kubeyarn.kube.pods.builder import PodDefaults, charge
+from kubeyarn.kube.pods.cost import charge
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.tracked import TrackedApplication
 
 TYPE_LENGTH = 20  # As on YARN, a longer application type is cut short (APP-4).
@@ -177,6 +178,7 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         queue=application.queue,
         mapped_from=tracked.mapped_from,
         move_refusal=tracked.move_refusal,
+        refused_starts=application.agents.refusals.count if application.agents.refusals else None,
         inherited=tracked.inherited if tracked.inherited != Inherited() else None,
         priority=application.priority,
         lifetime_seconds=None if application.timeouts.lifetime is None else int(application.timeouts.lifetime),

@@ -21,7 +21,8 @@ from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.core.records.states import PUBLIC_STATE, Completion, ContainerState, Phase
 from kubeyarn.kube.client.metadata import container_name, has_finalizer, key_of
 from kubeyarn.kube.convert.conditions import conditions
-from kubeyarn.kube.pods.builder import PodDefaults, charge
+from kubeyarn.kube.pods.cost import charge
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.tracked import TrackedApplication, TrackedContainer
 
 

@@ -12,7 +12,7 @@ from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.kube.client.metadata import CONTAINER_ID, NODE_LABEL, identity_of
 from kubeyarn.kube.pods.affinity import RACK_LABEL
-from kubeyarn.kube.pods.builder import PodDefaults
+from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.requests import MEGABYTE, STORAGE, amount, amounts, in_yarn_units, pod_total
 

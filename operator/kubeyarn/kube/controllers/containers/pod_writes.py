@@ -29,7 +29,7 @@ from kubeyarn.kube.tracked import Index, TrackedContainer
 # A pool of warm pods does not try again for this long what Kubernetes has refused.
 REFUSAL_SECONDS = 600
 # Someone is likely to be mending these refusals: a missing service account, or a right that the operator lacks.
-_PASSING = re.compile("error looking up service account|cannot create resource")
+_TRANSIENT = re.compile("error looking up service account|cannot create resource")
 
 
 @dataclass(eq=False)
@@ -160,7 +160,7 @@ class PodWrites:
         message = quote(error.message)
         if error.over_quota:
             report = PodReport(obstacle=f"a ResourceQuota refuses its pod: {message}", cause=WaitCause.QUOTA)
-        elif error.is_refusal and not _PASSING.search(message):
+        elif error.is_refusal and not _TRANSIENT.search(message):
             self.cluster.stop(tracked.container, invalid(f"Kubernetes refused its pod: {message}"))
             return
         else:

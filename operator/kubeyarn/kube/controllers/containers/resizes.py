@@ -14,7 +14,7 @@ from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.policies import Policies
 from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.client.api import ApiError
-from kubeyarn.kube.pods.builder import as_admitted
+from kubeyarn.kube.pods.cost import as_admitted
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.requests import CPU, amounts, limited, requested
 from kubeyarn.kube.pods.spec import MAIN
