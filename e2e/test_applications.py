@@ -56,7 +56,7 @@ def test_a_master_is_told_its_ids():
     assert (told["KUBEYARN_APPLICATION"], told["KUBEYARN_ATTEMPT"], told["MAX_APP_ATTEMPTS"]) == ("app", "1", "2")
 
 
-def test_masters_leave_room_for_workers_in_their_queue(temporary):
+def test_masters_leave_capacity_for_workers_in_their_queue(temporary):
     temporary(manifests.queue("narrow", maximum={"memory": "128Mi"}, image=IMAGE))
     for name in ("first", "second"):
         apply(manifests.application(name, queue="narrow", master=launch(*SLEEP)))

@@ -46,12 +46,12 @@ def test_a_pod_removed_from_outside_gives_100_and_a_replacement(how):
 def test_scheduler_preemption_gives_102(temporary):
     request(*POLITE, memory="2Gi")
     node = status("ycon/worker", state="RUNNING")["node"]
-    room = int(get("node", node)["status"]["allocatable"]["memory"].removesuffix("Ki"))
+    allocatable = int(get("node", node)["status"]["allocatable"]["memory"].removesuffix("Ki"))
     hungry = {
         "name": "c",
         "image": IMAGE,
         "command": POLITE,
-        "resources": {"requests": {"memory": f"{room - 2**20}Ki"}},
+        "resources": {"requests": {"memory": f"{allocatable - 2**20}Ki"}},
     }
     spec = {"priorityClassName": "urgent", "nodeSelector": {"kubernetes.io/hostname": node}, "containers": [hungry]}
     temporary(

@@ -1,4 +1,4 @@
-"""Room is held only for a pod that a node will take."""
+"""Capacity is granted only for a pod that a node will take."""
 
 import pytest
 
@@ -26,7 +26,7 @@ def test_what_fits_no_node_waits_says_why_and_leaves_its_queue_to_others(tempora
 
 
 @pytest.mark.long
-def test_a_claimant_that_fits_one_node_preempts_only_there(temporary):
+def test_an_ask_that_fits_one_node_preempts_only_there(temporary):
     temporary(queue("owner", guarantee={"percent": 100}))
     most = {"memory": f"{allocatable() * 2 // 3}Mi"}
     submit("borrower", groups=[group("sleep", "600", count=2, **most)])

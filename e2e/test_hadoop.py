@@ -1,4 +1,4 @@
-"""The Hadoop door on kind, with the example master and no JVM."""
+"""Hadoop RPC on kind, with the example master and no JVM."""
 
 import re
 

@@ -23,11 +23,11 @@ def kept():
     ]
 
 
-def test_mapreduce_wordcount_shuffles_from_maps_that_have_gone_and_hold_no_room(shell, temporary):
+def test_mapreduce_wordcount_shuffles_from_maps_that_have_gone_and_use_no_capacity(shell, temporary):
     words = random.Random(0).choices([f"word{number}" for number in range(500)], k=9000)
     for part in range(3):
         shell.run(f"cat >{shell.folder}/{part}.txt", stdin=" ".join(words[part::3]))
-    # Room for the master and one task. If an ended map held any, nothing else could start.
+    # This fits the master and one task. If an ended map were still charged, nothing else could start.
     temporary(estate.queue("narrow", maximum={"memory": "1400Mi"}))
     shell.run(f"dfs -mkdir -p words; dfs -put -f {shell.folder}/*.txt words")
     options = "-Dmapreduce.job.queuename=narrow -Dmapreduce.job.reduces=3"

@@ -21,13 +21,13 @@ def user(name):
 def tenant(name):
     role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "edit"}
     binding = {"metadata": {"name": "user", "namespace": name}, "roleRef": role, "subjects": [user(name)]}
-    backend = {"name": "desk", "image": IMAGE, "command": ["sleep", "infinity"]}
-    pod = {"serviceAccountName": "user", "terminationGracePeriodSeconds": 1, "containers": [backend]}
+    client = {"name": "client", "image": IMAGE, "command": ["sleep", "infinity"]}
+    pod = {"serviceAccountName": "user", "terminationGracePeriodSeconds": 1, "containers": [client]}
     return [
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "user", "namespace": name}},
         {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "RoleBinding", **binding},
         manifests.queue(name, namespaces=[name], image=IMAGE),
-        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "desk", "namespace": name}, "spec": pod},
+        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "client", "namespace": name}, "spec": pod},
     ]
 
 
@@ -73,7 +73,7 @@ def reaches(name, application, **wanted):
 
 def at_desk(name, script, *arguments):
     """The command that runs it in the tenant's own pod, with a token from `kubeyarn env`."""
-    return "-n", name, "exec", "desk", "--", "sh", "-c", SIGN_IN, "sh", "python3", "-c", script, *arguments
+    return "-n", name, "exec", "client", "--", "sh", "-c", SIGN_IN, "sh", "python3", "-c", script, *arguments
 
 
 def job(name):
@@ -127,11 +127,11 @@ def test_a_tenant_cannot_read_kill_release_start_or_reach_what_is_anothers():
         assert victim.poll() is None
         assert (
             "private words"
-            in kubectl("-n", "red", "exec", "desk", "--", "kubeyarn", "logs", name, "--file=stdout").stdout
+            in kubectl("-n", "red", "exec", "client", "--", "kubeyarn", "logs", name, "--file=stdout").stdout
         )
 
 
-def test_a_tenant_gets_no_host_access_privilege_or_account_without_its_own_queues_leave():
+def test_a_tenant_gets_no_host_access_privilege_or_account_that_its_own_queue_does_not_allow():
     def main(**fields):
         return {"containers": [{"name": "main", **fields}]}
 
@@ -224,7 +224,7 @@ def test_a_tenant_cannot_point_the_proxy_at_anything_but_its_own_master():
     submit("blue", "pointing", master=launch("python3", "-m", "http.server", "8000", "--directory", "/usr"))
     theirs = reaches("red", "served", state="RUNNING")["master"]["host"]
     identity = reaches("blue", "pointing", state="RUNNING")["applicationId"]
-    token = kubectl("-n", "blue", "exec", "desk", "--", "kubeyarn", "token").stdout.strip()
+    token = kubectl("-n", "blue", "exec", "client", "--", "kubeyarn", "token").stdout.strip()
 
     def page(url):
         kubectl(
@@ -241,7 +241,7 @@ def test_a_tenant_cannot_point_the_proxy_at_anything_but_its_own_master():
             f"c.request('GET', '/proxy/{identity}/', headers={{'Authorization': 'Bearer {token}'}}); "
             "print((r := c.getresponse()).status, r.read())"
         )
-        return kubectl("-n", "blue", "exec", "desk", "--", "python3", "-c", script).stdout
+        return kubectl("-n", "blue", "exec", "client", "--", "python3", "-c", script).stdout
 
     own = wait(lambda: (found := page(f"http://{theirs}:8000/")).startswith("200") and found)
     assert "share/" in own and "passwd" not in own

@@ -155,7 +155,7 @@ class Settings(Section):
     max_completed_containers: Annotated[int, Field(ge=0)] = 2000
     """How many ended containers are [kept](applications.md#what-is-kept) in the whole cluster, with their pods."""
     max_completed_applications: Annotated[int, Field(ge=0)] = 1000
-    """How many ended applications that were submitted over RPC are [kept](applications.md#what-is-kept). RPC, REST and the
+    """How many ended applications that came by RPC are [kept](applications.md#what-is-kept). RPC, REST and the
     web UI also show up to this many ended applications that were applied as resources."""
     allocation_expiry_seconds: PositiveInt = 600
     """A granted container ends if it has not started this long after the operator first tried to make its pod."""

@@ -109,8 +109,8 @@ class WarmPoolController:
         for warm in list(pool.pods.values()):
             self._inspect(pool, warm, blueprint, stuck)
         shape = blueprint.shape
-        charge = charge(blueprint.size, shape.template, self.policies.defaults_in(shape.namespace), has_agent=True)
-        count = spare.take(name, blueprint.label, charge, spec.warm_pods.count)
+        cost = charge(blueprint.size, shape.template, self.policies.defaults_in(shape.namespace), has_agent=True)
+        count = spare.take(name, blueprint.label, cost, spec.warm_pods.count)
         self._keep_only(pool, count)
         if pool.ready == count:
             pool.failures = 0

@@ -20,7 +20,7 @@ from kubeyarn.web.streaming import stream
 routes = web.RouteTableDef()
 
 # In a NodeManager's path, the part after /node/ is the signed link, since `yarn logs` sends no token there.
-_OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{ticket}/ws/v1/node/containers/{container}/logs"
+_OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{link}/ws/v1/node/containers/{container}/logs"
 
 
 def container_id(request: web.Request) -> ContainerId:
@@ -61,7 +61,7 @@ def _open_signed_link(request: web.Request) -> tuple[Logs, str]:
     application = backend.cluster.by_id.get(identity.attempt.application)
     if application is None:
         raise InvalidToken("the link has expired; ask for it again")
-    backend.signed_links.check(reports.log_subject(application, identity), request.match_info["ticket"])
+    backend.signed_links.check(reports.log_subject(application, identity), request.match_info["link"])
     return Logs(backend, application), str(identity)
 
 
