@@ -71,7 +71,7 @@ def reaches(name, application, **wanted):
     return wait(lambda: matches(found := current(), wanted) and found, current)
 
 
-def at_desk(name, script, *arguments):
+def as_tenant(name, script, *arguments):
     """The command that runs it in the tenant's own pod, with a token from `kubeyarn env`."""
     return "-n", name, "exec", "client", "--", "sh", "-c", SIGN_IN, "sh", "python3", "-c", script, *arguments
 
@@ -81,11 +81,11 @@ def job(name):
 
 
 def test_a_tenant_cannot_read_kill_release_start_or_reach_what_is_anothers():
-    with running("kubectl", *at_desk("red", job("victim"))) as victim:
+    with running("kubectl", *as_tenant("red", job("victim"))) as victim:
         theirs = json.loads(victim.stdout.readline())
         name = theirs["application"].replace("_", "-")
         reaches("red", name, containers={"running": 1, "allocated": 1})
-        assert json.loads(kubectl(*at_desk("blue", job("neighbour"), json.dumps(theirs))).stdout) == {
+        assert json.loads(kubectl(*as_tenant("blue", job("neighbour"), json.dumps(theirs))).stdout) == {
             "start its own": "done",
             "kill": "YarnError",
             "move": "YarnError",
@@ -215,7 +215,7 @@ def test_a_tenant_cannot_lead_the_agent_out_of_its_volumes_by_link_archive_or_ur
         ("file:///outer/climbing.tar", "ARCHIVE"): "would land outside its folder",
         ("jar:///kubeyarn/token/token", "FILE"): "the scheme jar is not supported",
     }
-    said = json.loads(kubectl(*at_desk("blue", FETCHING, json.dumps(list(wanted)))).stdout)
+    said = json.loads(kubectl(*as_tenant("blue", FETCHING, json.dumps(list(wanted)))).stdout)
     assert [words in text for words, text in zip(wanted.values(), said, strict=True)] == [True] * len(wanted), said
 
 
