@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
+# Tests spend much of their time waiting for a process, so there are more workers than cores.
+WORKERS ?= 4
 
 # Tests start Python hundreds of times, and each start would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test lint unit-tools unit e2e conformance soak fuzz bench stored generate lock
+.PHONY: help demo demo-spark up down test test-all lint unit-tools unit e2e conformance soak fuzz bench stored generate lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -24,14 +26,19 @@ up: $(VENV) ## Bring up the kind cluster with this checkout installed
 down: ## Delete the kind cluster
 	@e2e/cluster down
 
-# Images build and jars come while other steps run, which saves minutes. All need these programs, so they come first.
-test: $(VENV) ## Everything that CI runs
+# The images build while the other steps run, which saves minutes. All of them need these programs, so those come first.
+test: M = not long
+test: $(VENV) ## What CI runs: lint, tests/ and e2e/, without the tests that are marked long
 	@e2e/tools etcd kube-apiserver helm >/dev/null
 	@e2e/cluster images & images=$$!; \
 	$(MAKE) lint & lint=$$!; \
-	$(MAKE) unit-tools && wait $$lint && { e2e/jars samza >/dev/null & jars=$$!; $(MAKE) unit && wait $$jars; }; \
+	$(MAKE) unit-tools && wait $$lint && $(MAKE) unit M='$(M)'; \
 	passed=$$?; wait $$images && exit $$passed
-	@$(MAKE) e2e M='not long'
+	@$(MAKE) e2e M='$(M)'
+
+test-all: ## Everything: make test, the tests that are marked long, and conformance against a real Hadoop
+	@$(MAKE) test M=
+	@$(MAKE) conformance
 
 lint: $(VENV) ## Style, types and import layers
 	$(BIN)/ruff check .
@@ -46,7 +53,7 @@ unit-tools:
 	@e2e/jars hadoop >/dev/null
 
 unit: $(VENV) unit-tools ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)
-	$(BIN)/pytest tests -n 2 -k '$(K)'
+	$(BIN)/pytest tests -n $(WORKERS) --dist worksteal -k '$(K)' -m '$(M)'
 
 e2e: up ## e2e/: on kind, through helm and kubectl (K=WORD selects)
 	$(BIN)/pytest e2e --maxfail 3 -k '$(K)' -m '$(M)'

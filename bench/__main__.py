@@ -10,7 +10,7 @@ from bench.components import schedule_growth, shuffle_handover
 from bench.on_kind import agent_memory, plain_burst, spark_job, starts
 from bench.shared.scale import LIMIT_MEGABYTES
 from bench.simulated import big_cluster, big_start, day, growth, longest_stall, neighbour, throughput, web_load
-from e2e.conformance.driver import ROOT
+from tests.harness.checkout import ROOT
 
 RESULT = ROOT / "build/bench.json"
 

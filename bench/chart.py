@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from bench.__main__ import RESULT, ROWS
-from e2e.conformance.driver import ROOT
+from tests.harness.checkout import ROOT
 
 CHART = ROOT / "docs/design/performance.svg"
 SHOWN = "warm_start cold_start plain_burst agent_burst spark_job growth recovery heartbeats churn applications"

@@ -2,9 +2,9 @@ import contextlib
 
 import pytest
 
-from e2e import estate
-from e2e.browser import chromium
-from e2e.kubectl import apply, kubectl, leftovers, wait
+from tests.harness.kind import estate
+from tests.harness.kind.browser import chromium
+from tests.harness.kind.kubectl import apply, kubectl, leftovers, wait
 
 
 def clear():

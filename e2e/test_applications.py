@@ -1,4 +1,5 @@
-from e2e.kubectl import (
+from tests.harness import manifests
+from tests.harness.kind.kubectl import (
     IMAGE,
     apply,
     container,
@@ -12,7 +13,6 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from tests.harness import manifests
 from tests.harness.manifests import group, launch
 from tests.harness.waiting import says
 

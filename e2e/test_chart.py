@@ -3,10 +3,12 @@ import json
 import pytest
 import yaml
 
-from e2e.kubectl import (
+from kubeyarn.runtime.installation import FIELD_MANAGER
+from tests.harness import manifests
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import (
     HOME,
     IMAGE,
-    ROOT,
     UNTIL_TOLD,
     apply,
     cluster,
@@ -19,8 +21,6 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from kubeyarn.runtime.installation import FIELD_MANAGER
-from tests.harness import manifests
 from tests.harness.manifests import group
 
 OPERATOR = "system:serviceaccount:kubeyarn-system:kubeyarn"

@@ -4,8 +4,21 @@ import json
 
 import pytest
 
-from e2e.kubectl import IMAGE, apply, container, containers, edit, events, get, kubectl, logs, status, submit, wait
 from tests.harness import manifests
+from tests.harness.kind.kubectl import (
+    IMAGE,
+    apply,
+    container,
+    containers,
+    edit,
+    events,
+    get,
+    kubectl,
+    logs,
+    status,
+    submit,
+    wait,
+)
 from tests.harness.manifests import group
 from tests.harness.waiting import says
 

@@ -1,6 +1,7 @@
 import json
 
-from e2e.kubectl import ROOT, cluster, container, containers, edit, events, get, kubectl, logs, status, wait
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import cluster, container, containers, edit, events, get, kubectl, logs, status, wait
 from tests.harness.waiting import says
 
 

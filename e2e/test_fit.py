@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.kubectl import containers, get, items, status, submit
+from tests.harness.kind.kubectl import containers, get, items, status, submit
 from tests.harness.manifests import group, queue
 from tests.harness.waiting import says
 

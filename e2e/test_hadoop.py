@@ -2,8 +2,8 @@
 
 import re
 
-from e2e.kubectl import container, containers, items, kubectl, logs, status, submit, wait
-from e2e.shell_job import submitted
+from tests.harness.kind.kubectl import container, containers, items, kubectl, logs, status, submit, wait
+from tests.harness.kind.shell_job import submitted
 from tests.harness.manifests import launch, queue
 from tests.harness.waiting import says
 

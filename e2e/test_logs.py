@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import (
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import (
     HOME,
     IMAGE,
     apply,

@@ -1,7 +1,19 @@
 """Real nodes that freeze, and real cgroups that change."""
 
-from e2e.kubectl import apply, cluster, container, edit, events, get, items, kubectl, status, submit, wait
 from tests.harness import manifests
+from tests.harness.kind.kubectl import (
+    apply,
+    cluster,
+    container,
+    edit,
+    events,
+    get,
+    items,
+    kubectl,
+    status,
+    submit,
+    wait,
+)
 from tests.harness.manifests import group
 from tests.harness.waiting import says
 

@@ -2,7 +2,7 @@
 
 import json
 
-from e2e.kubectl import IMAGE, containers, edit, events, kubectl, logs, status, submit
+from tests.harness.kind.kubectl import IMAGE, containers, edit, events, kubectl, logs, status, submit
 from tests.harness.manifests import group, queue
 from tests.harness.waiting import says
 

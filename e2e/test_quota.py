@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.kubectl import apply, container, containers, kubectl, status, submit
+from tests.harness.kind.kubectl import apply, container, containers, kubectl, status, submit
 from tests.harness.manifests import application, group, launch
 from tests.harness.waiting import says
 

@@ -1,8 +1,12 @@
 import json
 
-from e2e.kubectl import ROOT, cluster
+import pytest
+
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import cluster
 
 
+@pytest.mark.long
 def test_a_short_soak_breaks_no_promise_and_its_checker_finds_the_planted_faults():
     done = cluster("exec", "python", "-m", "e2e.soak", "--short", check=False)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from e2e.kubectl import IMAGE, ROOT, apply, cluster, get, items, kubectl, wait
-from e2e.shell_job import running
 from tests.harness import manifests
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import IMAGE, apply, cluster, get, items, kubectl, wait
+from tests.harness.kind.shell_job import running
 from tests.harness.manifests import group, launch
 from tests.harness.waiting import matches, says
 

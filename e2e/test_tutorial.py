@@ -9,7 +9,8 @@ import subprocess
 
 import pytest
 
-from e2e.kubectl import ROOT, kubectl
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import kubectl
 
 END_OF_STEP = "--- end of step ---"
 # The first run builds the Spark image.

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from e2e.kubectl import (
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import (
     HOME,
     IMAGE,
-    ROOT,
     UNTIL_TOLD,
     cluster,
     container,
@@ -20,7 +20,7 @@ from e2e.kubectl import (
     submit,
     wait,
 )
-from e2e.shell_job import submitted
+from tests.harness.kind.shell_job import submitted
 from tests.harness.manifests import group, queue
 
 RELEASED = "03615ff"

@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import photograph, signed_in
-from e2e.kubectl import IMAGE, apply, cluster, kubectl, status, submit
+from tests.harness.kind.browser import photograph, signed_in
+from tests.harness.kind.kubectl import IMAGE, apply, cluster, kubectl, status, submit
 from tests.harness.manifests import application, group, launch, queue
 
 pytestmark = pytest.mark.long

@@ -1,11 +1,11 @@
 """What the chart decides by looking at the cluster, which `helm template` alone cannot show."""
 
 import subprocess
-from pathlib import Path
 
-from tests.harness.control_plane import tool, write_kubeconfig
+from tests.harness.checkout import ROOT, tool
+from tests.harness.control_plane import write_kubeconfig
 
-CHART = Path(__file__).parents[2] / "charts/kubeyarn"
+CHART = ROOT / "charts/kubeyarn"
 
 
 def test_with_no_default_storage_class_the_installer_must_say_where_logs_go(plane, tmp_path):

@@ -1,11 +1,8 @@
-from pathlib import Path
-
 import yaml
 
+from tests.harness.checkout import ROOT
 from tools import generate
 from tools.chart_values import Values
-
-ROOT = Path(__file__).parent.parent
 
 
 def test_generated_files_have_not_drifted_from_the_models():

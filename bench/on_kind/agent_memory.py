@@ -3,7 +3,7 @@
 import json
 import re
 
-from e2e.conformance.kind import kubectl
+from tests.harness.kind.kubectl import kubectl
 
 TARGET_MB = 40
 # When it is measured, a worker's agent has started a container over RPC and copied 15 MB of its output.
@@ -22,20 +22,20 @@ def measure() -> tuple[float, float]:
         "apply",
         "-f",
         "-",
-        data=kubectl("kustomize", "examples/shell").replace("echo hello from $CONTAINER_ID", _WORK).encode(),
+        stdin=kubectl("kustomize", "examples/shell").stdout.replace("echo hello from $CONTAINER_ID", _WORK),
     )
     try:
         kubectl("wait", "--for=jsonpath={.status.containers.running}=3", "yapp/shell", "--timeout=300s")
-        containers = json.loads(kubectl("get", "ycon", "--field-selector=spec.application=shell", "-o", "json"))[
+        containers = json.loads(kubectl("get", "ycon", "--field-selector=spec.application=shell", "-o", "json").stdout)[
             "items"
         ]
         peaks = []
         for each in containers:
             kubectl("wait", "--for=condition=Ready", "pod", each["status"]["pod"])  # RUNNING is reported before it is.
-            while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]) != "2000000\n":
+            while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]).stdout != "2000000\n":
                 pass
             in_agent = ("exec", each["status"]["pod"], "-c", "agent", "--")
-            peaks.append(_peak(kubectl(*in_agent, "cat", "/proc/1/status")))
-        return max(peaks), _peak(kubectl(*in_agent, "python3", "-c", _BARE))
+            peaks.append(_peak(kubectl(*in_agent, "cat", "/proc/1/status").stdout))
+        return max(peaks), _peak(kubectl(*in_agent, "python3", "-c", _BARE).stdout)
     finally:
         kubectl("delete", "-k", "examples/shell", "--cascade=foreground")

@@ -14,7 +14,8 @@ from bench.on_kind.starts import await_pool
 from bench.shared import peers
 from bench.shared.rounds import Figures, in_turns
 from e2e.conformance import kind
-from e2e.conformance.driver import ROOT
+from tests.harness.checkout import tool
+from tests.harness.kind.kubectl import cluster, kubectl
 
 ROUNDS = 3
 _POOL = {"count": 3, "resources": {"memory": "1Gi", "vcores": 1}}
@@ -35,24 +36,24 @@ def _seconds(launcher: list[str], home: object, *flags: str) -> float:
 @contextmanager
 def _gateway() -> Iterator[Path]:
     """Starts the pod to submit from. Yields a copy of its Spark, so that the run on Hadoop uses the same one."""
-    kind.cluster("spark")
-    kind.kubectl("apply", "-k", "examples/spark")
+    cluster("spark")
+    kubectl("apply", "-k", "examples/spark")
     try:
-        kind.kubectl("wait", "--for=condition=Ready", "pod/gateway", "--timeout=3m")
+        kubectl("wait", "--for=condition=Ready", "pod/gateway", "--timeout=3m")
         with tempfile.TemporaryDirectory() as folder:
-            kind.kubectl("cp", "-c", "spark", "gateway:/opt/spark", folder)
+            kubectl("cp", "-c", "spark", "gateway:/opt/spark", folder)
             for program in (Path(folder) / "bin").iterdir():
                 program.chmod(0o755)
-            kind.kubectl("patch", "yq", "spark", "--type=merge", "-p", json.dumps({"spec": {"warmPods": _POOL}}))
+            kubectl("patch", "yq", "spark", "--type=merge", "-p", json.dumps({"spec": {"warmPods": _POOL}}))
             yield Path(folder)
     finally:
-        kind.kubectl("delete", "yapp", "--field-selector", "spec.queue=spark")
-        kind.kubectl("delete", "-f", "examples/spark/gateway.yaml", "-f", "examples/spark/queue.yaml")
+        kubectl("delete", "yapp", "--field-selector", "spec.queue=spark")
+        kubectl("delete", "-f", "examples/spark/gateway.yaml", "-f", "examples/spark/queue.yaml")
 
 
 def measure() -> Figures:
     with _gateway() as home, peers.hadoop() as hadoop:
-        java = subprocess.run([ROOT / "e2e/tools", "java"], capture_output=True, text=True, check=True).stdout.strip()
+        java = tool("java")
         shared = {
             "JAVA_HOME": Path(java).resolve().parents[1],
             "SPARK_LOCAL_IP": "127.0.0.1",

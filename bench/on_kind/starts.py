@@ -13,6 +13,7 @@ from bench.shared.peers import Driver
 from bench.shared.rounds import Figures, in_turns
 from e2e.conformance import kind
 from kubeyarn.api.model import Json
+from tests.harness.kind.kubectl import kubectl
 
 QUEUE, BURST = "bench", 50
 _POOL = {"count": 1, "resources": {"memory": "256Mi", "vcores": 1}}
@@ -37,7 +38,7 @@ def await_pool(count: int) -> None:
     """Waits until this many warm pods run, and their agents have had time to register."""
 
     def running() -> int:
-        pods = json.loads(kind.kubectl("get", "pods", "-l", "kubeyarn.io/warm", "-o", "json"))["items"]
+        pods = json.loads(kubectl("get", "pods", "-l", "kubeyarn.io/warm", "-o", "json").stdout)["items"]
         return sum(pod["status"]["phase"] == "Running" for pod in pods)
 
     scale.wait(lambda: running() == count)
@@ -46,7 +47,7 @@ def await_pool(count: int) -> None:
 
 def _cold(driver: Driver, count: int) -> float:
     seconds = driver("start", count)
-    kind.kubectl("delete", "yapp", "--field-selector", f"spec.queue={QUEUE}")
+    kubectl("delete", "yapp", "--field-selector", f"spec.queue={QUEUE}")
     asyncio.run(plain_burst.rest({"labelSelector": "kubeyarn.io/agent"}, count))
     return seconds
 

@@ -11,7 +11,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.model.container import Member
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.kube.client.metadata import APPLICATION_ID, container_name, pod_name, uid_of
-from tests.harness.kubelet import now
+from tests.harness.kubelets.scripted import now
 from tests.harness.stored import etcd_key
 from tests.harness.web_site import call
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from e2e.conformance.driver import ROOT
 from e2e.conformance.hadoop import Hadoop
 from kubeyarn.hadoop.conf import site_files
+from tests.harness.checkout import ROOT
 
 # The conformance suite shortens these times. None restores Hadoop's default.
 _CHANGES = {

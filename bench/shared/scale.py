@@ -11,11 +11,11 @@ from pathlib import Path
 
 from bench.shared import probed
 from bench.shared import site as sites
-from e2e.conformance.driver import ROOT
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.kinds import Kind
 from tests.harness import manifests
+from tests.harness.checkout import ROOT
 from tests.harness.control_plane import installed, write_kubeconfig
 from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.web_site import KUBEYARN, WebSite
@@ -124,7 +124,7 @@ def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
     """Starts a cluster with this many nodes. If `is_probed`, the stalls of the operator's event loop are noted."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        plane = stack.enter_context(installed(folder))
+        plane = stack.enter_context(installed(folder, is_durable=True))
         scale = Scale(site := WebSite(plane, folder), nodes, is_probed=is_probed)
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
         for name in (site.name, NEIGHBOUR):

@@ -22,7 +22,7 @@ from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import Key, key_of
 from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.client.workqueue import Later, WorkQueue
-from tests.harness.kubelet import now
+from tests.harness.kubelets.scripted import now
 
 # A `sleep` pod runs long enough for its start to be stored.
 SLEEP_SECONDS = 16

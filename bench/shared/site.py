@@ -18,7 +18,11 @@ AT_ONCE = 32
 
 @contextmanager
 def running(**settings: object) -> Iterator[WebSite]:
-    with tempfile.TemporaryDirectory() as top, installed(Path(top)) as plane, WebSite(plane, Path(top)).open() as site:
+    with (
+        tempfile.TemporaryDirectory() as top,
+        installed(Path(top), is_durable=True) as plane,
+        WebSite(plane, Path(top)).open() as site,
+    ):
         # The operator talks straight to the API server, and not through the proxy that injects faults.
         write_kubeconfig(site.kubeconfig, plane.server, plane.token, plane.authority)
         site.operator.start(**settings)

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from e2e.conformance import kind, queues
-from e2e.conformance.driver import ROOT, Actions, Result, drive
+from e2e.conformance.driver import Actions, Result, drive
 from e2e.conformance.hadoop import Hadoop
 from e2e.conformance.suite import Plan
+from tests.harness.checkout import ROOT
 
 REPORT = ROOT / "build/conformance.json"
 

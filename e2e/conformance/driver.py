@@ -4,12 +4,11 @@ import json
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import NamedTuple
 
 from e2e.conformance.suite import Plan
+from tests.harness.checkout import ROOT
 
-ROOT = Path(__file__).parents[2]
 # The rules assume these settings. hadoop.py gives Hadoop the same ones.
 EXPIRY_SECONDS, PREEMPTION_SECONDS = 30, 5
 OVERRIDE_MB, OVERRIDE_VCORES = 20480, 50

@@ -12,8 +12,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from e2e.conformance import queues
-from e2e.conformance.driver import EXPIRY_SECONDS, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, ROOT, Actions
+from e2e.conformance.driver import EXPIRY_SECONDS, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, Actions
 from kubeyarn.hadoop.conf import site, site_files
+from tests.harness.checkout import jars_of, tool
 
 START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
@@ -29,12 +30,6 @@ _PORTS = (
 )
 
 
-def _tool(*command: str) -> str:
-    return subprocess.run(
-        [ROOT / command[0], *command[1:]], check=True, stdout=subprocess.PIPE, text=True
-    ).stdout.strip()
-
-
 def _free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
@@ -48,7 +43,7 @@ class Hadoop:
     def __init__(self, folder: Path, changes: Mapping[str, object] | None = None) -> None:
         """A property that `changes` sets to None keeps Hadoop's default."""
         self.folder, self._changes = folder, dict(changes or {})
-        self._java, self._jars = _tool("e2e/tools", "java"), _tool("e2e/jars", "server")
+        self._java, self._jars = tool("java"), jars_of("server")
         self._ports = dict(zip(_PORTS, _free_ports(len(_PORTS)), strict=True))
         self._daemons: dict[str, subprocess.Popen[bytes]] = {}
         self._configure()
@@ -99,7 +94,7 @@ class Hadoop:
         self._administer("-updateNodeResource", f"{self.node}:{self._ports[_NM + 'address']}", str(memory), str(vcores))
 
     def _administer(self, *arguments: str) -> None:
-        path = f"{self.folder}:{_tool('e2e/jars', 'client')}/*"
+        path = f"{self.folder}:{jars_of('client')}/*"
         command = [self._java, "-cp", path, "org.apache.hadoop.yarn.client.cli.RMAdminCLI", *arguments]
         done = subprocess.run(command, env=self.environment("yarn"), capture_output=True, text=True, check=False)
         if done.returncode:

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from e2e.conformance import queues
-from e2e.conformance.driver import OVERRIDE, ROOT, SETTINGS, Actions
+from e2e.conformance.driver import OVERRIDE, SETTINGS, Actions
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import cluster, kubectl
 
 _HOME = ("-n", "kubeyarn-system")
 _MANIFESTS = ("-f", "examples/spark/storage.yaml", "-f", "e2e/conformance/kind.yaml")
@@ -21,16 +23,6 @@ TEMPLATE = {
         "volumes": [{"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}],
     }
 }
-
-
-def cluster(*arguments: str, data: bytes | None = None) -> str:
-    """Runs the script e2e/cluster, and gives its output."""
-    command = [IN_POD[0], *arguments]
-    return subprocess.run(command, input=data, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout.decode()
-
-
-def kubectl(*arguments: str, data: bytes | None = None) -> str:
-    return cluster("exec", "kubectl", *arguments, data=data)
 
 
 def user_name(account: str) -> str:
@@ -46,11 +38,11 @@ def environment(account: str) -> dict[str, str]:
     kubeconfig = {
         "current-context": "it",
         "clusters": [{"name": "it", "cluster": server}],
-        "users": [{"name": "it", "user": {"token": kubectl("create", "token", account).strip()}}],
+        "users": [{"name": "it", "user": {"token": kubectl("create", "token", account).stdout.strip()}}],
         "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
     }
     script = f"cat >{account}.yaml && kubeyarn env {account} --kubeconfig {account}.yaml"
-    lines = cluster(*IN_POD[1:], "sh", "-c", script, data=json.dumps(kubeconfig).encode()).splitlines()
+    lines = cluster(*IN_POD[1:], "sh", "-c", script, stdin=json.dumps(kubeconfig)).stdout.splitlines()
     return dict(line.removeprefix("export ").split("=", 1) for line in lines)
 
 
@@ -85,20 +77,20 @@ def actions(node: str) -> Actions:
 @contextmanager
 def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
     """Creates these queues and the suite's pod, and copies these folders of the checkout into it."""
-    source, queues = io.BytesIO(), "\n".join(map(json.dumps, tree)).encode()
+    source, queues = io.BytesIO(), "\n".join(map(json.dumps, tree))
     with tarfile.open(fileobj=source, mode="w") as archive:
         for folder in ("e2e/conformance", *folders):
             archive.add(ROOT / folder, folder)
     try:
-        kubectl("apply", *_MANIFESTS, "-f", "-", data=queues)
+        kubectl("apply", *_MANIFESTS, "-f", "-", stdin=queues)
         kubectl("wait", "--for=condition=Ready", "pod/conformance", "--timeout=3m")
-        cluster(*IN_POD[1:], "tar", "-x", data=source.getvalue())
+        subprocess.run([*IN_POD, "tar", "-x"], input=source.getvalue(), check=True)
         yield
     finally:
         ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
-        if names := kubectl("get", "yapp", "-o", f"jsonpath={ours}").split():
+        if names := kubectl("get", "yapp", "-o", f"jsonpath={ours}").stdout.split():
             kubectl("delete", "yapp", "--wait=false", *names)
-        kubectl("delete", "--ignore-not-found", "-f", "e2e/conformance/kind.yaml", "-f", "-", data=queues)
+        kubectl("delete", "--ignore-not-found", "-f", "e2e/conformance/kind.yaml", "-f", "-", stdin=queues)
 
 
 @contextmanager
@@ -107,7 +99,7 @@ def running() -> Iterator[str]:
     try:
         cluster("install", *(f"--set-json=settings.{name}={json.dumps(value)}" for name, value in SETTINGS.items()))
         with with_pod(queues.manifests(TEMPLATE), "examples/shell"):
-            [node] = _WORKERS - {kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}")}
+            [node] = _WORKERS - {kubectl("get", "pod/conformance", "-o", "jsonpath={.spec.nodeName}").stdout}
             yield node
     finally:
         cluster("install")

@@ -11,11 +11,11 @@ from os import environ
 from pathlib import Path
 from typing import TypeVar
 
-from e2e.conformance.driver import ROOT
 from e2e.conformance.kind import TEMPLATE
 from e2e.soak.outpost import PROXY_PORT
 from kubeyarn.api.model import Json
 from tests.harness import manifests
+from tests.harness.checkout import ROOT
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from tests.harness.api import Refused
-from tests.harness.control_plane import ROOT
+from tests.harness.checkout import ROOT
 from tests.harness.manifests import application, container, group, launch, queue
 
 _numbers = itertools.count()

@@ -1,1 +1,4 @@
-"""What the tests are built from."""
+"""The one way to start etcd, an API server, nodes and an operator, or to reach the kind cluster.
+
+The tests, conformance, the soak and the benchmarks all use it.
+"""

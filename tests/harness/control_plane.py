@@ -7,22 +7,17 @@ import os
 import secrets
 import socket
 import subprocess
-from pathlib import Path
 
 import requests
 import yaml
 
 from tests.harness.api import Api
+from tests.harness.checkout import ROOT, tool
 from tests.harness.waiting import until
 
-ROOT = Path(__file__).parents[2]
 _WORKER = os.getppid() + int(gw.removeprefix("gw")) if (gw := os.environ.get("PYTEST_XDIST_WORKER")) else os.getpid()
 # Below those that the system gives to clients, which could take one before its server starts. Each worker has its own.
 _PORTS = itertools.cycle(range(first := 12_000 + _WORKER % 20 * 1000, first + 1000))
-
-
-def tool(name):
-    return subprocess.run([ROOT / "e2e/tools", name], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
 def free_port():
@@ -46,7 +41,9 @@ def write_kubeconfig(path, server, token, authority=None):
 
 
 class ControlPlane:
-    def __init__(self, folder):
+    def __init__(self, folder, *, is_durable=True):
+        """Tests do without etcd's fsync, which only makes them wait. Benchmarks keep it."""
+        self.is_durable = is_durable
         self.folder = folder
         self.port = free_port()
         self.server = f"https://127.0.0.1:{self.port}"
@@ -66,6 +63,7 @@ class ControlPlane:
                 stack,
                 "etcd",
                 f"--data-dir={folder}/etcd",
+                *(() if self.is_durable else ("--unsafe-no-fsync",)),
                 f"--listen-client-urls={etcd}",
                 f"--advertise-client-urls={etcd}",
                 f"--listen-peer-urls=http://127.0.0.1:{free_port()}",
@@ -116,9 +114,9 @@ class ControlPlane:
 
 
 @contextlib.contextmanager
-def installed(folder):
+def installed(folder, *, is_durable=False):
     """A running control plane that has the CRDs."""
-    with ControlPlane(folder).running() as plane:
+    with ControlPlane(folder, is_durable=is_durable).running() as plane:
         for path in sorted((ROOT / "crds").glob("*.yaml")):
             crd = yaml.safe_load(path.read_text())
             plane.api.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=crd)

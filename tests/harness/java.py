@@ -3,13 +3,12 @@
 import functools
 import subprocess
 
-from tests.harness.control_plane import ROOT, tool
+from tests.harness.checkout import ROOT, jars_of, tool
 
 
 @functools.cache
 def launcher(jars="client"):
-    jars = subprocess.run([ROOT / "e2e/jars", jars], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-    return [tool("java"), "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp"], f"{jars}/*"
+    return [tool("java"), "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp"], f"{jars_of(jars)}/*"
 
 
 def java(program, *arguments, environment=None, check=True, jars="client"):

@@ -6,7 +6,7 @@ import itertools
 from tests.harness import manifests
 from tests.harness.api import Refused
 from tests.harness.control_plane import write_kubeconfig
-from tests.harness.kubelet import Kubelet, environment
+from tests.harness.kubelets.scripted import Kubelet, environment
 from tests.harness.operator import Operator
 from tests.harness.proxy import Proxy
 from tests.harness.waiting import matches, until

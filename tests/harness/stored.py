@@ -14,7 +14,8 @@ from pathlib import Path
 from kubeyarn.client import Launch
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.kube.backend import keys
-from tests.harness.control_plane import ROOT, installed
+from tests.harness.checkout import ROOT
+from tests.harness.control_plane import installed
 from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.manifests import group, launch
 from tests.harness.waiting import until

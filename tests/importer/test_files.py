@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from tests.harness.control_plane import ROOT
+from tests.harness.checkout import ROOT
 
 EXAMPLES = ROOT / "examples/import"
 FILES = pytest.mark.parametrize("name", ["capacity-scheduler.xml", "fair-scheduler.xml"])

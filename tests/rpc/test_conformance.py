@@ -4,7 +4,7 @@ import re
 import sys
 
 from e2e.conformance import driver, queues, suite
-from tests.harness.control_plane import ROOT
+from tests.harness.checkout import ROOT
 from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.manifests import queue
 

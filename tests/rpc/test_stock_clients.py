@@ -4,7 +4,7 @@ import re
 import shlex
 
 from kubeyarn.client import Access, FinalStatus, Launch, Resource
-from tests.harness.control_plane import ROOT
+from tests.harness.checkout import ROOT
 from tests.harness.java import facts, java, launcher
 
 CLI = "org.apache.hadoop.yarn.client.cli.ApplicationCLI"

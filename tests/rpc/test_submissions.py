@@ -14,7 +14,7 @@ from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.kube.controllers.applications.submissions import SUBMITTED
-from tests.harness.control_plane import ROOT
+from tests.harness.checkout import ROOT
 from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.manifests import launch, resource
 from tests.harness.waiting import PATIENCE, says, until

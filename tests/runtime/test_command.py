@@ -7,7 +7,8 @@ import tomllib
 
 import pytest
 
-from tests.harness.control_plane import ROOT, ControlPlane, free_port, write_kubeconfig
+from tests.harness.checkout import ROOT
+from tests.harness.control_plane import ControlPlane, free_port, write_kubeconfig
 from tests.harness.manifests import group
 from tests.harness.site import Site
 from tests.harness.waiting import until

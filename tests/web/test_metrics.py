@@ -6,7 +6,7 @@ from itertools import product
 
 from e2e.conformance.target import ask
 from kubeyarn.client import Resource
-from tests.harness.control_plane import ROOT, tool
+from tests.harness.checkout import ROOT, tool
 from tests.harness.manifests import group, launch
 from tests.harness.waiting import until
 

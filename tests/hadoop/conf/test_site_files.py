@@ -65,7 +65,9 @@ def test_entities_are_refused_before_they_take_memory(tmp_path, use):
     default = f'<!ATTLIST a b CDATA "{uses}">' if use == "<a/>" else ""
     doctype = f'<!DOCTYPE a [<!ENTITY big "&part;"><!ENTITY part "{"x" * 3 * 2**20}">{default}]>'
     (path := tmp_path / "site.xml").write_text(doctype + use.format(uses))
-    program = "import pathlib, sys; from kubeyarn.hadoop import site_files; site_files.parse(pathlib.Path(sys.argv[1]))"
+    program = (
+        "import pathlib, sys; from kubeyarn.hadoop.conf import site_files; site_files.parse(pathlib.Path(sys.argv[1]))"
+    )
     command = ["prlimit", f"--data={96 * 2**20}", sys.executable, "-c", program, path]
     assert "with its DOCTYPE's entities" in subprocess.run(command, capture_output=True, text=True).stderr
 

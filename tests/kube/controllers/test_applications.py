@@ -1,4 +1,4 @@
-from tests.harness.kubelet import environment
+from tests.harness.kubelets.scripted import environment
 from tests.harness.manifests import application, group, launch
 from tests.harness.waiting import matches, says, until
 

@@ -1,6 +1,6 @@
 from kubeyarn.core.model.container import Member
 from kubeyarn.kube.client.metadata import CONTAINER_ID, container_name, pod_name
-from tests.harness.kubelet import environment
+from tests.harness.kubelets.scripted import environment
 from tests.harness.manifests import group, launch, resource
 from tests.harness.waiting import says, until
 
@@ -187,26 +187,6 @@ def test_a_members_life_takes_eight_writes(site):
     ours = [(method, path) for method, path in site.proxy.writes if "/yarncontainers" in path or "/pods" in path]
     # No garbage collector runs here, so the operator may have deleted the pod as well.
     assert len([each for each in ours if each[0] != "DELETE" or "/pods" not in each[1]]) <= 8, ours
-
-
-def test_ended_pods_are_left_to_a_garbage_collector_that_has_been_seen_to_work(site):
-    def collect(count):
-        until(lambda: len(site.api.list("YarnContainer")) == count)
-        owners = {each["metadata"]["uid"] for each in site.api.list("YarnContainer")}
-        [orphan] = [
-            each for each in site.api.list("Pod") if each["metadata"]["ownerReferences"][0]["uid"] not in owners
-        ]
-        site.submit(f"later-{count}", unmanaged=True)  # By its answer the operator has checked the pod.
-        site.application(f"later-{count}", state="RUNNING")
-        site.api.delete("Pod", orphan["metadata"]["name"], gracePeriodSeconds=0)
-
-    site.operator.restart(maxEndedContainers=1)
-    site.submit(groups=[group("exit", "0", count=2)])
-    site.application(finalStatus="SUCCEEDED")
-    collect(1)
-    site.api.delete("YarnApplication", "app")
-    collect(0)
-    assert [path for method, path in site.proxy.writes if method == "DELETE" and "/pods" in path] == []
 
 
 def test_a_pod_that_comes_late_under_an_id_that_was_given_up_is_stopped(site):

@@ -11,7 +11,7 @@ import pytest
 
 from kubeyarn.kube.client.metadata import id_label
 from tests.harness.control_plane import installed
-from tests.harness.kubelet import environment
+from tests.harness.kubelets.scripted import environment
 from tests.harness.manifests import group, launch
 from tests.harness.site import Site
 from tests.harness.waiting import says, until
@@ -201,6 +201,7 @@ def first_of(kind):
     return lambda writes: [kind_of(each) == kind for each in writes] == [False] * (len(writes) - 1) + [True]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("life", [groups_life, master_life])
 def test_killed_once_after_each_write_in_turn(plane, tmp_path, life):
     numbers, deaths = itertools.count(1), []

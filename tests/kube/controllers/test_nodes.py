@@ -1,7 +1,7 @@
 import pytest
 
 from kubeyarn.kube.client.event_recorder import PER_MINUTE
-from tests.harness.kubelet import now
+from tests.harness.kubelets.scripted import now
 from tests.harness.manifests import group
 from tests.harness.waiting import says, until
 

@@ -6,7 +6,7 @@ import pytest
 
 from e2e.conformance.target import refused
 from kubeyarn.hadoop import errors
-from tests.harness.kubelet import now
+from tests.harness.kubelets.scripted import now
 from tests.harness.manifests import group
 from tests.harness.waiting import says, until
 from tests.harness.web_site import User

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.harness.control_plane import installed
+from tests.harness.kubelets.nodes import NodeSite
 from tests.harness.manifests import group
-from tests.harness.nodes import NodeSite
 from tests.harness.waiting import says, until
 
 

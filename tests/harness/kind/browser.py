@@ -6,8 +6,7 @@ import subprocess
 
 from playwright.sync_api import sync_playwright
 
-from e2e.kubectl import ROOT
-from tests.harness.control_plane import tool
+from tests.harness.checkout import ROOT, tool
 
 SCREENSHOTS = ROOT / "build/screenshots"
 

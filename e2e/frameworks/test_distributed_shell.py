@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import container, containers, logs, status
 from tests.harness import manifests
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import container, containers, logs, status
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from kubernetes.utils import parse_quantity
 
 from tests.harness.api import Refused
-from tests.harness.kubelet import Kubelet, is_resized, now
+from tests.harness.kubelets.scripted import Kubelet, is_resized, now
 from tests.harness.site import Site
 
 HEARTBEAT_SECONDS = 0.5

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import container, containers, kubectl, status, wait
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import container, containers, kubectl, status, wait
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 

@@ -5,9 +5,11 @@ import shlex
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import container, containers, get, items, kubectl, logs, status, wait
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import container, containers, get, items, kubectl, logs, status, wait
 from tests.harness.waiting import says
+
+pytestmark = pytest.mark.long
 
 OPTIONS = f"-Xmx256m {estate.QUICK}"
 JOB = {
@@ -100,14 +102,12 @@ def test_samza_runs_its_containers_and_a_new_master_takes_them_over(shell):
     assert [ran.pop(each["containerId"]) for each in (master, *before)] == [137, 0, 0] and list(ran.values()) == [0]
 
 
-@pytest.mark.long
 def test_samza_shuts_down_as_failed_if_its_containers_are_above_the_maximum(shell):
     job = Job(shell, **{"cluster-manager.container.memory.mb": 9_000_000})
     status(f"yapp/{job.name}", state="FINISHED", finalStatus="FAILED", attempt=1, diagnostics=says("unable to run"))
     assert len(containers(job.name)) == 1 and shell.lines("out/0") == []
 
 
-@pytest.mark.long
 def test_samza_host_affinity_brings_a_container_back_to_its_node_and_its_state(shell, temporary):
     queue = estate.queue("near", allow={"hostAccess": True})
     spec = queue["spec"]["submissions"]["podTemplate"]["spec"]

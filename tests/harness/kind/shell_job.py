@@ -4,7 +4,8 @@ import contextlib
 import re
 import subprocess
 
-from e2e.kubectl import HOME, ROOT
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import HOME
 
 
 @contextlib.contextmanager

@@ -2,12 +2,11 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 from tests.harness import manifests
+from tests.harness.checkout import ROOT
 from tests.harness.waiting import matches, until
 
-ROOT = Path(__file__).parent.parent
 IMAGE = "localhost/kubeyarn:dev"
 HOME = ("-n", "kubeyarn-system")
 UNTIL_TOLD = "until [ -e /tmp/done ]; do sleep 0.2; done"

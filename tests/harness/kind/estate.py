@@ -6,9 +6,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from e2e.kubectl import IMAGE, ROOT, apply, get, kubectl, logs, wait
 from kubeyarn.hadoop.conf import site_files
 from tests.harness import manifests
+from tests.harness.checkout import ROOT
+from tests.harness.kind.kubectl import IMAGE, apply, get, kubectl, logs, wait
 
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"

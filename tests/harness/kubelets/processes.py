@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.harness.api import Refused
-from tests.harness.kubelet import environment, is_resized, now
+from tests.harness.kubelets.scripted import environment, is_resized, now
 
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
 _addresses = (f"127.77.{_WORKER * 16 + number // 250}.{number % 250 + 1}" for number in itertools.count())

@@ -11,10 +11,13 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import photograph, signed_in
-from e2e.kubectl import HOME, ROOT, apply, cluster, containers, get, items, kubectl, status, wait
+from tests.harness.checkout import ROOT
+from tests.harness.kind.browser import photograph, signed_in
+from tests.harness.kind.kubectl import HOME, apply, cluster, containers, get, items, kubectl, status, wait
 from tests.harness.manifests import application, launch, queue
 from tests.harness.waiting import says
+
+pytestmark = pytest.mark.long
 
 # Two cores run the cluster, the driver and the executors, so the JVMs skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -136,7 +139,6 @@ def test_spark_in_cluster_mode_grows_shrinks_and_survives_a_deleted_pod_and_an_o
     assert {word: len(found) for word, found in result["after"].items()} == {"file": 2, "archive": 2}
 
 
-@pytest.mark.long
 def test_web_proxy_opens_sparks_own_page(submit, browser):
     job = submit("stormy", "cluster", **{"spark.ui.enabled": "true", "spark.executor.instances": 2})
     job.reach("shuffled")
@@ -149,7 +151,6 @@ def test_web_proxy_opens_sparks_own_page(submit, browser):
         photograph(page, "spark")
 
 
-@pytest.mark.long
 def test_proxy_user_of_a_listed_gateway_runs_spark_in_an_image_of_its_own(submit, temporary):
     """e2e/values.yaml lets the gateway's service account act for `analyst`, in the group `analysts`."""
     rbac = "rbac.authorization.k8s.io"
@@ -171,7 +172,6 @@ def test_proxy_user_of_a_listed_gateway_runs_spark_in_an_image_of_its_own(submit
     status(f"yapp/{job.name}", user="analyst")
 
 
-@pytest.mark.long
 def test_proxy_user_is_refused_for_another_user_and_from_another_pod():
     command = (
         "spark-submit --master=yarn --deploy-mode=cluster --proxy-user=boss /opt/spark/examples/src/main/python/pi.py"

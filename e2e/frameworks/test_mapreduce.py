@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import HOME, containers, items, kubectl, status, wait
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import HOME, containers, items, kubectl, status, wait
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 

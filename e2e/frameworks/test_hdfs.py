@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from e2e import estate
-from e2e.kubectl import container, kubectl, logs
+from tests.harness.kind import estate
+from tests.harness.kind.kubectl import container, kubectl, logs
 from tests.harness.waiting import says
 
 pytestmark = pytest.mark.long

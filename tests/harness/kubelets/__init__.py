@@ -1,0 +1,1 @@
+"""What stands in for nodes where there is only an API server."""
