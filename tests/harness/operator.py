@@ -45,6 +45,9 @@ class Operator:
     def log(self):
         return self._log.read_text()
 
+    def forget_log(self):
+        self._log.write_text("")
+
     def spawn(self, *arguments, **settings):
         self.settings |= settings
         self._config.write_text(json.dumps(self.settings))

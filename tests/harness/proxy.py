@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import ssl
 import threading
 
@@ -29,6 +30,8 @@ class Proxy:
         self.stalled = []
         # Called with a watch's path for each chunk. If true, the chunk is swallowed.
         self.mutes = lambda path: False
+        # Called in the same way. May give a status code, with which the watch then ends in an ERROR event.
+        self.breaks = lambda path: 0
         # More parameters for each list and watch, by the last part of its path.
         self.narrows = {}
         # Gives the processes of a pod by its name, for its log. There is no kubelet for the API server to ask.
@@ -134,6 +137,10 @@ class Proxy:
             with contextlib.suppress(ConnectionError):
                 await stream.prepare(request)
                 while line := await answer.content.readline(max_line_length=2**24):
+                    if code := self.breaks(request.path):
+                        status = {"kind": "Status", "code": code, "message": self.message}
+                        await stream.write(json.dumps({"type": "ERROR", "object": status}).encode() + b"\n")
+                        break
                     if not self.mutes(request.path):
                         await stream.write(line)
             return stream

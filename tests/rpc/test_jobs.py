@@ -3,6 +3,7 @@
 import pytest
 
 from e2e.conformance.target import refused, text_of
+from kubeyarn.cli.reasons import _headline
 from kubeyarn.client import Launch, Submission, YarnError
 from kubeyarn.hadoop.conf import site, site_files
 from tests.harness.waiting import says, until
@@ -92,6 +93,7 @@ async def test_a_refused_start_is_in_the_diagnostics_and_an_event(hadoop, target
         await master.nodes.start(container, docker("example.com/other"))
     name = hadoop.resource_of(master.id)
     hadoop.application(name, diagnostics=says("refused to start", "a job has one image"))
+    assert "refused" in _headline(hadoop.api.get("YarnApplication", name))  # The first line of `kubeyarn why`.
     until(lambda: "StartContainerError" in hadoop.reasons(name))
     assert "a job has one image" in hadoop.api.list("YarnContainer")[0]["status"]["diagnostics"]
     await master.nodes.start(container, Launch("sleep 600"))

@@ -310,8 +310,8 @@ class QueueSpec(Model):
         )
 
 
-# A field is inherited if its description has " Inherited", with the space. So the reference and the code cannot differ.
-_INHERITED = [name for name, field in QueueSpec.model_fields.items() if " Inherited" in (field.description or "")]
+# A field is inherited if its description has the word "Inherited", so that the reference and the code cannot differ.
+_INHERITED = [name for name, field in QueueSpec.model_fields.items() if "Inherited" in (field.description or "")]
 
 
 class ApplicationCounts(Model):

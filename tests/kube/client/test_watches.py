@@ -29,6 +29,20 @@ def test_lists_make_up_for_watches_that_deliver_nothing(idle_site):
     site.wait_until_empty()
 
 
+@pytest.mark.parametrize("code", [410, 500])
+def test_a_deletion_that_a_broken_watch_missed_is_seen_although_lists_fail_at_first(site, code):
+    site.submit(unmanaged=True)
+    site.request("worker", "run")
+    site.container("worker", state="RUNNING")
+    errors, failures = [code], [500] * 3
+    site.proxy.breaks = lambda path: path.endswith("yarncontainers") and errors and errors.pop()
+    site.proxy.before = lambda method, path: path.endswith("v1alpha1/yarncontainers") and failures and failures.pop()
+    site.api.delete("YarnContainer", "worker")
+    site.application(containers={"running": 0, "aborted": 1})
+    assert site.operator.log.count("Serving") == 1
+    site.operator.forget_log()  # kopf logs such an error with its traceback.
+
+
 @pytest.mark.parametrize("plural", ["yarnapplications", "pods"])
 def test_the_probes_notice_a_watch_that_misses_changes(idle_site, plural):
     site = idle_site

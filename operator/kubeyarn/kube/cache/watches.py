@@ -63,7 +63,7 @@ class Watches:
 
     async def until_synced(self) -> None:
         """Returns once each informer has every object of its kind."""
-        # kopf does not say when its first list is over. A list of our own, made once its watch is open, leaves no gap.
+        # kopf only watches, and we make the list. One that is made after the watch has opened leaves no gap.
         for watch in self.by_kopf:
             await watch.opened.wait()
             await patiently(watch.relist)
@@ -77,7 +77,7 @@ class Watches:
         selectors = {name: value for name, value in query.items() if name.endswith("Selector")}
         for watch in self._needed:
             if path.endswith(watch.path) and selectors == watch.selectors:
-                watch.note_opened()
+                watch.note_opened(int(query.get("resourceVersion", 0)))
 
     def troubles(self, watch_seconds: int) -> list[str]:
         """Says what is wrong with each watch that has died, for the liveness probe."""

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import TypeVar
+from urllib.parse import urlencode
 
 import aiohttp
 import msgspec
@@ -104,6 +105,15 @@ def may_still_happen(error: Exception) -> bool:
     if isinstance(error, ApiError):
         return error.status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
     return not isinstance(error, aiohttp.ClientConnectorError)
+
+
+def empty_list(kind: Kind, *fields: str) -> str:
+    """Gives the path and the query of a list that has no items.
+
+    It names a namespace that does not exist, because otherwise the API server might read every object to find none.
+    """
+    query = urlencode({"fieldSelector": ",".join(("metadata.name=.", *fields))})
+    return f"{kind.path(None if kind is QUEUE else 'kubeyarn-none')}?{query}"
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:
@@ -204,12 +214,8 @@ class Client:
             yield (page := await patiently(next_page))  # Giving up would waste all the pages before it.
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
-        """Makes an empty list, to learn the current resourceVersion and to check that these fields can be selected.
-
-        It lists a namespace that does not exist, because otherwise the API server might read every object to find none.
-        """
-        path = kind.path(None if kind is QUEUE else "kubeyarn-none")
-        return await self._request("GET", path, params={"fieldSelector": ",".join(("metadata.name=.", *fields))})
+        """Makes an empty list, to learn the current resourceVersion and to check that these fields can be selected."""
+        return await self._request("GET", empty_list(kind, *fields))
 
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int

@@ -49,7 +49,7 @@ class Connection:
             raise StartError(f"no usable kubeconfig: {error} Name one with --kubeconfig or KUBECONFIG.") from error
         self.server: str = self._config.host.rstrip("/")
 
-    def session(self) -> aiohttp.ClientSession:
+    def session(self, *middlewares: aiohttp.ClientMiddlewareType) -> aiohttp.ClientSession:
         """Makes an HTTP session that adds the current token to each request."""
         tls = kopf.ConnectionInfo(
             server=self.server,
@@ -63,7 +63,7 @@ class Connection:
             headers={"User-Agent": f"kubeyarn/{version('kubeyarn')}"},
             proxy=self._config.proxy,
             cookie_jar=aiohttp.DummyCookieJar(),
-            middlewares=[self._send],
+            middlewares=[*middlewares, self._send],
         )
 
     def access(self, store: str, upload_token: str, patience: float) -> Access:

@@ -48,31 +48,31 @@ class Watch:
     def path(self) -> str:
         return self.informer.kind.path()
 
-    def note_opened(self) -> None:
-        self._alive_at = time.monotonic()
+    def note_opened(self, since: int) -> None:
+        """Notes that the API server has accepted a watch from this resourceVersion."""
+        self._alive_at, self._newest_version = time.monotonic(), max(self._newest_version, since)
         self.opened.set()
 
-    async def receive(self, event_type: str | None, body: Json) -> None:
-        """Takes one event. Its type is None if the object comes from one of kopf's lists."""
+    def note_gap(self) -> None:
+        """Notes that the watch goes on from a later version than it had reached, so that a list has to fill the gap."""
+        if self.opened.is_set():
+            self.stale.set()
+
+    async def receive(self, event_type: str, body: Json) -> None:
+        """Takes one event of the watch."""
         self._newest_version, self._misses_changes = max(self._newest_version, version_of(body)), False
-        if event_type is None:
-            self._alive_at = time.monotonic()
         if event_type == "BOOKMARK":
             return
         if not self._is_served(body):
-            if event_type in ("ADDED", None):
+            if event_type == "ADDED":
                 self._report_outsider(body)
-        elif event_type is None:
-            # kopf's lists do not say what was deleted, so each is ignored, and followed by a list of our own.
-            if self.opened.is_set():
-                self.stale.set()
-        else:
-            if self.after:
-                await self.after.listed.wait()
-            # A deletion's last state is taken too, since it may be the only one that shows how a pod ended.
-            self.informer.take(body)
-            if event_type == "DELETED":
-                self.informer.drop(body)
+            return
+        if self.after:
+            await self.after.listed.wait()
+        # A deletion's last state is taken too, since it may be the only one that shows how a pod ended.
+        self.informer.take(body)
+        if event_type == "DELETED":
+            self.informer.drop(body)
 
     def _report_outsider(self, body: Json) -> None:
         if "status" not in body:
@@ -107,7 +107,7 @@ class Watch:
                     informer.take(body)
                     missing.discard(key_of(body))
                     overdue = max(overdue, version_of(body)) if version_of(body) <= previous_version else overdue
-                elif version_of(body) > self._newest_version:
+                elif not previous_version or version_of(body) > self._newest_version:
                     self._report_outsider(body)
         # An object that the list lacks is gone, unless our copy is newer than the list.
         async for key in sliced(missing):
@@ -127,7 +127,7 @@ class Watch:
                 await asyncio.wait_for(
                     self.stale.wait(), max(period, PAUSE_FACTOR * self._list_seconds) * random.uniform(0.8, 1)
                 )
-                await asyncio.sleep(1)  # Let kopf's own list end first.
+                await asyncio.sleep(1)  # It spaces out the tries while lists fail.
             except TimeoutError:
                 pass
             self.stale.clear()
@@ -135,6 +135,7 @@ class Watch:
                 await self.relist()
             except FAILURES as error:
                 log.warning("Could not list %s: %r", self.path, error)
+                self.stale.set()
 
     async def run(self, seconds: int) -> None:
         """Lists and watches a kind that kopf does not. The watch is opened again after this many seconds."""
