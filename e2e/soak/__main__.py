@@ -14,14 +14,13 @@ from dataclasses import asdict
 
 from e2e.soak import aftermath, stage
 from e2e.soak.checker import Evidence, report_lost, violations
-from e2e.soak.faults import Fault, Faults
+from e2e.soak.faults import FAILOVER_SECONDS, Fault, Faults
 from e2e.soak.journal import Journal
 from e2e.soak.witness import Witness
 from e2e.soak.work import Work
 from kubeyarn.api.model import Json
 from tests.harness.checkout import ROOT
 
-FAILOVER_SECONDS = 30
 # Two faults are planted to test the checker. A pod that is made twice gives two violations, and a lost ending one.
 PLANTED = 3
 # This is how often each heavy fault is injected. The kubelet's back-off makes each restart of the API server longer.

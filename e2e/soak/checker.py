@@ -88,9 +88,18 @@ def _every_ending_was_received(evidence: Evidence) -> Iterator[str]:
         name, counts = application["metadata"]["name"], application.get("status", {}).get("containers", {})
         counted = sum(counts.get(each, 0) for each in ("succeeded", "failed", "aborted"))
         # A grant that is cancelled before its YarnContainer is written counts as aborted, and never has one.
-        unwritten = 0 if "groups" in application["spec"] else counts.get("aborted", 0)
+        unwritten = counts.get("aborted", 0)
+        if "groups" in application["spec"]:
+            unwritten = min(unwritten, _runs_without_a_resource(evidence, name))
         if not counted - unwritten <= endings[name] <= counted:
             yield f"{name} counts {counted} endings of {endings[name]} containers"
+
+
+def _runs_without_a_resource(evidence: Evidence, application: str) -> int:
+    """Counts the members that were preempted before they had a YarnContainer, by the retries of their successors."""
+    specs = [each["spec"] for each in evidence.containers if each["spec"]["application"] == application]
+    runs = {(member["group"], member["index"], member["retry"]) for each in specs if (member := each.get("member"))}
+    return len({(group, index, earlier) for group, index, retry in runs for earlier in range(retry)} - runs)
 
 
 def _no_old_attempt_was_obeyed(evidence: Evidence) -> Iterator[str]:

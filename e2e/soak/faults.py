@@ -27,6 +27,7 @@ CONTROL_PLANE, DISTURBED = "kubeyarn-control-plane", "kubeyarn-worker2"
 RECONNECT_SECONDS = 45
 # Each attempt waits twice as long as the last, so an application whose every master is killed would not end in time.
 KILLED_ATTEMPTS = 3
+FAILOVER_SECONDS = 30
 _OPERATOR, _SERVING = "app.kubernetes.io/component=operator", "kubeyarn.io/serving"
 
 
@@ -102,6 +103,10 @@ class Faults:
         yield
         await _answered_after(time.time() + 1)
         self.failovers[name].append(round((FOLDER / "answered").stat().st_mtime - began, 1))
+        if self.failovers[name][-1] > FAILOVER_SECONDS:
+            # These show whether the successor, its label or the Service was late. The pods will soon be replaced.
+            print(await kubectl(*HOME, "logs", "-l", _OPERATOR, "--prefix", "--tail=100", "--ignore-errors"))
+            print(await kubectl(*HOME, "get", "pods,endpointslices", "-o", "yaml", "--show-managed-fields"))
 
     async def _kill_operator(self) -> bool:
         leader = await self.leader()
