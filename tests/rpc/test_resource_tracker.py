@@ -29,7 +29,11 @@ class Agent:
         self.session_token = b""
 
     async def register(self, **fields):
-        fields = {"version": 1, "pod_token": self.run.token(), "node_id": {"host": self.run.ip, "port": 1}} | fields
+        fields = {
+            "version": protocols.AGENT_VERSION,
+            "pod_token": self.run.token(),
+            "node_id": {"host": self.run.ip, "port": 1},
+        } | fields
         answer = await self.channel.call(protocols.AGENT_REGISTER, own.AgentRegisterRequest(**fields))
         self.session_token = answer.session_token
         return answer
