@@ -121,6 +121,7 @@ def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
         cluster("install")
 
 
+@pytest.mark.long
 def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
     for name in ("deleted", "kept"):
         submit(name, groups=[group("sh", "-c", UNTIL_TOLD)])
@@ -142,6 +143,7 @@ def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
     status("yapp/kept", finalStatus="SUCCEEDED", containers={"succeeded": 1, "aborted": 0})
 
 
+@pytest.mark.long
 def test_chart_serves_several_namespaces_and_one_that_is_deleted_disturbs_no_other():
     kubectl("create", "namespace", "doomed")
     try:

@@ -1,5 +1,7 @@
 """Real nodes that freeze, and real cgroups that change."""
 
+import pytest
+
 from tests.harness import manifests
 from tests.harness.kind.kubectl import (
     apply,
@@ -20,6 +22,7 @@ from tests.harness.waiting import says
 SLEEP = ("sleep", "600")
 
 
+@pytest.mark.long
 def test_a_frozen_nodes_containers_end_as_100_are_replaced_and_never_come_back():
     [operator] = items("pods", "-n", "kubeyarn-system", "-l", "app.kubernetes.io/component=operator")
     [node] = {"kubeyarn-worker", "kubeyarn-worker2"} - {operator["spec"]["nodeName"]}

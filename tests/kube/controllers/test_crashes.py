@@ -220,7 +220,7 @@ def test_killed_once_after_each_write_in_turn(plane, tmp_path, life):
     assert set(map(kind_of, deaths)) >= KINDS_OF_WRITE
 
 
-@pytest.mark.parametrize("life", [groups_life, master_life])
+@pytest.mark.parametrize("life", [groups_life, pytest.param(master_life, marks=pytest.mark.long)])
 def test_killed_after_every_write_of_one_life(plane, tmp_path, life):
     with Site(plane, tmp_path).open() as site:
         # Each run must raise the epoch and shows the queue's use, so dying there would never get further.
