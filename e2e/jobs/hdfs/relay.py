@@ -25,10 +25,14 @@ def is_dead(port):
 
 
 async def relay(reader, writer):
+    if not (first := await reader.read(2**20)):  # The readiness probe sends nothing.
+        writer.close()
+        return
     if is_dead(port := str(writer.get_extra_info("sockname")[1])):
         await reader.read()
         return
     far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+    far_writer.write(first)
     await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
 
 
