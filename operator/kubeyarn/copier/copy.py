@@ -165,10 +165,11 @@ class Copy:
             await self._read(follow=follow)
         except (Unreadable, Garbled) as cause:
             error = cause if isinstance(cause, Unreadable) else Unreadable(f"the kubelet says: {cause}")
+            log.debug("Could not read the console of %s: %s", self._order.container, error)
             # As it removes a container, a kubelet says in the stream that it has no such log.
             if follow and isinstance(cause, Garbled) and _REMOVED_AT_END in str(cause) and not self._lines.is_seeking:
                 self._has_seen_end = True
-            self._has_seen_end &= error.is_gone or bool(_REMOVED.search(str(cause)))
+            self._has_seen_end &= error.has_no_log or bool(_REMOVED.search(str(cause)))
             self._report_open()
             return error
         finally:

@@ -25,11 +25,14 @@ POLLS_A_SECOND, POLL_SECONDS = 20, 120
 
 
 class Unreadable(Exception):
-    """A console could not be read. With `is_gone`, there is no use in trying again."""
+    """A console could not be read.
 
-    def __init__(self, why: str, *, is_gone: bool = False) -> None:
+    With `has_no_log`, the answer was that the container has no log now. With `is_gone`, it never will have one again.
+    """
+
+    def __init__(self, why: str, *, has_no_log: bool = False, is_gone: bool = False) -> None:
         super().__init__(why)
-        self.is_gone = is_gone
+        self.has_no_log, self.is_gone = has_no_log, is_gone
 
 
 class Kubelets:
@@ -94,9 +97,10 @@ class Kubelets:
                 if not answer.ok:
                     is_status = answer.content_type == "application/json"
                     why = (await answer.json()).get("message", "") if is_status else await answer.text()
-                    # An agent can report a start before the kubelet shows it.
-                    is_gone = answer.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
-                    raise Unreadable(why[:300], is_gone=is_gone and "waiting to start" not in why)
+                    has_no_log = answer.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)
+                    # A kubelet says this before it shows a start, and also of a container that it has just removed.
+                    is_gone = has_no_log and "waiting to start" not in why
+                    raise Unreadable(why[:300], has_no_log=has_no_log, is_gone=is_gone)
                 yield answer.content.iter_chunked(2**16)
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unreadable(f"its kubelet does not answer ({type(error).__name__})") from error
