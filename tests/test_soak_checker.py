@@ -31,7 +31,7 @@ def sound():
         {"what": "followed", "name": "rpc", "outcome": "SUCCEEDED"},
     ]
     applications = [application("groups", 1, groups=[{"count": 1}]), application("rpc", 2)]
-    containers = [container(MEMBER, "groups", member={"index": 0}), container(WORKER, "rpc", grant={})]
+    containers = [container(MEMBER, "groups", member={"index": 0, "retry": 0}), container(WORKER, "rpc", grant={})]
     ordered = {"groups": False, "rpc": True}
     return Evidence(
         journal,
@@ -47,6 +47,14 @@ def sound():
 
 def test_a_sound_run_has_no_violation():
     assert violations(sound()) == []
+
+
+def test_a_member_that_never_had_a_yarncontainer_is_counted_only_if_its_successor_shows_that_it_was_there():
+    (run := sound()).containers[0]["spec"]["member"]["retry"] = 1
+    run.applications[0]["status"]["containers"]["aborted"] = 1
+    assert violations(run) == []
+    run.applications[0]["status"]["containers"]["aborted"] = 2
+    assert violations(run) == ["groups counts 3 endings of 1 containers"]
 
 
 @pytest.mark.parametrize(("stored", "is_found"), [(-100, False), (-102, True), (1, True)])

@@ -98,8 +98,8 @@ def _every_ending_was_received(evidence: Evidence) -> Iterator[str]:
 def _runs_without_a_resource(evidence: Evidence, application: str) -> int:
     """Counts the members that were preempted before they had a YarnContainer, by the retries of their successors."""
     specs = [each["spec"] for each in evidence.containers if each["spec"]["application"] == application]
-    runs = {(member["group"], member["index"], member["retry"]) for each in specs if (member := each.get("member"))}
-    return len({(group, index, earlier) for group, index, retry in runs for earlier in range(retry)} - runs)
+    runs = {(member["index"], member["retry"]) for each in specs if (member := each.get("member"))}
+    return len({(index, earlier) for index, retry in runs for earlier in range(retry)} - runs)
 
 
 def _no_old_attempt_was_obeyed(evidence: Evidence) -> Iterator[str]:
