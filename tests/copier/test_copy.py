@@ -4,6 +4,7 @@ import time
 
 import aiohttp
 import msgspec
+import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
@@ -39,12 +40,18 @@ async def test_a_console_that_grows_slowly_is_followed_long_before_the_kubelet_w
         copying.cancel()
 
 
-async def test_a_stream_that_ends_as_the_runtime_removes_its_container_is_kept_with_no_notice(tmp_path):
+@pytest.mark.parametrize(
+    ("status", "text"),
+    [(404, "there is no such pod"), (200, f'failed to try resolving symlinks in path "/{"long/" * 40}": no such file')],
+)
+async def test_a_stream_that_ends_as_the_runtime_removes_its_container_is_kept_with_no_notice(tmp_path, status, text):
     reads, stored, answers = [], bytearray(), []
 
     async def console(request):
         reads.append(request.query["follow"])
-        if len(reads) > 1:
+        if len(reads) == 2:
+            return web.Response(status=status, text=text)
+        if len(reads) > 2:
             raise web.HTTPNotFound(text="there is no such pod")
         copy.update(msgspec.structs.replace(order, stage=Stage.ENDED))
         lines = b"2030-01-01T00:00:00.000000001Z one\n2030-01-01T00:00:00.000000002Z two\n"
@@ -68,6 +75,6 @@ async def test_a_stream_that_ends_as_the_runtime_removes_its_container_is_kept_w
         )
         copy = Copy(shared, order)
         await copy.run()
-    assert reads == ["true", "false"]
+    assert reads[:2] == ["true", "false"]
     assert stored == b"one\ntwo\n"
     assert answers[-1].word is Word.KEPT

@@ -46,7 +46,9 @@ AGENT_SECONDS = 90
 STORE_SECONDS = 3600
 MAX_PAUSE_SECONDS = 10
 # A kubelet or a container runtime says one of these when the container's log has been removed.
-_REMOVED = re.compile("unable to retrieve container logs|no such file|not found|NotFound")
+_REMOVED = re.compile(
+    "unable to retrieve container logs|failed to try resolving symlinks|no such file|not found|NotFound"
+)
 # A kubelet that has sent the whole file asks the runtime whether the container still runs, and passes on this answer.
 _REMOVED_AT_END = "rpc error: code = NotFound"
 _ENDED = Stage.ENDED, Stage.OVER
