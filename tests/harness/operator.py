@@ -1,5 +1,6 @@
 """The operator as a process of its own, started through its real command line."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -11,12 +12,16 @@ from tests.harness.waiting import until
 
 # Forking from a server that has the imports behind it makes a start take milliseconds, not seconds.
 _FORK = multiprocessing.get_context("forkserver")
-_FORK.set_forkserver_preload(["kubeyarn.cli.main", "kubeyarn.runtime.tasks"])
+_FORK.set_forkserver_preload(["kubeyarn.cli.main", "kubeyarn.runtime.failures", "kubeyarn.runtime.tasks"])
 
 
 def _main(arguments, log, constants):
     from kubeyarn.cli.main import app
 
+    # These two were most of a start's CPU: a collection that copies the pages shared with the server, and loading the
+    # system's certificate authorities, which no test needs.
+    gc.freeze()
+    os.environ["SSL_CERT_FILE"] = os.devnull
     for name, value in constants.items():
         mock.patch(name, value).start()
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND)
