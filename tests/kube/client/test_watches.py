@@ -1,5 +1,7 @@
+from functools import partial
 from types import SimpleNamespace
 
+import kopf
 import pytest
 import requests
 
@@ -41,6 +43,20 @@ def test_a_deletion_that_a_broken_watch_missed_is_seen_although_lists_fail_at_fi
     site.application(containers={"running": 0, "aborted": 1})
     assert site.operator.log.count("Serving") == 1
     site.operator.forget_log()  # kopf logs such an error with its traceback.
+
+
+def test_the_operator_outlives_the_time_that_kopf_gives_a_process_to_exit_after_its_watches_broke(idle_site):
+    site, process = idle_site, kopf.OperatorSettings().process
+    process.ultimate_exiting_timeout = 0
+    site.operator.constants["kopf.OperatorSettings"] = partial(kopf.OperatorSettings, process=process)
+    site.operator.start()
+    errors = [500]
+    site.proxy.breaks = lambda path: path.endswith("yarnapplications") and errors and errors.pop()
+    site.submit(unmanaged=True)
+    until(lambda: "opened again" in site.operator.log or not site.operator.process.is_alive())
+    until(lambda: "status" in site.api.get("YarnApplication", "app") or not site.operator.process.is_alive())
+    site.operator.forget_log()
+    assert site.operator.process.is_alive()
 
 
 @pytest.mark.parametrize("plural", ["yarnapplications", "pods"])

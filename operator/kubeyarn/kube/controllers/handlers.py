@@ -86,6 +86,8 @@ async def run_kopf(
     settings.watching.client_timeout = watch_seconds * 1.5
     # kopf keeps a task for each object that has changed, until that has been idle for this long.
     settings.queueing.idle_timeout = 1
+    # kopf takes the end of its tasks for an exit, and would kill the process ten minutes after we have restarted them.
+    settings.process.ultimate_exiting_timeout = None
 
     # `kopf.operator` would keep the signals to itself, and on its way out would cancel our tasks as its own.
     memo = kopf.Memo(connection=connection, watches=watches)
