@@ -133,6 +133,32 @@ def test_a_running_containers_console_is_shown_whole_although_the_kubelet_has_ro
         run.rotated_lines = 5000
         assert reader.get(f"{base}/{identity}/console").content == numbers
 
+        error = "unable to retrieve container logs for containerd://0123456789abcdef"
+        run.rotated_lines, run.stamped_lines = 0, lambda: [error.encode()]
+        assert reader.get(f"{base}/{identity}/console").content.endswith(logs.end_notice(f"the kubelet says: {error}"))
+
+
+def unreachable_agent(*_):
+    raise YarnError("it does not answer")
+
+
+async def test_a_rotated_console_is_shown_whole_although_its_agent_does_not_answer(idle_web):
+    web = idle_web
+    web.operator.constants["kubeyarn.web.logs.sources.Channel"] = unreachable_agent
+    web.operator.start()
+    reader = User(web, "reader", "get")
+    with web.keeping_logs():
+        async with web.targeting() as target:
+            master = await target.registered()
+            container = await master.run("seq -f %099.0f 15000; sleep 600")
+            run = web.kubelet.runs[str(container.id)]
+            until(lambda: run.output().endswith("15000\n"))
+            until(lambda: any(len(each.read_bytes()) > 2 for each in web.store.rglob("console@position")))
+            run.rotated_lines = 5000
+            base = f"/ws/v1/kubeyarn/apps/{master.id}/logs/{container.id}"
+            assert "does not list its files" in reader.get(base).json()["trouble"]
+            assert reader.get(f"{base}/console").content == run.output().encode()
+
 
 async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are_marked(web):
     reader = User(web, "reader", "get")

@@ -40,6 +40,7 @@ class Logs:
         self._application = application
         self._containers = {str(each.id): each for each in backend.kube.containers_of(application)}
         self._kept: set[LogFile] = set()
+        self._is_store_away = False
         self.trouble = ""  # This says why some files may be missing from a list.
 
     async def files(self, container: str = "", *, kept: bool = True) -> list[LogFile]:
@@ -60,7 +61,7 @@ class Logs:
                     found[file.container][file.name] = file
                     self._kept.add(file)
         except Unavailable as error:
-            self.trouble = str(error)
+            self.trouble, self._is_store_away = str(error), True
         return [
             file
             async for name in paced(sorted(found))
@@ -111,7 +112,7 @@ class Logs:
     async def _growing_console(self, container: Container, *, follow: bool) -> AsyncIterator[bytes]:
         """Reads a pod's console. The kubelet has only the end of a long one, so the start comes from the log store."""
         archive, log_folder, kube = self._backend.archive, container_folder(container), self._backend.kube
-        progress = await archive.progress(log_folder) if archive and not self.trouble else None
+        progress = await archive.progress(log_folder) if archive and not self._is_store_away else None
         if archive is None or progress is None or not progress.position:
             async for chunk in kube.console(container, follow=follow):
                 yield chunk
@@ -123,6 +124,7 @@ class Logs:
             async for chunk in kube.console(container, follow=follow, since=lines.since):
                 lines.take(chunk, new := bytearray())
                 yield bytes(new)
+            lines.end()
         except Garbled as error:
             yield end_notice(f"the kubelet says: {error}")
 
