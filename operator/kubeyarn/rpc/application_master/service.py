@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS, MAX_HOST, MAX_URL
@@ -51,6 +52,7 @@ def _bounded(text: str, what: str, most: int) -> str | None:
     return text.strip() or None
 
 
+@lru_cache(maxsize=2**12)  # Each of a master's heartbeats brings the same identifier.
 def _attempt_in(identifier: bytes) -> AttemptId:
     return convert.attempt_id(tokens.read(records.MasterIdentifier, identifier).app_attempt_id)
 
