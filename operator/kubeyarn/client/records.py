@@ -13,7 +13,7 @@ from kubeyarn.core.model.node import DEFAULT_RACK
 from kubeyarn.core.records.acls import Acls
 from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId, NodeId
 from kubeyarn.core.records.resources import Resource
-from kubeyarn.core.records.states import ApplicationState, ContainerState, FinalStatus
+from kubeyarn.core.records.states import FINAL_STATES, ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import RegisterAnswer
@@ -156,7 +156,7 @@ class ApplicationReport:
 
     @property
     def ended(self) -> bool:
-        return self.state in (ApplicationState.FINISHED, ApplicationState.FAILED, ApplicationState.KILLED)
+        return self.state in FINAL_STATES
 
     @classmethod
     def of(cls, message: records.ApplicationReport) -> Self:

@@ -71,11 +71,6 @@ class TrackedContainer:
         assert self.pod_name is not None
         return self.owner.namespace, self.pod_name
 
-    @property
-    def has_own_pod(self) -> bool:
-        """Whether it has a pod that was made for it. Unlike a warm pod, that can be found by its derived name."""
-        return bool(self.uid and self.pod_uid) and self.pod_name == pod_name(self.name, self.uid or "")
-
 
 @dataclass
 class Index:

@@ -59,10 +59,6 @@ class WaitCause(Enum):
     QUOTA = auto()  # A ResourceQuota refuses its pod.
     BROKEN = auto()  # Its image or its configuration is wrong, which ends it if it lasts.
 
-    @property
-    def is_unschedulable(self) -> bool:
-        return self in (WaitCause.NO_NODE, WaitCause.NODES_FULL)
-
 
 @dataclass(frozen=True, slots=True)
 class PodReport:
@@ -121,7 +117,7 @@ class PodState:
 
     @property
     def is_unschedulable(self) -> bool:
-        return self.cause.is_unschedulable
+        return self.cause in (WaitCause.NO_NODE, WaitCause.NODES_FULL)
 
 
 class ResizeState(StrEnum):

@@ -14,7 +14,6 @@ from kubeyarn.core.records.states import ContainerState
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.informer import without_bookkeeping
 from kubeyarn.kube.client.metadata import (
-    APPLICATION_ID,
     Key,
     container_owners,
     has_finalizer,
@@ -92,8 +91,7 @@ def pod_or_stub(pod: Json, containers: Objects) -> Json:
         return slim_pod(pod)
     # The container's own strings are used again, to save memory.
     owner = {"kind": kinds.CONTAINER.name, "name": container["metadata"]["name"], "uid": container["metadata"]["uid"]}
-    labels = {APPLICATION_ID: metadata.get("labels", {}).get(APPLICATION_ID)}
-    kept = identity_of(pod) | {"labels": labels, "ownerReferences": [owner]}
+    kept = identity_of(pod) | {"ownerReferences": [owner]}
     return {"metadata": kept, "status": _PHASES[pod["status"]["phase"]]}
 
 

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import TypeVar
-from urllib.parse import urlencode
 
 import aiohttp
 import msgspec
@@ -107,13 +106,13 @@ def may_still_happen(error: Exception) -> bool:
     return not isinstance(error, aiohttp.ClientConnectorError)
 
 
-def empty_list(kind: Kind, *fields: str) -> str:
+def empty_list(kind: Kind, *fields: str) -> tuple[str, dict[str, str]]:
     """Gives the path and the query of a list that has no items.
 
     It names a namespace that does not exist, because otherwise the API server might read every object to find none.
     """
-    query = urlencode({"fieldSelector": ",".join(("metadata.name=.", *fields))})
-    return f"{kind.path(None if kind is QUEUE else 'kubeyarn-none')}?{query}"
+    query = {"fieldSelector": ",".join(("metadata.name=.", *fields))}
+    return kind.path(None if kind is QUEUE else "kubeyarn-none"), query
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:
@@ -215,7 +214,8 @@ class Client:
 
     async def empty_page(self, kind: Kind, *fields: str) -> Json:
         """Makes an empty list, to learn the current resourceVersion and to check that these fields can be selected."""
-        return await self._request("GET", empty_list(kind, *fields))
+        path, query = empty_list(kind, *fields)
+        return await self._request("GET", path, params=query)
 
     async def watch(
         self, kind: Kind, namespace: str | None, selectors: Mapping[str, str], since: int, seconds: int

@@ -10,7 +10,6 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl
 
 import aiohttp
 import kopf
@@ -64,8 +63,8 @@ async def _list_nothing(
     listed = next((each for each in watches.by_kopf if request.url.path.endswith(each.path)), None)
     if listed is None or "watch" in request.url.query:
         return await send(request)
-    path, _, query = empty_list(listed.informer.kind).partition("?")
-    request.url = request.url.with_path(request.url.path.replace(listed.path, path)).with_query(parse_qsl(query))
+    path, query = empty_list(listed.informer.kind)
+    request.url = request.url.with_path(request.url.path.replace(listed.path, path)).with_query(query)
     response = await send(request)
     if response.ok:
         listed.note_gap()
