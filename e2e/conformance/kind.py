@@ -10,9 +10,8 @@ from contextlib import contextmanager
 from e2e.conformance import queues
 from e2e.conformance.driver import OVERRIDE, SETTINGS, Actions
 from tests.harness.checkout import ROOT
-from tests.harness.kind.kubectl import cluster, kubectl
+from tests.harness.kind.kubectl import HOME, cluster, kubectl
 
-_HOME = ("-n", "kubeyarn-system")
 _MANIFESTS = ("-f", "examples/spark/storage.yaml", "-f", "e2e/conformance/kind.yaml")
 IN_POD = (str(ROOT / "e2e/cluster"), "exec", "kubectl", "exec", "-i", "conformance", "--")
 SHARED, OWNER, STRANGER = "/shared", "conformance-owner", "conformance-stranger"
@@ -47,8 +46,8 @@ def environment(account: str) -> dict[str, str]:
 
 
 def _restart() -> None:
-    kubectl(*_HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
-    kubectl(*_HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
+    kubectl(*HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+    kubectl(*HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
 
 
 def actions(node: str) -> Actions:

@@ -1,4 +1,4 @@
-"""Spark jobs for e2e/test_spark.py. Each writes what it found to `result` in the folder that it is given."""
+"""Spark jobs for e2e/frameworks/test_spark.py. Each writes what it found to `result` in the folder that it is given."""
 
 import json
 import os

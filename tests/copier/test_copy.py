@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import itertools
 import time
 
@@ -15,6 +16,21 @@ from kubeyarn.copier.spool import Spool
 from kubeyarn.logs.archive import Archive
 
 
+@contextlib.asynccontextmanager
+async def serving(app, spool, answer):
+    """Gives what copies share, with this one server as both the API server and the log store."""
+    async with TestServer(app) as server, aiohttp.ClientSession() as session:
+        address = f"{server.host}:{server.port}"
+        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", 600)
+        yield Shared(
+            Kubelets(session, access), Archive(session, address, ""), Spool(spool), answer, asyncio.Semaphore()
+        )
+
+
+def running_since(started_at):
+    return Order("container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", started_at, None, False, True, False)
+
+
 async def test_a_console_that_grows_slowly_is_followed_long_before_the_kubelet_would_rotate_it(monkeypatch, tmp_path):
     for name in ("kubelets.FOLLOWED", "kubelets.POLL_SECONDS", "copy.ROTATION_SECONDS"):
         monkeypatch.setattr(f"kubeyarn.copier.{name}", 0)
@@ -29,13 +45,8 @@ async def test_a_console_that_grows_slowly_is_followed_long_before_the_kubelet_w
 
     app = web.Application()
     app.router.add_get("/pod/log", console)
-    async with TestServer(app) as server, aiohttp.ClientSession() as session:
-        address = f"{server.host}:{server.port}"
-        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", 600)
-        archive = Archive(session, address, "")
-        shared = Shared(Kubelets(session, access), archive, Spool(tmp_path), print, asyncio.Semaphore())
-        order = Order("container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", 0, None, False, True, False)
-        copying = asyncio.create_task(Copy(shared, order).run())
+    async with serving(app, tmp_path, print) as shared:
+        copying = asyncio.create_task(Copy(shared, running_since(0)).run())
         assert await followed_at == 30_000  # Lines of 2 bytes, which take 42 in the kubelet's file.
         copying.cancel()
 
@@ -65,14 +76,8 @@ async def test_a_stream_that_ends_as_the_runtime_removes_its_container_is_kept_w
     app = web.Application()
     app.router.add_get("/pod/log", console)
     app.router.add_route("*", "/logs/{path:.*}", store)
-    async with TestServer(app) as server, aiohttp.ClientSession() as session:
-        address = f"{server.host}:{server.port}"
-        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", 600)
-        archive = Archive(session, address, "")
-        shared = Shared(Kubelets(session, access), archive, Spool(tmp_path), answers.append, asyncio.Semaphore())
-        order = Order(
-            "container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", time.time(), None, False, True, False
-        )
+    async with serving(app, tmp_path, answers.append) as shared:
+        order = running_since(time.time())
         copy = Copy(shared, order)
         await copy.run()
     assert reads[:2] == ["true", "false"]

@@ -5,9 +5,7 @@ dictionary. It may have `mutate(data, chance, damage)`, to keep enough of an inp
 """
 
 from collections.abc import Callable
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
 TARGETS = ("frames", "sasl", "tokens", "ids", "importer")
 
 # The fuzzer's own change to a string of bytes.

@@ -9,7 +9,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from tests.fuzz import ROOT, TARGETS
+from tests.fuzz import TARGETS
+from tests.harness.checkout import ROOT
 
 MAX_INPUT_BYTES = 20 * 2**10  # Past the limit of a frame before a token is shown.
 INPUT_SECONDS = 10

@@ -17,7 +17,8 @@ from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
 from kubeyarn.core.queues.validation import validate
 from kubeyarn.importer.capacity import PREFIX
-from tests.fuzz import ROOT, Damage
+from tests.fuzz import Damage
+from tests.harness.checkout import ROOT
 
 _CLUSTER = {
     "root.queues": "a,B_b",

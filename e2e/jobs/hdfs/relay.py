@@ -19,9 +19,13 @@ async def copy(reader, writer):
 
 
 def is_dead(port):
-    if port not in DATANODES or not DEAD.exists() or [*(calls := DEAD.read_text().split()), port][0] != port:
+    if port not in DATANODES or not DEAD.exists():
         return False
-    return DEAD.write_text("\n".join([*calls, port]))
+    calls = [*DEAD.read_text().split(), port]
+    if calls[0] != port:
+        return False
+    DEAD.write_text("\n".join(calls))
+    return True
 
 
 async def relay(reader, writer):
