@@ -27,7 +27,9 @@ class OrphanPods:
             await containers.refresh((key[0], owner["name"]))
             if containers.get((key[0], owner["name"]), owner["uid"]):
                 return
-        if not is_deleting(pod):
+        # The API server marks a pod and then removes it. If the caller dies in between, only the mark is left.
+        is_half_deleted = not (pod["metadata"].get("deletionGracePeriodSeconds") or pod["metadata"].get("finalizers"))
+        if not is_deleting(pod) or is_half_deleted:
             await pods.delete(pod)
         if (pod := pods.objects.get(key)) and has_finalizer(pod):
             await pods.lift_finalizer(pod)
