@@ -459,6 +459,9 @@ spec:
               podUid:
                 type: string
                 description: The UID of its pod. A pod that is recorded here is never created again.
+              firstContainerInPod:
+                type: string
+                description: The id of the first container that had its pod, if that was another.
               node:
                 type: string
                 description: Its node. It is shown once the container has started there or has a reason to wait.

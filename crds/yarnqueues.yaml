@@ -4357,7 +4357,7 @@ spec:
                     type: object
                     description: Extended resources by name.
               used:
-                description: What its containers hold.
+                description: What its containers and its idle pods hold.
                 required:
                 - memory
                 - vcores

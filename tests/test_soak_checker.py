@@ -16,7 +16,8 @@ def application(name, number, **spec):
 def container(identity, name, **spec):
     return {
         "spec": {"application": name, **spec},
-        "status": {"containerId": identity, "state": "COMPLETE", "exitStatus": 0},
+        "status": {"containerId": identity, "state": "COMPLETE", "exitStatus": 0}
+        | {"podUid": f"pod of {name}", "applicationUid": name},
     }
 
 
@@ -39,10 +40,15 @@ def sound():
         applications,
         containers,
         {MEMBER: ["uid"]},
-        {MEMBER: 0, WORKER: 0},
+        {MEMBER: 0},
         {"queue": 64},
         {"queue": 64},
     )
+
+
+def overlap(run):
+    run.containers[0]["status"].update(podUid="pod of rpc", applicationUid="rpc")
+    run.journal.insert(3, run.journal.pop(0))
 
 
 def test_a_sound_run_has_no_violation():
@@ -73,6 +79,8 @@ def test_a_container_that_ended_on_a_lost_node_may_be_stored_as_aborted_and_as_n
         (lambda run: run.containers[0]["status"].update(state="RUNNING"), "has no stored ending"),
         (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
         (lambda run: run.containers[0]["status"].update(exitStatus=-100), "ended by itself with 0"),
+        (lambda run: run.containers[1]["status"].update(podUid="pod of groups"), "in the pod of another application"),
+        (overlap, f"{WORKER} still ran when {MEMBER} began"),
         (report_lost, f"{WORKER} is stored with exit status -100"),
         (lambda run: run.journal.pop(5), "its master received nothing"),
         (lambda run: run.journal.append(run.journal[5] | {"status": -100}), "its master received [-100, 0]"),

@@ -30,7 +30,7 @@ _PORTS = (
 )
 
 
-def _free_ports(count: int) -> list[int]:
+def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
@@ -44,7 +44,7 @@ class Hadoop:
         """A property that `changes` sets to None keeps Hadoop's default."""
         self.folder, self._changes = folder, dict(changes or {})
         self._java, self._jars = tool("java"), jars_of("server")
-        self._ports = dict(zip(_PORTS, _free_ports(len(_PORTS)), strict=True))
+        self._ports = dict(zip(_PORTS, free_ports(len(_PORTS)), strict=True))
         self._daemons: dict[str, subprocess.Popen[bytes]] = {}
         self._configure()
 

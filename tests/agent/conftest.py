@@ -1,4 +1,7 @@
 import io
+import itertools
+import subprocess
+import sys
 import tarfile
 import zipfile
 from dataclasses import replace
@@ -8,6 +11,7 @@ import pytest
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer.fetch import fetch
 from kubeyarn.client import LocalResource
+from kubeyarn.hadoop.proto.own_pb2 import Fetches
 
 
 class Pod:
@@ -16,6 +20,7 @@ class Pod:
     def __init__(self, folder):
         self.folder, self.mounts, self.cache = folder, folder / "mounts", folder / "cache"
         self.shared = self.mounts / "shared"
+        self._numbers = itertools.count()
         self.shared.mkdir(parents=True)
         (folder / "token").write_text("secret")
 
@@ -27,6 +32,14 @@ class Pod:
         target = self.cache / message.resource.file.rpartition("/")[2]
         fetch(message, target, Configuration(self.mounts, None))
         return target
+
+    def run_localizer(self, resource, *limits):
+        """Fetches it as `it` in a process, as an agent does. `limits` are prlimit's."""
+        message = resource.to_message()
+        target = self.cache / str(next(self._numbers)) / message.resource.file.rpartition("/")[2]
+        fetches = Fetches(fetches=[Fetches.Fetch(resource=message, link="it", target=str(target))])
+        command = ["prlimit", *limits, sys.executable, "-m", "kubeyarn.agent.localizer.fetch", self.mounts]
+        return subprocess.run(command, input=fetches.SerializeToString(), capture_output=True, check=False)
 
     def tar(self, *entries):
         with tarfile.open(self.shared / "pack.tgz", "w:gz") as archive:

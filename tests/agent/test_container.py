@@ -2,17 +2,21 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from e2e.conformance.target import eventually, text_of
-from kubeyarn.agent.container import Container, Pod
+from kubeyarn.agent.container import Place
+from kubeyarn.agent.pod import Pod
 from kubeyarn.agent.service import STOPPED, Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.records.endings import NOTE_PREFIX
+from kubeyarn.client import LocalResource
+from kubeyarn.core.records.endings import NOTE_PREFIX, OUTLIVED_PREFIX
 from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.ipc import protocols
@@ -21,32 +25,50 @@ from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Assignment, Key
 from kubeyarn.hadoop.security import tokens
+from tests.harness.kubelets.processes import adopt_orphans
+from tests.harness.waiting import until
 
 ID = "container_e02_1350670447861_0003_01_000002"
 
 
 class Story:
-    def __init__(self, folder, container, main):
-        self.folder, self.container, self.main = folder, container, main
-        self.following = asyncio.create_task(container.follow())
+    def __init__(self, folder, pod, main):
+        self.folder, self.pod, self.main = folder, pod, main
 
-    def start(self, *command, **environment):
-        self.container.start(records.LaunchContext(command=command, environment=environment, tokens=b"tokens"))
+    @property
+    def container(self):
+        return self.pod.container
+
+    def assign(self, identity, **fields):
+        fields = {
+            "container_id": convert.from_container_id(ContainerId.parse(identity)),
+            "stop_grace_seconds": 1,
+        } | fields
+        self.pod.assign(Assignment(user="a:b c'$(d)", **fields))
+
+    def start(self, *command, resources=None, **environment):
+        given = {"command": command, "environment": environment, "local_resources": resources}
+        self.container.start(records.LaunchContext(**given, tokens=b"tokens"))
 
     async def running(self, script):
         (self.folder / "script").write_text(f"{script}\n".replace("READY", f"echo >{self.folder}/ready"))
-        self.start("exec bash", str(self.folder / "script"))
+        self.start("exec bash", str(self.folder / "script"), OWN="own")
         await eventually(lambda: asyncio.to_thread((self.folder / "ready").exists))
+
+    async def outlived(self):
+        """Waits until the pod is idle, and gives the container's ending."""
+        await asyncio.to_thread(until, lambda: self.container.is_outlived)
+        return self.container.ending
 
     async def end(self):
         """The exit code, the note and the output, as the pod would show them."""
         output, _ = await self.main.communicate()
-        await self.following
+        await self.pod.finish()
         return self.main.returncode, (self.folder / "message").read_text().strip(), output.decode()
 
 
-@pytest.fixture
-async def story(tmp_path):
+@contextlib.asynccontextmanager
+async def pod_story(tmp_path, **assigned):
     (control := tmp_path / "control").mkdir()
     (tmp_path / "message").touch()
     wrapper = Wrapper(control)
@@ -55,17 +77,23 @@ async def story(tmp_path):
         env={"PATH": os.environ["PATH"], "FROM_IMAGE": "image"},
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
+        preexec_fn=adopt_orphans,
     )
     await wrapper.arrival()
-    container = Container(Pod("10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path), wrapper, lambda: None)
-    identity = convert.from_container_id(ContainerId.parse(ID))
-    container.assignment = Assignment(container_id=identity, user="a:b c'$(d)", stop_grace_seconds=1)
-    story = Story(tmp_path, container, main)
+    place = Place("10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path)
+    story = Story(tmp_path, Pod(place, wrapper, lambda: None), main)
+    story.assign(ID, **assigned)
     yield story
     with contextlib.suppress(ProcessLookupError):
         main.terminate()
-    await story.following
+    await story.pod.finish()
     await main.wait()
+
+
+@pytest.fixture
+async def story(tmp_path):
+    async with pod_story(tmp_path) as story:
+        yield story
 
 
 async def test_the_environment_and_the_layout_are_yarns(story):
@@ -158,7 +186,7 @@ async def test_cont_3_an_expired_container_token_fails_its_own_start_and_not_the
     keys, identity = Keys(), story.container.assignment.container_id
     keys.learn(1, [Key(id=7, secret=b"container")], [Key(id=7, secret=b"node")])
     service, request = NodeService(keys), calls.StartRequest()
-    service.container = story.container
+    service.pod = story.pod
     for expiry in (1, 2**50):
         said = records.ContainerIdentifier(container_id=identity, master_key_id=7, expiry_time_stamp=expiry)
         start = request.start_container_request.add(container_token=tokens.issue("", b"container", said))
@@ -169,3 +197,75 @@ async def test_cont_3_an_expired_container_token_fails_its_own_start_and_not_the
     [failure] = answer.failed_requests
     assert "has expired" in failure.exception.message and list(answer.succeeded_requests) == [identity]
     assert await story.end() == (0, "", f"{2**50}\n")
+
+
+NEXT = ID[:-1] + "3"
+
+
+@pytest.fixture
+async def reusable(tmp_path):
+    async with pod_story(tmp_path, is_reusable=True) as story:
+        yield story
+
+
+async def test_the_next_container_finds_no_process_file_token_or_variable_of_the_last(reusable):
+    story, seen = reusable, reusable.folder / "seen"
+    await story.running(
+        f"""setsid bash -c 'trap "" TERM; (sleep 600 & echo $! >{story.folder}/daemon) & wait' & wait
+        mkdir -p locked/inner; chmod 0 locked; touch $LOCAL_DIRS/.hidden $LOG_DIRS/stdout; printf last; READY; exit 7"""
+    )
+    assert (await story.outlived()).exit_status == 7
+    assert not Path("/proc", (story.folder / "daemon").read_text().strip()).exists()  # noqa: ASYNC240
+    assert not any((story.folder / "data").iterdir())
+    assert {each.name for each in (story.folder / "control").iterdir()} == {"commands", "events", "output", "wrapper"}
+    story.assign(NEXT, is_reusable=True)
+    story.start(f"env >{seen}; echo next")
+    assert (await story.outlived()).exit_status == 0
+    assert NEXT in seen.read_text() and ID not in seen.read_text() and "OWN" not in seen.read_text()
+    story.pod.retire()
+    console = f"lastkubeyarn: {ID} has ended, and {NEXT} starts\nnext\n"
+    assert await story.end() == (0, f"{OUTLIVED_PREFIX} {NEXT} 0", console)
+
+
+async def test_the_kill_that_follows_a_stop_does_not_reach_the_next_container(reusable):
+    await reusable.running("READY; sleep 600")
+    reusable.container.stop(STOPPED)
+    assert await reusable.outlived() == STOPPED
+    assert (reusable.folder / "message").read_text().endswith(f"{STOPPED.diagnostics}\n{OUTLIVED_PREFIX} {ID} 143\n")
+    reusable.assign(NEXT, is_reusable=True)
+    reusable.start("sleep 1.5")
+    assert (await reusable.outlived()).exit_status == 0
+
+
+async def test_a_container_that_never_starts_leaves_the_pod_to_the_next(reusable):
+    reusable.start("true", resources={"lost": LocalResource("file:///lost").to_message()})
+    assert "lost" in (await reusable.outlived()).diagnostics
+    reusable.assign(NEXT, is_reusable=True)
+    reusable.start("exit 5")
+    assert (await reusable.outlived()).exit_status == 5
+
+
+@pytest.mark.parametrize("doubt", ["kill -TERM $PPID; sleep 600", "echo mine >FOLDER/message"])
+async def test_a_pod_that_kubernetes_stops_or_that_has_a_message_of_its_own_ends_with_its_container(reusable, doubt):
+    reusable.start(doubt.replace("FOLDER", str(reusable.folder)).replace("$", "\\$"))
+    _, message, _ = await reusable.end()
+    assert OUTLIVED_PREFIX not in message and not reusable.container.is_outlived
+
+
+async def test_a_file_is_fetched_once_for_the_pod_and_goes_when_unused_files_take_too_much(reusable):
+    story, numbers = reusable, itertools.count(3)
+
+    async def run(*names):
+        story.start(f"cat {' '.join(names)}", resources={name: resources[name] for name in names})
+        assert (await story.outlived()).exit_status == 0
+        story.assign(f"{ID[:-1]}{next(numbers)}", is_reusable=True, cache_bytes=1500)
+        return sorted(each.name for each in (story.folder / "control/filecache").glob("*/*"))
+
+    resources = {}
+    for name in "abc":
+        (story.folder / name).write_text(name * 1000)
+        resources[name] = replace(LocalResource.of(story.folder / name), url=f"file:///{name}").to_message()
+    assert await run("a", "b") == ["a", "b"]
+    (story.folder / "b").unlink()
+    assert await run("c") == ["b", "c"]
+    assert await run("b") == ["b", "c"]

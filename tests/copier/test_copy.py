@@ -28,7 +28,9 @@ async def serving(app, spool, answer):
 
 
 def running_since(started_at):
-    return Order("container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", started_at, None, False, True, False)
+    return Order(
+        "container", Stage.RUNNING, "/pod", "node", "a/b/c/d", "{}", started_at, None, False, None, False, True, False
+    )
 
 
 async def test_a_console_that_grows_slowly_is_followed_long_before_the_kubelet_would_rotate_it(monkeypatch, tmp_path):

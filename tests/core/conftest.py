@@ -35,6 +35,7 @@ LIMITS = ClusterSettings(
     min_container=Resource(memory=32, vcores=1),
     round_sizes=False,
     agent=Resource(memory=96),
+    idle_pod_seconds=4,
     master_expiry=900,
     register_expiry=300,
     max_priority=100,

@@ -1,12 +1,11 @@
 """A master that speaks Hadoop's protocol, straight to the core."""
 
 from kubeyarn.core.model.attempt import MasterInfo
-from kubeyarn.core.model.container import SchedulerRequestKey
+from kubeyarn.core.model.container import AgentReport, SchedulerRequestKey
 from kubeyarn.core.model.registration import AllocateRequest, LocalityRequest, ResourceRequest
 from kubeyarn.core.records.endings import DELETED
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.resources import Resource
-from kubeyarn.core.records.states import Phase
 
 NODE = NodeId("10.0.0.1", 8041)
 KEY = SchedulerRequestKey(0, 0)
@@ -46,7 +45,7 @@ class Master:
 
     def listens(self, *containers):
         for container in containers:
-            self.story.do("agent_reported", container, NODE, Phase.ALLOCATED)
+            self.story.do("agent_reported", container, AgentReport(NODE))
 
     def run(self, memory=100):
         self.allocate(1, memory)

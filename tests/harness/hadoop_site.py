@@ -27,6 +27,7 @@ class HadoopSite(Site):
         self.ports = {name: free_port() for name in ("client", "scheduler", "tracker")}
         super().__init__(plane, folder)
         self.kubelet = ProcessKubelet(self.api, folder, f"{self.name}-node")
+        self.proxy.run_of = self.kubelet.run_of
         self.operator.settings |= {"stopGraceSeconds": 2, "millicoresPerVcore": 10, "capacity": None}
         self.shared = folder / "shared"
         self.shared.mkdir()

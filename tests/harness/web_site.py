@@ -78,7 +78,6 @@ class WebSite(HadoopSite):
         self.web_port, self.metrics_port, self.log_port = free_port(), free_port(), free_port()
         self.url, self.store = f"http://127.0.0.1:{self.web_port}", folder / "log-store"
         super().__init__(plane, folder)
-        self.proxy.run_of = lambda pod: next((each for each in self.kubelet.runs.values() if each.name == pod), None)
 
     def operator_flags(self):
         own = (

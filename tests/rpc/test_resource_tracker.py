@@ -180,8 +180,8 @@ async def test_an_agent_serves_while_the_operator_is_away_and_no_ending_is_lost(
     await master.nodes.stop(stopped)
     await master.nodes.start(late, Launch("exit 9"))
     for container in (stopped, late):
-        run = hadoop.kubelet.runs[str(container.id)]
-        await asyncio.to_thread(run.reapers[0].join)
+        message = hadoop.kubelet.runs[str(container.id)].folder / "main.message"
+        await asyncio.to_thread(until, lambda message=message: "kubeyarn-ended" in message.read_text())
     await target.restart()
     await master.register()
     assert [(await master.ending(each)).exit_status for each in (stopped, late)] == [-105, 9]

@@ -3,18 +3,25 @@
 A newer operator passes the same flags to an older agent, so no flag may change its meaning.
 """
 
+# ruff: noqa: E402
+import gc
+
+gc.disable()  # Imports make no garbage, and searching for it would take a tenth of their time in every pod.
+
 import argparse
 import asyncio
 import logging
 import os
 import signal
 import ssl
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from kubeyarn import logger
-from kubeyarn.agent.container import Container, Pod
+from kubeyarn.agent.container import Place
 from kubeyarn.agent.heartbeats import Heartbeats, Shutdown
+from kubeyarn.agent.pod import Pod
 from kubeyarn.agent.service import Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.records.endings import invalid
@@ -25,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 async def _serve(flags: argparse.Namespace) -> None:
-    """Serves the pod's one container, until its master has acknowledged its end or the agent is shut down."""
+    """Serves the pod's containers, until the master has acknowledged the last one's end or the agent is shut down."""
     wrapper, keys, status_changed = Wrapper(flags.control), Keys(), asyncio.Event()
     await wrapper.arrival()
     service, tracker = NodeService(keys), NodeId.parse(flags.tracker)
@@ -34,23 +41,20 @@ async def _serve(flags: argparse.Namespace) -> None:
         service.server.listening(os.environ["POD_IP"], flags.port) as port,
         Channel((tracker.host.strip("[]"), tracker.port), "agent", tls=tls) as channel,
     ):
-        pod = Pod(
-            os.environ["POD_IP"], NodeId(os.environ["NM_HOST"], port), flags.data, flags.mounts, flags.configuration
-        )
-        container = service.container = Container(pod, wrapper, status_changed.set)
-        following = asyncio.create_task(container.follow())
+        node_id = NodeId(os.environ["NM_HOST"], port)
+        place = Place(os.environ["POD_IP"], node_id, flags.data, flags.mounts, flags.configuration)
+        pod = service.pod = Pod(place, wrapper, status_changed.set)
         try:
-            await Heartbeats(channel, flags.token, pod, container, keys, status_changed).run()
-            service.recently_stopped = True
-            await asyncio.sleep(container.assignment.linger_seconds)
+            await Heartbeats(channel, flags.token, pod, keys, status_changed).run()
+            last = pod.container
+            await asyncio.sleep(last.acknowledged_at + last.assignment.linger_seconds - time.monotonic())
         except Shutdown as why:
             log.info("Shutting down: %s", why)
-            container.stop(invalid(f"The operator shut its agent down: {why}."))
+            pod.retire()
+            pod.container.stop(invalid(f"The operator shut its agent down: {why}."))
         finally:
             # When the pod is deleted, `main` gets a TERM of its own, and its last lines still have to be shown.
-            if container.was_started:
-                container.send_logs()  # An eviction may leave no time to wait for the container's end.
-                await following
+            await pod.finish()
 
 
 async def _main(flags: argparse.Namespace) -> None:
@@ -73,4 +77,6 @@ if __name__ == "__main__":
     given = parser.parse_args()
     logger.configure(given.log_level)
     os.umask(0)  # `main` may run as another user, and nobody else shares these volumes.
+    gc.freeze()
+    gc.enable()
     asyncio.run(_main(given))

@@ -1,8 +1,8 @@
-"""Localizes, starts, signals and stops the pod's one YARN container."""
+"""Localizes, starts, signals and stops one YARN container."""
 
 import asyncio
-import os
-import sys
+import shutil
+import time
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubeyarn.agent.configuration import Configuration
+from kubeyarn.agent.file_cache import FetchFailed, FileCache
 from kubeyarn.agent.handover import Handover
 from kubeyarn.agent.logs.log_dir import LogDir
 from kubeyarn.agent.logs.output import Output
 from kubeyarn.agent.logs.uploader import Uploader
-from kubeyarn.agent.places import places
 from kubeyarn.agent.script import Layout, launch_script
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.records.endings import Ending, ExitStatus, invalid
-from kubeyarn.core.records.ids import NodeId
+from kubeyarn.core.records.endings import Ending, ExitStatus, exited, invalid
+from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.hadoop import convert, shuffle
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto import records_pb2 as records
@@ -34,7 +34,7 @@ MAX_REFUSAL = 1024
 
 
 @dataclass(frozen=True)
-class Pod:
+class Place:
     """The addresses and folders of the pod that the agent runs in."""
 
     ip: str
@@ -47,32 +47,49 @@ class Pod:
 class Container:
     """The container's life as the agent sees it. `changed` is called whenever the operator has to be told something."""
 
-    def __init__(self, pod: Pod, wrapper: Wrapper, changed: Callable[[], None]) -> None:
+    def __init__(self, place: Place, wrapper: Wrapper, cache: FileCache, changed: Callable[[], None]) -> None:
         self.assignment = Assignment()
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
         self.version = 0
         self.refusal, self.lacks_shuffle = "", False
         self.ending: Ending | None = None
+        self.started_at = self.finished_at = 0.0
+        self.acknowledged_at = 0.0  # The agent learnt then, by the monotonic clock, that the master knows of its end.
+        self.is_outlived = False  # It has ended, and `main` is clean and waits.
         self.log_dir: LogDir | None = None
-        self._pod = pod
+        self.uploader: Uploader | None = None
+        self._place = place
+        self._cache = cache
         self._wrapper = wrapper
         self._changed = changed
         self._cause: Ending | None = None
         self._launching: asyncio.Task[None] | None = None
         self._output: Output | None = None
         self._handover: Handover | None = None
-        self._uploader: Uploader | None = None
+        self._killing: asyncio.TimerHandle | None = None
+        self._is_kept = self._has_exited = False
+
+    @property
+    def id(self) -> ContainerId:
+        return convert.container_id(self.assignment.container_id)
+
+    @property
+    def is_ending(self) -> bool:
+        return bool(self._cause or self._has_exited or self.ending)
 
     async def follow(self) -> None:
         """Waits for the process to exit, and then finishes with its map output, its console and its log files."""
-        code = await self._wrapper.exit_code()
-        code = _KILLED if code is None else code
+        event = await self._wrapper.event()
+        self.finished_at, code = time.time(), event if isinstance(event, int) else _KILLED
+        self._has_exited = True
         if self._launching:
             self._launching.cancel()
-        if self._uploader:
-            self._uploader.finish()
-        if self._handover:  # `main` lasts until its output is closed, so the container ends only after this.
+        if self._killing:
+            self._killing.cancel()
+        if self.uploader:
+            self.uploader.finish()
+        if self._handover:  # `main` waits until its output is closed, so the container ends only after this.
             self._handover.finish()
             await asyncio.to_thread(self._handover.join)
             if self._output and self._handover.failure:
@@ -80,16 +97,17 @@ class Container:
         if self._output:
             self._output.finish()
             await asyncio.to_thread(self._output.join, self.assignment.stop_grace_seconds)
-        exited = Ending(code, f"Its process exited with code {code}." if code else "")
-        self.ending = self.ending or self._cause or exited
+        if self._is_kept and isinstance(event, int):
+            event = await self._wrapper.event()
+        if event == "idle":
+            self._clear_away()
+        self.ending, self.is_outlived = self.ending or self._cause or exited(code), event == "idle"
         self._reach(NodeStatus.STAGE_ENDED)
-        if self._uploader:
-            await asyncio.to_thread(self._uploader.join)
 
     def send_logs(self) -> None:
         """Has the log files uploaded now, rather than at the next interval."""
-        if self._uploader:
-            self._uploader.hurry()
+        if self.uploader:
+            self.uploader.hurry()
 
     def start(
         self, launch: records.LaunchContext, arguments: Sequence[str] = (), server: ShuffleServer | None = None
@@ -107,14 +125,18 @@ class Container:
 
     def stop(self, why: Ending) -> None:
         """Cancels the launch, or sends TERM and later KILL. The first cause given becomes the container's ending."""
-        if self._cause or self.stage == NodeStatus.STAGE_ENDED:
+        if self._cause or self._has_exited:
             return
-        self._cause = why
-        self._wrapper.end(why)
+        self._cause, wrapper = why, self._wrapper
         if self.stage == NodeStatus.STAGE_RUNNING:
-            self._wrapper.signal("TERM")
-            asyncio.get_running_loop().call_later(self.assignment.stop_grace_seconds, self._wrapper.signal, "KILL")
-        elif self._launching:
+            wrapper.note(why)
+            wrapper.signal("TERM")
+            loop = asyncio.get_running_loop()
+            self._killing = loop.call_later(self.assignment.stop_grace_seconds, wrapper.signal, "KILL")
+            return
+        self._keep_pod()
+        wrapper.end(why)
+        if self._launching:
             self._launching.cancel()
 
     def resize(self, resource: records.Resource, version: int) -> None:
@@ -125,7 +147,7 @@ class Container:
             self._changed()
 
     def signal(self, command: records.Signal) -> None:
-        if self.stage == NodeStatus.STAGE_RUNNING:
+        if self.stage == NodeStatus.STAGE_RUNNING and not self._has_exited:
             with suppress(BlockingIOError):  # The FIFO is full, so thousands of earlier signals still wait.
                 self._wrapper.signal(_SIGNALS[command])
 
@@ -145,15 +167,32 @@ class Container:
         self.stage = stage
         self._changed()
 
+    @property
+    def _layout(self) -> Layout:
+        return Layout(self._wrapper.control, self._place.data, self.assignment.user, self.id)
+
+    def _keep_pod(self) -> None:
+        if self.assignment.is_reusable:
+            self._is_kept = True
+            self._wrapper.keep(self.id, self._place.data)
+
+    def _clear_away(self) -> None:
+        """Removes what the agent wrote for this container. The wrapper has removed what its processes wrote."""
+        layout = self._layout
+        for file in (layout.tokens, layout.script):
+            file.unlink(missing_ok=True)
+        shutil.rmtree(layout.configuration, ignore_errors=True)
+        if self.log_dir:
+            self.log_dir.close()
+        self.log_dir = None
+
     async def _launch(
         self, launch: records.LaunchContext, arguments: Sequence[str], server: ShuffleServer | None
     ) -> None:
         """Fetches the local resources, writes the launch script, and tells the wrapper in `main` to run it."""
-        assignment, pod, control = self.assignment, self._pod, self._wrapper.control
-        layout = Layout(control, pod.data, assignment.user, convert.container_id(assignment.container_id))
+        assignment, pod, layout = self.assignment, self._place, self._layout
         try:
-            if launch.local_resources and (failure := await self._fetch(launch, layout.file_cache)):
-                return self.stop(invalid(f"Could not start: {failure}"))
+            links = await self._cache.get(launch.local_resources, assignment.user, assignment.cache_bytes)
             for folder in (layout.local_dir, layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)
             configuration = Configuration(pod.mounts, pod.configuration)
@@ -164,45 +203,24 @@ class Container:
             if server:
                 given[f"NM_AUX_SERVICE_{shuffle.SERVICE}"] = b64encode(shuffle.metadata(server.address.port)).decode()
             layout.tokens.write_bytes(launch.tokens)
-            links = places(launch, layout.file_cache)
             script = launch_script(
                 layout, pod.node_id, pod.ip, given, launch.environment, links, launch.command, arguments
             )
-            (control / "launch_container.sh").write_bytes(script.encode())
+            layout.script.write_bytes(script.encode())
             self.log_dir = LogDir(layout.log_dir)
-            self._output = Output(self.log_dir, control / "output")
             if server and shuffle.SERVICE in launch.service_data:
                 self._handover = _hand_over(layout, server, shuffle.secret_in(launch.service_data[shuffle.SERVICE]))
-        except (OSError, Misconfigured) as error:
+        except (OSError, Misconfigured, FetchFailed) as error:
             return self.stop(invalid(f"Could not start: {error}"))
+        self._output = Output(self.log_dir, layout.control / "output")
         self._output.start()
         if assignment.HasField("log_folder"):
-            self._uploader = Uploader(self.log_dir, assignment.log_folder)
-            self._uploader.start()
+            self.uploader = Uploader(self.log_dir, assignment.log_folder)
+            self.uploader.start()
+        self._keep_pod()
+        self.started_at = time.time()
         self._wrapper.start()
         return self._reach(NodeStatus.STAGE_RUNNING)
-
-    async def _fetch(self, launch: records.LaunchContext, cache: Path) -> str:
-        """Runs the localizer. Gives the reason why it failed, or "" if it succeeded."""
-        pod, environment = self._pod, os.environ | {"HADOOP_USER_NAME": self.assignment.user}
-        command = [
-            sys.executable,
-            "-m",
-            "kubeyarn.agent.localizer.fetch",
-            *map(str, filter(None, (cache, pod.mounts, pod.configuration))),
-        ]
-        fetcher = await asyncio.create_subprocess_exec(
-            *command, stdin=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE, env=environment
-        )
-        try:
-            wanted = records.LaunchContext(local_resources=launch.local_resources)
-            _, errors = await fetcher.communicate(wanted.SerializeToString())
-        finally:
-            with suppress(ProcessLookupError):
-                fetcher.kill()
-        if fetcher.returncode == 0:
-            return ""
-        return errors.decode(errors="replace") or f"fetching ended with {fetcher.returncode}; raise hadoop.agentMemory"
 
 
 def _hand_over(layout: Layout, server: ShuffleServer, secret: bytes) -> Handover:

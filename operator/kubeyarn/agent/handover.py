@@ -50,6 +50,7 @@ class Handover(threading.Thread):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._round() and time.monotonic() < deadline:
             time.sleep(PAUSE_SECONDS)
+        os.close(self._folder)
 
     def _round(self) -> bool:
         """Uploads the outputs that are new, and says whether nothing is left to try again."""

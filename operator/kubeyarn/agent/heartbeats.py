@@ -4,9 +4,10 @@ import asyncio
 import logging
 import os
 import random
+import time
 from pathlib import Path
 
-from kubeyarn.agent.container import Container, Pod
+from kubeyarn.agent.pod import Pod
 from kubeyarn.agent.service import Keys
 from kubeyarn.core.records.endings import Ending
 from kubeyarn.hadoop import convert
@@ -27,26 +28,24 @@ class Shutdown(Exception):
 class Heartbeats:
     """The agent's side of the resource tracker protocol. Setting `status_changed` sends a heartbeat at once."""
 
-    def __init__(
-        self, channel: Channel, token: Path, pod: Pod, container: Container, keys: Keys, status_changed: asyncio.Event
-    ) -> None:
+    def __init__(self, channel: Channel, token: Path, pod: Pod, keys: Keys, status_changed: asyncio.Event) -> None:
         self._channel = channel
         self._token = token
         self._pod = pod
-        self._container = container
         self._keys = keys
         self._status_changed = status_changed
         self._session_token = b""
         self._response_id = 0
 
     async def run(self) -> None:
-        """Returns once the master has acknowledged the container's end. Raises Shutdown if the operator says so."""
+        """Returns once the master has acknowledged the end of the pod's last container, or raises Shutdown."""
         pause = FIRST_RETRY_SECONDS
         while True:
             try:
                 while not self._session_token:
                     await self._register()
-                if await self._heartbeat():
+                await self._heartbeat()
+                if self._pod.container.acknowledged_at and not self._pod.is_idle:
                     return
                 pause = FIRST_RETRY_SECONDS
             except YarnError as error:
@@ -57,29 +56,36 @@ class Heartbeats:
 
     def _status(self) -> own.NodeStatus:
         self._status_changed.clear()
-        container = self._container
+        container = self._pod.container
+        is_assigned = container.assignment.HasField("container_id")
         return own.NodeStatus(
             stage=container.stage,
-            sickness=_disk_problem(self._pod.data),
+            sickness=_disk_problem(self._pod.place.data),
             version=container.version,
             refusal=container.refusal,
             lacks_shuffle=container.lacks_shuffle,
+            container_id=container.assignment.container_id if is_assigned else None,
+            is_reusable=self._pod.is_reusable,
+            started_at=container.started_at,
+            finished_at=container.finished_at,
+            ending=container.status() if container.is_outlived else None,
         )
 
     async def _register(self) -> None:
         request = own.AgentRegisterRequest(
             version=protocols.AGENT_VERSION,
             pod_token=self._token.read_text(),  # The file is read each time, since the kubelet renews it.
-            node_id=convert.from_node_id(self._pod.node_id),
+            node_id=convert.from_node_id(self._pod.place.node_id),
             status=self._status(),
         )
-        answer, container = await self._channel.call(protocols.AGENT_REGISTER, request), self._container
+        answer, container = await self._channel.call(protocols.AGENT_REGISTER, request), self._pod.container
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
         # This is a warm pod. The operator keeps each such call open while it waits for a container for the pod.
         if answer.action == own.ACTION_RESYNC:
             return
-        self._session_token, self._response_id, container.assignment = answer.session_token, 0, answer.assignment
+        self._session_token, self._response_id = answer.session_token, 0
+        self._pod.assign(answer.assignment)
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         log.info(
             "Registered for %s with kubeyarn %s",
@@ -89,8 +95,7 @@ class Heartbeats:
         if answer.assignment.HasField("launch") and container.stage == own.NodeStatus.STAGE_WAITING:
             container.start(answer.assignment.launch, answer.assignment.arguments)
 
-    async def _heartbeat(self) -> bool:
-        """Sends one heartbeat, and says whether the master has acknowledged the container's end."""
+    async def _heartbeat(self) -> None:
         request = own.AgentHeartbeatRequest(
             session_token=self._session_token,
             response_id=self._response_id,
@@ -107,25 +112,33 @@ class Heartbeats:
         finally:
             call.cancel()
             changed.cancel()
-        return call in done and self._obey(call.result())
+        if call in done:
+            self._obey(call.result())
 
-    def _obey(self, answer: own.AgentHeartbeatAnswer) -> bool:
-        """Applies the operator's answer, and says whether the master has acknowledged the container's end."""
+    def _obey(self, answer: own.AgentHeartbeatAnswer) -> None:
         log.debug("The operator answers %s %s", own.Action.Name(answer.action), answer.diagnostics)
         if answer.action == own.ACTION_SHUTDOWN:
             raise Shutdown(answer.diagnostics)
         if answer.action == own.ACTION_RESYNC:
             self._session_token = b""
-            return False
+            return
         self._response_id = answer.response_id
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
+        if answer.HasField("assignment"):
+            self._pod.assign(answer.assignment)
+        container = self._pod.container
         for command in answer.signals:
-            self._container.signal(command)
+            container.signal(command)
         if answer.HasField("resource"):
-            self._container.resize(answer.resource, answer.version)
+            container.resize(answer.resource, answer.version)
+        if answer.HasField("stop"):
+            container.stop(Ending(answer.stop.exit_status, answer.stop.diagnostics))
         if answer.HasField("ending"):
-            self._container.ending = Ending(answer.ending.exit_status, answer.ending.diagnostics)
-        return answer.acknowledged
+            container.ending = Ending(answer.ending.exit_status, answer.ending.diagnostics)
+        if answer.acknowledged:
+            container.acknowledged_at = container.acknowledged_at or time.monotonic()
+        if answer.retire:
+            self._pod.retire()
 
 
 def _disk_problem(data: Path) -> str:

@@ -45,16 +45,16 @@ class Layout:
         return self.local_dir / str(self.container)
 
     @property
-    def file_cache(self) -> Path:
-        return self.data / "local/filecache"
-
-    @property
     def log_dir(self) -> Path:
         return self.data / "logs" / str(self.container.attempt.application) / str(self.container)
 
     @property
     def configuration(self) -> Path:
         return self.control / "conf"
+
+    @property
+    def script(self) -> Path:
+        return self.control / "launch_container.sh"
 
     @property
     def tokens(self) -> Path:

@@ -1,10 +1,12 @@
-"""Serves ContainerManagementProtocol (CONT-3 to CONT-6, CONT-9) for the one container that this agent has."""
+"""Serves ContainerManagementProtocol (CONT-3 to CONT-6, CONT-9) for the containers of this pod."""
 
 import hmac
 import time
 from collections.abc import Iterable
 
 from kubeyarn.agent.container import Container
+from kubeyarn.agent.logs.log_dir import LogDir
+from kubeyarn.agent.pod import Pod
 from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import AttemptId
 from kubeyarn.hadoop import convert, launches, shuffle
@@ -13,7 +15,7 @@ from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, NodeStatus, ShuffleServer
+from kubeyarn.hadoop.proto.own_pb2 import Claims, Key, LogFiles, LogPiece, ShuffleServer
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.refusal_log import Refusals
@@ -48,8 +50,7 @@ class NodeService:
     """Answers a master as a NodeManager would, and lets the operator read the running container's log files."""
 
     def __init__(self, keys: Keys) -> None:
-        self.container: Container
-        self.recently_stopped = False
+        self.pod: Pod
         self._keys = keys
         self._refusals = Refusals()
         self.server = Server(self._password, _HINT, name_in=_attempt_in)
@@ -62,6 +63,10 @@ class NodeService:
         self.server.offer(protocols.LOG_FILES, self._log_files)
         self.server.offer(protocols.LOG_PIECE, self._log_piece)
 
+    @property
+    def container(self) -> Container:
+        return self.pod.container
+
     def _password(self, identifier: bytes) -> bytes:
         """Gives the password of an NM token, for the handshake."""
         key_id = tokens.read(records.NodeIdentifier, identifier).key_id
@@ -73,7 +78,7 @@ class NodeService:
     def _check_attempt(self, identifier: bytes) -> int:
         """Gives an NM token's attempt number. Refuses a token of another application or of an earlier attempt."""
         attempt = _attempt_in(identifier)
-        if attempt.application != convert.container_id(self.container.assignment.container_id).attempt.application:
+        if attempt.application != self.container.id.attempt.application:
             raise InvalidToken(f"the NMToken is of {attempt.application}, which has no container on this node")
         if attempt.number < self._keys.attempt:
             raise InvalidToken(f"the NMToken is of {attempt}, and a later attempt has taken its place")
@@ -100,11 +105,11 @@ class NodeService:
         for granted, start in starts:
             launch, name = start.container_launch_context, convert.container_id(granted.container_id)
             try:
-                if container.was_started:
+                if name in self.pod.earlier or (name == container.id and container.was_started):
                     raise YarnError(f"Attempt to relaunch the same container with id {name}")
                 if granted.expiry_time_stamp < convert.milliseconds(time.time()):
                     raise YarnError(f"The container token of {name} has expired; ask for a new container")
-                if container.stage != NodeStatus.STAGE_WAITING or container.ending:
+                if name != container.id or container.is_ending:
                     raise YarnError(f"Container {name} ended before it was started; ask for a new one")
                 claims = tokens.read(Claims, start.container_token.identifier)
                 server = claims.shuffle if claims.HasField("shuffle") else None
@@ -112,7 +117,8 @@ class NodeService:
             except YarnError as error:
                 self._refusals.note(f"the start of {name}", str(_attempt_in(identifier)), "", error)
                 lacks_shuffle = isinstance(error, InvalidAuxService) and launch.service_data.keys() == {shuffle.SERVICE}
-                container.refuse(str(error), lacks_shuffle=lacks_shuffle)
+                if name == container.id:
+                    container.refuse(str(error), lacks_shuffle=lacks_shuffle)
                 answer.failed_requests.append(convert.from_failure(granted.container_id, _plain(error)))
                 continue
             launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).without(tokens.CLIENT_KIND))
@@ -138,9 +144,9 @@ class NodeService:
             )
 
     def _not_handled(self, wanted: records.ContainerId) -> YarnError | None:
-        """Gives the error for a container that this agent has not started, or None for the one that it has."""
+        """Gives the error for any container but the current one, and for that too if it has not been started."""
         name, container = convert.container_id(wanted), self.container
-        if container.was_started and name == convert.container_id(container.assignment.container_id):
+        if container.was_started and name == container.id:
             return None
         return YarnError(f"Container {name} is not handled by this NodeManager")
 
@@ -148,7 +154,9 @@ class NodeService:
         self._authorize(identifier)
         answer = calls.StopAnswer()
         for wanted in request.container_id:
-            if error := self._not_handled(wanted):
+            if convert.container_id(wanted) in self.pod.earlier:
+                answer.succeeded_requests.append(wanted)
+            elif error := self._not_handled(wanted):
                 answer.failed_requests.append(convert.from_failure(wanted, error))
             else:
                 self.container.stop(STOPPED)
@@ -176,9 +184,11 @@ class NodeService:
         answer = calls.StatusesAnswer()
         for wanted in request.container_id:
             error = self._not_handled(wanted)
-            if not error and self.recently_stopped:
+            if not error and self.container.acknowledged_at:
                 error = YarnError(f"Container {convert.container_id(wanted)} was recently stopped on node manager")
-            if error:
+            if earlier := self.pod.earlier.get(convert.container_id(wanted)):
+                answer.status.append(earlier)
+            elif error:
                 answer.failed_requests.append(convert.from_failure(wanted, error))
             else:
                 answer.status.append(self.container.status())
@@ -191,15 +201,20 @@ class NodeService:
         self.container.signal(request.command)
         return calls.Empty()
 
-    async def _log_files(self, identifier: bytes, _: calls.Empty) -> LogFiles:
+    def _log_dir_of(self, request: LogPiece) -> LogDir | None:
+        """Gives the folder of the container that is meant, if it has one now."""
+        is_current = not request.HasField("container_id") or not self._not_handled(request.container_id)
+        return self.container.log_dir if is_current else None
+
+    async def _log_files(self, identifier: bytes, request: LogPiece) -> LogFiles:
         self._authorize(identifier)
-        return self.container.log_dir.listing() if self.container.log_dir else LogFiles()
+        return log_dir.listing() if (log_dir := self._log_dir_of(request)) else LogFiles()
 
     async def _log_piece(self, identifier: bytes, request: LogPiece) -> LogPiece:
         self._authorize(identifier)
-        if self.container.log_dir is None:
-            raise YarnError("the container has not started")
-        return LogPiece(data=self.container.log_dir.piece(request.name, request.offset))
+        if (log_dir := self._log_dir_of(request)) is None:
+            raise YarnError("the container has not started, or has ended")
+        return LogPiece(data=log_dir.piece(request.name, request.offset))
 
 
 def _plain(error: YarnError) -> YarnError:

@@ -4,11 +4,17 @@ import asyncio
 import os
 import shutil
 from pathlib import Path
+from typing import Literal
 
 from kubeyarn.core.records.endings import Ending
+from kubeyarn.core.records.ids import ContainerId
 
 # Kubernetes keeps 4 KiB of a termination message, and a write of up to 4 KiB to a FIFO is never split.
 MAX_NOTE_BYTES = 3500
+
+
+def _in_one_line(ending: Ending) -> str:
+    return f"{ending.exit_status} {' '.join(ending.diagnostics.split())}"
 
 
 class Wrapper:
@@ -34,20 +40,34 @@ class Wrapper:
         await self._lines.readline()
         os.close(self._placeholder)
 
-    async def exit_code(self) -> int | None:
-        """Waits for the exit code. Gives None if `main` reported none: it was killed, or never started the script."""
+    async def event(self) -> int | Literal["idle"] | None:
+        """Waits for the script's exit code, or for the word that the pod is clean. Gives None if `main` has ended."""
         while line := await self._lines.readline():
             word, _, code = line.strip().partition(b" ")
             if word == b"exited" and code.isdigit() and len(code) <= 3:
                 return int(code)
+            if word == b"idle":
+                return "idle"
         return None
+
+    def keep(self, container: ContainerId, data: Path) -> None:
+        """Has `main` outlive this container if it can, with all that is in `data` removed. Call it before the start."""
+        self._say(f"keep {container} {data}")
 
     def start(self) -> None:
         self._say("start")
 
     def end(self, ending: Ending) -> None:
-        """Ends a container that has not started. For one that has, it only records why the signals come."""
-        self._say(f"end {ending.exit_status} {' '.join(ending.diagnostics.split())}")
+        """Ends a container that has not started."""
+        self._say(f"end {_in_one_line(ending)}")
+
+    def note(self, ending: Ending) -> None:
+        """Records why a running container is about to get signals."""
+        self._say(f"why {_in_one_line(ending)}")
+
+    def exit(self) -> None:
+        """Ends a `main` that is idle."""
+        self._say("exit")
 
     def signal(self, name: str) -> None:
         self._say(name)

@@ -126,6 +126,8 @@ class ContainerStatus(Model):
     """The name of its pod."""
     pod_uid: str | None = None
     """The UID of its pod. A pod that is recorded here is never created again."""
+    first_container_in_pod: str | None = None
+    """The id of the first container that had its pod, if that was another."""
     node: str | None = None
     """Its node. It is shown once the container has started there or has a reason to wait."""
     host: str | None = None

@@ -355,7 +355,7 @@ class QueueStatus(Model):
     maximum: Amounts | None = None
     """The maximum in force."""
     used: Amounts | None = None
-    """What its containers hold."""
+    """What its containers and its idle pods hold."""
     used_by_masters: Amounts | None = None
     """What its masters hold."""
     pending: Amounts | None = None

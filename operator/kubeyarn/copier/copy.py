@@ -20,7 +20,8 @@ from typing import TypeVar
 
 from kubeyarn.copier.kubelets import POLL_SECONDS, ROTATION_SECONDS, Kubelets, Unreadable
 from kubeyarn.copier.lines import Garbled, Lines
-from kubeyarn.copier.orders import Answer, Order, Stage, Word
+from kubeyarn.copier.orders import REUSABLE_BYTES, Answer, Order, Stage, Word
+from kubeyarn.copier.section import Section
 from kubeyarn.copier.spool import Backlog, Piece, Spool
 from kubeyarn.core.records import logs
 from kubeyarn.logs.archive import Archive, Full, Unavailable
@@ -34,6 +35,10 @@ SEND_SECONDS = 60
 LARGE_BYTES = 2**20
 # The container runtime puts this many bytes before each line of its file.
 _LINE_OVERHEAD = 40
+# A stream costs the API server a new connection, so a container in a reused pod is followed only after this long.
+SHORT_SECONDS = 0.5
+# The container runtime gets this long to write the last lines of a container whose `main` still runs.
+RUNTIME_SECONDS = 2
 # A pod's deletion waits this long for a kubelet to open the stream.
 OPEN_SECONDS = 3
 # A silent stream is left open this long after its container's end, since a busy kubelet is slow to close it.
@@ -76,10 +81,17 @@ class Copy:
         self._reported: set[Word] = set()
         self._idle: asyncio.Timeout | None = None  # This is the timeout of the followed stream, while one is open.
         self._was_read = self._is_read = False
+        self._is_over = False  # The line that follows the container's output has been read.
+        self._has_begun = order.since is None  # The reads have come past the output of earlier containers.
         self._has_seen_end = False  # A followed stream came to its end, and nothing has failed since.
         self._read_until = 0.0
         self._line_count = 0
         self._loss = ""  # This says why the logs are not kept whole, if they are not.
+
+    @property
+    def _size(self) -> int:
+        """How much of the kubelet's file the container's output takes."""
+        return self._backlog.end + self._line_count * _LINE_OVERHEAD
 
     def update(self, order: Order) -> None:
         self._order = order
@@ -126,35 +138,51 @@ class Copy:
     async def _read_all(self) -> None:
         """Follows or polls the console until the container has ended, and then reads what is left."""
         kubelets, pause = self._shared.kubelets, 0.25
-        while self._order.stage not in _ENDED:
+        if self._order.since is not None and self._order.stage is Stage.RUNNING:
+            await self._pause(SHORT_SECONDS)
+        while self._order.stage not in _ENDED and not self._is_over:
             is_stopping = self._order.stage is Stage.STOPPING
-            is_large = self._backlog.end + self._line_count * _LINE_OVERHEAD > LARGE_BYTES
+            is_large = self._size > LARGE_BYTES
             if is_stopping or kubelets.may_follow(self._order.node, is_large=is_large):
                 async with kubelets.following(self._order.node):
                     await self._try(follow=True)
-                await self._pause(pause := min(2 * pause, MAX_PAUSE_SECONDS))
+                await self._pause(0 if self._is_over else (pause := min(2 * pause, MAX_PAUSE_SECONDS)))
             else:
                 with kubelets.unfollowed() as seconds:
                     is_cut_short = await self._pause(seconds if self._was_read else ROTATION_SECONDS)
                 if not is_cut_short:
                     async with kubelets.polling:
                         await self._try(follow=False)
+        if self._order.is_outlived and not (self._is_over or self._has_seen_end):
+            await self._await_last_lines()
         await self._read_last()
         self._is_read = True
         self._report(Word.OPEN)
         self._due.set()
 
+    async def _await_last_lines(self) -> None:
+        """Gives the container runtime time to write them.
+
+        They are all there once the pod's next container has begun.
+        """
+        await asyncio.sleep(SHORT_SECONDS)
+        async with self._shared.kubelets.reading:
+            await self._try(follow=False)
+        self._report_open()
+        await asyncio.sleep(0 if self._is_over else RUNTIME_SECONDS)
+
     async def _read_last(self) -> None:
         """Reads an ended container's console once more, and adds a notice if its end may be missing."""
         kubelets, pause = self._shared.kubelets, 0.1
         deadline = max((self._order.finished_at or 0) + kubelets.access.patience, time.time() + LEAST_PATIENCE_SECONDS)
-        while True:
+        error = None
+        while not self._is_over:
             async with kubelets.reading:
                 error = await self._try(follow=False)
             if error is None or error.is_gone or time.time() > deadline:
                 break
             await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE_SECONDS))
-        if self._has_seen_end or (error is None and not self._lines.is_seeking):
+        if self._has_seen_end or (error is None and self._has_begun and not self._lines.is_seeking):
             return
         self._loss = f"its console could not be read to its end: {error}" if error else "its console was rotated"
         self._backlog.add(logs.end_notice(self._loss) if error else logs.ROTATED, self._lines.position)
@@ -184,8 +212,10 @@ class Copy:
         # If the console went unread for long enough, its first line may have been rotated away.
         unseen_after = max(order.started_at, self._read_until) + ROTATION_SECONDS
         lines.begin((unseen_after, now) if (now := time.time()) > unseen_after + ROTATION_SECONDS else None)
+        is_later = order.since is not None and not lines.position
+        section = Section(order.container, order.started_at if is_later else None)
         async with (
-            self._shared.kubelets.console(order, lines.since, follow=follow) as chunks,
+            self._shared.kubelets.console(order, lines.since or order.since, follow=follow) as chunks,
             asyncio.timeout(None) as idle,
         ):
             self._idle, self._was_read = idle if follow else None, True
@@ -194,11 +224,16 @@ class Copy:
                 self._limit_silence()
             try:
                 async for chunk in chunks:
-                    self._take(chunk)
+                    self._take(section.take(chunk))
+                    if follow and section.is_over:  # Any other answer is read to its end, which keeps the connection.
+                        break
+                self._take(section.rest())
             finally:
                 self._idle, self._read_until = None, time.time()
+                self._has_begun, lines.has_gap = self._has_begun or section.has_begun, lines.has_gap or section.has_gap
         lines.end()
-        self._has_seen_end |= follow and not lines.is_seeking
+        self._is_over = section.is_over
+        self._has_seen_end |= follow and section.has_begun and not lines.is_seeking
 
     def _take(self, chunk: bytes) -> None:
         new = bytearray()
@@ -208,6 +243,8 @@ class Copy:
             self._backlog.add(new, self._lines.position)
         self._line_count += new.count(b"\n")
         self._has_seen_end &= not new
+        if self._size > REUSABLE_BYTES:
+            self._report(Word.LARGE)
         if sum(not each.is_sealed for each in self._backlog.pieces) > 1:
             self._due.set()
         self._limit_silence()
@@ -300,4 +337,4 @@ class Copy:
         """Sends the operator this answer, at most once."""
         if word not in self._reported:
             self._reported.add(word)
-            self._shared.reply(Answer(self._order.container, word))
+            self._shared.reply(Answer(self._order.container, word, self._size))

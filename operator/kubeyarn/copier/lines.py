@@ -10,7 +10,7 @@ from datetime import datetime
 from kubeyarn.core.records.logs import ROTATED
 
 _PIECES = re.compile(rb"[^\n]*\n|[^\n]+")
-_STAMP = re.compile(rb"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}(?:Z|[+-]\d\d:\d\d)) ")
+STAMP = re.compile(rb"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}(?:Z|[+-]\d\d:\d\d)) ")
 _LONGEST_STAMP = 36
 # The lines of standard output and standard error can be out of order by this many seconds.
 _DISORDER = 0.01
@@ -20,7 +20,7 @@ class Garbled(Exception):
     """The stream has text with no timestamp, which is how the kubelet reports its own errors."""
 
 
-def _moment(stamp: bytes) -> float:
+def moment(stamp: bytes) -> float:
     return datetime.fromisoformat(stamp.decode()).timestamp()
 
 
@@ -42,7 +42,7 @@ class Lines:
     @property
     def since(self) -> float | None:
         """The time to read from. Such a read has the last line again, unless the kubelet has rotated its file."""
-        return _moment(self._stamp) - 1 if self._stamp else None
+        return moment(self._stamp) - 1 if self._stamp else None
 
     def begin(self, unseen: tuple[float, float] | None = None) -> None:
         """Starts a read. `unseen` is a period in which nobody read the console.
@@ -76,7 +76,7 @@ class Lines:
 
     def _begin_line(self, piece: bytes, new: bytearray) -> bytes:
         """Gives a line's text without its timestamp, and ends the seeking at or after the last known line."""
-        if (found := _STAMP.match(piece)) is None:
+        if (found := STAMP.match(piece)) is None:
             if not piece.endswith(b"\n") and len(piece) <= _LONGEST_STAMP:
                 self._head = piece
             elif self._may_be_midway:
@@ -87,10 +87,10 @@ class Lines:
         self._line, self._may_be_midway, self._unstamped = found[1], False, b""
         if self.is_seeking and self._line == self._stamp:
             self.is_seeking, self._again = False, self._count
-        elif self.is_seeking and _moment(self._line) > _moment(self._stamp) + _DISORDER:
+        elif self.is_seeking and moment(self._line) > moment(self._stamp) + _DISORDER:
             self.is_seeking, self.has_gap = False, True
             new += ROTATED
-        elif self._unseen and self._unseen[0] < _moment(self._line) < self._unseen[1]:
+        elif self._unseen and self._unseen[0] < moment(self._line) < self._unseen[1]:
             new += ROTATED
         self._unseen = None
         return piece[found.end() :]

@@ -4,6 +4,10 @@ from enum import StrEnum
 
 import msgspec
 
+# A pod gets no further container once its console is this large. The kubelet rotates the file at 10 MiB, which would
+# take the first lines of a container that had only just started.
+REUSABLE_BYTES = 4 * 2**20
+
 
 class Access(msgspec.Struct, tag=True):
     """Says how to reach the API server and the log store. It comes first, and again whenever the token is renewed."""
@@ -42,6 +46,9 @@ class Order(msgspec.Struct, tag=True):
     started_at: float
     finished_at: float | None
     has_agent: bool
+    # If others ran in its pod before it, the console is read from this time. It is None for a pod's first container.
+    since: float | None
+    is_outlived: bool  # It has ended, and `main` ran on.
     is_first: bool  # A later order may cross the answer that ends the copy, and must not begin another.
     is_inherited: bool  # An earlier copier may have stored some of the console.
 
@@ -51,6 +58,7 @@ class Word(StrEnum):
 
     OPEN = "open"  # The pod may be deleted, since a stream that is open is read to its end.
     RELEASED = "released"  # The pod is of no more use, although the store does not have it all yet.
+    LARGE = "large"  # Its output has passed REUSABLE_BYTES.
     KEPT = "kept"  # The store has all of the logs.
     LOST = "lost"  # The copy has ended, and some of the logs are missing.
 
@@ -60,3 +68,4 @@ class Answer(msgspec.Struct):
 
     container: str
     word: Word
+    size: int  # Its output has taken this much of the kubelet's file so far.

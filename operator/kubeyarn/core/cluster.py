@@ -5,11 +5,13 @@ and says when it has with one of the `*_stored` commands. Whatever must not happ
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from kubeyarn.core.lifecycle.application_ids import ApplicationIds
 from kubeyarn.core.lifecycle.attempts import Attempts
 from kubeyarn.core.lifecycle.completions import Completions
 from kubeyarn.core.lifecycle.containers import Containers
+from kubeyarn.core.lifecycle.idle_pods import IdlePods
 from kubeyarn.core.lifecycle.masters import Masters
 from kubeyarn.core.lifecycle.members import Members
 from kubeyarn.core.lifecycle.metrics import ClusterMetrics
@@ -19,7 +21,7 @@ from kubeyarn.core.lifecycle.resizes import Resizes
 from kubeyarn.core.lifecycle.retention import Retention
 from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.attempt import MasterInfo
-from kubeyarn.core.model.container import Container, Member, PodReport
+from kubeyarn.core.model.container import AgentReport, Container, Member, PodReport
 from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.model.registration import AllocateRequest, AllocateResponse
@@ -31,11 +33,12 @@ from kubeyarn.core.monitors.start_refusals import StartRefusalMonitor
 from kubeyarn.core.queues.configuration import QueueConfiguration
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.endings import Ending, invalid
-from kubeyarn.core.records.ids import ApplicationId, ContainerId, Epoch, NodeId
+from kubeyarn.core.records.ids import ApplicationId, ContainerId, Epoch
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalStatus, Phase
 from kubeyarn.core.scheduler.allocator import Allocator
+from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
 from kubeyarn.core.scheduler.recovery_wait import RecoveryWait
 from kubeyarn.core.scheduler.rounds import Rounds
 from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
@@ -60,7 +63,9 @@ class Cluster:
         self.metrics = ClusterMetrics()
         self.retention = Retention(settings, clock, self._changed)
         self.resizes = Resizes(scheduler, settings, clock, self._changed)
-        self._containers = containers = Containers(scheduler, clock, self._changed)
+        idle_capacity = IdleCapacity(scheduler.tracker, changed)
+        self._containers = containers = Containers(scheduler, idle_capacity, clock, self._changed)
+        self.idle_pods = IdlePods(scheduler.tracker, idle_capacity, containers, settings, clock, changed)
         self._attempts = attempts = Attempts(containers, scheduler.backlog, clock, self._changed)
         self._members = members = Members(containers, attempts, clock)
         self._requests = requests = OutstandingRequests(containers, self.capacity, clock)
@@ -83,7 +88,7 @@ class Cluster:
         self._rounds = Rounds(
             scheduler, requests.placement, containers.stop, self.retention.remove_early, settings, clock, changed
         )
-        self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self.resizes.grant, clock)
+        self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self._grow, clock)
 
         self.node_monitor = NodeMonitor(scheduler.tracker, containers, settings, clock)
         self._allocation_expiry = AllocationExpiry(containers, scheduler.tracker, settings, clock)
@@ -116,6 +121,7 @@ class Cluster:
     def set_queues(self, queues: Mapping[str, QueueConfiguration]) -> None:
         """Puts a tree of queues in force. It must have passed queues/validation.py."""
         self.scheduler.arrange(queues)
+        self.scheduler.backlog.begin(self.idle_pods.recount())
 
     def schedule(self) -> Steps[None]:
         """Grants all that it can. Each step starts afresh, so a caller may stop after any and call again later."""
@@ -134,6 +140,7 @@ class Cluster:
         yield from self.review_nodes()
         yield from self._containers.end_backoffs()
         yield from self._allocation_expiry.tick()
+        yield from self.idle_pods.tick()
         yield from self.resizes.tick()
         self.recovery_wait.tick()
         for application in list(self.applications.values()):
@@ -159,12 +166,18 @@ class Cluster:
 
     def _grant(self, container: Container, placement: Placement, now: float) -> None:
         self.metrics.serve(container, now)
+        idle_pod = self.idle_pods.choose(container, placement)
         self._containers.grant(container, placement, self.epoch.number, now)
+        self.idle_pods.granted(container, idle_pod)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
         self._members.advance(container.application)
         self._requests.granted(container)
         self.on_grant(container)
+
+    def _grow(self, container: Container) -> None:
+        self.resizes.grant(container)
+        self.idle_pods.grown(container)
 
     # Applications
 
@@ -216,6 +229,7 @@ class Cluster:
     def move(self, application: Application, queue: Queue, defaults: QueueDefaults) -> None:
         """Moves an application and its containers to another queue. Call `update` next, to apply its defaults."""
         self.scheduler.move(application, queue)
+        self.scheduler.backlog.begin(self.idle_pods.recount())
         application.queue_defaults = defaults
         self._changed(application)
 
@@ -283,11 +297,30 @@ class Cluster:
         """Gives the answer to an allocate call."""
         return self._masters.respond(application)
 
-    def agent_reported(self, container: Container, node_id: NodeId, phase: Phase) -> None:
-        """An agent is the first to know that its container has started. Only the pod says how it ended."""
-        self._containers.locate(container, node_id)
-        if phase is not Phase.ALLOCATED:
-            self.report(container, PodReport(phase))
+    def agent_reported(self, container: Container, report: AgentReport) -> None:
+        """An agent is the first to know that its container has started.
+
+        It also tells of an ending that `main` outlives.
+        """
+        if container.ending:
+            return
+        self._containers.locate(container, report.node_id, is_reusable=report.is_reusable)
+        self.idle_pods.settled(container)
+        pod, ending = container.pod, report.ending
+        if ending:  # The pod is counted as idle first, so that its capacity never seems to be free.
+            is_sound = report.is_reusable and not (pod.refusal or container.resizing.current)
+            self.idle_pods.keep(container, is_fit=is_sound and (pod.is_kept_on_stop or not container.stopping))
+        if report.phase is not Phase.ALLOCATED or ending:
+            shown = PodReport(report.phase, started_at=report.started_at, finished_at=report.finished_at)
+            self.report(container, replace(shown, ending=ending, over=ending is not None))
+
+    def ask_agent_to_stop(self, container: Container) -> None:
+        """Notes that the cause of its stop is stored, so that its agent may be told."""
+        self._containers.ask_agent_to_stop(container)
+
+    def pod_resized(self, container: Container) -> None:
+        """Notes that the idle pod that it took now has its size, so that its agent may be told."""
+        self._containers.pod_resized(container)
 
     def start_refused(self, container: Container, why: str, *, lacks_shuffle: bool = False) -> None:
         """Notes that its agent would not start it. `lacks_shuffle` says that its node has no shuffle server."""
@@ -349,6 +382,10 @@ class Cluster:
     def ending_stored(self, container: Container) -> None:
         """Notes that its YarnContainer holds its ending, and draws the consequences of that ending."""
         self._completions.stored(container)
+        self.idle_pods.settled(container)
+        if container.pod.next:
+            self._changed(container.pod.next)
+        container.pod.previous = container.pod.next = None
 
     def forget(self, container: Container) -> None:
         """Drops an ended container whose YarnContainer has gone."""

@@ -55,12 +55,14 @@ class TrackedContainer:
     launch: Launch
     container: Container
     uid: str | None = None  # It is None until the YarnContainer exists.
-    pod_name: str | None = None  # It derives from the UID, unless the pod was a warm one.
+    pod_name: str | None = None  # It derives from the UID, unless the pod was a warm or an idle one.
     pod_uid: str | None = None
     pod_attempted: bool = False  # A create was sent, and may have taken effect whatever the answer.
     pod_may_come_until: float = 0  # A create got no answer, and can take effect until this monotonic time.
+    ready_at: float | None = None  # If it took an idle pod, its first status was stored at this monotonic time.
     posted_refusal: str = ""  # This is its agent's last refusal that was posted as an Event.
     console_asked_for: bool = False
+    console_bytes: int = 0  # If it is its pod's last container, the pod's console is known to have this much.
 
     @property
     def key(self) -> Key:
@@ -72,6 +74,12 @@ class TrackedContainer:
         return self.owner.namespace, self.pod_name
 
 
+def _right_to_pod(tracked: TrackedContainer) -> tuple[int, ...]:
+    """The latest grant has the pod. But once a pod is counted as idle, the container that it is counted by keeps it."""
+    identity, is_idle = tracked.container.id, tracked.container.pod.is_idle
+    return (is_idle, identity.epoch, identity.attempt.number, identity.number) if identity else ()
+
+
 @dataclass
 class Index:
     """Finds the tracked applications and containers, by the core's object, by UID or by name."""
@@ -79,6 +87,7 @@ class Index:
     applications: dict[str, TrackedApplication] = field(default_factory=dict)
     containers: dict[Container, TrackedContainer] = field(default_factory=dict)
     by_uid: dict[str, TrackedContainer] = field(default_factory=dict)
+    # Of the containers that have run in a pod, this has the last. Only that one writes to the pod, or ends with it.
     by_pod: dict[Key, TrackedContainer] = field(default_factory=dict)
     unwritten: dict[Key, TrackedContainer] = field(default_factory=dict)  # These have no YarnContainer yet.
     # These ended YarnContainers are not tracked yet. They are grouped by their application's UID.
@@ -112,11 +121,16 @@ class Index:
             del self.unwritten[tracked.key]
         tracked.uid, tracked.pod_name = uid, tracked.pod_name or pod_name(tracked.name, uid)
         tracked.owner.containers.add(tracked.container)
-        self.containers[tracked.container] = self.by_uid[uid] = self.by_pod[tracked.pod_key] = tracked
+        self.containers[tracked.container] = self.by_uid[uid] = tracked
+        self.by_pod[tracked.pod_key] = max(tracked, self.by_pod.get(tracked.pod_key, tracked), key=_right_to_pod)
+
+    def has_pod(self, tracked: TrackedContainer) -> bool:
+        """Whether its pod, if it has one, has not gone on to a later container."""
+        return tracked.pod_name is not None and self.by_pod.get(tracked.pod_key) is tracked
 
     def give_pod(self, tracked: TrackedContainer, name: str, uid: str | None) -> None:
-        """Ties a container to another pod: a warm one, or its own if the warm one could not be used."""
-        if tracked.pod_name:
+        """Ties a container to another pod: an idle one, a warm one, or its own if the warm one could not be used."""
+        if self.has_pod(tracked):
             del self.by_pod[tracked.pod_key]
         tracked.pod_name, tracked.pod_uid, tracked.pod_attempted = name, uid, True
         self.by_pod[tracked.pod_key] = tracked
@@ -125,7 +139,7 @@ class Index:
         """Stops tracking a container."""
         del self.containers[tracked.container]
         tracked.owner.containers.remove(tracked.container)
-        if tracked.pod_name:
+        if self.has_pod(tracked):
             del self.by_pod[tracked.pod_key]
         if tracked.uid is not None:
             del self.by_uid[tracked.uid]

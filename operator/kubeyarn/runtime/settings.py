@@ -77,6 +77,8 @@ class Hadoop(Section):
     """The pull policy of the agent's image. The chart sets it to the operator's."""
     agent_memory: Annotated[str, Field(pattern=MEMORY_PATTERN)] = "96Mi"
     """The memory of each agent, which includes what it needs to fetch files. The queue is charged for it."""
+    idle_pod_seconds: Annotated[int, Field(ge=0, le=600)] = 4
+    """How long a pod whose container has ended waits for its application's next one. With 0, no pod is used again."""
     agent_linger_seconds: Annotated[int, Field(ge=0)] = 3
     """How long an agent goes on answering after the master has acknowledged the end of its container."""
     min_container: Amounts = Amounts(memory="32Mi", vcores=1)
@@ -215,6 +217,7 @@ class Settings(Section):
             min_container=self.hadoop.min_container.to_resource(),
             round_sizes=self.hadoop.round_sizes,
             agent=Resource(memory=megabytes(self.hadoop.agent_memory)),
+            idle_pod_seconds=self.hadoop.idle_pod_seconds,
             master_expiry=self.hadoop.master_expiry_seconds,
             register_expiry=self.hadoop.register_expiry_seconds,
             max_priority=self.max_application_priority,

@@ -29,6 +29,11 @@ _STEPS = {
     Step.RELEASED: "Containers that gave their resources back.",
 }
 _WRITTEN, _OTHER = ("pods", "yarncontainers", "yarnapplications", "yarnqueues", "events"), "other"
+_QUEUE_AMOUNTS = (
+    ("used", "occupied", "holds"),
+    ("guarantee", "guarantee", "is guaranteed"),
+    ("maximum", "maximum", "may hold"),
+)
 _Key = tuple[str, ContainerType]
 
 
@@ -138,10 +143,11 @@ async def _figures(cluster: Cluster) -> _Figures:
             "outcome",
             [([each], counted.outcomes[each]) for each in Outcome],
         ),
+        ("pods_reused_total", "Containers that took an idle pod.", "", [([], cluster.idle_pods.taken)]),
         ("logs_lost_total", "Containers of whose logs a part was lost.", "", [([], counted.logs_lost)]),
     ]
-    for part, meaning in (("used", "holds"), ("guarantee", "is guaranteed"), ("maximum", "may hold")):
-        values = [((each.name, name), getattr(each, part).of(name)) async for each in paced(queues) for name in names]
+    for part, field, meaning in _QUEUE_AMOUNTS:
+        values = [((each.name, name), getattr(each, field).of(name)) async for each in paced(queues) for name in names]
         others.append(
             (f"queue_resources_{part}", f"What a queue {meaning}, with all below it.", "queue resource", list(values))
         )

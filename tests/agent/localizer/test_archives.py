@@ -3,16 +3,12 @@
 import gzip
 import io
 import struct
-import subprocess
-import sys
 import tarfile
 import time
 import zipfile
 import zlib
 
 import pytest
-
-from kubeyarn.client import Launch
 
 THEN = 1_600_000_000
 
@@ -110,15 +106,5 @@ def test_a_zip_of_100_000_entries_fits_in_an_agents_memory(pod):
         for number in range(100_000):
             archive.writestr(f"lib/python3.11/site-packages/package/module_{number:06}.py", "")
     # Only the last is written out, since it is the index that took the memory.
-    launch = Launch("true", resources={"env": pod.resource("env.jar", "PATTERN", ".*099999.py")}).to_message()
-    command = [
-        "prlimit",
-        f"--data={48 * 2**20}",
-        sys.executable,
-        "-m",
-        "kubeyarn.agent.localizer.fetch",
-        pod.cache,
-        pod.mounts,
-    ]
-    subprocess.run(command, input=launch.SerializeToString(), check=True)
+    pod.run_localizer(pod.resource("env.jar", "PATTERN", ".*099999.py"), f"--data={48 * 2**20}").check_returncode()
     assert [each.name for each in pod.cache.rglob("*.py")] == ["module_099999.py"]

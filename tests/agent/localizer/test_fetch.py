@@ -1,8 +1,6 @@
 import functools
 import http.server
 import os
-import subprocess
-import sys
 import tarfile
 import threading
 import zipfile
@@ -14,7 +12,7 @@ import pytest
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer import s3
 from kubeyarn.agent.localizer.fetch import fetch
-from kubeyarn.client import Launch, LocalResource
+from kubeyarn.client import LocalResource
 from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 
@@ -115,19 +113,15 @@ def test_a_zip_comes_from_a_web_server(pod, web):
 
 def test_a_failure_names_the_file_and_the_cause_and_no_password(pod, web):
     (pod.shared / "broken.zip").write_text("not a zip")
-    for number, (resource, words) in enumerate(
-        [
-            (
-                pod.resource("broken.zip", "ARCHIVE"),
-                "file:///shared/broken.zip could not be fetched as 'it'. BadZipFile",
-            ),
-            (LocalResource("abfs://container/a"), "the scheme abfs is not supported"),
-            (LocalResource(f"http://user:hunter2@{web}/gone"), f"http://{web}/gone could not be fetched"),
-        ]
-    ):
-        command = [sys.executable, "-m", "kubeyarn.agent.localizer.fetch", pod.cache / str(number), pod.mounts]
-        launch = Launch("", resources={"it": resource}).to_message().SerializeToString()
-        result = subprocess.run(command, input=launch, capture_output=True, check=False)
+    for resource, words in [
+        (
+            pod.resource("broken.zip", "ARCHIVE"),
+            "file:///shared/broken.zip could not be fetched as 'it'. BadZipFile",
+        ),
+        (LocalResource("abfs://container/a"), "the scheme abfs is not supported"),
+        (LocalResource(f"http://user:hunter2@{web}/gone"), f"http://{web}/gone could not be fetched"),
+    ]:
+        result = pod.run_localizer(resource)
         assert result.returncode == 1 and words in result.stderr.decode() and b"hunter2" not in result.stderr
 
 
@@ -175,9 +169,7 @@ def oversized(pod, name):
     ("name", "words"), [("huge.tar", "64 GiB"), ("huge.zip", "64 GiB"), ("many.zip", "1000000 entries")]
 )
 def test_an_archive_past_a_limit_is_refused_within_an_agents_memory(pod, name, words):
-    launch = Launch("true", resources={"link": oversized(pod, name)}).to_message()
-    command = ["prlimit", f"--data={96 * 2**20}", "--cpu=10", sys.executable, "-m", "kubeyarn.agent.localizer.fetch"]
-    done = subprocess.run([*command, pod.cache, pod.mounts], input=launch.SerializeToString(), capture_output=True)
+    done = pod.run_localizer(oversized(pod, name), f"--data={96 * 2**20}", "--cpu=10")
     assert done.returncode == 1 and f"more than {words}" in done.stderr.decode()
 
 

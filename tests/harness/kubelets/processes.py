@@ -1,6 +1,7 @@
 """A kubelet that really runs each pod, as processes with a loopback address of their own."""
 
 import contextlib
+import ctypes
 import itertools
 import os
 import re
@@ -17,6 +18,14 @@ from tests.harness.kubelets.scripted import environment, is_resized, now
 
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
 _addresses = (f"127.77.{_WORKER * 16 + number // 250}.{number % 250 + 1}" for number in itertools.count())
+
+
+_prctl, _PR_SET_CHILD_SUBREAPER = ctypes.CDLL(None).prctl, 36
+
+
+def adopt_orphans():
+    """Makes this process the parent of its descendants' orphans, as process 1 of a container is."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def _members(session):
@@ -87,7 +96,13 @@ class Run:
         variables["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         with (self.folder / f"{name}.log").open("w") as log:
             self.processes[name] = subprocess.Popen(
-                command, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                command,
+                env=variables,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=adopt_orphans,
             )
         self.states[name] = {"running": {"startedAt": now()}}
 
@@ -150,9 +165,12 @@ class Run:
 class ProcessKubelet:
     def __init__(self, api, folder, node):
         self.api, self.folder, self.node = api, folder, node
-        self.runs = {}  # By container id, or if it was made as a warm pod by name.
+        self.runs = {}  # By the id of its first container, or if it was made as a warm pod by name.
         self.starts = ("main", "agent")
         self.ignores = lambda pod: False
+
+    def run_of(self, pod_name):
+        return next((each for each in list(self.runs.values()) if each.name == pod_name), None)
 
     def handle(self, change, pod):
         if self.ignores(pod):

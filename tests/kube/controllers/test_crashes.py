@@ -2,15 +2,14 @@
 
 import contextlib
 import itertools
-import signal
-import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from kubeyarn.kube.client.metadata import id_label
 from tests.harness.control_plane import installed
+from tests.harness.crashes import History, first_version, kind_of, supervised
 from tests.harness.kubelets.scripted import environment
 from tests.harness.manifests import group, launch
 from tests.harness.site import Site
@@ -81,26 +80,6 @@ def master_life(site):
     return [-105, -100, 0, 1]
 
 
-class History:
-    """Every version of every pod, container and application."""
-
-    def __init__(self):
-        self.versions = defaultdict(lambda: defaultdict(list))
-        self.deleted = set()
-
-    def note(self, change, body):
-        self.versions[body["kind"]][body["metadata"]["uid"]].append(body)
-        if change == "DELETED":
-            self.deleted.add(body["metadata"]["uid"])
-
-    def is_complete(self):
-        return all(uid in self.deleted for objects in list(self.versions.values()) for uid in list(objects))
-
-
-def first_version(versions, holds):
-    return min((int(each["metadata"]["resourceVersion"]) for each in versions if holds(each)), default=float("inf"))
-
-
 def check(history, kubelet, expected_endings):
     containers, pods = history.versions["YarnContainer"], history.versions["Pod"]
     [application] = history.versions["YarnApplication"].values()
@@ -135,36 +114,6 @@ def check(history, kubelet, expected_endings):
 
 
 @contextlib.contextmanager
-def supervised(site, dies_after):
-    """Kills the operator when `dies_after` says so of its writes so far, and starts it again."""
-    deaths, done = [], threading.Event()
-
-    def after_write(method, path):
-        if not dies_after(site.proxy.writes):
-            return False
-        deaths.append((method, path))
-        site.operator.process.kill()
-        site.proxy.cut()
-        return True
-
-    def supervise():
-        while not done.wait(0.01):
-            if site.operator.process.exitcode == -signal.SIGKILL:
-                site.operator.spawn()
-
-    site.proxy.after_write = after_write
-    site.operator.spawn(maxEndedContainers=1)
-    thread = threading.Thread(target=supervise)
-    thread.start()
-    try:
-        yield deaths
-    finally:
-        site.proxy.after_write = lambda method, path: False
-        done.set()
-        thread.join()
-
-
-@contextlib.contextmanager
 def checked(site, life):
     """Runs a life to the application's deletion, under whatever faults the block has set up."""
     history = History()
@@ -186,11 +135,6 @@ def live(plane, folder, life, dies_after):
     with site.open(), supervised(site, dies_after) as deaths, checked(site, life):
         pass
     return deaths
-
-
-def kind_of(write):
-    method, path = write
-    return method, path.split("/namespaces/")[-1].split("/")[1], path.endswith("/status")
 
 
 def nth(number):

@@ -1,9 +1,11 @@
 import pytest
 
+from kubeyarn.core.model.container import Container, PodState
 from kubeyarn.core.records.endings import NOTE_PREFIX
+from kubeyarn.core.records.ids import ContainerId
 from kubeyarn.core.records.states import Phase
 from kubeyarn.kube.pods import agent
-from kubeyarn.kube.pods.agent_outcomes import read_agent_pod
+from kubeyarn.kube.pods.agent_outcomes import read_agent_pod, read_container
 
 TIME = "2026-01-01T00:00:00Z"
 NOW = 1767225600
@@ -30,7 +32,10 @@ def mounts(container):
 
 def test_main_sees_no_token_and_cannot_write_what_the_agent_reads():
     main, _ = built()
-    assert mounts(main) == {"kubeyarn-control": ("/kubeyarn/control", True), "kubeyarn-data": ("/kubeyarn/data", False)}
+    assert main["volumeMounts"] == [
+        {"name": "kubeyarn-data", "mountPath": "/kubeyarn/control", "readOnly": True},
+        {"name": "kubeyarn-data", "mountPath": "/kubeyarn/data", "subPath": "data"},
+    ]
 
 
 @pytest.mark.parametrize("path", ["/opt/kubeyarn", "opt//kubeyarn/", "/../../opt/kubeyarn", "//opt/x/../kubeyarn"])
@@ -83,7 +88,7 @@ def exited(code, message=""):
     return {"terminated": {"exitCode": code, "startedAt": TIME, "finishedAt": TIME, "message": message}}
 
 
-def read(main, agent=RUNNING, started=True, metadata=None, **others):
+def read(main, agent=RUNNING, started=True, metadata=None, container=None, **others):
     states = [
         {"name": name, "image": name, "state": state}
         for name, state in {"main": main, "agent": agent, **others}.items()
@@ -93,6 +98,8 @@ def read(main, agent=RUNNING, started=True, metadata=None, **others):
         "spec": {},
         "status": {"phase": "Running", "containerStatuses": states},
     }
+    if container:
+        return read_container(pod, container, NOW, is_cut_off=False)
     return read_agent_pod(pod, NOW, started=started)
 
 
@@ -140,3 +147,25 @@ def test_the_agents_copy_of_a_mount_never_lies_inside_another_where_a_link_could
         "/kubeyarn/mounts/a",
     )
     assert {"name": "KUBEYARN_NESTED_MOUNTS", "value": '{"/a/$$(x)": "/kubeyarn/0"}'} in agent["env"]
+
+
+FIRST, SECOND = (ContainerId.parse(f"container_1_0001_01_00000{number}") for number in (2, 3))
+
+
+@pytest.mark.parametrize("phase", [Phase.ALLOCATED, Phase.LOCALIZING, Phase.RUNNING])
+@pytest.mark.parametrize(
+    ("message", "exit_status"),
+    [
+        (f"kubeyarn-ended: {FIRST} 0\n", -100),
+        (f"{NOTE_PREFIX} -105 Stopped.\nkubeyarn-ended: {FIRST} 143\n", -100),
+        (f"kubeyarn-ended: {SECOND} 7\n", 7),
+        (f"{NOTE_PREFIX} -105 Stopped.\nkubeyarn-ended: {SECOND} 143\n", -105),
+    ],
+)
+def test_a_reused_pods_message_counts_only_for_the_container_that_it_names(phase, message, exit_status):
+    second = Container(None, None, 1, id=SECOND, phase=phase, pod=PodState(first_container=FIRST))
+    alone, beside = (read(exited(0, message), container=second, **others) for others in ({}, {"sidecar": RUNNING}))
+    assert [(each.ending.exit_status, each.over) for each in (alone, beside)] == [
+        (exit_status, True),
+        (exit_status, False),
+    ]

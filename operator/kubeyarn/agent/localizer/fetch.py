@@ -1,12 +1,14 @@
-"""Fetches a container's local resources: python -m kubeyarn.agent.localizer.fetch CACHE MOUNTS [CONFIGURATION].
+"""Fetches a container's local resources: python -m kubeyarn.agent.localizer.fetch MOUNTS [CONFIGURATION].
 
-It reads the launch context on standard input. It is a process of its own, so that a stop can end it, and so that the
-memory of its libraries is given back.
+It reads what to fetch on standard input. It is a process of its own, so that a stop can end it, and so that the memory
+of its libraries is given back.
 """
 
+import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,8 +17,11 @@ from kubeyarn.agent.localizer import archives
 from kubeyarn.agent.localizer.schemes import source_of
 from kubeyarn.agent.localizer.sources import Source, shown
 from kubeyarn.agent.mounted import Mounted
-from kubeyarn.agent.places import places
-from kubeyarn.hadoop.proto.records_pb2 import LaunchContext, LocalResource
+from kubeyarn.hadoop.proto.own_pb2 import Fetches
+from kubeyarn.hadoop.proto.records_pb2 import LocalResource
+
+# A NodeManager fetches as many public files at once. Each takes a few MB of the agent's memory for its buffers.
+AT_ONCE = 4
 
 
 def fetch(resource: LocalResource, target: Path, configuration: Configuration) -> None:
@@ -57,21 +62,28 @@ def _copy(source: Source, target: Path) -> None:
     return None
 
 
-def main(cache: Path, mounts: Path, folder: Path | None = None) -> str | None:
-    """Fetches every resource. Gives the first failure, with no password in it, for `sys.exit` to print."""
+def _failure(wanted: Fetches.Fetch, configuration: Configuration) -> str:
+    """Fetches one resource. Gives why that failed, with no password in it, or "" if it did not."""
+    resource = wanted.resource
+    try:
+        fetch(resource, Path(wanted.target), configuration)
+    except Exception as error:  # Each file system and format has its own errors, and all end the container alike.
+        user_info = resource.resource.user_info
+        words = f"{type(error).__name__}: {error}".replace(f"{user_info}@", "", bool(user_info))
+        return f"{shown(resource.resource)} could not be fetched as {wanted.link!r}. {words}"
+    return ""
+
+
+def main(mounts: Path, folder: Path | None = None) -> None:
+    """Fetches the resources side by side. At the first failure it prints that, and exits."""
     configuration = Configuration(mounts, folder)
-    launch = LaunchContext.FromString(sys.stdin.buffer.read())
-    for link, target in places(launch, cache).items():
-        resource = launch.local_resources[link]
-        try:
-            fetch(resource, target, configuration)
-        except Exception as error:  # Each file system and format has its own errors, and all end the container alike.
-            words = f"{type(error).__name__}: {error}".replace(
-                f"{resource.resource.user_info}@", "", bool(resource.resource.user_info)
-            )
-            return f"{shown(resource.resource)} could not be fetched as {link!r}. {words}"
-    return None
+    fetches = Fetches.FromString(sys.stdin.buffer.read()).fetches
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for each in as_completed(pool.submit(_failure, wanted, configuration) for wanted in fetches):
+            if failure := each.result():
+                print(failure, file=sys.stderr, flush=True)
+                os._exit(1)  # An ordinary exit would wait for the other fetches.
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(Path, sys.argv[1:])))
+    main(*map(Path, sys.argv[1:]))

@@ -31,6 +31,9 @@ class LogDir:
         self._folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         self._listing = threading.Lock()  # Threads share the descriptor, and so its position in the listing.
 
+    def close(self) -> None:
+        os.close(self._folder)
+
     def files(self, left_out: Callable[[str], None] = lambda why: None) -> Iterator[Opened]:
         """Yields each file, which stays open until the next is asked for. `left_out` is told why any is skipped."""
         with self._listing:

@@ -53,6 +53,8 @@ class Uploader(threading.Thread):
         self._left_out: list[str] = []
         self._began = time.monotonic()
         self._woken = threading.Event()
+        self._scanning = threading.Lock()
+        self._last_found: dict[int, _File] = {}
         self._has_ended = self._is_failing = False
 
     def hurry(self) -> None:
@@ -60,8 +62,12 @@ class Uploader(threading.Thread):
         self._woken.set()
 
     def finish(self) -> None:
-        """Has the thread upload what is left, mark the logs as complete, and then exit."""
-        self._has_ended = True
+        """Has the thread upload what is left, mark the logs as complete, and then exit.
+
+        The files are open when this returns, so the folder may then be removed.
+        """
+        with self._scanning:
+            self._last_found, self._has_ended = self._open_all(), True
         self._woken.set()
 
     def run(self) -> None:
@@ -69,24 +75,38 @@ class Uploader(threading.Thread):
         while not self._has_ended:
             is_woken = self._woken.wait(SCAN_SECONDS)
             self._woken.clear()
-            self._scan()
+            with self._scanning:
+                if not self._has_ended:
+                    self._take(self._open_all())
+                    self._close_removed()
             is_large = not self._is_failing and sum(each.unsent() for each in self._files.values()) >= logs.PIECE
             if not self._has_ended and (is_woken or is_large or time.monotonic() >= due):
                 self._round(is_last=False)
                 due = time.monotonic() + SEND_SECONDS
-        self._scan()
+        self._take(self._last_found)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._round(is_last=True) and self._files and time.monotonic() < deadline:
             time.sleep(SCAN_SECONDS)
+        for file in self._files.values():
+            os.close(file.descriptor)
 
-    def _scan(self) -> None:
-        """Opens the files that are new, and closes deleted ones that are sent or take too much space."""
+    def _open_all(self) -> dict[int, _File]:
+        found: dict[int, _File] = {}
         self._left_out = []
         for name, descriptor, about in self._log_dir.files(self._left_out.append):
-            if about.st_ino not in self._files:
-                self._files[about.st_ino] = _File(os.dup(descriptor), name)
-            elif not (file := self._files[about.st_ino]).sent:
-                file.name = name
+            if about.st_ino not in found:
+                found[about.st_ino] = _File(os.dup(descriptor), name)
+        return found
+
+    def _take(self, found: dict[int, _File]) -> None:
+        """Adds the files that are new. One that is known keeps the name under which it has been sent so far."""
+        for inode, file in found.items():
+            if (known := self._files.setdefault(inode, file)) is not file:
+                os.close(file.descriptor)
+                known.name = known.name if known.sent else file.name
+
+    def _close_removed(self) -> None:
+        """Closes the deleted files that are sent, or that take too much space."""
         removed = [inode for inode, file in self._files.items() if not os.fstat(file.descriptor).st_nlink]
         pinned = sum(self._files[inode].unsent() for inode in removed)
         for inode in removed:

@@ -16,7 +16,7 @@ MAX_FAILURES_PER_NODE, MAX_SHARE_OF_NODES = 3, 1 / 3
 def avoided(application: Application, blacklist: Mapping[str, str], usable: Collection[str]) -> frozenset[str]:
     """Gives the nodes and racks to avoid. `blacklist` maps each name that the master gave to its node or rack.
 
-    MapReduce counts failures by host, but here each container has a host of its own, so no count would ever reach the
+    MapReduce counts failures by host, but here each pod is a host of its own, so a count would seldom reach the
     limit. kubeyarn's site file therefore makes it blacklist a host at the first failure, and the failures are counted
     here, by node.
     """

@@ -10,6 +10,7 @@ from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import AttemptId, ContainerId, NodeId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import Completion, Phase
+from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
 from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
 from kubeyarn.core.steps import Steps, for_each
 
@@ -17,10 +18,15 @@ from kubeyarn.core.steps import Steps, for_each
 class Containers:
     """Moves containers through their phases, and keeps the scheduler's usage in step with them."""
 
-    def __init__(self, scheduler: Scheduler, clock: Callable[[], float], changed: Changed) -> None:
+    def __init__(
+        self, scheduler: Scheduler, idle_capacity: IdleCapacity, clock: Callable[[], float], changed: Changed
+    ) -> None:
         self.starting: dict[Container, None] = {}  # They are granted and do not run yet.
+        # Other pods keep these off the nodes or out of a ResourceQuota.
+        self.crowded_out: dict[Container, None] = {}
         self._backing_off: dict[Container, None] = {}
         self._scheduler = scheduler
+        self._idle_capacity = idle_capacity
         self._clock = clock
         self._changed = changed
 
@@ -51,6 +57,21 @@ class Containers:
             application.scheduling.turned_down[shape] = container
         self.touch(container)
 
+    def follow(self, container: Container, previous: Container) -> None:
+        """Puts a granted container in the pod in which another has ended."""
+        assert previous.node is not None
+        pod, old = container.pod, previous.pod
+        pod.host, pod.first_container, pod.previous = old.host, old.first_container or previous.id, previous
+        pod.needs_resize = container.capability != previous.capability
+        old.next = None if previous.ending_stored else container
+        self._place(container, previous.node)
+        self._changed(container)
+
+    def pod_resized(self, container: Container) -> None:
+        """Notes that the pod that it took over now has its size."""
+        container.pod.needs_resize = False
+        self.touch(container)
+
     def hand_over(self, container: Container) -> None:
         """Notes that its master is being given it. The master's time to start it runs from now (ALLOC-12)."""
         container.allocation.handover, container.allocation.expires_from = Handover.ACQUIRED, self._clock()
@@ -59,14 +80,25 @@ class Containers:
         """Stops a container that its master never had, and so need not be told about."""
         if not container.ending_stored:
             container.allocation.handover = Handover.CANCELLED
-            self.stop(container, why)
+            self.release(container, why)
+
+    def release(self, container: Container, why: Ending) -> None:
+        """Stops a container that its master has given back. Nothing is wrong with its pod, so that may run another."""
+        if not (container.ending or container.stopping):
+            container.pod.is_kept_on_stop = container.pod.is_reusable
+        self.stop(container, why)
+
+    def ask_agent_to_stop(self, container: Container) -> None:
+        container.pod.agent_asked_at = self._clock()
+        self._changed(container)
 
     def expire_from(self, container: Container, moment: float) -> None:
         """Lets its allocation expiry run from this moment."""
         container.allocation.expires_from = moment
 
-    def locate(self, container: Container, node_id: NodeId) -> None:
-        """Notes where its agent listens."""
+    def locate(self, container: Container, node_id: NodeId, *, is_reusable: bool) -> None:
+        """Notes that its agent has accepted it, and where that listens."""
+        container.pod.is_reusable, container.pod.previous = is_reusable, None
         if not container.ending and container.pod.node_id != node_id:
             container.pod.node_id = node_id
             self.touch(container)
@@ -178,6 +210,9 @@ class Containers:
             container.obstacle = obstacle
             self.touch(container)
         pod.cause = report.cause
+        self.crowded_out.pop(container, None)
+        if report.cause in (WaitCause.NODES_FULL, WaitCause.QUOTA):
+            self.crowded_out[container] = None
         pod.broken_since = (pod.broken_since or self._clock()) if report.cause is WaitCause.BROKEN else None
         if pod.is_unschedulable and not self._scheduler.capacity.fixed:
             shape = self._scheduler.tracker.shape_of(container)
@@ -199,6 +234,7 @@ class Containers:
 
     def _leave_starting(self, container: Container) -> None:
         self.starting.pop(container, None)
+        self.crowded_out.pop(container, None)
         container.application.containers.starting.pop(container, None)
 
     def _complete(self, container: Container, ending: Ending, at: float) -> None:
@@ -209,6 +245,7 @@ class Containers:
         else:
             del application.containers.by_id[container.id]
             self._scheduler.tracker.refund(container)
+            self._idle_capacity.forget(container)
             self._scheduler.reconsider(application)
             application.scheduling.warned.pop(container, None)
             container.resizing.current = container.allocation.preempt_at = None

@@ -59,7 +59,7 @@ class Masters:
         if not application.ended:
             for identity in releases:
                 if released := application.containers.by_id.get(identity):
-                    self.containers.stop(released, RELEASED)
+                    self.containers.release(released, RELEASED)
             if request:
                 self.requests.update(application, request)
         # A master that has registered again sends all its asks in its first call.

@@ -48,6 +48,7 @@ class SubmissionContext:
     master_placement: Placement = ANYWHERE
     label: str = ""  # The node label of containers that name none.
     requirements: NodeRequirements = NO_REQUIREMENTS
+    has_resizable_pods: bool = True  # An idle pod can be resized for the next container. A refusal clears this.
     max_attempts: int = 1
     failure_validity: float = 0
     keep_containers: bool = False

@@ -75,6 +75,18 @@ class PodReport:
     over: bool = False  # Nothing of the container runs any more.
 
 
+@dataclass(frozen=True, slots=True)
+class AgentReport:
+    """What an agent says of its container. It gives an ending only if the pod is clean, and could run another."""
+
+    node_id: NodeId
+    phase: Phase = Phase.ALLOCATED
+    is_reusable: bool = False
+    started_at: float | None = None
+    finished_at: float | None = None
+    ending: Ending | None = None
+
+
 @dataclass(slots=True)
 class Request:
     """What was asked for."""
@@ -104,6 +116,15 @@ class Allocation:
     preempt_at: float | None = None
 
 
+class Reuse(Enum):
+    """What has become of the pod of a container that has ended."""
+
+    NONE = auto()  # It has ended too.
+    IDLE = auto()  # It waits for its application's next container.
+    LEAVING = auto()  # Its agent is to end it.
+    PASSED_ON = auto()  # Another container has it.
+
+
 @dataclass(slots=True)
 class PodState:
     """What is known of a container's pod and of the agent in it."""
@@ -114,6 +135,24 @@ class PodState:
     broken_since: float | None = None
     refusal: str = ""  # Why its agent would not start it.
     is_given_up: bool = False  # Its node is lost, unhealthy or decommissioned.
+
+    # The rest is for pods that run several containers. lifecycle/idle_pods.py explains those.
+    is_reusable: bool = False  # Its agent can end the container and keep the pod.
+    is_kept_on_stop: bool = False  # The container is being stopped in that way.
+    agent_asked_at: float | None = None  # Its agent was asked then to stop the container, or to end the idle pod.
+    is_last: bool = False  # The pod is to be retired after this container.
+    reuse: Reuse = Reuse.NONE
+    first_container: ContainerId | None = None  # It is None if this container is the pod's first.
+    # These two link a container to the one that ran before it in the pod, until the agent has gone on to it.
+    previous: "Container | None" = None
+    next: "Container | None" = None
+    needs_resize: bool = False  # The pod still has the size of the previous container.
+    delays: int = 0  # In this many queues, idle pods must leave before this pod may be made or may grow.
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether `main` still runs in it, although its container has ended and no other has taken it."""
+        return self.reuse in (Reuse.IDLE, Reuse.LEAVING)
 
     @property
     def is_unschedulable(self) -> bool:
@@ -239,6 +278,14 @@ class Container:
         records how often that index has failed.
         """
         return self.in_store.exists or self.id is not None or (isinstance(self.role, Member) and self.role.retry > 0)
+
+    @property
+    def console_since(self) -> float | None:
+        """From this time its pod's console has all of its output. It is None if no container ran there before it."""
+        if self.pod.first_container is None:
+            return None
+        # The grant is by the operator's clock. The start is by the node's, but is a guess if no heartbeat gave it.
+        return min(filter(None, (self.allocation.granted_at, self.started_at))) - 1
 
     def wait(self, why: str) -> None:
         """Notes why it is not granted, or why it may not grow."""

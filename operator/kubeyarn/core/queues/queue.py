@@ -65,6 +65,10 @@ class Queue(Usage):
     guarantee: Resource = field(default_factory=Resource)
     share: Resource = field(default_factory=Resource)  # Its weight among siblings that borrow.
 
+    # scheduler/idle_capacity.py writes these: the size of the idle pods, and of the grants that wait for them to leave.
+    idle: Resource = field(default_factory=Resource)
+    delayed: Resource = field(default_factory=Resource)
+
     masters: Usage = field(default_factory=Usage)
     master_percent: float = 0
     applications: "dict[Application, None]" = field(default_factory=dict)  # The live applications in this queue itself.
@@ -84,6 +88,11 @@ class Queue(Usage):
     def is_busy(self) -> bool:
         """Whether applications or containers still count against it."""
         return bool(self.applications or self.users)
+
+    @property
+    def occupied(self) -> Resource:
+        """What its pods take, idle ones included. People are shown this, and grants are decided by `used`."""
+        return self.used - self.delayed + self.idle
 
     @property
     def ceiling(self) -> Resource:

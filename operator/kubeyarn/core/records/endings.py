@@ -65,6 +65,11 @@ def invalid(diagnostics: str) -> Ending:
     return Ending(ExitStatus.INVALID, diagnostics)
 
 
+def exited(code: int) -> Ending:
+    """Gives the ending of a container whose process exited by itself."""
+    return Ending(code, f"Its process exited with code {code}." if code else "")
+
+
 def describe_exit(exit_status: int) -> str:
     """Writes an exit status, with its name if it is one of YARN's own."""
     is_yarns = exit_status < 0 and exit_status in set(ExitStatus)
@@ -73,6 +78,8 @@ def describe_exit(exit_status: int) -> str:
 
 # An agent that ends `main` says why in a termination message with this prefix, so the reason is in the pod's status.
 NOTE_PREFIX = "kubeyarn-ending:"
+# If `main` outlives a container, the message's last line has this prefix, that container's id and its exit code.
+OUTLIVED_PREFIX = "kubeyarn-ended:"
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")
 DELETED = aborted("Released: its YarnContainer was deleted.")

@@ -23,6 +23,7 @@ class ClusterSettings:
     min_container: Resource
     round_sizes: bool
     agent: Resource
+    idle_pod_seconds: float
     master_expiry: float
     register_expiry: float
     max_priority: int

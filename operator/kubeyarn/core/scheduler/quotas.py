@@ -26,6 +26,7 @@ class Quota:
     hard: Resource = field(default_factory=Resource)
     written: dict[str, str] = field(default_factory=dict)  # This is `hard` as its author wrote it, for messages.
     counted: Resource = field(default_factory=Resource)  # Kubernetes reports this much as used.
+    idle: Resource = field(default_factory=Resource)  # Idle pods take this much of that, and give way to any grant.
     # These have the cost of each granted container, the sum of those costs, and the masters' part of the sum.
     costs: dict[Container, Resource] = field(default_factory=dict)
     ours: Resource = field(default_factory=Resource)
@@ -42,7 +43,7 @@ class Quota:
     @property
     def used(self) -> Resource:
         """What will be used once every granted container has its pod."""
-        return self.counted.at_least(self.ours - self.promised) + self.promised
+        return (self.counted - self.idle).at_least(self.ours - self.promised) + self.promised
 
     @property
     def usable(self) -> Resource:

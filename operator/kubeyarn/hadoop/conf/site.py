@@ -9,7 +9,7 @@ SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 WEB_ADDRESS = "yarn.resourcemanager.webapp.address"
 HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
-# Each container's host is new to MapReduce, so it would never count several failures on one. It is told to blacklist
+# Each pod is a new host to MapReduce, so it would seldom count several failures on one. It is told to blacklist
 # a host at the first, and the operator counts those by node.
 BLACKLISTING = {
     "mapreduce.job.maxtaskfailures.per.tracker": "1",

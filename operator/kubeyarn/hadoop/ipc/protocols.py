@@ -71,5 +71,5 @@ AGENT_REGISTER = Method(TRACKER, "register", own.AgentRegisterRequest, own.Agent
 AGENT_HEARTBEAT = Method(TRACKER, "heartbeat", own.AgentHeartbeatRequest, own.AgentHeartbeatAnswer)
 SWEEP = Method(TRACKER, "sweep", own.Sweep, own.Sweep)
 
-LOG_FILES = Method(LOGS, "list", calls.Empty, own.LogFiles)
+LOG_FILES = Method(LOGS, "list", own.LogPiece, own.LogFiles)
 LOG_PIECE = Method(LOGS, "read", own.LogPiece, own.LogPiece)

@@ -111,7 +111,7 @@ class Key(_message.Message):
     def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("stage", "sickness", "version", "refusal", "lacks_shuffle")
+    __slots__ = ("stage", "sickness", "version", "refusal", "lacks_shuffle", "container_id", "is_reusable", "started_at", "finished_at", "ending")
     class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STAGE_WAITING: _ClassVar[NodeStatus.Stage]
@@ -127,15 +127,25 @@ class NodeStatus(_message.Message):
     VERSION_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
     LACKS_SHUFFLE_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
+    IS_REUSABLE_FIELD_NUMBER: _ClassVar[int]
+    STARTED_AT_FIELD_NUMBER: _ClassVar[int]
+    FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
     stage: NodeStatus.Stage
     sickness: str
     version: int
     refusal: str
     lacks_shuffle: bool
-    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ...) -> None: ...
+    container_id: _records_pb2.ContainerId
+    is_reusable: bool
+    started_at: float
+    finished_at: float
+    ending: _records_pb2.ContainerStatus
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., is_reusable: _Optional[bool] = ..., started_at: _Optional[float] = ..., finished_at: _Optional[float] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes")
     class VariablesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -154,6 +164,8 @@ class Assignment(_message.Message):
     IMAGE_FIELD_NUMBER: _ClassVar[int]
     LOG_FOLDER_FIELD_NUMBER: _ClassVar[int]
     VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    IS_REUSABLE_FIELD_NUMBER: _ClassVar[int]
+    CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -165,7 +177,9 @@ class Assignment(_message.Message):
     image: str
     log_folder: LogFolder
     variables: _containers.ScalarMap[str, str]
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    is_reusable: bool
+    cache_bytes: int
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ..., is_reusable: _Optional[bool] = ..., cache_bytes: _Optional[int] = ...) -> None: ...
 
 class LogFolder(_message.Message):
     __slots__ = ("server", "path", "upload_token", "bytes")
@@ -178,6 +192,21 @@ class LogFolder(_message.Message):
     upload_token: str
     bytes: int
     def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., upload_token: _Optional[str] = ..., bytes: _Optional[int] = ...) -> None: ...
+
+class Fetches(_message.Message):
+    __slots__ = ("fetches",)
+    class Fetch(_message.Message):
+        __slots__ = ("resource", "link", "target")
+        RESOURCE_FIELD_NUMBER: _ClassVar[int]
+        LINK_FIELD_NUMBER: _ClassVar[int]
+        TARGET_FIELD_NUMBER: _ClassVar[int]
+        resource: _records_pb2.LocalResource
+        link: str
+        target: str
+        def __init__(self, resource: _Optional[_Union[_records_pb2.LocalResource, _Mapping]] = ..., link: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
+    FETCHES_FIELD_NUMBER: _ClassVar[int]
+    fetches: _containers.RepeatedCompositeFieldContainer[Fetches.Fetch]
+    def __init__(self, fetches: _Optional[_Iterable[_Union[Fetches.Fetch, _Mapping]]] = ...) -> None: ...
 
 class LogFiles(_message.Message):
     __slots__ = ("files",)
@@ -195,14 +224,16 @@ class LogFiles(_message.Message):
     def __init__(self, files: _Optional[_Iterable[_Union[LogFiles.File, _Mapping]]] = ...) -> None: ...
 
 class LogPiece(_message.Message):
-    __slots__ = ("name", "offset", "data")
+    __slots__ = ("name", "offset", "data", "container_id")
     NAME_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_ID_FIELD_NUMBER: _ClassVar[int]
     name: str
     offset: int
     data: bytes
-    def __init__(self, name: _Optional[str] = ..., offset: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+    container_id: _records_pb2.ContainerId
+    def __init__(self, name: _Optional[str] = ..., offset: _Optional[int] = ..., data: _Optional[bytes] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ...) -> None: ...
 
 class AgentRegisterRequest(_message.Message):
     __slots__ = ("version", "pod_token", "node_id", "status")
@@ -253,7 +284,7 @@ class AgentHeartbeatRequest(_message.Message):
     def __init__(self, session_token: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
 
 class AgentHeartbeatAnswer(_message.Message):
-    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "acknowledged", "resource", "version")
+    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "acknowledged", "resource", "version", "assignment", "stop", "retire")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -265,6 +296,9 @@ class AgentHeartbeatAnswer(_message.Message):
     ACKNOWLEDGED_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    STOP_FIELD_NUMBER: _ClassVar[int]
+    RETIRE_FIELD_NUMBER: _ClassVar[int]
     action: Action
     diagnostics: str
     response_id: int
@@ -276,4 +310,7 @@ class AgentHeartbeatAnswer(_message.Message):
     acknowledged: bool
     resource: _records_pb2.Resource
     version: int
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., acknowledged: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ...) -> None: ...
+    assignment: Assignment
+    stop: _records_pb2.ContainerStatus
+    retire: bool
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., acknowledged: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., stop: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., retire: _Optional[bool] = ...) -> None: ...

@@ -1,14 +1,17 @@
 """All that the RPC services and the web server ask of Kubernetes."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
+from kubeyarn.copier.section import start_of
 from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import ApplicationId, NodeId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.hadoop.errors import Retriable
@@ -20,11 +23,17 @@ from kubeyarn.kube.client.api import FAILURES
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.kube.convert.application_status import queue_defaults_of
 from kubeyarn.kube.pods.builder import variables
+from kubeyarn.kube.pods.outcomes import followed_by_output
+from kubeyarn.kube.pods.reuse import is_reusable
 from kubeyarn.kube.pods.spec import MAIN
 from kubeyarn.logs.archive import Unavailable
 
 # A call waits this long for a status to be stored, and is then told to try again.
 STORE_SECONDS = 45
+# This much of a failed container's output goes into its diagnostics, which is what a kubelet gives. Its ending waits
+# for at most this long for that.
+OUTPUT_LINES, OUTPUT_BYTES, OUTPUT_SECONDS = 80, 2048, 2
+RUNTIME_SECONDS = 0.1  # The container runtime gets this long to write the last lines.
 
 
 class Backend:
@@ -123,9 +132,9 @@ class Backend:
         """Gives the size of the whole pod, once that fits the policy of the application's namespace."""
         return self._controllers.policies.charge(self._index.applications[application.key], size, has_agent=True)
 
-    def hurry(self, application: Application) -> Awaitable[None] | None:
-        """If some of its asks can get a warm pod now, gives a short wait for those containers to be ready."""
-        return self._controllers.scheduling.hurry(application)
+    def hurry(self, application: Application, *, has_asked: bool) -> Awaitable[None] | None:
+        """If some of its asks are met by pods that already run, gives a short wait for those containers to be ready."""
+        return self._controllers.scheduling.hurry(application, has_asked=has_asked)
 
     def containers_of(self, application: Application) -> list[Container]:
         """Gives its containers that were granted and still have a YarnContainer."""
@@ -140,9 +149,17 @@ class Backend:
         )
 
     def variables_of(self, container: Container) -> Mapping[str, str]:
-        """Gives the variables that a pod made for this container would have, since a warm pod lacks them."""
+        """Gives the variables that a pod made for this container would have, since a warm or an idle pod lacks them."""
         tracked = self._index.containers.get(container)
         return variables(tracked) if tracked else {}
+
+    def is_pod_reusable(self, container: Container) -> bool:
+        """Whether its pod may go on to another container.
+
+        A master's never does, since its host name is the master's.
+        """
+        is_on = self._controllers.cluster.settings.idle_pod_seconds > 0
+        return is_on and not container.is_master and is_reusable(self.spec_of(container.application.key).pod_template)
 
     async def container_of(self, pod_token: str) -> Container | Literal["warm"] | None:
         """Gives the container of the agent that shows this token, or None if its pod has none.
@@ -164,9 +181,21 @@ class Backend:
         tracked = self._index.containers.get(container)
         return bool(container.started_at is not None and tracked and self._informers.pod_of(tracked))
 
+    async def with_last_output(self, container: Container, ending: Ending) -> Ending:
+        """Adds the end of its console to the diagnostics, as the kubelet does if `main` ends with the container."""
+        output = b""
+        await asyncio.sleep(RUNTIME_SECONDS)
+        with suppress(TimeoutError, Unavailable):
+            async with asyncio.timeout(OUTPUT_SECONDS):
+                async for chunk in self.console(container, follow=False, lines=OUTPUT_LINES):
+                    output = (output + chunk)[-2 * OUTPUT_BYTES :]
+        own = output.rpartition(start_of(str(container.id)))[2]
+        text = followed_by_output(ending.diagnostics, own[-OUTPUT_BYTES:].decode(errors="replace"))
+        return Ending(ending.exit_status, text)
+
     async def console(
         self, container: Container, *, follow: bool, lines: int | None = None, since: float | None = None
-    ) -> AsyncIterator[bytes]:
+    ) -> AsyncGenerator[bytes, None]:
         """Reads what `kubectl logs` would show. With `since` it begins at that time, and lines have timestamps."""
         if (tracked := self._index.containers.get(container)) is None:
             raise Unavailable(f"the pod of {container.id} has just gone; try again")

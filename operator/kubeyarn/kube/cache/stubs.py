@@ -25,7 +25,7 @@ from kubeyarn.kube.pods.outcomes import LIMITS_STORAGE, is_terminal
 from kubeyarn.kube.pods.requests import STORAGE
 
 Objects = Mapping[Key, Json]
-_STATUS = "state", "applicationUid", "containerId"
+_STATUS = "state", "applicationUid", "containerId", "pod"
 _PHASES = {phase: {"phase": phase} for phase in ("Succeeded", "Failed")}
 # `slim_pod` keeps these fields of each container.
 _READ_AGAIN = {"name", "resources", "restartPolicy"}

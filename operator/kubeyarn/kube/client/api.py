@@ -246,7 +246,7 @@ class Client:
         if lines is not None:
             params["tailLines"] = str(lines)
         if since is not None:
-            params |= {"timestamps": "true", "sinceTime": to_time(since) or ""}
+            params |= {"timestamps": "true"} | ({"sinceTime": to_time(since) or ""} if since else {})
         url, timeout = f"{self._server}{POD.path(*pod)}/log", aiohttp.ClientTimeout(sock_read=None if follow else 30)
         async with asyncio.timeout(_TIMEOUT.total):
             response = await self._session.get(url, params=params, timeout=timeout)

@@ -95,7 +95,7 @@ def _usage_status(queue: Queue, demand: Demand, pool: Pool | None) -> Json:
         state=queue_placement.state(queue),
         guarantee=Amounts.of(queue.guarantee),
         maximum=Amounts.of(queue.maximum),
-        used=Amounts.of(queue.used),
+        used=Amounts.of(queue.occupied),
         used_by_masters=Amounts.of(queue.masters.used),
         pending=Amounts.of(demand.pending),
         pending_containers=demand.containers,

@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 
 from kubeyarn.api.application import HADOOP, ApplicationSpec, Inherited
 from kubeyarn.api.launch import Launch
-from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec, Submissions
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.container import Container, WaitCause
@@ -35,6 +34,7 @@ from kubeyarn.kube.pods import builder
 from kubeyarn.kube.pods.agent_outcomes import is_idle, read_agent_pod
 from kubeyarn.kube.pods.cost import charge
 from kubeyarn.kube.pods.outcomes import quote
+from kubeyarn.kube.pods.reuse import is_resizable
 from kubeyarn.kube.pods.warm import Blueprint, Shape, WarmPod
 from kubeyarn.kube.tracked import Index
 
@@ -142,7 +142,7 @@ class WarmPoolController:
         image = self.checks.image_for(launch, submitted, name, Inherited()) or ""
         shape = Shape(homes[0], image, template or {}, spec.local_dir_size)
         label, size = spec.default_node_label or "", launch.resources.to_resource()
-        return Blueprint(shape, label, size, _can_shrink(shape.template)), ""
+        return Blueprint(shape, label, size, is_resizable(shape.template)), ""
 
     def _is_in_the_way(self, warm: WarmPod, node: Node | None, stuck: list[Container]) -> bool:
         """Whether this pod may keep a container off its node or out of a quota, or from growing on its node."""
@@ -208,9 +208,3 @@ class WarmPoolController:
         """Takes a pod out of its pool. It is then an orphan, and orphan_pods.py deletes it."""
         del pool.pods[warm.key]
         self.work.orphan_pods.add(warm.key)
-
-
-def _can_shrink(template: Json) -> bool:
-    """Whether `main` can be shrunk. It cannot if other parts of the pod take their figures from its first size."""
-    unsized = any(not each.get("resources") for each in template.get("spec", {}).get("initContainers", ()))
-    return not unsized and "resourceFieldRef" not in json.dumps(template)

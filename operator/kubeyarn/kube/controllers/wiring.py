@@ -79,7 +79,7 @@ class Controllers:
             cluster, informers, index, work, queues, policies, checks, self.submissions, self.applications
         )
 
-        self._consoles = consoles = Consoles(informers, index, work, cluster.metrics, copier)
+        self._consoles = consoles = Consoles(cluster, informers, index, work, copier)
         resizes = PodResizes(cluster, informers, queues, policies, checks)
         writes = PodWrites(cluster, informers, index, work, queues, policies, checks, pools, events, resizes, consoles)
         self._pods = PodReports(cluster, informers, index, work, pools, resizes)
@@ -95,7 +95,7 @@ class Controllers:
         self._orphan_pods = OrphanPods(informers, index, pools)
         self._pools = WarmPoolController(cluster, informers, index, work, queues, policies, checks, pools, namespaces)
         self.warm_pods = WarmPods(cluster, informers, index, queues, checks, pools, self._pods)
-        self.scheduling = SchedulingLoop(cluster, queues, work.schedule, self.warm_pods)
+        self.scheduling = SchedulingLoop(cluster, index, queues, work.schedule, self._pods, self.warm_pods)
 
         queues.on_settled = self._queues_settled
         cluster.node_monitor.on_change = self._nodes.announce

@@ -34,6 +34,7 @@ from kubeyarn.kube.convert.conditions import conditions
 from kubeyarn.kube.convert.node_requirements import requirements_of
 from kubeyarn.kube.pods.cost import charge
 from kubeyarn.kube.pods.defaults import PodDefaults
+from kubeyarn.kube.pods.reuse import is_resizable
 from kubeyarn.kube.tracked import TrackedApplication
 
 TYPE_LENGTH = 20  # As on YARN, a longer application type is cut short (APP-4).
@@ -103,6 +104,7 @@ def new_application(
             requirements=requirements_of(
                 (spec.pod_template or {}).get("spec", {}), defaults.runtime_class_of(spec.pod_template)
             ),
+            has_resizable_pods=is_resizable(spec.pod_template),
             max_attempts=max_attempts if spec.master else 1,
             failure_validity=seconds(spec.attempt_failures_validity_interval) or 0,
             keep_containers=bool(spec.keep_containers_across_attempts),

@@ -114,6 +114,8 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
         container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
         tracked.pod_name, tracked.pod_uid, tracked.pod_attempted = status.pod, status.pod_uid, True
         container.allocation.granted_at = from_time(status.grant_time)
+    if status.first_container_in_pod:
+        container.pod.first_container = ContainerId.parse(status.first_container_in_pod)
     if status.resources:
         container.request.size = status.resources.to_resource()
         container.resizing.fallback = status.fallback.to_resource() if status.fallback else None
@@ -169,6 +171,7 @@ def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
         charged=Amounts.of(container.size) if container.id else None,
         pod=tracked.pod_key[1] if tracked.pod_uid else None,
         pod_uid=tracked.pod_uid,
+        first_container_in_pod=str(container.pod.first_container) if container.pod.first_container else None,
         node=container.node,
         host=container.pod.host,
         node_id=str(container.pod.node_id) if container.pod.node_id else None,

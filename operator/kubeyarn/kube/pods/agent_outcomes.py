@@ -3,21 +3,62 @@
 The state of `main` says less here than in a plain pod. It runs before the YARN container starts, while it waits for the
 launch script, and the agent goes on running after the container has ended. When `main` did not end by its workload's
 own exit, it leaves a note in its termination message that says why.
+
+If `main` outlives a container, the agent reports the ending. The termination message has it too until the next
+container starts, in case the pod ends before the operator has stored it.
 """
 
+import copy
+import re
 from dataclasses import replace
 
 from kubeyarn.api.model import Json
-from kubeyarn.core.model.container import PodReport
-from kubeyarn.core.records.endings import NOTE_PREFIX, Ending, ExitStatus, aborted, invalid
+from kubeyarn.copier.section import start_of
+from kubeyarn.core.model.container import Container, PodReport
+from kubeyarn.core.records.endings import NOTE_PREFIX, OUTLIVED_PREFIX, Ending, ExitStatus, aborted, exited, invalid
 from kubeyarn.core.records.states import Phase
 from kubeyarn.kube.client.metadata import is_deleting
 from kubeyarn.kube.pods.agent import AGENT
-from kubeyarn.kube.pods.outcomes import is_terminal, quote, read_pod
+from kubeyarn.kube.pods.outcomes import is_terminal, main_state, quote, read_pod
 from kubeyarn.kube.pods.spec import MAIN
 
 # The workload could forge a note, so a note may give only these exit statuses, which do not blame the cluster.
 _NOTED = {str(int(status)): status for status in (ExitStatus.KILLED_BY_APPMASTER, ExitStatus.INVALID)}
+_OUTLIVED = re.compile(rf"(.*?)\n?{OUTLIVED_PREFIX} (\S+) ([0-9]{{1,3}})\n?", re.DOTALL)
+_NEVER_BEGAN = aborted("The idle pod that it was given ended before it was started there.")
+
+
+def read_container(pod: Json, container: Container, now: float, *, is_cut_off: bool) -> PodReport:
+    """Reports what a pod shows of this container, which need not be the first that it has run."""
+    has_started = container.phase is not Phase.ALLOCATED
+    pod = _without_earlier_output(pod, container) if container.pod.first_container else pod
+    report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
+    main = main_state(pod).get("terminated", {})
+    found = _OUTLIVED.fullmatch(main.get("message", ""))
+    if found and found[2] == str(container.id):
+        noted = _noted(found[1].removeprefix(NOTE_PREFIX).strip()) if found[1].startswith(NOTE_PREFIX) else None
+        started_at = None if noted else container.allocation.granted_at  # No heartbeat may have said that it ran.
+        ending = noted or exited(int(found[3]))
+        return replace(report, started_at=started_at, ending=ending)
+    # The wrapper empties the message at each start, so one that names another container shows that this one never ran.
+    if container.pod.first_container and (found or (report.ending and not main and not has_started)):
+        return PodReport(node=report.node, ending=_NEVER_BEGAN, over=report.over)
+    return report
+
+
+def _without_earlier_output(pod: Json, container: Container) -> Json:
+    """If `main` fails, the kubelet gives the end of its console, which may begin with an earlier container's output."""
+    start = start_of(str(container.id)).decode()
+    if start not in main_state(pod).get("terminated", {}).get("message", ""):
+        return pod
+    ended = main_state(pod := copy.deepcopy(pod))["terminated"]
+    ended["message"] = ended["message"].rpartition(start)[2]
+    return pod
+
+
+def _noted(note: str) -> Ending | None:
+    code, _, words = note.partition(" ")
+    return Ending(_NOTED[code], quote(words)) if code in _NOTED else None
 
 
 def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = False) -> PodReport:
@@ -29,27 +70,26 @@ def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = F
     containers = {each["name"]: each for each in status.get("containerStatuses", ())}
     agent, main = (containers.get(name, {}).get("state", {}) for name in (AGENT, MAIN))
     note = None
-    if exited := main.get("terminated"):
+    if ended := main.get("terminated"):
         containers.pop(AGENT, None)
-        if exited.get("message", "").startswith(NOTE_PREFIX):
-            note = exited["message"].removeprefix(NOTE_PREFIX).strip()
-            containers[MAIN] = containers[MAIN] | {"state": {"terminated": exited | {"message": ""}}}
+        if ended.get("message", "").startswith(NOTE_PREFIX):
+            note = ended["message"].removeprefix(NOTE_PREFIX).strip()
+            containers[MAIN] = containers[MAIN] | {"state": {"terminated": ended | {"message": ""}}}
         # An empty note says that Kubernetes sent TERM, and the pod has yet to show why.
         if note != "" and not is_deleting(pod) and all("terminated" in each["state"] for each in containers.values()):
-            status["phase"] = "Failed" if exited["exitCode"] else "Succeeded"
+            status["phase"] = "Failed" if ended["exitCode"] else "Succeeded"
     elif "running" in main and not agent.keys() & {"running", "terminated"}:
         del containers[MAIN]  # `read_pod` then reports what keeps the agent from starting.
     status["containerStatuses"] = list(containers.values())
     report = read_pod(pod | {"status": status}, now, is_cut_off=is_cut_off)
 
-    code, _, words = (note or "").partition(" ")
-    if code in _NOTED:
-        report = replace(report, ending=Ending(_NOTED[code], quote(words)))
-    elif not exited and not report.ending and (died := agent.get("terminated")):
+    if noted := _noted(note or ""):
+        report = replace(report, ending=noted)
+    elif not ended and not report.ending and (died := agent.get("terminated")):
         why = f"Its agent died ({died.get('reason')}, exit code {died['exitCode']}). {quote(died.get('message'))}"
         report = replace(report, ending=aborted(why.strip()) if started else invalid(why.strip()))
     # A `main` that is deleted before its wrapper has come leaves no note either.
-    if exited and note is None and report.started_at and not is_deleting(pod):
+    if ended and note is None and report.started_at and not is_deleting(pod):
         return replace(report, started_at=report.finished_at)  # It ran, although no heartbeat may have said so.
     return replace(report, phase=Phase.ALLOCATED, started_at=None)
 

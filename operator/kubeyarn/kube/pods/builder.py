@@ -1,8 +1,8 @@
 """Builds pods. It is pure, so the same input always gives the same pod.
 
-`build` makes a container's pod, `blank` makes a warm pod, and `adoption` hands a warm pod to a container. A pod starts
-as the application's template. It then gets the size, image, command and environment of `main`, a service account, node
-affinity, and an agent if Hadoop's protocol launches it. Last, it is fitted to its namespace's policy.
+`build` makes a container's pod, `blank` makes a warm pod, and `adoption` hands a warm or an idle pod to a container. A
+pod starts as the application's template. It then gets the size, image, command and environment of `main`, a service
+account, node affinity, and an agent if Hadoop's protocol launches it. Last, it is fitted to its namespace's policy.
 """
 
 from collections.abc import Mapping, Sequence
@@ -54,10 +54,10 @@ def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) 
 
 
 def adoption(tracked: TrackedContainer, pod: Json) -> Json:
-    """Gives the metadata patch that makes a warm pod this container's."""
+    """Gives the metadata patch that makes a warm or an idle pod this container's."""
     metadata = _ownership(tracked)
     metadata["labels"][WARM] = None
-    metadata["finalizers"] += pod["metadata"].get("finalizers", ())
+    metadata["finalizers"] += [each for each in pod["metadata"].get("finalizers", ()) if each != FINALIZER]
     if tracked.container.is_master and pod["spec"].get("subdomain") == HOSTS:
         metadata["labels"][HOST_LABEL] = "true"
     return metadata

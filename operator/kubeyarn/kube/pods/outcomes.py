@@ -81,12 +81,12 @@ class PodWarning(NamedTuple):
 
 def is_steady(pod: Json) -> bool:
     """Whether the pod reads the same however much time passes."""
-    return "running" in _main_state(pod) and not is_deleting(pod)
+    return "running" in main_state(pod) and not is_deleting(pod)
 
 
 def has_exited(pod: Json) -> bool:
     """Whether `main` has ended, even if other containers of the pod still run."""
-    return is_terminal(pod) or "terminated" in _main_state(pod)
+    return is_terminal(pod) or "terminated" in main_state(pod)
 
 
 def with_warnings(
@@ -117,7 +117,7 @@ def with_warnings(
 
 def read_pod(pod: Json, now: float, *, is_cut_off: bool = False) -> PodReport:
     """Reports what a pod shows. `is_cut_off` says that its node is lost, so no kubelet will confirm a deletion."""
-    status, state = pod.get("status", {}), _main_state(pod)
+    status, state = pod.get("status", {}), main_state(pod)
     exited = state.get("terminated")
     started_at = _started_at(state)
     localizing = any(_started_at(each["state"]) for each in status.get("initContainerStatuses", ()))
@@ -155,7 +155,7 @@ def is_terminal(pod: Json) -> bool:
     return pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
 
 
-def _main_state(pod: Json) -> Json:
+def main_state(pod: Json) -> Json:
     statuses = pod.get("status", {}).get("containerStatuses", ())
     return next((each["state"] for each in statuses if each["name"] == MAIN), {})
 
@@ -195,7 +195,7 @@ def _disruption(pod: Json, *, terminal: bool) -> Ending | None:
 
 def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
     """Gives the ending for a pod that its kubelet stopped or refused, from the reason and message that it gave."""
-    exited = _main_state(pod).get("terminated", {})
+    exited = main_state(pod).get("terminated", {})
     if reason == "Evicted" and any(words in message for words in _OWN_STORAGE):
         return Ending(ExitStatus.KILLED_FOR_EXCESS_LOGS, _sentence("Killed for passing its storage limit", message))
     if reason == "Evicted" and re.search("low on resource: (ephemeral-storage|inodes)", message):
@@ -211,7 +211,7 @@ def _by_kubelet(pod: Json, reason: str, message: str) -> Ending | None:
         return aborted(_sentence("Its node shut down", message))
     if reason == "NodeLost":
         return None
-    started = _started_at(_main_state(pod))
+    started = _started_at(main_state(pod))
     return aborted(_sentence(f"{'Stopped' if started else 'Refused'} by its node ({quote(reason)})", message))
 
 
@@ -228,14 +228,17 @@ def _ended_first(pod: Json, finished_at: float | None) -> bool:
     return finished_at < (from_time(pod["metadata"]["deletionTimestamp"]) or 0) - grace
 
 
+def followed_by_output(summary: str, output: str | None) -> str:
+    return f"{summary}\nThe end of its output:\n{text}" if (text := quote(output)) else summary
+
+
 def _with_output(summary: str, exited: Json) -> str:
-    output = quote(exited.get("message"))
-    return f"{summary}\nThe end of its output:\n{output}" if output else summary
+    return followed_by_output(summary, exited.get("message"))
 
 
 def _own_ending(pod: Json) -> Ending:
     """Gives the ending that follows from the exit of `main`, or from an init container that kept it from starting."""
-    exited = _main_state(pod).get("terminated")
+    exited = main_state(pod).get("terminated")
     # CRI-O says -1 when it has no code.
     if exited is None or exited.get("reason") == "ContainerStatusUnknown" or exited["exitCode"] == -1:
         return _failed_init(pod) or aborted("The container runtime lost it, so its exit code is unknown.")

@@ -132,8 +132,8 @@ class MasterService:
     async def _allocate(self, identifier: bytes, request: calls.AllocateRequest) -> calls.AllocateAnswer:
         """Applies a master's asks and releases, and answers with what has changed since its last call.
 
-        A call that repeats the last response id gets the last answer again. If warm pods can meet some of the asks, the
-        answer waits briefly for them, which saves the master a heartbeat.
+        A call that repeats the last response id gets the last answer again. If idle or warm pods can meet some of the
+        asks, the answer waits briefly for them, which saves the master a heartbeat.
         """
         cluster, application = self._cluster, self._accept_call(identifier, ApplicationAttemptNotFound)
         responses = self._responses[registration := self._registered(application)]
@@ -163,12 +163,12 @@ class MasterService:
                     "%s asks for %s, and releases %s", application.attempt_id, _describe_asks(request), _ids(releases)
                 )
         cluster.allocate(application, changes, releases)
-        if (warm_pods := self._backend.hurry(application) if changes else None) is None:
+        if (almost_ready := self._backend.hurry(application, has_asked=bool(changes))) is None:
             return responses.keep(self._answer(application, request, errors))
 
-        async def answer_with_warm_pods() -> calls.AllocateAnswer:
+        async def answer_when_ready() -> calls.AllocateAnswer:
             try:
-                await warm_pods
+                await almost_ready
                 self._accept_call(identifier, ApplicationAttemptNotFound)
                 if self._responses[registration] is not responses:
                     raise InvalidApplicationMasterRequest("the master has registered again since this call")
@@ -177,7 +177,7 @@ class MasterService:
                 del self._answering[registration]
 
         # The task is shielded, so that the answer is kept for a replay even if the connection breaks meanwhile.
-        self._answering[registration] = asyncio.create_task(answer_with_warm_pods())
+        self._answering[registration] = asyncio.create_task(answer_when_ready())
         return await asyncio.shield(self._answering[registration])
 
     def _answer(
@@ -202,7 +202,7 @@ class MasterService:
             completed_container_statuses=map(reports.ending, response.completed),
             updated_nodes=reports.node_updates(response.updated_nodes, application, cluster),
             preempt=_preemption(application),
-            # Each container's agent is a NodeManager of its own, so each needs its own NM token (AM-13).
+            # Each pod's agent is a NodeManager of its own, so every grant comes with an NM token (AM-13).
             nm_tokens=map(self._keyring.node_token, response.granted),
             update_errors=[*errors, *failed],
             updated_containers=[

@@ -79,7 +79,7 @@ class QueueService:
             queue_path=queue.path,
             capacity=reports.capacity(queue),
             maximum_capacity=reports.maximum_capacity(queue),
-            current_capacity=queue.used.share_of(reports.basis(queue)),
+            current_capacity=queue.occupied.share_of(reports.basis(queue)),
             state=f"STATE_{queue_placement.state(queue)}",
             accessible_node_labels=configuration.labels,
             default_node_label_expression=spec.default_node_label if spec else None,
@@ -158,7 +158,7 @@ def _statistics(
     queue: Queue, count: Counter[ApplicationState], demand: Demand, available: Resource
 ) -> records.QueueStatistics:
     """Builds a queue's statistics. Ended applications are counted only while they still exist."""
-    used, pending = queue.used, demand.pending
+    used, pending = queue.occupied, demand.pending
     return records.QueueStatistics(
         num_apps_submitted=count.total(),
         num_apps_running=count[ApplicationState.RUNNING],

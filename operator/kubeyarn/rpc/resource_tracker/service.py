@@ -1,8 +1,9 @@
 """Answers agents, as Hadoop's ResourceTrackerService answers NodeManagers (NODE-2 to NODE-4, NODE-7, NODE-10).
 
-An agent runs in the pod of one container. It registers with its pod's service account token, and gets its assignment
-and a session token. Its heartbeats are long polls: each is answered when there is something to tell it, or after a
-timeout. Sessions are not stored, so after a restart of the operator every agent is told to register again.
+An agent registers with its pod's service account token, and gets its assignment and a session token. If the pod goes on
+to another container, so does the session, and a heartbeat's answer has the new assignment. Heartbeats are long polls:
+each is answered when there is something to tell, or after a timeout. Sessions are not stored, so after a restart of the
+operator every agent is told to register again.
 """
 
 import asyncio
@@ -11,25 +12,25 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from typing import NamedTuple
 
 from kubeyarn.api.application import MAX_HOST
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.model.container import Container
-from kubeyarn.core.records import acls, logs
+from kubeyarn.core.model.container import AgentReport, Container, Reuse
 from kubeyarn.core.records.endings import Ending, ExitStatus, invalid
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.responses import Responses, next_id
 from kubeyarn.core.records.states import Phase
 from kubeyarn.hadoop import convert, reports, shuffle
-from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import own_pb2 as own
-from kubeyarn.hadoop.proto.records_pb2 import Signal
+from kubeyarn.hadoop.proto.records_pb2 import ContainerStatus, Signal
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.kube.backend.backend import Backend
-from kubeyarn.logs.paths import container_folder
+from kubeyarn.kube.pods.outcomes import quote
+from kubeyarn.rpc.resource_tracker.assignments import Assignments
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
 from kubeyarn.text import inert
@@ -42,17 +43,27 @@ MAX_WAITING_SIGNALS = 16
 _PHASES = {own.NodeStatus.STAGE_LOCALIZING: Phase.LOCALIZING, own.NodeStatus.STAGE_RUNNING: Phase.RUNNING}
 
 
+class _Facts(NamedTuple):
+    """What an agent has to know of its container. A heartbeat is answered at once if any of it has changed."""
+
+    container: Container
+    attempt: int
+    is_ending_stored: bool = False
+    is_released: bool = False
+    must_stop: bool = False
+    must_retire: bool = False
+
+
 @dataclass(eq=False)
 class _Session:
     """One registered agent, and what it has been told so far."""
 
     container: Container
     node_id: NodeId
-    attempt: int  # The attempt that the agent was last told of.
+    told: _Facts
     session_token: bytes = field(default_factory=lambda: secrets.token_bytes(24))
     responses: Responses[own.AgentHeartbeatAnswer] = field(default_factory=Responses)
     signals: list[Signal] = field(default_factory=list)
-    knows_ending: bool = False
     version: int = 0  # The latest version of the container's size that the agent knows.
     woken: asyncio.Event = field(default_factory=asyncio.Event)  # Wakes the heartbeat that is waiting.
 
@@ -60,6 +71,37 @@ class _Session:
 def _is_released(container: Container) -> bool:
     """Whether the container's ending is stored and nothing, such as a master yet to acknowledge it, still needs it."""
     return container.ending_stored and container not in container.application.containers.unacknowledged
+
+
+def _is_over(container: Container) -> bool:
+    """Whether nothing is left to do for its agent, with this container or with another."""
+    return _is_released(container) and container.pod.reuse in (Reuse.NONE, Reuse.LEAVING)
+
+
+def _is_early(container: Container) -> bool:
+    """Whether it has taken an idle pod whose agent may not be told of it yet.
+
+    The agent forgets the last container's ending when it goes on, so that must be stored. And the pod must be resized.
+    """
+    previous = container.pod.previous
+    return previous is not None and (not previous.ending_stored or container.pod.needs_resize)
+
+
+def _facts_of(container: Container) -> _Facts:
+    pod = container.pod
+    return _Facts(
+        container,
+        container.application.attempt_number,
+        container.ending_stored,
+        _is_released(container),
+        must_stop=container.stopping is not None and pod.agent_asked_at is not None,
+        must_retire=container.ending is not None and pod.reuse in (Reuse.NONE, Reuse.LEAVING),
+    )
+
+
+def _is_about(status: own.NodeStatus, container: Container) -> bool:
+    """Whether this status is of this container. An agent names none before its first assignment, or if it is old."""
+    return not status.HasField("container_id") or convert.container_id(status.container_id) == container.id
 
 
 def _has_new_size(session: _Session) -> bool:
@@ -75,7 +117,7 @@ class ResourceTrackerService:
         self._cluster = cluster
         self._backend = backend
         self._keyring = keyring
-        self._settings = settings
+        self._assignments = Assignments(cluster, backend, keyring, settings)
         self._version = version("kubeyarn")
         self._by_token: dict[bytes, _Session] = {}
         self._sessions: dict[Container, _Session] = {}
@@ -85,10 +127,16 @@ class ResourceTrackerService:
         self.server.offer(protocols.SWEEP, self._sweep)
 
     def changed(self, container: Container) -> None:
-        """Wakes the waiting heartbeat of this container's agent, and ends its session if the container is released."""
+        """Wakes the waiting heartbeat of this container's agent, and moves on or ends its session if that is due."""
+        if (previous := container.pod.previous) and previous in self._sessions:
+            if container.ending:
+                self._drop(self._sessions[previous])
+            elif not _is_early(container):
+                self._sessions[container] = moved = self._sessions.pop(previous)
+                moved.container, moved.signals, moved.version = container, [], 0
         if session := self._sessions.get(container):
             session.woken.set()
-            if _is_released(container):
+            if _is_over(container):
                 del self._sessions[container]
                 # The token stays valid for a while, so that the last answer can still be fetched or replayed.
                 asyncio.get_running_loop().call_later(
@@ -127,7 +175,14 @@ class ResourceTrackerService:
             return own.AgentRegisterAnswer(
                 action=own.ACTION_RESYNC, diagnostics="this is a warm pod, and has no container yet"
             )
-        if container is None or not container.has_agent or _is_released(container) or container.application.removed:
+        # The last case is a pod that was being passed on when its agent's session broke. It is not used again.
+        if (
+            container is None
+            or not container.has_agent
+            or container.application.removed
+            or _is_over(container)
+            or not _is_about(request.status, container)
+        ):
             return own.AgentRegisterAnswer(action=own.ACTION_SHUTDOWN, diagnostics="this pod has no live container")
         if request.version < OLDEST_AGENT:
             why = f"its agent speaks version {request.version}, and the operator needs {OLDEST_AGENT} or later"
@@ -135,15 +190,22 @@ class ResourceTrackerService:
             return own.AgentRegisterAnswer(action=own.ACTION_SHUTDOWN, diagnostics=why)
         if not 0 < len(request.node_id.host) <= MAX_HOST or not 0 < request.node_id.port < 2**16:
             raise YarnError("an agent must register with its host and port")
-        assignment = await self._assignment(container, request.status)
-        if _is_released(container):
+        assignment, status = self._assignments.of(container), request.status
+        if (
+            container.is_master
+            and status.stage == status.STAGE_WAITING
+            and not (container.stopping or container.ending)
+        ):
+            await self._assignments.add_launch(container, assignment)
+        ending = await self._ending_in(status, container)
+        if _is_over(container):
             raise Retriable("the container ended meanwhile")
         if old := self._sessions.get(container):
             self._drop(old)
         node_id = container.pod.node_id or NodeId(request.node_id.host, request.node_id.port)
-        session = _Session(container, node_id, container.application.attempt_number)
+        session = _Session(container, node_id, _Facts(container, container.application.attempt_number))
         self._by_token[session.session_token] = self._sessions[container] = session
-        self._apply_status(session, request.status)
+        self._apply_status(session, status, ending)
         return own.AgentRegisterAnswer(
             action=own.ACTION_NORMAL,
             session_token=session.session_token,
@@ -152,74 +214,39 @@ class ResourceTrackerService:
             assignment=assignment,
             container_keys=self._keyring.agent_keys(tokens.CONTAINER_KIND, container),
             node_keys=self._keyring.agent_keys(tokens.NODE_KIND, container),
-            attempt=session.attempt,
+            attempt=session.told.attempt,
         )
 
-    async def _assignment(self, container: Container, status: own.NodeStatus) -> own.Assignment:
-        """Builds what an agent needs to know to run its container."""
-        assert container.id is not None
-        application = container.application
-        assignment = own.Assignment(
-            container_id=convert.from_container_id(container.id),
-            resource=convert.from_resource(container.resizing.fallback or container.capability),
-            user=self._backend.spec_of(application.key).user_name or acls.short_name(application.profile.user),
-            image=self._backend.image_of(container),
-            addresses=self._settings.addresses,
-            variables=self._backend.variables_of(container),
-            stop_grace_seconds=self._settings.stop_grace,
-            linger_seconds=self._settings.linger,
-        )
-        if server := self._settings.log_server:
-            log_folder, path = assignment.log_folder, container_folder(container)
-            log_folder.path = path
-            log_folder.upload_token = logs.upload_token(self._keyring.log_key, path)
-            log_folder.bytes = self._settings.log_bytes
-            log_folder.server.CopyFrom(convert.from_node_id(server))
-        if (
-            container.is_master
-            and status.stage == status.STAGE_WAITING
-            and not (container.stopping or container.ending)
-        ):
-            await self._add_launch(container, assignment)
-        return assignment
+    async def _ending_in(self, status: own.NodeStatus, container: Container) -> Ending | None:
+        """Gives the ending that the agent reports, if that is new."""
+        if not status.HasField("ending") or container.ending or not _is_about(status, container):
+            return None
+        ending = Ending(status.ending.exit_status, quote(status.ending.diagnostics))
+        has_failed = ending.exit_status > 0 and not container.stopping
+        return await self._backend.with_last_output(container, ending) if has_failed else ending
 
-    async def _add_launch(self, master: Container, assignment: own.Assignment) -> None:
-        """Adds a master's launch context and tokens. Other containers get theirs from the master that starts them."""
-        application = master.application
-        spec = self._backend.spec_of(application.key).master
-        command = spec.command if spec else None
-        submission = own.Submission() if command else await self._backend.submission_of(application.key)
-        service = site.service(await self._settings.resolved())
-        if submission is None:
-            self._cluster.stop(master, invalid("Could not start: the Secret that held its launch context is gone."))
-        # The attempt may have ended meanwhile, and the tokens below would be its successor's.
-        if submission is None or master.stopping or master.ending:
+    def _apply_status(self, session: _Session, status: own.NodeStatus, ending: Ending | None) -> None:
+        if not _is_about(status, session.container):
             return
-        assignment.arguments.extend(command or ())
-        launch = assignment.launch
-        launch.CopyFrom(submission.launch)
-        own_tokens = self._keyring.master_token(application), self._keyring.narrow_token(application, service)
-        launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).add(*own_tokens))
-        launch.environment.update(
-            APPLICATION_WEB_PROXY_BASE=f"/proxy/{application.id}",
-            APP_SUBMIT_TIME_ENV=str(convert.milliseconds(application.submitted_at)),
-            MAX_APP_ATTEMPTS=str(application.context.max_attempts),
+        if status.sickness:
+            why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
+            self._cluster.stop(session.container, Ending(ExitStatus.DISKS_FAILED, why))
+        phase = Phase.RUNNING if status.started_at else _PHASES.get(status.stage, Phase.ALLOCATED)
+        report = AgentReport(
+            session.node_id, phase, status.is_reusable, status.started_at or None, status.finished_at or None, ending
         )
-
-    def _apply_status(self, session: _Session, status: own.NodeStatus) -> None:
-        self._cluster.agent_reported(session.container, session.node_id, _PHASES.get(status.stage, Phase.ALLOCATED))
+        self._cluster.agent_reported(session.container, report)
         self._cluster.resizes.confirm(session.container, status.version)
         session.version = max(session.version, status.version)
         if status.refusal:
             self._cluster.start_refused(
                 session.container, inert(status.refusal[:1024]), lacks_shuffle=status.lacks_shuffle
             )
-        if status.sickness:
-            why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
-            self._cluster.stop(session.container, Ending(ExitStatus.DISKS_FAILED, why))
 
     async def _heartbeat(self, _: bytes, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
-        if (session := self._by_token.get(request.session_token)) is None:
+        session = self._by_token.get(request.session_token)
+        ending = await self._ending_in(request.status, session.container) if session else None
+        if session is None or request.session_token not in self._by_token:
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics="the agent is not registered")
         last = session.responses.replay(request.response_id)
         if last is None and request.response_id != session.responses.expected:
@@ -227,7 +254,7 @@ class ResourceTrackerService:
             why = f"response id {request.response_id} came, and {session.responses.expected} was expected"
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics=why)
         # An agent whose status changes abandons its waiting heartbeat, so even a repeated id can bring a new status.
-        self._apply_status(session, request.status)
+        self._apply_status(session, request.status, ending)
         if last is not None:
             return last
         session.woken.set()
@@ -245,30 +272,30 @@ class ResourceTrackerService:
         """Whether there is something to tell the agent, so that its heartbeat must be answered now."""
         container = session.container
         return bool(
-            session.signals
-            or session.attempt != container.application.attempt_number
-            or container.ending_stored != session.knows_ending
-            or _is_released(container)
-            or _has_new_size(session)
+            session.signals or session.told != _facts_of(container) or _is_over(container) or _has_new_size(session)
         )
 
     def _answer(self, session: _Session, request: own.AgentHeartbeatRequest) -> own.AgentHeartbeatAnswer:
         container, application = session.container, session.container.application
         signals, session.signals = session.signals, []
-        session.attempt, session.knows_ending = application.attempt_number, container.ending_stored
+        facts, is_next = _facts_of(container), session.told.container is not container
+        session.told, why = facts, container.stopping if facts.must_stop else None
         is_resized = _has_new_size(session)
         session.version = container.resizing.version if is_resized else session.version
-        nobody_will_call = _is_released(container) and (application.ended or not container.is_acquired)
+        nobody_will_call = _is_over(container) and (application.ended or not container.is_acquired)
         return own.AgentHeartbeatAnswer(
             action=own.ACTION_SHUTDOWN if nobody_will_call else own.ACTION_NORMAL,
             diagnostics="its container has ended" if nobody_will_call else None,
             response_id=next_id(request.response_id),
             container_keys=self._keyring.agent_keys(tokens.CONTAINER_KIND, container, request.last_container_key),
             node_keys=self._keyring.agent_keys(tokens.NODE_KIND, container, request.last_node_key),
-            attempt=session.attempt,
+            attempt=facts.attempt,
             signals=signals,
             ending=reports.ending(container) if container.ending_stored else None,
-            acknowledged=_is_released(container),
+            acknowledged=facts.is_released,
+            assignment=self._assignments.of(container) if is_next and not application.removed else None,
+            stop=ContainerStatus(exit_status=why.exit_status, diagnostics=why.diagnostics) if why else None,
+            retire=facts.must_retire,
             resource=convert.from_resource(container.capability) if is_resized else None,
             version=session.version,
         )

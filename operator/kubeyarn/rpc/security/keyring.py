@@ -9,7 +9,7 @@ import time
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container, SchedulerRequestKey
-from kubeyarn.core.records.ids import NodeId
+from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.hadoop import convert, shuffle
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key
@@ -19,6 +19,15 @@ from kubeyarn.hadoop.security.signed_links import SignedLinks
 from kubeyarn.rpc.settings import RpcSettings
 
 _CLIENT_TO_MASTER_BYTES = 8
+
+
+def _first_in_pod(container: Container) -> ContainerId:
+    """Gives the id that stands for the container's pod in its keys.
+
+    A client keeps one NM token for each NodeId, so the tokens of all containers of a pod must be interchangeable.
+    """
+    assert container.id is not None
+    return container.pod.first_container or container.id
 
 
 class Keyring:
@@ -56,12 +65,12 @@ class Keyring:
         return key[:_CLIENT_TO_MASTER_BYTES]
 
     def agent_keys(self, kind: str, container: Container, after: int = -1) -> list[Key]:
-        """Gives the key in use and, while a roll is pending, the next one. They are valid for this container alone.
+        """Gives the key in use and, while a roll is pending, the next one. They are valid in this pod alone.
 
         Keys with ids up to `after` are left out, since the agent has them.
         """
         ids = sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
-        owner = container.application.key, container.id
+        owner = container.application.key, _first_in_pod(container)
         return [Key(id=each, secret=self._derive(kind, *owner, each)) for each in ids if each > after]
 
     def client_token(self, user: str, claims: Claims, seconds: int) -> Token:
@@ -98,7 +107,7 @@ class Keyring:
             app_submitter=application.profile.user,
             key_id=key.id,
         )
-        claims = Claims(container=convert.from_container_id(container.id))
+        claims = Claims(container=convert.from_container_id(_first_in_pod(container)))
         token = tokens.issue(tokens.NODE_KIND, key.secret, identifier, claims, service=str(container.pod.node_id))
         return records.NodeToken(node_id=identifier.node_id, token=token)
 

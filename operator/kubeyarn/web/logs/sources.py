@@ -12,13 +12,14 @@ from contextlib import aclosing, suppress
 from http import HTTPStatus
 
 from kubeyarn.copier.lines import Garbled, Lines
+from kubeyarn.copier.section import Section
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.records.logs import CONSOLE, LogFile, end_notice
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
-from kubeyarn.hadoop.proto.calls_pb2 import Empty
 from kubeyarn.hadoop.proto.own_pb2 import LogPiece
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.logs.paths import container_folder
@@ -30,6 +31,17 @@ UNKNOWN_SIZE = -1
 POLL_SECONDS = 0.5
 # The last lines of a file are searched for in this many bytes at its end.
 TAIL_BYTES = 2**20
+
+
+def _may_share_console(container: Container) -> bool:
+    """Whether its pod's console can have the output of other containers too."""
+    return container.has_agent and not container.is_master
+
+
+def _about(container: Container, name: str = "", offset: int = 0) -> LogPiece:
+    """Builds a request to an agent. It names the container, since the pod may have gone on to the next."""
+    assert container.id is not None
+    return LogPiece(container_id=convert.from_container_id(container.id), name=name, offset=offset)
 
 
 class Logs:
@@ -103,8 +115,9 @@ class Logs:
                     return
 
     async def last_lines(self, file: LogFile, count: int, *, follow: bool) -> AsyncIterator[bytes]:
-        if file.size == UNKNOWN_SIZE:
-            return self._backend.kube.console(self._containers[file.container], follow=follow, lines=count)
+        if file.size == UNKNOWN_SIZE and not _may_share_console(container := self._containers[file.container]):
+            return self._backend.kube.console(container, follow=follow, lines=count)
+        file = await self.measured(file)
         tail = b"".join([chunk async for chunk in self.read(file, max(file.size - TAIL_BYTES, 0))])
         length = sum(map(len, tail.splitlines(keepends=True)[-count:])) if count else 0
         return self.read(file, file.size - length, follow=follow)
@@ -113,17 +126,25 @@ class Logs:
         """Reads a pod's console. The kubelet has only the end of a long one, so the start comes from the log store."""
         archive, log_folder, kube = self._backend.archive, container_folder(container), self._backend.kube
         progress = await archive.progress(log_folder) if archive and not self._is_store_away else None
-        if archive is None or progress is None or not progress.position:
+        position = progress.position if progress else ""
+        if not position and not _may_share_console(container):
             async for chunk in kube.console(container, follow=follow):
                 yield chunk
             return
-        async for chunk in archive.read_console(log_folder, progress.offset):
-            yield chunk
-        lines = Lines(progress.position)
+        if archive and progress and position:
+            async for chunk in archive.read_console(log_folder, progress.offset):
+                yield chunk
+        lines, since = Lines(position), container.console_since
+        section = Section(str(container.id), None if position or since is None else container.started_at)
         try:
-            async for chunk in kube.console(container, follow=follow, since=lines.since):
-                lines.take(chunk, new := bytearray())
-                yield bytes(new)
+            async with aclosing(kube.console(container, follow=follow, since=lines.since or since or 0)) as chunks:
+                async for chunk in chunks:
+                    lines.take(section.take(chunk), new := bytearray())
+                    yield bytes(new)
+                    if section.is_over:
+                        break
+            lines.take(section.rest(), new := bytearray())
+            yield bytes(new)
             lines.end()
         except Garbled as error:
             yield end_notice(f"the kubelet says: {error}")
@@ -139,7 +160,7 @@ class Logs:
             return []
         try:
             async with self._agent_of(container) as agent:
-                listed = await agent.call(protocols.LOG_FILES, Empty())
+                listed = await agent.call(protocols.LOG_FILES, _about(container))
         except YarnError as error:
             self.trouble = f"the agent of {container.id} does not list its files: {error}"
             return []
@@ -149,11 +170,12 @@ class Logs:
     async def _from_agent(self, file: LogFile, offset: int, *, follow: bool) -> AsyncIterator[bytes]:
         container = self._containers[file.container]
         async with self._agent_of(container) as agent:
-            # The agent exits soon after its container, which is no error for a reader who follows the file.
+            # The agent has the files only until its container has ended, which is no error for a reader who follows the
+            # file.
             with suppress(YarnError if follow else ()):  # type: ignore[arg-type]
                 while True:
                     is_last = not follow or container.ending is not None
-                    piece = await agent.call(protocols.LOG_PIECE, LogPiece(name=file.name, offset=offset))
+                    piece = await agent.call(protocols.LOG_PIECE, _about(container, file.name, offset))
                     offset += len(piece.data)
                     if piece.data:
                         yield piece.data

@@ -27,11 +27,11 @@ def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
     root = cluster.tree.root
     return {
         "capacity": round(100.0 * reports.capacity(queue), 5),
-        "usedCapacity": percent(queue.used, reports.basis(queue)),
+        "usedCapacity": percent(queue.occupied, reports.basis(queue)),
         "maxCapacity": round(100.0 * reports.maximum_capacity(queue), 5),
         "absoluteCapacity": percent(queue.guarantee, root.guarantee),
         "absoluteMaxCapacity": round(100.0 * queue.maximum.least_share_of(root.maximum), 5),
-        "absoluteUsedCapacity": percent(queue.used, root.guarantee),
+        "absoluteUsedCapacity": percent(queue.occupied, root.guarantee),
         **_UNWEIGHTED,
     }
 
@@ -116,13 +116,15 @@ def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaul
         **_common(queue, cluster, children),
         "numApplications": len(demand.applications),
         "state": queue_placement.state(queue),
-        "resourcesUsed": amounts(queue.used),
+        "resourcesUsed": amounts(queue.occupied),
         "hideReservationQueues": False,
         "nodeLabels": list(queue.configuration.labels),
         "allocatedContainers": queue.count,
         "reservedContainers": 0,
         "pendingContainers": demand.containers,
-        "resources": usage(queue.used, demand.pending, (queue.masters.used, queue.masters.limit) if is_leaf else None),
+        "resources": usage(
+            queue.occupied, demand.pending, (queue.masters.used, queue.masters.limit) if is_leaf else None
+        ),
         "minEffectiveCapacity": amounts(queue.guarantee),
         "maxEffectiveCapacity": amounts(queue.maximum),
         "autoCreateChildQueueEnabled": False,

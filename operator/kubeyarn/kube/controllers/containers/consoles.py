@@ -16,11 +16,13 @@ from dataclasses import dataclass
 
 import msgspec
 
-from kubeyarn.copier.orders import Answer, Order, Stage, Word
-from kubeyarn.core.lifecycle.metrics import ClusterMetrics
+from kubeyarn.copier.orders import REUSABLE_BYTES, Answer, Order, Stage, Word
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.container import Reuse
 from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.connection import Connection
+from kubeyarn.kube.client.metadata import Key
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods.outcomes import is_terminal
@@ -50,6 +52,7 @@ class _Copy:
     stage: Stage = Stage.RUNNING
     is_ordered: bool = False  # The current copier has been sent an order for it.
     delay_deletion_until: float = math.inf
+    size: int = 0
     is_released: bool = False  # The copier no longer needs the pod.
 
 
@@ -66,15 +69,16 @@ class Consoles:
     """Tells the copier of each container that runs, and holds back a pod's deletion until its console is being read."""
 
     def __init__(
-        self, informers: Informers, index: Index, work: WorkQueues, metrics: ClusterMetrics, copier: Copier | None
+        self, cluster: Cluster, informers: Informers, index: Index, work: WorkQueues, copier: Copier | None
     ) -> None:
         """With no copier, logs are not kept."""
         self._informers = informers
         self._index = index
         self._work = work
-        self._metrics = metrics
+        self._metrics, self._idle_pods = cluster.metrics, cluster.idle_pods
         self._copier = copier
         self._copies: dict[str, _Copy] = {}
+        self._by_pod: dict[Key, dict[_Copy, None]] = {}  # A pod's console has the output of each of its containers.
         self._unsent: dict[_Copy, None] = {}
         self._has_unsent = asyncio.Event()
         self._started_at = int(time.time())  # Kubernetes gives times in whole seconds.
@@ -90,7 +94,8 @@ class Consoles:
             tracked.console_asked_for = True
             is_inherited = container.started_at < self._started_at
             is_counted = (container.finished_at or math.inf) > self._started_at
-            self._copies[str(container.id)] = _Copy(tracked, is_inherited, is_counted)
+            self._copies[str(container.id)] = new = _Copy(tracked, is_inherited, is_counted)
+            self._by_pod.setdefault(tracked.pod_key, {})[new] = None
             container.application.logs.pending += 1
         copy, stage = self._copies.get(str(container.id)), self._stage_of(tracked)
         if copy and (stage is not copy.stage or not copy.is_ordered):
@@ -101,14 +106,19 @@ class Consoles:
 
     def needs_pod(self, tracked: TrackedContainer) -> bool:
         """Whether its pod is still needed for its logs. The container is reconciled again when it no longer is."""
-        return (copy := self._copies.get(str(tracked.container.id))) is not None and not copy.is_released
+        return any(not copy.is_released for copy in self._copies_for(tracked))
 
     def before_deletion(self, tracked: TrackedContainer) -> None:
         """Raises Later until its console is being read, or the copier has had DELETION_DELAY_SECONDS to answer."""
         self.keep(tracked)
-        copy = self._copies.get(str(tracked.container.id))
-        if copy and (left := copy.delay_deletion_until - time.monotonic()) > 0:
+        until = max((copy.delay_deletion_until for copy in self._copies_for(tracked)), default=0)
+        if (left := until - time.monotonic()) > 0:
             raise Later(min(left, DELETION_DELAY_SECONDS))
+
+    def _copies_for(self, tracked: TrackedContainer) -> list[_Copy]:
+        """Gives the container's own copy and, if its pod would go with it, those of the containers before it there."""
+        copies = self._by_pod.get(tracked.pod_key, ()) if tracked.pod_name else ()
+        return [each for each in copies if each.tracked is tracked or self._index.has_pod(tracked)]
 
     def _stage_of(self, tracked: TrackedContainer) -> Stage:
         container, pod = tracked.container, self._informers.pod_of(tracked)
@@ -163,15 +173,29 @@ class Consoles:
             answer = msgspec.json.decode(line, type=Answer)
             if (copy := self._copies.get(answer.container)) is None:
                 continue
+            self._count_size(copy, answer.size)
+            if answer.word is Word.LARGE:
+                continue
             container, was_delayed = copy.tracked.container, copy.delay_deletion_until > time.monotonic()
             copy.delay_deletion_until, copy.is_released = 0, copy.is_released or answer.word is Word.RELEASED
             if answer.word in (Word.KEPT, Word.LOST):
-                del self._copies[answer.container]
+                del self._copies[answer.container], self._by_pod[copy.tracked.pod_key][copy]
+                if not self._by_pod[copy.tracked.pod_key]:
+                    del self._by_pod[copy.tracked.pod_key]
                 container.application.logs.pending -= 1
                 container.application.logs.lost += answer.word is Word.LOST
                 self._metrics.logs_lost += answer.word is Word.LOST and copy.is_counted
             if (was_delayed or container.surplus) and container in self._index.containers:
                 self._work.containers.add(container)
+            if (last := self._index.by_pod.get(copy.tracked.pod_key)) and last is not copy.tracked:
+                self._work.containers.add(last.container)
+
+    def _count_size(self, copy: _Copy, size: int) -> None:
+        if last := self._index.by_pod.get(copy.tracked.pod_key):
+            last.console_bytes += size - copy.size
+            if last.console_bytes > REUSABLE_BYTES:
+                self._idle_pods.retire(last.container)
+        copy.size = size
 
 
 def _order_for(copy: _Copy) -> Order:
@@ -186,6 +210,8 @@ def _order_for(copy: _Copy) -> Order:
         started_at=container.started_at or 0,
         finished_at=container.finished_at,
         has_agent=container.has_agent,
+        since=container.console_since,
+        is_outlived=container.ending is not None and container.pod.reuse is not Reuse.NONE,
         is_first=not copy.is_ordered,
         is_inherited=copy.is_inherited,
     )

@@ -44,6 +44,8 @@ from kubeyarn.kube.convert.events import container_events
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
+SHORT_SECONDS = 1
+
 
 @dataclass(eq=False)
 class ContainerController:
@@ -71,7 +73,7 @@ class ContainerController:
             self.work.ended_containers.add(key)
         elif tracked is None:
             self.work.new_containers.add(key)
-            self.work.orphan_pods.add((key[0], pod_name(key[1], uid)))
+            self.work.orphan_pods.add((key[0], body.get("status", {}).get("pod") or pod_name(key[1], uid)))
         # A status write of our own comes back too, and it changes nothing in the metadata but the version.
         elif old is None or new is None or without_version(old)["metadata"] != without_version(new)["metadata"]:
             self.apply(tracked, new)
@@ -82,6 +84,7 @@ class ContainerController:
             self.cluster.stop(tracked.container, STOPPED)
         if body is None or is_deleting(body):
             self.cluster.stop(tracked.container, DELETED)
+            self.cluster.idle_pods.retire(tracked.container)
         self.resizes.follow(tracked)
         self.work.containers.add(tracked.container)
 
@@ -120,7 +123,13 @@ class ContainerController:
             await self._create(tracked)
             if self._has_id_in_label(tracked):
                 await self.pods.ensure(tracked)
+        if (previous := container.pod.previous) and not previous.ending_stored:
+            return  # No two live containers may be stored with one pod. The core marks this one as changed again.
+        if previous and not (container.stopping or container.ending):
+            await self.pods.ensure(tracked)
+            return  # Its first status is written once the agent has accepted it, and so has the agent's address.
         self.consoles.keep(tracked)
+        _wait_if_it_may_be_short(tracked)
         # The container can change while the status is being written, and the steps below may act only on what it holds.
         ended, stopping, granted, labels = container.ending, container.stopping, container.id, labels_of(container)
         located, version, resize = container.pod.node_id, container.resizing.version, container.resizing.current
@@ -139,6 +148,9 @@ class ContainerController:
         elif stopping:
             await self.pods.stop(tracked)
         elif granted:
+            if container.pod.first_container and tracked.ready_at is None:
+                tracked.ready_at = time.monotonic()
+                _wait_if_it_may_be_short(tracked)
             await self.pods.ensure(tracked)
             if resize and resize is container.resizing.current:
                 await self.resizes.reconcile(tracked)
@@ -220,7 +232,7 @@ class ContainerController:
             await self.informers.applications.refresh(tracked.owner.key)
         self.cluster.ending_stored(container)
         await self.pods.let_go(tracked)
-        if container not in container.application.containers.unacknowledged:
+        if container not in container.application.containers.unacknowledged and not self.pods.is_owner_needed(tracked):
             await self._tidy(tracked)
 
     async def _tidy(self, tracked: TrackedContainer) -> None:
@@ -256,6 +268,14 @@ class ContainerController:
             self.work.orphan_pods.add(tracked.pod_key)
         if tracked.owner.application.surplus and not tracked.owner.containers:
             self.work.applications.add(tracked.owner.application)
+
+
+def _wait_if_it_may_be_short(tracked: TrackedContainer) -> None:
+    """Puts off showing that a container runs in a pod that was idle. If it ends meanwhile, those writes are saved."""
+    container = tracked.container
+    is_urgent = container.stopping or container.ending or container.resizing.current
+    if tracked.ready_at and not is_urgent and (left := tracked.ready_at + SHORT_SECONDS - time.monotonic()) > 0:
+        raise Later(left)
 
 
 def _is_only_placed(container: Container, old: Json, new: Json) -> bool:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.container import Reuse
 from kubeyarn.core.records.endings import aborted
 from kubeyarn.core.steps import Steps, for_each
 from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.warm_pools import WarmPools
-from kubeyarn.kube.client.metadata import has_finalizer, id_label, is_warm, key_of, uid_of
+from kubeyarn.kube.client.metadata import container_owners, has_finalizer, id_label, is_warm, key_of, uid_of
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods import outcomes
-from kubeyarn.kube.pods.agent_outcomes import read_agent_pod
+from kubeyarn.kube.pods.agent_outcomes import read_agent_pod, read_container
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
 LATE = aborted("Its pod was made under another id, by an operator that had lost its Lease.")
@@ -40,6 +41,9 @@ class PodReports:
                 self.work.orphan_pods.add(key)
             return
         self.report(tracked)
+        for owner in container_owners(old or {"metadata": {}}):  # One that ran in it earlier waits to be replaced.
+            if (earlier := self.index.by_uid.get(owner["uid"])) and earlier is not tracked:
+                self.work.containers.add(earlier.container)
         if new is None or tracked.container.ending or not has_finalizer(new) or uid_of(new) != tracked.pod_uid:
             self.work.containers.add(tracked.container)
 
@@ -55,15 +59,34 @@ class PodReports:
                 self.cluster.stop(container, LATE)
             self.work.containers.add(container)
         self._unsteady.discard(tracked)
-        if (pod := self.informers.pod_of(tracked)) is None or container.ending:
-            return
-        is_cut_off = self.cluster.node_monitor.is_cut_off(container)
+        pod, is_cut_off = self.informers.pod_of(tracked), self.cluster.node_monitor.is_cut_off(container)
+        if container.ending:
+            return self._follow_idle_pod(tracked, pod)
+        if pod is None:
+            return None
         if container.has_agent:
-            report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
+            report = read_container(pod, container, now, is_cut_off=is_cut_off)
         else:
             report = outcomes.read_pod(pod, now, is_cut_off=is_cut_off)
         warnings, grace = self.informers.warnings.about(pod), self.cluster.settings.start_grace
         self.cluster.report(container, outcomes.with_warnings(report, pod, warnings, now, grace))
         self.resizes.follow(tracked)
         if not outcomes.is_steady(pod):
+            self._unsteady.add(tracked)
+        return None
+
+    def _follow_idle_pod(self, tracked: TrackedContainer, pod: Json | None) -> None:
+        """Has a pod counted for as long as `main` or a sidecar runs there after its last container's end."""
+        container, idle_pods = tracked.container, self.cluster.idle_pods
+        if not (container.pod.node_id and self.index.has_pod(tracked)):
+            return
+        is_running = pod is not None and not outcomes.is_terminal(pod)
+        report = read_agent_pod(pod, time.time(), started=True) if pod and is_running else outcomes.VANISHED
+        if report.over or container.pod.is_given_up:
+            idle_pods.gone(container)
+            return
+        if container.pod.reuse is Reuse.NONE:  # It was idle when the operator before this one ended.
+            idle_pods.keep(container, is_fit=False)
+        if report.ending:
+            idle_pods.retire(container)
             self._unsteady.add(tracked)

@@ -7,16 +7,17 @@ from http import HTTPStatus
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.model.container import PodReport, WaitCause
+from kubeyarn.core.model.container import Container, PodReport, Reuse, WaitCause
 from kubeyarn.core.records.endings import invalid
 from kubeyarn.kube.admission.checks import AdmissionChecks
 from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.policies import Policies
 from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.cache.warm_pools import Pool, WarmPools
+from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES, REQUEST_SECONDS, ApiError, may_still_happen
 from kubeyarn.kube.client.event_recorder import Event, EventRecorder
-from kubeyarn.kube.client.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, pod_name
+from kubeyarn.kube.client.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, owner_uid, pod_name
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.containers.consoles import Consoles
 from kubeyarn.kube.controllers.containers.events import post_event
@@ -24,12 +25,21 @@ from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods import builder, outcomes
 from kubeyarn.kube.pods.outcomes import quote
+from kubeyarn.kube.pods.reuse import has_own_stop
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
 # A pool of warm pods does not try again for this long what Kubernetes has refused.
 REFUSAL_SECONDS = 600
 # Someone is likely to be mending these refusals: a missing service account, or a right that the operator lacks.
 _TRANSIENT = re.compile("error looking up service account|cannot create resource")
+# An agent gets this long to end its idle pod, and this much more than the grace period to stop its container.
+AGENT_SECONDS = 10
+
+
+def _wait_for_agent(container: Container, seconds: float) -> None:
+    """Raises Later until its agent has had this long to do what it was asked. The pod is deleted only after that."""
+    if (left := (container.pod.agent_asked_at or 0) + seconds - time.time()) > 0:
+        raise Later(min(left, seconds))
 
 
 @dataclass(eq=False)
@@ -53,15 +63,19 @@ class PodWrites:
         pod = await self._find(tracked)
         if tracked.container.stopping or tracked.container.ending:
             return
-        if pod is not None:
-            await (self._adopt if is_warm(pod) else self._restore_metadata)(tracked, pod)
-        elif tracked.pod_uid is None:
-            await self._create(tracked)
-        else:
+        if pod is None and tracked.pod_uid is not None:
             self.cluster.report(tracked.container, outcomes.VANISHED)
+        elif tracked.container.pod.delays:
+            return  # The core marks it as changed once enough idle pods have left.
+        elif pod is None:
+            await self._create(tracked)
+        elif tracked.container.pod.needs_resize:
+            await self.resizes.fit_idle_pod(tracked, pod)
+        elif not tracked.container.pod.previous:
+            await (self._adopt if is_warm(pod) else self._set_metadata)(tracked, pod)
 
     async def stop(self, tracked: TrackedContainer) -> None:
-        """Deletes the pod of a container that is being stopped."""
+        """Deletes the pod of a container that is being stopped, unless its agent can stop it and keep the pod."""
         container, pod = tracked.container, await self._find(tracked)
         if pod is None:
             # If its capacity were given back now, a pod that came late would take its queue past the maximum.
@@ -69,6 +83,10 @@ class PodWrites:
                 raise Later(left)
             self.cluster.report(container, outcomes.VANISHED)
         elif not is_deleting(pod) and not container.ending:
+            if container.pod.is_kept_on_stop and not has_own_stop(tracked.owner.spec.pod_template):
+                if container.pod.agent_asked_at is None:
+                    self.cluster.ask_agent_to_stop(container)
+                _wait_for_agent(container, self.policies.defaults_in(None).stop_grace_seconds + AGENT_SECONDS)
             self.consoles.before_deletion(tracked)
             try:
                 await self.informers.pods.delete(pod)
@@ -80,9 +98,18 @@ class PodWrites:
 
     async def let_go(self, tracked: TrackedContainer) -> None:
         """Lifts the finalizer of an ended container's pod, which stays for `kubectl logs` if nothing in it runs."""
-        # An agent that never registered cannot be told to exit, so its pod has to be deleted.
-        has_unknown_agent = tracked.container.has_agent and not tracked.container.pod.node_id
-        is_done = outcomes.is_terminal if has_unknown_agent else outcomes.has_exited
+        container = tracked.container
+        if container.pod.reuse is Reuse.IDLE or not self.index.has_pod(tracked):
+            return
+        # The pod is to be kept for as long as its last container is.
+        if (pod := self.informers.pod_of(tracked)) and has_finalizer(pod) and self.informers.body_of(tracked):
+            await self._take_over(tracked, pod)
+        is_leaving = container.pod.reuse is Reuse.LEAVING
+        if is_leaving and pod and not outcomes.has_exited(pod):
+            _wait_for_agent(container, AGENT_SECONDS)
+        # Neither an agent that never registered nor a sidecar can be told to exit, so such a pod has to be deleted.
+        has_unknown_agent = container.has_agent and not container.pod.node_id
+        is_done = outcomes.is_terminal if has_unknown_agent or is_leaving else outcomes.has_exited
         # An earlier operator's create can still take effect after its container has ended.
         if (pod := self.informers.pod_of(tracked)) and not is_deleting(pod) and not is_done(pod):
             self.consoles.before_deletion(tracked)
@@ -90,16 +117,39 @@ class PodWrites:
         if (pod := self.informers.pod_of(tracked)) and has_finalizer(pod):
             await self.informers.pods.lift_finalizer(pod)
 
+    def is_owner_needed(self, tracked: TrackedContainer) -> bool:
+        """Whether an ended container's YarnContainer must stay for the sake of a pod that has outlived it.
+
+        A restart would count an idle pod by it. And Kubernetes would delete the pod with the owner that it names.
+        """
+        pod = self.informers.pod_of(tracked)
+        if pod is None or self.index.has_pod(tracked):
+            return tracked.container.pod.is_idle
+        return has_finalizer(pod) and owner_uid(pod, kinds.CONTAINER) == tracked.uid
+
     async def _find(self, tracked: TrackedContainer) -> Json | None:
         # That the watch has not shown a pod does not prove that there is none.
         if self.informers.pod_of(tracked) is None and tracked.pod_attempted:
             await self.informers.pods.refresh(tracked.pod_key)
         return self.informers.pod_of(tracked)
 
-    async def _restore_metadata(self, tracked: TrackedContainer, pod: Json) -> None:
-        """Puts back the labels that the watch needs, and the finalizer that an uninstall lifted."""
+    async def _take_over(self, tracked: TrackedContainer, pod: Json) -> bool:
+        """Gives the pod this container's labels and owner if it has an earlier one's, and says whether it had."""
+        if (
+            not tracked.container.pod.first_container
+            or is_deleting(pod)
+            or owner_uid(pod, kinds.CONTAINER) == tracked.uid
+        ):
+            return False
+        await self.informers.pods.set_metadata(pod, builder.adoption(tracked, pod))
+        return True
+
+    async def _set_metadata(self, tracked: TrackedContainer, pod: Json) -> None:
+        """Also puts back the labels that the watch needs, and the finalizer that an uninstall lifted."""
         metadata, labels = pod["metadata"], labels_of(tracked.container)
-        if not is_deleting(pod) and not (has_finalizer(pod) and labels.items() <= metadata.get("labels", {}).items()):
+        if is_deleting(pod) or await self._take_over(tracked, pod):
+            return
+        if not (has_finalizer(pod) and labels.items() <= metadata.get("labels", {}).items()):
             finalizers = list(dict.fromkeys([*metadata.get("finalizers", ()), FINALIZER]))
             await self.informers.pods.set_metadata(pod, {"labels": labels, "finalizers": finalizers})
 

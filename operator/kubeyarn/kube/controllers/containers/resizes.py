@@ -34,6 +34,10 @@ class PodResizes:
     def follow(self, tracked: TrackedContainer) -> None:
         """Looks at a container whose YarnContainer or pod has changed."""
         container = tracked.container
+        if container.pod.needs_resize and (pod := self.informers.pod_of(tracked)):
+            wanted = self._patch(tracked, container.capability)
+            if _has(pod["spec"]["containers"], wanted) and _has(pod["status"].get("containerStatuses", ()), wanted):
+                self.cluster.pod_resized(container)
         if container.is_resizing and (pod := self.informers.pod_of(tracked)):
             self._follow_pod(tracked, pod)
         # Only its master can resize a container that was asked for over RPC.
@@ -45,13 +49,29 @@ class PodResizes:
     async def reconcile(self, tracked: TrackedContainer) -> None:
         """Gives the pod the size that has been granted, or after a refusal the size that it had."""
         container, resize = tracked.container, tracked.container.resizing.current
-        if (pod := self.informers.pod_of(tracked)) is None or resize is None or container.stopping:
+        if (
+            (pod := self.informers.pod_of(tracked)) is None
+            or resize is None
+            or container.stopping
+            or container.pod.delays
+        ):
             return
         size = resize.asked if container.is_resizing else container.capability
         if self.is_given(tracked, pod, size):
             self.follow(tracked)
         elif (why := await self.set_size(tracked, pod, size)) and resize.state is ResizeState.IN_PROGRESS:
             self.cluster.resizes.fail(container, f"Kubernetes refused: {why}")
+
+    async def fit_idle_pod(self, tracked: TrackedContainer, pod: Json) -> None:
+        """Gives an idle pod the size of the container that has taken it.
+
+        If Kubernetes refuses, that is asked for again.
+        """
+        container = tracked.container
+        if self.is_given(tracked, pod, container.capability):
+            self.follow(tracked)
+        elif why := await self.set_size(tracked, pod, container.capability):
+            self.cluster.idle_pods.cannot_resize(container, why)
 
     def is_given(self, tracked: TrackedContainer, pod: Json, size: Resource) -> bool:
         """Whether the pod's spec has this size. The kubelet may not have applied it yet."""

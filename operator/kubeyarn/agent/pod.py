@@ -1,0 +1,78 @@
+"""The pod that the agent runs in, and the containers that it runs there one after another."""
+
+import asyncio
+from collections.abc import Callable
+
+from kubeyarn.agent.container import Container, Place
+from kubeyarn.agent.file_cache import FileCache
+from kubeyarn.agent.logs.uploader import Uploader
+from kubeyarn.agent.wrapper import Wrapper
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.hadoop.proto.own_pb2 import Assignment
+from kubeyarn.hadoop.proto.records_pb2 import ContainerStatus
+
+# A master can still ask about this many of the earlier containers.
+REMEMBERED = 1000
+# The pod takes no further container while this many earlier ones are still sending their logs, since they use its disk.
+MOST_UPLOADS = 8
+
+
+class Pod:
+    """Holds the current container. `changed` is called whenever the operator has to be told something."""
+
+    def __init__(self, place: Place, wrapper: Wrapper, changed: Callable[[], None]) -> None:
+        self.place = place
+        self.earlier: dict[ContainerId, ContainerStatus] = {}  # These were started, and have ended.
+        self._wrapper = wrapper
+        self._changed = changed
+        self._cache = FileCache(wrapper.control / "filecache", place.mounts, place.configuration)
+        self._uploads: list[Uploader] = []
+        self._is_retired = False
+        self._begin()
+
+    @property
+    def is_reusable(self) -> bool:
+        return self.container.assignment.is_reusable and not self._is_retired and len(self._uploads) < MOST_UPLOADS
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether `main` waits for a next container."""
+        return self.container.is_outlived and not self._is_retired
+
+    def assign(self, assignment: Assignment) -> None:
+        """Takes the first container, the next one, or the current one again after a new registration."""
+        current = self.container
+        if self.is_idle and assignment.container_id != current.assignment.container_id:
+            if current.was_started:
+                self.earlier[current.id] = current.status()
+            if len(self.earlier) > REMEMBERED:
+                del self.earlier[next(iter(self.earlier))]
+            self._uploads = [each for each in (*self._uploads, current.uploader) if each and each.is_alive()]
+            self._begin()
+        if self.container.assignment.container_id in (assignment.container_id, Assignment().container_id):
+            self.container.assignment = assignment
+        if not assignment.is_reusable:
+            self.retire()
+
+    def retire(self) -> None:
+        """Ends `main`, now if it is idle and otherwise when its container has ended."""
+        if self.is_idle:
+            self._wrapper.exit()
+        self._is_retired = True
+
+    async def finish(self) -> None:
+        """Waits for the end of a container that has started, and until all logs are sent."""
+        if self.container.was_started:
+            self.container.send_logs()  # An eviction may leave no time to wait for the container's end.
+            await self._following
+        for uploader in filter(None, (*self._uploads, self.container.uploader)):
+            await asyncio.to_thread(uploader.join)
+
+    def _begin(self) -> None:
+        self.container = Container(self.place, self._wrapper, self._cache, self._changed)
+        self._following = asyncio.create_task(self._follow(self.container))
+
+    async def _follow(self, container: Container) -> None:
+        await container.follow()
+        if self._is_retired and container.is_outlived:
+            self._wrapper.exit()

@@ -1,0 +1,28 @@
+"""Says what a pod template allows of a pod that is made before its container, or that outlives it."""
+
+import json
+import re
+
+from kubeyarn.api.model import Json
+
+_OF_ONE_CONTAINER = re.compile(
+    r"\$\((CONTAINER_ID|APPLICATION_ATTEMPT_ID|KUBEYARN_CONTAINER|KUBEYARN_ATTEMPT)\)"
+    r"|kubeyarn\.io/container-id|activeDeadlineSeconds"
+)
+_OWN_STOP = re.compile("terminationGracePeriodSeconds|preStop")
+
+
+def is_reusable(template: Json | None) -> bool:
+    """Whether the pod can run a second container. It cannot if a value or a deadline is fixed for its first."""
+    return not _OF_ONE_CONTAINER.search(json.dumps(template))
+
+
+def has_own_stop(template: Json | None) -> bool:
+    """Whether the template says how `main` is to be stopped, which only the kubelet can follow."""
+    return bool(_OWN_STOP.search(json.dumps(template)))
+
+
+def is_resizable(template: Json | None) -> bool:
+    """Whether `main` can be resized for another container. It cannot if other parts of the pod copy its first size."""
+    unsized = any(not each.get("resources") for each in (template or {}).get("spec", {}).get("initContainers", ()))
+    return not unsized and "resourceFieldRef" not in json.dumps(template)
