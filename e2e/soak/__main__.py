@@ -118,6 +118,7 @@ class Soak:
             "containersRun": events["began"],
             "endings": Counter(str(each["exitStatus"]) for each in evidence.statuses().values()),
             "warmPodsUsed": self._witness.warm_pods_used,
+            "podsReused": sum("firstContainerInPod" in each for each in evidence.statuses().values()),
             "resizesDone": sum(each.get("version", 0) for each in evidence.statuses().values()),
             "oldAttemptsRefused": Counter(each["by"] for each in evidence.entries("refused")),
             "peakMegabytes": evidence.peaks,
@@ -142,8 +143,10 @@ def main() -> str | None:
         return "a promise was broken" if report["violations"] else "the checker missed a planted fault"
     if not report["oldAttemptsRefused"]:
         return "no old attempt was tried"
-    if not flags.short and not (report["warmPodsUsed"] and report["resizesDone"] and report["endings"]["-102"]):
-        return "no warm pod was used, or no container was resized or preempted"
+    if not flags.short and not all(
+        (report["warmPodsUsed"], report["podsReused"], report["resizesDone"], report["endings"]["-102"])
+    ):
+        return "no warm or idle pod was used, or no container was resized or preempted"
     if not flags.short and max(map(max, report["failoverSeconds"].values())) > FAILOVER_SECONDS:
         return f"a failover took more than {FAILOVER_SECONDS} s"
     return None

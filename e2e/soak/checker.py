@@ -30,6 +30,16 @@ class Evidence:
     def entries(self, what: str) -> list[Entry]:
         return [each for each in self.journal if each["what"] == what]
 
+    def doomed(self) -> set[str]:
+        """Gives the containers whose pod was hit by a fault.
+
+        A pod's label can lag, so its last container counts too.
+        """
+        named, statuses = {*self.cut_off, *(each["container"] for each in self.entries("doomed"))}, self.statuses()
+        last = {statuses.get(each["container"], {}).get("podUid"): each["container"] for each in self.entries("began")}
+        pods = {statuses[each]["podUid"] for each in named if "podUid" in statuses.get(each, ())}
+        return named | {last[each] for each in pods & last.keys()}
+
     def statuses(self) -> dict[str, Json]:
         found = (each.get("status", {}) for each in self.containers)
         return {each["containerId"]: each for each in found if "containerId" in each}
@@ -50,6 +60,20 @@ def _nothing_ran_twice(evidence: Evidence) -> Iterator[str]:
     yield from (f"member {index} of {name} succeeded twice" for (name, index), count in successes.items() if count > 1)
 
 
+def _pods_ran_containers_in_turn(evidence: Evidence) -> Iterator[str]:
+    """A pod serves one application, and begins a container only when the one before it can write no more."""
+    statuses, latest = evidence.statuses(), dict[str, str]()
+    for entry in evidence.journal:
+        if entry["what"] not in ("began", "exited") or not (pod := statuses.get(entry["container"], {}).get("podUid")):
+            continue
+        before = latest.get(pod, container := str(entry["container"]))
+        if entry["what"] == "exited" and before != container:
+            yield f"{container} still ran when {before} began in its pod"
+        elif statuses[before]["applicationUid"] != statuses[container]["applicationUid"]:
+            yield f"{container} ran in the pod of another application's {before}"
+        latest[pod] = container if entry["what"] == "began" else before
+
+
 def _was_being_stopped(container: str, status: Json, doomed: set[str]) -> bool:
     """A process can exit by itself between the decision to stop it and the signal. The first cause then stands."""
     if status.get("exitStatus") == PREEMPTED:
@@ -61,14 +85,16 @@ def _was_being_stopped(container: str, status: Json, doomed: set[str]) -> bool:
 def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
     statuses, codes = evidence.statuses(), {each["container"]: int(each["code"]) for each in evidence.entries("exited")}
     # NODE-6: the containers of a lost node end as ABORTED, whatever it reports once it is back.
-    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
+    doomed = evidence.doomed()
     for container in {each["container"] for each in evidence.entries("began")}:
         if statuses.get(container, {}).get("state") != "COMPLETE":
             yield f"{container} ran, and has no stored ending"
-    for container, code in evidence.exit_codes.items():
+    # A pod that outlives a container does not show how that ended, so the container's own word is taken there.
+    held = {each["container"] for each in evidence.entries("held")}
+    for container, code in ({name: codes[name] for name in held & codes.keys()} | evidence.exit_codes).items():
         stored = statuses.get(container, {}).get("exitStatus")
         if stored != code and not _was_being_stopped(container, statuses.get(container, {}), doomed):
-            yield f"{container} is stored with exit status {stored}, but its pod ended by itself with {code}"
+            yield f"{container} is stored with exit status {stored}, but it ended by itself with {code}"
     for body in evidence.containers:
         container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
         # A negative status is one of YARN's own, and one from 128 is a signal's. Masters do not journal their exits.
@@ -141,6 +167,7 @@ def violations(evidence: Evidence) -> list[str]:
     """Gives a sentence for each promise that the evidence shows to be broken."""
     rules = (
         _nothing_ran_twice,
+        _pods_ran_containers_in_turn,
         _every_ending_is_true,
         _every_ending_was_received,
         _no_old_attempt_was_obeyed,
@@ -156,9 +183,10 @@ def report_lost(evidence: Evidence) -> None:
 
     Nobody can change an ending that is stored, so this is done to the evidence that the checker reads.
     """
-    doomed = {*evidence.cut_off, *(each["container"] for each in evidence.entries("doomed"))}
+    doomed = evidence.doomed()
     statuses = (each["status"] for each in evidence.containers if "grant" in each["spec"])
-    status = next(each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed)
+    sound = [each for each in statuses if each["exitStatus"] == 0 and each["containerId"] not in doomed]
+    status = min(sound, key=lambda each: each["containerId"] in evidence.exit_codes)  # One that only its agent saw end.
     status["exitStatus"] = ABORTED
     for each in evidence.entries("received"):
         if each["container"] == status["containerId"]:

@@ -106,8 +106,9 @@ class Witness:
         # An agent outlives its container, so its pod has no final phase yet.
         # If `main` was told to end, its termination message says so.
         exited = state_of(pod, "main").get("state", {}).get("terminated")
+        # If `main` outlived its last container, the message says that too, and its exit code need not be that one's.
         is_own = (
-            exited and "deletionTimestamp" not in pod["metadata"] and "kubeyarn-ending" not in exited.get("message", "")
+            exited and "deletionTimestamp" not in pod["metadata"] and "kubeyarn-end" not in exited.get("message", "")
         )
         if is_own and "kubeyarn.io/agent" in labels and "kubeyarn.io/master" not in labels:
             self.exit_codes[container] = exited["exitCode"]
