@@ -1,7 +1,9 @@
 """Pods that run their application's containers one after another."""
 
+import pytest
+
 from tests.harness.checkout import ROOT
-from tests.harness.kind.kubectl import cluster, containers, items, status, submit, wait
+from tests.harness.kind.kubectl import console, containers, items, status, submit, wait
 from tests.harness.manifests import launch, queue
 
 MASTER = (ROOT / "e2e/jobs/reuse/master.py").read_text()
@@ -26,10 +28,6 @@ def workers(name):
     return sorted(found, key=lambda each: each["containerId"])
 
 
-def console(container):
-    return cluster("exec", "kubeyarn", "logs", container["containerId"]).stdout
-
-
 def test_a_reused_pod_is_clean_and_each_container_has_its_own_ending_and_an_oom_kill_ends_the_pod(temporary):
     temporary(queue("one", maximum={"memory": "352Mi"}, maxMasterPercent=50))
     run("app", "one", MESSY, CURIOUS, "echo failing; exit 3", HUNGRY, "echo after")
@@ -50,6 +48,7 @@ def test_a_reused_pod_is_clean_and_each_container_has_its_own_ending_and_an_oom_
     )
 
 
+@pytest.mark.long
 def test_a_queue_that_reuses_its_pods_hands_its_share_over_to_the_queue_whose_turn_it_is(temporary):
     """The parent has capacity for two masters and two workers, and nothing is preempted."""
     halves = [

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness import manifests
 from tests.harness.kind import estate
-from tests.harness.kind.kubectl import container, containers, logs, status
+from tests.harness.kind.kubectl import console, container, containers, status
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 
@@ -30,7 +30,7 @@ def test_distributed_shell_runs_a_script_with_its_arguments_and_files_in_each_co
     """)
     name = estate.newest_application()
     status(f"yapp/{name}", finalStatus="SUCCEEDED")
-    said = {each["containerId"]: logs(each["pod"]) for each in workers(name, exitStatus=0)}
+    said = {each["containerId"]: console(each) for each in workers(name, exitStatus=0)}
     assert said == {identity: f"{identity} first hello staged gateway\n" for identity in said} and len(said) == 3
 
 

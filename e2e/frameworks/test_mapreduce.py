@@ -35,9 +35,10 @@ def test_mapreduce_wordcount_shuffles_from_maps_that_have_gone_and_use_no_capaci
     name = estate.newest_application()
 
     wait(lambda: sum("_m_" in path for path in kept()) == 3, kept)
-    # Not even the pods of the maps are needed.
+    # The maps ran in one pod, and not even that is needed.
     maps = wait(lambda: found if len(found := containers(name, state="COMPLETE")) >= 3 else None)
-    kubectl("delete", "pod", *(each["status"]["pod"] for each in maps))
+    [pod] = {each["status"]["pod"] for each in maps}
+    kubectl("delete", "pod", pod)
     assert job.wait(300) == 0
     status(
         f"yapp/{name}", finalStatus="SUCCEEDED", applicationType="MAPREDUCE", containers={"succeeded": 7, "failed": 0}

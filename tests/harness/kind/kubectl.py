@@ -77,6 +77,11 @@ def logs(pod):
     return done.stdout
 
 
+def console(container):
+    """What this container printed, whether or not it had its pod to itself. `container` is its status."""
+    return cluster("exec", "kubeyarn", "logs", container["containerId"]).stdout
+
+
 def events(target, last):
     """The reasons of an object's Events in order, once `last` is among them."""
     selector = f"involvedObject.uid={get(target)['metadata']['uid']}"

@@ -97,13 +97,15 @@ def live(plane, folder, dies_after):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("number", range(1, 25))
+@pytest.mark.parametrize("number", range(1, 19))
 def test_killed_once_after_each_write_in_turn(plane, tmp_path, number):
     deaths, reused = live(plane, tmp_path, lambda writes: len(writes) == number)
     assert deaths or reused == len(CODES) - 1
 
 
-@pytest.mark.parametrize("kind", [("POST", "yarncontainers", False), ("PATCH", "pods", False)])
+@pytest.mark.parametrize(
+    "kind", [("POST", "yarncontainers", False), pytest.param(("PATCH", "pods", False), marks=pytest.mark.long)]
+)
 def test_killed_as_a_pod_is_passed_on(plane, tmp_path, kind):
     deaths, _ = live(plane, tmp_path, lambda writes: [each for each in writes if kind_of(each) == kind] == writes[-1:])
     assert deaths
