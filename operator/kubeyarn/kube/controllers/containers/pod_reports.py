@@ -82,7 +82,8 @@ class PodReports:
             return
         is_running = pod is not None and not outcomes.is_terminal(pod)
         report = read_agent_pod(pod, time.time(), started=True) if pod and is_running else outcomes.VANISHED
-        if report.over or container.pod.is_given_up:
+        node = self.cluster.node_monitor.nodes.get(container.node or "")
+        if report.over or (node and node.is_gone):  # No kubelet will say that a pod on such a node has ended.
             idle_pods.gone(container)
             return
         if container.pod.reuse is Reuse.NONE:  # It was idle when the operator before this one ended.
