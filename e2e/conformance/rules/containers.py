@@ -143,9 +143,9 @@ async def cont_6(target: Target) -> None:
 
     assert "was recently stopped" in str(await eventually(error))
     await master.settle()
-    await asyncio.sleep(
-        12
-    )  # This is longer than a pod is idle and its agent lingers, and far less than Hadoop's 10 minutes.
+    await master.allocate()
+    # This is longer than a pod is idle and its agent lingers, and far less than Hadoop's 10 minutes.
+    await asyncio.sleep(12)
     if isinstance(await error(), errors.Unreachable):
         raise Departure("the node goes soon after its master has received the ending")
 
