@@ -14,7 +14,7 @@ MESSY = (
 # It lists processes, files and variables. The pattern's brackets keep it from finding itself.
 CURIOUS = """
     grep -ls 'slee[p]' /proc/[0-9]*/comm; ls -A $LOCAL_DIRS $LOG_DIRS/..; env | grep -o '^OWN_[0-9]*'
-    find /kubeyarn/data -name container_tokens | wc -l
+    find /kubeyarn -name container_tokens | wc -l
 """
 HUNGRY = "echo hungry; exec python3 -c 'bytearray(2**29)'"
 
@@ -40,7 +40,7 @@ def test_a_reused_pod_is_clean_and_each_container_has_its_own_ending_and_an_oom_
     assert "hungry" in hungry["diagnostics"] and "failing" not in hungry["diagnostics"]
     assert (console(messy).strip(), console(failing), console(after)) == ("messy", "failing\n", "after\n")
     seen = [line for line in console(curious).split() if not line.endswith(":")]
-    assert seen == [curious["containerId"], curious["containerId"], "OWN_3", "1"]
+    assert seen == [curious["containerId"], curious["containerId"], "OWN_3", "2"]
     wait(
         lambda: (
             {each["status"]["phase"] for each in items("pods", "-l", "kubeyarn.io/agent")} <= {"Succeeded", "Failed"}

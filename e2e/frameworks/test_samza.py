@@ -112,6 +112,7 @@ def test_samza_host_affinity_brings_a_container_back_to_its_node_and_its_state(s
     queue = estate.queue("near", allow={"hostAccess": True})
     spec = queue["spec"]["submissions"]["podTemplate"]["spec"]
     spec["hostNetwork"] = True
+    spec["activeDeadlineSeconds"] = 3600  # Such a pod is not used again, so the node has to be found anew.
     # The master calls its containers by their nodes' names, which the cluster's DNS need not know.
     spec["hostAliases"] = [
         {"ip": node["status"]["addresses"][0]["address"], "hostnames": [node["metadata"]["name"]]}

@@ -216,7 +216,7 @@ async def test_the_next_container_finds_no_process_file_token_or_variable_of_the
     )
     assert (await story.outlived()).exit_status == 7
     assert not Path("/proc", (story.folder / "daemon").read_text().strip()).exists()  # noqa: ASYNC240
-    assert not any((story.folder / "data").iterdir())
+    assert [each.name for each in (story.folder / "data").rglob("*")] == ["local"]
     assert {each.name for each in (story.folder / "control").iterdir()} == {"commands", "events", "output", "wrapper"}
     story.assign(NEXT, is_reusable=True)
     story.start(f"env >{seen}; echo next")
@@ -259,7 +259,7 @@ async def test_a_file_is_fetched_once_for_the_pod_and_goes_when_unused_files_tak
         story.start(f"cat {' '.join(names)}", resources={name: resources[name] for name in names})
         assert (await story.outlived()).exit_status == 0
         story.assign(f"{ID[:-1]}{next(numbers)}", is_reusable=True, cache_bytes=1500)
-        return sorted(each.name for each in (story.folder / "control/filecache").glob("*/*"))
+        return sorted(each.name for each in (story.folder / "data/local/filecache").glob("*/*"))
 
     resources = {}
     for name in "abc":
@@ -269,3 +269,5 @@ async def test_a_file_is_fetched_once_for_the_pod_and_goes_when_unused_files_tak
     (story.folder / "b").unlink()
     assert await run("c") == ["b", "c"]
     assert await run("b") == ["b", "c"]
+    next((story.folder / "data/local/filecache").glob("*/c")).unlink()
+    assert await run("c") == ["b", "c"]

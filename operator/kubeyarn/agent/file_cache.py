@@ -1,6 +1,6 @@
 """Keeps the local resources that the pod's containers have used, so that each is fetched only once.
 
-The cache is on a volume that `main` can only read, so no container can change what a later one gets.
+As on a NodeManager, a container may add files to an unpacked archive. Samza's start script does that.
 """
 
 import asyncio
@@ -38,7 +38,12 @@ def _key_of(resource: LocalResource) -> _Key:
 
 
 def _size_of(folder: Path) -> int:
-    return sum(each.lstat().st_size for each in folder.rglob("*"))
+    """Adds up the files that the agent can see. A container may have left some that it cannot."""
+    size = 0
+    for each in folder.rglob("*"):
+        with suppress(OSError):
+            size += each.lstat().st_size
+    return size
 
 
 class FileCache:
@@ -71,8 +76,10 @@ class FileCache:
         return _Entry(self._folder / str(next(self._numbers)) / ("resource" if name in ("", "..") else name))
 
     async def _remove_unused(self, wanted: set[_Key], most: int) -> None:
-        """Removes what a failed or stopped fetch has left, and what does not fit in `most` bytes."""
+        """Drops what is not whole, as after a failed fetch, and what does not fit in `most` bytes."""
         for key, entry in reversed(list(self._entries.items())):
+            if not await asyncio.to_thread(entry.path.exists):  # A container may have removed it.
+                entry.is_fetched, entry.size = False, None
             if entry.is_fetched and key in wanted:
                 continue
             if entry.is_fetched and entry.size is None:

@@ -25,7 +25,7 @@ class Pod:
         self.earlier: dict[ContainerId, ContainerStatus] = {}  # These were started, and have ended.
         self._wrapper = wrapper
         self._changed = changed
-        self._cache = FileCache(wrapper.control / "filecache", place.mounts, place.configuration)
+        self._cache = FileCache(place.data / "local/filecache", place.mounts, place.configuration)
         self._uploads: list[Uploader] = []
         self._is_retired = False
         self._begin()

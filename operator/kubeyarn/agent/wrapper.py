@@ -51,7 +51,7 @@ class Wrapper:
         return None
 
     def keep(self, container: ContainerId, data: Path) -> None:
-        """Has `main` outlive this container if it can, with all that is in `data` removed. Call it before the start."""
+        """Has `main` outlive this container if it can, with only fetched files left in `data`. Call it first."""
         self._say(f"keep {container} {data}")
 
     def start(self) -> None:

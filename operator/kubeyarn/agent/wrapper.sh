@@ -2,7 +2,7 @@
 # $1 has the agent's FIFOs. $2 is the termination message, where a note tells the operator why the container was ended.
 # $3 is the process's grace period, if that is shorter than the pod's.
 control=$1 message=$2 grace=$3
-container= data=  # The agent gives these if the pod may outlive its container: the id, and the folder to empty.
+container= data=  # The agent gives these if the pod may outlive its container: the id, and the folder to clean.
 last=  # This container ran last, or was the pod's first and never ran.
 code=1 relay= is_deleted=
 shopt -s dotglob nullglob
@@ -48,7 +48,15 @@ kill_orphans() {
   return 1
 } 2>/dev/null
 
-remove_files() { rm -rf -- "$data"/* || { chmod -R u+rwx -- "$data"/*; rm -rf -- "$data"/*; }; } 2>/dev/null
+# Removes all but the fetched files.
+remove_files() {
+  local path paths=()
+  [ ! -L "$data/local" ] && [ ! -L "$data/local/filecache" ] || return 1
+  for path in "$data"/* "$data"/local/*; do
+    [ "$path" = "$data/local" ] || [ "$path" = "$data/local/filecache" ] || paths+=("$path")
+  done
+  rm -rf -- "${paths[@]}" || { chmod -R u+rwx -- "${paths[@]}"; rm -rf -- "${paths[@]}"; }
+} 2>/dev/null
 
 run() {
   : >"$message"

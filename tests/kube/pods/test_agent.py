@@ -32,10 +32,7 @@ def mounts(container):
 
 def test_main_sees_no_token_and_cannot_write_what_the_agent_reads():
     main, _ = built()
-    assert main["volumeMounts"] == [
-        {"name": "kubeyarn-data", "mountPath": "/kubeyarn/control", "readOnly": True},
-        {"name": "kubeyarn-data", "mountPath": "/kubeyarn/data", "subPath": "data"},
-    ]
+    assert mounts(main) == {"kubeyarn-control": ("/kubeyarn/control", True), "kubeyarn-data": ("/kubeyarn/data", False)}
 
 
 @pytest.mark.parametrize("path", ["/opt/kubeyarn", "opt//kubeyarn/", "/../../opt/kubeyarn", "//opt/x/../kubeyarn"])

@@ -91,11 +91,6 @@ def _mount(name: str, path: str, **options: object) -> Json:
     return {"name": _VOLUME_PREFIX + name, "mountPath": path, **options}
 
 
-def _local_mounts(**control: object) -> list[Json]:
-    """Mounts the agent's folder and the container's. They are on one volume, so that one limit covers both."""
-    return [_mount("data", _CONTROL, **control), _mount("data", _DATA, subPath="data")]
-
-
 def agent_resources(memory: int) -> Json:
     return {"limits": {"memory": f"{memory}Mi"}, "requests": {"memory": f"{memory}Mi", "cpu": "0"}}
 
@@ -147,7 +142,7 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
             "capabilities": {"drop": ["ALL"]},
             "seccompProfile": {"type": "RuntimeDefault"},
         },
-        "volumeMounts": [*_local_mounts(), _mount("token", _TOKEN), *copied_mounts],
+        "volumeMounts": [_mount("control", _CONTROL), _mount("data", _DATA), _mount("token", _TOKEN), *copied_mounts],
     }
     spec["containers"].insert(1, agent)
     main["command"] = ["bash", "-c", _AWAIT_WRAPPER, _CONTROL, "/dev/termination-log"]
@@ -155,9 +150,10 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
         # The wrapper kills the process at the end of its own grace period. The rest is for the agent to send its logs.
         main["command"].append(str(grace := spec["terminationGracePeriodSeconds"]))
         spec["terminationGracePeriodSeconds"] = grace + LOG_SECONDS
-    main.setdefault("volumeMounts", []).extend(_local_mounts(readOnly=True))
+    main.setdefault("volumeMounts", []).extend([_mount("control", _CONTROL, readOnly=True), _mount("data", _DATA)])
     token = {"serviceAccountToken": {"path": "token", "audience": AUDIENCE}}
     volumes: Json = {
+        "control": {"emptyDir": {}},
         "data": {"emptyDir": {}},
         "token": {"projected": {"sources": [token]}},
     }
