@@ -51,6 +51,7 @@ def test_run_kills_its_application_when_it_is_interrupted(web):
     web.application("long", state="KILLED")
 
 
+@pytest.mark.long
 def test_on_call_sees_why_one_waits_why_another_died_and_who_uses_the_cluster(web):
     web.edit_queue(maximum={"memory": "128Mi"})
     web.submit("dead", groups=[group("sh", "-c", 'echo "$0"; exit 3', MARKUP)])

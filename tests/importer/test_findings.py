@@ -68,6 +68,7 @@ def a_long_user_name():
     return fair(f'<queue name="a"/><user name="{"a" * 2**21}">', *(f"<x{n}/>" for n in range(20_000)), "</user>")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("file", [closed_queues, a_long_final_value, a_long_user_name])
 def test_time_does_not_grow_with_the_square_of_the_size(imported, file):
     began = time.process_time()

@@ -101,6 +101,7 @@ def test_a_zip_keeps_its_names_and_times(unpack, data, name, changed_at):
     assert unpack("a.zip", data)[name] == changed_at
 
 
+@pytest.mark.long
 def test_a_zip_of_100_000_entries_fits_in_an_agents_memory(pod):
     with zipfile.ZipFile(pod.shared / "env.jar", "w") as archive:
         for number in range(100_000):
