@@ -12,6 +12,6 @@ def test_a_short_soak_breaks_no_promise_and_its_checker_finds_the_planted_faults
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads((ROOT / "build/soak-short.json").read_text())
     assert report["violations"] == []
-    lost = "is stored with exit status -100, but its pod ended by itself with 0"
+    lost = "is stored with exit status -100, but it ended by itself with 0"
     assert [each.split(" ", 1)[1] for each in report["plantedFaultFoundAs"]] == ["ran 2 times", "had 2 pods", lost]
     assert len(report["faults"]) == 9 and report["oldAttemptsRefused"]
