@@ -9,7 +9,7 @@ from tests.harness.control_plane import write_kubeconfig
 from tests.harness.kubelets.scripted import Kubelet, environment
 from tests.harness.operator import Operator
 from tests.harness.proxy import Proxy
-from tests.harness.waiting import matches, until
+from tests.harness.waiting import PATIENCE, matches, until
 
 _numbers = itertools.count()
 
@@ -20,7 +20,7 @@ class Site:
     def __init__(self, plane, folder):
         self.name = self.name or f"site-{next(_numbers)}"
         self.home = f"{self.name}-home"
-        self.plane, self.folder = plane, folder
+        self.plane, self.folder, self.patience = plane, folder, PATIENCE
         self.api = plane.api.within(self.name)
         self.kubelet = Kubelet(self.api)
         self.proxy = Proxy(plane)
@@ -82,7 +82,9 @@ class Site:
         def current():
             return (self.api.get(kind, name) or {}).get("status")
 
-        return until(lambda: matches(status := current(), wanted) and status, lambda: f"{wanted} in {current()}")
+        return until(
+            lambda: matches(status := current(), wanted) and status, lambda: f"{wanted} in {current()}", self.patience
+        )
 
     def application(self, name="app", **wanted):
         return self.status("YarnApplication", name, **wanted)

@@ -71,7 +71,8 @@ def source(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("form", ["wheel", pytest.param("git", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("form", ["wheel", "git"])
 def test_installed_elsewhere_it_runs_an_application_on_an_empty_cluster(source, tmp_path, form):
     def pip(*arguments):
         subprocess.run([sys.executable, "-m", "pip", "-q", *arguments], check=True)

@@ -5,6 +5,8 @@ import base64
 import signal
 from pathlib import Path
 
+import pytest
+
 from e2e.conformance.target import refused, text_of
 from kubeyarn.client import Launch, Submission
 from kubeyarn.core.records import logs
@@ -176,6 +178,7 @@ async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are
         until(lambda: web.metrics()["logs_lost_total",] == 1)
 
 
+@pytest.mark.long
 async def test_yarn_logs_reads_running_and_ended_containers(web):
     def yarn(*arguments, user="owner", **options):
         environment = {"HADOOP_CONF_DIR": str(web.folder / user)}

@@ -167,6 +167,8 @@ def test_killed_once_after_each_write_in_turn(plane, tmp_path, life):
 @pytest.mark.parametrize("life", [groups_life, pytest.param(master_life, marks=pytest.mark.long)])
 def test_killed_after_every_write_of_one_life(plane, tmp_path, life):
     with Site(plane, tmp_path).open() as site:
+        site.patience *= 5  # One wait spans dozens of starts of the operator.
+
         # Each run must raise the epoch and shows the queue's use, so dying there would never get further.
         def is_about_the_application(_):
             return f"/namespaces/{site.name}/" in site.proxy.writes[-1][1]
