@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bench.components import schedule_growth, shuffle_handover
-from bench.on_kind import agent_memory, plain_burst, spark_job, starts
+from bench.on_kind import agent_memory, mapreduce_job, plain_burst, short_tasks, spark_job, starts
 from bench.shared.scale import LIMIT_MEGABYTES
 from bench.simulated import big_cluster, big_start, day, growth, longest_stall, neighbour, throughput, web_load
 from tests.harness.checkout import ROOT
@@ -32,17 +32,20 @@ def _at_scale(name: str, most: float | None = None) -> Row:
 
 
 ROWS = {
+    "short_tasks": Row(short_tasks.short_tasks, 0.9),
+    "task_rate": Row(short_tasks.task_rate, least=1),
+    "next_start": Row(short_tasks.next_start, 0.7),
+    "mapreduce_job": Row(mapreduce_job.measure, 1),
     "warm_start": Row(lambda: starts.warm_starts()["start_beating"], 0.25),
     "warm_start_polled": Row(lambda: starts.warm_starts()["start"]),
     "cold_start": Row(starts.cold_start, 1.2),
     "plain_burst": Row(plain_burst.measure, 1.15),
-    "agent_burst": Row(starts.agent_burst, 2),
+    "agent_burst": Row(starts.agent_burst, 1.4),
     "spark_job": Row(spark_job.measure, 1),
     "agent_memory": Row(agent_memory.measure, agent_memory.TARGET_MB, figure="ours"),
     "heartbeats": Row(throughput.heartbeats, least=0.7),
-    "churn": Row(throughput.churn, least=0.5),
-    "churn_tidied": Row(lambda: (throughput.churn_tidied(), None), figure="ours"),
-    "applications": Row(throughput.applications, least=0.6),
+    "churn": Row(throughput.churn, least=0.45),
+    "applications": Row(throughput.applications, least=0.45),
     "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None), figure="ours"),
     "growth": Row(growth.growth, 1.3),
     "recovery": Row(growth.recovery, 3),

@@ -1,4 +1,4 @@
-"""python -m bench.chart: draws docs/design/performance.svg from build/bench.json."""
+"""python -m bench.chart: draws build/bench.svg from build/bench.json."""
 
 import json
 from collections.abc import Iterator
@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from bench.__main__ import RESULT, ROWS
 from tests.harness.checkout import ROOT
 
-CHART = ROOT / "docs/design/performance.svg"
-SHOWN = "warm_start cold_start plain_burst agent_burst spark_job growth recovery heartbeats churn applications"
+CHART = ROOT / "build/bench.svg"
+SHOWN = """
+    short_tasks mapreduce_job next_start warm_start cold_start plain_burst agent_burst spark_job growth recovery
+    task_rate heartbeats churn applications
+"""
 LEFT, UNIT, LINE, TOP = 110, 150, 26, 40
 MET, MISSED, INK = "#3b5bcc", "#b35c00", "#1b2030"
 
@@ -33,7 +36,7 @@ def main() -> None:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="{INK}">',
         f'<rect {size} fill="white"/>',
-        _text(LEFT, 22, "Ours / baseline. The mark is the target. The last three are rates, so more is better."),
+        _text(LEFT, 22, "Ours / baseline. The mark is the target. The last four are rates, so more is better."),
         *(part for index, name in enumerate(names) for part in _row(name, results[name]["ratio"], TOP + LINE * index)),
         "</svg>",
     ]

@@ -24,9 +24,15 @@ BEAT_SECONDS = 5
 HEARTBEAT_SECONDS = 1
 
 
-async def start(target: Target, count: int, heartbeat: float = 0) -> float:
-    """Gives the seconds from the ask until every container's process has written its file."""
+async def start(target: Target, count: int, heartbeat: float = 0, *, is_next: bool = False) -> float:
+    """Gives the seconds from the ask until every container's process has written its file.
+
+    With `is_next`, another container of the same master has run and ended just before.
+    """
     master, folder = await target.registered(), target.folder()
+    if is_next:
+        await master.ending(await master.run("true"))
+        master.granted.clear()
     pause, starts = POLL_SECONDS if count == 1 else BURST_POLL_SECONDS, list[asyncio.Task[None]]()
 
     def begin(container: Container) -> asyncio.Task[None]:
@@ -45,6 +51,25 @@ async def start(target: Target, count: int, heartbeat: float = 0) -> float:
             await master.allocate()
     seconds = time.perf_counter() - began
     await asyncio.gather(*starts)
+    await master.finish()
+    target.submitted.remove(master.id)
+    return seconds
+
+
+async def tasks(target: Target, count: int, heartbeat: float) -> float:
+    """Asks for all containers at once, runs `true` in each, and gives the seconds until all have ended."""
+    master, starts = await target.registered(), list[asyncio.Task[None]]()
+    began = time.perf_counter()
+    await master.allocate(ask(count))
+    while len(master.completed) < count:
+        starts += (
+            asyncio.create_task(master.nodes.start(each, Launch("true"))) for each in master.granted[len(starts) :]
+        )
+        await asyncio.sleep(heartbeat)
+        await master.allocate()
+    seconds = time.perf_counter() - began
+    await asyncio.gather(*starts)
+    assert [each.exit_status for each in master.completed] == [0] * count, master.completed
     await master.finish()
     target.submitted.remove(master.id)
     return seconds
@@ -108,6 +133,10 @@ async def main(queue: str, shared: str) -> None:
                 figure = await (beat(masters) if command == "beat" else slow_beat(masters[0], count))
             elif command == "grant":
                 figure = await grant(target, count)
+            elif command in ("tasks", "tasks_beating"):
+                figure = await tasks(target, count, POLL_SECONDS if command == "tasks" else HEARTBEAT_SECONDS)
+            elif command == "start_next":
+                figure = await start(target, count, is_next=True)
             else:
                 figure = await start(target, count, {"start": 0, "start_beating": HEARTBEAT_SECONDS}[command])
             print(figure, flush=True)

@@ -1,9 +1,10 @@
 """Starts a real Hadoop with its default heartbeats, and runs the driver as a process against either cluster."""
 
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -29,9 +30,9 @@ Driver = Callable[[str, int], float]
 
 
 @contextmanager
-def hadoop() -> Iterator[Hadoop]:
+def hadoop(changes: Mapping[str, object] | None = None, more_jars: Iterable[Path] = ()) -> Iterator[Hadoop]:
     with tempfile.TemporaryDirectory() as folder:
-        peer = Hadoop(Path(folder), _CHANGES)
+        peer = Hadoop(Path(folder), {**_CHANGES, **(changes or {})}, more_jars)
         queues = {f"yarn.scheduler.capacity.{name}": value for name, value in _QUEUES.items()}
         site_files.write(peer.folder / "capacity-scheduler.xml", queues)
         with peer.running():
@@ -46,7 +47,9 @@ def driver(
     variables = [f"{name}={value}" for name, value in environment.items()]
     python = "python3" if launcher else sys.executable
     command = [*launcher, "env", *variables, python, "-m", "bench.shared.driver", queue, str(shared)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+    # Over WebSockets, `kubectl exec` cannot close its input once that has been silent for a minute.
+    own, pipe = os.environ | {"KUBECTL_REMOTE_COMMAND_WEBSOCKETS": "false"}, subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=ROOT, env=own) as process:
 
         def figure(name: str, count: int) -> float:
             assert process.stdin is not None and process.stdout is not None

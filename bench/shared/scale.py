@@ -137,7 +137,9 @@ def running(nodes: int = NODES, *, is_probed: bool = False) -> Iterator[Scale]:
             kinds.NODE, [{"metadata": {"name": node_name(number)}, "status": status} for number in range(nodes)]
         )
         processes = stack.enter_context(scale.processes)
-        processes.enter_context(plane.with_nodes("job-controller,garbage-collector-controller"))
+        processes.enter_context(
+            plane.with_nodes("job-controller,garbage-collector-controller,ttl-after-finished-controller")
+        )
         command = [sys.executable, "-m", "bench.shared.simulated_nodes", str(site.kubeconfig)]
         processes.callback(processes.enter_context(subprocess.Popen(command, cwd=ROOT)).kill)
         stack.callback(scale.kill_operator)

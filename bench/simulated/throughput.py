@@ -4,40 +4,37 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from bench.shared import peers, scale
 from bench.shared.rounds import Figures, in_turns
 from bench.shared.scale import Scale
 from kubeyarn.api.model import Json
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.kinds import Kind
-from kubeyarn.runtime.settings import Settings
 
 LIVES, AT_ONCE, APPLICATIONS, MASTERS, GRANTS = 5000, 500, 1000, 200, 10_000
 ROUNDS = 3
-KEPT = Settings().max_ended_containers
+TIME_TO_LIVE = 1
 _JOB = Kind("batch/v1", "Job")
 
 
 def _job(name: str, count: int) -> Json:
     resources = {"limits": {"memory": "64Mi"}, "requests": {"memory": "64Mi", "cpu": "1"}}
     main = {"name": "main", "image": "any", "command": ["true"], "resources": resources}
-    spec = {"template": {"spec": {"restartPolicy": "Never", "containers": [main]}}}
+    spec = {
+        "template": {"spec": {"restartPolicy": "Never", "containers": [main]}},
+        "ttlSecondsAfterFinished": TIME_TO_LIVE,
+    }
     indexed = {"completions": count, "parallelism": AT_ONCE, "completionMode": "Indexed"}
     return {"metadata": {"name": name}, "spec": spec | (indexed if count > 1 else {})}
 
 
-def _rate(
-    kind: Kind,
-    has_succeeded: Callable[[Json], bool],
-    body: Callable[[Scale, str, int], Json],
-    shape: tuple[int, int],
-    then: Callable[[Scale], None] = lambda cluster: None,
-) -> float:
-    """Runs work to its end, and gives pods per second. `shape` is the number of objects, and of pods in each.
+def _rate(kind: Kind, body: Callable[[Scale, str, int], Json], objects: int, each: int) -> float:
+    """Runs `objects` objects of `each` pods until all that has ended is deleted, and gives pods per second.
 
     Each round has a control plane of its own, so that it pays for nothing that another round left behind.
     """
-    objects, each = shape
     with scale.running() as cluster:
         cluster.site.edit(cluster.site.name, "YarnQueue", maximum={"vcores": AT_ONCE})
         cluster.settle()
@@ -45,38 +42,42 @@ def _rate(
             cluster.kill_operator()
         began = time.perf_counter()
         cluster.create(kind, [body(cluster, f"work-{number}", each) for number in range(objects)])
-        for number in range(objects):
-            path = kind.path(cluster.site.name, f"work-{number}")
-            scale.wait(lambda path=path: has_succeeded(cluster.api.call("GET", path).get("status", {})))  # type: ignore[misc]
-        then(cluster)
-        return objects * each / (time.perf_counter() - began)
+        for left in (kind, kinds.CONTAINER, kinds.POD):
+            scale.wait(partial(_has_none, cluster, left))
+        seconds = time.perf_counter() - began
+        assert _pods_made(cluster) == objects * each
+        return objects * each / seconds
 
 
-_ours = partial(
-    _rate,
-    kinds.APPLICATION,
-    lambda status: status.get("finalStatus") == "SUCCEEDED",
-    lambda cluster, name, count: scale.application(name, count, "true", cluster.site.name),
-)
-_jobs = partial(_rate, _JOB, lambda status: "completionTime" in status, lambda _, name, count: _job(name, count))
+def _has_none(cluster: Scale, kind: Kind) -> bool:
+    return not cluster.api.call("GET", kind.path(cluster.site.name), params={"limit": 1})["items"]
 
 
-def churn() -> Figures:
-    return in_turns("churn", partial(_ours, (1, LIVES)), partial(_jobs, (1, LIVES)), ROUNDS)
+def _pods_made(cluster: Scale) -> int:
+    """Reads from the API server's metrics how many pods it has created, since no object is left to show it."""
+    samples = (
+        each
+        for family in text_string_to_metric_families(cluster.api.send("GET", "/metrics").text)
+        for each in family.samples
+    )
+    wanted = {"resource": "pods", "subresource": "", "verb": "POST", "code": "201"}.items()
+    return int(
+        sum(each.value for each in samples if each.name == "apiserver_request_total" and wanted <= each.labels.items())
+    )
 
 
-def churn_tidied() -> float:
-    """Measures as `churn` does, but until the ended containers that are not kept have gone, with their pods."""
-
-    def is_tidy(cluster: Scale) -> bool:
-        page = cluster.api.call("GET", kinds.POD.path(cluster.site.name), params={"limit": KEPT})
-        return "continue" not in page["metadata"]
-
-    return _ours((1, LIVES), lambda cluster: scale.wait(lambda: is_tidy(cluster), 1))
+def _application(cluster: Scale, name: str, count: int) -> Json:
+    body = scale.application(name, count, "true", cluster.site.name)
+    return body | {"spec": body["spec"] | {"ttlAfterFinished": TIME_TO_LIVE}}
 
 
-def applications() -> Figures:
-    return in_turns("applications", partial(_ours, (APPLICATIONS, 1)), partial(_jobs, (APPLICATIONS, 1)), ROUNDS)
+def _against_jobs(name: str, objects: int, each: int) -> Figures:
+    ours = partial(_rate, kinds.APPLICATION, _application, objects, each)
+    return in_turns(name, ours, partial(_rate, _JOB, lambda _, name, count: _job(name, count), objects, each), ROUNDS)
+
+
+churn = partial(_against_jobs, "churn", 1, LIVES)
+applications = partial(_against_jobs, "applications", APPLICATIONS, 1)
 
 
 def heartbeats() -> Figures:
@@ -92,6 +93,6 @@ def heartbeats() -> Figures:
 
 
 def hadoop_grants() -> float:
-    """Gives Hadoop's raw grants per second, which a design with a pod for each container cannot match."""
+    """Gives Hadoop's raw grants per second, of containers that are never started."""
     with peers.hadoop() as hadoop, peers.hadoop_driver(hadoop) as theirs:
         return sorted(theirs("grant", GRANTS) for _ in range(ROUNDS))[ROUNDS // 2]

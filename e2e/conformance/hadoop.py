@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -40,10 +40,12 @@ class Hadoop:
 
     node = "localhost"
 
-    def __init__(self, folder: Path, changes: Mapping[str, object] | None = None) -> None:
-        """A property that `changes` sets to None keeps Hadoop's default."""
+    def __init__(
+        self, folder: Path, changes: Mapping[str, object] | None = None, more_jars: Iterable[Path] = ()
+    ) -> None:
+        """A property that `changes` sets to None keeps Hadoop's default. The daemons also get `more_jars`."""
         self.folder, self._changes = folder, dict(changes or {})
-        self._java, self._jars = tool("java"), jars_of("server")
+        self._java, self._jars = tool("java"), ":".join(map(str, (f"{jars_of('server')}/*", *more_jars)))
         self._ports = dict(zip(_PORTS, free_ports(len(_PORTS)), strict=True))
         self._daemons: dict[str, subprocess.Popen[bytes]] = {}
         self._configure()
@@ -112,7 +114,7 @@ class Hadoop:
     def _start(self, name: str, ready_at: str) -> None:
         log = self.folder / f"{name}.log"
         opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"
-        command = [self._java, "-Xmx768m", opens, "-cp", f"{self.folder}:{self._jars}/*", _SERVER + name]
+        command = [self._java, "-Xmx768m", opens, "-cp", f"{self.folder}:{self._jars}", _SERVER + name]
         with log.open("ab") as output:
             environment = {"PATH": os.environ["PATH"], "HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": "yarn"}
             daemon = self._daemons[name] = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
