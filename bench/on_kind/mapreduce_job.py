@@ -63,7 +63,8 @@ def measure() -> Figures:
     estate.install("java", "hadoop")
     jars = [each for name in _SHUFFLE_JARS for each in Path(jars_of("hadoop")).glob(name)]
     shuffle = _SHUFFLE | {"mapreduce.shuffle.port": str(free_ports(1)[0])}
-    with estate.edge(), contextlib.ExitStack() as stack, peers.hadoop(shuffle, jars) as hadoop:
+    without_hdfs = estate.CONFIGURATION | {"core-site.xml": {"fs.defaultFS": "file:///"}}
+    with estate.edge(without_hdfs), contextlib.ExitStack() as stack, peers.hadoop(shuffle, jars) as hadoop:
         shell = estate.Shell(stack, stack.enter_context(tempfile.TemporaryFile()))
         script = f"cd {shell.folder}; hadoop {' '.join([*_PROGRAM, *_options(f'{shell.folder}/staging'), *_ARGUMENTS])}"
 

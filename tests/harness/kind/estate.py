@@ -166,13 +166,13 @@ def minio():
     return standing("minio", *server("minio", pod_spec("hadoop", "/conf", command=["sh", "-c", script], env=env), 9000))
 
 
-def edge():
+def edge(configuration=CONFIGURATION):
     """A pod with the team's configuration, as the service account of examples/spark."""
     kubectl("apply", "-f", "examples/spark/storage.yaml", "-f", "examples/spark/account.yaml")
     command = ["sh", "-ec", "kubeyarn env conf --base /etc/hadoop/conf >part; mv part env; exec sleep infinity"]
     probe = {"exec": {"command": ["test", "-e", "/tmp/env"]}, "periodSeconds": 1}
     spec = pod_spec("hadoop", "/etc/hadoop/conf", command=command, readinessProbe=probe, workingDir="/tmp")
-    bodies = config_map("hadoop", CONFIGURATION), queue(), pod("edge", spec | {"serviceAccountName": "gateway"})
+    bodies = config_map("hadoop", configuration), queue(), pod("edge", spec | {"serviceAccountName": "gateway"})
     return standing("edge", *bodies)
 
 
