@@ -38,11 +38,13 @@ class Section:
 
     def take(self, chunk: bytes) -> bytes:
         """Gives the part of this chunk that is the container's."""
+        if self.is_over:
+            return b""
         text, self._held = self._held + chunk, b""
         text = text if self.has_begun else self._from_start(text)
         own, found, _ = text.partition(self._end)
-        if self.is_over or found:
-            own, self.is_over = b"" if self.is_over else own, True
+        if found:
+            self.is_over = True
             return own
         # The next chunk may complete the text that ends it.
         tail = text[-len(self._end) :]

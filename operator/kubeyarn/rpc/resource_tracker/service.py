@@ -73,9 +73,14 @@ def _is_released(container: Container) -> bool:
     return container.ending_stored and container not in container.application.containers.unacknowledged
 
 
+def _must_retire(container: Container) -> bool:
+    """Whether it has ended, and its pod gets no further container."""
+    return container.ending is not None and container.pod.reuse in (Reuse.NONE, Reuse.LEAVING)
+
+
 def _is_over(container: Container) -> bool:
     """Whether nothing is left to do for its agent, with this container or with another."""
-    return _is_released(container) and container.pod.reuse in (Reuse.NONE, Reuse.LEAVING)
+    return _is_released(container) and _must_retire(container)
 
 
 def _is_early(container: Container) -> bool:
@@ -88,14 +93,13 @@ def _is_early(container: Container) -> bool:
 
 
 def _facts_of(container: Container) -> _Facts:
-    pod = container.pod
     return _Facts(
         container,
         container.application.attempt_number,
         container.ending_stored,
         _is_released(container),
-        must_stop=container.stopping is not None and pod.agent_asked_at is not None,
-        must_retire=container.ending is not None and pod.reuse in (Reuse.NONE, Reuse.LEAVING),
+        must_stop=container.stopping is not None and container.pod.agent_asked_at is not None,
+        must_retire=_must_retire(container),
     )
 
 
