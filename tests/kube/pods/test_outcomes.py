@@ -135,6 +135,16 @@ def test_a_pod_on_a_lost_node_is_over_only_once_it_is_deleted():
         (pod(waiting("PodInitializing"), "Pending", init=waiting("ErrImagePull")), "cannot be pulled", True),
         (pod(waiting("CreateContainerConfigError", "no secret"), "Pending"), "cannot be set up: no secret", True),
         (pod(waiting("CreateContainerError"), "Pending"), "cannot be set up", True),
+        *(
+            (pod(waiting(reason, message), "Pending"), message, False)
+            for reason, message in [
+                ("CreateContainerConfigError", "failed to sync secret cache: timed out waiting for the condition"),
+                ("CreateContainerConfigError", "failed to sync configmap cache: timed out waiting for the condition"),
+                ("CreateContainerConfigError", 'object "team"/"settings" not registered'),
+                ("CreateContainerError", "context deadline exceeded"),
+                ("CreateContainerError", 'failed to reserve container name "main_p_team_1_0"'),
+            ]
+        ),
         (pod(waiting("ContainerCreating"), "Pending", age=31), "mounting its volumes", False),
         (
             pod(None, "Pending", conditions=[{"type": "PodScheduled", "status": "False", "message": "0/3 nodes"}]),

@@ -47,6 +47,8 @@ _PULL_FAILURES = {
     *_NEVER_STARTS,
 }
 _CONFIG_FAILURES = {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
+# With these words such a failure is a busy node's, and not the pod's. The kubelet tries again.
+_SLOW_NODE = re.compile(r"failed to sync \S+ cache|not registered|deadline exceeded|failed to reserve container name")
 _CANNOT_RUN = {"StartError", "ContainerCannotRun"}
 # The kubelet uses these words when it evicts a pod for exceeding its own storage limit.
 _OWN_STORAGE = (
@@ -278,6 +280,8 @@ def _waiting(pod: Json, report: PodReport, now: float) -> PodReport:
             obstacle = _sentence(f'image "{each["image"]}" cannot be pulled', waiting.get("message"))
         elif waiting.get("reason") in _CONFIG_FAILURES:
             obstacle = _sentence(f'container "{each["name"]}" cannot be set up', waiting.get("message"))
+            if _SLOW_NODE.search(waiting.get("message", "")):
+                return replace(report, obstacle=obstacle)
         else:
             continue
         if waiting["reason"] in _NEVER_STARTS:
