@@ -306,10 +306,8 @@ class Cluster:
             return
         self._containers.locate(container, report.node_id, is_reusable=report.is_reusable)
         self.idle_pods.settled(container)
-        pod, ending = container.pod, report.ending
-        if ending:  # The pod is counted as idle first, so that its capacity never seems to be free.
-            is_sound = report.is_reusable and not (pod.refusal or container.resizing.current)
-            self.idle_pods.keep(container, is_fit=is_sound and (pod.is_kept_on_stop or not container.stopping))
+        if ending := report.ending:  # The pod is counted as idle first, so that its capacity never seems to be free.
+            self.idle_pods.keep(container, is_clean=report.is_reusable)
         if report.phase is not Phase.ALLOCATED or ending:
             shown = PodReport(report.phase, started_at=report.started_at, finished_at=report.finished_at)
             self.report(container, replace(shown, ending=ending, over=ending is not None))

@@ -46,14 +46,14 @@ class IdlePods:
     # stands for the part that it has too much.
     _taking_over: dict[Container, IdlePod | None] = field(default_factory=dict)
 
-    def keep(self, container: Container, *, is_fit: bool) -> None:
-        """Takes a pod in which `main` outlives this container. Unless `is_fit`, the pod is retired at once."""
+    def keep(self, container: Container, *, is_clean: bool) -> None:
+        """Takes a pod in which `main` outlives this container. One that cannot run another is retired at once."""
         application, pod = container.application, IdlePod(container, container.size, self.clock())
         pod.quota_costs = dict(self.tracker.quotas.covering(container))
         self._pods[container], container.pod.reuse = pod, Reuse.IDLE
         self._on_offer.setdefault(application, {})[pod] = None
         self.capacity.add(pod)
-        if not is_fit or container.pod.is_last or self._must_leave(pod):
+        if not (is_clean and _may_be_followed(container)) or self._must_leave(pod):
             self._retire(pod)
 
     def has_any(self, application: Application) -> bool:
@@ -210,3 +210,10 @@ class IdlePods:
         if not own:
             del self._on_offer[pod.last.application]
         return True
+
+
+def _may_be_followed(container: Container) -> bool:
+    """Whether the container leaves its pod in a known state, and nothing has marked it as the pod's last."""
+    pod = container.pod
+    is_pod_stopping = container.stopping and not pod.is_kept_on_stop
+    return not (pod.is_last or pod.refusal or container.resizing.current or is_pod_stopping)

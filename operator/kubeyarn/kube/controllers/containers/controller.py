@@ -44,6 +44,7 @@ from kubeyarn.kube.convert.events import container_events
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
+# A container in a reused pod is shown as running only after this long, since most of those end sooner.
 SHORT_SECONDS = 1
 
 

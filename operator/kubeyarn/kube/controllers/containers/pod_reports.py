@@ -87,7 +87,7 @@ class PodReports:
             idle_pods.gone(container)
             return
         if container.pod.reuse is Reuse.NONE:  # It was idle when the operator before this one ended.
-            idle_pods.keep(container, is_fit=False)
+            idle_pods.keep(container, is_clean=False)
         if report.ending:
             idle_pods.retire(container)
             self._unsteady.add(tracked)
