@@ -150,11 +150,11 @@ async def test_a_container_does_not_get_the_ending_of_the_one_before_it(hadoop, 
     assert ending.exit_status == ExitStatus.ABORTED and "before it was started" in ending.diagnostics
 
 
-async def test_a_pod_whose_console_nears_its_rotation_gets_no_further_container(idle_web):
+async def test_a_pod_whose_console_is_large_gets_no_further_container(idle_web):
     (web := idle_web).operator.start(hadoop=PATIENT)
     with web.keeping_logs():
         async with web.targeting() as target:
-            await ran(await target.registered(), "head -c 5000000 /dev/zero | tr '\\0' x")
+            await ran(await target.registered(), "head -c 1100000 /dev/zero | tr '\\0' x")
             until(lambda: all(each.has_ended for each in web.kubelet.runs.values()))
 
 

@@ -20,7 +20,7 @@ from typing import TypeVar
 
 from kubeyarn.copier.kubelets import POLL_SECONDS, ROTATION_SECONDS, Kubelets, Unreadable
 from kubeyarn.copier.lines import Garbled, Lines
-from kubeyarn.copier.orders import REUSABLE_BYTES, Answer, Order, Stage, Word
+from kubeyarn.copier.orders import LARGE_BYTES, Answer, Order, Stage, Word
 from kubeyarn.copier.section import Section
 from kubeyarn.copier.spool import Backlog, Piece, Spool
 from kubeyarn.core.records import logs
@@ -31,8 +31,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 SEND_SECONDS = 60
-# The kubelet rotates a file at 10 MiB, and what was not read by then is gone. So a console of this size is followed.
-LARGE_BYTES = 2**20
 # The container runtime puts this many bytes before each line of its file.
 _LINE_OVERHEAD = 40
 # A stream costs the API server a new connection, so a container in a reused pod is followed only after this long.
@@ -243,7 +241,7 @@ class Copy:
             self._backlog.add(new, self._lines.position)
         self._line_count += new.count(b"\n")
         self._has_seen_end &= not new
-        if self._size > REUSABLE_BYTES:
+        if self._size > LARGE_BYTES:
             self._report(Word.LARGE)
         if sum(not each.is_sealed for each in self._backlog.pieces) > 1:
             self._due.set()

@@ -4,9 +4,9 @@ from enum import StrEnum
 
 import msgspec
 
-# A pod gets no further container once its console is this large. The kubelet rotates the file at 10 MiB, which would
-# take the first lines of a container that had only just started.
-REUSABLE_BYTES = 4 * 2**20
+# The kubelet rotates a console at 10 MiB, and what was not read by then is gone. So one of this size is followed as a
+# stream, and its pod gets no further container, whose first lines would be at risk.
+LARGE_BYTES = 2**20
 
 
 class Access(msgspec.Struct, tag=True):
@@ -58,7 +58,7 @@ class Word(StrEnum):
 
     OPEN = "open"  # The pod may be deleted, since a stream that is open is read to its end.
     RELEASED = "released"  # The pod is of no more use, although the store does not have it all yet.
-    LARGE = "large"  # Its output has passed REUSABLE_BYTES.
+    LARGE = "large"  # Its output has passed LARGE_BYTES.
     KEPT = "kept"  # The store has all of the logs.
     LOST = "lost"  # The copy has ended, and some of the logs are missing.
 

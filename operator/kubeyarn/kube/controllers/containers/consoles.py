@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from kubeyarn.copier.orders import REUSABLE_BYTES, Answer, Order, Stage, Word
+from kubeyarn.copier.orders import LARGE_BYTES, Answer, Order, Stage, Word
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.container import Reuse
 from kubeyarn.kube.cache.informers import Informers
@@ -193,7 +193,7 @@ class Consoles:
     def _count_size(self, copy: _Copy, size: int) -> None:
         if last := self._index.by_pod.get(copy.tracked.pod_key):
             last.console_bytes += size - copy.size
-            if last.console_bytes > REUSABLE_BYTES:
+            if last.console_bytes > LARGE_BYTES:
                 self._idle_pods.retire(last.container)
         copy.size = size
 
