@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+import time
+import traceback
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -69,19 +71,27 @@ ROWS = {
 
 
 def main(pattern: str = "") -> str | None:
-    results, missed = json.loads(RESULT.read_text()) if pattern and RESULT.exists() else {}, []
+    results, missed, failed = json.loads(RESULT.read_text()) if pattern and RESULT.exists() else {}, [], []
     RESULT.parent.mkdir(exist_ok=True)
     for name, row in ROWS.items():
         if not re.search(pattern, name):
             continue
-        ours, baseline = row.measure()
+        began = time.monotonic()
+        results.pop(name, None)
+        try:
+            ours, baseline = row.measure()
+        except (Exception, SystemExit):  # A whole run takes hours, so one row's failure must not cost the others.
+            traceback.print_exc()
+            failed.append(name)
+            continue
         found = {"ratio": ours / baseline, "ours": ours, "baseline": baseline} if baseline else {"ours": ours}
         results[name] = {key: float(f"{value:.4g}") for key, value in found.items()}
         RESULT.write_text(json.dumps(results, indent=2) + "\n")
-        print(f"{name}: {results[name]}", flush=True)
+        print(f"{name}: {results[name]}, measured in {time.monotonic() - began:.0f} s", flush=True)
         if not row.is_met(found[row.figure]):
             missed.append(name)
-    return f"These miss their targets: {', '.join(missed)}" if missed else None
+    faults = {"could not be measured": failed, "miss their targets": missed}
+    return "\n".join(f"These {words}: {', '.join(names)}" for words, names in faults.items() if names) or None
 
 
 if __name__ == "__main__":
