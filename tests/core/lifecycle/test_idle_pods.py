@@ -169,6 +169,34 @@ def test_a_pod_is_not_passed_on_while_an_earlier_grant_is_crowded_out(racked, ca
     assert outlived(master, first).pod.reuse is Reuse.LEAVING
 
 
+def test_a_pod_is_in_the_way_of_a_grant_that_lacks_a_gpu_only_if_it_has_one(racked):
+    racked.node("node-a", extended={"gpu": 2})
+    plain, special = running(master := Master(racked)), running(master)
+    racked.do("recharge", special, special.size + Resource(gpu=1))
+    racked.report(racked.request(racked.submit(), gpu=1), node=None, obstacle="no", cause=WaitCause.NO_NODE)
+    racked.node("node-b", extended={"gpu": 2})
+    assert [outlived(master, each).pod.reuse for each in (plain, special)] == [Reuse.IDLE, Reuse.LEAVING]
+
+
+def test_a_pod_is_not_in_the_way_of_a_grant_that_its_node_could_never_take(racked):
+    racked.node("node-b", memory=4000)
+    first = running(master := Master(racked))
+    racked.report(next_grant(Master(racked), 2000), node=None, obstacle="no", cause=WaitCause.NODES_FULL)
+    assert outlived(master, first).pod.reuse is Reuse.IDLE
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "options", "is_taken"),
+    [(600, {}, False), (100, {}, True), (100, {"places": {"/east": 1}, "strict": True}, False)],
+)
+def test_a_pod_is_not_passed_on_if_an_earlier_grant_fits_only_in_its_place(racked, elsewhere, options, is_taken):
+    racked.report(racked.request(racked.submit(), memory=elsewhere), node="node-b")
+    racked.node("node-c", memory=400)
+    idle(master := Master(racked), 700)
+    next_grant(Master(racked), 500, **options)
+    assert (next_grant(master, 700).pod.first_container is not None) == is_taken
+
+
 def test_a_full_quota_does_not_keep_the_next_container_from_the_pod(racked):
     quotas, one = racked.cluster.scheduler.quotas, Resource(pods=1)
     quotas.cost = lambda container, quota: one

@@ -22,7 +22,7 @@ class Containers:
         self, scheduler: Scheduler, idle_capacity: IdleCapacity, clock: Callable[[], float], changed: Changed
     ) -> None:
         self.starting: dict[Container, None] = {}  # They are granted and do not run yet.
-        # Other pods keep these off the nodes or out of a ResourceQuota.
+        # kube-scheduler or a ResourceQuota has turned these down, perhaps because of other pods.
         self.crowded_out: dict[Container, None] = {}
         self._backing_off: dict[Container, None] = {}
         self._scheduler = scheduler
@@ -211,7 +211,7 @@ class Containers:
             self.touch(container)
         pod.cause = report.cause
         self.crowded_out.pop(container, None)
-        if report.cause in (WaitCause.NODES_FULL, WaitCause.QUOTA):
+        if pod.is_unschedulable or report.cause is WaitCause.QUOTA:
             self.crowded_out[container] = None
         pod.broken_since = (pod.broken_since or self._clock()) if report.cause is WaitCause.BROKEN else None
         if pod.is_unschedulable and not self._scheduler.capacity.fixed:

@@ -155,10 +155,10 @@ class IdlePods:
     def _is_in_the_way(self, pod: IdlePod, node: Node) -> bool:
         """Whether this pod may keep the pod of an earlier grant off its node, or out of a ResourceQuota."""
         namespace = pod.last.application.profile.namespace
-        return any(
+        return self.tracker.fit.is_needed(node.name, self.tracker.counted(pod.size)) or any(
             each.application.profile.namespace == namespace
             if each.pod.cause is WaitCause.QUOTA
-            else each.request.placement.admits(node)
+            else self.tracker.may_keep_off(each, node, pod.size)
             for each in self.containers.crowded_out
         )
 

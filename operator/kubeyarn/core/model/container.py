@@ -55,7 +55,7 @@ class WaitCause(Enum):
 
     OTHER = auto()
     NO_NODE = auto()  # kube-scheduler has turned its pod down.
-    NODES_FULL = auto()  # The same, and other pods are at least part of the reason.
+    NODES_FULL = auto()  # The same, and it lacks something that any pod takes, such as memory.
     QUOTA = auto()  # A ResourceQuota refuses its pod.
     BROKEN = auto()  # Its image or its configuration is wrong, which ends it if it lasts.
 

@@ -99,6 +99,19 @@ class Fit:
             for free in accumulate(_how_many_fit(size, each) for each in self._capacity.admitting(placement))
         )
 
+    def is_needed(self, name: str, size: Resource) -> bool:
+        """Says whether granted pods that have no node yet would lack space if this node had this much less."""
+        if self._capacity.fixed or (host := self._capacity.usable.get(name)) is None or host.node is None:
+            return False
+        for pod, waiting in self.unplaced.items():
+            placement = Placement(pod.label, pod.places, bool(pod.places), requirements=pod.requirements)
+            if not (pod.size and placement.admits(host.node)):
+                continue
+            lost = _how_many_fit(pod.size, host) - pod.size.times_within((host.limit - host.used - size).positive())
+            if lost and self._free_for(pod, placement) - lost < waiting:
+                return True
+        return False
+
     def misfit(self, placement: Placement, size: Resource) -> str:
         """Says why no node could take this pod even if all our containers ended, or gives "" if one could."""
         if self._capacity.fixed or not size:
@@ -127,6 +140,12 @@ class Fit:
             )
             self._fits_non_member[key] = any(placement.admits(each) and size.fits(each.capability) for each in nodes)
         return bool(requirements.tolerations) and self._fits_non_member[key]
+
+    def _free_for(self, pod: PodShape, placement: Placement) -> int:
+        """Says how many such pods the nodes could take now. The running counts know nothing of hosts and racks."""
+        if pod.places:
+            return sum(_how_many_fit(pod.size, each) for each in self._capacity.admitting(placement))
+        return self._count(pod).free
 
     def _is_counted(self, kind: RequestKind) -> bool:
         """Says whether this kind's fit is judged from a running count."""

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from itertools import count
 
 from kubeyarn.core.model.application import Application
-from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.container import Container, WaitCause
 from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.placement import PodShape, shape_of
 from kubeyarn.core.queues.queue import Queue, User
 from kubeyarn.core.queues.tree import Tree
 from kubeyarn.core.queues.usage import Usage
-from kubeyarn.core.records.resources import VCORES, Resource
+from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.scheduler.capacity import Capacity
 from kubeyarn.core.scheduler.fit import Fit
 from kubeyarn.core.scheduler.quotas import Quotas
@@ -53,6 +53,13 @@ class UsageTracker:
 
     def shape_of(self, container: Container) -> PodShape:
         return shape_of(container.request.placement, self.counted(container.size))
+
+    def may_keep_off(self, container: Container, node: Node, size: Resource) -> bool:
+        """Says whether a pod of this size on this node may be why kube-scheduler has turned the container's down."""
+        needed, pod = self.counted(container.size), container.pod
+        if not (pod.is_unschedulable and container.request.placement.admits(node) and needed.fits(node.capability)):
+            return False
+        return pod.cause is WaitCause.NODES_FULL or any(size.of(name) for name in needed.keys() - {MEMORY, VCORES})
 
     def serial(self) -> int:
         """Gives the next number in the sequence that numbers grants. Every later grant has a higher one."""

@@ -147,7 +147,7 @@ class WarmPoolController:
     def _is_in_the_way(self, warm: WarmPod, node: Node | None, stuck: list[Container]) -> bool:
         """Whether this pod may keep a container off its node or out of a quota, or from growing on its node."""
         for container in stuck:
-            if node and container.pod.cause is WaitCause.NODES_FULL and container.request.placement.admits(node):
+            if node and self.cluster.scheduler.tracker.may_keep_off(container, node, warm.blueprint.size):
                 return True
             tracked = self.index.containers.get(container)
             if tracked and tracked.owner.namespace == warm.key[0] and container.pod.cause is WaitCause.QUOTA:

@@ -264,6 +264,7 @@ class ContainerController:
     def _forget(self, tracked: TrackedContainer) -> None:
         self.consoles.keep(tracked)
         self.index.close(tracked)
+        self.cluster.idle_pods.gone(tracked.container)  # Nothing follows its pod from now on.
         self.cluster.forget(tracked.container)
         if tracked.pod_name:
             self.work.orphan_pods.add(tracked.pod_key)
