@@ -85,7 +85,7 @@ def exited(code, message=""):
     return {"terminated": {"exitCode": code, "startedAt": TIME, "finishedAt": TIME, "message": message}}
 
 
-def read(main, agent=RUNNING, started=True, metadata=None, container=None, **others):
+def read(main, agent=RUNNING, started=True, metadata=None, container=None, status=None, **others):
     states = [
         {"name": name, "image": name, "state": state}
         for name, state in {"main": main, "agent": agent, **others}.items()
@@ -93,7 +93,7 @@ def read(main, agent=RUNNING, started=True, metadata=None, container=None, **oth
     pod = {
         "metadata": {"name": "pod", "creationTimestamp": TIME, **(metadata or {})},
         "spec": {},
-        "status": {"phase": "Running", "containerStatuses": states},
+        "status": {"phase": "Running", "containerStatuses": states, **(status or {})},
     }
     if container:
         return read_container(pod, container, NOW, is_cut_off=False)
@@ -166,3 +166,19 @@ def test_a_reused_pods_message_counts_only_for_the_container_that_it_names(phase
         (exit_status, True),
         (exit_status, False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "agent", "status", "exit_status"),
+    [
+        (143, RUNNING, {}, None),
+        (143, exited(0), {"phase": "Failed", "reason": "Preempting"}, -102),
+        (143, exited(0), {"phase": "Failed", "reason": "Evicted", "message": "Usage of EmptyDir volume"}, -109),
+        (0, exited(137), {"phase": "Failed"}, -1000),
+    ],
+)
+def test_a_container_that_is_localizing_in_a_reused_pod_ends_by_what_ended_the_pod(code, agent, status, exit_status):
+    second = Container(None, None, 1, id=SECOND, phase=Phase.LOCALIZING, pod=PodState(first_container=FIRST))
+    main = exited(code, f"{NOTE_PREFIX} -105 Stopped.\nkubeyarn-ended: {FIRST} 0\n")
+    report = read(main, agent, container=second, status=status)
+    assert (report.ending and report.ending.exit_status, report.started_at) == (exit_status, None)

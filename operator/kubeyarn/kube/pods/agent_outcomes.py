@@ -10,6 +10,7 @@ container starts, in case the pod ends before the operator has stored it.
 
 import copy
 import re
+import signal
 from dataclasses import replace
 
 from kubeyarn.api.model import Json
@@ -41,9 +42,24 @@ def read_container(pod: Json, container: Container, now: float, *, is_cut_off: b
         ending = noted or exited(int(found[3]))
         return replace(report, started_at=started_at, ending=ending)
     # The wrapper empties the message at each start, so one that names another container shows that this one never ran.
+    if container.pod.first_container and found and has_started:
+        return _read_interrupted_start(pod, now, is_cut_off=is_cut_off)
     if container.pod.first_container and (found or (report.ending and not main and not has_started)):
         return PodReport(node=report.node, ending=_NEVER_BEGAN, over=report.over)
     return report
+
+
+def _read_interrupted_start(pod: Json, now: float, *, is_cut_off: bool) -> PodReport:
+    """Reads a pod that ended while a container was localizing. The exit code and the note are an earlier one's."""
+    ended = main_state(pod := copy.deepcopy(pod))["terminated"]
+    ended["message"] = NOTE_PREFIX if ended["exitCode"] == 128 + signal.SIGTERM else ""
+    report = read_agent_pod(pod, now, started=False, is_cut_off=is_cut_off)
+    if (ending := report.ending) and ending.exit_status >= 0:
+        has_agent_ended = any(
+            each["name"] == AGENT and "terminated" in each["state"] for each in pod["status"]["containerStatuses"]
+        )
+        ending = invalid("Its agent ended before it was started.") if has_agent_ended else _NEVER_BEGAN
+    return PodReport(node=report.node, ending=ending, over=report.over)
 
 
 def _without_earlier_output(pod: Json, container: Container) -> Json:
