@@ -49,6 +49,7 @@ class Heartbeats:
                     return
                 pause = FIRST_RETRY_SECONDS
             except YarnError as error:
+                self._pod.set_cut_off(True)
                 if pause == FIRST_RETRY_SECONDS:
                     log.warning("The operator does not answer, and is tried again: %s", error)
                 await asyncio.sleep(pause * random.uniform(0.5, 1))
@@ -85,6 +86,7 @@ class Heartbeats:
         if answer.action == own.ACTION_RESYNC:
             return
         self._session_token, self._response_id = answer.session_token, 0
+        self._pod.set_cut_off(False)
         self._pod.assign(answer.assignment)
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         log.info(
@@ -123,6 +125,7 @@ class Heartbeats:
             self._session_token = b""
             return
         self._response_id = answer.response_id
+        self._pod.set_cut_off(False)
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         if answer.HasField("assignment"):
             self._pod.assign(answer.assignment)

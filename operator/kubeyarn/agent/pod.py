@@ -27,7 +27,7 @@ class Pod:
         self._changed = changed
         self._cache = FileCache(place.data / "local/filecache", place.mounts, place.configuration)
         self._uploads: list[Uploader] = []
-        self._is_retired = False
+        self._is_retired = self._is_cut_off = False
         self._begin()
 
     @property
@@ -60,6 +60,12 @@ class Pod:
             self._wrapper.exit()
         self._is_retired = True
 
+    def set_cut_off(self, is_cut_off: bool) -> None:
+        """While the operator does not answer, `main` ends with its container, so the pod's status has the ending."""
+        self._is_cut_off = is_cut_off
+        if is_cut_off and self.is_idle:
+            self.retire()
+
     async def finish(self) -> None:
         """Waits for the end of a container that has started, and until all logs are sent."""
         if self.container.was_started:
@@ -74,5 +80,6 @@ class Pod:
 
     async def _follow(self, container: Container) -> None:
         await container.follow()
-        if self._is_retired and container.is_outlived:
+        if container.is_outlived and (self._is_retired or self._is_cut_off):
+            self._is_retired = True
             self._wrapper.exit()
