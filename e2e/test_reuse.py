@@ -30,12 +30,12 @@ def workers(name):
 
 def test_a_reused_pod_is_clean_and_each_container_has_its_own_ending_and_an_oom_kill_ends_the_pod(temporary):
     temporary(queue("one", maximum={"memory": "352Mi"}, maxMasterPercent=50))
-    run("app", "one", MESSY, CURIOUS, "echo failing; exit 3", HUNGRY, "echo after")
+    run("app", "one", MESSY, CURIOUS, "echo failing; exit 3", HUNGRY, "echo after >/dev/shm/left; echo after", "true")
     status("yapp/app", finalStatus="SUCCEEDED")
-    messy, curious, failing, hungry, after = found = workers("app")
+    messy, curious, failing, hungry, after, last = found = workers("app")
 
-    assert [each["exitStatus"] for each in found] == [0, 0, 3, -104, 0]
-    assert len({each["pod"] for each in found[:4]}) == 1 and after["pod"] != hungry["pod"]
+    assert [each["exitStatus"] for each in found] == [0, 0, 3, -104, 0, 0]
+    assert len({each["pod"] for each in found[:4]}) == 1 and len({each["pod"] for each in (hungry, after, last)}) == 3
     assert failing["diagnostics"].endswith("The end of its output:\nfailing")
     assert "hungry" in hungry["diagnostics"] and "failing" not in hungry["diagnostics"]
     assert (console(messy).strip(), console(failing), console(after)) == ("messy", "failing\n", "after\n")

@@ -271,3 +271,8 @@ async def test_a_file_is_fetched_once_for_the_pod_and_goes_when_unused_files_tak
     assert await run("b") == ["b", "c"]
     next((story.folder / "data/local/filecache").glob("*/c")).unlink()
     assert await run("c") == ["b", "c"]
+    story.start("chmod u+w c; echo more >>c", resources={"c": resources["c"]})
+    assert (await story.outlived()).exit_status == 0
+    story.assign(f"{ID[:-1]}{next(numbers)}", is_reusable=True)
+    await run("c")
+    assert next((story.folder / "data/local/filecache").glob("*/c")).read_text() == "c" * 1000

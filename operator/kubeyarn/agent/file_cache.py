@@ -6,6 +6,7 @@ As on a NodeManager, a container may add files to an unpacked archive. Samza's s
 import asyncio
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,6 +19,8 @@ from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
 # As on a NodeManager, two resources are the same if they have the same URL, time, type and pattern.
 _Key = tuple[bytes, int, int, str]
+# A file's size and time show whether a container has written to it. An unpacked archive has neither.
+_Version = tuple[int, ...]
 
 
 class FetchFailed(Exception):
@@ -29,12 +32,24 @@ class _Entry:
     """One resource. It has a numbered folder to itself, and keeps its source's name there."""
 
     path: Path
-    is_fetched: bool = False
+    version: _Version | None = None  # It is set once the resource is fetched.
     size: int | None = None  # It is measured only when a container does not use it.
+
+    @property
+    def is_fetched(self) -> bool:
+        return self.version is not None
 
 
 def _key_of(resource: LocalResource) -> _Key:
     return resource.resource.SerializeToString(), resource.timestamp, resource.type, resource.pattern
+
+
+def _version_of(path: Path) -> _Version | None:
+    try:
+        found = path.lstat()
+    except OSError:
+        return None
+    return () if stat.S_ISDIR(found.st_mode) else (found.st_size, found.st_mtime_ns)
 
 
 def _size_of(folder: Path) -> int:
@@ -68,7 +83,7 @@ class FileCache:
             )
             await self._fetch(Fetches(fetches=fetches), user)
         for entry in entries.values():
-            entry.is_fetched = True
+            entry.version = _version_of(entry.path)
         return {link: entry.path for link, entry in entries.items()}
 
     def _new_entry(self, resource: LocalResource) -> _Entry:
@@ -78,8 +93,8 @@ class FileCache:
     async def _remove_unused(self, wanted: set[_Key], most: int) -> None:
         """Drops what is not whole, as after a failed fetch, and what does not fit in `most` bytes."""
         for key, entry in reversed(list(self._entries.items())):
-            if not await asyncio.to_thread(entry.path.exists):  # A container may have removed it.
-                entry.is_fetched, entry.size = False, None
+            if _version_of(entry.path) != entry.version:  # A container has changed it or removed it.
+                entry.version = entry.size = None
             if entry.is_fetched and key in wanted:
                 continue
             if entry.is_fetched and entry.size is None:

@@ -27,6 +27,19 @@ may_be_oom() {
   if [ "$oom_kills" ]; then [ "$oom_kills" != "$before" ]; else [ "$code" != 0 ] && ! is_noted; fi
 }
 
+# Shared memory outlasts its process, and would count against the next container's limit.
+count_shared_memory() {
+  local files=(/dev/shm/*) segments=()
+  mapfile segments </proc/sysvipc/shm
+  shared_memory=$((${#files[@]} + ${#segments[@]}))
+} 2>/dev/null
+
+has_left_shared_memory() {
+  local before=$shared_memory
+  count_shared_memory
+  [ $shared_memory -gt $before ]
+}
+
 # Every orphan becomes this process's child. So once it has no child but the relay, nothing of the container is left.
 kill_orphans() {
   local round stat line parent is_clean
@@ -87,7 +100,7 @@ run() {
   while is_noted && kill -0 -- -$group 2>/dev/null; do sleep 0.05; done
   { kill -KILL -- -$group $listener; wait $listener; } 2>/dev/null
   if [ "$is_deleted" ] || may_be_oom || { [ -s "$message" ] && ! is_noted; }; then data=; fi
-  [ -z "$data" ] || kill_orphans || data=
+  [ -z "$data" ] || { kill_orphans && ! has_left_shared_memory; } || data=
   echo "exited $code" >&4
   wait $relay
 }
@@ -105,6 +118,7 @@ outlive() {
 trap 'note; exit 143' TERM
 exec 3<"$control/commands" 4>"$control/events"
 count_oom_kills
+count_shared_memory
 echo waiting >&4
 # A signal that came too late for its container can still be among these commands.
 while read -r word rest <&3; do
