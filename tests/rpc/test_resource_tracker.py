@@ -1,7 +1,9 @@
 """The agents' channel. Where the test is the agent, the pod runs only its `main`."""
 
 import asyncio
+import signal
 import ssl
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +16,7 @@ from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import own_pb2 as own
 from kubeyarn.hadoop.proto import records_pb2 as records
-from tests.harness.waiting import until
+from tests.harness.waiting import PATIENCE, until
 
 QUICK_ROLL = {"keyRollSeconds": 2}
 RUNNING = own.NodeStatus(stage=own.NodeStatus.STAGE_RUNNING)
@@ -204,6 +206,15 @@ async def test_a_dead_agent_or_a_deleted_pod_ends_the_container_without_blame(ha
     for container, words in ((orphan, "Its agent died"), (deleted, "deleted by someone else")):
         ending = await master.ending(container)
         assert ending.exit_status == ExitStatus.ABORTED and words in ending.diagnostics
+
+
+async def test_an_agent_that_missed_its_term_as_it_started_does_not_wait_for_a_main_that_has_ended(agent):
+    run = agent.run
+    until(lambda: Path(f"/proc/{run.processes['main'].pid}/fd/9").exists(), "`main` to wait for its agent")
+    run.signal(signal.SIGTERM)
+    until(lambda: run.has_ended)
+    run.spawn(run.pod["spec"]["containers"][1])
+    assert run.processes["agent"].wait(PATIENCE) == 0
 
 
 async def test_a_pod_whose_main_ends_before_its_agent_registers_is_deleted_and_told(hadoop, target):

@@ -5,14 +5,15 @@ A newer operator passes the same flags to an older agent, so no flag may change 
 
 # ruff: noqa: E402
 import gc
+import os
+import signal
 
+signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # Process 1 of a container ignores a signal that has no handler.
 gc.disable()  # Imports make no garbage, and searching for it would take a tenth of their time in every pod.
 
 import argparse
 import asyncio
 import logging
-import os
-import signal
 import ssl
 import time
 from contextlib import suppress
@@ -24,7 +25,7 @@ from kubeyarn.agent.heartbeats import Heartbeats, Shutdown
 from kubeyarn.agent.pod import Pod
 from kubeyarn.agent.service import Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
-from kubeyarn.core.records.endings import invalid
+from kubeyarn.core.records.endings import EARLY_TERM_FILE, invalid
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.ipc.channel import Channel
 
@@ -33,6 +34,8 @@ log = logging.getLogger(__name__)
 
 async def _serve(flags: argparse.Namespace) -> None:
     """Serves the pod's containers, until the master has acknowledged the last one's end or the agent is shut down."""
+    if (flags.data / EARLY_TERM_FILE).exists():
+        return  # The pod is being deleted, and the agent's own TERM came before it had a handler.
     wrapper, keys, status_changed = Wrapper(flags.control), Keys(), asyncio.Event()
     await wrapper.arrival()
     service, tracker = NodeService(keys), NodeId.parse(flags.tracker)

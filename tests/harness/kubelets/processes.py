@@ -79,7 +79,7 @@ class Run:
         (self.folder / "main.message").touch()
         for container in self.pod["spec"]["containers"]:
             if container["name"] in names:
-                self._spawn(container)
+                self.spawn(container)
         self._show()
         self.reapers = [threading.Thread(target=self._reap, args=(name,), daemon=True) for name in self.processes]
         for reaper in self.reapers:
@@ -89,7 +89,7 @@ class Run:
         word = word.replace("/dev/termination-log", f"{self.folder}/main.message").replace("/kubeyarn/mounts", "/")
         return word.replace("/kubeyarn/", f"{self.folder}/").replace("$$", "$")
 
-    def _spawn(self, container):
+    def spawn(self, container):
         name = container["name"]
         command = [self._local(word) for word in (*container["command"], *container.get("args", ()))]
         variables = {each["name"]: each.get("value", self.ip).replace("$$", "$") for each in container["env"]}

@@ -80,6 +80,8 @@ def describe_exit(exit_status: int) -> str:
 NOTE_PREFIX = "kubeyarn-ending:"
 # If `main` outlives a container, the message's last line has this prefix, that container's id and its exit code.
 OUTLIVED_PREFIX = "kubeyarn-ended:"
+# `main` leaves this file on the data volume if it gets a TERM while it still waits for its agent.
+EARLY_TERM_FILE = "terminated"
 
 STOPPED = Ending(ExitStatus.KILLED_BY_APPMASTER, "Stopped by its master, through spec.stop.")
 DELETED = aborted("Released: its YarnContainer was deleted.")

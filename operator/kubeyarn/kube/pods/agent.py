@@ -14,6 +14,7 @@ from pathlib import PurePosixPath
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
+from kubeyarn.core.records.endings import EARLY_TERM_FILE
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 from kubeyarn.kube.client.metadata import CONTAINER_ID, MASTER, WARM
 from kubeyarn.kube.pods.spec import verbatim
@@ -36,8 +37,8 @@ _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "d
 # The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
 # It waits by reading a silent pipe: `sleep` is a new process each time, which slows a node that starts many pods.
 _AWAIT_WRAPPER = (
-    'trap "exit 143" TERM; exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; '
-    'exec bash "$0/wrapper" "$0" "$@" 9<&-'
+    f"""trap ': >"$0/../data/{EARLY_TERM_FILE}"; exit 143' TERM; """
+    'exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; exec 9<&-; . "$0/wrapper" "$0" "$@"'
 )
 
 
