@@ -142,16 +142,15 @@ async def test_an_ending_is_true_even_if_the_pod_is_deleted_before_an_operator_l
 
 async def test_what_ends_while_its_agent_is_cut_off_is_in_the_pods_status_and_outranks_a_later_stop(hadoop, target):
     master = await target.registered()
-    container, [run] = (
-        await master.run(f"until [ -e {hadoop.shared}/go ]; do sleep 0.05; done; exit 9"),
-        hadoop.kubelet.runs.values(),
-    )
+    container = await master.run(f"until [ -e {hadoop.shared}/go ]; do sleep 0.05; done; exit 9")
+    [run] = hadoop.kubelet.runs.values()
     hadoop.operator.kill()
     (hadoop.shared / "go").touch()
     until(lambda: run.has_ended)
     hadoop.edit(hadoop.resource_of(master.id), kill=True)
     await target.restart()
-    assert until(lambda: status_of(hadoop, container).get("exitStatus")) == 9
+    until(lambda: status_of(hadoop, container)["state"] == "COMPLETE")
+    assert status_of(hadoop, container)["exitStatus"] == 9
 
 
 async def test_a_container_does_not_get_the_ending_of_the_one_before_it(hadoop, target):
