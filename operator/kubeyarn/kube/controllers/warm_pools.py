@@ -5,8 +5,6 @@ a real container.
 """
 
 import asyncio
-import json
-import re
 import secrets
 import time
 from collections.abc import Sequence
@@ -34,7 +32,7 @@ from kubeyarn.kube.pods import builder
 from kubeyarn.kube.pods.agent_outcomes import is_idle, read_agent_pod
 from kubeyarn.kube.pods.cost import charge
 from kubeyarn.kube.pods.outcomes import quote
-from kubeyarn.kube.pods.reuse import is_resizable
+from kubeyarn.kube.pods.reuse import container_dependency, is_resizable
 from kubeyarn.kube.pods.warm import Blueprint, Shape, WarmPod
 from kubeyarn.kube.tracked import Index
 
@@ -45,10 +43,6 @@ MAX_AGE_SECONDS = 3600
 MAX_BACKOFF_SECONDS = 60
 # After warm pods have given way, the pool makes none for this long, so that the pods that waited get the capacity.
 YIELD_SECONDS = 15
-# A template with any of these cannot be warm: the value would be fixed, or the deadline run, before it has a container.
-_NEEDS_CONTAINER = re.compile(
-    r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)\w*|kubeyarn\.io/(application-id|container-id|master)|activeDeadline\w*"
-)
 
 
 @dataclass(eq=False)
@@ -135,8 +129,8 @@ class WarmPoolController:
         submitted = ApplicationSpec(protocol=HADOOP, unmanaged=True, pod_template=template)
         if refusal := self.checks.launch_refusal(launch, submitted, name, Inherited()):
             return None, refusal
-        if found := _NEEDS_CONTAINER.search(json.dumps(template)):
-            return None, f"spec.submissions.podTemplate has {found[0]}, which needs a container from the pod's start"
+        if part := container_dependency(template):
+            return None, f"spec.submissions.podTemplate has {part}, which needs a container from the pod's start"
         if not (homes := spec.homes(self.namespaces)):
             return None, "the queue names no namespace that is served; set its spec.submissions.namespace"
         image = self.checks.image_for(launch, submitted, name, Inherited()) or ""

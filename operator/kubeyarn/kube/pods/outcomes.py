@@ -16,6 +16,7 @@ from typing import NamedTuple
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.core.model.container import PodReport, WaitCause
+from kubeyarn.core.records import endings
 from kubeyarn.core.records.endings import Ending, ExitStatus, aborted, invalid
 from kubeyarn.core.records.states import Phase
 from kubeyarn.kube.client.metadata import is_deleting
@@ -253,7 +254,7 @@ def _own_ending(pod: Json) -> Ending:
         return Ending(ExitStatus.KILLED_EXCEEDED_PMEM, _with_output(summary, exited))
     if reason in _CANNOT_RUN:
         return Ending(code, _sentence("Its command could not be started", exited.get("message")))
-    return Ending(code, _with_output(f"Its process exited with code {code}.", exited))
+    return Ending(code, _with_output(endings.exited(code).diagnostics, exited))
 
 
 def _failed_init(pod: Json) -> Ending | None:

@@ -5,11 +5,22 @@ import re
 
 from kubeyarn.api.model import Json
 
+# With any of these, a value would be fixed, or a deadline would run, before a warm pod has its container.
+_NEEDS_CONTAINER = re.compile(
+    r"\$\((CONTAINER_ID|APPLICATION_|MAX_APP_|KUBEYARN_)\w*"
+    r"|kubeyarn\.io/(application-id|container-id|master)|activeDeadline\w*"
+)
+# Of those, these also differ between the containers of one application.
 _OF_ONE_CONTAINER = re.compile(
     r"\$\((CONTAINER_ID|APPLICATION_ATTEMPT_ID|KUBEYARN_CONTAINER|KUBEYARN_ATTEMPT)\)"
     r"|kubeyarn\.io/container-id|activeDeadlineSeconds"
 )
 _OWN_STOP = re.compile("terminationGracePeriodSeconds|preStop")
+
+
+def container_dependency(template: Json | None) -> str | None:
+    """Gives a part of the template that keeps a pod from being made before its container."""
+    return found[0] if (found := _NEEDS_CONTAINER.search(json.dumps(template))) else None
 
 
 def is_reusable(template: Json | None) -> bool:
