@@ -78,6 +78,7 @@ def test_a_container_that_ended_on_a_lost_node_may_be_stored_as_aborted_and_as_n
         (lambda run: run.containers.append(run.containers[0]), "succeeded twice"),
         (lambda run: run.containers[0]["status"].update(state="RUNNING"), "has no stored ending"),
         (lambda run: run.journal[4].update(code="3"), "but itself wrote 3"),
+        (lambda run: run.containers[1]["status"].update(exitStatus=141), "141, but itself wrote 0"),
         (lambda run: run.containers[0]["status"].update(exitStatus=-100), "ended by itself with 0"),
         (lambda run: run.containers[1]["status"].update(podUid="pod of groups"), "in the pod of another application"),
         (overlap, f"{WORKER} still ran when {MEMBER} began"),

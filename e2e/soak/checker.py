@@ -97,8 +97,13 @@ def _every_ending_is_true(evidence: Evidence) -> Iterator[str]:
             yield f"{container} is stored with exit status {stored}, but it ended by itself with {code}"
     for body in evidence.containers:
         container, stored = body.get("status", {}).get("containerId"), body.get("status", {}).get("exitStatus", -1)
-        # A negative status is one of YARN's own, and one from 128 is a signal's. Masters do not journal their exits.
-        if 0 <= stored < 128 and not body["spec"].get("master") and codes.get(container) != stored:
+        # A negative status is one of YARN's own, and 137 and 143 come from a stop. Masters do not journal their exits.
+        if (
+            stored >= 0
+            and stored not in (137, 143)
+            and not body["spec"].get("master")
+            and codes.get(container) != stored
+        ):
             yield f"{container} is stored with exit status {stored}, but itself wrote {codes.get(container)}"
 
 

@@ -208,6 +208,22 @@ async def test_a_dead_agent_or_a_deleted_pod_ends_the_container_without_blame(ha
         assert ending.exit_status == ExitStatus.ABORTED and words in ending.diagnostics
 
 
+async def test_a_container_that_outlasts_its_agent_keeps_its_own_exit_code(hadoop, target):
+    master = await target.registered()
+    container = await master.run(
+        f"touch {hadoop.shared}/on; until [ -e {hadoop.shared}/go ]; do sleep 0.05; done; exit 3"
+    )
+    until((hadoop.shared / "on").exists)
+    hadoop.operator.kill()
+    (run := hadoop.kubelet.runs[str(container.id)]).processes["agent"].kill()
+    until(lambda: "terminated" in run.states["agent"])
+    (hadoop.shared / "go").touch()
+    until(lambda: run.has_ended)
+    await target.restart()
+    await master.register()
+    assert (await master.ending(container)).exit_status == 3
+
+
 async def test_an_agent_that_missed_its_term_as_it_started_does_not_wait_for_a_main_that_has_ended(agent):
     run = agent.run
     until(lambda: Path(f"/proc/{run.processes['main'].pid}/fd/9").exists(), "`main` to wait for its agent")

@@ -116,6 +116,7 @@ outlive() {
 }
 
 trap 'note; exit 143' TERM
+trap : PIPE  # If the agent has died, a word to it must not replace the container's exit code.
 exec 3<"$control/commands" 4>"$control/events"
 count_oom_kills
 count_shared_memory

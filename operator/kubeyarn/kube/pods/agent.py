@@ -38,7 +38,7 @@ _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "d
 # It waits by reading a silent pipe: `sleep` is a new process each time, which slows a node that starts many pods.
 _AWAIT_WRAPPER = (
     f"""trap ': >"$0/../data/{EARLY_TERM_FILE}"; exit 143' TERM; """
-    'exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; exec 9<&-; . "$0/wrapper" "$0" "$@"'
+    'exec 9<> <(:); until [ -e "$0/wrapper" ]; do read -rt 0.02 -u 9; done; exec bash "$0/wrapper" "$0" "$@" 9<&-'
 )
 
 
