@@ -80,6 +80,8 @@ async def test_a_token_or_a_call_for_an_earlier_container_does_nothing_to_the_ne
 
     await target.restart()
     await master.register()
+    [run] = hadoop.kubelet.runs.values()
+    until(lambda: f"Registered for {later.id}" in run.output("agent"))  # An agent that is cut off keeps no idle pod.
     assert (await master.nodes.status(later)).state is ContainerState.RUNNING
     await master.nodes.stop(later)
     assert (await master.ending(later)).exit_status == ExitStatus.KILLED_BY_APPMASTER
