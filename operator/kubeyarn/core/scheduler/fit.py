@@ -107,7 +107,7 @@ class Fit:
             placement = Placement(pod.label, pod.places, bool(pod.places), requirements=pod.requirements)
             if not (pod.size and placement.admits(host.node)):
                 continue
-            lost = _how_many_fit(pod.size, host) - pod.size.times_within((host.limit - host.used - size).positive())
+            lost = _how_many_fit(pod.size, host) - pod.size.times_within(host.limit - host.used - size)
             if lost and self._free_for(pod, placement) - lost < waiting:
                 return True
         return False
