@@ -70,6 +70,10 @@ ROWS = {
 }
 
 
+def _save(results: dict[str, dict[str, float]]) -> None:
+    RESULT.write_text(json.dumps(results, indent=2) + "\n")
+
+
 def main(pattern: str = "") -> str | None:
     results, missed, failed = json.loads(RESULT.read_text()) if pattern and RESULT.exists() else {}, [], []
     RESULT.parent.mkdir(exist_ok=True)
@@ -77,16 +81,17 @@ def main(pattern: str = "") -> str | None:
         if not re.search(pattern, name):
             continue
         began = time.monotonic()
-        results.pop(name, None)
         try:
             ours, baseline = row.measure()
         except (Exception, SystemExit):  # A whole run takes hours, so one row's failure must not cost the others.
             traceback.print_exc()
             failed.append(name)
+            results.pop(name, None)
+            _save(results)
             continue
         found = {"ratio": ours / baseline, "ours": ours, "baseline": baseline} if baseline else {"ours": ours}
         results[name] = {key: float(f"{value:.4g}") for key, value in found.items()}
-        RESULT.write_text(json.dumps(results, indent=2) + "\n")
+        _save(results)
         print(f"{name}: {results[name]}, measured in {time.monotonic() - began:.0f} s", flush=True)
         if not row.is_met(found[row.figure]):
             missed.append(name)
