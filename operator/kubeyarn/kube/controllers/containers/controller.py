@@ -259,6 +259,10 @@ class ContainerController:
         if tracked.container.role is None and not (application.removed or is_deleted):
             await self.informers.containers.set_status(body, body["status"] | {"retired": True})
         else:
+            # With the pod gone first, the garbage collector has nothing to look up. It is already at work on the
+            # containers of a deleted application.
+            if not application.removed:
+                await self.pods.remove(tracked)
             await self.informers.containers.delete(body)
 
     def _forget(self, tracked: TrackedContainer) -> None:

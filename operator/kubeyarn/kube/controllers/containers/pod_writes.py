@@ -117,6 +117,11 @@ class PodWrites:
         if (pod := self.informers.pod_of(tracked)) and has_finalizer(pod):
             await self.informers.pods.lift_finalizer(pod)
 
+    async def remove(self, tracked: TrackedContainer) -> None:
+        """Deletes the pod that was kept for an ended container, unless it has gone on to a later one."""
+        if self.index.has_pod(tracked) and (pod := self.informers.pod_of(tracked)) and not is_deleting(pod):
+            await self.informers.pods.delete(pod)
+
     def is_owner_needed(self, tracked: TrackedContainer) -> bool:
         """Whether an ended container's YarnContainer must stay for the sake of a pod that has outlived it.
 
