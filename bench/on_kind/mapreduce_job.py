@@ -8,6 +8,7 @@ import os
 import subprocess
 import tempfile
 import time
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,7 +30,9 @@ _SHUFFLE = {
 _SHUFFLE_JARS = "hadoop-mapreduce-client-*.jar", "netty-codec-http-*.jar"
 
 
-def _options(staging: object) -> list[str]:
+def _options(folder: object) -> list[str]:
+    """Each job gets a new staging folder. Hadoop refuses one that exists, since its owner here is not the submitter."""
+    staging = f"{folder}/staging-{uuid.uuid4()}"
     options = {"fs.defaultFS": "file:///", "yarn.app.mapreduce.am.staging-dir": staging}
     return [f"-D{name}={value}" for name, value in (options | {"mapreduce.job.running.map.limit": 4}).items()]
 
@@ -50,7 +53,7 @@ def _on_hadoop(hadoop: Hadoop) -> subprocess.CompletedProcess[str]:
     site_files.write(hadoop.folder / "mapred-site.xml", estate.CONFIGURATION["mapred-site.xml"] | own)
     command = [str(java), *estate.QUICK.split(), "-cp", f"{hadoop.folder}:{jars}", *_PROGRAM]
     return subprocess.run(
-        [*command, *_options(hadoop.folder / "staging"), *_ARGUMENTS],
+        [*command, *_options(hadoop.folder), *_ARGUMENTS],
         env=hadoop.environment("owner") | {"PATH": os.environ["PATH"]},
         cwd=hadoop.folder,
         capture_output=True,
@@ -66,9 +69,9 @@ def measure() -> Figures:
     without_hdfs = estate.CONFIGURATION | {"core-site.xml": {"fs.defaultFS": "file:///"}}
     with estate.edge(without_hdfs), contextlib.ExitStack() as stack, peers.hadoop(shuffle, jars) as hadoop:
         shell = estate.Shell(stack, stack.enter_context(tempfile.TemporaryFile()))
-        script = f"cd {shell.folder}; hadoop {' '.join([*_PROGRAM, *_options(f'{shell.folder}/staging'), *_ARGUMENTS])}"
 
         def ours() -> float:
+            script = f"cd {shell.folder}; hadoop {' '.join([*_PROGRAM, *_options(shell.folder), *_ARGUMENTS])}"
             seconds = _seconds(lambda: shell.run(script, check=False))
             kubectl("delete", "yapp", "--all", "--cascade=foreground")
             return seconds
