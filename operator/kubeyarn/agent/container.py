@@ -19,7 +19,7 @@ from kubeyarn.agent.script import Layout, launch_script
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.records.endings import Ending, ExitStatus, exited, invalid
 from kubeyarn.core.records.ids import ContainerId, NodeId
-from kubeyarn.hadoop import convert, shuffle
+from kubeyarn.hadoop import convert, frameworks, shuffle
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Assignment, NodeStatus, ShuffleServer
@@ -202,6 +202,7 @@ class Container:
                 given["HADOOP_CONF_DIR"] = str(layout.configuration)
             if server:
                 given[f"NM_AUX_SERVICE_{shuffle.SERVICE}"] = b64encode(shuffle.metadata(server.address.port)).decode()
+                given |= frameworks.shuffle_variables(launch.command, self.id, server.address.host)
             layout.tokens.write_bytes(launch.tokens)
             script = launch_script(
                 layout, pod.node_id, pod.ip, given, launch.environment, links, launch.command, arguments

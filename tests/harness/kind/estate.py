@@ -13,7 +13,7 @@ from tests.harness.kind.kubectl import IMAGE, apply, get, kubectl, logs, wait
 
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
-JAVA_HOME, HADOOP = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop"
+JAVA_HOME, HADOOP, TEZ = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop", "/shared/opt/tez"
 QUEUE, NAMESERVICE, S3_KEY = "legacy", "warehouse", "test-only"
 FIXTURE = {"kubeyarn.io/e2e": "fixture"}
 LOG4J = """\
@@ -66,6 +66,17 @@ CONFIGURATION = {
         **{f"mapreduce.{task}.memory.mb": "512" for task in ("map", "reduce")},
         **{f"mapreduce.{task}.java.opts": f"-Xmx256m {QUICK}" for task in ("map", "reduce")},
         "yarn.app.mapreduce.am.command-opts": f"-Xmx384m {QUICK}",
+    },
+    "tez-site.xml": {
+        "tez.queue.name": QUEUE,
+        "tez.ignore.lib.uris": "true",
+        "tez.use.cluster.hadoop-libs": "true",
+        "tez.cluster.additional.classpath.prefix": f"$HADOOP_CONF_DIR:{HADOOP}/*:{TEZ}/*",
+        "tez.runtime.io.sort.mb": "8",
+        "tez.runtime.unordered.output.buffer.size-mb": "8",
+        **{f"tez.{kind}.resource.memory.mb": "512" for kind in ("am", "task")},
+        **{f"tez.{kind}.launch.cluster-default.cmd-opts": QUICK for kind in ("am", "task")},
+        **{f"tez.{kind}.launch.cmd-opts": "-Xmx256m" for kind in ("am", "task")},
     },
 }
 
