@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from kubeyarn.core.model.application import QueueDefaults
 from kubeyarn.core.queues import queue_placement
-from kubeyarn.core.queues.configuration import QueueConfiguration
+from kubeyarn.core.queues.configuration import PartitionCapacity, QueueConfiguration
 from kubeyarn.core.queues.validation import validate
 from kubeyarn.core.records.endings import DELETED
 from kubeyarn.core.records.resources import Resource
@@ -30,6 +30,9 @@ LIMITS = st.builds(
     is_fair=st.booleans(),
     min_user_percent=st.sampled_from([100, 100, 25]),
     user_limit_factor=st.sampled_from([None, None, None, 1]),
+    intra_queue_preemption=st.booleans(),
+    # No node has this label, so it changes no limit, but guarantees are then decided in partitions.
+    label_capacities=st.sampled_from([{}] * 7 + [{"gpu": PartitionCapacity(10)}]),
     max_parallel=st.sampled_from([None, None, None, 2]),
 )
 
@@ -232,6 +235,7 @@ class Sharing(RuleBasedStateMachine):
             held = self.below(name)
             own = [each for each in held if each.application.queue == name]
             assert (tree[name].used, tree[name].count) == (total(held), len(held))
+            assert tree[name].on("").used == total(held)
             assert tree[name].masters.used == total(each for each in held if each.is_master)
             assert sum((user.used for user in tree[name].users.values()), Resource()) == total(own)
         for application in self.applications:

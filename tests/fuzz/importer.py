@@ -16,7 +16,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
 from kubeyarn.core.queues.validation import validate
-from kubeyarn.importer.capacity import PREFIX
+from kubeyarn.importer.properties import PREFIX
 from tests.fuzz import Damage
 from tests.harness.checkout import ROOT
 

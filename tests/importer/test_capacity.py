@@ -87,8 +87,8 @@ def test_names_that_kubernetes_would_refuse_stay_yarns_own_and_never_collide(rea
 def test_every_property_that_is_left_out_is_listed(read):
     lost = {
         "node-locality-delay": "kube-scheduler chooses the node",
-        "root.a.accessible-node-labels.gpu.capacity": "over the nodes of all labels",
-        "root.a.auto-queue-creation-v2.enabled": "not made on demand",
+        "root.a.accessible-node-labels.gpu.maximum-am-resource-percent": "can differ by node label",
+        "root.a.auto-queue-creation-v2.parent-template.capacity": "one template",
         "root.c.capacity": "not in its parent's `queues`",
         "root.a.capacty": "nothing like it",
     }
@@ -135,11 +135,56 @@ def test_percentages_that_exceed_100_by_rounding_are_scaled(read):
     assert [specs[name]["guarantee"]["percent"] for name in "ab"] == [33.3333, 66.6666]
 
 
-def test_a_maximum_of_0_stops_a_queue_unless_it_has_capacity_under_a_label(read):
+def test_a_maximum_of_0_stops_a_queue(read):
+    assert read("root.a.maximum-capacity=0").specs["a"] == {"state": "STOPPED"}
+
+
+def test_beside_capacities_by_label_a_maximum_bounds_only_the_other_nodes(read):
+    result = read(
+        "root.accessible-node-labels.gpu.capacity=100",
+        "root.a.maximum-capacity=30",
+        "root.a.accessible-node-labels.gpu.capacity=1w",
+        "root.a.accessible-node-labels.gpu.maximum-capacity=50",
+        "root.b.maximum-capacity=0",
+        "root.b.accessible-node-labels.gpu.capacity=3w",
+    )
+    assert [result.specs[name]["labelCapacities"] for name in "ab"] == [
+        [
+            {"label": "", "maximum": {"percent": 30}},
+            {"label": "gpu", "guarantee": {"percent": 25}, "maximum": {"percent": 50}},
+        ],
+        [{"label": "", "maximum": {"percent": 0.000001}}, {"label": "gpu", "guarantee": {"percent": 75}}],
+    ]
+    assert "label" not in result.stderr and "state" not in result.specs["b"]
+
+
+def test_a_managed_parent_makes_queues_from_its_template(read):
+    template = ("capacity=10", "maximum-capacity=50", "ordering-policy=fair", "acl_submit_applications=ann")
+    result = read(
+        "root.a.auto-create-child-queue.enabled=true",
+        "root.a.auto-create-child-queue.max-queues=20",
+        *(f"root.a.leaf-queue-template.{each}" for each in template),
+    )
+    assert result.specs["a"]["autoCreate"] == {
+        "maxQueues": 20,
+        "template": {"guarantee": {"percent": 10}, "maximum": {"percent": 50}, "ordering": "Fair"},
+    }
+    assert "the acls of root.a.leaf-queue-template: a template cannot set that" in result.stderr
+
+
+def test_a_flexible_parents_new_queues_have_a_weight_beside_their_siblings(read):
+    new = "root.auto-queue-creation-v2"
     specs = read(
-        *(f"root.{name}.maximum-capacity=0" for name in "ab"), "root.b.accessible-node-labels.gpu.capacity=100"
+        "root.a.capacity=3w",
+        "root.b.capacity=5w",
+        "auto-queue-creation-v2.queue-expiration-time=60",
+        f"{new}.enabled=true",
+        f"{new}.leaf-template.capacity=2w",
+        f"{new}.template.capacity=7w",
+        f"{new}.template.maximum-applications=5",
     ).specs
-    assert (specs["a"], specs["b"]) == ({"state": "STOPPED"}, {})
+    template = {"guarantee": {"percent": 25}, "maxMasterPercent": 99, "userLimit": {}, "maxApplications": 5}
+    assert specs["root"]["autoCreate"] == {"depth": 2, "idleSeconds": 60, "template": template}
 
 
 @pytest.mark.parametrize(

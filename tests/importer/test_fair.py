@@ -55,16 +55,30 @@ def test_defaults_users_and_placement_rules_go_to_the_root(read):
             "ordering": "Fair",
             "maxParallelApplicationsPerUser": 5,
             "maxParallelApplicationsOf": {"ann": 30},
-            "mappings": [{"queue": "root.%primary_group"}, {"queue": "root.a"}],
+            "autoCreate": {"depth": 2, "template": {"guarantee": {"percent": 100}, "maxParallelApplications": 15}},
+            "mappings": [{"queue": "root.%primary_group", "create": False}, {"queue": "root.a"}],
         },
         "a": {"guarantee": {"percent": 100}, "maxParallelApplications": 15},
     }
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == [
-        "<queuePlacementPolicy> rule 1, specified, create",
         "<queuePlacementPolicy> rule 3, reject",
         "<queuePlacementPolicy>",
         "<defaultFairSharePreemptionTimeout>",
     ]
+
+
+def test_a_nested_rule_makes_queues_only_under_the_parents_that_it_can_reach(read):
+    specs = read("""
+        <queue name="users" type="parent"><maxChildResources>2048 mb, 2 vcores</maxChildResources></queue>
+        <queue name="team"><queue name="etl"/></queue>
+        <queuePlacementPolicy>
+          <rule name="nestedUserQueue"><rule name="default" queue="users"/></rule>
+        </queuePlacementPolicy>""").specs
+    template = {"guarantee": {"percent": 100}, "maximum": {"memory": "2Gi", "vcores": 2}}
+    assert {name: spec["autoCreate"] for name, spec in specs.items() if "autoCreate" in spec} == {
+        "users": {"template": template}
+    }
+    assert specs["root"]["mappings"] == [{"queue": "root.users.%user"}]
 
 
 @pytest.mark.parametrize(

@@ -179,9 +179,128 @@ spec:
                     - message: must be above 0 and at most 100
                       rule: self > 0.0 && self <= 100.0
                     description: A percentage of the parent's maximum. For a top-level queue, it is a percentage of the cluster.
+              labelCapacities:
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - label
+                x-kubernetes-list-type: map
+                description: 'Its guarantee and maximum on the nodes of each node label.
+
+
+                  The nodes of a label that any queue lists here no longer count towards any queue''s `guarantee`.'
+                items:
+                  description: A queue's part of the nodes that have one node label. Percentages are of the parent's part.
+                  required:
+                  - label
+                  type: object
+                  x-kubernetes-validations:
+                  - message: needs a label; for the other nodes, set spec.guarantee
+                    rule: self.label != '' || !has(self.guarantee)
+                  properties:
+                    label:
+                      description: The node label. An empty one stands for all the nodes whose label no queue lists here,
+                        or that have none.
+                      maxLength: 63
+                      type: string
+                      x-kubernetes-validations:
+                      - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                        rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                    guarantee:
+                      description: What the queue gets there when it asks. If unset, it has no guarantee there.
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
+                        rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                      properties:
+                        memory:
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                              a byte)
+                            rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                              && quantity(self).compareTo(quantity('1Mi')) >= 0
+                          description: Memory, such as 64Gi. If unset, memory is not limited here.
+                        vcores:
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 1 to 1000000
+                            rule: self >= 1 && self <= 1000000
+                          description: Virtual cores. If unset, they are not limited here.
+                        extended:
+                          additionalProperties:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                          maxProperties: 16
+                          type: object
+                          x-kubernetes-validations:
+                          - message: names need a domain, as nvidia.com/gpu has
+                            rule: self.all(name, name.contains('/'))
+                          description: Extended resources by name, such as nvidia.com/gpu.
+                        percent:
+                          type: number
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 100
+                            rule: self >= 0.0 && self <= 100.0
+                          description: 'A percentage of the parent''s guarantee. For a top-level queue, it is a percentage
+                            of the cluster.
+
+
+                            The percentages of siblings may add up to at most 100.'
+                    maximum:
+                      description: The most that it may hold there. The queue's own `maximum` still bounds what it holds on
+                        all nodes together.
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
+                        rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                      properties:
+                        memory:
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                              a byte)
+                            rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                              && quantity(self).compareTo(quantity('1Mi')) >= 0
+                          description: Memory, such as 64Gi. If unset, memory is not limited here.
+                        vcores:
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 1 to 1000000
+                            rule: self >= 1 && self <= 1000000
+                          description: Virtual cores. If unset, they are not limited here.
+                        extended:
+                          additionalProperties:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                          maxProperties: 16
+                          type: object
+                          x-kubernetes-validations:
+                          - message: names need a domain, as nvidia.com/gpu has
+                            rule: self.all(name, name.contains('/'))
+                          description: Extended resources by name, such as nvidia.com/gpu.
+                        percent:
+                          type: number
+                          x-kubernetes-validations:
+                          - message: must be above 0 and at most 100
+                            rule: self > 0.0 && self <= 100.0
+                          description: A percentage of the parent's maximum. For a top-level queue, it is a percentage of
+                            the cluster.
               preemptible:
                 type: boolean
                 description: If false, what the queue has borrowed is never taken back. Inherited, and true by default.
+              intraQueuePreemption:
+                type: boolean
+                description: 'If true, a leaf''s applications also preempt each other, by priority and by `userLimit.minimumPercent`.
+
+
+                  Inherited, and false by default.'
               maxContainer:
                 description: The largest container that the queue grants. The operator's own limit applies as well. Inherited.
                 type: object
@@ -319,6 +438,401 @@ spec:
                 - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
                   rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
                 description: The node label of applications that name none. Inherited.
+              autoCreate:
+                description: Makes it a parent that gets a new child when a mapping or a Hadoop client names one that does
+                  not exist.
+                type: object
+                properties:
+                  template:
+                    description: 'The settings of each new leaf. An edit also applies to those that exist.
+
+
+                      If the guarantees of all children come to more than their parent''s, they shrink in proportion.'
+                    type: object
+                    properties:
+                      guarantee:
+                        description: The capacity that the queue gets when it asks, by preemption if need be. If unset, it
+                          has no guarantee.
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
+                          rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                        properties:
+                          memory:
+                            maxLength: 32
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is
+                                half a byte)
+                              rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                                && quantity(self).compareTo(quantity('1Mi')) >= 0
+                            description: Memory, such as 64Gi. If unset, memory is not limited here.
+                          vcores:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                            description: Virtual cores. If unset, they are not limited here.
+                          extended:
+                            additionalProperties:
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: must be a whole number from 1 to 1000000
+                                rule: self >= 1 && self <= 1000000
+                            maxProperties: 16
+                            type: object
+                            x-kubernetes-validations:
+                            - message: names need a domain, as nvidia.com/gpu has
+                              rule: self.all(name, name.contains('/'))
+                            description: Extended resources by name, such as nvidia.com/gpu.
+                          percent:
+                            type: number
+                            x-kubernetes-validations:
+                            - message: must be from 0 to 100
+                              rule: self >= 0.0 && self <= 100.0
+                            description: 'A percentage of the parent''s guarantee. For a top-level queue, it is a percentage
+                              of the cluster.
+
+
+                              The percentages of siblings may add up to at most 100.'
+                      maximum:
+                        description: The most that its containers may hold together. If unset, it is the parent's maximum.
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}'
+                          rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                        properties:
+                          memory:
+                            maxLength: 32
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is
+                                half a byte)
+                              rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                                && quantity(self).compareTo(quantity('1Mi')) >= 0
+                            description: Memory, such as 64Gi. If unset, memory is not limited here.
+                          vcores:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                            description: Virtual cores. If unset, they are not limited here.
+                          extended:
+                            additionalProperties:
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: must be a whole number from 1 to 1000000
+                                rule: self >= 1 && self <= 1000000
+                            maxProperties: 16
+                            type: object
+                            x-kubernetes-validations:
+                            - message: names need a domain, as nvidia.com/gpu has
+                              rule: self.all(name, name.contains('/'))
+                            description: Extended resources by name, such as nvidia.com/gpu.
+                          percent:
+                            type: number
+                            x-kubernetes-validations:
+                            - message: must be above 0 and at most 100
+                              rule: self > 0.0 && self <= 100.0
+                            description: A percentage of the parent's maximum. For a top-level queue, it is a percentage of
+                              the cluster.
+                      labelCapacities:
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - label
+                        x-kubernetes-list-type: map
+                        description: 'Its guarantee and maximum on the nodes of each node label.
+
+
+                          The nodes of a label that any queue lists here no longer count towards any queue''s `guarantee`.'
+                        items:
+                          description: A queue's part of the nodes that have one node label. Percentages are of the parent's
+                            part.
+                          required:
+                          - label
+                          type: object
+                          x-kubernetes-validations:
+                          - message: needs a label; for the other nodes, set spec.guarantee
+                            rule: self.label != '' || !has(self.guarantee)
+                          properties:
+                            label:
+                              description: The node label. An empty one stands for all the nodes whose label no queue lists
+                                here, or that have none.
+                              maxLength: 63
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                                rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                            guarantee:
+                              description: What the queue gets there when it asks. If unset, it has no guarantee there.
+                              type: object
+                              x-kubernetes-validations:
+                              - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores:
+                                  32}'
+                                rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                              properties:
+                                memory:
+                                  maxLength: 32
+                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-validations:
+                                  - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m
+                                      is half a byte)
+                                    rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                                      && quantity(self).compareTo(quantity('1Mi')) >= 0
+                                  description: Memory, such as 64Gi. If unset, memory is not limited here.
+                                vcores:
+                                  type: integer
+                                  x-kubernetes-validations:
+                                  - message: must be a whole number from 1 to 1000000
+                                    rule: self >= 1 && self <= 1000000
+                                  description: Virtual cores. If unset, they are not limited here.
+                                extended:
+                                  additionalProperties:
+                                    type: integer
+                                    x-kubernetes-validations:
+                                    - message: must be a whole number from 1 to 1000000
+                                      rule: self >= 1 && self <= 1000000
+                                  maxProperties: 16
+                                  type: object
+                                  x-kubernetes-validations:
+                                  - message: names need a domain, as nvidia.com/gpu has
+                                    rule: self.all(name, name.contains('/'))
+                                  description: Extended resources by name, such as nvidia.com/gpu.
+                                percent:
+                                  type: number
+                                  x-kubernetes-validations:
+                                  - message: must be from 0 to 100
+                                    rule: self >= 0.0 && self <= 100.0
+                                  description: 'A percentage of the parent''s guarantee. For a top-level queue, it is a percentage
+                                    of the cluster.
+
+
+                                    The percentages of siblings may add up to at most 100.'
+                            maximum:
+                              description: The most that it may hold there. The queue's own `maximum` still bounds what it
+                                holds on all nodes together.
+                              type: object
+                              x-kubernetes-validations:
+                              - message: 'needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores:
+                                  32}'
+                                rule: has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))
+                              properties:
+                                memory:
+                                  maxLength: 32
+                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-validations:
+                                  - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m
+                                      is half a byte)
+                                    rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                                      && quantity(self).compareTo(quantity('1Mi')) >= 0
+                                  description: Memory, such as 64Gi. If unset, memory is not limited here.
+                                vcores:
+                                  type: integer
+                                  x-kubernetes-validations:
+                                  - message: must be a whole number from 1 to 1000000
+                                    rule: self >= 1 && self <= 1000000
+                                  description: Virtual cores. If unset, they are not limited here.
+                                extended:
+                                  additionalProperties:
+                                    type: integer
+                                    x-kubernetes-validations:
+                                    - message: must be a whole number from 1 to 1000000
+                                      rule: self >= 1 && self <= 1000000
+                                  maxProperties: 16
+                                  type: object
+                                  x-kubernetes-validations:
+                                  - message: names need a domain, as nvidia.com/gpu has
+                                    rule: self.all(name, name.contains('/'))
+                                  description: Extended resources by name, such as nvidia.com/gpu.
+                                percent:
+                                  type: number
+                                  x-kubernetes-validations:
+                                  - message: must be above 0 and at most 100
+                                    rule: self > 0.0 && self <= 100.0
+                                  description: A percentage of the parent's maximum. For a top-level queue, it is a percentage
+                                    of the cluster.
+                      preemptible:
+                        type: boolean
+                        description: If false, what the queue has borrowed is never taken back. Inherited, and true by default.
+                      intraQueuePreemption:
+                        type: boolean
+                        description: 'If true, a leaf''s applications also preempt each other, by priority and by `userLimit.minimumPercent`.
+
+
+                          Inherited, and false by default.'
+                      maxContainer:
+                        description: The largest container that the queue grants. The operator's own limit applies as well.
+                          Inherited.
+                        type: object
+                        properties:
+                          memory:
+                            maxLength: 32
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is
+                                half a byte)
+                              rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
+                                && quantity(self).compareTo(quantity('1Mi')) >= 0
+                            description: Memory, such as 64Gi. If unset, memory is not limited here.
+                          vcores:
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: must be a whole number from 1 to 1000000
+                              rule: self >= 1 && self <= 1000000
+                            description: Virtual cores. If unset, they are not limited here.
+                          extended:
+                            additionalProperties:
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: must be a whole number from 1 to 1000000
+                                rule: self >= 1 && self <= 1000000
+                            maxProperties: 16
+                            type: object
+                            x-kubernetes-validations:
+                            - message: names need a domain, as nvidia.com/gpu has
+                              rule: self.all(name, name.contains('/'))
+                            description: Extended resources by name, such as nvidia.com/gpu.
+                      maxMasterPercent:
+                        type: number
+                        x-kubernetes-validations:
+                        - message: must be above 0 and below 100, to leave capacity for workers
+                          rule: self > 0.0 && self < 100.0
+                        description: 'The percentage of a leaf''s maximum that masters may hold.
+
+
+                          One master is always allowed. Inherited, and 10 by default.'
+                      ordering:
+                        enum:
+                        - FIFO
+                        - Fair
+                        type: string
+                        description: 'The order among applications of the same priority.
+
+
+                          FIFO serves the oldest first, and Fair the one that holds least. Inherited, and FIFO by default.'
+                      userLimit:
+                        description: The limits on what one user may hold of a leaf. Inherited as a whole.
+                        type: object
+                        properties:
+                          minimumPercent:
+                            type: number
+                            x-kubernetes-validations:
+                            - message: must be above 0 and at most 100
+                              rule: self > 0.0 && self <= 100.0
+                            description: While several users wait, a user gets no more if above both an equal share and this
+                              percentage.
+                          factor:
+                            type: number
+                            x-kubernetes-validations:
+                            - message: must be above 0 and at most 1000000
+                              rule: self > 0.0 && self <= 1000000.0
+                            description: 'A user who holds more than this multiple of the queue''s guarantee, if it has one,
+                              gets no more.
+
+
+                              If unset, a lone user may borrow.'
+                      maxApplications:
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: must be a whole number from 0 to 2147483647
+                          rule: self >= 0 && self <= 2147483647
+                        description: Once this queue and those below it have this many live applications, further ones are
+                          refused.
+                      maxParallelApplications:
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: must be a whole number from 0 to 2147483647
+                          rule: self >= 0 && self <= 2147483647
+                        description: Once this many applications are active in this queue and those below it, further ones
+                          wait.
+                      maxParallelApplicationsPerUser:
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: must be a whole number from 0 to 2147483647
+                          rule: self >= 0 && self <= 2147483647
+                        description: Once one user has this many active applications in this queue and those below it, further
+                          ones wait.
+                      maxParallelApplicationsOf:
+                        additionalProperties:
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: must be a whole number from 0 to 2147483647
+                            rule: self >= 0 && self <= 2147483647
+                        maxProperties: 1024
+                        type: object
+                        description: Limits for single users, by name, which take the place of `maxParallelApplicationsPerUser`.
+                      defaultPriority:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                        description: The priority of applications that set none. Inherited, and 0 by default.
+                      defaultLifetime:
+                        maxLength: 32
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                          rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                            && self.matches(''[1-9]'')'
+                        description: The lifetime of applications that set none. Inherited.
+                      maxLifetime:
+                        maxLength: 32
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: 'must be above zero: a number of seconds, or a duration such as 90s, 1h30m or 7d'
+                          rule: 'type(self) == int ? self > 0 : self.matches(''^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$'')
+                            && self.matches(''[1-9]'')'
+                        description: The longest lifetime. An application with a longer one, or with none, gets this one.
+                          Inherited.
+                      nodeLabels:
+                        maxItems: 256
+                        type: array
+                        description: 'The node labels that the queue may use, besides the nodes that have no label.
+
+
+                          `*` stands for any label that a node has. Inherited, and `*` by default.'
+                        items:
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a label's value, or *
+                            rule: self == '*' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                      defaultNodeLabel:
+                        maxLength: 63
+                        type: string
+                        x-kubernetes-validations:
+                        - message: 'must be the value of a Kubernetes label: letters, digits, ''-'', ''_'' and ''.'''
+                          rule: self == '' || self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?$')
+                        description: The node label of applications that name none. Inherited.
+                  depth:
+                    default: 1
+                    description: With 2, a missing parent is made too, as for `%primary_group.%user`. It gets the template's
+                      guarantee.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 1 to 2
+                      rule: self >= 1 && self <= 2
+                  maxQueues:
+                    default: 1000
+                    description: The most queues that it has made at a time. An application that needs another fails.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 1 to 10000
+                      rule: self >= 1 && self <= 10000
+                  idleSeconds:
+                    default: 300
+                    description: A queue that was made is deleted once it has had no application for this long.
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number from 10 to 2147483647
+                      rule: self >= 10 && self <= 2147483647
+              autoCreated:
+                enum:
+                - Leaf
+                - Parent
+                type: string
+                description: The operator sets this on a queue that it has made on demand. Remove it to keep the queue for
+                  good.
               acls:
                 description: Who may use the queue. The user of an applied application is `system:namespace:` followed by
                   its namespace.
@@ -342,7 +856,7 @@ spec:
                 description: 'Rules that choose the queue of applications that ask for `default`. Only `root` may set them.
 
 
-                  The first mapping that applies to the user and whose queue exists is used.'
+                  The first mapping that applies to the user and whose queue exists, or may be made, is used.'
                 items:
                   description: A rule that chooses the queue for a user's applications.
                   required:
@@ -364,6 +878,9 @@ spec:
                       maxLength: 1024
                       minLength: 1
                       type: string
+                    create:
+                      type: boolean
+                      description: If false, the mapping is passed over unless its queue exists, even if the parent has `autoCreate`.
               mappingsOverride:
                 type: boolean
                 description: If true, mappings also apply to applications that name another queue. Only `root` may set it.
@@ -4374,6 +4891,75 @@ spec:
                       type: integer
                     type: object
                     description: Extended resources by name.
+              labelCapacities:
+                type: array
+                description: The same three figures for each node label, if any queue has capacity under one.
+                items:
+                  description: A queue's part of the nodes that have one node label.
+                  required:
+                  - label
+                  - guarantee
+                  - maximum
+                  - used
+                  type: object
+                  properties:
+                    label:
+                      description: The node label. It is empty for the nodes of all other labels, and of none.
+                      type: string
+                    guarantee:
+                      description: The guarantee in force there.
+                      required:
+                      - memory
+                      - vcores
+                      type: object
+                      properties:
+                        memory:
+                          description: Memory, in Mi.
+                          type: string
+                        vcores:
+                          description: Virtual cores.
+                          type: integer
+                        extended:
+                          additionalProperties:
+                            type: integer
+                          type: object
+                          description: Extended resources by name.
+                    maximum:
+                      description: The maximum in force there.
+                      required:
+                      - memory
+                      - vcores
+                      type: object
+                      properties:
+                        memory:
+                          description: Memory, in Mi.
+                          type: string
+                        vcores:
+                          description: Virtual cores.
+                          type: integer
+                        extended:
+                          additionalProperties:
+                            type: integer
+                          type: object
+                          description: Extended resources by name.
+                    used:
+                      description: What its containers hold there.
+                      required:
+                      - memory
+                      - vcores
+                      type: object
+                      properties:
+                        memory:
+                          description: Memory, in Mi.
+                          type: string
+                        vcores:
+                          description: Virtual cores.
+                          type: integer
+                        extended:
+                          additionalProperties:
+                            type: integer
+                          type: object
+                          description: Extended resources by name.
               usedByMasters:
                 description: What its masters hold.
                 required:
@@ -4513,6 +5099,12 @@ spec:
         - rule: self.metadata.name != 'root' || !has(self.spec.maximum)
           message: cannot be set on root, which is the whole cluster
           fieldPath: .spec.maximum
+        - rule: self.metadata.name != 'root' || !has(self.spec.labelCapacities)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.labelCapacities
+        - rule: self.metadata.name != 'root' || !has(self.spec.autoCreated)
+          message: cannot be set on root, which is the whole cluster
+          fieldPath: .spec.autoCreated
         - rule: self.metadata.name == 'root' || !has(self.spec.mappings)
           message: is for the whole cluster; set it on the YarnQueue named root
           fieldPath: .spec.mappings

@@ -1,7 +1,7 @@
 {{- define "kubeyarn.rules.cluster" -}}
 # Each status may be patched too: an older operator does that, and runs under these rules until an upgrade replaces it.
-# A queue itself is patched to keep a finalizer on it while it is in use.
-- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch]}
+# A queue itself is patched to keep a finalizer on it while it is in use. Those made on demand are created and deleted.
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch, create, delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}

@@ -9,7 +9,8 @@ from kubeyarn.api import GROUP, VERSION
 from kubeyarn.api.application import ApplicationSpec, ApplicationStatus
 from kubeyarn.api.container import ContainerSpec, ContainerStatus
 from kubeyarn.api.model import Json, Model, Rule
-from kubeyarn.api.queue import ROOT_RULES, QueueSpec, QueueStatus
+from kubeyarn.api.queue import ROOT_RULES, QueueSpec
+from kubeyarn.api.queue_status import QueueStatus
 
 
 def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Json:

@@ -1,21 +1,19 @@
-"""The spec and the status of a YarnQueue."""
+"""The spec of a YarnQueue."""
 
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
-from kubeyarn.api.model import Json, Model, Rule
+from kubeyarn.api.model import Model, Rule
 from kubeyarn.api.pod_schema import PodTemplate
 from kubeyarn.api.values import (
     INT32_MAX,
     LABEL_PATTERN,
     Acl,
-    Amounts,
     Bound,
-    Conditions,
     Duration,
     Image,
     Memory,
@@ -25,10 +23,19 @@ from kubeyarn.api.values import (
     Size,
     between,
 )
-from kubeyarn.core.queues.configuration import ANY_LABEL, ROOT, MappingRule, QueueConfiguration
+from kubeyarn.core.queues.configuration import (
+    ANY_LABEL,
+    ROOT,
+    AutoCreation,
+    MappingRule,
+    PartitionCapacity,
+    QueueConfiguration,
+)
 
 MAX_MAPPINGS, MAX_WORD = 1024, 1024
-_ANY_OBJECT = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+MAX_AUTO_QUEUES = 10_000
+# A queue that was just made must last until the application for which it was made has entered it.
+MIN_IDLE_SECONDS = 10
 NameList = Annotated[list[Name], Field(max_length=1024)]
 Percent = Annotated[float, Rule("self > 0.0 && self <= 100.0", "must be above 0 and at most 100")]
 Count = Annotated[int, between(0, INT32_MAX)]
@@ -44,7 +51,7 @@ ROOT_RULES = (
             f"cannot be set on {ROOT}, which is the whole cluster",
             f"spec.{name}",
         )
-        for name in ("parent", "yarnName", "guarantee", "maximum")
+        for name in ("parent", "yarnName", "guarantee", "maximum", "labelCapacities", "autoCreated")
     ),
     *(
         Rule(
@@ -76,6 +83,27 @@ class Guarantee(Bound):
 
     The percentages of siblings may add up to at most 100.
     """
+
+
+class LabelCapacity(Model):
+    """A queue's part of the nodes that have one node label. Percentages are of the parent's part."""
+
+    RULES = (
+        Rule("self.label != '' || !has(self.guarantee)", "needs a label; for the other nodes, set spec.guarantee"),
+    )
+
+    label: NodeLabel
+    """The node label. An empty one stands for all the nodes whose label no queue lists here, or that have none."""
+    guarantee: Guarantee | None = None
+    """What the queue gets there when it asks. If unset, it has no guarantee there."""
+    maximum: Maximum | None = None
+    """The most that it may hold there. The queue's own `maximum` still bounds what it holds on all nodes together."""
+
+    def to_configuration(self) -> PartitionCapacity:
+        guarantee, maximum = self.guarantee or Guarantee(), self.maximum or Maximum()
+        return PartitionCapacity(
+            guarantee.percent or 0, guarantee.to_resource(), maximum.percent or 100, maximum.to_resource()
+        )
 
 
 class UserLimit(Model):
@@ -113,6 +141,8 @@ class QueueMapping(Model):
     """A group that the user must be in. If unset, the user's groups do not matter."""
     queue: Word
     """A leaf queue, by its name or path in YARN. It may contain %user, %primary_group and %secondary_group."""
+    create: bool | None = None
+    """If false, the mapping is passed over unless its queue exists, even if the parent has `autoCreate`."""
 
 
 class Allow(Model):
@@ -157,11 +187,8 @@ class WarmPods(Model):
     """The size of each pod. A smaller container can use one too, and the pod is then shrunk in place."""
 
 
-class QueueSpec(Model):
-    """A queue's configuration. Every field may change.
-
-    A field that is marked as inherited takes the parent's value if it is unset.
-    """
+class _Position(Model):
+    """Where a queue is in the tree, and whether it is open."""
 
     parent: Name | None = None
     """The name of the parent YarnQueue. If unset, it is `root`, which need not exist as a resource."""
@@ -179,12 +206,36 @@ class QueueSpec(Model):
     """The last part of the path by which Hadoop's clients know the queue. If unset, it is the resource's name."""
     state: Literal["RUNNING", "STOPPED"] | None = None
     """A STOPPED queue and those below it take no new applications. The applications that they have carry on."""
+
+
+class QueueTemplate(Model):
+    """The part of a queue's spec that says how it shares the cluster."""
+
     guarantee: Guarantee | None = None
     """The capacity that the queue gets when it asks, by preemption if need be. If unset, it has no guarantee."""
     maximum: Maximum | None = None
     """The most that its containers may hold together. If unset, it is the parent's maximum."""
+    label_capacities: (
+        Annotated[
+            list[LabelCapacity],
+            Field(
+                max_length=64,
+                json_schema_extra={"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["label"]},
+            ),
+        ]
+        | None
+    ) = None
+    """Its guarantee and maximum on the nodes of each node label.
+
+    The nodes of a label that any queue lists here no longer count towards any queue's `guarantee`.
+    """
     preemptible: bool | None = None
     """If false, what the queue has borrowed is never taken back. Inherited, and true by default."""
+    intra_queue_preemption: bool | None = None
+    """If true, a leaf's applications also preempt each other, by priority and by `userLimit.minimumPercent`.
+
+    Inherited, and false by default.
+    """
     max_container: Bound | None = None
     """The largest container that the queue grants. The operator's own limit applies as well. Inherited."""
     max_master_percent: (
@@ -237,12 +288,44 @@ class QueueSpec(Model):
     """
     default_node_label: NodeLabel | None = None
     """The node label of applications that name none. Inherited."""
+
+
+class AutoCreate(Model):
+    """How a parent makes children on demand."""
+
+    template: QueueTemplate | None = None
+    """The settings of each new leaf. An edit also applies to those that exist.
+
+    If the guarantees of all children come to more than their parent's, they shrink in proportion.
+    """
+    depth: Annotated[int, between(1, 2)] = 1
+    """With 2, a missing parent is made too, as for `%primary_group.%user`. It gets the template's guarantee."""
+    max_queues: Annotated[int, between(1, MAX_AUTO_QUEUES)] = 1000
+    """The most queues that it has made at a time. An application that needs another fails."""
+    idle_seconds: Annotated[int, between(MIN_IDLE_SECONDS, INT32_MAX)] = 300
+    """A queue that was made is deleted once it has had no application for this long."""
+
+    def to_configuration(self) -> AutoCreation:
+        capacities = (self.template or QueueTemplate()).label_capacities or ()
+        return AutoCreation(self.depth, self.max_queues, tuple(each.label for each in capacities))
+
+
+class QueueSpec(QueueTemplate, _Position):
+    """A queue's configuration. Every field may change.
+
+    A field that is marked as inherited takes the parent's value if it is unset.
+    """
+
+    auto_create: AutoCreate | None = None
+    """Makes it a parent that gets a new child when a mapping or a Hadoop client names one that does not exist."""
+    auto_created: Literal["Leaf", "Parent"] | None = None
+    """The operator sets this on a queue that it has made on demand. Remove it to keep the queue for good."""
     acls: QueueAcls | None = None
     """Who may use the queue. The user of an applied application is `system:namespace:` followed by its namespace."""
     mappings: Annotated[list[QueueMapping], Field(max_length=MAX_MAPPINGS)] | None = None
     """Rules that choose the queue of applications that ask for `default`. Only `root` may set them.
 
-    The first mapping that applies to the user and whose queue exists is used.
+    The first mapping that applies to the user and whose queue exists, or may be made, is used.
     """
     mappings_override: bool | None = None
     """If true, mappings also apply to applications that name another queue. Only `root` may set it."""
@@ -275,9 +358,14 @@ class QueueSpec(Model):
 
     def under(self, parent: Self) -> Self:
         """Gives this spec with the fields that it inherits from `parent` filled in."""
-        return self.model_copy(
-            update={name: getattr(parent, name) for name in _INHERITED if getattr(self, name) is None}
-        )
+        given = {name: getattr(parent, name) for name in _INHERITED}
+        if self.auto_created and (rules := parent.auto_create):
+            template = {name: value for name, value in rules.template or () if value is not None}
+            if self.auto_created == "Leaf":
+                given |= template
+            else:
+                given |= {"guarantee": template.get("guarantee"), "auto_create": rules.model_copy(update={"depth": 1})}
+        return self.model_copy(update={name: value for name, value in given.items() if getattr(self, name) is None})
 
     def to_configuration(self) -> QueueConfiguration:
         """Converts it to the core's configuration of a queue."""
@@ -305,72 +393,16 @@ class QueueSpec(Model):
             submit_acl=acls.submit,
             administer_acl=acls.administer,
             labels=(ANY_LABEL,) if self.node_labels is None else tuple(self.node_labels),
-            mappings=tuple(MappingRule(each.queue, each.user, each.group) for each in self.mappings or ()),
+            mappings=tuple(
+                MappingRule(each.queue, each.user, each.group, each.create is not False) for each in self.mappings or ()
+            ),
             mappings_override=bool(self.mappings_override),
+            label_capacities={each.label: each.to_configuration() for each in self.label_capacities or ()},
+            intra_queue_preemption=bool(self.intra_queue_preemption),
+            auto_creation=self.auto_create.to_configuration() if self.auto_create else None,
+            is_auto_created=self.auto_created is not None,
         )
 
 
 # A field is inherited if its description has the word "Inherited", so that the reference and the code cannot differ.
 _INHERITED = [name for name, field in QueueSpec.model_fields.items() if "Inherited" in (field.description or "")]
-
-
-class ApplicationCounts(Model):
-    """A queue's live applications, by state."""
-
-    running: int
-    """How many applications are RUNNING."""
-    accepted: int
-    """How many applications are ACCEPTED, and so wait for their turn or for their master."""
-
-
-class Waiting(Model):
-    """The containers that wait for one reason."""
-
-    reason: str
-    """Why the containers wait."""
-    containers: int
-    """How many containers wait for this reason."""
-
-
-class WarmPodsStatus(Model):
-    """The state of a queue's warm pods."""
-
-    ready: int
-    """How many pods are ready for a container."""
-    starting: int
-    """How many pods are still starting."""
-    message: str | None = None
-    """Why there are fewer pods than the spec asks for."""
-
-
-class QueueStatus(Model):
-    """The usage of the queue and all those below it. A queue that has never been in force has only conditions."""
-
-    path: str | None = None
-    """Its path in YARN."""
-    state: Literal["RUNNING", "DRAINING", "STOPPED"] | None = None
-    """The queue's state. It is DRAINING if it takes no new applications but still has some."""
-    guarantee: Amounts | None = None
-    """The guarantee in force, given the cluster's capacity."""
-    maximum: Amounts | None = None
-    """The maximum in force."""
-    used: Amounts | None = None
-    """What its containers and its idle pods hold."""
-    used_by_masters: Amounts | None = None
-    """What its masters hold."""
-    pending: Amounts | None = None
-    """The resources that have been asked for and are not granted yet."""
-    pending_containers: int | None = None
-    """How many containers have been asked for and are not granted yet."""
-    waiting: list[Waiting] | None = None
-    """The five commonest reasons why containers wait."""
-    applications: ApplicationCounts | None = None
-    """Its live applications."""
-    warm_pods: WarmPodsStatus | None = None
-    """The warm pods of this queue itself. They are not counted in `used`."""
-    in_force: Annotated[Json, WithJsonSchema(_ANY_OBJECT)] | None = None
-    """The last valid spec, which stays in force while a newer one has a fault."""
-    observed_generation: int
-    """The generation of the spec that this status reflects."""
-    conditions: Conditions | None = None
-    """The condition Ready. It is false, and says why, while the spec is not in force or a deletion waits."""

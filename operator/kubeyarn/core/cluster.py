@@ -121,6 +121,7 @@ class Cluster:
     def set_queues(self, queues: Mapping[str, QueueConfiguration]) -> None:
         """Puts a tree of queues in force. It must have passed queues/validation.py."""
         self.scheduler.arrange(queues)
+        self.metrics.keep_only({each.name for each in self.tree})
         self.scheduler.backlog.begin(self.idle_pods.recount())
 
     def schedule(self) -> Steps[None]:
@@ -161,7 +162,7 @@ class Cluster:
 
     def _capacity_changed(self) -> None:
         self.scheduler.backlog.begin(self.scheduler.reconsider_all())
-        if self.capacity.total != self.tree.root.maximum:
+        if not self.scheduler.tracker.is_divided:
             self.scheduler.divide()
 
     def _grant(self, container: Container, placement: Placement, now: float) -> None:

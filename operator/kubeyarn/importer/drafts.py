@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
+from kubeyarn.api.queue import QueueTemplate
 from kubeyarn.core.queues.configuration import DEFAULT, ROOT
 from kubeyarn.core.queues.validation import MAX_DEPTH
 from kubeyarn.core.records.acls import NOBODY, lists
 
 MAX_QUEUES = 10_000
-ON_DEMAND, NOTHING_LIKE_IT = "queues are not made on demand; apply each", "kubeyarn has nothing like it"
+NOTHING_LIKE_IT = "kubeyarn has nothing like it"
+_TEMPLATE_FIELDS = [each.alias for each in QueueTemplate.model_fields.values()]
 
 
 class Unreadable(Exception):
@@ -59,6 +61,7 @@ class Draft:
     parent: "Draft | None" = None
     children: "dict[str, Draft]" = field(default_factory=dict)
     spec: Json = field(default_factory=dict)
+    is_parent: bool = False  # The file calls it a parent, although it may list no children.
     size: int = 1  # Only the root keeps this, the number of queues in the tree.
 
     @property
@@ -106,6 +109,24 @@ def guarantee_by_weight(weights: Mapping[Draft, float], whole: float = 100) -> N
             draft.spec["guarantee"] = {"percent": int(percent) if percent.is_integer() else percent}
 
 
+def guarantee_of_template(template: Draft, weight: float, of_siblings: float, notes: Notes, whole: float = 100) -> None:
+    """Gives the queues that are made on demand a weight, beside siblings whose weights share `whole` percent.
+
+    The operator shrinks all of a parent's guarantees in proportion once they pass 100%, which is what weights do.
+    """
+    if (percent := weight and whole * weight / (of_siblings or weight)) > 100:
+        notes.changed(template.path, "its weight is lowered to that of the parent's other children together")
+    guarantee_by_weight({template: 1}, min(percent, 100))
+
+
+def set_template(parent: Draft, template: Draft, notes: Notes) -> None:
+    """Puts a draft's spec in its parent's `autoCreate`."""
+    for name in template.spec.keys() - _TEMPLATE_FIELDS:
+        notes.lost(f"the {name} of {template.path}", "a template cannot set that; set it on the parent")
+    if fields := {name: template.spec[name] for name in _TEMPLATE_FIELDS if name in template.spec}:
+        parent.spec["autoCreate"]["template"] = fields
+
+
 def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None:
     """Adapts the ACLs to kubeyarn's defaults. `submit` and `administer` name the root's settings, for notes.
 
@@ -133,17 +154,18 @@ def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None
 
 def remark_on_mappings(root: Draft, notes: Notes, where: str) -> None:
     """Warns of mappings that may find no queue. The operator skips those silently, so only the import can tell."""
-    leaves = [each for each in root.walk() if not each.children]
+    leaves = [each for each in root.walk() if not (each.children or "autoCreate" in each.spec)]
+    creates = any("autoCreate" in each.spec for each in root.walk())
     known = {name for each in leaves for name in (each.path, each.path.removeprefix(f"{ROOT}."), each.yarn_name)}
     mappings = root.spec.get("mappings", ())
     for queue in dict.fromkeys(each["queue"] for each in mappings):
         if "%" in queue:
             notes.changed(
                 where,
-                f"{queue[:80]!r} finds only a queue that exists under the caller's whole name or group in Kubernetes, "
-                f"such as ann@example_dot_com; {ON_DEMAND}, or map each user",
+                f"{queue[:80]!r} {'names a queue' if creates else 'finds only a queue that exists'} under the caller's "
+                "whole name or group in Kubernetes, such as ann@example_dot_com",
             )
-        elif queue not in known and queue.removeprefix(f"{ROOT}.") != DEFAULT:
+        elif queue not in known and queue.removeprefix(f"{ROOT}.") != DEFAULT and not creates:
             notes.changed(where, f"{queue[:80]!r} is not a leaf of this file, so that mapping is passed over")
     if any(each.keys() & {"user", "group"} for each in mappings):
         notes.changed(where, "its users and groups must have the names by which Kubernetes knows them")

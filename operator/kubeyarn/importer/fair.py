@@ -2,31 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
-from kubeyarn.api.model import Json
-from kubeyarn.api.queue import MAX_MAPPINGS, MAX_WORD
 from kubeyarn.api.values import INT32_MAX, Bound
-from kubeyarn.core.queues.configuration import DEFAULT, ROOT
+from kubeyarn.core.queues.configuration import ROOT
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.hadoop.conf.site_files import tag_of
-from kubeyarn.importer import values
+from kubeyarn.importer import fair_placement, values
 from kubeyarn.importer.drafts import (
-    ON_DEMAND,
     Draft,
     Notes,
-    Unreadable,
     guarantee_by_weight,
+    guarantee_of_template,
     reading,
     remark_on_mappings,
+    set_template,
     settle_acls,
 )
 
 _QUEUES = ("queue", "pool")
 _POLICIES = "fair", "drf", "fifo"
-_RULES = {"user": "%user", "primaryGroup": "%primary_group", "secondaryGroupExistingQueue": "%secondary_group"}
 
 T = TypeVar("T")
 
@@ -69,7 +66,7 @@ class _Settings:
                     self.where(tag), "there is one wait for all, the chart's settings.preemptionWaitSeconds"
                 )
             else:
-                self._notes.lost(self.where(tag), *([ON_DEMAND] if tag == "maxChildResources" else []))
+                self._notes.lost(self.where(tag))
 
 
 def read(document: Element, notes: Notes) -> Draft:
@@ -83,7 +80,6 @@ class _Reader:
         self._notes = notes
         self._root = Draft()
         self._settings = {self._root: _Settings(ROOT, notes)}
-        self._parents: set[Draft] = set()
 
     def read(self, document: Element) -> Draft:
         root, whole, policy = self._root, _Settings("", self._notes), None
@@ -97,21 +93,23 @@ class _Reader:
             else:
                 whole.add(element)
         if not root.children:
-            self._notes.changed("<allocations>", f"it names no queue, so only root is written; {ON_DEMAND}")
+            self._notes.changed("<allocations>", "it names no queue, so only root is written")
         if whole.take_with_notes("defaultQueueSchedulingPolicy", _ordering) != "FIFO":
             root.spec["ordering"] = "Fair"
         root.spec["maxMasterPercent"] = whole.take_with_notes("queueMaxAMShareDefault", values.master_percent) or 50
         root.put("maxParallelApplicationsPerUser", whole.take("userMaxAppsDefault", values.count))
         parallel = whole.take("queueMaxAppsDefault", values.count)
         most = whole.take_with_notes("queueMaxResourcesDefault", _size)
+        if policy is None:
+            self._notes.changed("<queuePlacementPolicy>", "there is none, so users get their own queue, as on Hadoop")
+            policy = Element("queuePlacementPolicy")
+            policy.extend(Element("rule", name=name) for name in ("specified", "user"))
+        fair_placement.read(policy, root, self._notes)
         for draft in root.walk():
             self._queue(draft, parallel, most)
-            self._guarantees(draft)
-        if policy is None:
-            root.spec["mappings"] = [{"queue": f"{ROOT}.%user"}]
-            self._notes.changed("<queuePlacementPolicy>", f"there is none, so users get their own queue; {ON_DEMAND}")
-        else:
-            self._placement(policy)
+            weights = self._guarantees(draft)
+            if "autoCreate" in draft.spec:
+                self._template(draft, weights, parallel, most)
         remark_on_mappings(root, self._notes, "<queuePlacementPolicy>")
         settle_acls(root, self._notes, "root <aclSubmitApps>", "root <aclAdministerApps>")
         for settings in (*self._settings.values(), whole):
@@ -121,7 +119,7 @@ class _Reader:
     def _gather(self, element: Element, draft: Draft) -> None:
         settings = self._settings.setdefault(draft, _Settings(draft.path, self._notes))
         if element.get("type", "").strip() == "parent":
-            self._parents.add(draft)
+            draft.is_parent = True
         for part in element:
             if tag_of(part) in _QUEUES:
                 self._gather(part, draft.child(_name(part)))
@@ -142,15 +140,17 @@ class _Reader:
     def _queue(self, draft: Draft, parallel: int | None, most: float | dict[str, int] | None) -> None:
         """Converts one queue. `parallel` and `most` are the file's defaults for maxRunningApps and maxResources."""
         own = self._settings[draft]
-        if draft in self._parents and not draft.children:
-            self._notes.lost(f'{draft.path} type="parent"', f"it has no children, so it is a leaf: {ON_DEMAND}")
+        if draft.is_parent and not (draft.children or "autoCreate" in draft.spec):
+            self._notes.lost(f'{draft.path} type="parent"', "it has no children and no rule makes any, so it is a leaf")
         if "maxRunningApps" in own or not draft.parent:
             parallel = own.take("maxRunningApps", values.count)
         draft.put("maxParallelApplications", parallel)
         ordering = own.take_with_notes("schedulingPolicy", _ordering) or own.take_with_notes(
             "schedulingMode", _ordering
         )
-        if not draft.children:  # A parent has no ordering, since the child that uses the least always goes first.
+        if not (
+            draft.children or "autoCreate" in draft.spec
+        ):  # A parent has no ordering, since the child that uses the least always goes first.
             draft.put("ordering", ordering if ordering != self._root.spec.get("ordering", "FIFO") else None)
             draft.put("maxMasterPercent", own.take_with_notes("maxAMShare", values.master_percent))
         if own.take_with_notes("allowPreemptionFrom", values.truth) is False:
@@ -164,12 +164,24 @@ class _Reader:
         elif largest is not None:
             self._notes.lost(own.where("maxContainerAllocation"), "it cannot be a percentage")
         if draft.parent:
-            self._maximum(draft, own.take_with_notes("maxResources", _size) if "maxResources" in own else most)
+            most = own.take_with_notes("maxResources", _size) if "maxResources" in own else most
+            self._maximum(draft, most, own.where("maxResources"))
         else:
             own.take_with_notes("weight", values.nearest)  # The root has no siblings, so its weight means nothing.
 
-    def _maximum(self, draft: Draft, most: float | dict[str, int] | None) -> None:
-        where = self._settings[draft].where("maxResources")
+    def _template(
+        self, parent: Draft, weights: float | None, parallel: int | None, most: float | dict[str, int] | None
+    ) -> None:
+        """Describes the children that are made on demand, each of weight 1. `weights` is the sum of their siblings'."""
+        own, template = self._settings[parent], Draft("*", parent)
+        if weights is not None:
+            guarantee_of_template(template, 1, weights, self._notes)
+        template.put("maxParallelApplications", parallel)
+        most = own.take_with_notes("maxChildResources", _size) if "maxChildResources" in own else most
+        self._maximum(template, most, own.where("maxChildResources"))
+        set_template(parent, template, self._notes)
+
+    def _maximum(self, draft: Draft, most: float | dict[str, int] | None, where: str) -> None:
         if most == 0 or (isinstance(most, dict) and 0 in (most.get(MEMORY), most.get(VCORES))):
             draft.spec["state"] = "STOPPED"
             self._notes.changed(where, "a maximum cannot be 0, so the queue is STOPPED")
@@ -185,8 +197,8 @@ class _Reader:
                 most = most * 100 / above.get("percent", 100)
             draft.put("maximum", {"percent": values.number(f"{max(most, 1e-6):f}")} if most < 100 else None)
 
-    def _guarantees(self, parent: Draft) -> None:
-        """Sets the guarantees of a queue's children.
+    def _guarantees(self, parent: Draft) -> float | None:
+        """Sets the guarantees of a queue's children, and gives the sum of their weights if those were used.
 
         The file gives a queue both a weight and a minimum, but a YarnQueue has one guarantee. The minima are used only
         if every sibling has one, they fit in the parent, and the weights are all equal.
@@ -206,52 +218,17 @@ class _Reader:
         if len(minima) == len(weights) and len(set(weights.values())) == 1 and do_fit:
             for child, size in minima.items():
                 child.spec["guarantee"] = size
-            return
+            return None
         guarantee_by_weight(weights)
         for child in minima:
             self._notes.lost(
                 self._settings[child].where("minResources"), "its guarantee comes from the weights instead"
             )
-
-    def _placement(self, policy: Element) -> None:
-        """Turns the rules of the placement policy into the root's mappings."""
-        rules = [each for each in policy if tag_of(each) == "rule"]
-        names, mappings = [_name(rule) for rule in rules], []
-        named_at = names.index("specified") if "specified" in names else None
-        for number, rule in enumerate(rules):
-            where = f"<queuePlacementPolicy> rule {number + 1}, {names[number]}"
-            targets = list(_targets(rule))
-            if not targets and number != named_at:
-                self._notes.lost(where)
-                continue
-            if names[number] != "default" and rule.get("create", "true").strip().lower() == "true":
-                self._notes.lost(f"{where}, create", ON_DEMAND)
-            if named_at is not None and number < named_at:
-                self._notes.changed(where, "it now holds only for applications that name no queue")
-            mappings += targets
-        found: list[Json] = [
-            {"queue": each} for each in dict.fromkeys(mappings) if each != f"{ROOT}.{DEFAULT}" or named_at is None
-        ]
-        if len(found) > MAX_MAPPINGS or any(len(each["queue"]) > MAX_WORD for each in found):
-            raise Unreadable(
-                f"<queuePlacementPolicy> may have {MAX_MAPPINGS} rules, for paths of {MAX_WORD} characters"
-            )
-        self._root.put("mappings", found or None)
-        self._root.put("mappingsOverride", True if found and named_at is None else None)
+        return sum(weights.values())
 
 
 def _name(element: Element) -> str:
     return element.get("name", "").strip()
-
-
-def _targets(rule: Element, *, is_nested: bool = False) -> Iterator[str]:
-    """Yields the queue paths that a placement rule maps to. A rule that has no equivalent yields none."""
-    if (name := _name(rule)) == "default":
-        yield f"{ROOT}.{rule.get('queue', '').strip().removeprefix(f'{ROOT}.') or DEFAULT}"
-    elif name in _RULES:
-        yield f"{ROOT}.{_RULES[name]}"
-    elif name == "nestedUserQueue" and not is_nested:
-        yield from (f"{parent}.%user" for inner in rule for parent in _targets(inner, is_nested=True))
 
 
 def _ordering(text: str, where: str, notes: Notes) -> str:

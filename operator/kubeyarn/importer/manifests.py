@@ -1,8 +1,6 @@
 """Names the drafts as Kubernetes allows, checks the tree as the operator will, and writes the YAML."""
 
-import hashlib
 import re
-import unicodedata
 from collections import Counter
 
 import yaml
@@ -11,12 +9,12 @@ from pydantic import ValidationError
 from kubeyarn.api import API_VERSION
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueSpec
+from kubeyarn.api.queue_names import MAX_STEM, dns_label, with_digest
 from kubeyarn.core.queues.configuration import ROOT
 from kubeyarn.core.queues.validation import validate
 from kubeyarn.hadoop.convert import MAX_RESOURCE_TYPES
 from kubeyarn.importer.drafts import Draft, Unreadable, shown
 
-_MAX_STEM = 240  # With a digest added, a name still fits in 253 characters.
 _ORDER = [field.alias for field in QueueSpec.model_fields.values()]
 
 
@@ -60,21 +58,12 @@ def _names(drafts: list[Draft]) -> dict[Draft, str]:
     If two names come out alike, each that had to change gets a digest of its path.
     """
     paths = {draft: draft.path.removeprefix(f"{ROOT}.") for draft in drafts}
-    stems = {
-        draft: ".".join(map(_dns_label, path.split(".")))[:_MAX_STEM].rstrip("-.") for draft, path in paths.items()
-    }
+    stems = {draft: ".".join(map(dns_label, path.split(".")))[:MAX_STEM].rstrip("-.") for draft, path in paths.items()}
     uses = Counter(stems.values())
     return {
-        draft: stem
-        if uses[stem] == 1 or stem == paths[draft]
-        else f"{stem}-{hashlib.sha256(paths[draft].encode()).hexdigest()[:8]}"
+        draft: stem if uses[stem] == 1 or stem == paths[draft] else with_digest(stem, paths[draft])
         for draft, stem in stems.items()
     }
-
-
-def _dns_label(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return re.sub("[^a-z0-9]+", "-", plain.lower()).strip("-") or "queue"
 
 
 class _Dumper(yaml.SafeDumper):

@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterable
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.values import INT32_MAX, MAX_ACL, MAX_AMOUNT, MAX_EXTENDED, megabytes
+from kubeyarn.api.values import INT32_MAX, LABEL_PATTERN, MAX_ACL, MAX_AMOUNT, MAX_EXTENDED, megabytes
 from kubeyarn.core.records.acls import NOBODY
 from kubeyarn.core.records.resources import MEMORY, VCORES
+from kubeyarn.hadoop.convert import USUAL_GPU, YARN_GPU
 from kubeyarn.importer.drafts import Notes
 
 NUMBER = r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
 MAX_MEGABYTES = 9_999_999
 _NAMES = {"memory": MEMORY, "memory-mb": MEMORY, "vcores": VCORES}
-_GPU = "nvidia.com/gpu"
 _EXTENDED = re.compile(r"[a-z0-9][-a-z0-9.]{0,200}/[A-Za-z0-9][-_.A-Za-z0-9]{0,62}")
 
 
@@ -66,6 +66,13 @@ def names(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
+def label(text: str, where: str, notes: Notes) -> str:
+    if re.fullmatch(LABEL_PATTERN, name := text.strip()):
+        return name
+    notes.lost(where, f"{name[:70]!r} cannot be the value of a Kubernetes label; rename it")
+    return ""
+
+
 def master_percent(text: str, where: str, notes: Notes) -> float:
     """Turns the masters' share of a queue from a fraction into a percentage above 0 and below 100."""
     percent = round(_as_java_reads(text.strip()) * 100, 6)
@@ -87,9 +94,9 @@ def amounts(given: Iterable[tuple[str, str]], where: str, notes: Notes) -> dict[
     """Parses amounts of resources, under Kubernetes' names for them. Memory is in MB unless it has a unit."""
     found = {}
     for name, text in given:
-        if name in ("gpu", "yarn.io/gpu"):
-            notes.changed(where, f"{name} became {_GPU}; change that if your nodes offer another")
-            name = _GPU
+        if name in ("gpu", YARN_GPU):
+            notes.changed(where, f"{name} became {USUAL_GPU}; change that if your nodes offer another")
+            name = USUAL_GPU
         if name == MEMORY:
             if not (match := re.fullmatch(rf"({NUMBER})\s*(Ki|Mi|Gi|Ti|Pi|k|M|G|T|P)?", text)):
                 raise ValueError(f"in which {text[:40]!r} is not a number of MB, or a size such as 100Gi")

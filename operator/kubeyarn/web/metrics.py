@@ -123,7 +123,7 @@ async def _figures(cluster: Cluster) -> _Figures:
         running.update((application.queue, metrics.type_of(each)) for each in application.containers.by_id.values())
     counted, total, free = cluster.metrics, cluster.capacity.total, cluster.capacity.free
     queues, names = list(cluster.tree), sorted({MEMORY, VCORES, *total})
-    leaves = [each.name for each in queues if each.is_busy or not (each.children or each is cluster.tree.root)]
+    leaves = [each.name for each in queues if each.is_busy or each.is_leaf]
     nodes = Counter(node.state for node in cluster.nodes.values())
     others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]] = [
         (

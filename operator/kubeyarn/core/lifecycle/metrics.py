@@ -4,7 +4,7 @@ The counts cover this run of the operator. What had already happened when it sta
 """
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import StrEnum
 
 from kubeyarn.core.model.application import Application
@@ -92,6 +92,11 @@ class ClusterMetrics:
         self.on_grant: Callable[[ContainerType, float], None] = lambda kind, waited: None
         self._request_times: dict[tuple[Application, ContainerType], _RequestTimes] = {}
         self._touched: dict[Application, None] = {}
+
+    def keep_only(self, queues: Collection[str]) -> None:
+        """Drops the counters of queues that have gone, since those that are made on demand come and go for ever."""
+        for key in [key for key in self.containers if key[1] not in queues]:
+            del self.containers[key]
 
     def touch(self, application: Application) -> None:
         """Notes that the application's asks may have changed."""

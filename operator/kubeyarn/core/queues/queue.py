@@ -1,12 +1,13 @@
 """A queue: its configuration, its usage, and what prevents a grant in it (QUEUE-1, QUEUE-2, QUEUE-5)."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from kubeyarn.core.model.ordering import OrderingPolicy, Rank, RequestKind
-from kubeyarn.core.queues.configuration import ROOT, QueueConfiguration
-from kubeyarn.core.queues.usage import Usage
+from kubeyarn.core.queues.configuration import DEFAULT_PARTITION, ROOT, QueueConfiguration
+from kubeyarn.core.queues.usage import Partition, Usage
 from kubeyarn.core.records.resources import Resource
 
 if TYPE_CHECKING:
@@ -49,11 +50,11 @@ class User(Usage):
 
 
 @dataclass(eq=False, repr=False)
-class Queue(Usage):
-    """One queue of the tree. Its usage includes that of all the queues below it.
+class Queue(Partition):
+    """One queue of the tree. Its usage includes that of all the queues below it, on all nodes.
 
-    `maximum` is the most that it can hold. `limit` has only the part of that which the queue sets itself, so that it is
-    not reported as full when really its parent or the cluster is.
+    If any queue has capacity under a node label, every queue has `partitions`: one for each such label, and one for the
+    other nodes. Guarantees are then decided in those, and the queue's own guarantee is their sum.
     """
 
     name: str = ROOT
@@ -61,9 +62,9 @@ class Queue(Usage):
     path: str = ROOT
     lineage: "tuple[Queue, ...]" = ()  # The queue itself and then its ancestors, up to the root.
     children: "list[Queue]" = field(default_factory=list)
-    maximum: Resource = field(default_factory=Resource)
-    guarantee: Resource = field(default_factory=Resource)
-    share: Resource = field(default_factory=Resource)  # Its weight among siblings that borrow.
+    partitions: dict[str, Partition] = field(default_factory=dict)
+    # A leaf always counts its containers by node label, so that an edit can split its usage without a recount.
+    labelled: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
 
     # scheduler/idle_capacity.py writes these: the size of the idle pods, and of the grants that wait for them to leave.
     idle: Resource = field(default_factory=Resource)
@@ -83,6 +84,10 @@ class Queue(Usage):
     @property
     def configuration(self) -> QueueConfiguration:
         return self.configured or _DEFAULTS
+
+    @property
+    def is_leaf(self) -> bool:
+        return not (self.children or self.configuration.auto_creation or self.name == ROOT)
 
     @property
     def is_busy(self) -> bool:
@@ -115,18 +120,21 @@ class Queue(Usage):
             found += queue.children
         return found
 
-    def guarantees(self, size: Resource, used: Resource) -> bool:
-        """Whether this size, added to `used`, is within its guarantee."""
-        return bool(self.guarantee) and not size.excess(self.guarantee, used)
+    def on(self, label: str) -> Partition:
+        """Gives the partition in which its guarantee is decided for containers with this node label."""
+        return self.partitions.get(label) or self.partitions.get(DEFAULT_PARTITION, self)
 
-    def borrows(self, size: Resource, used: Resource) -> bool:
-        """Whether `used` is above its guarantee in any resource that this size has."""
-        guarantee = self.guarantee
-        return not guarantee or any(used.of(name) > guarantee[name] for name in size if name in guarantee)
+    def bounds(self, label: str) -> tuple[Partition, ...]:
+        """Gives all that must have capacity for a container with this node label, in this queue and above it."""
+        return (*self.lineage, *(each.on(label) for each in self.lineage)) if self.partitions else self.lineage
+
+    def lacks_for(self, kind: RequestKind, used: Resource | None = None) -> str | None:
+        """Names the first resource in which one of its maxima keeps out this kind."""
+        return self.lacks(kind.size, used) or (self.on(kind.label).lacks(kind.size, used) if self.partitions else None)
 
     def tier(self, kind: RequestKind) -> int:
         """Gives its tier for a container of this kind: ENTITLED, RESERVING or BORROWING."""
-        if self.guarantees(kind.size, self.used):
+        if (own := self.on(kind.label)).guarantees(kind.size, own.used):
             return ENTITLED
         return min(
             (each.tier for each in self.reserved if each.covers(kind)),
@@ -135,7 +143,7 @@ class Queue(Usage):
 
     def admits(self, kind: RequestKind) -> bool:
         """Whether its own limits allow one more container of this kind now."""
-        return self.configured is not None and not self.lacks(kind.size) and not self.lacks_for_master(kind)
+        return self.configured is not None and not self.lacks_for(kind) and not self.lacks_for_master(kind)
 
     def lacks_for_master(self, kind: RequestKind) -> str | None:
         """Names the resource in which the masters' share is too full for this kind.
@@ -180,8 +188,8 @@ class Queue(Usage):
         """Says why it would not admit this kind even if it were empty, or gives "" if it would."""
         if self.configured is None:
             return f"{self} no longer exists; create it again"
-        if name := self.lacks(kind.size, Resource()):
-            limit = self._describe_limit(name)
+        if name := self.lacks_for(kind, Resource()):
+            limit = self._describe_limit(kind, name, Resource())
             return f"{self} is too small: {kind.size.describe(name)} is more than its maximum of {limit}"
         return ""
 
@@ -191,15 +199,19 @@ class Queue(Usage):
         They never quote the current usage, because each change to their text costs a write to etcd.
         """
         size = kind.size
-        if name := self.lacks(size):
-            yield f"{self} is full: {size.describe(name)} more would pass its maximum of {self._describe_limit(name)}"
+        if name := self.lacks_for(kind):
+            limit = self._describe_limit(kind, name, self.used)
+            yield f"{self} is full: {size.describe(name)} more would pass its maximum of {limit}"
         if name := self.lacks_for_master(kind):
             yield (
                 f"the masters' share of {self} is full: {size.describe(name)} more would pass "
                 f"{self.master_percent:g}% of its maximum (spec.maxMasterPercent)"
             )
 
-    def _describe_limit(self, name: str) -> str:
+    def _describe_limit(self, kind: RequestKind, name: str, used: Resource) -> str:
+        if not self.lacks(kind.size, used):
+            label = kind.label if kind.label in self.partitions else DEFAULT_PARTITION
+            return f'{self.on(label).limit.describe(name)} for the node label "{label}" (spec.labelCapacities)'
         configuration = self.configuration
         whole = "the cluster" if configuration.parent == ROOT else "its parent's"
         is_fixed = configuration.maximum.get(name) == self.limit[name]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
+from kubeyarn.core.queues.auto_creation import MissingQueue, missing
 from kubeyarn.core.queues.configuration import ANY_LABEL, DEFAULT, ROOT, MappingRule
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.tree import Tree
@@ -13,8 +14,8 @@ VARIABLES = ("%user", "%primary_group", "%secondary_group")
 _VARIABLE = re.compile("|".join(VARIABLES))
 
 
-def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | None:
-    """Gives the leaf of the first mapping that applies to this user and whose queue exists.
+def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | MissingQueue | None:
+    """Gives the leaf of the first mapping that applies to this user, and whose queue exists or may be made.
 
     An application that names a queue other than the default is mapped only if the mappings are set to override.
     """
@@ -23,9 +24,14 @@ def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | 
         return None
     for mapping in configuration.mappings:
         if mapping.user in (None, user) and (mapping.group is None or mapping.group in groups):
+            # As on Hadoop, a secondary group is chosen by whether it has a queue, so that one is never made.
+            _, has_secondary, below = mapping.queue.rpartition("%secondary_group")
+            most_new = (below.count(".") if has_secondary else None) if mapping.may_create else 0
             for name in _targets(mapping, user, groups):
-                if len(found := tree.named(name)) == 1 and not found[0].children:
+                if len(found := tree.named(name)) == 1 and found[0].is_leaf:
                     return found[0]
+                if new := missing(tree, name, most_new):
+                    return new
     return None
 
 
@@ -63,6 +69,15 @@ def closed_by(queue: Queue) -> Queue | None:
     )
 
 
+def closed_refusal(queue: Queue) -> str:
+    """Says why the queue is closed, or gives "" if it is open."""
+    if (closed := closed_by(queue)) is None:
+        return ""
+    if closed.configuration.is_leaving:
+        return f"{closed} is being deleted; name another queue"
+    return f"{closed} is STOPPED; name another queue or set its spec.state to RUNNING"
+
+
 def state(queue: Queue) -> Literal["RUNNING", "DRAINING", "STOPPED"]:
     """Gives YARN's state of the queue. One that is closed is DRAINING while it still has applications."""
     if not closed_by(queue):
@@ -75,12 +90,10 @@ def refusal(queue: Queue, coming_from: Queue | None = None) -> str:
 
     An application that moves from `coming_from` is already counted in the ancestors that both queues share.
     """
-    if queue.name == ROOT or queue.children:
+    if not queue.is_leaf:
         return f"{queue} is not a leaf, and only leaves take applications; name one of its children"
-    if closed := closed_by(queue):
-        if closed.configuration.is_leaving:
-            return f"{closed} is being deleted; name another queue"
-        return f"{closed} is STOPPED; name another queue or set its spec.state to RUNNING"
+    if why := closed_refusal(queue):
+        return why
     for each in queue.lineage:
         most = each.configuration.max_applications
         is_inside = coming_from is not None and each in coming_from.lineage

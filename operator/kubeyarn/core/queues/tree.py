@@ -1,12 +1,12 @@
-"""The tree of queues, and how the cluster's capacity is divided into their guarantees and maxima (QUEUE-1)."""
+"""The tree of queues, and the names by which Hadoop's clients find them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from kubeyarn.core.queues.configuration import ROOT, QueueConfiguration
+from kubeyarn.core.queues.configuration import DEFAULT_PARTITION, ROOT, QueueConfiguration
 from kubeyarn.core.queues.queue import Queue, User
-from kubeyarn.core.queues.usage import Usage
-from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.queues.usage import Partition, Usage
+from kubeyarn.core.records.resources import Resource
 
 # A leaf's share for masters is a share of all that it may borrow, so the masters of many leaves could fill the cluster
 # and leave nothing for workers. Parents therefore limit masters too, to this or to their children's highest percentage.
@@ -44,11 +44,14 @@ class Tree:
         """Finds the queues that a Hadoop client may mean by this text.
 
         It tries the path, with or without `root.`, then the last part of the path, which several queues may share, and
-        then the name of the YarnQueue.
+        then the name of the YarnQueue. Anyone can have a queue made on demand, so such a queue never hides another.
         """
-        known = self._by_yarn_name
-        found = known.get(f"{ROOT}.{text}") or known.get(text)
-        return found or ([queue] if (queue := self.get(text.removeprefix(f"{ROOT}."))) else [])
+        known, resource = self._by_yarn_name, self.get(text.removeprefix(f"{ROOT}."))
+        choices = [known.get(f"{ROOT}.{text}", []), known.get(text, []), [resource] if resource else []]
+        if text.startswith(f"{ROOT}.") and text in known:
+            return known[text]
+        lasting = ([each for each in found if not each.configuration.is_auto_created] for found in choices)
+        return next(filter(None, (*lasting, *choices)), [])
 
     def yarn_name(self, name: str) -> str:
         """Gives the shortest name by which a Hadoop client finds this queue and no other."""
@@ -72,6 +75,8 @@ class Tree:
             if name != ROOT:
                 children[queue.configuration.parent].append(queue)
         self._by_yarn_name = {ROOT: [self.root]}
+        labels = {label for each in configurations.values() for label in each.partition_labels}
+        _set_partitions(self.root, sorted(labels and labels | {DEFAULT_PARTITION}))
         order = [self.root]
         for parent in order:
             for queue in children[parent.name]:
@@ -81,6 +86,7 @@ class Tree:
             parts: list[Queue | User] = [*queue.children, *queue.users.values()]
             _add_up(queue, parts)
             _add_up(queue.masters, [each.masters for each in parts])
+            _split_usage(queue)
             below = [each.master_percent for each in queue.children]
             queue.master_percent = (
                 max(PARENTS_MASTER_PERCENT, *below) if below else queue.configuration.max_master_percent
@@ -89,61 +95,27 @@ class Tree:
     def _attach(self, queue: Queue, parent: Queue) -> None:
         short_name = queue.configuration.yarn_name or queue.name
         queue.path, queue.lineage = f"{parent.path}.{short_name}", (queue, *parent.lineage)
+        _set_partitions(queue, parent.partitions)
         parent.children.append(queue)
         if queue.configured:
             for name in (short_name, queue.path):
                 self._by_yarn_name.setdefault(name, []).append(queue)
 
-    def divide(self, capacity: Resource, counted: Resource) -> None:
-        """Works out the maximum and the guarantee of every queue.
 
-        `counted` is the capacity without the resources that the scheduler ignores.
-        """
-        root = self.root
-        root.maximum, root.guarantee, root.share = capacity, counted, counted
-        for queue in root.descendants():
-            queue.masters.limit = queue.maximum.percent(queue.master_percent)
-            for child in queue.children:
-                _set_maximum(child, queue)
-            _set_guarantees(queue, counted)
+def _set_partitions(queue: Queue, labels: Iterable[str]) -> None:
+    """Keeps those that the queue has, since a preemption plan that is under way refers to them."""
+    queue.partitions = {label: queue.partitions.get(label) or Partition() for label in labels}
+
+
+def _split_usage(queue: Queue) -> None:
+    """Fills in the usage of a queue's partitions, once its children's have theirs."""
+    labelled = {label: each for label, each in queue.partitions.items() if label != DEFAULT_PARTITION}
+    for label, partition in labelled.items():
+        _add_up(partition, [queue.labelled[label], *(child.partitions[label] for child in queue.children)])
+    if rest := queue.partitions.get(DEFAULT_PARTITION):
+        _add_up(rest, list(labelled.values()))
+        rest.used, rest.count = queue.used - rest.used, queue.count - rest.count
 
 
 def _add_up(whole: Usage, parts: Sequence[Usage]) -> None:
     whole.used, whole.count = sum((each.used for each in parts), Resource()), sum(each.count for each in parts)
-
-
-def _set_maximum(queue: Queue, parent: Queue) -> None:
-    configuration = queue.configuration
-    queue.maximum = parent.maximum.percent(configuration.maximum_percent).capped(configuration.maximum)
-    queue.limit = queue.maximum if configuration.maximum_percent < 100 else configuration.maximum
-
-
-def _set_guarantees(parent: Queue, capacity: Resource) -> None:
-    """Divides a parent's guarantee among its children. If it is too small for all, theirs shrink in proportion."""
-    asked = {child: _configured_guarantee(child, parent, capacity) for child in parent.children}
-    promised = sum(asked.values(), Resource())
-    whole = Resource({**capacity, **parent.guarantee}) if parent.guarantee else Resource()
-    for child, own in asked.items():
-        scaled = {name: amount * whole.of(name) // (promised.of(name) or 1) for name, amount in own.items()}
-        guarantee = own.capped(Resource(scaled)).capped(child.maximum)
-        child.guarantee = child.share = guarantee if guarantee.positive() else Resource()
-    # Children with no guarantee share what is left over. Otherwise a borrower could keep them from ever running.
-    others = [child for child in parent.children if child.configured and not child.guarantee]
-    rest = Resource(
-        {name: (amount - promised.of(name)) // max(len(others), 1) for name, amount in parent.share.items()}
-    )
-    for child in others:
-        child.share = rest.positive()
-
-
-def _configured_guarantee(queue: Queue, parent: Queue, capacity: Resource) -> Resource:
-    """Gives the guarantee that a queue's configuration asks for.
-
-    If fixed amounts leave out memory or vcores, that resource does not limit the guarantee. If they leave out any other
-    resource, the queue is guaranteed none of it.
-    """
-    configuration = queue.configuration
-    if not configuration.guarantee:
-        return parent.guarantee.percent(configuration.guarantee_percent)
-    names = (name for name in capacity if name in configuration.guarantee or name not in (MEMORY, VCORES))
-    return Resource({name: configuration.guarantee.of(name) for name in names})

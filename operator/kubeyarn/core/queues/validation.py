@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from kubeyarn.core.queues.configuration import ROOT, QueueConfiguration
+from kubeyarn.core.queues.configuration import DEFAULT_PARTITION, ROOT, QueueConfiguration
 from kubeyarn.core.records.resources import Resource
 
 MAX_DEPTH = 32
@@ -25,7 +25,15 @@ class Fault(NamedTuple):
     message: str
 
 
-def validate(wanted: Queues, good: Queues, busy: Set[str]) -> tuple[dict[str, QueueConfiguration], dict[str, Fault]]:
+_FIXED_CAPACITY = Fault(
+    "FixedCapacity",
+    "the operator's setting `capacity` does not say how much each node label has; remove labelCapacities",
+)
+
+
+def validate(
+    wanted: Queues, good: Queues, busy: Set[str], *, is_capacity_fixed: bool = False
+) -> tuple[dict[str, QueueConfiguration], dict[str, Fault]]:
     """Gives the tree to put in force, and the faults by queue.
 
     `wanted` has the specs in the order of their edits, and a later edit is blamed first. `good` is the last tree that
@@ -35,6 +43,8 @@ def validate(wanted: Queues, good: Queues, busy: Set[str]) -> tuple[dict[str, Qu
     while True:
         whole = _with_deleted_in_use(tree, good, busy, wanted.keys())
         found = dict(_Inspection(whole, good, busy).faults())
+        if is_capacity_fixed:
+            found |= {name: _FIXED_CAPACITY for name, each in whole.items() if each.partition_labels}
         if not found:
             break
         for name, fault in found.items():
@@ -131,14 +141,18 @@ class _Inspection:
                     yield name, Fault("DuplicateName", why)
 
     def _percents(self) -> Iterator[tuple[str, Fault]]:
-        """Checks that the guarantees of siblings add up to at most 100%."""
+        """Checks that the guarantees of siblings add up to at most 100%, under each node label too."""
         for parent, siblings in self._children.items():
-            percents = {name: self._tree[name].guarantee_percent for name in siblings}
-            before = {name: 0 if self._has_moved(name) else self._good[name].guarantee_percent for name in siblings}
-            total = sum(percents.values())
-            why = f'the guarantees under "{parent}" would add up to {total:g}%; lower this one or a sibling\'s'
-            for name in _blamed(percents, before, 100 + _SLACK):
-                yield name, Fault("OverGuaranteed", why)
+            for label in {DEFAULT_PARTITION}.union(*(self._tree[name].label_capacities for name in siblings)):
+                percents = {name: self._tree[name].on(label).guarantee_percent for name in siblings}
+                before = {
+                    name: 0 if self._has_moved(name) else self._good[name].on(label).guarantee_percent
+                    for name in siblings
+                }
+                total, where = sum(percents.values()), f'"{parent}"' + (f' for node label "{label}"' if label else "")
+                why = f"the guarantees under {where} would add up to {total:g}%; lower this one or a sibling's"
+                for name in _blamed(percents, before, 100 + _SLACK):
+                    yield name, Fault("OverGuaranteed", why)
 
     def _amounts(self) -> Iterator[tuple[str, Fault]]:
         """Checks that the fixed guarantees of siblings fit in their parent's."""

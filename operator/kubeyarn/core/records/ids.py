@@ -40,6 +40,11 @@ class AttemptId:
     def __str__(self) -> str:
         return f"appattempt_{self.application.cluster_timestamp}_{self.application.sequence:04d}_{self.number:06d}"
 
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        timestamp, sequence, number = _numbers("appattempt_N_N_N", text, "an attempt")
+        return cls(ApplicationId(timestamp, sequence), number)
+
 
 @dataclass(frozen=True, order=True, slots=True)
 class ContainerId:

@@ -15,7 +15,7 @@ def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str 
     capacity, pool = scheduler.capacity.total, scheduler.capacity.pool(label)
     if leaf.configured is None:
         return capacity.times(0)
-    bounds = [(queue.limit, queue.used) for queue in leaf.lineage]
+    bounds = [(queue.limit, queue.used) for queue in leaf.bounds(label)]
     if user_name is not None:
         used = leaf.users[user_name].used if user_name in leaf.users else Resource()
         bounds.append((user_limits.cap(leaf), used))

@@ -71,7 +71,9 @@ class Rounds:
         """Drops those reservations of the container's application that this grant has met."""
         if container.application in self._scheduler.favoured:
             own = (each for each in self._reservations if each.container.application is container.application)
-            self._give_up([reservation for reservation in own if not reservation.container.ask])
+            self._give_up(
+                [reservation for reservation in own if not (reservation.container.ask or reservation.is_within_leaf)]
+            )
 
     def explain_next(self) -> bool:
         """Works out why one more application waits, and says whether there was one to explain."""

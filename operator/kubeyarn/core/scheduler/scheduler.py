@@ -83,6 +83,8 @@ class Scheduler:
 
     def arrange(self, configurations: Mapping[str, QueueConfiguration]) -> None:
         """Puts a new tree of queues in force. All offers are withdrawn first, since a queue's parent may change."""
+        reserved = {queue: queue.reserved for queue in self._with_reserved}
+        lineages = [queue.lineage for queue in reserved]
         self.set_reserved({})
         for queue in self.tree:
             for parent in queue.lineage[1:2]:
@@ -91,6 +93,9 @@ class Scheduler:
         self.tree.arrange(configurations)
         self.backlog.begin(self.running_limits.recount())
         self._stale |= self.asking
+        # Queues on demand come and go all the time, and that must not cost other queues what they have gathered.
+        if lineages == [queue.lineage for queue in reserved if self.tree.get(queue.name) is queue]:
+            self.set_reserved(reserved)
         self.divide()
 
     def divide(self) -> None:
@@ -200,10 +205,10 @@ class Scheduler:
         priority = application.priority + (0.5 if application in self.favoured else 0)
         return -priority, share, identity.cluster_timestamp, identity.sequence
 
-    def usage_rank(self, queue: Queue) -> Rank:
+    def usage_rank(self, queue: Queue, label: str) -> Rank:
         """Ranks a queue among its siblings: by its usage relative to its own share, and then to the cluster."""
-        of_share = queue.used.share_of(queue.share) if queue.share else float("inf")
-        return of_share, queue.used.share_of(self.tracker.total)
+        own = queue.on(label)
+        return own.used.share_of(own.share) if own.share else float("inf"), own.used.share_of(self.tracker.total)
 
     def application_obstacle(self, application: Application, *, is_master: bool) -> str:
         """Says why the application may not be served however much capacity is free, or gives "" if it may."""
@@ -259,8 +264,9 @@ class Scheduler:
         self._offer_users(queue, self._stale_queues.pop(queue))
         self._changed(queue)
         for parent in queue.lineage[1:2]:
-            rank = self.usage_rank(queue)
-            parent.ordering.offer(queue, {kind: (queue.tier(kind), *rank) for kind in self._open_kinds_of(queue)})
+            kinds = self._open_kinds_of(queue)
+            ranks = {label: self.usage_rank(queue, label) for label in {kind.label for kind in kinds}}
+            parent.ordering.offer(queue, {kind: (queue.tier(kind), *ranks[kind.label]) for kind in kinds})
             self._touch_queue(parent)
 
     def _touch_queue(self, queue: Queue) -> set[str]:

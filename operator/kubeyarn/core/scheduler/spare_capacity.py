@@ -23,7 +23,7 @@ class SpareCapacity:
         They must fit within the maxima of the queue and its ancestors, and on the nodes that have this label.
         """
         tracker, size = self._tracker, self._tracker.counted(size)
-        usages: list[Usage] = [*tracker.tree[queue].lineage, tracker.capacity.pool(label)]
+        usages: list[Usage] = [*tracker.tree[queue].bounds(label), tracker.capacity.pool(label)]
         for taken in range(count):
             if any(usage.lacks(size, usage.used + self._taken[usage]) for usage in usages):
                 return taken

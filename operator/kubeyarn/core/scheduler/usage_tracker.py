@@ -4,6 +4,7 @@ An allocated container is counted once against its queue and each ancestor, its 
 nodes and its namespace's quotas. A master also counts against the masters' share of those queues and of that user.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -12,6 +13,8 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container, WaitCause
 from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.placement import PodShape, shape_of
+from kubeyarn.core.queues import division
+from kubeyarn.core.queues.configuration import DEFAULT_PARTITION
 from kubeyarn.core.queues.queue import Queue, User
 from kubeyarn.core.queues.tree import Tree
 from kubeyarn.core.queues.usage import Usage
@@ -45,7 +48,20 @@ class UsageTracker:
     def divide(self) -> None:
         """Works out each queue's guarantee and maximum from the present capacity."""
         self.total = self.counted(self.capacity.total)
-        self.tree.divide(self.capacity.total, self.total)
+        division.divide(self.tree.root, self.capacity.total, self.total, self._partitions())
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether the queues' guarantees and maxima are still those of the present capacity."""
+        root = self.tree.root
+        by_label = {label: each.maximum for label, each in root.partitions.items()}
+        return self.capacity.total == root.maximum and by_label == self._partitions()
+
+    def _partitions(self) -> dict[str, Resource]:
+        """Gives the capacity of each partition."""
+        labels = self.tree.root.partitions
+        found = {label: self.counted(self.capacity.pool(label).limit) for label in labels if label != DEFAULT_PARTITION}
+        return found | {DEFAULT_PARTITION: self.total - sum(found.values(), Resource())} if labels else {}
 
     def set_node(self, name: str, node: Node | None) -> None:
         with self.fit.changing(name):
@@ -65,25 +81,30 @@ class UsageTracker:
         """Gives the next number in the sequence that numbers grants. Every later grant has a higher one."""
         return next(self._serials)
 
-    def queue_usages(self, application: Application, *, is_master: bool) -> list[Usage]:
+    def queue_usages(self, application: Application, label: str, *, is_master: bool) -> list[Usage]:
         """Gives the usages in the queue tree that a container of this application counts against."""
         queue = self.tree[application.queue]
         owners: list[Queue | User] = [*queue.lineage, queue.user(application.profile.user)]
-        return [*owners, *(each.masters for each in owners if is_master)]
+        usages: list[Usage] = [*owners, *(each.masters for each in owners if is_master)]
+        if label:
+            usages.append(queue.labelled[label])
+        if queue.partitions:
+            usages += (each.on(label) for each in queue.lineage)
+        return usages
 
     def usages(self, container: Container) -> list[Usage]:
         """Gives every usage that this container counts against, in the queue tree and on the nodes."""
         return [
-            *self.queue_usages(container.application, is_master=container.is_master),
+            *self.queue_usages(container.application, container.request.placement.label, is_master=container.is_master),
             *self.capacity.usages(container),
         ]
 
     def snapshot(self) -> dict[Usage, Resource]:
-        """Gives a copy of how much is used now of every queue, user, masters' share, node and pool."""
+        """Gives a copy of how much is used now of every queue, partition, user, masters' share, node and pool."""
         owners: list[Queue | User] = [*self.tree, *(user for queue in self.tree for user in queue.users.values())]
-        return {
-            usage: usage.used for usage in (*owners, *(each.masters for each in owners), *self.capacity.all_usages())
-        }
+        partitions = [each for queue in self.tree for each in queue.partitions.values()]
+        usages = [*owners, *(each.masters for each in owners), *partitions, *self.capacity.all_usages()]
+        return {usage: usage.used for usage in usages}
 
     def charge(self, container: Container) -> None:
         """Starts to count a container that has been granted."""
@@ -103,21 +124,18 @@ class UsageTracker:
         self._count(container, 1)
 
     def move(self, application: Application, queue: Queue) -> None:
-        """Moves an application's usage to another queue as one sum, and not a container at a time."""
+        """Moves an application's usage to another queue as a few sums, and not a container at a time."""
         self._count_in_queues(application, -1)
         application.queue = queue.name
         self._count_in_queues(application, 1)
 
     def _count_in_queues(self, application: Application, sign: int) -> None:
-        masters = [each.size for each in application.containers.by_id.values() if each.is_master]
-        of_masters = sum(masters, Resource())
-        parts = (
-            (True, of_masters, len(masters)),
-            (False, application.scheduling.used - of_masters, len(application.containers.by_id) - len(masters)),
+        alike = Counter(
+            (each.request.placement.label, each.is_master, each.size) for each in application.containers.by_id.values()
         )
-        for is_master, size, number in parts:
-            for usage in self.queue_usages(application, is_master=is_master):
-                usage.used += size.times(sign)
+        for (label, is_master, size), number in alike.items():
+            for usage in self.queue_usages(application, label, is_master=is_master):
+                usage.used += size.times(number * sign)
                 usage.count += number * sign
 
     def _count(self, container: Container, sign: int) -> None:

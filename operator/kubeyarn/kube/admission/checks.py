@@ -73,16 +73,13 @@ class AdmissionChecks:
         coming_from: Queue | None = None,
     ) -> str:
         """`name` is the queue's. `is_cleared` says that a caller over RPC has already passed its ACLs."""
-        queue, user = self.cluster.tree.get(name), NAMESPACE_OWNER + namespace
-        if queue is None:
+        if (queue := self.cluster.tree.get(name)) is None:
             if fault := self.queues.faults.get(name):
                 return f'queue "{name}" is not ready: {fault.message}'
             return f'there is no queue "{name}"; create that YarnQueue or name another in spec.queue'
         if refusal := queue_placement.refusal(queue, coming_from):
             return refusal
-        if (namespaces := self.queues.specs[name].namespaces) is not None and namespace not in namespaces:
-            return f'{queue} takes nothing from namespace "{namespace}"; add it to its spec.namespaces'
-        if not is_cleared and (refusal := _user_refusal(queue, user)):
+        if refusal := self.namespace_refusal(queue, namespace, is_cleared=is_cleared):
             return refusal
         if size_in_bytes(spec.to_json()) > MAX_APPLICATION_KIB * 1024:
             return f"its spec is larger than {MAX_APPLICATION_KIB} KiB; move the bulk to a ConfigMap or a volume"
@@ -97,6 +94,12 @@ class AdmissionChecks:
             ):
                 return f"for {who}, {refusal}"
         return ""
+
+    def namespace_refusal(self, queue: Queue, namespace: str, *, is_cleared: bool = False) -> str:
+        """Checks that the queue takes this namespace, and unless `is_cleared` that its ACLs do too."""
+        if (namespaces := self.queues.specs[queue.name].namespaces) is not None and namespace not in namespaces:
+            return f'{queue} takes nothing from namespace "{namespace}"; add it to its spec.namespaces'
+        return "" if is_cleared else _user_refusal(queue, NAMESPACE_OWNER + namespace)
 
     def move_refusal(self, tracked: TrackedApplication, target: str, *, is_cleared: bool) -> str:
         """As on YARN, the containers that the application has may take the new queue past its maximum."""

@@ -11,6 +11,8 @@ from kubeyarn.api.queue import QueueSpec
 from kubeyarn.copier.section import start_of
 from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.queues.auto_creation import MissingQueue
+from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import ApplicationId, NodeId
 from kubeyarn.core.records.resources import Resource
@@ -63,6 +65,11 @@ class Backend:
     def defaults_of(self, queue: str) -> QueueDefaults:
         """Gives what a new application would take from this queue."""
         return queue_defaults_of(self._controllers.checks.inherited_from(queue))
+
+    async def ensure_queue(self, target: Queue | MissingQueue) -> tuple[str, str]:
+        """Gives the name of the queue that an application is about to enter, and why it cannot be made, if so."""
+        async with as_yarn_errors():
+            return await self._controllers.auto_queues.ensure(target)
 
     # Applications
 

@@ -92,7 +92,7 @@ class QueueSpecs:
             self._wanted.pop(ROOT, None)
         wanted = {name: each.configuration for name, each in self._wanted.items()}
         good = {name: each.configuration for name, each in self._good.items()}
-        tree, faults = validate(wanted, good, self._busy)
+        tree, faults = validate(wanted, good, self._busy, is_capacity_fixed=self._cluster.capacity.fixed is not None)
         self._good = {name: (self._good if name in faults else self._wanted)[name] for name in tree}
         if self._is_root_leaving and ROOT in tree:
             faults[ROOT] = Fault("InUse", "it was deleted, and stays in force while the cluster has applications")

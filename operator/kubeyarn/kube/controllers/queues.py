@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
-from kubeyarn.api.queue import ApplicationCounts, QueueStatus, Waiting, WarmPodsStatus
+from kubeyarn.api.queue_status import ApplicationCounts, LabelCapacityStatus, QueueStatus, Waiting, WarmPodsStatus
 from kubeyarn.api.values import Amounts
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.queues import queue_placement
@@ -96,6 +96,16 @@ def _usage_status(queue: Queue, demand: Demand, pool: Pool | None) -> Json:
         guarantee=Amounts.of(queue.guarantee),
         maximum=Amounts.of(queue.maximum),
         used=Amounts.of(queue.occupied),
+        label_capacities=[
+            LabelCapacityStatus(
+                label=label,
+                guarantee=Amounts.of(each.guarantee),
+                maximum=Amounts.of(each.maximum),
+                used=Amounts.of(each.used),
+            )
+            for label, each in queue.partitions.items()
+        ]
+        or None,
         used_by_masters=Amounts.of(queue.masters.used),
         pending=Amounts.of(demand.pending),
         pending_containers=demand.containers,

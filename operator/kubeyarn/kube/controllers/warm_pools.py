@@ -96,7 +96,7 @@ class WarmPoolController:
             self._blueprints[name] = spec, *self._blueprint_for(name, spec)
         _, blueprint, refusal = self._blueprints[name]
         queue = self.cluster.tree[name]
-        if blueprint is None or queue.children or queue_placement.state(queue) != "RUNNING":
+        if blueprint is None or not queue.is_leaf or queue_placement.state(queue) != "RUNNING":
             pool.trouble = refusal or "only a leaf queue that is RUNNING keeps warm pods"
             self._keep_only(pool, 0)
             return []

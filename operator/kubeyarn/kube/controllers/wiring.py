@@ -17,6 +17,7 @@ from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.controllers.applications.controller import ApplicationController
 from kubeyarn.kube.controllers.applications.new import NewApplications
 from kubeyarn.kube.controllers.applications.submissions import Submissions
+from kubeyarn.kube.controllers.auto_queues import AutoQueues
 from kubeyarn.kube.controllers.containers.consoles import Consoles, Copier
 from kubeyarn.kube.controllers.containers.controller import ContainerController
 from kubeyarn.kube.controllers.containers.new import NewContainers
@@ -69,6 +70,7 @@ class Controllers:
             defaults, informers.limit_ranges, informers.quotas, informers.runtime_classes
         )
         self.checks = checks = AdmissionChecks(cluster, queues, policies)
+        self.auto_queues = AutoQueues(cluster, informers.queues, queues)
         pools = WarmPools()
 
         self.submissions = Submissions(informers.applications, index, work, home)
@@ -76,7 +78,16 @@ class Controllers:
             cluster, informers.applications, index, work, checks, events, serves_rpc=defaults.agent is not None
         )
         self._new_applications = NewApplications(
-            cluster, informers, index, work, queues, policies, checks, self.submissions, self.applications
+            cluster,
+            informers,
+            index,
+            work,
+            queues,
+            self.auto_queues,
+            policies,
+            checks,
+            self.submissions,
+            self.applications,
         )
 
         self._consoles = consoles = Consoles(cluster, informers, index, work, copier)
@@ -125,6 +136,7 @@ class Controllers:
             self._nodes.keep_confirming(),
             self.scheduling.run(),
             self._policy_controller.run(),
+            self.auto_queues.keep_removing(),
             self._pools.run(),
             self._consoles.run(),
             work.new_applications.serve(self._new_applications.reconcile, OTHER_WORKERS),

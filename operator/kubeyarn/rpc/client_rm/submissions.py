@@ -14,6 +14,7 @@ from kubeyarn.core.lifecycle.application_ids import MAX_UNUSED
 from kubeyarn.core.model.node import DEFAULT_RACK
 from kubeyarn.core.model.placement import is_rack
 from kubeyarn.core.queues import queue_placement
+from kubeyarn.core.queues.auto_creation import MissingQueue, missing
 from kubeyarn.core.queues.configuration import DEFAULT
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import convert, launches
@@ -65,15 +66,29 @@ class Submitter:
                     f"{MAX_UNUSED} unused ids; get an id from getNewApplication"
                 )
             if known is None:  # Submitting the same id again changes nothing (APP-4).
-                asked = context.queue.strip() or DEFAULT
-                found = queue_placement.mapped(cluster.tree, asked, caller.user, caller.claims.groups)
-                queue, refusal = (found.name, "") if found else self.resolve(asked)
+                _check(context)
+                queue, refusal = await self._place(caller, context.queue.strip() or DEFAULT)
                 self.check_acls(caller, queue)
                 spec, submission = self._spec(caller, context, queue), _submission(caller, context, queue, refusal)
                 await self._backend.submit(await self.namespace_for(caller, queue), spec, submission)
             await self._backend.until(
                 lambda: identity in cluster.by_id and bool(cluster.by_id[identity].in_store.state)
             )
+
+    async def _place(self, caller: Caller, asked: str) -> tuple[str, str]:
+        """Does what `resolve` does, but follows the mappings, and has a queue made on demand if need be."""
+        tree = self._cluster.tree
+        target = queue_placement.mapped(tree, asked, caller.user, caller.claims.groups) or missing(tree, asked)
+        if target is None:
+            name, refusal = self.resolve(asked)
+            if refusal:
+                return name, refusal
+            target = tree[name]
+        if isinstance(target, MissingQueue):  # Only someone who could submit there may cause a queue to be made.
+            self.check_acls(caller, target.parent.name)
+            await self.namespace_for(caller, target.parent.name)
+        name, refusal = await self._backend.ensure_queue(target)
+        return name or _UNKNOWN_QUEUE, refusal
 
     def resolve(self, name: str) -> tuple[str, str]:
         """Gives the YarnQueue that a YARN name or path means and "", or else a placeholder name and the reason."""
@@ -106,7 +121,6 @@ class Submitter:
         raise AccessDenied(f'User {caller.user} cannot submit to queue "{queue[:253]}": {why}')
 
     def _spec(self, caller: Caller, context: SubmissionContext, queue: str) -> api.ApplicationSpec:
-        _check(context)
         lifetime = min((each.timeout for each in context.application_timeouts if each.timeout > 0), default=None)
         validity = math.ceil(context.attempt_failures_validity_interval / 1000)
         managed, template = not context.unmanaged_am, self._asks.submission_template(queue)

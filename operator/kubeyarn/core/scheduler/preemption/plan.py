@@ -7,11 +7,18 @@ The plan simulates each wanted grant on a copy of the usage. It first frees enou
 be split, and then in each full queue and in the pool of nodes. If any of that fails, the victims chosen for that grant
 are put back. At the end, victims that later choices have made needless are spared.
 
+Once every queue has been planned for, the plan turns to what applications may take within their own queue. The rule for
+that is in intra_queue.py.
+
 A plan takes many steps, and containers end between them. That is why it works on a snapshot, which it takes on finding
 the first demand.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from kubeyarn.core.model.application import Application
@@ -20,10 +27,11 @@ from kubeyarn.core.model.container import Container
 from kubeyarn.core.model.ordering import RequestKind
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.queues import user_limits
-from kubeyarn.core.queues.queue import ENTITLED, Queue, User
+from kubeyarn.core.queues.queue import ENTITLED, RESERVING, Queue, User
 from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.capacity import SchedulerNode
+from kubeyarn.core.scheduler.preemption import intra_queue
 from kubeyarn.core.scheduler.quotas import Quota
 from kubeyarn.core.scheduler.reservations.reservation import Reservation
 from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
@@ -36,6 +44,14 @@ MAX_CHECKS = 30_000
 VICTIM_CHOICES, HOST_CHOICES = 16, 4
 
 
+class _Victims(Enum):
+    """Names the containers that may be taken for a grant."""
+
+    WORKERS = auto()  # These are the workers of queues that borrow.
+    MASTERS_TOO = auto()
+    OWN_WORKERS = auto()  # These are in the same leaf queue.
+
+
 class _Nodes(NamedTuple):
     """Lists the nodes on which pods of one size and placement may run."""
 
@@ -45,7 +61,7 @@ class _Nodes(NamedTuple):
 
 
 class _Demand(NamedTuple):
-    """Describes containers that a queue waits for within its guarantee, and so may preempt for."""
+    """Describes containers that a queue waits for, and may preempt for."""
 
     container: Container
     kind: RequestKind  # Its size is that of one container, even for a gang.
@@ -74,6 +90,7 @@ class PreemptionPlan:
         self._undo: list[tuple[Sequence[Usage], Resource, Container | None]] = []
         self._relied_on: set[Usage] = set()  # The planned grants need capacity in these.
         self._nodes_by_shape: dict[tuple[Placement, Resource], _Nodes] = {}
+        self._met = Counter[Container]()  # This many grants are planned for the demand of each container.
         self._checks = 0
 
     def make(self, leaves: Iterable[Queue]) -> Steps[None]:
@@ -82,18 +99,29 @@ class PreemptionPlan:
             if self._checks > MAX_CHECKS:
                 break
             self.planned.append(leaf)
-            if leaf.used.share_of(leaf.guarantee) <= 1:
-                yield from self._plan_for(leaf)
+            if any(
+                each.guarantee and each.used.share_of(each.guarantee) <= 1
+                for each in leaf.partitions.values() or [leaf]
+            ):
+                yield from self._plan_for(leaf, is_within=False)
+        for leaf in list(filter(intra_queue.may_have_victims, self.planned)):
+            if self._checks > MAX_CHECKS:
+                self.planned.remove(leaf)
+            else:
+                yield from self._plan_for(leaf, is_within=True)
         yield from for_each(sorted(self.victims, key=_victim_cost, reverse=True), self._spare_if_unneeded)
 
-    def _plan_for(self, leaf: Queue) -> Steps[None]:
-        failed = set()
+    def _plan_for(self, leaf: Queue, *, is_within: bool) -> Steps[None]:
+        """Plans for a leaf's guarantee, or with `is_within` for its applications against each other."""
+        failed, has_candidates = set(), not is_within
         for application in (yield from in_order(leaf.applications, self._scheduler.rank_of)):
-            for demand in self._demands(leaf, application):
+            for demand in self._demands(leaf, application, is_within=is_within):
                 if self._checks > MAX_CHECKS:
                     return
                 if not self._used:
                     yield from self._take_snapshot()
+                if not has_candidates:
+                    self._candidates, has_candidates = (yield from self._workers_of(leaf)), True
                 # If one demand cannot be met, neither can another that is like it.
                 alike = (
                     demand.kind,
@@ -102,20 +130,21 @@ class PreemptionPlan:
                     demand.is_granted,
                     demand.full_quotas,
                     application.profile.user,
+                    is_within and application.priority,
                 )
-                if alike not in failed and not (yield from self._plan_demand(leaf, demand)):
+                if alike not in failed and not (yield from self._plan_demand(leaf, demand, is_within=is_within)):
                     failed.add(alike)
                 yield
             yield
 
-    def _demands(self, leaf: Queue, application: Application) -> Iterator[_Demand]:
+    def _demands(self, leaf: Queue, application: Application, *, is_within: bool) -> Iterator[_Demand]:
         """Gives what the application may preempt for: first its granted pods that fit on no node, and then its asks."""
         scheduler, counted = self._scheduler, self._tracker.counted
         for container in [each for each in application.containers.starting if each.pod.is_unschedulable]:
             is_stuck = container.pod.is_unschedulable and not (container.stopping or container.ending)
             is_recent = (container.allocation.expires_from or 0) >= self._granted_since
-            if is_stuck and is_recent and not leaf.borrows(container.size, leaf.used):
-                placement = container.request.placement
+            own = leaf.on((placement := container.request.placement).label)
+            if is_stuck and is_recent and (is_within or not own.borrows(container.size, own.used)):
                 kind = RequestKind(
                     counted(container.size), placement.label, container.is_master, placement.requirements
                 )
@@ -129,7 +158,7 @@ class PreemptionPlan:
             # A full quota is no obstacle if the victims are taken from that quota.
             full_quotas = () if ask.first.id else self._tracker.quotas.full_for(ask.first, ask.together)
             is_ready &= scheduler.is_eligible(ask) if full_quotas else scheduler.needs_only_capacity(ask)
-            if is_ready and not is_reserved_against and leaf.guarantees(kind.size, self._planned_use(leaf)):
+            if is_ready and not is_reserved_against and (is_within or self._guarantees(leaf, kind.label, kind.size)):
                 yield from self._demand_of(ask, kind._replace(size=counted(ask.key.size)), full_quotas)
 
     def _demand_of(self, ask: Ask, kind: RequestKind, full_quotas: tuple[Quota, ...]) -> Iterator[_Demand]:
@@ -155,11 +184,12 @@ class PreemptionPlan:
         """
         tree, total, allocated = self._scheduler.tree, self._tracker.total, dict(self._tracker.allocated)
         self._used, excess_share = self._tracker.snapshot(), dict[Container, float]()
-        preemptible_use = {queue: queue.used for queue in tree if queue.configuration.preemptible}
+        preemptible = (queue.partitions.values() or [queue] for queue in tree if queue.configuration.preemptible)
+        preemptible_use = {each: each.used for partitions in preemptible for each in partitions}
         excess = {queue: used - queue.guarantee for queue, used in preemptible_use.items()}
         borrowed = []
         for container in allocated:
-            queue = tree[container.application.queue]
+            queue = tree[container.application.queue].on(container.request.placement.label)
             if container.stopping or container.ending or container.application.is_over:
                 self._add_use(self._tracker.usages(container), container.size.times(-1))
             elif queue in preemptible_use and queue.borrows(container.size, preemptible_use[queue]):
@@ -177,6 +207,14 @@ class PreemptionPlan:
         )
         self._candidates = {container: place for place, container in enumerate(order)}
 
+    def _workers_of(self, leaf: Queue) -> Steps[dict[Container, int]]:
+        """Ranks a leaf's own workers as possible victims: the lowest priority first, and then the youngest."""
+        every = [each for application in leaf.applications for each in application.containers.by_id.values()]
+        serials = self._tracker.allocated
+        order = yield from in_order(every, lambda each: (*_victim_cost(each), -serials.get(each, 0)))
+        staying = (each for each in order if not (each.stopping or each.ending or each.application.is_over))
+        return {container: place for place, container in enumerate(staying) if not container.is_master}
+
     def _nodes(self, placement: Placement, size: Resource) -> Steps[_Nodes]:
         if (placement, size) not in self._nodes_by_shape:
             capacity, with_space, free = self._scheduler.capacity, [], 0
@@ -190,7 +228,7 @@ class PreemptionPlan:
             self._nodes_by_shape[placement, size] = _Nodes(hosts, with_space, free)
         return self._nodes_by_shape[placement, size]
 
-    def _plan_demand(self, leaf: Queue, demand: _Demand) -> Steps[bool]:
+    def _plan_demand(self, leaf: Queue, demand: _Demand, *, is_within: bool) -> Steps[bool]:
         """Plans as many of the demand's grants as it can, and says whether that was all of them.
 
         Masters are taken only if workers are not enough. If any grant is planned, the capacity that comes free is
@@ -201,22 +239,22 @@ class PreemptionPlan:
         is_fragmented = hosts is not None and free < demand.together
         if demand.is_granted and not is_fragmented:
             return True
-        met = 0
-        while met < demand.times and (
-            (yield from self._plan_grant(leaf, demand, hosts, with_space, take_masters=False))
-            or (yield from self._plan_grant(leaf, demand, hosts, with_space, take_masters=True))
+        container, before = demand.container, self._met[demand.container]
+        first = _Victims.OWN_WORKERS if is_within else _Victims.WORKERS
+        while self._met[container] < demand.times and (
+            (yield from self._plan_grant(leaf, demand, hosts, with_space, first))
+            or (not is_within and (yield from self._plan_grant(leaf, demand, hosts, with_space, _Victims.MASTERS_TOO)))
         ):
-            met += 1
+            self._met[container] += 1
             yield
-        if met:
-            why = f"capacity is being taken back for {leaf}, which is below its guarantee"
+        if self._met[container] > before:
+            tier, why = ENTITLED, f"capacity is being taken back for {leaf}, which is below its guarantee"
+            if is_within:
+                tier, why = RESERVING, f"capacity is being taken for {container.application.id}, within {leaf}"
             kind = demand.kind._replace(size=size.times(demand.together))
-            self.reservations.append(
-                Reservation.for_container(
-                    demand.container, leaf, capacity, kind, ENTITLED, why, is_fragmented=is_fragmented
-                )
-            )
-        return met == demand.times
+            made = Reservation.for_container(container, leaf, capacity, kind, tier, why, is_fragmented=is_fragmented)
+            self.reservations.append(replace(made, is_within_leaf=is_within))
+        return self._met[container] >= demand.times
 
     def _plan_grant(
         self,
@@ -224,23 +262,31 @@ class PreemptionPlan:
         demand: _Demand,
         hosts: list[SchedulerNode] | None,
         with_space: list[SchedulerNode],
-        *,
-        take_masters: bool,
+        victims: _Victims,
     ) -> Steps[bool]:
         """Chooses the victims for one container or one whole gang. If that fails, it leaves the plan as it was."""
         self._checks += 1
         size, mark = demand.kind.size, len(self._undo)
         saved_space = list(with_space) if demand.together > 1 else None
         whole = size.times(0 if demand.is_granted else demand.together)
-        queue_usages = self._tracker.queue_usages(demand.container.application, is_master=demand.kind.is_master)
-        if self._checks > MAX_CHECKS or not self._is_within_limits(leaf, queue_usages, whole):
+        asker, label, is_within = demand.container.application, demand.kind.label, victims is _Victims.OWN_WORKERS
+        queue_usages = self._tracker.queue_usages(asker, label, is_master=demand.kind.is_master)
+        is_entitled = is_within or self._guarantees(leaf, label, whole)
+        if self._checks > MAX_CHECKS or not (is_entitled and self._is_within_limits(leaf, queue_usages, whole)):
             return False
 
-        def may_take(victim: Container) -> bool:
-            is_allowed = (take_masters or not victim.is_master) and self._may_preempt(leaf, whole, victim)
-            return is_allowed and all(victim in each.costs for each in demand.full_quotas)
+        is_allowed: Callable[[Container], bool] = partial(self._may_preempt, leaf, label, whole)
+        if is_within:
+            is_allowed = intra_queue.rule(leaf, asker, label, self._planned_use, self._tracker.total)
+            self._checks += len(leaf.users)
 
-        bounds, is_met = [*leaf.lineage, self._scheduler.capacity.pool(demand.kind.label)], True
+        def may_take(victim: Container) -> bool:
+            self._checks += 1
+            if victim in self.victims or (victim.is_master and victims is not _Victims.MASTERS_TOO):
+                return False
+            return is_allowed(victim) and all(victim in each.costs for each in demand.full_quotas)
+
+        bounds, is_met = [*leaf.bounds(label), self._scheduler.capacity.pool(label)], True
         for _ in range(demand.together):
             is_met = is_met and (
                 hosts is None or (yield from self._place_on_node(leaf, size, hosts, with_space, may_take))
@@ -257,34 +303,30 @@ class PreemptionPlan:
         return True
 
     def _is_within_limits(self, leaf: Queue, queue_usages: Iterable[Usage], size: Resource) -> bool:
-        """Says whether a grant of this size would respect the user's limit, the masters' share and the guarantee."""
+        """Says whether a grant of this size would respect the user's limit and the masters' share."""
         for usage in queue_usages:
             used = self._planned_use(usage)
             if isinstance(usage, User) and size.positive() and user_limits.is_above(usage, used):
                 return False
             if used and usage.lacks(size, used) and any(usage is each.masters for each in leaf.lineage):
                 return False
-        return leaf.guarantees(size, self._planned_use(leaf))
+        return True
 
-    def _may_preempt(self, leaf: Queue, size: Resource, victim: Container) -> bool:
+    def _guarantees(self, queue: Queue, label: str, size: Resource) -> bool:
+        return queue.on(label).guarantees(size, self._planned_use(queue.on(label)))
+
+    def _may_preempt(self, leaf: Queue, label: str, size: Resource, victim: Container) -> bool:
         """Says whether `leaf` may take this victim for a grant of this size.
 
         Only the queues below their nearest common ancestor matter. Each one on the victim's side must be above its
-        guarantee, and each one on the leaf's side must stay within its own. A queue never preempts its own containers.
+        guarantee, and each one on the leaf's side must stay within its own.
         """
-        self._checks += 1
         victim_lineage = self._scheduler.tree[victim.application.queue].lineage
+        borrowers = (each.on(victim.request.placement.label) for each in victim_lineage if each not in leaf.lineage)
         return (
-            victim not in self.victims
-            and leaf is not victim_lineage[0]
-            and all(
-                each.borrows(victim.size, self._planned_use(each))
-                for each in victim_lineage
-                if each not in leaf.lineage
-            )
-            and all(
-                each.guarantees(size, self._planned_use(each)) for each in leaf.lineage if each not in victim_lineage
-            )
+            leaf is not victim_lineage[0]
+            and all(each.borrows(victim.size, self._planned_use(each)) for each in borrowers)
+            and all(self._guarantees(each, label, size) for each in leaf.lineage if each not in victim_lineage)
         )
 
     def _place_on_node(

@@ -32,6 +32,7 @@ class Preemption:
         self._clock = clock
         self._changed = changed
         self._warned: dict[Container, Queue] = {}  # Each victim has the queue that it is preempted for.
+        self._leaving: list[Container] = []  # These were preempted within their own leaf, and have not ended.
         self._planned_at: dict[Queue, float] = {}
 
     def reservations(self, choose_placement: ChoosePlacement) -> Steps[list[Reservation]]:
@@ -53,7 +54,12 @@ class Preemption:
             if preemptor not in postponed:
                 self._warn_or_stop(victim, preemptor, wait)
             yield
-        return plan.reservations
+        # Only what a leaf frees itself is reserved for it. Otherwise it could use priorities to pass other borrowers.
+        freeing = {each.application.queue for each in self._leaving}
+        self._leaving = [each for each in self._leaving if not each.ending]
+        return [
+            each for each in plan.reservations if not each.is_within_leaf or each.container.application.queue in freeing
+        ]
 
     def _withdraw_warning(self, container: Container) -> None:
         container.allocation.preempt_at = None
@@ -69,6 +75,11 @@ class Preemption:
             self._changed(container)
         if self._clock() >= container.allocation.preempt_at:
             why = f"Preempted to give {preemptor} its guarantee: its own queue had borrowed the capacity."
+            if preemptor.name == container.application.queue:
+                self._leaving.append(container)
+                why = (
+                    f"Preempted within {preemptor}, for a higher priority or for a user who has less than a fair share."
+                )
             self._stop(container, Ending(ExitStatus.PREEMPTED, why))
 
     def _plan(self, choose_placement: ChoosePlacement, granted_since: float) -> Steps[PreemptionPlan]:
@@ -82,7 +93,9 @@ class Preemption:
             PreemptionPlan(self._scheduler, choose_placement, granted_since),
         )
         planned_at = {
-            each: self._planned_at.get(each, 0) for each in self._scheduler.tree if each.applications and each.guarantee
+            each: self._planned_at.get(each, 0)
+            for each in self._scheduler.tree
+            if each.applications and (each.guarantee or each.configuration.intra_queue_preemption)
         }
 
         def turn(queue: Queue) -> tuple[bool, float, float, str]:

@@ -70,7 +70,7 @@ class GangReservations:
         scheduler, application = self._scheduler, ask.first.application
         kind, leaf = scheduler.kind_of(ask), scheduler.tree[application.queue]
         pool, size = scheduler.capacity.pool(kind.label), scheduler.tracker.counted(ask.key.size)
-        if any(usage.lacks(kind.size, used_without_overtakers(usage)) for usage in (*leaf.lineage, pool)):
+        if any(usage.lacks(kind.size, used_without_overtakers(usage)) for usage in (*leaf.bounds(kind.label), pool)):
             return None
         if not scheduler.capacity.fits_all(ask.key.placement, size, ask.count, used_without_overtakers):
             return None

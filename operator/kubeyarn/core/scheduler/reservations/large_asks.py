@@ -14,6 +14,7 @@ from kubeyarn.core.model.container import Container
 from kubeyarn.core.model.ordering import Rank, RequestKind
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.queues.queue import RESERVING, Queue
+from kubeyarn.core.queues.usage import Partition
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.scheduler.reservations.overtakers import Overtakers
@@ -67,8 +68,11 @@ class LargeAskReservations:
         def is_due(timer: ReservationTimer, reservation: Reservation) -> Steps[bool]:
             # Reserving lowers the usage of rival queues, so ranks are compared only at levels not yet reserved.
             levels = pairwise(reservation.queues[timer.height :])
-            is_next = all(scheduler.usage_rank(queue) <= best[parent] for queue, parent in levels if parent in best)
             _, _, kind, placement = next_up[reservation.container]
+            ranks = (
+                (scheduler.usage_rank(queue, kind.label), best.get(parent.on(kind.label))) for queue, parent in levels
+            )
+            is_next = all(rival is None or own <= rival for own, rival in ranks)
             return is_next and (yield from overtakers.are_in_the_way(kind, placement, reservation, timer.serial))
 
         # Those that have a reservation already choose first.
@@ -119,21 +123,23 @@ class LargeAskReservations:
             container.ask is None
             or not scheduler.needs_only_capacity(container.ask)
             or any(queue.lacks_for_master(kind) for queue in leaf.lineage)
-            or any(usage.lacks(kind.size, Resource()) for usage in (*leaf.lineage, capacity.pool(kind.label)))
+            or any(
+                usage.lacks(kind.size, Resource()) for usage in (*leaf.bounds(kind.label), capacity.pool(kind.label))
+            )
         ):
             return None
         placement = choose_placement(container)
         return None if placement is None or scheduler.fit.misfit(placement, kind.size) else placement
 
-    def _best_ranks(self, next_up: Iterable[_NextInLeaf]) -> dict[Queue, Rank]:
+    def _best_ranks(self, next_up: Iterable[_NextInLeaf]) -> dict[Partition, Rank]:
         """Gives for each parent the best rank among its children that wait and are not at their own maximum."""
-        best: dict[Queue, Rank] = {}
+        best: dict[Partition, Rank] = {}
         for leaf, _, kind, _ in next_up:
             for queue, parent in pairwise(leaf.lineage):
-                if queue.lacks(kind.size):
+                if queue.lacks_for(kind):
                     break
-                rank = self._scheduler.usage_rank(queue)
-                best[parent] = min(rank, best.get(parent, rank))
+                rank, contested = self._scheduler.usage_rank(queue, kind.label), parent.on(kind.label)
+                best[contested] = min(rank, best.get(contested, rank))
         return best
 
     def _reservation(self, leaf: Queue, container: Container, kind: RequestKind, placement: Placement) -> Reservation:

@@ -30,9 +30,9 @@ class Overtakers:
         yield from self._go_back_to(serial)
         if not any(self._overtakers_in(top, kind, reservation, serial)):
             return False
-        for usage in (*reservation.queues[0].lineage, tracker.capacity.pool(kind.label)):
+        for usage in (*reservation.queues[0].bounds(kind.label), tracker.capacity.pool(kind.label)):
             used = usage.used
-            queue = next((each for each in reservation.queues if each is usage), top)
+            queue = next((each for each in reservation.queues if usage in (each, each.on(kind.label))), top)
             for overtaker in self._overtakers_in(queue, kind, reservation, serial):
                 if not usage.lacks(kind.size, used):
                     break

@@ -35,8 +35,10 @@ class Reservation:
 
     container: Container  # This container waits for the capacity. For a gang, it is the first member.
     shortages: tuple[Shortage, ...]  # The one that reaches highest in the tree is last.
-    tier: int  # This is ENTITLED for preemption, and RESERVING for a gang or a large ask.
+    tier: int  # This is ENTITLED for a queue's guarantee, and RESERVING for what one application waits for.
     why: str  # The asks that the reservation holds up show this as their reason.
+    # It is for what was preempted in the container's own leaf, and so also for those that wait behind this one.
+    is_within_leaf: bool = False
 
     @classmethod
     def for_container(
@@ -57,9 +59,9 @@ class Reservation:
         """
         size = kind.size if container.ask else kind.size.times(0)  # A granted container is counted already.
         shortages = [
-            Shortage(leaf.lineage[:height], frozenset([name]))
+            Shortage(leaf.lineage[:height], frozenset([name]), None if queue.lacks(size) else kind.label)
             for height, queue in enumerate(leaf.lineage, 1)
-            if (name := queue.lacks(size))
+            if (name := queue.lacks_for(kind._replace(size=size)))
         ]
         if is_fragmented:
             names = frozenset(kind.size)

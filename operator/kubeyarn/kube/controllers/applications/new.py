@@ -6,6 +6,7 @@ from kubeyarn.api.application import ApplicationSpec
 from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.queues import queue_placement
+from kubeyarn.core.queues.auto_creation import MissingQueue
 from kubeyarn.core.records.acls import NAMESPACE_OWNER
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.own_pb2 import Submission
@@ -18,6 +19,7 @@ from kubeyarn.kube.client.metadata import Key, is_deleting, uid_of
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.applications.controller import ApplicationController
 from kubeyarn.kube.controllers.applications.submissions import Submissions, is_submitted
+from kubeyarn.kube.controllers.auto_queues import AutoQueues
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.convert.application_status import new_application
 from kubeyarn.kube.tracked import Index
@@ -32,6 +34,7 @@ class NewApplications:
     index: Index
     work: WorkQueues
     queues: QueueSpecs
+    auto_queues: AutoQueues
     policies: Policies
     checks: AdmissionChecks
     submissions: Submissions
@@ -48,10 +51,10 @@ class NewApplications:
         spec = ApplicationSpec.model_validate(body["spec"])
         can_submit = is_submitted(body) and self.policies.defaults.agent is not None
         submission = await self.submissions.read(key, uid_of(body)) if can_submit else None
-        queue, refusal = self._queue_for(body, spec, submission)
+        queue, refusal = await self._queue_for(body, spec, submission)
         if refusal:  # A refusal is final, and the queue may have been made or changed a moment ago.
             await self.informers.queues.refresh((None, queue))
-            queue, refusal = self._queue_for(body, spec, submission)
+            queue, refusal = await self._queue_for(body, spec, submission)
             if queue not in self.queues.specs and submission is None:
                 wait_for_arrivals(body)
         if informer.objects.get(key) is not body:
@@ -75,7 +78,7 @@ class NewApplications:
         self.cluster.submit(tracked.application, refusal)
         self.applications.apply(tracked, body)
 
-    def _queue_for(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> tuple[str, str]:
+    async def _queue_for(self, body: Json, spec: ApplicationSpec, submission: Submission | None) -> tuple[str, str]:
         """Gives the application's queue, and the reason why that refuses it, if it does (APP-5)."""
         namespace, queue = body["metadata"]["namespace"], spec.queue
         self.queues.settle()
@@ -88,6 +91,11 @@ class NewApplications:
             return queue, "its master has no command; set spec.master.command"
         user = NAMESPACE_OWNER + namespace
         if not submission and (mapped := queue_placement.mapped(self.cluster.tree, queue, user, ())):
-            queue = mapped.name
+            if isinstance(mapped, MissingQueue) and (why := self.checks.namespace_refusal(mapped.parent, namespace)):
+                return queue, why
+            name, why = await self.auto_queues.ensure(mapped)
+            if why:
+                return queue, why
+            queue = name
         is_cleared, inherited = submission is not None and submission.queue == queue, self.checks.inherited_from(queue)
         return queue, self.checks.application_refusal(spec, namespace, queue, inherited, is_cleared=is_cleared)

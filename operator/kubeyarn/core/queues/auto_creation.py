@@ -1,0 +1,52 @@
+"""Decides whether a queue that does not exist may be made on demand (QUEUE-6)."""
+
+from typing import NamedTuple
+
+from kubeyarn.core.queues.configuration import ROOT
+from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.queues.tree import Tree
+
+MAX_NAME = 253
+
+
+class MissingQueue(NamedTuple):
+    """A leaf that does not exist, below a parent that makes children on demand."""
+
+    parent: Queue
+    names: tuple[str, ...]  # These parts of its path come after the parent's. All but the last become parents.
+
+    @property
+    def path(self) -> str:
+        return ".".join([self.parent.path, *self.names])
+
+
+def missing(tree: Tree, text: str, most_new: int | None = None) -> MissingQueue | None:
+    """Gives the queue that could be made for this path, unless one exists or more than `most_new` would be needed."""
+    parts, is_whole = text.removeprefix(f"{ROOT}.").split("."), text.startswith(f"{ROOT}.")
+    if tree.named(text):
+        return None
+    # No parent allows more than two levels.
+    for count in range(1, min(len(parts), 2 if most_new is None else most_new, 2) + 1):
+        found = tree.named(path := ".".join([ROOT, *parts[:-count]]) if is_whole else ".".join(parts[:-count]) or ROOT)
+        if len(found) == 1 and (found[0].path == path or not is_whole):
+            rules, names = found[0].configuration.auto_creation, tuple(parts[-count:])
+            is_allowed = rules is not None and count <= rules.depth and all(map(_is_name, names))
+            return MissingQueue(found[0], names) if is_allowed else None
+    return None
+
+
+def _is_name(text: str) -> bool:
+    return 0 < len(text) <= MAX_NAME and text.isprintable() and text == text.strip() and text != ROOT
+
+
+def refusal(queue: MissingQueue) -> str:
+    """Says why its parent takes no more children, or gives "" if it does.
+
+    A parent that was itself made on demand has the limit of the one above it, which counts both levels.
+    """
+    owner = next(each for each in queue.parent.lineage if not each.configuration.is_auto_created)
+    made = [each for each in owner.children if each.configuration.is_auto_created]
+    rules = owner.configuration.auto_creation
+    if rules and sum(1 + len(each.children) for each in made) + len(queue.names) > rules.max_queues:
+        return f"{owner} may make only {rules.max_queues} queues; wait, or raise its spec.autoCreate.maxQueues"
+    return ""
