@@ -12,6 +12,7 @@ from tests.harness.checkout import ROOT
 # The rules assume these settings. hadoop.py gives Hadoop the same ones.
 EXPIRY_SECONDS, PREEMPTION_SECONDS = 30, 5
 OVERRIDE_MB, OVERRIDE_VCORES = 20480, 50
+LABEL = "big"
 SETTINGS = {
     "maxAttempts": 3,
     "maxApplicationPriority": 10,

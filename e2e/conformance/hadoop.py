@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from e2e.conformance import queues
-from e2e.conformance.driver import EXPIRY_SECONDS, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, Actions
+from e2e.conformance.driver import EXPIRY_SECONDS, LABEL, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, Actions
 from kubeyarn.hadoop.conf import site, site_files
 from tests.harness.checkout import jars_of, tool
 
@@ -20,6 +20,7 @@ START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
 _RM, _NM = "yarn.resourcemanager.", "yarn.nodemanager."
 _PREEMPTION = _RM + "monitor.capacity.preemption."
+_POLICIES = "monitor.capacity.ProportionalCapacityPreemptionPolicy", "scheduler.capacity.AutoCreatedQueueDeletionPolicy"
 _NODE_MB, _NODE_VCORES = 16384, 200
 _PORTS = (
     *(
@@ -77,6 +78,8 @@ class Hadoop:
             "thaw": lambda: node_manager.send_signal(signal.SIGCONT),
             "drain": lambda: self._exclude(self.node, "-g", "-1", "-server"),
             "undrain": lambda: self._exclude(""),
+            "label": self._label,
+            "unlabel": lambda: self._administer("-replaceLabelsOnNode", self.node),
             "override": lambda: self._resize(OVERRIDE_MB, OVERRIDE_VCORES),
             "restore": lambda: self._resize(_NODE_MB, _NODE_VCORES),
         }
@@ -91,6 +94,10 @@ class Hadoop:
     def _exclude(self, host: str, *flags: str) -> None:
         (self.folder / "excluded").write_text(host)
         self._administer("-refreshNodes", *flags)
+
+    def _label(self) -> None:
+        self._administer("-addToClusterNodeLabels", LABEL)
+        self._administer("-replaceLabelsOnNode", f"{self.node}={LABEL}")
 
     def _resize(self, memory: int, vcores: int) -> None:
         self._administer("-updateNodeResource", f"{self.node}:{self._ports[_NM + 'address']}", str(memory), str(vcores))
@@ -144,6 +151,10 @@ class Hadoop:
             _RM + "nodemanagers.heartbeat-interval-ms": 200,
             _RM + "nodes.exclude-path": folder / "excluded",
             _RM + "scheduler.monitor.enable": "true",
+            _RM + "scheduler.monitor.policies": ",".join(_SERVER + "resourcemanager." + each for each in _POLICIES),
+            _PREEMPTION + "intra-queue-preemption.max-allowable-limit": 1,
+            _PREEMPTION + "intra-queue-preemption.preemption-order-policy": "priority_first",
+            _PREEMPTION + "intra-queue-preemption.conservative-drf": "false",
             _PREEMPTION + "monitoring_interval": 1000,
             _PREEMPTION + "max_wait_before_kill": PREEMPTION_SECONDS * 1000,
             _PREEMPTION + "total_preemption_per_round": 1,

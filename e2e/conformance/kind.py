@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from e2e.conformance import queues
-from e2e.conformance.driver import OVERRIDE, SETTINGS, Actions
+from e2e.conformance.driver import LABEL, OVERRIDE, SETTINGS, Actions
 from tests.harness.checkout import ROOT
 from tests.harness.kind.kubectl import HOME, cluster, kubectl
 
@@ -68,6 +68,8 @@ def actions(node: str) -> Actions:
         "thaw": docker("unpause", node),
         "drain": later("cordon", node),
         "undrain": later("uncordon", node),
+        "label": later("label", "node", node, f"kubeyarn.io/node-label={LABEL}"),
+        "unlabel": later("label", "node", node, "kubeyarn.io/node-label-"),
         "override": later("annotate", "node", node, f"kubeyarn.io/capacity={OVERRIDE}"),
         "restore": later("annotate", "node", node, "kubeyarn.io/capacity-"),
     }
@@ -86,7 +88,9 @@ def with_pod(tree: Iterable[object], *folders: str) -> Iterator[None]:
         subprocess.run([*IN_POD, "tar", "-x"], input=source.getvalue(), check=True)
         yield
     finally:
-        ours = f'{{.items[?(@.status.user=="{user_name(OWNER)}")].metadata.name}}'
+        ours = " ".join(
+            f'{{.items[?(@.status.user=="{user_name(each)}")].metadata.name}}' for each in (OWNER, STRANGER)
+        )
         if names := kubectl("get", "yapp", "-o", f"jsonpath={ours}").stdout.split():
             kubectl("delete", "yapp", "--wait=false", *names)
         kubectl("delete", "--ignore-not-found", "-f", "e2e/conformance/kind.yaml", "-f", "-", stdin=queues)

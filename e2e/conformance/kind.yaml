@@ -39,4 +39,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: conformance}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: conformance}
-subjects: [{kind: ServiceAccount, name: conformance-owner, namespace: default}]
+subjects:
+  - {kind: ServiceAccount, name: conformance-owner, namespace: default}
+  - {kind: ServiceAccount, name: conformance-stranger, namespace: default}

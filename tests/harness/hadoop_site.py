@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from typer.testing import CliRunner
 
-from e2e.conformance.driver import OVERRIDE
+from e2e.conformance.driver import LABEL, OVERRIDE
 from e2e.conformance.rest import Rest
 from e2e.conformance.target import Target
 from kubeyarn.cli.main import app
@@ -68,6 +68,8 @@ class HadoopSite(Site):
             "thaw": ready("True"),
             "drain": edit(spec={"unschedulable": True}),
             "undrain": edit(spec={"unschedulable": False}),
+            "label": edit(metadata={"labels": {"kubeyarn.io/node-label": LABEL}}),
+            "unlabel": edit(metadata={"labels": {"kubeyarn.io/node-label": None}}),
             "override": edit(metadata={"annotations": {"kubeyarn.io/capacity": OVERRIDE}}),
             "restore": edit(metadata={"annotations": None}),
         }

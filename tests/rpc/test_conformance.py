@@ -14,7 +14,7 @@ def test_every_rule_passes_or_differs_as_the_docs_say(idle_web):
     for body in (queue("default", submissions={"podTemplate": TEMPLATE}), *queues.manifests(TEMPLATE)):
         site.api.create(body)
     site.operator.start(**driver.SETTINGS)
-    users = site.environment("analyst", "create"), site.environment("stranger")
+    users = site.environment("analyst", "create"), site.environment("stranger", "create")
     plan = suite.Plan(*users, site.user_name("stranger"), queues.STEADY, str(site.shared), site.kubelet.node)
     results = driver.drive([sys.executable], plan, site.actions)
     departures = (ROOT / "docs/reference/hadoop-rpc.md").read_text().partition("## Departures")[2].partition("\n## ")[0]

@@ -121,8 +121,7 @@ def test_rest_names_what_is_wrong_with_a_request(web):
     for body in (b"", b"[]", b"\xff", b'{"state": "KILLED", "diagnostics": 1}', b"[" * 60_000):
         assert user.call("PUT", f"{REST}/apps/{identity}/state", data=body).status_code == 400
     assert user.call("PUT", f"{REST}/apps/{identity}/state", data=bytes(2**17)).status_code == 413
-    assert user.get(f"{REST}/info", headers={"Accept": "application/xml"}).status_code == 406
-    assert "does not serve POST" in user.call("POST", f"{REST}/apps").json()["RemoteException"]["message"]
+    assert "does not serve POST" in user.call("POST", f"{REST}/nodes").json()["RemoteException"]["message"]
     web.application(state="RUNNING")
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from kubeyarn.web import log_links
 from tests.harness.manifests import launch
 from tests.harness.web_site import User
 
@@ -33,6 +34,34 @@ def master(web):
         web.application(master={"trackingUrl": bool})
         yield f"/proxy/{status['applicationId']}", "http://{}:{}".format(*server.server_address)
         server.shutdown()
+
+
+def test_a_masters_links_to_logs_lead_to_the_logs(web, master):
+    user, (proxy, _) = User(web, "reader", "get"), master
+    web.request("worker", "sh", "-c", "echo '<b>hello'")
+    container = web.container("worker", exitStatus=0)["containerId"]
+    path = f"/node/containerlogs/{container}/ann"
+    assert user.get(f"{proxy}/?link=http://10.1.2.3:8041{path}").json()["path"] == f"/ui/?link={proxy}{path}"
+    with web.keeping_logs():
+        answer = user.get(f"{proxy}{path}?start=-4096")
+        assert (answer.text, answer.headers["Content-Type"]) == ("<b>hello\n", "text/plain; charset=utf-8")
+        assert user.get(f"{proxy}{path}?start=-3").text.endswith("to see them]\nlo\n")
+        assert user.get(f"{proxy}{path}/stderr").status_code == 404
+        assert User(web, "stranger").get(proxy + path).status_code == 403
+
+
+@pytest.mark.parametrize("size", [1, 7, 400, 10_000])
+async def test_a_link_is_rewritten_wherever_the_page_is_cut(size):
+    def page(start):
+        return b"".join(
+            b"x" * count + b'"%s/node/containerlogs/a" http://other/node/' % start for count in (0, 333, 900)
+        )
+
+    async def chunks():
+        for at in range(0, len(text := page(b"http://[fd00::1]:8041")), size):
+            yield text[at : at + size]
+
+    assert b"".join([each async for each in log_links.rewritten(chunks(), "/proxy/a")]) == page(b"/proxy/a")
 
 
 def test_it_reaches_only_the_masters_pod_which_gets_no_token_and_sets_no_cookie(web, master):

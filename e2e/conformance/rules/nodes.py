@@ -1,8 +1,9 @@
-"""The rules for what happens to `target.node`, and what masters are told of it. Each runs with no other beside it."""
+"""The rules for which an administrator changes `target.node`. Each runs with no other beside it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from e2e.conformance.rules.queues import fill, takes
 from e2e.conformance.target import ANY, FOREVER, ByHand, Target, ask, eventually
 from kubeyarn.client import Container, ExitStatus, Launch, NodeReport, Resource
 from kubeyarn.hadoop.proto import records_pb2 as records
@@ -105,3 +106,17 @@ async def node_9(target: Target) -> None:
         assert await eventually(changed) == {"memory": 20480, "vcores": 50}
         largest = max(each.capability["memory"] for each in await target.yarn.nodes(["RUNNING"]))
         assert largest - 128 <= (await (await target.unmanaged()).register()).maximum["memory"] <= largest
+
+
+async def queue_7(target: Target) -> None:
+    """Under the label `big`, `lender` is guaranteed three of four and `borrower` one. Elsewhere each has two."""
+    async with _while(target, "label", "unlabel"):
+
+        async def is_labelled() -> bool:
+            return "big" in (await _report(target)).message.node_labels
+
+        await eventually(is_labelled)
+        borrower, lender = await target.registered(queue="borrower"), await target.registered(queue="lender")
+        await fill(borrower, 4, "big")
+        await takes(lender, 3, borrower, of=4, label="big")
+        await target.clean_up()

@@ -1,6 +1,7 @@
 """The rules for queues and preemption. e2e/conformance/capacity-scheduler.xml defines the queues."""
 
 import asyncio
+from dataclasses import replace
 
 from e2e.conformance.target import FOREVER, ByHand, Target, ask, eventually, refused
 from kubeyarn.client import ApplicationId, ApplicationState, ExitStatus, Launch, Resource
@@ -104,6 +105,72 @@ async def queue_5(target: Target) -> None:
         assert lifetime - 200 < timeout.application_timeout.remaining_time <= lifetime
     with refused(errors.InvalidResourceRequest):
         await master.allocate(ask(1, UNIT))
+
+
+async def queue_6(target: Target) -> None:
+    """`personal` makes at most two children, each of which takes one application and goes after 10 idle seconds."""
+    paths = [f"root.suite.personal.{name}" for name in ("ann", "Bob_1", "cy")]
+    assert await target.yarn.queue(paths[0]) is None
+    first, _ = [await target.registered(queue=path) for path in paths[:2]]
+    made = await target.yarn.queue(paths[1])
+    assert made and (made.queue_name, made.queue_path) == ("Bob_1", paths[1])
+    assert "already has" in await _failure(target, await target.submit(queue=paths[0]))
+    for path in (paths[2], "root.suite.lending.other"):
+        await _failure(target, await target.submit(queue=path))
+        assert await target.yarn.queue(path) is None
+    await target.yarn.kill(first.id)
+
+    async def is_gone() -> bool:
+        return await target.yarn.queue(paths[0]) is None
+
+    await eventually(is_gone)
+    assert await target.yarn.queue(paths[1])
+    await target.registered(queue=paths[2])
+
+
+async def fill(master: ByHand, count: int, label: str | None = None) -> None:
+    """Starts this many containers, so that none expires while the rule waits."""
+    await master.allocate(ask(count, UNIT, label=label))
+    await master.until(lambda: len(master.granted) == count)
+    for container in master.granted:
+        await master.nodes.start(container, Launch(FOREVER))
+
+
+async def takes(asker: ByHand, count: int, victim: ByHand, of: int, label: str | None = None) -> None:
+    """Asserts that, of the containers that it asks for, the asker gets just so many, and all by preemption."""
+    await asker.allocate(ask(of, UNIT, label=label))
+
+    async def has_them() -> bool:
+        await asyncio.gather(asker.allocate(), victim.allocate())
+        return len(asker.granted) >= count
+
+    await eventually(has_them)
+    await asyncio.gather(asker.gets_no_more(), victim.gets_no_more())
+    assert len(asker.granted) == count
+    assert [each.exit_status for each in victim.completed] == [ExitStatus.PREEMPTED] * count
+
+
+async def queue_8(target: Target) -> None:
+    """`ranked` may have four, and preempts within itself. Its minimum user limit is 25%."""
+    low, high = await target.registered(queue="ranked"), await target.registered(queue="ranked", priority=5)
+    await fill(low, 4)
+    await takes(high, 2, low, of=2)
+    for each in (low, high):
+        await target.yarn.kill(each.id)
+
+    second_user = replace(target, yarn=target.stranger, submitted=[], channels=[])
+    early, late = await target.registered(queue="ranked"), await second_user.registered(queue="ranked")
+    try:
+        await fill(early, 4)
+        await takes(late, 1, early, of=1)
+    finally:
+        await second_user.clean_up()
+
+
+async def queue_9(target: Target) -> None:
+    """`stopped` is guaranteed 512 MB, and could borrow far more."""
+    queue = await target.yarn.queue("stopped")
+    assert queue and (queue.queue_statistics.available_memory_mb, queue.queue_statistics.available_vcores) == (512, 4)
 
 
 async def alloc_13(target: Target) -> None:

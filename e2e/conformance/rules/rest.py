@@ -1,9 +1,11 @@
-"""The rules REST-1 to REST-6. What is given to `note` is also compared, field by field, between the two clusters."""
+"""The rules for the REST API. What is given to `note` is also compared, field by field, between the two clusters."""
 
+import time
 from typing import Any
 
-from e2e.conformance.target import Target, eventually
-from kubeyarn.client import ApplicationState
+from e2e.conformance.target import Target, eventually, text_of
+from kubeyarn.client import ApplicationId, ApplicationState
+from kubeyarn.hadoop import convert
 
 
 async def rest_1(target: Target) -> None:
@@ -120,3 +122,132 @@ async def rest_6(target: Target) -> None:
     assert (await rest.call("PUT", path, kill))[0] in (200, 202)
     assert "enough" in (await master.reaches(ApplicationState.KILLED)).diagnostics
     assert await rest.call("PUT", path, kill) == (200, '{"state":"KILLED"}')
+
+
+async def rest_7(target: Target) -> None:
+    rest, folder = target.rest, target.folder()
+    new = rest.note("new", await rest.send("POST", "apps/new-application"))
+    assert new["maximum-resource-capability"]["memory"] >= 1024
+    (script := folder / "say it.sh").write_text(f"echo $WORD $NUMBER >{folder}/said; sleep 3600\n")
+    file = {"resource": script.as_uri(), "type": "FILE", "visibility": "APPLICATION", "size": script.stat().st_size}
+    file["timestamp"] = script.stat().st_mtime_ns // 10**6
+    body = {
+        "application-id": new["application-id"],
+        "application-name": "by REST",
+        "application-type": "Rest7",
+        "application-tags": {"tag": ["a", "b"]},
+        "queue": target.queue,
+        "priority": 3,
+        "max-app-attempts": 1,
+        "resource": {"memory": 64, "vCores": 1},
+        "am-container-spec": {
+            "local-resources": {"entry": [{"key": "run.sh", "value": file}]},
+            "environment": {"entry": [{"key": "WORD", "value": "hello"}, {"key": "NUMBER", "value": 7}]},
+            "commands": {"command": "bash run.sh"},
+            "application-acls": {"entry": [{"key": "VIEW_APP", "value": target.stranger_name}]},
+        },
+    }
+    await rest.send("POST", "apps", body | {"application-id": "none"}, 400)
+    await rest.send("POST", "apps", body | {"resource": {"memory": 64, "vCores": 1000}}, 400)
+    await rest.send("POST", "apps", body, 202)
+    target.submitted.append(identity := ApplicationId.parse(new["application-id"]))
+    assert await text_of(folder / "said") == "hello 7"
+    app = (await target.strangers_rest.get(f"apps/{identity}"))["app"]
+    assert (app["name"], app["applicationType"], app["priority"], app["runningContainers"]) == (
+        "by REST",
+        "Rest7",
+        3,
+        1,
+    )
+    assert sorted(app["applicationTags"].split(",")) == ["a", "b"]
+
+
+async def rest_8(target: Target) -> None:
+    rest, master = target.rest, await target.registered(priority=2)
+    await master.reaches(ApplicationState.RUNNING)
+    path, expiry = f"apps/{master.id}", convert.from_moment(int(time.time()) + 900)
+    assert (await rest.get(f"{path}/queue"))["queue"].endswith(f".{target.queue}")
+    assert await rest.get(f"{path}/priority") == {"priority": 2}
+    unlimited = {"type": "LIFETIME", "expiryTime": "UNLIMITED", "remainingTimeInSeconds": -1}
+    assert await rest.get(f"{path}/timeouts") == {"timeouts": {"timeout": [unlimited]}}
+    assert await rest.get(f"{path}/timeouts/lifetime") == {"timeout": unlimited}
+    await rest.get(f"{path}/timeouts/other", 400)
+    changes = {
+        "priority": {"priority": 5},
+        "timeout": {"timeout": {"type": "LIFETIME", "expiryTime": expiry}},
+        "queue": {"queue": "root.suite.brief"},
+    }
+    answers = {}
+    for name, body in changes.items():
+        assert (await target.strangers_rest.call("PUT", f"{path}/{name}", body))[0] == 403, name
+        answers[name] = rest.note(name, await rest.send("PUT", f"{path}/{name}", body))
+    assert (answers["priority"], answers["queue"]) == (changes["priority"], changes["queue"])
+    assert 700 < answers["timeout"]["timeout"]["remainingTimeInSeconds"] <= 901
+    report = await target.yarn.report(master.id)
+    assert report.message.queue.endswith("brief") and report.message.priority.priority == 5
+
+
+async def rest_9(target: Target) -> None:
+    rest, master = target.rest, await target.managed(type="Rest9")
+    await master.register()
+    container, path = await master.run(), f"apps/{master.id}/appattempts/{master.attempt}"
+    # Hadoop 3.5 fails to write this one answer as JSON.
+    attempt = {each.tag: each.text for each in rest.note_xml(await rest.xml("GET", path))}
+    assert (attempt["host"], attempt["rpcPort"], attempt["appAttemptState"]) == ("master.example", "7077", "RUNNING")
+    listed = rest.note("containers", await rest.get(f"{path}/containers"))["container"]
+    assert sorted(each["containerId"] for each in listed) == [attempt["amContainerId"], str(container.id)]
+    one = rest.note("container", await rest.get(f"{path}/containers/{container.id}"))["container"]
+    assert (one["allocatedMB"], one["containerState"], one["nodeId"]) == (64, "RUNNING", str(container.node))
+    await rest.get(f"{path}/containers/{str(container.id)[:-2]}99", 404)
+    await rest.get(f"apps/{master.id}/appattempts/appattempt_1_0001_000001/containers", 404)
+    assert (await target.strangers_rest.call("GET", f"{path}/containers"))[0] >= 400
+
+    counts = rest.note("statistics", await rest.get("appstatistics?applicationTypes=REST9&states=running,killed"))
+    assert sorted(tuple(each.values()) for each in counts["appStatInfo"]["statItem"]) == [
+        ("KILLED", "rest9", 0),
+        ("RUNNING", "rest9", 1),
+    ]
+    assert {each["type"] for each in (await rest.get("appstatistics"))["appStatInfo"]["statItem"]} == {"*"}
+    await rest.get("appstatistics?applicationTypes=a,b", 400)
+
+
+async def rest_10(target: Target) -> None:
+    rest, name = target.rest, "<XML> & é"
+    new = rest.note_xml(await rest.xml("POST", "apps/new-application"))
+    identity, folder = ApplicationId.parse(new.findtext("application-id", "")), target.folder()
+    body = f"""<application-submission-context>
+      <application-id>{identity}</application-id>
+      <application-name>&lt;XML&gt; &amp; é</application-name>
+      <queue>{target.queue}</queue>
+      <am-container-spec>
+        <local-resources/>
+        <environment><entry><key>WORD</key><value>hello</value></entry></environment>
+        <commands><command>echo $WORD &gt;{folder}/said;</command><command>sleep 3600</command></commands>
+      </am-container-spec>
+      <unmanaged-AM>false</unmanaged-AM>
+      <resource><memory>64</memory><vCores>1</vCores></resource>
+    </application-submission-context>"""
+    await rest.xml("POST", "apps", body, 202)
+    target.submitted.append(identity)
+    assert await text_of(folder / "said") == "hello"
+    path = f"apps/{identity}"
+    # Hadoop shows an empty label for an application that came by REST, and none for any other. kubeyarn shows none.
+    assert rest.note_xml(await rest.xml("GET", f"{path}?deSelects=appNodeLabelExpression")).findtext("name") == name
+    assert name in [each.text for each in (await rest.xml("GET", "apps?states=accepted")).iterfind("app/name")]
+    attempt = rest.note_xml(await rest.xml("GET", f"{path}/appattempts")).findtext("appAttempt/appAttemptId")
+    for each in (
+        "info",
+        "metrics",
+        "nodes?states=running",
+        "appstatistics",
+        f"{path}/appattempts/{attempt}/containers",
+    ):
+        rest.note_xml(await rest.xml("GET", each))
+    for each in ("state", "queue", "priority", "timeouts", "timeouts/LIFETIME"):
+        rest.note_xml(await rest.xml("GET", f"{path}/{each}"))
+    rest.note_xml(await rest.xml("GET", "apps/application_1_0001", status=404))
+    queues = (await rest.xml("GET", "scheduler")).iterfind("schedulerInfo//queue")
+    [leaf] = [each for each in queues if each.findtext("queueName") == "stopped"]
+    assert list(rest.note_xml(leaf).attrib.values()) == ["capacitySchedulerLeafQueueInfo"]
+    change = "<applicationpriority><priority>4</priority></applicationpriority>"
+    assert (await rest.xml("PUT", f"{path}/priority", change)).findtext("priority") == "4"

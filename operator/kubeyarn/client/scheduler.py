@@ -71,7 +71,7 @@ class Scheduler:
         self._is_blacklist_sent = False
 
     def resize(self, container: Container, size: Resource) -> None:
-        grows = not size.fits(container.resource)
+        grows = not size.fits(Resource(convert.in_full(container.resource)))
         update = calls.ContainerUpdate(
             container_version=container.message.version,
             container_id=container.message.id,

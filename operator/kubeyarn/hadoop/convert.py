@@ -14,6 +14,8 @@ from kubeyarn.hadoop.proto.calls_pb2 import ContainerFailure
 ANY_HOST = "*"
 MAX_RESOURCE_TYPES = 256
 YARN_MEMORY = "memory-mb"
+# YARN has one name for all GPUs, where Kubernetes has one for each maker, such as amd.com/gpu.
+YARN_GPU, USUAL_GPU = "yarn.io/gpu", "nvidia.com/gpu"
 _LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 _UNITS = {YARN_MEMORY: "Mi"}
 
@@ -87,6 +89,11 @@ def yarn_name(name: str) -> str:
     return YARN_MEMORY if name == MEMORY else name
 
 
+def gpu_names(amounts: Iterable[str]) -> list[str]:
+    """Gives the names among these by which Kubernetes counts GPUs."""
+    return sorted(name for name in amounts if name.endswith("/gpu") and name != YARN_GPU)
+
+
 def resource(message: records.Resource) -> Resource:
     if len(message.resource_value_map) > MAX_RESOURCE_TYPES:
         raise InvalidResourceRequest(f"a size may name at most {MAX_RESOURCE_TYPES} resources")
@@ -94,12 +101,21 @@ def resource(message: records.Resource) -> Resource:
     for each in extended:
         if each.units:
             raise InvalidResourceRequest(f"{each.key[:200]} is counted in whole units, not in {each.units[:20]}")
-    return Resource({each.key: each.value for each in extended}, memory=message.memory, vcores=message.virtual_cores)
+    amounts = {each.key: each.value for each in extended}
+    if amounts.get(YARN_GPU) == sum(amounts[name] for name in gpu_names(amounts)):
+        del amounts[YARN_GPU]  # It only repeats them, as `in_full` does.
+    return Resource(amounts, memory=message.memory, vcores=message.virtual_cores)
 
 
 def in_full(value: Resource) -> dict[str, int]:
-    """Gives the amounts with memory and vcores first, even if they are zero, as YARN always shows them."""
-    return {MEMORY: 0, VCORES: 0, **value}
+    """Gives the amounts with memory and vcores first, even if they are zero, as YARN always shows them.
+
+    GPUs are given under YARN's name too, since a client reads only the names in its own resource-types.xml.
+    """
+    amounts = {MEMORY: 0, VCORES: 0, **value}
+    if names := gpu_names(value):
+        amounts.setdefault(YARN_GPU, sum(value[name] for name in names))
+    return amounts
 
 
 def from_resource(value: Resource) -> records.Resource:

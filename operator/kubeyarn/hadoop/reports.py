@@ -17,8 +17,11 @@ from kubeyarn.core.records.states import ApplicationState, ContainerState, Final
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.own_pb2 import Owner
+from kubeyarn.hadoop.security.signed_links import SignedLinks
 
 UNKNOWN = "N/A"
+# A link must last this long because `yarn logs` asks for every container's link before it reads the first.
+LOG_LINK_SECONDS = 3600
 _NO_LABEL, _DEFAULT_PARTITION = "<Not set>", "<DEFAULT_PARTITION>"
 _UPDATES = {
     NodeState.RUNNING: records.NodeReport.UPDATE_USABLE,
@@ -61,6 +64,11 @@ def logs_url(web: str, container: ContainerId) -> str:
 def log_subject(application: Application, container: ContainerId | None) -> str:
     """Gives the subject that a signed link to this container's logs is signed for."""
     return f"logs/{application.key}/{container}"
+
+
+def log_address(web: str, signed_links: SignedLinks, application: Application, container: ContainerId | None) -> str:
+    """Gives the address that `yarn logs` takes for a container's NodeManager. It sends no token, so this is signed."""
+    return f"{web}/node/{signed_links.issue(log_subject(application, container), LOG_LINK_SECONDS)}"
 
 
 def log_status(application: Application, *, is_kept: bool) -> records.ApplicationReport.Logs:
@@ -152,6 +160,15 @@ def maximum_capacity(queue: Queue) -> float:
     return queue.maximum.least_share_of(parent.maximum) if configured.maximum else configured.maximum_percent / 100
 
 
+def preempts_within(queue: Queue, cluster: Cluster) -> bool:
+    configuration = queue.configuration
+    return (
+        cluster.settings.preemption_wait is not None
+        and configuration.preemptible
+        and configuration.intra_queue_preemption
+    )
+
+
 def resource_seconds(application: Application) -> Resource:
     """Gives what the application has used so far, including the containers that its totals do not count yet."""
     unbilled = [
@@ -209,8 +226,8 @@ def attempt_report(application: Application, summary: AttemptSummary, web: str) 
     )
 
 
-def container(container: Container, web: str, signed_link: str) -> records.ContainerReport:
-    """Builds a live container's report. `yarn logs` sends no token to its HTTP address, so that is a signed link."""
+def container(container: Container, web: str, signed_links: SignedLinks) -> records.ContainerReport:
+    """Builds a live container's report."""
     assert container.id is not None
     address = container.pod.node_id or NodeId(container.pod.host or container.node or UNKNOWN, 0)
     return records.ContainerReport(
@@ -224,7 +241,7 @@ def container(container: Container, web: str, signed_link: str) -> records.Conta
         log_url=logs_url(web, container.id),
         container_exit_status=ExitStatus.SUCCESS,  # Hadoop gives this for a container that has not ended.
         container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
-        node_http_address=f"http://{web}/node/{signed_link}",
+        node_http_address=f"http://{log_address(web, signed_links, container.application, container.id)}",
         execution_type=records.EXECUTION_GUARANTEED,
     )
 

@@ -32,6 +32,16 @@ def check_kind(ask: records.Ask) -> None:
         raise InvalidResourceRequest("opportunistic containers are not supported; ask for guaranteed ones")
 
 
+def resource_of(asked: records.Resource, most: Resource) -> Resource:
+    """Reads the size that is asked for. In it, YARN's name for GPUs means the kind that the cluster has."""
+    amounts, kinds = dict(convert.resource(asked)), convert.gpu_names(most.positive()) or [convert.USUAL_GPU]
+    if convert.YARN_GPU in amounts and convert.YARN_GPU not in most:
+        if len(kinds) > 1 or kinds[0] in amounts:
+            raise InvalidResourceRequest(f"{convert.YARN_GPU} is ambiguous here; ask only for {' or '.join(kinds)}")
+        amounts[kinds[0]] = amounts.pop(convert.YARN_GPU)
+    return Resource(amounts)
+
+
 def _check_call(request: calls.AllocateRequest) -> None:
     """Refuses an allocate call that is too large, uses scheduling requests, or blacklists every host."""
     blacklist = request.blacklist_request
@@ -89,7 +99,7 @@ class Asks:
 
     def size(self, asked: records.Resource, most: Resource, queue: str) -> Resource:
         """Gives the normalised size of an ask, or raises if the queue cannot grant it."""
-        size = convert.resource(asked)
+        size = resource_of(asked, most)
         if refusal := sizes.refusal(size, most, queue):
             raise InvalidResourceRequest(f"Invalid resource request: {refusal}")
         return sizes.normalized(size, most, self._cluster.settings)

@@ -35,10 +35,10 @@ class RpcServers:
         self._addresses = settings.addresses
         self._masters = MasterService(cluster, backend, keyring, asks)
         submitter = Submitter(cluster, backend, self.callers, asks, settings)
-        self.applications = ClientService(cluster, backend, keyring, self.callers, submitter, self.tracker, settings)
+        applications = ClientService(cluster, backend, keyring, self.callers, submitter, self.tracker, settings)
         # These two register their methods with `callers`, which keeps them alive.
         ClusterService(cluster, backend, self.callers, asks)
-        QueueService(cluster, backend, self.callers, submitter, self.applications)
+        QueueService(cluster, backend, self.callers, submitter, applications)
         # The metrics time only these, since an agent's heartbeat is a long poll.
         self.timed = self.callers.server, self._masters.server
         for server in (*self.timed, self.tracker.server):

@@ -1,5 +1,6 @@
 """Implements `kubeyarn env`, which writes the Hadoop configuration and the token that stock tools need."""
 
+import re
 import shlex
 import socket
 import tempfile
@@ -35,31 +36,40 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
     """Writes the folder. Gives the `export` lines for the shell, and a sentence that says when the token expires."""
     folder, forward = options.folder.resolve(), options.forward
     properties, dialled = site.yarn_site(answer.addresses), []
-    # Spark's master uses the submitter's configuration, so only the client port's address may be the forward's.
+    # Spark's master uses the submitter's configuration, so only addresses that it does not call may be a forward's.
     if forward:
-        properties[site.CLIENT_ADDRESS] = site.address(*forward)
+        properties[site.CLIENT_ADDRESS] = properties[site.ADMIN_ADDRESS] = site.address(*forward)
         dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])]
     answer.token.service = site.service(answer.addresses, dialled)
     addresses = answer.addresses
     host, port = options.forward_web or (addresses.host, addresses.web_port)
-    properties |= site.log_site(site.address(host, port))
+    properties[site.WEB_ADDRESS] = web_address = site.address(host, port)
+    properties |= site.log_site(web_address)
     # WebHDFS looks for a token whose service is exactly the address that it dials.
     names = dict.fromkeys([*(_ips(host) if options.forward_web else addresses.ips), host])
     credentials = tokens.Credentials().add(answer.token)
     for service in (site.address(name, port) for name in names):
         credentials.tokens[service.encode()] = tokens.for_logs(answer.token, service)
-    _write_sites(options.base and options.base.resolve(), folder, properties)
+    yarn_site = _write_sites(options.base and options.base.resolve(), folder, properties)
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
     token_file = folder / _PRIVATE / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=token_file.parent, delete=False) as file:
         file.write(bytes(credentials))
     Path(file.name).replace(token_file)
+    # `yarn logs -am` can send a token only as part of an address. It gets a yarn-site.xml of its own for that, because
+    # every other program copies its configuration to the job.
+    logs_token = tokens.to_text(tokens.for_logs(answer.token))
+    yarn_site.properties[site.WEB_ADDRESS] = f"{web_address}{site.LOGS_TOKEN_PATH}/{logs_token}"
+    (private_site := token_file.with_name(site.YARN_SITE)).touch(0o600)
+    yarn_site.write(private_site)
     identifier = DelegationIdentifier.FromString(answer.token.identifier)
     variables = {
         "HADOOP_CONF_DIR": folder,
         "YARN_CONF_DIR": folder,
         "HADOOP_TOKEN_FILE_LOCATION": token_file,
+        # Hadoop's script would split a path at a space, and Java at a colon.
+        "YARN_LOGS_OPTS": "" if re.search(r"[\s:]", str(folder)) else f"-Xbootclasspath/a:{private_site.parent}",
         # A client stages its files under this name, and its master looks for them there.
         "HADOOP_USER_NAME": options.user_name or short_name(identifier.owner),
     }
@@ -68,8 +78,8 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
     return lines, f"The token of {identifier.owner} lasts until {until}."
 
 
-def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
-    """Writes the site files, and refuses to overwrite any that `kubeyarn env` did not write.
+def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> redirect.Site:
+    """Writes the site files, and gives yarn-site.xml's. It overwrites no file that `kubeyarn env` did not write.
 
     `base` is a YARN cluster's configuration folder. Its files that name that cluster are copied with our addresses in
     their place, and the rest are linked.
@@ -95,6 +105,7 @@ def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> None:
         path.touch(0o600 if base else 0o666)  # It holds what the original included, which may be a password.
         each.properties[_MARK] = "kubeyarn env"
         each.write(path)
+    return sites[site.YARN_SITE]
 
 
 def _is_ours(path: Path, original: Path | None = None) -> bool:

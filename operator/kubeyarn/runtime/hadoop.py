@@ -125,7 +125,6 @@ class HadoopServers:
             callers=servers.callers,
             kube=backend,
             signed_links=keyring.signed_links,
-            kill=servers.applications.kill,
             node_token=keyring.node_token,
             archive=self.archive,
             to_masters=self._session,

@@ -9,9 +9,10 @@ from aiohttp import web
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.acls import NAMESPACE_OWNER, Access
-from kubeyarn.core.records.ids import ApplicationId
+from kubeyarn.core.records.ids import ApplicationId, ContainerId
 from kubeyarn.hadoop import tunnel
-from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, YarnError
+from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.hadoop.security.caller import Caller
@@ -118,6 +119,13 @@ def application_id(text: str) -> ApplicationId:
         raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
 
 
+def container_id(request: web.Request) -> ContainerId:
+    try:
+        return ContainerId.parse(request.match_info["container"][:200])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+
+
 def find(backend: WebBackend, text: str) -> Application:
     """Gives the application with this id, without checking the caller's access to it."""
     application = backend.cluster.by_id.get(identity := application_id(text))
@@ -135,6 +143,15 @@ class AuthenticatedRequest:
 
     async def may(self, access: Access, application: Application) -> bool:
         return await self.backend.callers.may(self.caller, access, application)
+
+    async def call(self, method: Method[Request, Answer], request: Request) -> Answer:
+        """Runs a method of the client protocol. An error of no particular kind is a refusal of what was asked."""
+        try:
+            return await self.backend.callers.call(self.caller, method, request)
+        except YarnError as error:
+            if type(error) is YarnError:
+                raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+            raise
 
     async def open(self, text: str, access: Access = Access.VIEW) -> Application:
         """Gives the application with this id, or raises if the caller lacks this access to it."""

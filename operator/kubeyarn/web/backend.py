@@ -1,15 +1,13 @@
 """Gathers what the web server needs from the rest of the operator."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import aiohttp
 
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.container import Container
-from kubeyarn.hadoop.proto.calls_pb2 import KillAnswer, KillRequest
 from kubeyarn.hadoop.proto.records_pb2 import NodeToken
-from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.hadoop.security.signed_links import SignedLinks
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.logs.archive import Archive
@@ -24,7 +22,6 @@ class WebBackend:
     callers: Callers
     kube: Backend
     signed_links: SignedLinks
-    kill: Callable[[Caller, KillRequest], Awaitable[KillAnswer]]
     node_token: Callable[[Container], NodeToken]
     archive: Archive | None
     to_masters: aiohttp.ClientSession

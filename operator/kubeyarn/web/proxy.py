@@ -6,6 +6,7 @@ own origin, in a sandbox.
 """
 
 import re
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import quote, unquote, urlencode, urlsplit
@@ -16,10 +17,24 @@ from yarl import URL
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.acls import Access
+from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.logs import CONSOLE
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
-from kubeyarn.web.authentication import Refusal, authenticate, backend_of, find, header_token, host_of, scheme_of
+from kubeyarn.web import log_links
+from kubeyarn.web.authentication import (
+    Refusal,
+    authenticate,
+    backend_of,
+    find,
+    header_token,
+    host_of,
+    number,
+    scheme_of,
+)
+from kubeyarn.web.logs.sources import Logs
+from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()
 
@@ -147,6 +162,8 @@ def _master_url(application: Application) -> URL:
 
 async def _relay(request: web.Request, application: Application, user: str, *, may_modify: bool) -> web.StreamResponse:
     """Sends the request on to the master, and streams its answer back."""
+    if (rest := f"/{request.match_info['rest']}").startswith(log_links.PATH):
+        return await _log(request, application, rest.removeprefix(log_links.PATH))
     if not may_modify and _is_command(request.rel_url.raw_path):
         raise AccessDenied(f"User {user} cannot perform operation MODIFY_APP on {application.id}")
     base, prefix = _master_url(application), f"/proxy/{application.id}"
@@ -168,11 +185,38 @@ async def _relay(request: web.Request, application: Application, user: str, *, m
             if location := answer.headers.get("Location"):
                 response.headers["Location"] = _redirected(url.join(URL(location)), base, prefix)
             await response.prepare(request)
-            async for chunk in answer.content.iter_chunked(2**16):
+            chunks, has_links = answer.content.iter_chunked(2**16), answer.content_type in log_links.CONTENT_TYPES
+            async for chunk in log_links.rewritten(chunks, prefix) if has_links else chunks:
                 await response.write(chunk)
             return response
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         raise ConnectionError(f"the master of {application.id} does not answer at {base}: {error!r}") from error
+
+
+async def _log(request: web.Request, application: Application, path: str) -> web.StreamResponse:
+    """Sends the log at CONTAINER/USER/FILE, which is a NodeManager's path for it. With no file it is the console.
+
+    As on a NodeManager, a negative `start` asks for so many of the last bytes.
+    """
+    container, _, name, *_ = f"{path}//".split("/")
+    try:
+        identity = ContainerId.parse(container[:200])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+    logs = Logs(backend_of(request), application)
+    file = await logs.measured(await logs.file(str(identity), name or CONSOLE))
+    start = number(request, "start", least=-(2**63)) or 0
+    start = max(file.size + start, 0) if start < 0 else start
+
+    async def chunks() -> AsyncIterator[bytes]:
+        if start:
+            yield (
+                b"[kubeyarn: this leaves out the first %d bytes; remove ?start= from the address to see them]\n" % start
+            )
+        async for chunk in logs.read(file, start):
+            yield chunk
+
+    return await stream(request, chunks())
 
 
 def _redirected(target: URL, base: URL, prefix: str) -> str:

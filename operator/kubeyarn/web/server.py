@@ -11,25 +11,32 @@ from urllib.parse import urlencode
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kubeyarn.hadoop import tunnel
-from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable, YarnError
+from kubeyarn.hadoop import errors, tunnel
+from kubeyarn.hadoop.conf.site import LOGS_TOKEN_PATH
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
-from kubeyarn.web import proxy, sessions
+from kubeyarn.web import proxy, sessions, stock_tools
 from kubeyarn.web.authentication import BACKEND_SLOT, REFUSALS, BackendSlot, Refusal, note_refusal, route_of, user_of
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
-from kubeyarn.web.rest import routes as rest
+from kubeyarn.web.rest import application_routes, change_routes, cluster_routes
+from kubeyarn.web.rest.errors import failure
 from kubeyarn.web.ui import application_pages, cluster_pages, rendering
 
 log = logging.getLogger(__name__)
 
 MAX_BODY = 2**16
 _STATUSES: dict[type[Exception], int] = {
-    InvalidToken: HTTPStatus.UNAUTHORIZED,
-    AccessDenied: HTTPStatus.FORBIDDEN,
-    Retriable: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.Malformed: HTTPStatus.BAD_REQUEST,
+    errors.InvalidResourceRequest: HTTPStatus.BAD_REQUEST,
+    errors.InvalidAuxService: HTTPStatus.BAD_REQUEST,
+    errors.InvalidToken: HTTPStatus.UNAUTHORIZED,
+    errors.AccessDenied: HTTPStatus.FORBIDDEN,
+    errors.ApplicationNotFound: HTTPStatus.NOT_FOUND,
+    errors.ApplicationAttemptNotFound: HTTPStatus.NOT_FOUND,
+    errors.ContainerNotFound: HTTPStatus.NOT_FOUND,
+    errors.Retriable: HTTPStatus.SERVICE_UNAVAILABLE,
     Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _OWN_HEADERS = {
@@ -45,7 +52,7 @@ _BEGUN = web.RequestKey("begun", bool)
 
 @web.middleware
 async def _render_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Turns a failure into Hadoop's JSON for the APIs, and into an error page or a redirect to sign in for the UI."""
+    """Turns a failure into Hadoop's exception for the APIs, and into a page or a redirect to sign in for the UI."""
     try:
         proxy.confine(request)
         return await handler(request)
@@ -53,15 +60,15 @@ async def _render_errors(request: web.Request, handler: Handler) -> web.StreamRe
         status, message = error.status, f"kubeyarn does not serve {request.method} {request.path[:200]}"
     except Refusal as error:
         status, message = error.status, str(error)
-    except (YarnError, Unavailable, ConnectionError) as error:
+    except (errors.YarnError, Unavailable, ConnectionError) as error:
         if request.get(_BEGUN) and request.transport:
             request.transport.abort()  # The status is already sent, so only this can show that the body is incomplete.
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), HTTPStatus.BAD_GATEWAY)
         message = str(error)
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         note_refusal(request, message)
-    if request.path.startswith(("/ws/", "/node/", "/webhdfs/")):
-        return rest.failure(request, status, message)
+    if request.path.startswith(("/ws/", "/node/", "/webhdfs/", LOGS_TOKEN_PATH)):
+        return failure(request, status, message)
     is_browser = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
     if status == HTTPStatus.UNAUTHORIZED and is_browser and not proxy.is_masters_origin(request):
         raise web.HTTPSeeOther(f"/login?{urlencode({'next': request.raw_path})}")
@@ -100,7 +107,8 @@ def application(
     app[BACKEND_SLOT], app[REFUSALS], app[webhdfs.LISTINGS] = backend_slot, Refusals(), {}
     app.on_response_prepare.append(_before_response)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
-    for part in (rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
+    rest = cluster_routes, application_routes, change_routes, stock_tools
+    for part in (*rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
         app.add_routes(part.routes)
     return app
 

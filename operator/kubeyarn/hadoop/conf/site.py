@@ -7,8 +7,11 @@ from kubeyarn.hadoop.proto.own_pb2 import Addresses
 CLIENT_ADDRESS = "yarn.resourcemanager.address"
 SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 WEB_ADDRESS = "yarn.resourcemanager.webapp.address"
+ADMIN_ADDRESS = "yarn.resourcemanager.admin.address"
 HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
+# A web address may go on with this path and a token for logs. See web/stock_tools.py.
+LOGS_TOKEN_PATH = "/logs-token"
 # Each pod is a new host to MapReduce, so it would seldom count several failures on one. It is told to blacklist
 # a host at the first, and the operator counts those by node.
 BLACKLISTING = {
@@ -37,8 +40,8 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
     return BLACKLISTING | {
         HOST: addresses.host,  # Every address that is not set derives from this.
         CLIENT_ADDRESS: address(addresses.host, addresses.client_port),
-        # This way `yarn rmadmin` is told at once that its protocol is not served.
-        "yarn.resourcemanager.admin.address": address(addresses.host, addresses.client_port),
+        # This way `yarn rmadmin` is told at once what to do instead.
+        ADMIN_ADDRESS: address(addresses.host, addresses.client_port),
         SCHEDULER_ADDRESS: address(addresses.host, addresses.scheduler_port),
         WEB_ADDRESS: address(addresses.host, addresses.web_port),
         # A master's page answers only those who call from an address of this host.

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from kubeyarn.hadoop.errors import AccessDenied, Malformed, SaslFailure, VersionMismatch
+from kubeyarn.hadoop import admin
+from kubeyarn.hadoop.errors import AccessDenied, Malformed, SaslFailure, VersionMismatch, YarnError
 from kubeyarn.hadoop.ipc import frames
 from kubeyarn.hadoop.ipc.digest import REALM, Challenge
 from kubeyarn.hadoop.ipc.frames import Frame
-from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, ConnectionContext, Sasl
+from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, ConnectionContext, MethodHeader, Sasl
 
 METHOD, MECHANISM = "TOKEN", "DIGEST-MD5"
 NO_TOKEN = f"SIMPLE authentication is not enabled.  Available:[{METHOD}]."
@@ -35,14 +36,20 @@ class Handshake:
         self._password_of = password_of
         self._hint = hint
         self._challenge: Challenge | None = None
+        self._is_admin = False  # It is `yarn rmadmin`, which is refused once its first call shows what it wants.
 
     def receive(self, header: CallHeader, frame: Frame) -> bytes:
         """Takes one frame, and gives the bytes to send back, if any."""
         if header.call_id == frames.SASL_ID:
             answer = self._sasl(frame.read(Sasl))
             return b"" if answer is None else frames.answer(header, answer)
+        if self._is_admin:
+            raise YarnError(admin.advice(frame.read(MethodHeader).method_name))
         is_context = header.call_id == frames.CONTEXT_ID
-        user = (frame.read(ConnectionContext) if is_context else ConnectionContext()).user_info
+        context = frame.read(ConnectionContext) if is_context else ConnectionContext()
+        user, self._is_admin = context.user_info, context.protocol == admin.PROTOCOL
+        if self._is_admin:
+            return b""
         if self.identifier is None:
             self.claimed = user.effective_user
             if not self._takes_names:
@@ -65,14 +72,12 @@ class Handshake:
             offer = Sasl.Offer(
                 method=METHOD, mechanism=MECHANISM, protocol="", server_id=REALM, challenge=self._challenge.text
             )
-            return Sasl(
-                state=Sasl.SASL_NEGOTIATE,
-                auths=[offer, *([Sasl.Offer(method=_SIMPLE, mechanism="")] * self._takes_names)],
-            )
+            # A client that no offer suits tries again for 15 minutes. One that takes SIMPLE can be told why it fails.
+            return Sasl(state=Sasl.SASL_NEGOTIATE, auths=[offer, Sasl.Offer(method=_SIMPLE, mechanism="")])
         if message.state != Sasl.SASL_INITIATE or self._challenge is None:
             raise SaslFailure("SASL goes NEGOTIATE, then INITIATE")
         methods = [each.method for each in message.auths]
-        if methods == [_SIMPLE] and self._takes_names:
+        if methods == [_SIMPLE]:
             return None  # Hadoop's client reads no answer to this.
         if methods != [METHOD]:
             raise self._no_token()

@@ -126,7 +126,7 @@ class MasterService:
             nm_tokens_from_previous_attempts=map(self._keyring.node_token, inherited),
             scheduler_resource_types=_COUNTED[: 1 if self._cluster.settings.memory_only else 2],
             resource_profiles=self._asks.profiles(application.queue, most),
-            resource_types=convert.resource_types(most),
+            resource_types=convert.resource_types(convert.in_full(most)),
         )
 
     async def _allocate(self, identifier: bytes, request: calls.AllocateRequest) -> calls.AllocateAnswer:

@@ -29,9 +29,6 @@ from kubeyarn.slices import paced
 
 log = logging.getLogger(__name__)
 
-# A link must last this long because `yarn logs` asks for every container's link before it reads the first.
-LOG_LINK_SECONDS = 3600
-
 
 class ClientService:
     """Submits, kills and reports on applications, as Hadoop's ClientRMService does."""
@@ -55,7 +52,7 @@ class ClientService:
         self._settings = settings
         self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         callers.offer(protocols.SUBMIT, self._submit)
-        callers.offer(protocols.KILL, self.kill)
+        callers.offer(protocols.KILL, self._kill)
         callers.offer(protocols.FAIL_ATTEMPT, self._fail_attempt)
         callers.offer(protocols.SIGNAL, self._signal)
         callers.offer(protocols.APPLICATION, self._application)
@@ -87,7 +84,7 @@ class ClientService:
         log.debug("%r submitted %s to %r", caller.user, convert.application_id(context.application_id), context.queue)
         return calls.Empty()
 
-    async def kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
+    async def _kill(self, caller: Caller, request: calls.KillRequest) -> calls.KillAnswer:
         """Kills the application, and answers only once its end is stored."""
         application = await self.open(caller, convert.application_id(request.application_id), Access.MODIFY)
         why = f"Application {application.id} was killed by user {caller.user}"
@@ -185,9 +182,7 @@ class ClientService:
         return answer
 
     def _container_report(self, caller: Caller, container: Container) -> records.ContainerReport:
-        subject = reports.log_subject(container.application, container.id)
-        signed_link = self._keyring.signed_links.issue(subject, LOG_LINK_SECONDS)
-        return reports.container(container, self._settings.web_address(caller), signed_link)
+        return reports.container(container, self._settings.web_address(caller), self._keyring.signed_links)
 
 
 def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:

@@ -89,7 +89,7 @@ class ClusterService:
         return calls.LabelledNodesAnswer(labels_to_nodes=entries)
 
     async def _resource_types(self, caller: Caller, _: calls.Empty) -> calls.ResourceTypesAnswer:
-        return calls.ResourceTypesAnswer(resource_type_info=convert.resource_types(self._maximum))
+        return calls.ResourceTypesAnswer(resource_type_info=convert.resource_types(convert.in_full(self._maximum)))
 
     async def _profiles(self, caller: Caller, _: calls.Empty) -> calls.ProfilesAnswer:
         """Merges the resource profiles of all queues, since the call names none."""

@@ -11,10 +11,9 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.queues import queue_placement
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.acls import Access
-from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
+from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.core.scheduler.demand import Demand, demands
-from kubeyarn.core.scheduler.headroom import headroom
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.ipc import protocols
@@ -83,9 +82,9 @@ class QueueService:
             state=f"STATE_{queue_placement.state(queue)}",
             accessible_node_labels=configuration.labels,
             default_node_label_expression=spec.default_node_label if spec else None,
-            queue_statistics=_statistics(queue, count, demand, headroom(self._cluster.scheduler, queue)),
+            queue_statistics=_statistics(queue, count, demand),
             preemption_disabled=self._cluster.settings.preemption_wait is None or not configuration.preemptible,
-            intra_queue_preemption_disabled=True,
+            intra_queue_preemption_disabled=not reports.preempts_within(queue, self._cluster),
             weight=-1,
             max_parallel_apps=INT32_MAX if configuration.max_parallel is None else configuration.max_parallel,
             scheduler_type="CapacityScheduler",  # `yarn queue` chooses by this which fields to print.
@@ -154,11 +153,11 @@ def _future_time(text: str) -> float:
     return moment
 
 
-def _statistics(
-    queue: Queue, count: Counter[ApplicationState], demand: Demand, available: Resource
-) -> records.QueueStatistics:
+def _statistics(queue: Queue, count: Counter[ApplicationState], demand: Demand) -> records.QueueStatistics:
     """Builds a queue's statistics. Ended applications are counted only while they still exist."""
     used, pending = queue.occupied, demand.pending
+    # As on Hadoop, this leaves out what the queue could borrow, because `yarn top` adds up all the queues.
+    available = (queue.share.capped(queue.maximum) - used).positive()
     return records.QueueStatistics(
         num_apps_submitted=count.total(),
         num_apps_running=count[ApplicationState.RUNNING],

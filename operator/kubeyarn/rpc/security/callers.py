@@ -4,6 +4,7 @@ import hmac
 import re
 import time
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application
@@ -40,12 +41,19 @@ class Callers:
         self._backend = backend
         self._keyring = keyring
         self._settings = settings
+        self._handlers: dict[Method[Any, Any], Callable[[Caller, Any], Awaitable[Any]]] = {}
         self._gateways = Gateways(settings.gateways, backend, keyring)
         self.server = Server(self._password, HINT, self._gateways.vouch if settings.gateways else None, tokens.owner_in)
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """Registers an RPC method. The token is checked on every call, since a connection can outlast it."""
         self.server.offer(method, lambda identifier, request: handler(self._identify(identifier), request))
+        self._handlers[method] = handler
+
+    async def call(self, caller: Caller, method: Method[Request, Answer], request: Request) -> Answer:
+        """Runs an RPC method for a caller of the web port."""
+        answer: Answer = await self._handlers[method](caller, request)
+        return answer
 
     async def issue(self, user: str, claims: Claims, seconds: int | None) -> TokenAnswer:
         """Answers a request for a client token, from a user whom Kubernetes has already authenticated."""

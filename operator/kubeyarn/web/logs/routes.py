@@ -4,16 +4,14 @@ import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from http import HTTPStatus
 
 from aiohttp import web
 
-from kubeyarn.core.records.ids import ContainerId
 from kubeyarn.core.records.logs import LogFile
 from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import Refusal, authenticate, backend_of, number
+from kubeyarn.web.authentication import authenticate, backend_of, container_id, number
 from kubeyarn.web.logs.sources import Logs
 from kubeyarn.web.streaming import stream
 
@@ -21,13 +19,6 @@ routes = web.RouteTableDef()
 
 # In a NodeManager's path, the part after /node/ is the signed link, since `yarn logs` sends no token there.
 _OWN, _NODE = "/ws/v1/kubeyarn/apps/{id}/logs", "/node/{link}/ws/v1/node/containers/{container}/logs"
-
-
-def container_id(request: web.Request) -> ContainerId:
-    try:
-        return ContainerId.parse(request.match_info["container"][:200])
-    except ValueError as error:
-        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
 
 
 @routes.get(_OWN)

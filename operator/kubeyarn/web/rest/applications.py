@@ -1,4 +1,4 @@
-"""Builds the REST API's JSON for applications and their attempts."""
+"""Builds the REST API's JSON for applications, their attempts and their containers."""
 
 import time
 
@@ -6,20 +6,20 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application, Mode
 from kubeyarn.core.model.attempt import AttemptSummary
-from kubeyarn.core.records.ids import AttemptId
+from kubeyarn.core.records.ids import AttemptId, NodeId
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.conf import site
-from kubeyarn.hadoop.proto.records_pb2 import ApplicationReport
+from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.web.rest.resources import NOTHING, percent, usage
 
 # A caller may leave these fields out by naming them in `deSelects`.
 OPTIONAL = ("resourceRequests", "timeouts", "appNodeLabelExpression", "amNodeLabelExpression", "resourceInfo")
 
 
-def _by_name(seconds: Resource) -> Json:
-    every = convert.in_full(seconds)
+def _by_name(amounts: Resource) -> Json:
+    every = convert.in_full(amounts)
     return {"entry": [{"key": convert.yarn_name(name), "value": amount} for name, amount in every.items()]}
 
 
@@ -65,7 +65,7 @@ def _details(application: Application, cluster: Cluster, web: str, *, keeps_logs
         "queueUsagePercentage": percent(used, reports.basis(queue)) if queue else 0.0,
         "clusterUsagePercentage": percent(used, cluster.scheduler.tracker.total),
         "logAggregationStatus": convert.word(
-            ApplicationReport.Logs.Name(reports.log_status(application, is_kept=keeps_logs))
+            records.ApplicationReport.Logs.Name(reports.log_status(application, is_kept=keeps_logs))
         ),
     }
     if attempt and (summary := application.summary()).master:
@@ -92,16 +92,25 @@ _HIDDEN: Json = {
 }
 
 
+def queue_path(application: Application, cluster: Cluster) -> str:
+    return queue.path if (queue := cluster.tree.get(application.queue)) else application.queue
+
+
+def timeout(application: Application) -> Json:
+    expiry = reports.lifetime(application).application_timeout
+    return {"type": "LIFETIME", "expiryTime": expiry.expire_time, "remainingTimeInSeconds": expiry.remaining_time}
+
+
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool, keeps_logs: bool) -> Json:
     """Builds Hadoop's AppInfo. `web` is the host and port for links."""
-    profile, queue, expiry = application.profile, cluster.tree.get(application.queue), reports.lifetime(application)
+    profile = application.profile
     shown = application if viewable else Application("", application.id, "", 0)
     seconds, lost, preempted = reports.resource_seconds(shown), shown.totals.preempted_seconds, shown.totals.preempted
     found = {
         "id": str(application.id),
         "user": profile.user,
         "name": profile.name,
-        "queue": queue.path if queue else application.queue,
+        "queue": queue_path(application, cluster),
         "state": reports.shown_state(application),
         "finalStatus": reports.final_status(application),
         "clusterId": cluster.epoch.cluster_timestamp,
@@ -127,15 +136,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
             if application.context.master_size
             else {}
         ),
-        "timeouts": {
-            "timeout": [
-                {
-                    "type": "LIFETIME",
-                    "expiryTime": expiry.application_timeout.expire_time,
-                    "remainingTimeInSeconds": expiry.application_timeout.remaining_time,
-                }
-            ]
-        },
+        "timeouts": {"timeout": [timeout(application)]},
     }
     if not application.end_stored:
         master = shown.attempt.master if shown.attempt else None
@@ -161,4 +162,44 @@ def attempt(application: Application, summary: AttemptSummary, web: str, *, view
         "appAttemptId": str(AttemptId(application.id, summary.number)),
         "exportPorts": "null" if master else "",
         "appAttemptState": summary.state,
+    }
+
+
+def attempt_report(report: records.AttemptReport) -> Json:
+    """Builds the answer about a single attempt, which on Hadoop has other fields than an item of their list."""
+    has_master = report.HasField("am_container_id")
+    return {
+        "appAttemptId": str(convert.attempt_id(report.application_attempt_id)),
+        "host": report.host,
+        "rpcPort": report.rpc_port,
+        "trackingUrl": report.tracking_url,
+        "originalTrackingUrl": report.original_tracking_url,
+        "diagnosticsInfo": report.diagnostics,
+        "appAttemptState": convert.word(records.AttemptState.Name(report.yarn_application_attempt_state)),
+        **({"amContainerId": str(convert.container_id(report.am_container_id))} if has_master else {}),
+        "startedTime": report.start_time,
+        "finishedTime": report.finish_time,
+    }
+
+
+def container(report: records.ContainerReport) -> Json:
+    """Builds Hadoop's ContainerInfo of a live container."""
+    size, node = convert.resource(report.resource), str(NodeId(report.node_id.host, report.node_id.port))
+    return {
+        "containerId": str(convert.container_id(report.container_id)),
+        "allocatedMB": size.of(MEMORY),
+        "allocatedVCores": size.of(VCORES),
+        "assignedNodeId": node,
+        "priority": report.priority.priority,
+        "startedTime": report.creation_time,
+        "finishedTime": report.finish_time,
+        "elapsedTime": convert.milliseconds(time.time()) - report.creation_time,
+        **({"diagnosticsInfo": report.diagnostics_info} if report.diagnostics_info else {}),
+        "logUrl": report.log_url,
+        "containerExitStatus": report.container_exit_status,
+        "containerState": convert.word(records.ContainerState.Name(report.container_state)),
+        "nodeHttpAddress": report.node_http_address,
+        "nodeId": node,
+        "allocatedResources": _by_name(size),
+        "exposedPorts": "",
     }

@@ -14,13 +14,10 @@ from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.core.scheduler.demand import Demand
 from kubeyarn.hadoop import convert, reports
+from kubeyarn.web.rest.media import JavaType
 from kubeyarn.web.rest.resources import NOTHING, amounts, listed, percent, usage
 
 _UNWEIGHTED = {"weight": -1.0, "normalizedWeight": 0.0}
-
-
-def _is_leaf(queue: Queue, cluster: Cluster) -> bool:
-    return not queue.children and queue is not cluster.tree.root
 
 
 def _shares(queue: Queue, cluster: Cluster) -> dict[str, float]:
@@ -48,7 +45,7 @@ def _vector(queue: Queue) -> Json:
 
 def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
     """Gives the fields that the root and every other queue have."""
-    configuration, is_leaf = queue.configuration, _is_leaf(queue, cluster)
+    configuration, is_leaf = queue.configuration, queue.is_leaf
     partition = {
         "partitionName": "",
         "queueCapacityVectorInfo": _vector(queue),
@@ -79,8 +76,8 @@ def _common(queue: Queue, cluster: Cluster, children: list[Json]) -> Json:
         "orderingPolicyInfo": ("fair" if configuration.is_fair else "fifo") if is_leaf else "utilization",
         "mode": "absolute" if configuration.guarantee else "percentage",
         "queueType": "leaf" if is_leaf else "parent",
-        "creationMethod": "static",
-        "autoCreationEligibility": "off",
+        "creationMethod": "dynamicFlexible" if configuration.is_auto_created else "static",
+        "autoCreationEligibility": "flexible" if configuration.auto_creation else "off",
         **{f"autoQueue{kind}TemplateProperties": {} for kind in ("", "Parent", "Leaf")},
     }
 
@@ -89,7 +86,7 @@ def root(cluster: Cluster, children: list[Json]) -> Json:
     """Builds the root queue. The scheduler's last operations are not recorded, so `health` has placeholders."""
     top, nothing = cluster.tree.root, dict.fromkeys(("nodeId", "containerId", "queue"), reports.UNKNOWN)
     return {
-        "type": "capacityScheduler",
+        "type": JavaType("capacityScheduler"),
         **{name: share for name, share in _shares(top, cluster).items() if not name.startswith("absolute")},
         "queueCapacityVectorInfo": _vector(top),
         **_common(top, cluster, children),
@@ -109,9 +106,9 @@ def root(cluster: Cluster, children: list[Json]) -> Json:
 
 def queue(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaults, children: list[Json]) -> Json:
     """Builds a queue below the root. `inherited` is what a new application would take from it."""
-    is_leaf = _is_leaf(queue, cluster)
+    is_leaf = queue.is_leaf
     return {
-        **({"type": "capacitySchedulerLeafQueueInfo"} if is_leaf else {}),
+        **({"type": JavaType("capacitySchedulerLeafQueueInfo")} if is_leaf else {}),
         **_shares(queue, cluster),
         **_common(queue, cluster, children),
         "numApplications": len(demand.applications),
@@ -156,7 +153,7 @@ def _leaf(queue: Queue, cluster: Cluster, demand: Demand, inherited: QueueDefaul
         "usedAMResource": amounts(queue.masters.used),
         "userAMResourceLimit": amounts(queue.masters.limit),
         "preemptionDisabled": cluster.settings.preemption_wait is None or not configuration.preemptible,
-        "intraQueuePreemptionDisabled": True,
+        "intraQueuePreemptionDisabled": not reports.preempts_within(queue, cluster),
         "defaultPriority": inherited.priority,
         "isAutoCreatedLeafQueue": False,
         "maxApplicationLifetime": int(inherited.max_lifetime or -1),

@@ -10,10 +10,10 @@ from kubeyarn.core.records.acls import Access
 from kubeyarn.core.records.endings import Verdict
 from kubeyarn.core.records.logs import CONSOLE
 from kubeyarn.hadoop import convert, reports
+from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto.calls_pb2 import KillRequest
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import authenticate
-from kubeyarn.web.logs.routes import container_id
+from kubeyarn.web.authentication import authenticate, container_id
 from kubeyarn.web.logs.sources import Logs
 from kubeyarn.web.ui import rendering
 from kubeyarn.web.ui.cluster_pages import display_state
@@ -65,7 +65,7 @@ async def _application(request: web.Request) -> web.Response:
 async def _kill(request: web.Request) -> web.Response:
     auth = await authenticate(request)
     application = await auth.open(request.match_info["id"], Access.MODIFY)
-    await auth.backend.kill(auth.caller, KillRequest(application_id=convert.from_application_id(application.id)))
+    await auth.call(protocols.KILL, KillRequest(application_id=convert.from_application_id(application.id)))
     raise web.HTTPSeeOther(f"/cluster/app/{application.id}")
 
 

@@ -1,0 +1,135 @@
+"""Serves the REST API's routes that read applications, their attempts and their containers."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from http import HTTPStatus
+
+from aiohttp import web
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.model.application import Application
+from kubeyarn.core.records.acls import Access
+from kubeyarn.core.records.ids import AttemptId
+from kubeyarn.core.records.states import ApplicationState, FinalStatus
+from kubeyarn.hadoop import convert, reports
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.slices import paced
+from kubeyarn.web import stock_tools
+from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, container_id, find, host_of, number
+from kubeyarn.web.rest import BASE, applications, media
+from kubeyarn.web.rest.queries import application_filter, chosen, words
+from kubeyarn.web.rest.resources import listed
+
+routes = web.RouteTableDef()
+
+APPLICATION = BASE + "/apps/{id}"
+_ATTEMPT = APPLICATION + "/appattempts/{attempt}"
+
+
+async def find_application(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
+    """Finds the application in the path. Any caller may see that it exists, except another application's master."""
+    auth, text = await authenticate(request), request.match_info["id"]
+    return auth, await auth.open(text) if auth.caller.master_of else find(auth.backend, text)
+
+
+async def _described(
+    request: web.Request, auth: AuthenticatedRequest, application: Application, left_out: set[str]
+) -> Json:
+    backend, viewable = auth.backend, await auth.may(Access.VIEW, application)
+    found = applications.application(
+        application, backend.cluster, host_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
+    )
+    return {name: value for name, value in found.items() if name not in left_out} if left_out else found
+
+
+@routes.get(BASE + "/apps", allow_head=False)
+async def _applications(request: web.Request) -> web.StreamResponse:
+    auth = await authenticate(request)
+    wanted, limit = application_filter(request, auth.backend.cluster), number(request, "limit", least=1)
+    statuses = chosen(request, FinalStatus, "finalStatus")
+    left_out = chosen(request, applications.OPTIONAL, "deSelects")
+
+    async def found() -> AsyncIterator[Json]:
+        count = 0
+        async for each in paced(auth.applications()):
+            if each.in_store.state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
+                yield await _described(request, auth, each, left_out)
+                if (count := count + 1) == limit:
+                    return
+
+    return await media.answer_list(request, "apps", "app", found())
+
+
+@routes.get(BASE + "/appstatistics")
+async def _statistics(request: web.Request) -> web.Response:
+    """Counts the applications in each state, of one type or of all."""
+    auth, kinds = await authenticate(request), {each.lower() for each in words(request, "applicationTypes")}
+    states, counts = chosen(request, ApplicationState, "states"), Counter[str]()
+    if len(kinds) > 1:
+        raise Refusal(HTTPStatus.BAD_REQUEST, "applicationTypes may name only one type here")
+    kind = kinds.pop() if kinds else "*"
+    async for each in paced(auth.applications()):
+        if each.in_store.state and kind in ("*", each.profile.type.strip().lower()):
+            counts[reports.shown_state(each)] += 1
+    items = [
+        {"state": state, "type": kind, "count": counts[state]}
+        for state in ApplicationState
+        if not states or state in states
+    ]
+    return media.answer(request, "appStatInfo", {"statItem": items})
+
+
+@routes.get(APPLICATION)
+async def _application(request: web.Request) -> web.Response:
+    left_out = chosen(request, applications.OPTIONAL, "deSelects")
+    return media.answer(request, "app", await _described(request, *await find_application(request), left_out))
+
+
+@routes.get(APPLICATION + "/appattempts", allow_head=False)
+async def _attempts(request: web.Request) -> web.Response:
+    if stock_tools.is_anonymous(request):
+        return stock_tools.masters(request)
+    auth, application = await find_application(request)
+    viewable, host = await auth.may(Access.VIEW, application), host_of(request)
+    found = [applications.attempt(application, each, host, viewable=viewable) for each in application.summaries()]
+    return media.answer(request, "appAttempts", listed("appAttempt", found))
+
+
+async def _open_attempt(request: web.Request) -> tuple[AuthenticatedRequest, AttemptId]:
+    auth = await authenticate(request)
+    application = await auth.open(request.match_info["id"])
+    try:
+        attempt = AttemptId.parse(request.match_info["attempt"][:200])
+    except ValueError as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+    if attempt.application != application.id:
+        raise Refusal(HTTPStatus.NOT_FOUND, f"{attempt} is not an attempt of {application.id}")
+    return auth, attempt
+
+
+@routes.get(_ATTEMPT)
+async def _attempt(request: web.Request) -> web.Response:
+    auth, attempt = await _open_attempt(request)
+    answer = await auth.call(
+        protocols.ATTEMPT, calls.OneAttempt(application_attempt_id=convert.from_attempt_id(attempt))
+    )
+    return media.answer(request, "appAttempt", applications.attempt_report(answer.application_attempt_report))
+
+
+@routes.get(_ATTEMPT + "/containers", allow_head=False)
+async def _containers(request: web.Request) -> web.StreamResponse:
+    auth, attempt = await _open_attempt(request)
+    question = calls.OneAttempt(application_attempt_id=convert.from_attempt_id(attempt))
+    answer = await auth.call(protocols.CONTAINERS, question)
+    found = (applications.container(each) async for each in paced(answer.containers))
+    return await media.answer_list(request, "containers", "container", found, is_wrapped=False)
+
+
+@routes.get(_ATTEMPT + "/containers/{container}")
+async def _container(request: web.Request) -> web.Response:
+    auth, attempt = await _open_attempt(request)
+    if (identity := container_id(request)).attempt != attempt:
+        raise Refusal(HTTPStatus.NOT_FOUND, f"{identity} is not a container of {attempt}")
+    answer = await auth.call(protocols.CONTAINER, calls.OneContainer(container_id=convert.from_container_id(identity)))
+    return media.answer(request, "container", applications.container(answer.container_report))
