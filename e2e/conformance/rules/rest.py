@@ -231,8 +231,9 @@ async def rest_10(target: Target) -> None:
     target.submitted.append(identity)
     assert await text_of(folder / "said") == "hello"
     path = f"apps/{identity}"
-    # Hadoop shows an empty label for an application that came by REST, and none for any other. kubeyarn shows none.
-    assert rest.note_xml(await rest.xml("GET", f"{path}?deSelects=appNodeLabelExpression")).findtext("name") == name
+    assert (await rest.xml("GET", path)).findtext("name") == name
+    # Only for an application that came by REST does Hadoop show an empty node label, where kubeyarn shows none.
+    rest.note_xml(await rest.xml("GET", f"apps/{(await target.managed()).id}"))
     assert name in [each.text for each in (await rest.xml("GET", "apps?states=accepted")).iterfind("app/name")]
     attempt = rest.note_xml(await rest.xml("GET", f"{path}/appattempts")).findtext("appAttempt/appAttemptId")
     for each in (
