@@ -296,6 +296,10 @@ class Sharing(RuleBasedStateMachine):
         rivals = {each.profile.user for each in self.applications if each.queue == lineage[0] and each.scheduling.asks}
         if limits.min_user_percent < 100 and mine and len(rivals) > 1:
             return True
+        # Once kube-scheduler has turned a pod down, those like it are tried one at a time.
+        is_trying = any(each.size == ask.key.size and not each.node for each in self.story.granted(application))
+        if application.scheduling.turned_down and is_trying and not ask.is_gang:
+            return True
         if ask.is_gang and not (ask.is_whole and self.can_lay_out(ask)):
             return True
         if not ask.is_gang and not self.has_a_node(ask):

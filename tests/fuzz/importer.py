@@ -93,7 +93,7 @@ def run(data: bytes) -> None:
     assert len(specs) == len(bodies)
     for name, spec in specs.items():
         assert len(name) <= 253 and all(re.fullmatch("[a-z0-9]([-a-z0-9]*[a-z0-9])?", each) for each in name.split("."))
-        assert QueueSpec.model_validate(spec).to_json() == spec
+        assert QueueSpec.model_validate(spec).model_dump(mode="json", by_alias=True, exclude_unset=True) == spec
         _check_rules(spec)
     assert not validate(
         {name: QueueSpec.model_validate(spec).to_configuration() for name, spec in specs.items()}, {}, set()
@@ -106,6 +106,8 @@ def _check_rules(spec: Json) -> None:
         assert bound and ("percent" not in bound or (len(bound) == 1 and 0 < bound["percent"] <= 100))
         assert re.fullmatch(MEMORY_PATTERN, memory := bound.get("memory", "1Mi")) and megabytes(memory) >= 1
         assert all(1 <= each <= 10**6 for each in (bound.get("vcores", 1), *bound.get("extended", {}).values()))
+    for part in filter(None, (*spec.get("labelCapacities", ()), spec.get("autoCreate", {}).get("template"))):
+        _check_rules(part)
     assert 0 < spec.get("maxMasterPercent", 1) < 100
     assert all(0 < each <= 10**6 for each in spec.get("userLimit", {}).values())
     assert all(0 < spec.get(field, 1) <= INT32_MAX for field in ("maxLifetime", "defaultLifetime"))

@@ -71,6 +71,8 @@ class Body(BaseModel):
 
 
 class State(Body):
+    model_config = ConfigDict(coerce_numbers_to_str=False)
+
     state: Text
     diagnostics: Text = ""
 
