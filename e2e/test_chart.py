@@ -94,8 +94,10 @@ def test_chart_grants_no_more_than_is_needed():
         (MASTER, "create csr"): False,
         (OPERATOR, "patch nodes"): False,
         (OPERATOR, "patch crd"): False,
-        (OPERATOR, "create yq"): False,
-        (OPERATOR, "delete yq"): False,
+        (OPERATOR, "create yq"): True,  # These two are for queues on demand.
+        (OPERATOR, "delete yq"): True,
+        (OPERATOR, "deletecollection yq"): False,
+        (MASTER, "create yq"): False,
         (MASTER, "create ycon -n default"): True,
         (MASTER, "patch ycon --subresource=status -n default"): False,
         (MASTER, "create ycon -n kube-system"): False,
