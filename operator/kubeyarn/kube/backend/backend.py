@@ -33,9 +33,10 @@ from kubeyarn.logs.archive import Unavailable
 # A call waits this long for a status to be stored, and is then told to try again.
 STORE_SECONDS = 45
 # This much of a failed container's output goes into its diagnostics, which is what a kubelet gives. Its ending waits
-# for at most this long for that.
+# for at most this long for that, besides the pauses.
 OUTPUT_LINES, OUTPUT_BYTES, OUTPUT_SECONDS = 80, 2048, 2
-RUNTIME_SECONDS = 0.1  # The container runtime gets this long to write the last lines.
+# The container runtime gets the first pause to write the last lines, and the others if it has written none by then.
+RUNTIME_PAUSES = 0.1, 0.3, 0.6
 
 
 class Backend:
@@ -190,15 +191,21 @@ class Backend:
 
     async def with_last_output(self, container: Container, ending: Ending) -> Ending:
         """Adds the end of its console to the diagnostics, as the kubelet does if `main` ends with the container."""
+        own = b""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(OUTPUT_SECONDS + sum(RUNTIME_PAUSES)):
+                for pause in RUNTIME_PAUSES:
+                    await asyncio.sleep(pause)
+                    if own := await self._last_output(container):
+                        break
+        return Ending(ending.exit_status, followed_by_output(ending.diagnostics, own.decode(errors="replace")))
+
+    async def _last_output(self, container: Container) -> bytes:
         output = b""
-        await asyncio.sleep(RUNTIME_SECONDS)
-        with suppress(TimeoutError, Unavailable):
-            async with asyncio.timeout(OUTPUT_SECONDS):
-                async for chunk in self.console(container, follow=False, lines=OUTPUT_LINES):
-                    output = (output + chunk)[-2 * OUTPUT_BYTES :]
-        own = output.rpartition(start_of(str(container.id)))[2]
-        text = followed_by_output(ending.diagnostics, own[-OUTPUT_BYTES:].decode(errors="replace"))
-        return Ending(ending.exit_status, text)
+        with suppress(Unavailable):
+            async for chunk in self.console(container, follow=False, lines=OUTPUT_LINES):
+                output = (output + chunk)[-2 * OUTPUT_BYTES :]
+        return output.rpartition(start_of(str(container.id)))[2][-OUTPUT_BYTES:]
 
     async def console(
         self, container: Container, *, follow: bool, lines: int | None = None, since: float | None = None
