@@ -4,7 +4,6 @@ import gc
 import json
 import multiprocessing
 import os
-import signal
 import time
 from unittest import mock
 
@@ -75,8 +74,8 @@ class Operator:
         return self.process.exitcode
 
     def kill(self):
-        if self.process is not None and self.process.is_alive():
-            self.signal(signal.SIGKILL)
+        if self.process is not None:
+            self.process.kill()  # Unlike os.kill, this allows for a process that has just died.
             self.wait()
 
     def restart(self, **settings):
