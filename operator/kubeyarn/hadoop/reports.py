@@ -161,12 +161,7 @@ def maximum_capacity(queue: Queue) -> float:
 
 
 def preempts_within(queue: Queue, cluster: Cluster) -> bool:
-    configuration = queue.configuration
-    return (
-        cluster.settings.preemption_wait is not None
-        and configuration.preemptible
-        and configuration.intra_queue_preemption
-    )
+    return cluster.settings.preemption_wait is not None and queue.configuration.preempts_within
 
 
 def resource_seconds(application: Application) -> Resource:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.queue import QueueTemplate
+from kubeyarn.core.queues.auto_creation import is_name
 from kubeyarn.core.queues.configuration import DEFAULT, ROOT
 from kubeyarn.core.queues.validation import MAX_DEPTH
 from kubeyarn.core.records.acls import NOBODY, lists
@@ -77,7 +78,7 @@ class Draft:
         """Gives the child of this name, which is added if it is new."""
         if name not in self.children:
             lineage = self.lineage
-            if not name or name == ROOT or "." in name or not name.isprintable() or len(name) > 253:
+            if not is_name(name):
                 raise Unreadable(
                     f"{shown(self.path)} has a child named {name[:60]!r}; a queue's name has 1 to 253 printable "
                     f"characters and no '.', and is not {ROOT}"

@@ -189,7 +189,7 @@ def test_a_pod_that_lacks_something_other_than_capacity_does_not_preempt_for_eve
 
 
 def test_a_queue_that_uses_up_each_round_does_not_shut_out_the_next(racked, monkeypatch):
-    monkeypatch.setattr("kubeyarn.core.scheduler.preemption.plan.MAX_CHECKS", 200)
+    monkeypatch.setattr("kubeyarn.core.scheduler.preemption.simulation.MAX_CHECKS", 200)
     for name in ("first", "second"):
         racked.queue(name, guarantee=50)
     borrower = racked.submit(count=20)

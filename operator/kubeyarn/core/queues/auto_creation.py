@@ -7,6 +7,7 @@ from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.tree import Tree
 
 MAX_NAME = 253
+MAX_LEVELS = 2  # No parent makes more levels of queues than this.
 
 
 class MissingQueue(NamedTuple):
@@ -20,23 +21,24 @@ class MissingQueue(NamedTuple):
         return ".".join([self.parent.path, *self.names])
 
 
-def missing(tree: Tree, text: str, most_new: int | None = None) -> MissingQueue | None:
+def missing(tree: Tree, text: str, most_new: int = MAX_LEVELS) -> MissingQueue | None:
     """Gives the queue that could be made for this path, unless one exists or more than `most_new` would be needed."""
     parts, is_whole = text.removeprefix(f"{ROOT}.").split("."), text.startswith(f"{ROOT}.")
     if tree.named(text):
         return None
-    # No parent allows more than two levels.
-    for count in range(1, min(len(parts), 2 if most_new is None else most_new, 2) + 1):
+    for count in range(1, min(len(parts), most_new, MAX_LEVELS) + 1):
         found = tree.named(path := ".".join([ROOT, *parts[:-count]]) if is_whole else ".".join(parts[:-count]) or ROOT)
         if len(found) == 1 and (found[0].path == path or not is_whole):
             rules, names = found[0].configuration.auto_creation, tuple(parts[-count:])
-            is_allowed = rules is not None and count <= rules.depth and all(map(_is_name, names))
+            is_allowed = rules is not None and count <= rules.depth and all(map(is_name, names))
             return MissingQueue(found[0], names) if is_allowed else None
     return None
 
 
-def _is_name(text: str) -> bool:
-    return 0 < len(text) <= MAX_NAME and text.isprintable() and text == text.strip() and text != ROOT
+def is_name(text: str) -> bool:
+    """Whether this can be one part of a queue's path."""
+    is_plain = text.isprintable() and text == text.strip() and "." not in text
+    return 0 < len(text) <= MAX_NAME and is_plain and text != ROOT
 
 
 def refusal(queue: MissingQueue) -> str:

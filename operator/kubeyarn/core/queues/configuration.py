@@ -73,6 +73,10 @@ class QueueConfiguration:
     is_auto_created: bool = False
 
     @property
+    def preempts_within(self) -> bool:
+        return self.intra_queue_preemption and self.preemptible
+
+    @property
     def partition_labels(self) -> tuple[str, ...]:
         """The node labels under which it has capacity, or gives some to the queues that it makes."""
         return (*self.label_capacities, *(self.auto_creation.labels if self.auto_creation else ()))

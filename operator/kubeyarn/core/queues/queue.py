@@ -124,6 +124,11 @@ class Queue(Partition):
         """Gives the partition in which its guarantee is decided for containers with this node label."""
         return self.partitions.get(label) or self.partitions.get(DEFAULT_PARTITION, self)
 
+    @property
+    def on_each_label(self) -> list[Partition]:
+        """All the partitions in which it may have a guarantee."""
+        return list(self.partitions.values()) or [self]
+
     def bounds(self, label: str) -> tuple[Partition, ...]:
         """Gives all that must have capacity for a container with this node label, in this queue and above it."""
         return (*self.lineage, *(each.on(label) for each in self.lineage)) if self.partitions else self.lineage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
-from kubeyarn.core.queues.auto_creation import MissingQueue, missing
+from kubeyarn.core.queues.auto_creation import MAX_LEVELS, MissingQueue, missing
 from kubeyarn.core.queues.configuration import ANY_LABEL, DEFAULT, ROOT, MappingRule
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.tree import Tree
@@ -26,7 +26,7 @@ def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | 
         if mapping.user in (None, user) and (mapping.group is None or mapping.group in groups):
             # As on Hadoop, a secondary group is chosen by whether it has a queue, so that one is never made.
             _, has_secondary, below = mapping.queue.rpartition("%secondary_group")
-            most_new = (below.count(".") if has_secondary else None) if mapping.may_create else 0
+            most_new = (below.count(".") if has_secondary else MAX_LEVELS) if mapping.may_create else 0
             for name in _targets(mapping, user, groups):
                 if len(found := tree.named(name)) == 1 and found[0].is_leaf:
                     return found[0]

@@ -7,6 +7,8 @@ refused only when already above a limit, so one container may exceed it.
 from kubeyarn.core.queues.queue import Queue, User
 from kubeyarn.core.records.resources import Resource
 
+MARGIN = 1e-9  # Without it, rounding would decide for a user who holds exactly a share.
+
 
 def has_limits(queue: Queue) -> bool:
     return queue.configuration.min_user_percent < 100 or queue.configuration.user_limit_factor is not None
@@ -64,7 +66,7 @@ def fair_share(queue: Queue, capacity: Resource, label: str) -> float | None:
     whole = queue.guarantee.share_of(capacity)
     equal = max(whole, sum(waiting)) / len(waiting)
     least = max(whole, queue.used.share_of(capacity)) * queue.configuration.min_user_percent / 100
-    return max(equal, least) * (1 + 1e-9)  # Without the margin, rounding could put every user above the mean.
+    return max(equal, least) * (1 + MARGIN)
 
 
 def cap(queue: Queue) -> Resource:

@@ -13,13 +13,11 @@ from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.resources import Resource
 
-_MARGIN = 1e-9  # Without it, rounding would decide for a user who holds exactly the share.
-
 
 def may_have_victims(leaf: Queue) -> bool:
     """A quick check, which spares most queues the search."""
     configuration = leaf.configuration
-    if not (configuration.intra_queue_preemption and configuration.preemptible):
+    if not configuration.preempts_within:
         return False
     has_rivals = configuration.min_user_percent < 100 and len(leaf.users) > 1
     return has_rivals or len({each.priority for each in leaf.applications}) > 1
@@ -33,13 +31,13 @@ def rule(
     whole = max(leaf.guarantee.share_of(capacity), leaf.used.share_of(capacity))
     share = whole * max(1 / max(len(leaf.users), 1), least)
     # A user who is not above the scheduler's own limit is granted more, and so would take back what was preempted.
-    kept = max(share * (1 + _MARGIN), user_limits.fair_share(leaf, capacity, label) or 0)
+    kept = max(share * (1 + user_limits.MARGIN), user_limits.fair_share(leaf, capacity, label) or 0)
 
     def may_take(victim: Container) -> bool:
         owner, is_outranked = victim.application, victim.application.priority < asker.priority
         if owner.profile.user == asker.profile.user or least >= 1:
             return is_outranked
-        if used(leaf.user(asker.profile.user)).share_of(capacity) >= share * (1 - _MARGIN):
+        if used(leaf.user(asker.profile.user)).share_of(capacity) >= share * (1 - user_limits.MARGIN):
             return False
         return is_outranked or (used(leaf.user(owner.profile.user)) - victim.size).share_of(capacity) > kept
 

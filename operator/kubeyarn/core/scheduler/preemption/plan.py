@@ -3,9 +3,9 @@
 A queue may preempt only if it is still within its guarantee after the grant, and a container is taken only from a queue
 that is above its own. So capacity is never taken back and forth.
 
-The plan simulates each wanted grant on a copy of the usage. It first frees enough on a single node, since a pod cannot
-be split, and then in each full queue and in the pool of nodes. If any of that fails, the victims chosen for that grant
-are put back. At the end, victims that later choices have made needless are spared.
+The plan tries each wanted grant on a copy of the usage, which simulation.py keeps. It first frees enough on a single
+node, since a pod cannot be split, and then in each full queue and in the pool of nodes. If any of that fails, the
+victims chosen for that grant are put back. At the end, victims that later choices have made needless are spared.
 
 Once every queue has been planned for, the plan turns to what applications may take within their own queue. The rule for
 that is in intra_queue.py.
@@ -15,7 +15,7 @@ the first demand.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -32,16 +32,11 @@ from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.capacity import SchedulerNode
 from kubeyarn.core.scheduler.preemption import intra_queue
+from kubeyarn.core.scheduler.preemption.simulation import Simulation
 from kubeyarn.core.scheduler.quotas import Quota
 from kubeyarn.core.scheduler.reservations.reservation import Reservation
 from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
-from kubeyarn.core.steps import Steps, for_each, in_order
-
-# Nothing is granted during a round, so a plan stops after about this many checks of a container or a node.
-# The queues that it did not reach go first in the next round.
-MAX_CHECKS = 30_000
-# Each choice of a victim or of a node compares only this many candidates.
-VICTIM_CHOICES, HOST_CHOICES = 16, 4
+from kubeyarn.core.steps import Steps, in_order
 
 
 class _Victims(Enum):
@@ -80,48 +75,42 @@ class PreemptionPlan:
 
         Such a pod is taken to lack something other than capacity.
         """
-        self.victims: dict[Container, Queue] = {}  # Each has the queue that it is preempted for.
+        self._simulation = Simulation(scheduler.tracker)
+        self.victims = self._simulation.victims
         self.reservations: list[Reservation] = []
         self.planned: list[Queue] = []  # These are the queues that the plan had time for.
         self._scheduler, self._tracker = scheduler, scheduler.tracker
         self._choose_placement, self._granted_since = choose_placement, granted_since
-        self._used: dict[Usage, Resource] = {}  # This is the usage as it would be once the plan is carried out.
-        self._candidates: dict[Container, int] = {}  # Each possible victim has its place in the order of taking.
-        self._undo: list[tuple[Sequence[Usage], Resource, Container | None]] = []
-        self._relied_on: set[Usage] = set()  # The planned grants need capacity in these.
         self._nodes_by_shape: dict[tuple[Placement, Resource], _Nodes] = {}
         self._met = Counter[Container]()  # This many grants are planned for the demand of each container.
-        self._checks = 0
 
     def make(self, leaves: Iterable[Queue]) -> Steps[None]:
-        """Plans for these leaf queues in order, until MAX_CHECKS is used up."""
+        """Plans for these leaf queues in order, until the simulation's checks are used up."""
         for leaf in leaves:
-            if self._checks > MAX_CHECKS:
+            if self._simulation.is_exhausted:
                 break
             self.planned.append(leaf)
-            if any(
-                each.guarantee and each.used.share_of(each.guarantee) <= 1
-                for each in leaf.partitions.values() or [leaf]
-            ):
+            if any(each.guarantee and each.used.share_of(each.guarantee) <= 1 for each in leaf.on_each_label):
                 yield from self._plan_for(leaf, is_within=False)
         for leaf in list(filter(intra_queue.may_have_victims, self.planned)):
-            if self._checks > MAX_CHECKS:
+            if self._simulation.is_exhausted:
                 self.planned.remove(leaf)
             else:
                 yield from self._plan_for(leaf, is_within=True)
-        yield from for_each(sorted(self.victims, key=_victim_cost, reverse=True), self._spare_if_unneeded)
+        yield from self._simulation.spare_unneeded()
 
     def _plan_for(self, leaf: Queue, *, is_within: bool) -> Steps[None]:
         """Plans for a leaf's guarantee, or with `is_within` for its applications against each other."""
         failed, has_candidates = set(), not is_within
         for application in (yield from in_order(leaf.applications, self._scheduler.rank_of)):
             for demand in self._demands(leaf, application, is_within=is_within):
-                if self._checks > MAX_CHECKS:
+                if self._simulation.is_exhausted:
                     return
-                if not self._used:
-                    yield from self._take_snapshot()
+                if not self._simulation.has_snapshot:
+                    yield from self._simulation.take_snapshot()
                 if not has_candidates:
-                    self._candidates, has_candidates = (yield from self._workers_of(leaf)), True
+                    yield from self._simulation.confine_to(leaf)
+                    has_candidates = True
                 # If one demand cannot be met, neither can another that is like it.
                 alike = (
                     demand.kind,
@@ -165,7 +154,7 @@ class PreemptionPlan:
         """Gives the demand for as many of the ask's containers as can be planned for, if any node will do."""
         placement = ask.key.placement if ask.first.id else self._choose_placement(ask.first)
         has_own_places = placement is not None and placement.places != ask.key.placement.places
-        self._checks += 1 + (len(self._scheduler.capacity.usable) // 10 if has_own_places else 0)
+        self._simulation.checks += 1 + (len(self._scheduler.capacity.usable) // 10 if has_own_places else 0)
         if placement is None:
             return
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
@@ -175,53 +164,13 @@ class PreemptionPlan:
         times, together = (1, count) if ask.is_gang else (count, 1)
         yield _Demand(ask.first, kind, placement.bounds, times, together, full_quotas=full_quotas)
 
-    def _take_snapshot(self) -> Steps[None]:
-        """Copies the usage, counts the containers that are being stopped as gone, and ranks the possible victims.
-
-        Masters come last, and warned containers first. Otherwise the next candidate is from the queue that would still
-        be furthest above its guarantee. Within a queue, the lowest priority comes first, and then the youngest
-        container.
-        """
-        tree, total, allocated = self._scheduler.tree, self._tracker.total, dict(self._tracker.allocated)
-        self._used, excess_share = self._tracker.snapshot(), dict[Container, float]()
-        preemptible = (queue.partitions.values() or [queue] for queue in tree if queue.configuration.preemptible)
-        preemptible_use = {each: each.used for partitions in preemptible for each in partitions}
-        excess = {queue: used - queue.guarantee for queue, used in preemptible_use.items()}
-        borrowed = []
-        for container in allocated:
-            queue = tree[container.application.queue].on(container.request.placement.label)
-            if container.stopping or container.ending or container.application.is_over:
-                self._add_use(self._tracker.usages(container), container.size.times(-1))
-            elif queue in preemptible_use and queue.borrows(container.size, preemptible_use[queue]):
-                borrowed.append((container, queue))
-            yield
-        cheapest_first = yield from in_order(
-            borrowed, lambda each: (*_victim_cost(each[0]), -(each[0].allocation.granted_at or 0), -allocated[each[0]])
-        )
-        for container, queue in cheapest_first:
-            excess_share[container] = excess[queue].share_of(total)
-            excess[queue] -= container.size
-            yield
-        order = yield from in_order(
-            excess_share, lambda each: (each.is_master, each.allocation.preempt_at is None, -excess_share[each])
-        )
-        self._candidates = {container: place for place, container in enumerate(order)}
-
-    def _workers_of(self, leaf: Queue) -> Steps[dict[Container, int]]:
-        """Ranks a leaf's own workers as possible victims: the lowest priority first, and then the youngest."""
-        every = [each for application in leaf.applications for each in application.containers.by_id.values()]
-        serials = self._tracker.allocated
-        order = yield from in_order(every, lambda each: (*_victim_cost(each), -serials.get(each, 0)))
-        staying = (each for each in order if not (each.stopping or each.ending or each.application.is_over))
-        return {container: place for place, container in enumerate(staying) if not container.is_master}
-
     def _nodes(self, placement: Placement, size: Resource) -> Steps[_Nodes]:
         if (placement, size) not in self._nodes_by_shape:
             capacity, with_space, free = self._scheduler.capacity, [], 0
             hosts = None if capacity.fixed else list(capacity.admitting(placement))
-            self._checks += len(capacity.usable) // 2
+            self._simulation.checks += len(capacity.usable) // 2
             for host in hosts or ():
-                if not host.lacks(size, self._planned_use(host)):
+                if not host.lacks(size, self._simulation.planned_use(host)):
                     with_space.append(host)
                     free += size.times_within(host.limit - host.used)
                 yield
@@ -265,23 +214,23 @@ class PreemptionPlan:
         victims: _Victims,
     ) -> Steps[bool]:
         """Chooses the victims for one container or one whole gang. If that fails, it leaves the plan as it was."""
-        self._checks += 1
-        size, mark = demand.kind.size, len(self._undo)
+        self._simulation.checks += 1
+        size, mark = demand.kind.size, self._simulation.mark
         saved_space = list(with_space) if demand.together > 1 else None
         whole = size.times(0 if demand.is_granted else demand.together)
         asker, label, is_within = demand.container.application, demand.kind.label, victims is _Victims.OWN_WORKERS
         queue_usages = self._tracker.queue_usages(asker, label, is_master=demand.kind.is_master)
         is_entitled = is_within or self._guarantees(leaf, label, whole)
-        if self._checks > MAX_CHECKS or not (is_entitled and self._is_within_limits(leaf, queue_usages, whole)):
+        if self._simulation.is_exhausted or not (is_entitled and self._is_within_limits(leaf, queue_usages, whole)):
             return False
 
         is_allowed: Callable[[Container], bool] = partial(self._may_preempt, leaf, label, whole)
         if is_within:
-            is_allowed = intra_queue.rule(leaf, asker, label, self._planned_use, self._tracker.total)
-            self._checks += len(leaf.users)
+            is_allowed = intra_queue.rule(leaf, asker, label, self._simulation.planned_use, self._tracker.total)
+            self._simulation.checks += len(leaf.users)
 
         def may_take(victim: Container) -> bool:
-            self._checks += 1
+            self._simulation.checks += 1
             if victim in self.victims or (victim.is_master and victims is not _Victims.MASTERS_TOO):
                 return False
             return is_allowed(victim) and all(victim in each.costs for each in demand.full_quotas)
@@ -289,23 +238,25 @@ class PreemptionPlan:
         bounds, is_met = [*leaf.bounds(label), self._scheduler.capacity.pool(label)], True
         for _ in range(demand.together):
             is_met = is_met and (
-                hosts is None or (yield from self._place_on_node(leaf, size, hosts, with_space, may_take))
+                hosts is None or (yield from self._simulation.place_on_node(leaf, size, hosts, with_space, may_take))
             )
             yield
         for usage in bounds:
-            is_met = is_met and (yield from self._take_victims(leaf, usage, whole, self._candidates, may_take))
+            is_met = is_met and (
+                yield from self._simulation.take_victims(leaf, usage, whole, self._simulation.candidates, may_take)
+            )
         if not is_met:
-            self._roll_back(mark)
+            self._simulation.roll_back(mark)
             with_space[:] = with_space if saved_space is None else saved_space
             return False
-        self._add_use([*queue_usages, bounds[-1]], whole)
-        self._relied_on.update(bounds)
+        self._simulation.add_use([*queue_usages, bounds[-1]], whole)
+        self._simulation.relied_on.update(bounds)
         return True
 
     def _is_within_limits(self, leaf: Queue, queue_usages: Iterable[Usage], size: Resource) -> bool:
         """Says whether a grant of this size would respect the user's limit and the masters' share."""
         for usage in queue_usages:
-            used = self._planned_use(usage)
+            used = self._simulation.planned_use(usage)
             if isinstance(usage, User) and size.positive() and user_limits.is_above(usage, used):
                 return False
             if used and usage.lacks(size, used) and any(usage is each.masters for each in leaf.lineage):
@@ -313,7 +264,7 @@ class PreemptionPlan:
         return True
 
     def _guarantees(self, queue: Queue, label: str, size: Resource) -> bool:
-        return queue.on(label).guarantees(size, self._planned_use(queue.on(label)))
+        return queue.on(label).guarantees(size, self._simulation.planned_use(queue.on(label)))
 
     def _may_preempt(self, leaf: Queue, label: str, size: Resource, victim: Container) -> bool:
         """Says whether `leaf` may take this victim for a grant of this size.
@@ -325,122 +276,6 @@ class PreemptionPlan:
         borrowers = (each.on(victim.request.placement.label) for each in victim_lineage if each not in leaf.lineage)
         return (
             leaf is not victim_lineage[0]
-            and all(each.borrows(victim.size, self._planned_use(each)) for each in borrowers)
+            and all(each.borrows(victim.size, self._simulation.planned_use(each)) for each in borrowers)
             and all(self._guarantees(each, label, size) for each in leaf.lineage if each not in victim_lineage)
         )
-
-    def _place_on_node(
-        self,
-        leaf: Queue,
-        size: Resource,
-        hosts: list[SchedulerNode],
-        with_space: list[SchedulerNode],
-        may_take: Callable[[Container], bool],
-    ) -> Steps[bool]:
-        """Finds a node for one pod, and says whether it could.
-
-        Capacity that is spread over several nodes is of no use to a pod. If no node has enough, this takes victims from
-        the node on which that costs least.
-        """
-        while with_space and with_space[-1].lacks(size, self._planned_use(with_space[-1])):
-            with_space.pop()
-        if not with_space:
-            if not (costs := (yield from self._host_costs(leaf, size, hosts, may_take))):
-                return False
-            with_space.append(host := min(costs, key=costs.__getitem__))
-            yield from self._take_victims(leaf, host, size, self._candidates_on(host), may_take)
-        self._add_use([with_space[-1]], size)
-        self._relied_on.add(with_space[-1])
-        return True
-
-    def _host_costs(
-        self, leaf: Queue, size: Resource, hosts: list[SchedulerNode], may_take: Callable[[Container], bool]
-    ) -> Steps[dict[SchedulerNode, tuple[float, ...]]]:
-        """Gives the cost of freeing this size on each of the first few nodes where that can be done.
-
-        Each trial is rolled back. Nodes compare by their costliest victim, and then by how much is taken in all.
-        """
-        untried, costs = {host.node.name: host for host in hosts if host.node}, dict[SchedulerNode, tuple[float, ...]]()
-        self._checks += len(hosts) // 50
-        for candidate in self._candidates:
-            if not untried or self._checks > MAX_CHECKS or len(costs) == HOST_CHOICES:
-                break
-            if candidate.node in untried and may_take(candidate):
-                host, mark = untried.pop(candidate.node), len(self._undo)
-                is_enough = yield from self._take_victims(leaf, host, size, self._candidates_on(host), may_take)
-                taken = [victim for _, _, victim in self._undo[mark:] if victim]
-                self._roll_back(mark)
-                if is_enough:
-                    share_taken = sum(each.size.share_of(self._tracker.total) for each in taken)
-                    costs[host] = (*max(map(_victim_cost, taken), default=()), share_taken)
-            yield
-        return costs
-
-    def _candidates_on(self, host: SchedulerNode) -> list[Container]:
-        return sorted((each for each in host.containers if each in self._candidates), key=self._candidates.__getitem__)
-
-    def _take_victims(
-        self,
-        leaf: Queue,
-        usage: Usage,
-        size: Resource,
-        among: Iterable[Container],
-        may_take: Callable[[Container], bool],
-    ) -> Steps[bool]:
-        """Takes victims until this queue, node or pool has capacity for this size, and says whether it then has.
-
-        The caller must roll back after a failure.
-        """
-        while name := usage.lacks(size, self._planned_use(usage)):
-            if self._checks > MAX_CHECKS:
-                return False
-            shortage, choices = self._planned_use(usage).of(name) + size[name] - usage.limit.of(name), {}
-            for each in among:
-                if each.size.of(name) and may_take(each) and usage in self._tracker.usages(each):
-                    # At equal cost, this prefers the smallest victim that is enough alone, or else the largest.
-                    choices[each] = (*_victim_cost(each), each.size[name] < shortage, abs(each.size[name] - shortage))
-                    if len(choices) == VICTIM_CHOICES:
-                        break
-                yield
-            if not choices:
-                return False
-            victim = min(choices, key=choices.__getitem__)
-            self.victims[victim] = leaf
-            self._add_use(self._tracker.usages(victim), victim.size.times(-1), victim)
-        return True
-
-    def _spare_if_unneeded(self, victim: Container) -> None:
-        """Spares a victim if the planned grants fit without it.
-
-        A large one taken late can make earlier ones needless.
-        """
-        usages, size = self._tracker.usages(victim), self._tracker.counted(victim.size)
-        if not any(usage.lacks(size, self._planned_use(usage)) for usage in usages if usage in self._relied_on):
-            self._add_use(usages, victim.size)
-            del self.victims[victim]
-
-    def _planned_use(self, usage: Usage) -> Resource:
-        return self._used.get(usage, usage.used)
-
-    def _add_use(self, usages: Sequence[Usage], size: Resource, victim: Container | None = None) -> None:
-        """Adds a size, which is negative for a victim, to the planned usage, and notes that for `_roll_back`."""
-        for usage in usages:
-            self._used[usage] = self._planned_use(usage) + size
-        self._undo.append((usages, size, victim))
-
-    def _roll_back(self, mark: int) -> None:
-        """Undoes every change that was made since the undo list had this length."""
-        while len(self._undo) > mark:
-            usages, size, victim = self._undo.pop()
-            for usage in usages:
-                self._used[usage] -= size
-            if victim:
-                del self.victims[victim]
-
-
-def _victim_cost(container: Container) -> tuple[bool, bool, int]:
-    """Ranks a victim, with the cheapest first: workers before masters, then the warned, then the lowest priority.
-
-    Warned containers are preferred because otherwise each plan might choose others, and no warning would ever run out.
-    """
-    return container.is_master, container.allocation.preempt_at is None, container.application.priority
