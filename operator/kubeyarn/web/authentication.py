@@ -4,12 +4,13 @@ import base64
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import TypeVar
 
 from aiohttp import web
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.acls import NAMESPACE_OWNER, Access
-from kubeyarn.core.records.ids import ApplicationId, ContainerId
+from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, YarnError
 from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
@@ -19,6 +20,8 @@ from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
 from kubeyarn.web.backend import WebBackend
+
+Id = TypeVar("Id", ApplicationId, AttemptId, ContainerId)
 
 
 class Refusal(Exception):
@@ -112,23 +115,21 @@ def number(request: web.Request, name: str, default: int | None = None, least: i
     return int(text)
 
 
-def application_id(text: str) -> ApplicationId:
+def parsed(kind: type[Id], text: str) -> Id:
+    """Parses an id, or refuses the request. No id is as long as the cut, which keeps the refusal short."""
     try:
-        return ApplicationId.parse(text[:100])
+        return kind.parse(text[:200])
     except ValueError as error:
         raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
 
 
 def container_id(request: web.Request) -> ContainerId:
-    try:
-        return ContainerId.parse(request.match_info["container"][:200])
-    except ValueError as error:
-        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+    return parsed(ContainerId, request.match_info["container"])
 
 
 def find(backend: WebBackend, text: str) -> Application:
     """Gives the application with this id, without checking the caller's access to it."""
-    application = backend.cluster.by_id.get(identity := application_id(text))
+    application = backend.cluster.by_id.get(identity := parsed(ApplicationId, text))
     if application is None or application.in_store.state is None:
         raise Refusal(HTTPStatus.NOT_FOUND, f"app with id: {identity} not found")
     return application
@@ -164,7 +165,7 @@ class AuthenticatedRequest:
 
         Logs outlive their application, and so do its ACLs, so it may be a deleted one that only the log store knows.
         """
-        identity, archive = application_id(text), self.backend.archive
+        identity, archive = parsed(ApplicationId, text), self.backend.archive
         live = self.backend.cluster.by_id.get(identity)
         if archive is None or (live and not self._may_have_reused_id(live)):
             return await self.open(text)

@@ -31,6 +31,7 @@ from kubeyarn.web.authentication import (
     header_token,
     host_of,
     number,
+    parsed,
     scheme_of,
 )
 from kubeyarn.web.logs.sources import Logs
@@ -199,10 +200,7 @@ async def _log(request: web.Request, application: Application, path: str) -> web
     As on a NodeManager, a negative `start` asks for so many of the last bytes.
     """
     container, _, name, *_ = f"{path}//".split("/")
-    try:
-        identity = ContainerId.parse(container[:200])
-    except ValueError as error:
-        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+    identity = parsed(ContainerId, container)
     logs = Logs(backend_of(request), application)
     file = await logs.measured(await logs.file(str(identity), name or CONSOLE))
     start = number(request, "start", least=-(2**63)) or 0

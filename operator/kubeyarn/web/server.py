@@ -15,12 +15,12 @@ from kubeyarn.hadoop import errors, tunnel
 from kubeyarn.hadoop.conf.site import LOGS_TOKEN_PATH
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
-from kubeyarn.web import proxy, sessions, stock_tools
+from kubeyarn.web import proxy, sessions
 from kubeyarn.web.authentication import BACKEND_SLOT, REFUSALS, BackendSlot, Refusal, note_refusal, route_of, user_of
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
-from kubeyarn.web.rest import application_routes, change_routes, cluster_routes
+from kubeyarn.web.rest import application_routes, change_routes, cluster_routes, stock_tools
 from kubeyarn.web.rest.errors import failure
 from kubeyarn.web.ui import application_pages, cluster_pages, rendering
 

@@ -15,9 +15,17 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.slices import paced
-from kubeyarn.web import stock_tools
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, container_id, find, host_of, number
-from kubeyarn.web.rest import BASE, applications, media
+from kubeyarn.web.authentication import (
+    AuthenticatedRequest,
+    Refusal,
+    authenticate,
+    container_id,
+    find,
+    host_of,
+    number,
+    parsed,
+)
+from kubeyarn.web.rest import BASE, applications, media, stock_tools
 from kubeyarn.web.rest.queries import application_filter, chosen, words
 from kubeyarn.web.rest.resources import listed
 
@@ -99,10 +107,7 @@ async def _attempts(request: web.Request) -> web.Response:
 async def _open_attempt(request: web.Request) -> tuple[AuthenticatedRequest, AttemptId]:
     auth = await authenticate(request)
     application = await auth.open(request.match_info["id"])
-    try:
-        attempt = AttemptId.parse(request.match_info["attempt"][:200])
-    except ValueError as error:
-        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
+    attempt = parsed(AttemptId, request.match_info["attempt"])
     if attempt.application != application.id:
         raise Refusal(HTTPStatus.NOT_FOUND, f"{attempt} is not an attempt of {application.id}")
     return auth, attempt

@@ -11,12 +11,13 @@ from urllib.parse import unquote, urlsplit
 from aiohttp import web
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import convert, launches
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
-from kubeyarn.web.authentication import Refusal, application_id
+from kubeyarn.web.authentication import Refusal, parsed
 from kubeyarn.web.rest import media
 
 MAX_ITEMS = launches.MAX_RESOURCES
@@ -237,7 +238,7 @@ class Submission(Body):
             node_label_expression=self.am_container_node_label_expression or None,
         )
         return records.SubmissionContext(
-            application_id=convert.from_application_id(application_id(self.application_id)),
+            application_id=convert.from_application_id(parsed(ApplicationId, self.application_id)),
             application_name=self.application_name,
             queue=self.queue,
             priority=None if self.priority == -1 else records.Priority(priority=self.priority),

@@ -9,10 +9,9 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.slices import paced
-from kubeyarn.web import stock_tools
 from kubeyarn.web.authentication import Refusal, authenticate
 from kubeyarn.web.demands import all_demands
-from kubeyarn.web.rest import BASE, cluster, media, scheduler
+from kubeyarn.web.rest import BASE, cluster, media, scheduler, stock_tools
 from kubeyarn.web.rest.queries import chosen
 from kubeyarn.web.streaming import stream
 

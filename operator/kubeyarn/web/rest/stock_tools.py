@@ -12,11 +12,12 @@ from kubeyarn.hadoop import reports, tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.web.authentication import AuthenticatedRequest, backend_of, caller_of, find, header_token
+from kubeyarn.web.rest import BASE
 
 routes = web.RouteTableDef()
 
 _COOKIE = "hadoop.auth"
-_INFO, _ATTEMPTS = "/ws/v1/cluster/info", "/ws/v1/cluster/apps/{id}/appattempts"
+_INFO, _ATTEMPTS = BASE + "/info", BASE + "/apps/{id}/appattempts"
 _WITH_TOKEN = site.LOGS_TOKEN_PATH + "/{token}"
 
 
