@@ -138,7 +138,7 @@ class Asks:
         if added and added + sum(len(each.counts) for each in registration.localities.values()) > MAX_LOCALITY_ASKS:
             raise InvalidResourceRequest(f"at most {MAX_LOCALITY_ASKS} asks for hosts and racks may wait")
         additions, removals = list(blacklist.blacklist_additions), list(blacklist.blacklist_removals)
-        kept = () if application.profile.type == blacklists.MAPREDUCE else registration.blacklist
+        kept = () if application.profile.type in blacklists.COUNTED_BY_NODE else registration.blacklist
         if additions and len({*kept, *additions}.difference(removals)) > MAX_BLACKLIST:
             raise InvalidResourceBlacklistRequest(f"a blacklist may have at most {MAX_BLACKLIST} names")
         return AllocateRequest(list(requests.values()), localities, additions, removals)

@@ -90,8 +90,9 @@ def test_alloc_10_labelled_nodes_are_for_those_who_ask_for_the_label(racked):
     assert 'the nodes with label "gpu" are full' in labelled.obstacle
 
 
-def test_mapreduce_leaves_a_node_on_which_three_of_its_hosts_are_blacklisted_and_never_every_node(racked):
-    master = Master(racked, type="MAPREDUCE")
+@pytest.mark.parametrize("kind", ["MAPREDUCE", "TEZ"])
+def test_a_job_leaves_a_node_on_which_three_of_its_hosts_are_blacklisted_and_never_every_node(racked, kind):
+    master = Master(racked, type=kind)
     for number, node in enumerate(["node-a"] * 3 + ["node-b"] * 3):
         master.application.agents.addresses[f"10.0.0.{number}"] = None, node
         master.allocate(number + 1, blacklist_additions=[f"10.0.0.{number}"])

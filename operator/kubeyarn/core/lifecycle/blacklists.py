@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping
 
 from kubeyarn.core.model.application import Application
 
-MAPREDUCE = "MAPREDUCE"
-# A call that would make a blacklist longer than this is refused. MapReduce adds a name for each failure, so its oldest
-# names are forgotten instead.
+# The operator counts the failures of these types of application. Hive gives Tez the settings of MapReduce.
+COUNTED_BY_NODE = "MAPREDUCE", "TEZ"
+# A call that would make a blacklist longer than this is refused. Those types add a name for each failure, so their
+# oldest names are forgotten instead.
 MAX_NAMES = 2000
 # These are MapReduce's own defaults: the failures after which it avoids a node, and the share of nodes it may avoid.
 MAX_FAILURES_PER_NODE, MAX_SHARE_OF_NODES = 3, 1 / 3
@@ -20,7 +21,7 @@ def avoided(application: Application, blacklist: Mapping[str, str], usable: Coll
     limit. kubeyarn's site file therefore makes it blacklist a host at the first failure, and the failures are counted
     here, by node.
     """
-    if application.profile.type != MAPREDUCE:
+    if application.profile.type not in COUNTED_BY_NODE:
         return frozenset(blacklist.values())
     failures = Counter(node for given, node in blacklist.items() if given != node)
     # With hostNetwork a host is a node, so MapReduce has counted the failures itself.
