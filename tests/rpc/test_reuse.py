@@ -28,7 +28,9 @@ async def test_containers_run_in_turn_in_one_pod_each_with_its_own_ending_and_lo
         async with web.targeting() as target:
             viewer = User(web, "viewer")
             master = await target.registered(acls={"view": viewer.name})
-            runs = [await ran(master, f"printf 'said {n}'; echo {n} >$LOG_DIRS/file.bin; exit {n}") for n in range(4)]
+            # The command does not name LOG_DIRS, so its own output goes straight to the console.
+            (script := web.shared / "say").write_text('printf "said $1"; echo $1 >$LOG_DIRS/file.bin; exit $1')
+            runs = [await ran(master, f"exec bash {script} {n}") for n in range(4)]
             assert [ending.exit_status for _, ending in runs] == [0, 1, 2, 3]
             assert "said 3" in runs[3][1].diagnostics and "said 2" not in runs[3][1].diagnostics
             last = await master.run("echo still running; sleep 600")

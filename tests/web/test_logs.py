@@ -201,6 +201,7 @@ async def test_yarn_logs_reads_running_and_ended_containers(web):
             running = (await yarn("-log_files", "stderr,numbers")).stdout
             assert f"Container: {first.id} on {web.kubelet.node}_0" in running and "LogType:console" not in running
             assert f"LogContents:\n{numbers}\n" in running and "LogLength:8\nLogContents:\ntrouble\n" in running
+            assert (await yarn("-containerId", first.id)).stdout.count("\ntrouble\n") == 1
             assert "LogContents:\nkilled\n" in (await yarn("-containerId", second.id, "-log_files", "stderr")).stdout
 
             await target.yarn.kill(master.id)
@@ -209,6 +210,7 @@ async def test_yarn_logs_reads_running_and_ended_containers(web):
                 all(f"LogContents:\n{each}\n" in ended for each in (numbers, "trouble\n", "killed\n"))
                 and "bare\n" in ended
             )
+            assert [ended.count(f"\n{line}\n") for line in ("99999", "trouble", "killed", "bare")] == [1] * 4
             refused = await yarn(user="stranger", check=False)
             assert refused.returncode and "VIEW_APP" in refused.stderr and "trouble" not in refused.stdout
 

@@ -12,6 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from kubeyarn.core.records.ids import ContainerId, NodeId
+from kubeyarn.core.records.logs import PRELAUNCH
 from kubeyarn.hadoop.frameworks import ADDRESS_VARIABLES
 
 # The agent cannot see which Java the image has. The first flag lets one that is too old skip the rest.
@@ -19,6 +20,7 @@ _ADD_OPENS = (
     "-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED "
     "--add-exports=java.base/sun.net.dns=ALL-UNNAMED --add-exports=java.base/sun.net.util=ALL-UNNAMED"
 )
+_LOG_DIR = re.compile(r"<LOG_DIR>|\bLOG_DIRS\b")
 _REFERENCE = re.compile(r"\$\{?#?([A-Za-z_][A-Za-z0-9_]*)")
 
 
@@ -59,6 +61,13 @@ class Layout:
     @property
     def tokens(self) -> Path:
         return self.control / "container_tokens"
+
+    def share_with_agent(self) -> None:
+        """Lets the agent read the shuffle output in the local directory, which may be for its user and group alone.
+
+        The setgid bit gives the files the agent's group, as they get the NodeManager's on YARN.
+        """
+        self.local_dir.chmod(0o2777)
 
 
 def expanded(text: str, layout: Layout) -> str:
@@ -116,8 +125,11 @@ def launch_script(
         **dict.fromkeys(ADDRESS_VARIABLES, pod_ip),
     }
     theirs = {name: expanded(value, layout) for name, value in environment.items() if name not in {*own, "PWD"}}
+    writes_files = any(map(_LOG_DIR.search, (*command, *arguments, *environment.values())))
     lines = [
         "set -e",
+        # If all output is in files, `yarn logs` can leave out the console, and so prints no line twice.
+        *([f"exec >>{quoted(layout.log_dir / PRELAUNCH)} 2>&1"] if writes_files else []),
         f"mkdir -p {quoted(work / 'tmp')}",
         f"cd {quoted(work)}",
         f"(umask 077; cat {quoted(layout.tokens)} >container_tokens)",

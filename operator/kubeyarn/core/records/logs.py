@@ -6,10 +6,13 @@ docs/reference/logs.md describes the layout of the store. Logs that are already 
 import hmac
 import re
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 # This file has what `kubectl logs` shows. A container's other files come from its <LOG_DIR>.
 CONSOLE = "console"
+# As on YARN, this file in <LOG_DIR> has what a command that writes its logs there does not redirect.
+PRELAUNCH = "prelaunch.out"
 ABOUT = "about.json"  # It says whose application the logs belong to, and who may read them.
 # kubeyarn adds these to a container's log folder. One says that its agent died, and the other lists the files left out.
 UNFINISHED, LEFT_OUT = "kubeyarn-unfinished", "kubeyarn-left-out"
@@ -30,6 +33,16 @@ class LogFile(NamedTuple):
     size: int
     changed_at: float
     is_whole: bool = True  # It is false for a stored file that may still grow.
+
+
+def without_copies(files: Sequence[LogFile]) -> list[LogFile]:
+    """Leaves out one container's console if it only repeats its other files, which the agent copies to it."""
+    others = {each.name: each for each in files if each.name != CONSOLE}
+    if not others or others.keys() & {UNFINISHED, LEFT_OUT} or not all(each.is_whole for each in others.values()):
+        return list(files)
+    console_size = sum(each.size for each in files if each.name == CONSOLE)
+    is_copy = PRELAUNCH in others or console_size == sum(each.size for each in others.values())
+    return list(others.values() if is_copy else files)
 
 
 def upload_token(key: bytes, log_folder: str = "") -> str:

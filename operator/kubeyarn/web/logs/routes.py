@@ -7,7 +7,7 @@ from contextlib import aclosing
 
 from aiohttp import web
 
-from kubeyarn.core.records.logs import LogFile
+from kubeyarn.core.records.logs import LogFile, without_copies
 from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.slices import paced
@@ -71,7 +71,7 @@ def _moment(file: LogFile) -> str:
 @routes.get(_NODE, allow_head=False)
 async def _node_files(request: web.Request) -> web.Response:
     logs, container = _open_signed_link(request)
-    files = [await logs.measured(each) for each in await logs.files(container)]
+    files = without_copies([await logs.measured(each) for each in await logs.files(container)])
     listed = [{"fileName": each.name, "fileSize": str(each.size), "lastModifiedTime": _moment(each)} for each in files]
     info = {"containerId": container, "logAggregationType": "LOCAL", "containerLogInfo": listed}
     return web.json_response({"containerLogsInfo": [info]})

@@ -9,11 +9,13 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from http import HTTPStatus
+from itertools import groupby
+from operator import attrgetter
 
 from aiohttp import web
 
 from kubeyarn.core.model.application import Application
-from kubeyarn.core.records.logs import LogFile
+from kubeyarn.core.records.logs import LogFile, without_copies
 from kubeyarn.hadoop import tfile
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.security import tokens
@@ -51,9 +53,9 @@ async def _listing(request: web.Request, archive: Archive, application: Applicat
     if is_new or application.key not in listings:
         while _awaits_logs(application) and time.monotonic() < deadline:  # noqa: ASYNC110 - no one event covers both
             await asyncio.sleep(0.1)
-        found = defaultdict(list)
-        async for file in paced(await archive.files(application)):
-            found[f"{file.node}_0"].append(file)
+        found = defaultdict[str, list[LogFile]](list)
+        async for (_, node), files in paced(groupby(await archive.files(application), attrgetter("container", "node"))):
+            found[f"{node}_0"] += without_copies(list(files))
         listings.pop(application.key, None)
         listings[application.key] = found
         if len(listings) > LISTINGS_KEPT:
