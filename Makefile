@@ -51,6 +51,7 @@ unit-tools:
 	@e2e/tools etcd kube-apiserver helm java promtool >/dev/null
 	@e2e/jars client >/dev/null
 	@e2e/jars hadoop >/dev/null
+	@e2e/jars spark_shuffle >/dev/null
 
 unit: $(VENV) unit-tools ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)
 	$(BIN)/pytest tests -n $(WORKERS) --dist worksteal -k '$(K)' -m '$(M)'

@@ -36,6 +36,7 @@ LIMITS = ClusterSettings(
     round_sizes=False,
     agent=Resource(memory=96),
     idle_pod_seconds=4,
+    max_shrunk_pods_per_node=4,
     master_expiry=900,
     register_expiry=300,
     max_priority=100,

@@ -53,7 +53,7 @@ def _fuzz(name: str, *, seconds: int) -> bool:
         log = file.read()
     runs, rate = _last(r"^stat::number_of_executed_units: +(\d+)", log), _last(r"^stat::average\w+: +(\d+)", log)
     edges, findings = _last(r"^#\d+\s.* cov: (\d+)", log), re.findall(r"Test unit written to (\S+)", log)
-    line = f"{name:<9}{runs:>10} runs {rate:>6}/s {edges:>5} edges  findings: {len(findings)}"
+    line = f"{name:<14}{runs:>10} runs {rate:>6}/s {edges:>5} edges  findings: {len(findings)}"
     if status:
         line += f"  {findings[0] if findings else f'the fuzzer ended with {status}'}; see {folder}/log"
     print(line, flush=True)

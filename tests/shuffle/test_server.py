@@ -129,7 +129,7 @@ async def test_a_full_server_says_so_in_the_containers_output(hadoop, target, se
     [
         ({shuffle.SERVICE: JOB_TOKEN}, "see that the chart's shuffle.enabled is true"),
         ({shuffle.SERVICE: b"\x05x"}, "is not a job token"),
-        ({"spark_shuffle": b""}, "spark.dynamicAllocation.shuffleTracking.enabled=true"),
+        ({"tez_shuffle": b""}, "remove tez.am.shuffle.auxiliary-service.id"),
     ],
 )
 async def test_a_service_that_is_not_there_is_refused_with_the_way_out(target, services, words):

@@ -462,6 +462,10 @@ spec:
               firstContainerInPod:
                 type: string
                 description: The id of the first container that had its pod, if that was another.
+              servesShuffle:
+                type: boolean
+                description: True if its agent runs Spark's shuffle service, for which its pod may stay after the container
+                  has ended.
               node:
                 type: string
                 description: Its node. It is shown once the container has started there or has a reason to wait.

@@ -28,6 +28,11 @@ class Configuration:
         known = found | {f"env.{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
         return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
+    def yarn_property(self, name: str) -> str:
+        """Gives a property of yarn-site.xml, or "" if that has none."""
+        found = self._read("yarn-site.xml")
+        return site_files.expanded(found.get(name, ""), found).strip()
+
     def write(self, target: Path, addresses: Addresses, *, has_host_network: bool) -> None:
         """Fills `target` with links to the user's files, and rewritten copies of those that name their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []

@@ -16,6 +16,7 @@ from kubeyarn.agent.logs.log_dir import LogDir
 from kubeyarn.agent.logs.output import Output
 from kubeyarn.agent.logs.uploader import Uploader
 from kubeyarn.agent.script import Layout, launch_script
+from kubeyarn.agent.spark_shuffle.service import SparkService
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.records.endings import Ending, ExitStatus, exited, invalid
 from kubeyarn.core.records.ids import ContainerId, NodeId
@@ -43,11 +44,17 @@ class Place:
     mounts: Path
     configuration: Path | None = None  # This is `main`'s own HADOOP_CONF_DIR.
 
+    @property
+    def has_host_network(self) -> bool:
+        return self.node_id.host != self.ip
+
 
 class Container:
     """The container's life as the agent sees it. `changed` is called whenever the operator has to be told something."""
 
-    def __init__(self, place: Place, wrapper: Wrapper, cache: FileCache, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, place: Place, wrapper: Wrapper, cache: FileCache, spark: SparkService, changed: Callable[[], None]
+    ) -> None:
         self.assignment = Assignment()
         self.stage = NodeStatus.STAGE_WAITING
         self.was_started = False
@@ -61,6 +68,7 @@ class Container:
         self.uploader: Uploader | None = None
         self._place = place
         self._cache = cache
+        self._spark = spark
         self._wrapper = wrapper
         self._changed = changed
         self._cause: Ending | None = None
@@ -73,6 +81,10 @@ class Container:
     @property
     def id(self) -> ContainerId:
         return convert.container_id(self.assignment.container_id)
+
+    @property
+    def is_over(self) -> bool:
+        return self.stage == NodeStatus.STAGE_ENDED
 
     @property
     def is_ending(self) -> bool:
@@ -101,6 +113,7 @@ class Container:
             event = await self._wrapper.event()
         if event == "idle":
             self._clear_away()
+        await self._spark.review()
         self.ending, self.is_outlived = self.ending or self._cause or exited(code), event == "idle"
         self._reach(NodeStatus.STAGE_ENDED)
 
@@ -174,6 +187,8 @@ class Container:
     def _keep_pod(self) -> None:
         if self.assignment.is_reusable:
             self._is_kept = True
+            if self._spark.is_started:
+                self._wrapper.spare_blocks(self._layout.local_dir)
             self._wrapper.keep(self.id, self._place.data)
 
     def _clear_away(self) -> None:
@@ -193,10 +208,12 @@ class Container:
         assignment, pod, layout = self.assignment, self._place, self._layout
         try:
             links = await self._cache.get(launch.local_resources, assignment.user, assignment.cache_bytes)
-            for folder in (layout.local_dir, layout.log_dir, layout.configuration):
+            layout.local_dir.mkdir(parents=True, exist_ok=self._spark.is_started)
+            for folder in (layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)
             configuration = Configuration(pod.mounts, pod.configuration)
-            configuration.write(layout.configuration, assignment.addresses, has_host_network=pod.node_id.host != pod.ip)
+            configuration.write(layout.configuration, assignment.addresses, has_host_network=pod.has_host_network)
+            await self._spark.start(launch, layout, configuration)
             given = dict(assignment.variables)
             if configuration.folder:
                 given["HADOOP_CONF_DIR"] = str(layout.configuration)
@@ -226,9 +243,7 @@ class Container:
 
 def _hand_over(layout: Layout, server: ShuffleServer, secret: bytes) -> Handover:
     """Starts the thread that gives the container's map outputs to the shuffle server."""
-    # Only a map's user and group may read its files. The setgid bit gives them the agent's group, as they get the
-    # NodeManager's on YARN.
-    layout.local_dir.chmod(0o2777)
+    layout.share_with_agent()
     handover = Handover(layout.local_dir, server, layout.container.attempt.application, secret)
     handover.start()
     return handover

@@ -4,7 +4,6 @@ import http
 import logging
 import os
 import re
-import stat
 import threading
 import time
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 from kubeyarn.agent import put
+from kubeyarn.agent.untrusted import open_in
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.hadoop.proto.own_pb2 import ShuffleServer
@@ -57,7 +57,7 @@ class Handover(threading.Thread):
         waiting: list[str] = []
         try:
             with ExitStack() as stack:
-                outputs = _open(stack, self._folder, shuffle.OUTPUTS, os.O_DIRECTORY)
+                outputs = open_in(stack, self._folder, shuffle.OUTPUTS, os.O_DIRECTORY)
                 names = [] if outputs is None else os.listdir(outputs)  # noqa: PTH208 (pathlib takes no descriptor)
                 waiting = [name for name in set(names) - self._done if re.fullmatch(shuffle.MAP_NAME, name, re.ASCII)]
                 if not self._is_open:
@@ -80,9 +80,9 @@ class Handover(threading.Thread):
     def _hand_over(self, outputs: int, name: str) -> None:
         """Uploads one map's output, unless the map is still writing it."""
         with ExitStack() as stack:
-            if (folder := _open(stack, outputs, name, os.O_DIRECTORY)) is None:
+            if (folder := open_in(stack, outputs, name, os.O_DIRECTORY)) is None:
                 return
-            index, data = (_open(stack, folder, each) for each in (shuffle.INDEX, shuffle.DATA))
+            index, data = (open_in(stack, folder, each) for each in (shuffle.INDEX, shuffle.DATA))
             if index is None or data is None:
                 return
             entries = os.pread(index, min(os.fstat(index).st_size, shuffle.MAX_INDEX_BYTES), 0)
@@ -95,15 +95,3 @@ class Handover(threading.Thread):
 
     def _put(self, path: str, length: int, body: Iterable[bytes]) -> None:
         put.put(self._server.address, self._server.upload_token, self._path + path, body, CALL_SECONDS, length)
-
-
-def _open(stack: ExitStack, folder: int, name: str, flags: int = 0) -> int | None:
-    """Opens a name in a folder. Gives None if it is not there yet, or is not the expected plain file or folder."""
-    try:
-        file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | flags, dir_fd=folder)
-    except PermissionError:
-        raise
-    except OSError:
-        return None
-    stack.callback(os.close, file)
-    return file if flags or stat.S_ISREG(os.fstat(file).st_mode) else None

@@ -38,14 +38,14 @@ class Heartbeats:
         self._response_id = 0
 
     async def run(self) -> None:
-        """Returns once the master has acknowledged the end of the pod's last container, or raises Shutdown."""
+        """Returns once the pod has no more work, and its master knows how that ended. Or it raises Shutdown."""
         pause = FIRST_RETRY_SECONDS
         while True:
             try:
                 while not self._session_token:
                     await self._register()
                 await self._heartbeat()
-                if self._pod.container.acknowledged_at and not self._pod.is_idle:
+                if self._pod.container.acknowledged_at and not (self._pod.is_idle or self._pod.serves_shuffle):
                     return
                 pause = FIRST_RETRY_SECONDS
             except YarnError as error:
@@ -67,6 +67,7 @@ class Heartbeats:
             lacks_shuffle=container.lacks_shuffle,
             container_id=container.assignment.container_id if is_assigned else None,
             is_reusable=self._pod.is_reusable,
+            serves_shuffle=self._pod.serves_shuffle,
             started_at=container.started_at,
             finished_at=container.finished_at,
             ending=container.status() if container.is_outlived else None,
@@ -141,7 +142,7 @@ class Heartbeats:
         if answer.acknowledged:
             container.acknowledged_at = container.acknowledged_at or time.monotonic()
         if answer.retire:
-            self._pod.retire()
+            self._pod.dismiss()
 
 
 def _disk_problem(data: Path) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from kubeyarn.agent.container import Container, Place
 from kubeyarn.agent.file_cache import FileCache
 from kubeyarn.agent.logs.uploader import Uploader
+from kubeyarn.agent.spark_shuffle.service import SparkService
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.records.ids import ContainerId
 from kubeyarn.hadoop.proto.own_pb2 import Assignment
@@ -27,12 +28,20 @@ class Pod:
         self._changed = changed
         self._cache = FileCache(place.data / "local/filecache", place.mounts, place.configuration)
         self._uploads: list[Uploader] = []
-        self._is_retired = self._is_cut_off = False
+        self._spark = SparkService(place.ip, changed)
+        self._is_retired = self._is_cut_off = self._is_dismissed = False
         self._begin()
 
     @property
     def is_reusable(self) -> bool:
-        return self.container.assignment.is_reusable and not self._is_retired and len(self._uploads) < MOST_UPLOADS
+        is_full = len(self._uploads) >= MOST_UPLOADS or self._spark.is_full
+        return self.container.assignment.is_reusable and not self._is_retired and not is_full
+
+    @property
+    def serves_shuffle(self) -> bool:
+        """Whether Spark may still fetch blocks from here. If so the agent stays, even after `main` has ended."""
+        may_have_blocks = self._spark.has_blocks if self.container.is_over else self._spark.is_started
+        return may_have_blocks and not self._is_dismissed
 
     @property
     def is_idle(self) -> bool:
@@ -60,10 +69,16 @@ class Pod:
             self._wrapper.exit()
         self._is_retired = True
 
+    def dismiss(self) -> None:
+        """Takes the operator's word that the pod is needed no more, not even for its shuffle output."""
+        self._is_dismissed = True
+        self.retire()
+
     def set_cut_off(self, is_cut_off: bool) -> None:
         """While the operator does not answer, `main` ends with its container, so the pod's status has the ending."""
         self._is_cut_off = is_cut_off
-        if is_cut_off and self.is_idle:
+        # An ending that is acknowledged needs no witness, and a pod with a sidecar would not outlast its `main`.
+        if is_cut_off and self.is_idle and not (self.serves_shuffle and self.container.acknowledged_at):
             self.retire()
 
     async def finish(self) -> None:
@@ -75,7 +90,7 @@ class Pod:
             await asyncio.to_thread(uploader.join)
 
     def _begin(self) -> None:
-        self.container = Container(self.place, self._wrapper, self._cache, self._changed)
+        self.container = Container(self.place, self._wrapper, self._cache, self._spark, self._changed)
         self._following = asyncio.create_task(self._follow(self.container))
 
     async def _follow(self, container: Container) -> None:

@@ -9,7 +9,7 @@ from kubeyarn.agent.logs.log_dir import LogDir
 from kubeyarn.agent.pod import Pod
 from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import AttemptId
-from kubeyarn.hadoop import convert, launches, shuffle
+from kubeyarn.hadoop import convert, launches, shuffle, spark_shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.server import Server
@@ -136,6 +136,10 @@ class NodeService:
             raise InvalidAuxService(
                 f"The auxService:{shuffle.SERVICE} does not exist on this node: see that the chart's shuffle.enabled "
                 "is true, and that the DaemonSet kubeyarn-shuffle has a pod here"
+            )
+        if self.pod.place.has_host_network and spark_shuffle.secret_in(launch) is not None:
+            raise InvalidAuxService(
+                "Spark's shuffle service needs the same port in every pod; remove hostNetwork from the pod template"
             )
         if (image := launches.image_of(launch)) not in (None, own := self.container.assignment.image):
             raise YarnError(

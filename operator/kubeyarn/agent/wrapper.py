@@ -54,6 +54,10 @@ class Wrapper:
         """Has `main` outlive this container if it can, with only fetched files left in `data`. Call it first."""
         self._say(f"keep {container} {data}")
 
+    def spare_blocks(self, local_dir: Path) -> None:
+        """Has Spark's blocks in this folder stay too."""
+        self._say(f"spare {local_dir}")
+
     def start(self) -> None:
         self._say("start")
 

@@ -3,6 +3,7 @@
 # $3 is the process's grace period, if that is shorter than the pod's.
 control=$1 message=$2 grace=$3
 container= data=  # The agent gives these if the pod may outlive its container: the id, and the folder to clean.
+local_dir=  # The agent gives this if it serves Spark's blocks from there.
 last=  # This container ran last, or was the pod's first and never ran.
 code=1 relay= is_deleted=
 shopt -s dotglob nullglob
@@ -61,12 +62,17 @@ kill_orphans() {
   return 1
 } 2>/dev/null
 
-# Removes all but the fetched files.
+# Removes all but the fetched files and Spark's blocks.
 remove_files() {
   local path paths=()
   [ ! -L "$data/local" ] && [ ! -L "$data/local/filecache" ] || return 1
-  for path in "$data"/* "$data"/local/*; do
-    [ "$path" = "$data/local" ] || [ "$path" = "$data/local/filecache" ] || paths+=("$path")
+  [ -z "$local_dir" ] || [ "$(cd -P -- "$local_dir" && pwd)" = "$local_dir" ] || return 1
+  for path in "$data"/* "$data"/local/* ${local_dir:+"$local_dir"/*}; do
+    case $path in
+      "$data/local" | "$data/local/filecache") ;;
+      "$data/local/usercache" | "$local_dir"/blockmgr-*) [ "$local_dir" ] || paths+=("$path") ;;
+      *) paths+=("$path") ;;
+    esac
   done
   rm -rf -- "${paths[@]}" || { chmod -R u+rwx -- "${paths[@]}"; rm -rf -- "${paths[@]}"; }
 } 2>/dev/null
@@ -125,6 +131,7 @@ echo waiting >&4
 while read -r word rest <&3; do
   case $word in
     keep) container=${rest%% *} data=${rest#* } ;;
+    spare) local_dir=$rest ;;
     start) run; outlive; data= ;;
     end) : >"$message"; note "$rest"; code=1; outlive; data= ;;
     exit) exit $code ;;

@@ -128,6 +128,8 @@ class ContainerStatus(Model):
     """The UID of its pod. A pod that is recorded here is never created again."""
     first_container_in_pod: str | None = None
     """The id of the first container that had its pod, if that was another."""
+    serves_shuffle: bool | None = None
+    """True if its agent runs Spark's shuffle service, for which its pod may stay after the container has ended."""
     node: str | None = None
     """Its node. It is shown once the container has started there or has a reason to wait."""
     host: str | None = None

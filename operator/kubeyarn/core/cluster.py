@@ -19,6 +19,7 @@ from kubeyarn.core.lifecycle.recovery import Recovery
 from kubeyarn.core.lifecycle.requests import OutstandingRequests
 from kubeyarn.core.lifecycle.resizes import Resizes
 from kubeyarn.core.lifecycle.retention import Retention
+from kubeyarn.core.lifecycle.shrunk_pods import ShrunkPods
 from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.attempt import MasterInfo
 from kubeyarn.core.model.container import AgentReport, Container, Member, PodReport
@@ -65,7 +66,8 @@ class Cluster:
         self.resizes = Resizes(scheduler, settings, clock, self._changed)
         idle_capacity = IdleCapacity(scheduler.tracker, changed)
         self._containers = containers = Containers(scheduler, idle_capacity, clock, self._changed)
-        self.idle_pods = IdlePods(scheduler.tracker, idle_capacity, containers, settings, clock, changed)
+        shrunk_pods = ShrunkPods(scheduler.tracker, settings, clock)
+        self.idle_pods = IdlePods(scheduler.tracker, idle_capacity, containers, settings, clock, changed, shrunk_pods)
         self._attempts = attempts = Attempts(containers, scheduler.backlog, clock, self._changed)
         self._members = members = Members(containers, attempts, clock)
         self._requests = requests = OutstandingRequests(containers, self.capacity, clock)
@@ -304,8 +306,10 @@ class Cluster:
         It also tells of an ending that `main` outlives.
         """
         if container.ending:
+            if container.pod.serves_shuffle and not report.serves_shuffle:
+                self.idle_pods.output_gone(container)
             return
-        self._containers.locate(container, report.node_id, is_reusable=report.is_reusable)
+        self._containers.locate(container, report)
         self.idle_pods.settled(container)
         if ending := report.ending:  # The pod is counted as idle first, so that its capacity never seems to be free.
             self.idle_pods.keep(container, is_clean=report.is_reusable)

@@ -1,4 +1,4 @@
-"""All that kubeyarn knows of particular frameworks."""
+"""What particular frameworks need in their variables, and what they are advised."""
 
 from collections.abc import Iterable
 
@@ -8,14 +8,7 @@ from kubeyarn.core.records.ids import ContainerId
 # or inherit its master's address.
 ADDRESS_VARIABLES = ("SPARK_LOCAL_HOSTNAME", "SPARK_LOCAL_IP")
 
-# This is the advice for an auxiliary service that kubeyarn lacks, by the beginning of that service's name.
-WITHOUT_SERVICE = {
-    "spark": (
-        "set spark.shuffle.service.enabled=false, and for dynamic allocation "
-        "spark.dynamicAllocation.shuffleTracking.enabled=true"
-    ),
-    "tez": "remove tez.am.shuffle.auxiliary-service.id, so that Tez uses MapReduce's service",
-}
+WITHOUT_TEZ_SERVICE = "remove tez.am.shuffle.auxiliary-service.id, so that Tez uses MapReduce's service"
 
 
 def shuffle_variables(command: Iterable[str], container: ContainerId, server_host: str) -> dict[str, str]:

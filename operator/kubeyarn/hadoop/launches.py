@@ -1,8 +1,8 @@
 """Checks what a launch context asks for. The operator checks a master's, and an agent checks its container's."""
 
-from kubeyarn.hadoop import shuffle
+from kubeyarn.hadoop import shuffle, spark_shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, YarnError
-from kubeyarn.hadoop.frameworks import WITHOUT_SERVICE
+from kubeyarn.hadoop.frameworks import WITHOUT_TEZ_SERVICE
 from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
 from kubeyarn.hadoop.security.tokens import Credentials
 
@@ -32,16 +32,20 @@ def _check_runtime(launch: LaunchContext) -> None:
 
 
 def _check_service(name: str, data: bytes) -> None:
-    if name != shuffle.SERVICE:
-        instead = "".join(f"; {words}" for start, words in WITHOUT_SERVICE.items() if name.startswith(start))
-        raise InvalidAuxService(f"The auxService:{name[:200]} does not exist: only {shuffle.SERVICE} does{instead}")
-    shuffle.secret_in(data)
+    if name == shuffle.SERVICE:
+        shuffle.secret_in(data)
+    elif not spark_shuffle.is_service(name):
+        instead = f"; {WITHOUT_TEZ_SERVICE}" if name.startswith("tez") else ""
+        raise InvalidAuxService(
+            f"The auxService:{name[:200]} does not exist: only {shuffle.SERVICE} and spark_shuffle do{instead}"
+        )
 
 
 def check(launch: LaunchContext) -> None:
     """Raises a YarnError if the launch is malformed, or needs something that kubeyarn does not support."""
     for name, data in launch.service_data.items():
         _check_service(name, data)
+    spark_shuffle.check(launch)
     _check_runtime(launch)
     retries = launch.container_retry_context
     if retries.retry_policy != retries.POLICY_NEVER_RETRY and retries.max_retries:

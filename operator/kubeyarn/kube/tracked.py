@@ -61,6 +61,7 @@ class TrackedContainer:
     pod_may_come_until: float = 0  # A create got no answer, and can take effect until this monotonic time.
     ready_at: float | None = None  # If it took an idle pod, its first status was stored at this monotonic time.
     posted_refusal: str = ""  # This is its agent's last refusal that was posted as an Event.
+    is_shrink_refused: bool = False
     console_asked_for: bool = False
     console_bytes: int = 0  # If it is its pod's last container, the pod's console is known to have this much.
 

@@ -79,6 +79,8 @@ class Hadoop(Section):
     """The memory of each agent, which includes what it needs to fetch files. The queue is charged for it."""
     idle_pod_seconds: Annotated[int, Field(ge=0, le=600)] = 4
     """How long a pod whose container has ended waits for its application's next one. With 0, no pod is used again."""
+    max_shrunk_pods_per_node: Annotated[int, Field(ge=1)] = 50
+    """How many pods may stay on a node only to serve Spark's shuffle output. Past this, the oldest ends."""
     agent_linger_seconds: Annotated[int, Field(ge=0)] = 3
     """How long an agent goes on answering after the master has acknowledged the end of its container."""
     min_container: Amounts = Amounts(memory="32Mi", vcores=1)
@@ -218,6 +220,7 @@ class Settings(Section):
             round_sizes=self.hadoop.round_sizes,
             agent=Resource(memory=megabytes(self.hadoop.agent_memory)),
             idle_pod_seconds=self.hadoop.idle_pod_seconds,
+            max_shrunk_pods_per_node=self.hadoop.max_shrunk_pods_per_node,
             master_expiry=self.hadoop.master_expiry_seconds,
             register_expiry=self.hadoop.register_expiry_seconds,
             max_priority=self.max_application_priority,

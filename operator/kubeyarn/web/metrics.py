@@ -124,7 +124,7 @@ async def _figures(cluster: Cluster) -> _Figures:
     counted, total, free = cluster.metrics, cluster.capacity.total, cluster.capacity.free
     queues, names = list(cluster.tree), sorted({MEMORY, VCORES, *total})
     leaves = [each.name for each in queues if each.is_busy or each.is_leaf]
-    nodes = Counter(node.state for node in cluster.nodes.values())
+    nodes, shrunk = Counter(node.state for node in cluster.nodes.values()), cluster.idle_pods.shrunk
     others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]] = [
         (
             "resources_capacity",
@@ -144,6 +144,8 @@ async def _figures(cluster: Cluster) -> _Figures:
             [([each], counted.outcomes[each]) for each in Outcome],
         ),
         ("pods_reused_total", "Containers that took an idle pod.", "", [([], cluster.idle_pods.taken)]),
+        ("pods_shrunk", "Pods that stay only to serve shuffle output.", "", [([], shrunk.count)]),
+        ("pods_shrunk_lost_total", "Pods that ended with shuffle output still wanted.", "", [([], shrunk.given_up)]),
         ("logs_lost_total", "Containers of whose logs a part was lost.", "", [([], counted.logs_lost)]),
     ]
     for part, field, meaning in _QUEUE_AMOUNTS:

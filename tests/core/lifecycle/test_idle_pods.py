@@ -162,7 +162,7 @@ def test_a_pod_is_better_than_a_preferred_host_that_is_full(racked):
     assert next_grant(master, places={"node-b": 1, "/west": 1}).pod.first_container == last.id
 
 
-@pytest.mark.parametrize("cause", [WaitCause.NODES_FULL, WaitCause.QUOTA])
+@pytest.mark.parametrize("cause", [WaitCause.NODES_FULL, WaitCause.TOO_MANY_PODS, WaitCause.QUOTA])
 def test_a_pod_is_not_passed_on_while_an_earlier_grant_is_crowded_out(racked, cause):
     first = running(master := Master(racked))
     racked.report(next_grant(Master(racked)), node=None, obstacle="no", cause=cause)

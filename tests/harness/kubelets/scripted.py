@@ -18,10 +18,10 @@ def environment(pod):
 
 
 def is_resized(pod):
-    """Whether `main` runs with other resources than its spec has."""
+    """Whether the pod runs, and `main` has other resources than its spec says."""
     main = next((each for each in pod["status"].get("containerStatuses", ()) if each["name"] == "main"), {})
     wanted = pod["spec"]["containers"][0]["resources"]
-    return "running" in main.get("state", {}) and main.get("resources", wanted) != wanted
+    return pod["status"]["phase"] == "Running" and main.get("resources", wanted) != wanted
 
 
 class Kubelet:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kubeyarn.core.lifecycle.transitions import COMPLETION_MOVES, CONTAINER_MOVES, move
-from kubeyarn.core.model.container import Container, Handover, Member, PodReport, WaitCause
+from kubeyarn.core.model.container import AgentReport, Container, Handover, Member, PodReport, WaitCause
 from kubeyarn.core.model.placement import Placement
-from kubeyarn.core.records.endings import Ending
-from kubeyarn.core.records.ids import AttemptId, ContainerId, NodeId
+from kubeyarn.core.records.endings import Ending, ExitStatus
+from kubeyarn.core.records.ids import AttemptId, ContainerId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import Completion, Phase
 from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
@@ -62,7 +62,8 @@ class Containers:
         assert previous.node is not None
         pod, old = container.pod, previous.pod
         pod.host, pod.first_container, pod.previous = old.host, old.first_container or previous.id, previous
-        pod.needs_resize = container.capability != previous.capability
+        pod.needs_resize = container.capability != previous.capability or old.serves_shuffle
+        pod.serves_shuffle = old.serves_shuffle
         old.next = None if previous.ending_stored else container
         self._place(container, previous.node)
         self._changed(container)
@@ -85,7 +86,7 @@ class Containers:
     def release(self, container: Container, why: Ending) -> None:
         """Stops a container that its master has given back. Nothing is wrong with its pod, so that may run another."""
         if not (container.ending or container.stopping):
-            container.pod.is_kept_on_stop = container.pod.is_reusable
+            container.pod.is_kept_on_stop = container.pod.is_reusable or container.pod.serves_shuffle
         self.stop(container, why)
 
     def ask_agent_to_stop(self, container: Container) -> None:
@@ -96,11 +97,12 @@ class Containers:
         """Lets its allocation expiry run from this moment."""
         container.allocation.expires_from = moment
 
-    def locate(self, container: Container, node_id: NodeId, *, is_reusable: bool) -> None:
-        """Notes that its agent has accepted it, and where that listens."""
-        container.pod.is_reusable, container.pod.previous = is_reusable, None
-        if not container.ending and container.pod.node_id != node_id:
-            container.pod.node_id = node_id
+    def locate(self, container: Container, report: AgentReport) -> None:
+        """Notes that its agent has accepted it, where that listens, and what it can do."""
+        pod = container.pod
+        pod.is_reusable, pod.previous = report.is_reusable, None
+        if (pod.node_id, pod.serves_shuffle) != (report.node_id, report.serves_shuffle):
+            pod.node_id, pod.serves_shuffle = report.node_id, report.serves_shuffle
             self.touch(container)
 
     def note_refusal(self, container: Container, why: str) -> None:
@@ -139,7 +141,10 @@ class Containers:
         if container.id is None:
             self._complete(container, why, self._clock())
         else:
-            container.stopping = why
+            container.stopping, pod = why, container.pod
+            pod.is_kept_on_stop |= pod.serves_shuffle and why.exit_status == ExitStatus.PREEMPTED
+            # Its agent has to accept it in order to stop it, and need not wait for the pod to grow.
+            pod.needs_resize &= not pod.is_kept_on_stop
             self._scheduler.withdraw(container)
             self.touch(container)
 

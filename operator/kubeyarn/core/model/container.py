@@ -56,6 +56,7 @@ class WaitCause(Enum):
     OTHER = auto()
     NO_NODE = auto()  # kube-scheduler has turned its pod down.
     NODES_FULL = auto()  # The same, and it lacks something that any pod takes, such as memory.
+    TOO_MANY_PODS = auto()  # The same, and a node has no place or disk for it, which even a shrunk pod takes.
     QUOTA = auto()  # A ResourceQuota refuses its pod.
     BROKEN = auto()  # Its image or its configuration is wrong, which ends it if it lasts.
 
@@ -85,6 +86,7 @@ class AgentReport:
     started_at: float | None = None
     finished_at: float | None = None
     ending: Ending | None = None
+    serves_shuffle: bool = False
 
 
 @dataclass(slots=True)
@@ -121,6 +123,8 @@ class Reuse(Enum):
 
     NONE = auto()  # It has ended too.
     IDLE = auto()  # It waits for its application's next container.
+    SHRINKING = auto()  # It stays for its shuffle output, and its requests are being lowered.
+    SHRUNK = auto()  # It stays for its shuffle output, with requests as low as Kubernetes allows.
     LEAVING = auto()  # Its agent is to end it.
     PASSED_ON = auto()  # Another container has it.
 
@@ -139,24 +143,31 @@ class PodState:
     # The rest is for pods that run several containers. lifecycle/idle_pods.py explains those.
     is_reusable: bool = False  # Its agent can end the container and keep the pod.
     is_kept_on_stop: bool = False  # The container is being stopped in that way.
-    agent_asked_at: float | None = None  # Its agent was asked then to stop the container, or to end the idle pod.
-    is_last: bool = False  # The pod is to be retired after this container.
+    agent_asked_at: float | None = None  # Its agent was asked then to stop it, or the idle pod to end or to shrink.
+    is_last: bool = False  # The pod runs no container after this one.
+    serves_shuffle: bool = False  # Its agent serves Spark's shuffle output. lifecycle/shrunk_pods.py explains that.
+    has_main_ended: bool = False  # Only that agent still runs.
+    make_way_at: float | None = None  # If it is still turned down then, a shrunk pod that is in its way has to end.
     reuse: Reuse = Reuse.NONE
     first_container: ContainerId | None = None  # It is None if this container is the pod's first.
     # These two link a container to the one that ran before it in the pod, until the agent has gone on to it.
     previous: "Container | None" = None
     next: "Container | None" = None
-    needs_resize: bool = False  # The pod still has the size of the previous container.
+    needs_resize: bool = False  # The pod still has the size of the previous container, or may be shrunk.
     delays: int = 0  # In this many queues, idle pods must leave before this pod may be made or may grow.
 
     @property
     def is_idle(self) -> bool:
-        """Whether `main` still runs in it, although its container has ended and no other has taken it."""
-        return self.reuse in (Reuse.IDLE, Reuse.LEAVING)
+        """Whether it still runs, although its container has ended and no other has taken it."""
+        return self.reuse not in (Reuse.NONE, Reuse.PASSED_ON)
+
+    @property
+    def is_shrinking_or_shrunk(self) -> bool:
+        return self.reuse in (Reuse.SHRINKING, Reuse.SHRUNK)
 
     @property
     def is_unschedulable(self) -> bool:
-        return self.cause in (WaitCause.NO_NODE, WaitCause.NODES_FULL)
+        return self.cause in (WaitCause.NO_NODE, WaitCause.NODES_FULL, WaitCause.TOO_MANY_PODS)
 
 
 class ResizeState(StrEnum):

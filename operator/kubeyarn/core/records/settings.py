@@ -24,6 +24,7 @@ class ClusterSettings:
     round_sizes: bool
     agent: Resource
     idle_pod_seconds: float
+    max_shrunk_pods_per_node: int
     master_expiry: float
     register_expiry: float
     max_priority: int

@@ -23,7 +23,8 @@ class IdlePod:
     last: Container  # This container ran in it last.
     size: Resource
     since: float
-    is_leaving: bool = False
+    is_leaving: bool = False  # It is about to end, or to shrink.
+    is_shrunk: bool = False  # It stays for its shuffle output, and `size` is what it could not give up.
     queues: tuple[Queue, ...] = ()
     quota_costs: dict[Quota, Resource] = field(default_factory=dict)
 
@@ -33,6 +34,7 @@ class _InQueue:
     """The idle pods in and below one queue, and the containers that wait for some of them to leave."""
 
     staying: dict[IdlePod, None] = field(default_factory=dict)  # The oldest comes first.
+    shrunk: dict[IdlePod, None] = field(default_factory=dict)  # These stay too, and are the last to be asked to leave.
     leaving: Resource = field(default_factory=Resource)
     delayed: dict[Container, Resource] = field(default_factory=dict)  # They are in the order of their grants.
 
@@ -70,11 +72,23 @@ class IdleCapacity:
             own, others = self._queues.get(queue), queue.used - size
             if own is None or container in own.delayed or not size.excess(queue.maximum, others + queue.idle):
                 continue
-            while own.staying and size.excess(queue.maximum, others + queue.idle - own.leaving):
-                retire(next(iter(own.staying)))
+            while (own.staying or own.shrunk) and size.excess(queue.maximum, others + queue.idle - own.leaving):
+                retire(next(iter(own.staying or own.shrunk)))
+            if self._queues.get(queue) is not own:  # The last of them has left at once.
+                continue
             own.delayed[container], queue.delayed = size, queue.delayed + size
             container.pod.delays += 1
             self._review(queue)
+
+    def make_way_again(self, pod: IdlePod, retire: Callable[[IdlePod], None]) -> None:
+        """Takes a pod that was leaving, but has kept some of its capacity. Delayed containers may need that too."""
+        for queue in pod.queues if pod.size else ():
+            own = self._queues.get(queue, _InQueue())
+            while own.delayed and (own.staying or own.shrunk):
+                size = sum(own.delayed.values(), Resource())
+                if not size.excess(queue.maximum, queue.occupied - own.leaving):
+                    break
+                retire(next(iter(own.staying or own.shrunk)))
 
     def forget(self, container: Container) -> None:
         """Takes a container that has ended, which may let others go ahead."""
@@ -103,15 +117,16 @@ class IdleCapacity:
 
     def _count(self, pod: IdlePod, sign: int) -> None:
         size = pod.size.times(sign)
-        for queue in pod.queues:
+        for queue in pod.queues if size else ():
             own = self._queues.setdefault(queue, _InQueue())
+            staying = own.shrunk if pod.is_shrunk else own.staying
             queue.idle += size
             if pod.is_leaving:
                 own.leaving += size
             elif sign > 0:
-                own.staying[pod] = None
+                staying[pod] = None
             else:
-                del own.staying[pod]
+                del staying[pod]
             self._changed(queue)
         for quota, cost in pod.quota_costs.items():
             quota.idle += cost.times(sign)

@@ -13,6 +13,8 @@ from kubeyarn.core.records.resources import Resource
 
 # Masters may use half of a quota, as they may of a parent queue. If they took it all, no worker could start.
 MASTERS_SHARE = 0.5
+# A pod whose requests are lowered to nothing no longer counts under these names.
+REQUESTS = frozenset({"cpu", "memory", "requests.cpu", "requests.memory"})
 
 
 @dataclass(eq=False)

@@ -75,7 +75,7 @@ class UsageTracker:
         needed, pod = self.counted(container.size), container.pod
         if not (pod.is_unschedulable and container.request.placement.admits(node) and needed.fits(node.capability)):
             return False
-        return pod.cause is WaitCause.NODES_FULL or any(size.of(name) for name in needed.keys() - {MEMORY, VCORES})
+        return pod.cause is not WaitCause.NO_NODE or any(size.of(name) for name in needed.keys() - {MEMORY, VCORES})
 
     def serial(self) -> int:
         """Gives the next number in the sequence that numbers grants. Every later grant has a higher one."""

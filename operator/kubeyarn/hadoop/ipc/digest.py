@@ -34,7 +34,7 @@ def _proof(fields: dict[str, str], password: bytes, method: str) -> str:
         joined = b":".join(part.encode("latin-1") if isinstance(part, str) else part for part in parts)
         return hashlib.md5(joined, usedforsecurity=False)
 
-    secret = md5(fields["username"], REALM, base64.b64encode(password)).digest()
+    secret = md5(fields["username"], REALM, password).digest()
     session = md5(secret, fields["nonce"], fields["cnonce"]).hexdigest()
     target = md5(method, fields["digest-uri"]).hexdigest()
     return md5(session, fields["nonce"], "00000001", fields["cnonce"], "auth", target).hexdigest()
@@ -43,7 +43,9 @@ def _proof(fields: dict[str, str], password: bytes, method: str) -> str:
 class Challenge:
     """The server's side of one exchange."""
 
-    def __init__(self) -> None:
+    def __init__(self, as_text: Callable[[bytes], bytes] = base64.b64encode) -> None:
+        """`as_text` turns a password into the text that the client has used."""
+        self._as_text = as_text
         self._nonce = secrets.token_urlsafe(30)
         self.text = f'realm="{REALM}",nonce="{self._nonce}",qop="auth",charset=utf-8,algorithm=md5-sess'.encode()
 
@@ -54,7 +56,7 @@ class Challenge:
             identifier = base64.b64decode(fields["username"], validate=True)
         except ValueError as error:
             raise SaslFailure("DIGEST-MD5: the user name is not a token's identifier") from error
-        password = password_of(identifier)
+        password = self._as_text(password_of(identifier))
         if not hmac.compare_digest(fields["response"].encode(), _proof(fields, password, "AUTHENTICATE").encode()):
             raise SaslFailure("DIGEST-MD5: the token's password is wrong; it is forged, or from another cluster")
         return identifier, f"rspauth={_proof(fields, password, '')}".encode()
@@ -69,6 +71,7 @@ def respond(challenge: bytes, identifier: bytes, password: bytes) -> tuple[bytes
         "cnonce": secrets.token_urlsafe(30),
         "digest-uri": f"/{REALM}",
     }
+    password = base64.b64encode(password)
     quoted = ",".join(f'{name}="{value}"' for name, value in fields.items())
     response = f"charset=utf-8,{quoted},nc=00000001,qop=auth,response={_proof(fields, password, 'AUTHENTICATE')}"
     return response.encode("latin-1"), f"rspauth={_proof(fields, password, '')}".encode()

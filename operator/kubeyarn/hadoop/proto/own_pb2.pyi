@@ -111,7 +111,7 @@ class Key(_message.Message):
     def __init__(self, id: _Optional[int] = ..., secret: _Optional[bytes] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("stage", "sickness", "version", "refusal", "lacks_shuffle", "container_id", "is_reusable", "started_at", "finished_at", "ending")
+    __slots__ = ("stage", "sickness", "version", "refusal", "lacks_shuffle", "container_id", "is_reusable", "started_at", "finished_at", "ending", "serves_shuffle")
     class Stage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STAGE_WAITING: _ClassVar[NodeStatus.Stage]
@@ -132,6 +132,7 @@ class NodeStatus(_message.Message):
     STARTED_AT_FIELD_NUMBER: _ClassVar[int]
     FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
+    SERVES_SHUFFLE_FIELD_NUMBER: _ClassVar[int]
     stage: NodeStatus.Stage
     sickness: str
     version: int
@@ -142,7 +143,8 @@ class NodeStatus(_message.Message):
     started_at: float
     finished_at: float
     ending: _records_pb2.ContainerStatus
-    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., is_reusable: _Optional[bool] = ..., started_at: _Optional[float] = ..., finished_at: _Optional[float] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ...) -> None: ...
+    serves_shuffle: bool
+    def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., is_reusable: _Optional[bool] = ..., started_at: _Optional[float] = ..., finished_at: _Optional[float] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., serves_shuffle: _Optional[bool] = ...) -> None: ...
 
 class Assignment(_message.Message):
     __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes")

@@ -289,9 +289,9 @@ class Client:
         patch = {"metadata": {"uid": uid_of(body)}, "spec": spec}
         return await self._request("PATCH", kind.path(*key_of(body)), patch, MERGE)
 
-    async def resize(self, kind: Kind, body: Json, container: Json) -> Json:
-        """Changes the resources of one container of a live pod."""
-        patch = {"metadata": {"uid": uid_of(body)}, "spec": {"containers": [container]}}
+    async def resize(self, kind: Kind, body: Json, containers: list[Json]) -> Json:
+        """Changes the resources of these containers of a live pod."""
+        patch = {"metadata": {"uid": uid_of(body)}, "spec": {"containers": containers}}
         path = kind.path(*key_of(body)) + "/resize"
         return await self._request("PATCH", path, patch, "application/strategic-merge-patch+json")
 

@@ -146,8 +146,8 @@ class Informer:
     async def set_spec(self, body: Json, spec: Json) -> None:
         await self._write(body, self.client.set_spec(self.kind, body, spec))
 
-    async def resize(self, body: Json, container: Json) -> None:
-        await self._write(body, self.client.resize(self.kind, body, container))
+    async def resize(self, body: Json, containers: list[Json]) -> None:
+        await self._write(body, self.client.resize(self.kind, body, containers))
 
     async def lift_finalizer(self, body: Json) -> None:
         """Removes our finalizer. If nothing else delayed the object's deletion, it leaves the cache at once."""

@@ -133,6 +133,7 @@ class PolicyController:
             if namespace in (None, owner.namespace) and not owner.application.ended:
                 yield from self._reprice_application(owner)
             yield
+        yield from self.cluster.idle_pods.recount()
         yield from self._scheduler.reconsider_all(namespace)
 
     def _reprice_application(self, owner: TrackedApplication) -> Steps[None]:

@@ -116,6 +116,7 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
         container.allocation.granted_at = from_time(status.grant_time)
     if status.first_container_in_pod:
         container.pod.first_container = ContainerId.parse(status.first_container_in_pod)
+    container.pod.serves_shuffle = bool(status.serves_shuffle)
     if status.resources:
         container.request.size = status.resources.to_resource()
         container.resizing.fallback = status.fallback.to_resource() if status.fallback else None
@@ -133,6 +134,8 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
             container.allocation.handover = Handover.ACQUIRED
     if status.stopping:
         container.stopping = Ending(status.stopping.exit_status, status.stopping.diagnostics)
+        is_given_back = container.stopping.exit_status in (ExitStatus.ABORTED, ExitStatus.PREEMPTED)
+        container.pod.is_kept_on_stop = container.pod.serves_shuffle and is_given_back
     if status.state is ContainerState.COMPLETE:
         container.phase, container.ending = Phase.COMPLETE, Ending(status.exit_status, status.diagnostics)
         container.ending_number = status.ending_number or 0
@@ -172,6 +175,7 @@ def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
         pod=tracked.pod_key[1] if tracked.pod_uid else None,
         pod_uid=tracked.pod_uid,
         first_container_in_pod=str(container.pod.first_container) if container.pod.first_container else None,
+        serves_shuffle=container.pod.serves_shuffle or None,
         node=container.node,
         host=container.pod.host,
         node_id=str(container.pod.node_id) if container.pod.node_id else None,

@@ -110,6 +110,13 @@ def read_agent_pod(pod: Json, now: float, *, started: bool, is_cut_off: bool = F
     return replace(report, phase=Phase.ALLOCATED, started_at=None)
 
 
+def has_live_agent(pod: Json) -> bool:
+    """Whether its agent runs, and nothing is about to end it."""
+    statuses = pod.get("status", {}).get("containerStatuses", ())
+    is_running = any(each["name"] == AGENT and "running" in each["state"] for each in statuses)
+    return is_running and not is_deleting(pod) and not is_terminal(pod)
+
+
 def is_idle(pod: Json) -> bool:
     """Whether a warm pod can still take a container."""
     statuses = pod.get("status", {}).get("containerStatuses", ())

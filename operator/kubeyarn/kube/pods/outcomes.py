@@ -38,7 +38,10 @@ MAX_QUOTE = 4096
 LIMITS_STORAGE = "limitsStorage"
 
 # kube-scheduler gives its reasons only as text. These say that other pods are in the way.
-_NODES_FULL = re.compile("Insufficient (cpu|memory|ephemeral-storage)|Too many pods|free ports")
+_CROWDED = {
+    WaitCause.TOO_MANY_PODS: re.compile("Too many pods|Insufficient ephemeral-storage"),
+    WaitCause.NODES_FULL: re.compile("Insufficient (cpu|memory)|free ports"),
+}
 _NEVER_STARTS = {"InvalidImageName", "ErrImageNeverPull"}
 _PULL_FAILURES = {
     "ErrImagePull",
@@ -273,7 +276,7 @@ def _waiting(pod: Json, report: PodReport, now: float) -> PodReport:
     status = pod.get("status", {})
     if unscheduled := _condition(pod, "PodScheduled", "False"):
         message = unscheduled.get("message", "")
-        cause = WaitCause.NODES_FULL if _NODES_FULL.search(message) else WaitCause.NO_NODE
+        cause = next((cause for cause, words in _CROWDED.items() if words.search(message)), WaitCause.NO_NODE)
         return replace(report, cause=cause, obstacle=_sentence("its pod is unschedulable", message))
     for each in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
         waiting = each["state"].get("waiting", {})

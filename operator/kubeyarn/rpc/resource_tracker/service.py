@@ -236,9 +236,8 @@ class ResourceTrackerService:
             why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
             self._cluster.stop(session.container, Ending(ExitStatus.DISKS_FAILED, why))
         phase = Phase.RUNNING if status.started_at else _PHASES.get(status.stage, Phase.ALLOCATED)
-        report = AgentReport(
-            session.node_id, phase, status.is_reusable, status.started_at or None, status.finished_at or None, ending
-        )
+        times = status.started_at or None, status.finished_at or None
+        report = AgentReport(session.node_id, phase, status.is_reusable, *times, ending, status.serves_shuffle)
         self._cluster.agent_reported(session.container, report)
         self._cluster.resizes.confirm(session.container, status.version)
         session.version = max(session.version, status.version)

@@ -194,7 +194,7 @@ class Consoles:
         if last := self._index.by_pod.get(copy.tracked.pod_key):
             last.console_bytes += size - copy.size
             if last.console_bytes > LARGE_BYTES:
-                self._idle_pods.retire(last.container)
+                self._idle_pods.make_last(last.container)
         copy.size = size
 
 
@@ -211,7 +211,7 @@ def _order_for(copy: _Copy) -> Order:
         finished_at=container.finished_at,
         has_agent=container.has_agent,
         since=container.console_since,
-        is_outlived=container.ending is not None and container.pod.reuse is not Reuse.NONE,
+        is_outlived=container.pod.reuse is not Reuse.NONE and not container.pod.has_main_ended,
         is_first=not copy.is_ordered,
         is_inherited=copy.is_inherited,
     )

@@ -120,7 +120,8 @@ class ContainerController:
     async def reconcile(self, container: Container) -> None:
         if (tracked := self._track(container)) is None:
             return
-        if tracked.uid is None and not (container.stopping or container.ending):
+        # A pod that outlasts a stop is known by this container afterwards, so that needs its YarnContainer.
+        if tracked.uid is None and not container.ending and (not container.stopping or container.pod.is_kept_on_stop):
             await self._create(tracked)
             if self._has_id_in_label(tracked):
                 await self.pods.ensure(tracked)

@@ -14,7 +14,7 @@ from kubeyarn.kube.client.metadata import container_owners, has_finalizer, id_la
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods import outcomes
-from kubeyarn.kube.pods.agent_outcomes import read_agent_pod, read_container
+from kubeyarn.kube.pods.agent_outcomes import has_live_agent, read_agent_pod, read_container
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
 LATE = aborted("Its pod was made under another id, by an operator that had lost its Lease.")
@@ -69,25 +69,34 @@ class PodReports:
         else:
             report = outcomes.read_pod(pod, now, is_cut_off=is_cut_off)
         warnings, grace = self.informers.warnings.about(pod), self.cluster.settings.start_grace
-        self.cluster.report(container, outcomes.with_warnings(report, pod, warnings, now, grace))
+        report = outcomes.with_warnings(report, pod, warnings, now, grace)
+        if report.ending and report.over and container.pod.serves_shuffle:
+            self._follow_idle_pod(tracked, pod)  # The pod is counted first, so that its capacity never seems free.
+        self.cluster.report(container, report)
         self.resizes.follow(tracked)
         if not outcomes.is_steady(pod):
             self._unsteady.add(tracked)
         return None
 
     def _follow_idle_pod(self, tracked: TrackedContainer, pod: Json | None) -> None:
-        """Has a pod counted for as long as `main` or a sidecar runs there after its last container's end."""
+        """Has a pod counted while `main`, a sidecar or a shuffle service runs there after its last container's end."""
         container, idle_pods = tracked.container, self.cluster.idle_pods
         if not (container.pod.node_id and self.index.has_pod(tracked)):
             return
         is_running = pod is not None and not outcomes.is_terminal(pod)
         report = read_agent_pod(pod, time.time(), started=True) if pod and is_running else outcomes.VANISHED
         node = self.cluster.node_monitor.nodes.get(container.node or "")
-        if report.over or (node and node.is_gone):  # No kubelet will say that a pod on such a node has ended.
+        is_serving = container.pod.serves_shuffle and pod is not None and has_live_agent(pod)
+        # No kubelet will say that a pod on a node that has gone has ended.
+        if (report.over and not is_serving) or (node and node.is_gone):
             idle_pods.gone(container)
             return
-        if container.pod.reuse is Reuse.NONE:  # It was idle when the operator before this one ended.
+        if report.over:
+            idle_pods.main_ended(container)
+        # It was idle when the operator before this one ended, or its `main` has ended with the container.
+        if container.pod.reuse is Reuse.NONE:
             idle_pods.keep(container, is_clean=False)
-        if report.ending:
+        if report.ending and not report.over:
             idle_pods.retire(container)
             self._unsteady.add(tracked)
+        self.resizes.follow_shrinking(tracked)

@@ -83,7 +83,9 @@ class PodWrites:
                 raise Later(left)
             self.cluster.report(container, outcomes.VANISHED)
         elif not is_deleting(pod) and not container.ending:
-            if container.pod.is_kept_on_stop and not has_own_stop(tracked.owner.spec.pod_template):
+            # Losing shuffle output is worse than passing over the template's way to stop.
+            may_keep = container.pod.serves_shuffle or not has_own_stop(tracked.owner.spec.pod_template)
+            if container.pod.is_kept_on_stop and may_keep:
                 if container.pod.agent_asked_at is None:
                     self.cluster.ask_agent_to_stop(container)
                 _wait_for_agent(container, self.policies.defaults_in(None).stop_grace_seconds + AGENT_SECONDS)
@@ -104,6 +106,9 @@ class PodWrites:
         # The pod is to be kept for as long as its last container is.
         if (pod := self.informers.pod_of(tracked)) and has_finalizer(pod) and self.informers.body_of(tracked):
             await self._take_over(tracked, pod)
+        if container.pod.is_shrinking_or_shrunk:
+            await self.resizes.shrink(tracked)
+            return
         is_leaving = container.pod.reuse is Reuse.LEAVING
         if is_leaving and pod and not outcomes.has_exited(pod):
             _wait_for_agent(container, AGENT_SECONDS)

@@ -14,6 +14,8 @@ from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.policies import Policies
 from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.client.api import ApiError
+from kubeyarn.kube.pods import shrinking
+from kubeyarn.kube.pods.agent import AGENT
 from kubeyarn.kube.pods.cost import as_admitted
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.requests import CPU, amounts, limited, requested
@@ -79,8 +81,28 @@ class PodResizes:
 
     async def set_size(self, tracked: TrackedContainer, pod: Json, size: Resource) -> str:
         """Writes the size into the pod's spec, and gives the reason if Kubernetes refuses."""
+        # The agent of a pod that has shrunk gets its request back too.
+        names = (MAIN, AGENT) if tracked.container.pod.serves_shuffle else (MAIN,)
+        return await self._write(tracked, pod, [self._patch(tracked, size, name) for name in names])
+
+    async def shrink(self, tracked: TrackedContainer) -> None:
+        """Lowers the requests of a pod that stays only for its shuffle output. If Kubernetes refuses, it keeps them."""
+        container, pod = tracked.container, self.informers.pod_of(tracked)
+        is_due = container.pod.is_shrinking_or_shrunk and not tracked.is_shrink_refused
+        if is_due and pod and not shrinking.is_asked(pod) and await self._write(tracked, pod, shrinking.patch(pod)):
+            tracked.is_shrink_refused = True
+            self.cluster.idle_pods.has_shrunk(container, container.size)
+
+    def follow_shrinking(self, tracked: TrackedContainer) -> None:
+        """Tells the core once the kubelet has given up the pod's requests, since kube-scheduler waits for that too."""
+        container, pod = tracked.container, self.informers.pod_of(tracked)
+        if container.pod.is_shrinking_or_shrunk and pod and shrinking.is_done(pod):
+            rest = shrinking.rest(pod, self.policies.defaults_in(None).millicores_per_vcore)
+            self.cluster.idle_pods.has_shrunk(container, rest)
+
+    async def _write(self, tracked: TrackedContainer, pod: Json, containers: list[Json]) -> str:
         try:
-            await self.informers.pods.resize(pod, self._patch(tracked, size))
+            await self.informers.pods.resize(pod, containers)
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND and self.informers.pod_of(tracked) is not None:
                 return "this cluster's version cannot resize a pod"
@@ -89,12 +111,12 @@ class PodResizes:
             return quote(error.message)
         return ""
 
-    def _patch(self, tracked: TrackedContainer, size: Resource) -> Json:
+    def _patch(self, tracked: TrackedContainer, size: Resource, name: str = MAIN) -> Json:
         owner, defaults = tracked.owner, self.policies.defaults_in(tracked.owner.namespace)
         spec = as_admitted(size, owner.spec.pod_template, defaults, has_agent=tracked.container.has_agent)
-        parts = spec["containers"][0]["resources"].items()
-        resized = {part: {name: each for name, each in given.items() if name in (MEMORY, CPU)} for part, given in parts}
-        return {"name": MAIN, "resources": resized}
+        parts = spec["containers"][-1 if name == AGENT else 0]["resources"].items()
+        resized = {part: {key: each for key, each in given.items() if key in (MEMORY, CPU)} for part, given in parts}
+        return {"name": name, "resources": resized}
 
     def _follow_spec(self, tracked: TrackedContainer, size: Size) -> None:
         container, asked, resize = tracked.container, size.to_resource(), tracked.container.resizing.current
@@ -139,4 +161,5 @@ def _has(containers: list[Json], wanted: Json) -> bool:
     main: Json = next((each for each in containers if each["name"] == MAIN), {})
     # The kubelet works the request in the status out from the cgroup, which rounds it.
     cpu = amounts(main.get("allocatedResources", {})).get(CPU, requested(main).of(CPU))
-    return limited(main).of(MEMORY) == limited(wanted)[MEMORY] and cpu == requested(wanted).get(CPU, cpu)
+    is_sized = limited(main).of(MEMORY) == limited(wanted)[MEMORY] and cpu == requested(wanted).get(CPU, cpu)
+    return is_sized and not shrinking.is_lowered(main)
