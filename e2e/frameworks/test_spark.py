@@ -1,112 +1,18 @@
 """Stock spark-submit, from the gateway pod of examples/spark."""
 
-import contextlib
-import io
-import json
 import re
-import secrets
-import subprocess
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.checkout import ROOT
+from tests.harness.kind import estate
 from tests.harness.kind.browser import photograph, signed_in
-from tests.harness.kind.kubectl import HOME, apply, cluster, containers, get, items, kubectl, status, wait
+from tests.harness.kind.kubectl import HOME, apply, get, kubectl, status
+from tests.harness.kind.spark import GATEWAY, assert_shuffled_between
 from tests.harness.manifests import application, launch, queue
 from tests.harness.waiting import says
 
-pytestmark = pytest.mark.long
-
-# Two cores run the cluster, the driver and the executors, so the JVMs skip what only pays off in a long job.
-QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-SMALL = {
-    **{f"spark.{part}.memory": "512m" for part in ("driver", "executor", "yarn.am")},
-    **{f"spark.{part}.extraJavaOptions": QUICK for part in ("driver", "executor", "yarn.am")},
-    "spark.ui.enabled": "false",
-    "spark.yarn.scheduler.heartbeat.interval-ms": "1000",
-}
-GATEWAY = ("exec", "-i", "gateway", "-c", "spark", "--")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def gateway():
-    cluster("spark")
-    kubectl("delete", "yapp", "--all")  # The demo leaves one, and a job is known by being the only one.
-    kubectl("apply", "-k", "examples/spark")
-    kubectl("wait", "--for=condition=Ready", "pod/gateway", "--timeout=180s")
-    yield
-    kubectl("delete", "-f", "examples/spark/gateway.yaml", "-f", "examples/spark/queue.yaml")
-
-
-class Job:
-    def __init__(self, scenario, mode, log, flags, settings):
-        self.folder = f"/shared/job-{secrets.token_hex(4)}"
-        pack = io.BytesIO()
-        with zipfile.ZipFile(pack, "w") as archive:
-            archive.writestr("inner/more.txt", "archive")
-        files = {"job.py": (ROOT / "e2e/spark/job.py").read_bytes(), "words.txt": b"file ", "pack.zip": pack.getvalue()}
-        for name, content in files.items():
-            script = f"mkdir -p {self.folder}; cat >{self.folder}/{name}"
-            subprocess.run(self.in_gateway("sh", "-c", script), input=content, check=True)
-        command = self.in_gateway(
-            *("env", f"SPARK_SUBMIT_OPTS={QUICK}", "spark-submit", "--master=yarn", f"--deploy-mode={mode}", *flags),
-            *(f"--conf={name}={value}" for name, value in (SMALL | settings).items()),
-            *(f"--files={self.folder}/words.txt", f"--archives={self.folder}/pack.zip#pack"),
-            *(f"{self.folder}/job.py", scenario, self.folder),
-        )
-        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-        [body] = self.wait(lambda: [each for each in items("yapp") if "status" in each])
-        self.name = body["metadata"]["name"]
-
-    def in_gateway(self, *command):
-        return [ROOT / "e2e/cluster", "exec", "kubectl", *GATEWAY, *command]
-
-    def wait(self, probe):
-        def still_running():
-            found = probe()
-            assert found or self.process.poll() is None, "spark-submit has ended"
-            return found
-
-        return wait(still_running)
-
-    def reach(self, step):
-        self.wait(
-            lambda: kubectl(*GATEWAY, "test", "-e", f"{self.folder}/{step}", stdin="", check=False).returncode == 0
-        )
-
-    def allow(self, step):
-        kubectl(*GATEWAY, "touch", f"{self.folder}/{step}", stdin="")
-
-    def executors(self, **wanted):
-        return [each["status"] for each in containers(self.name, **wanted) if "grant" in each["spec"]]
-
-    def result(self):
-        assert self.process.wait(300) == 0
-        status(f"yapp/{self.name}", state="FINISHED", finalStatus="SUCCEEDED", attempt=1, applicationType="SPARK")
-        return json.loads(kubectl(*GATEWAY, "cat", f"{self.folder}/result", stdin="").stdout)
-
-
-@pytest.fixture
-def submit(tmp_path):
-    with contextlib.ExitStack() as stack:
-        log = stack.enter_context((tmp_path / "spark-submit.log").open("w+"))
-
-        def submit(scenario, mode, *flags, **settings):
-            job = Job(scenario, mode, log, flags, settings)
-            stack.callback(job.process.kill)
-            stack.callback(kubectl, *GATEWAY, "rm", "-rf", job.folder, stdin="")
-            return job
-
-        yield submit
-        print((tmp_path / "spark-submit.log").read_text()[-8000:])
-
-
-def assert_shuffled_between(counts, executors):
-    hosts = sorted(each["nodeId"].removesuffix(":8041") for each in executors)
-    assert len(set(hosts)) == 2
-    assert {word: sorted(found) for word, found in counts.items()} == {"file": hosts, "archive": hosts}
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("gateway")]
 
 
 def test_spark_in_client_mode_shuffles_files_and_archives_between_two_pods(submit):
@@ -123,7 +29,7 @@ def test_spark_in_cluster_mode_grows_shrinks_and_survives_a_deleted_pod_and_an_o
     assert "Executor: Running task" in kubectl("logs", victim["pod"]).stdout
 
     kubectl("delete", "pod", victim["pod"], "--wait=false")
-    kubectl(*HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+    estate.restart_operator()
     job.allow("damaged")
     job.reach("idle")
     [lost] = job.executors(containerId=victim["containerId"], state="COMPLETE")
@@ -152,13 +58,9 @@ def test_web_proxy_opens_sparks_own_page(submit, browser):
 
 
 def test_proxy_user_of_a_listed_gateway_runs_spark_in_an_image_of_its_own(submit, temporary):
-    """e2e/values.yaml lets the gateway's service account act for `analyst`, in the group `analysts`."""
-    rbac = "rbac.authorization.k8s.io"
-    binding = {"apiVersion": f"{rbac}/v1", "kind": "RoleBinding", "metadata": {"name": "analysts"}}
-    binding |= {"roleRef": {"apiGroup": rbac, "kind": "Role", "name": "submitter"}}
     submissions = get("yq/spark")["spec"]["submissions"] | {"images": ["localhost/kubeyarn-*"]}
     temporary(
-        binding | {"subjects": [{"apiGroup": rbac, "kind": "Group", "name": "analysts"}]},
+        estate.ANALYSTS,
         queue("no-java", acls={"submit": " analysts"}, submissions=submissions),
     )
     runtime = {"TYPE": "docker", "DOCKER_IMAGE": "localhost/kubeyarn-spark:dev"}

@@ -9,12 +9,23 @@ from pathlib import Path
 from kubeyarn.hadoop.conf import site_files
 from tests.harness import manifests
 from tests.harness.checkout import ROOT
-from tests.harness.kind.kubectl import IMAGE, apply, get, kubectl, logs, wait
+from tests.harness.kind.kubectl import HOME, IMAGE, apply, get, kubectl, logs, wait
+from tests.harness.kind.spark import SMALL, SPARK_3
 
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 JAVA_HOME, HADOOP, TEZ = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop", "/shared/opt/tez"
 QUEUE, NAMESERVICE, S3_KEY = "legacy", "warehouse", "test-only"
+WEB = "kubeyarn.kubeyarn-system.svc:8088"
+_RBAC = "rbac.authorization.k8s.io"
+# e2e/values.yaml lets the gateway's service account act for `analyst`, in this group.
+ANALYSTS = {
+    "apiVersion": f"{_RBAC}/v1",
+    "kind": "RoleBinding",
+    "metadata": {"name": "analysts"},
+    "roleRef": {"apiGroup": _RBAC, "kind": "Role", "name": "submitter"},
+    "subjects": [{"apiGroup": _RBAC, "kind": "Group", "name": "analysts"}],
+}
 FIXTURE = {"kubeyarn.io/e2e": "fixture"}
 LOG4J = """\
 log4j.rootLogger=INFO,out
@@ -120,6 +131,10 @@ def install(*programs):
     subprocess.run([ROOT / "e2e/opt", *programs], check=True)
 
 
+def restart_operator():
+    kubectl(*HOME, "delete", "pod", "-l", "app.kubernetes.io/component=operator")
+
+
 def _is_ready(name):
     status = get("pod", name)["status"]
     assert status["phase"] not in ("Succeeded", "Failed"), logs(name)[-6000:]
@@ -157,7 +172,8 @@ def hdfs():
         "dfs.datanode.hostname": "hdfs.default.svc",
         "dfs.heartbeat.interval": "1",
     }
-    files = {"core-site.xml": {"fs.defaultFS": f"hdfs://{NAMESERVICE}"}, "hdfs-site.xml": daemons}
+    proxy_users = {"hadoop.proxyuser.gateway.hosts": "*", "hadoop.proxyuser.gateway.users": "analyst"}
+    files = {"core-site.xml": {"fs.defaultFS": f"hdfs://{NAMESERVICE}"} | proxy_users, "hdfs-site.xml": daemons}
     scripts = {path.name: path.read_text() for path in (ROOT / "e2e/jobs/hdfs").glob("*.*")}
     spec = pod_spec(
         "hdfs", "/hdfs", command=["bash", "/hdfs/start.sh"], env=[{"name": "JAVA_TOOL_OPTIONS", "value": QUICK}]
@@ -227,6 +243,29 @@ class Shell:
         process = subprocess.Popen(self._command(script), stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log)
         self._stack.callback(process.kill)
         return process
+
+    def serve(self, script, port):
+        """Starts a server, which the script must `exec`, and waits until it listens on loopback."""
+        process = self.start(f"echo $$ >{self.folder}/{port}.pid; {script}")
+        self._stack.callback(self.run, f"kill -KILL $(cat {self.folder}/{port}.pid)", check=False)
+        wait(
+            lambda: process.poll() is not None or not self.run(f": </dev/tcp/127.0.0.1/{port}", check=False).returncode
+        )
+        assert process.poll() is None, "the server has ended"
+        return process
+
+    def put(self, name, text):
+        """Writes a file in its folder, and gives that file's path."""
+        self.run(f"mkdir -p $(dirname {self.folder}/{name}); cat >{self.folder}/{name}", stdin=text)
+        return f"{self.folder}/{name}"
+
+    def with_spark(self):
+        """Puts job.py and Spark's settings in its folder. Gives the variables with which spark-submit finds those."""
+        settings = SMALL | {"spark.yarn.jars": f"local:{SPARK_3}/jars/*", "spark.yarn.queue": QUEUE}
+        settings |= {"spark.executor.instances": 1}
+        self.put("spark/spark-defaults.conf", "".join(f"{name} {value}\n" for name, value in settings.items()))
+        self.put("job.py", (ROOT / "e2e/jobs/spark/job.py").read_text())
+        return f"export SPARK_HOME={SPARK_3} SPARK_CONF_DIR={self.folder}/spark SPARK_SUBMIT_OPTS='{QUICK}'"
 
     def lines(self, name):
         return self.run(f"cat {self.folder}/{name} 2>/dev/null || true").stdout.splitlines()

@@ -1,4 +1,4 @@
-"""Spark jobs for e2e/frameworks/test_spark.py. Each writes what it found to `result` in the folder that it is given."""
+"""Spark jobs for e2e/frameworks. Each writes what it found to `result` in the folder that it is given."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def shuffled(context, name):
         text = Path("words.txt").read_text() + Path("pack/inner/more.txt").read_text()
         return [(word, [os.environ["NM_HOST"]]) for word in text.split()]
 
-    return context.parallelize(range(2), 2).flatMap(words).reduceByKey(lambda left, right: left + right, 2)
+    return context.parallelize(range(2), 2).flatMap(words).reduceByKey(lambda left, right: sorted(left + right), 2)
 
 
 def plain(context):
@@ -48,5 +48,23 @@ def stormy(context):
     return {"before": before, "after": after}
 
 
+def elastic(context):
+    """Reads the same map output again, once the test has seen the executors go."""
+    hosts = shuffled(context, "map")
+    before = hosts.collectAsMap()
+    (folder / "shuffled").touch()
+    wait((folder / "shrunk").exists)
+    return {"before": before, "after": hosts.collectAsMap(), "maps": len(list(folder.glob("map-*")))}
+
+
+def total(context):
+    return {"sum": context.parallelize(range(101), 2).sum(), "user": context.sparkUser()}
+
+
+def endless(context):
+    context.parallelize([0], 1).foreach(lambda _: meet("endless", 2))
+
+
 with SparkContext() as spark:
-    (folder / "result").write_text(json.dumps({"plain": plain, "stormy": stormy}[scenario](spark)))
+    [chosen] = (each for each in (plain, stormy, elastic, total, endless) if each.__name__ == scenario)
+    (folder / "result").write_text(json.dumps(chosen(spark)))
