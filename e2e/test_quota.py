@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.kind.kubectl import apply, container, containers, kubectl, status, submit
+from tests.harness.kind.kubectl import apply, container, containers, kubectl, status, submit, wait
 from tests.harness.manifests import application, group, launch
 from tests.harness.waiting import says
 
@@ -24,8 +24,11 @@ def policy(kind, **spec):
     return {"apiVersion": "v1", "kind": kind, "metadata": {"name": "policy"}, "spec": spec}
 
 
-def with_one_worker(name):
-    return application(name, protocol="Hadoop", master=launch("python3", "-c", ONE_WORKER, memory="96Mi"))
+HELD = "import os, time\nwhile not os.path.exists('/tmp/go'): time.sleep(0.1)\n"
+
+
+def with_one_worker(name, before=""):
+    return application(name, protocol="Hadoop", master=launch("python3", "-c", before + ONE_WORKER, memory="96Mi"))
 
 
 def allow_pods(temporary, count):
@@ -40,9 +43,13 @@ def test_under_a_quota_of_two_pods_no_member_of_a_gang_of_three_runs_and_masters
     allow_pods(temporary, 2)
     submit("gang", groups=[group("true", count=3, gang=True)])
     status("yapp/gang", state="ACCEPTED", diagnostics=says("a ResourceQuota refuses its pod", "exceeded quota"))
-    apply(with_one_worker("first"), with_one_worker("second"))
-    status("yapp/second", state="ACCEPTED", diagnostics=says("ResourceQuota"))
-    for name in ("first", "second"):
+    apply(with_one_worker("one", HELD), with_one_worker("other", HELD))
+    # They arrive together, so either may be the first.
+    [first] = wait(lambda: {name for name in ("one", "other") if containers(name, containerId=bool)})
+    [second] = {"one", "other"} - {first}
+    status(f"yapp/{second}", state="ACCEPTED", diagnostics=says("ResourceQuota"))
+    for name in (first, second):
+        kubectl("exec", container(name, startTime=bool)["pod"], "-c", "main", "--", "touch", "/tmp/go")
         status(f"yapp/{name}", finalStatus="SUCCEEDED", attempt=1)
     assert not containers("gang")
     kubectl("delete", "quota/policy")
