@@ -52,7 +52,7 @@ def test_mapreduce_wordcount_shuffles_from_maps_that_have_gone_and_use_no_capaci
 def test_mapreduce_terasort_is_accepted_by_teravalidate(shell):
     folder = shell.folder
     said = shell.run(f"""
-        {EXAMPLES} teragen -Dmapreduce.job.maps=2 200000 {folder}/rows 2>&1 | grep -o 'CHECKSUM=.*'
+        {EXAMPLES} teragen -Dmapreduce.job.maps=2 200000 {folder}/rows 2>&1 | tee /dev/stderr | grep -o 'CHECKSUM=.*'
         {EXAMPLES} terasort -Dmapreduce.job.reduces=2 {folder}/rows {folder}/sorted >&2
         {EXAMPLES} teravalidate {folder}/sorted {folder}/verdict >&2
         dfs -cat '{folder}/verdict/part-*'
