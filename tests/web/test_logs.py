@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from kubeyarn.client import Launch, Submission
 from kubeyarn.core.records import logs
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.security import tokens
+from tests.harness.api import Refused
 from tests.harness.java import java
 from tests.harness.manifests import group
 from tests.harness.waiting import until
@@ -173,9 +175,28 @@ async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are
             web.kubelet.runs[str(orphan.id)].processes["agent"].kill()
             await master.ending(orphan)
             await target.yarn.kill(master.id)
-        until(lambda: (1, "stderr") in (kept := reader.logs(master.id)) and (2, logs.UNFINISHED) in kept)
+        until(
+            lambda: {(1, "stderr"), (2, logs.UNFINISHED)} <= {*reader.logs(master.id)},
+            lambda: [*reader.logs(master.id)],
+        )
         assert reader.logs(master.id)[2, "dump"].endswith(b"its agent ended before it had sent all its files]\n")
         until(lambda: web.metrics()["logs_lost_total",] == 1)
+
+
+async def test_a_dead_agents_files_are_marked_although_its_pod_goes_without_ever_showing_an_end(web):
+    reader = User(web, "reader", "get")
+    with web.keeping_logs():
+        async with web.targeting() as target:
+            master = await target.registered()
+            container = await master.run("echo up; sleep 600")
+            run = web.kubelet.runs[str(container.id)]
+            until(run.output)
+            web.kubelet.ignores = lambda pod: True
+            run.processes["agent"].kill()
+            web.api.delete("Pod", run.name, gracePeriodSeconds=0)
+            with suppress(Refused):
+                web.api.patch("Pod", run.name, {"metadata": {"finalizers": None}})
+            until(lambda: (1, logs.UNFINISHED) in reader.logs(master.id))
 
 
 @pytest.mark.long

@@ -124,7 +124,8 @@ class Consoles:
         container, pod = tracked.container, self._informers.pod_of(tracked)
         if not container.ending:
             return Stage.STOPPING if container.stopping else Stage.RUNNING
-        is_over = (pod is not None and is_terminal(pod)) or container.pod.is_given_up
+        # A pod can go before any reconciliation has seen it terminal.
+        is_over = pod is None or is_terminal(pod) or container.pod.is_given_up
         return Stage.OVER if is_over or not container.has_agent else Stage.ENDED
 
     async def run(self) -> None:
