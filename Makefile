@@ -76,19 +76,22 @@ fuzz: $(VENV) .venv/fuzz-installed ## Fuzz the parsers into build/fuzz/ (K=WORD 
 	@$(BIN)/python -m tests.fuzz '$(K)' --seconds $(or $(SECONDS),300) --jobs $(or $(JOBS),1)
 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
+	$(BIN)/python -m tools.protos
 	$(BIN)/python -m tools.generate
 
 LOCK := uv pip compile -q --universal --python-version 3.11 --generate-hashes --custom-compile-command 'make lock'
 lock: ## Rewrite requirements/ from pyproject.toml (needs uv)
 	$(LOCK) pyproject.toml --group dev -o requirements/dev.txt
+	$(LOCK) --group kerberos -c requirements/dev.txt --no-annotate -o requirements/kerberos.txt
 	$(LOCK) pyproject.toml -c requirements/dev.txt --no-annotate -o requirements/operator.txt
 	$(LOCK) --group build -c requirements/dev.txt --no-annotate -o requirements/build.txt
 	$(LOCK) --group fuzz -c requirements/dev.txt --no-annotate -o requirements/fuzz.txt
 
-$(VENV): pyproject.toml requirements/dev.txt
+$(VENV): pyproject.toml requirements/dev.txt requirements/kerberos.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kubeyarn needs Python 3.11 or later: set PYTHON")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements/dev.txt
+	e2e/gssapi-wheels >/dev/null & $(BIN)/pip install -q -r requirements/dev.txt && wait $$!
+	$(BIN)/pip install -q --no-deps --no-index $$(e2e/gssapi-wheels)/*.whl
 	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
 	@touch $@
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness.control_plane import installed
 from tests.harness.hadoop_site import HadoopSite
+from tests.harness.kerberos import KerberosSite, Realm
 from tests.harness.site import Site
 from tests.harness.web_site import WebSite
 
@@ -76,3 +77,21 @@ def idle_web(plane, tmp_path):
 def web(idle_web):
     idle_web.operator.start()
     return idle_web
+
+
+@pytest.fixture(scope="session")
+def realm(tmp_path_factory):
+    with Realm(tmp_path_factory.mktemp("realm")).running() as realm:
+        yield realm
+
+
+@pytest.fixture
+def idle_kerberos(plane, realm, tmp_path):
+    with KerberosSite(plane, tmp_path, realm).open() as site:
+        yield site
+
+
+@pytest.fixture
+def kerberos(idle_kerberos):
+    idle_kerberos.operator.start()
+    return idle_kerberos

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from kubeyarn.runtime.settings import Section, Settings
+from kubeyarn.runtime.section import Section
+from kubeyarn.runtime.settings import Settings
 
 Namespace = Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")]
 
@@ -34,6 +35,18 @@ class Rpc(Section):
     """Whether NetworkPolicies limit who reaches the RPC ports and the pods that have agents."""
     clients: list[dict[str, Any]] = Field(default=[])
     """NetworkPolicy peers outside the served namespaces, such as a gateway, that may also reach those."""
+
+
+class KerberosFiles(Section):
+    keytab_secret: str = ""
+    """A Secret in the operator's namespace, with the operator's keytab under the key `keytab`. It may be replaced."""
+    krb5_conf: str = ""
+    """The text of `krb5.conf`, for the operator and for Hadoop containers. Give it with `--set-file`."""
+
+
+class Tls(Section):
+    secret: str = ""
+    """A TLS Secret in the operator's namespace, for the web port and the log server. It may be replaced."""
 
 
 class Shuffle(Section):
@@ -96,6 +109,10 @@ class Values(Section):
     """The queue of applications that name none."""
     rpc: Rpc = Rpc()
     """Who reaches Hadoop RPC. `settings.hadoop` says how it behaves."""
+    kerberos: KerberosFiles = KerberosFiles()
+    """The files for [Kerberos](../how-to/use-kerberos.md). `settings.kerberos` says how it behaves."""
+    tls: Tls = Tls()
+    """[TLS](web.md#tls) for the web port and the log server."""
     shuffle: Shuffle = Shuffle()
     """The [shuffle servers](agent.md#map-output)."""
     logs: Logs = Logs()

@@ -15,3 +15,8 @@ def compiled() -> dict[Path, str]:
         if protoc.main(["protoc", f"-I{SOURCE}", f"--python_out={out}", f"--pyi_out={out}", *protos]):
             raise SystemExit("protoc refused the .proto files")
         return {SOURCE / path.relative_to(out): path.read_text() for path in Path(out).rglob("*_pb2.*")}
+
+
+if __name__ == "__main__":  # The other generators import the source, which needs these files first.
+    for target, text in compiled().items():
+        target.write_text(text)

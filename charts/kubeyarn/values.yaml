@@ -13,6 +13,11 @@ rpc:
   tokenSubjects: []
   networkPolicies: true
   clients: []
+kerberos:
+  keytabSecret: ""
+  krb5Conf: ""
+tls:
+  secret: ""
 shuffle:
   enabled: true
   sizeGi: 100

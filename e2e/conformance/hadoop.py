@@ -42,9 +42,14 @@ class Hadoop:
     node = "localhost"
 
     def __init__(
-        self, folder: Path, changes: Mapping[str, object] | None = None, more_jars: Iterable[Path] = ()
+        self,
+        folder: Path,
+        changes: Mapping[str, object] | None = None,
+        more_jars: Iterable[Path] = (),
+        variables: Mapping[str, str] | None = None,
     ) -> None:
-        """A property that `changes` sets to None keeps Hadoop's default. The daemons also get `more_jars`."""
+        """A property that `changes` sets to None keeps Hadoop's default. The daemons also get the last two."""
+        self._variables = dict(variables or {})
         self.folder, self._changes = folder, dict(changes or {})
         self._java, self._jars = tool("java"), ":".join(map(str, (f"{jars_of('server')}/*", *more_jars)))
         self._ports = dict(zip(_PORTS, free_ports(len(_PORTS)), strict=True))
@@ -124,7 +129,9 @@ class Hadoop:
         command = [self._java, "-Xmx768m", opens, "-cp", f"{self.folder}:{self._jars}", _SERVER + name]
         with log.open("ab") as output:
             environment = {"PATH": os.environ["PATH"], "HADOOP_CONF_DIR": str(self.folder), "HADOOP_USER_NAME": "yarn"}
-            daemon = self._daemons[name] = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+            daemon = self._daemons[name] = subprocess.Popen(
+                command, stdout=output, stderr=output, env=environment | self._variables
+            )
         deadline = time.monotonic() + START_SECONDS
         while daemon.poll() is None and time.monotonic() < deadline:
             with suppress(OSError), socket.create_connection(("127.0.0.1", self._ports[ready_at])):
@@ -173,7 +180,7 @@ class Hadoop:
             _NM + "admin-env": f"PATH={Path(sys.executable).parent}:/usr/bin:/bin",
             _NM + "disk-health-checker.enable": "false",
         }
-        core = {"hadoop.tmp.dir": folder / "tmp"}
+        core = {"hadoop.tmp.dir": folder / "tmp"} | {k: v for k, v in self._changes.items() if k.startswith("hadoop.")}
         for name, properties in ((site.YARN_SITE, yarn | self._changes), ("core-site.xml", core)):
             site_files.write(folder / name, {key: str(value) for key, value in properties.items() if value is not None})
         shutil.copy(queues.FILE, folder)

@@ -144,7 +144,9 @@ class Target:
         await master.register()
         return master
 
-    async def managed(self, environment: Mapping[str, str] | None = None, **fields: Any) -> "ByHand":
+    async def managed(
+        self, environment: Mapping[str, str] | None = None, credentials: tokens.Credentials | None = None, **fields: Any
+    ) -> "ByHand":
         """Submits an application whose master's container only hands over its token, and exits when it is told to."""
         folder = self.folder()
         command = (
@@ -152,7 +154,10 @@ class Target:
             "echo >>$a.token; until [ -s $a.exit ]; do sleep 0.2; done; exit $(cat $a.exit)"
         )
         return await self.master_of(
-            AttemptId(await self.submit(master=Launch(command, environment or {}), **fields), 1), folder
+            AttemptId(
+                await self.submit(master=Launch(command, environment or {}, credentials=credentials), **fields), 1
+            ),
+            folder,
         )
 
     async def master_of(self, attempt: AttemptId, folder: Path) -> "ByHand":

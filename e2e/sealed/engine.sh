@@ -148,11 +148,12 @@ build_offline() {
 build_image() {
   local base=localhost/python:debian-slim wheels=$root/build/wheels python
   ensure_base $base python3,python3-venv,libstdc++6
-  if [ ! "$wheels" -nt "$root/requirements/operator.txt" ] || [ ! "$wheels" -nt "$root/requirements/build.txt" ]; then
+  if [ ! -d "$wheels" ] || [ "$(find "$root/requirements" -newer "$wheels")" ]; then
     python=$(docker run --rm --network none $base /usr/bin/python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     rm -rf "$wheels" "$wheels.part"
     pip download -q --only-binary :all: --python-version "$python" -d "$wheels.part" \
       -r "$root/requirements/operator.txt" -r "$root/requirements/build.txt"
+    cp "$("$root/e2e/gssapi-wheels")"/*.whl "$wheels.part"
     mv "$wheels.part" "$wheels"
   fi
   build_offline $base $image "$root"

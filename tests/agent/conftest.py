@@ -10,7 +10,8 @@ import pytest
 
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer.fetch import fetch
-from kubeyarn.client import LocalResource
+from kubeyarn.agent.localizer.sources import Access
+from kubeyarn.client import Credentials, LocalResource
 from kubeyarn.hadoop.proto.own_pb2 import Fetches
 
 
@@ -30,7 +31,7 @@ class Pod:
     def fetch(self, resource):
         message = resource.to_message()
         target = self.cache / message.resource.file.rpartition("/")[2]
-        fetch(message, target, Configuration(self.mounts, None))
+        fetch(message, target, Access(Configuration(self.mounts, None), Credentials()))
         return target
 
     def run_localizer(self, resource, *limits):

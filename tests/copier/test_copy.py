@@ -21,7 +21,7 @@ async def serving(app, spool, answer):
     """Gives what copies share, with this one server as both the API server and the log store."""
     async with TestServer(app) as server, aiohttp.ClientSession() as session:
         address = f"{server.host}:{server.port}"
-        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", 600)
+        access = Access(f"http://{address}", None, None, None, None, False, None, None, address, "", "", 600)
         yield Shared(
             Kubelets(session, access), Archive(session, address, ""), Spool(spool), answer, asyncio.Semaphore()
         )

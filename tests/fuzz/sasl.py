@@ -10,7 +10,7 @@ from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Malformed, SaslFa
 from kubeyarn.hadoop.ipc import digest, frames, protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.ipc.frames import Frame
-from kubeyarn.hadoop.ipc.handshake import MECHANISM, METHOD, Handshake
+from kubeyarn.hadoop.ipc.handshake import BY_TOKEN, Handshake
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, Sasl
 from tests.fuzz import Damage, wire
@@ -34,7 +34,7 @@ def _response(text: bytes) -> None:
 
 def _challenge(text: bytes) -> None:
     try:
-        response, proof = digest.respond(text, wire.TOKEN.identifier, wire.TOKEN.password)
+        response, proof, _ = digest.respond(text, wire.TOKEN.identifier, wire.TOKEN.password)
     except SaslFailure:
         return
     with suppress(SaslFailure):
@@ -43,7 +43,7 @@ def _challenge(text: bytes) -> None:
 
 def _identity(data: bytes) -> None:
     identifier, challenge = data[:2048], digest.Challenge()
-    response, proof = digest.respond(challenge.text, identifier, data)
+    response, proof, _ = digest.respond(challenge.text, identifier, data)
     assert challenge.verify(response, lambda identifier: data) == (identifier, proof)
     with suppress(SaslFailure):
         challenge.verify(response, lambda identifier: data + b"\0")
@@ -91,7 +91,9 @@ def seeds() -> Iterator[bytes]:
         yield bytes([side]) + wire.NEGOTIATE + wire.initiate(response) + wire.context()
         yield bytes([side]) + wire.NEGOTIATE + wire.initiate(response) + wire.context("bob")
         yield bytes([side]) + wire.NEGOTIATE + wire.initiate(b"", "SIMPLE") + wire.context()
-    offer = Sasl(state=Sasl.SASL_NEGOTIATE, auths=[Sasl.Offer(method=METHOD, mechanism=MECHANISM, challenge=challenge)])
+    offer = Sasl(
+        state=Sasl.SASL_NEGOTIATE, auths=[Sasl.Offer(method=BY_TOKEN[0], mechanism=BY_TOKEN[1], challenge=challenge)]
+    )
     offered = bytes([CLIENT]) + frames.answer(wire.SASL_HEADER, offer)
     proved = offered + frames.answer(wire.SASL_HEADER, Sasl(state=Sasl.SASL_SUCCESS, token=proof))
     yield offered + frames.failure(wire.SASL_HEADER, InvalidToken("it has expired"), fatal=True)

@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 
 from kubeyarn.hadoop.ipc import digest, frames
-from kubeyarn.hadoop.ipc.handshake import MECHANISM, METHOD
+from kubeyarn.hadoop.ipc.handshake import BY_TOKEN
 from kubeyarn.hadoop.proto.calls_pb2 import ProfileRequest
 from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, Sasl
 from kubeyarn.hadoop.security import tokens
@@ -34,11 +34,11 @@ def login() -> tuple[bytes, bytes, bytes]:
     """The challenge, the response and the server's proof."""
     with fixed_nonces():
         challenge = digest.Challenge().text
-        return challenge, *digest.respond(challenge, TOKEN.identifier, TOKEN.password)
+        return challenge, *digest.respond(challenge, TOKEN.identifier, TOKEN.password)[:2]
 
 
-def initiate(response: bytes, method: str = METHOD) -> bytes:
-    offer = Sasl.Offer(method=method, mechanism=MECHANISM)
+def initiate(response: bytes, method: str = BY_TOKEN[0]) -> bytes:
+    offer = Sasl.Offer(method=method, mechanism=BY_TOKEN[1])
     return frames.frame(SASL_HEADER, Sasl(state=Sasl.SASL_INITIATE, token=response, auths=[offer]))
 
 

@@ -13,6 +13,7 @@ CLASSES = [
         YARN + name
         for name in ("ApplicationClientProtocol", "ApplicationMasterProtocol", "ContainerManagementProtocol")
     ),
+    "org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos",
     YARN + "YarnSecurityTokenProtos",
     *(
         f"org.apache.hadoop.ipc.protobuf.{name}Protos"
@@ -76,8 +77,9 @@ def pairs(theirs):
         yield ours.DESCRIPTOR, theirs.FindMessageTypeByName(f"hadoop.{name}Proto")
     for method in vars(protocols).values():
         if isinstance(method, protocols.Method) and method.protocol not in (protocols.TRACKER, protocols.LOGS):
-            service = method.protocol.rpartition(".")[2].removesuffix("PB")
-            twin = theirs.FindServiceByName(f"hadoop.yarn.{service}Service").methods_by_name[method.name]
+            service = f"yarn.{method.protocol.rpartition('.')[2].removesuffix('PB')}Service"
+            service = "hdfs.ClientNamenodeProtocol" if method.protocol == protocols.NAMENODE else service
+            twin = theirs.FindServiceByName(f"hadoop.{service}").methods_by_name[method.name]
             yield method.request.DESCRIPTOR, twin.input_type
             yield method.answer.DESCRIPTOR, twin.output_type
 

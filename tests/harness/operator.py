@@ -14,13 +14,13 @@ _FORK = multiprocessing.get_context("forkserver")
 _FORK.set_forkserver_preload(["kubeyarn.cli.main", "kubeyarn.runtime.failures", "kubeyarn.runtime.tasks"])
 
 
-def _main(arguments, log, constants):
+def _main(arguments, log, constants, variables):
     from kubeyarn.cli.main import app
 
     # These two were most of a start's CPU: a collection that copies the pages shared with the server, and loading the
     # system's certificate authorities, which no test needs.
     gc.freeze()
-    os.environ["SSL_CERT_FILE"] = os.devnull
+    os.environ.update(variables, SSL_CERT_FILE=os.devnull)
     for name, value in constants.items():
         mock.patch(name, value).start()
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND)
@@ -39,7 +39,7 @@ def stall(*_):
 class Operator:
     def __init__(self, folder, name, *arguments):
         self.settings = {"capacity": {"memory": "64Gi", "vcores": 1000}, "maxAttempts": 10}
-        self.constants = {}
+        self.constants, self.variables = {}, {}
         self.process = None
         self._config, self._log = folder / f"{name}.yaml", folder / f"{name}.log"
         self._log.touch()
@@ -55,7 +55,7 @@ class Operator:
     def spawn(self, *arguments, **settings):
         self.settings |= settings
         self._config.write_text(json.dumps(self.settings))
-        given = [*self._arguments, *arguments], str(self._log), self.constants
+        given = [*self._arguments, *arguments], str(self._log), self.constants, self.variables
         process = _FORK.Process(target=_main, args=given, daemon=True)
         process.start()
         self.process = process

@@ -30,9 +30,9 @@ def listens(port):
 
 
 @contextlib.contextmanager
-def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, **options):
+def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, tls=None, **options):
     flags = {"address": "127.0.0.1", "port": port, "store": store, "key": key, "days": days}
-    flags |= {"megabytes": megabytes, "file-megabytes": file_megabytes}
+    flags |= {"megabytes": megabytes, "file-megabytes": file_megabytes} | ({"tls": tls} if tls else {})
     command = [sys.executable, "-m", "kubeyarn.logs", *(f"--{name}={value}" for name, value in flags.items())]
     with subprocess.Popen(command, **options) as process:
         try:
@@ -77,6 +77,7 @@ class WebSite(HadoopSite):
     def __init__(self, plane, folder):
         self.web_port, self.metrics_port, self.log_port = free_port(), free_port(), free_port()
         self.url, self.store = f"http://127.0.0.1:{self.web_port}", folder / "log-store"
+        self.authority = True
         super().__init__(plane, folder)
 
     def operator_flags(self):
@@ -87,13 +88,17 @@ class WebSite(HadoopSite):
         )
         return [*super().operator_flags(), *own]
 
+    def start_with_tls(self, folder):
+        self.url, self.authority = self.url.replace("http", "https"), str(folder / "ca.crt")
+        self.operator.start(f"--tls={folder}")
+
     def keeping_logs(self, **limits):
         secret = self.api.within(self.home).get("Secret", "kubeyarn-logs")
         (key := self.folder / "log-key").write_bytes(base64.b64decode(secret["data"]["key"]))
         return log_server(self.log_port, self.store, key, **limits)
 
     def call(self, method, path, **options):
-        return call(method, self.url + path, **options)
+        return call(method, self.url + path, verify=self.authority, **options)
 
     def scrape(self):
         return call("GET", f"http://127.0.0.1:{self.metrics_port}/metrics").text

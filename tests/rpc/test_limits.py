@@ -43,7 +43,7 @@ async def connections(address, count):
 
 
 async def refusal(reader):
-    return (await server.read_frame(reader, 2**20)).read(ReplyHeader).error_msg
+    return (await frames.read(reader, 2**20)).read(ReplyHeader).error_msg
 
 
 async def test_a_frame_is_refused_by_its_length_alone(target):

@@ -37,3 +37,8 @@ groups:
         expr: sum(increase(kubeyarn_logs_lost_total[30m])) >= 10
         labels: {severity: warning}
         annotations: {summary: "Containers' output does not reach the log store."}
+      - alert: KubeyarnTokenRenewalFailing
+        expr: sum(kubeyarn_delegation_tokens{state="failing"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} delegation tokens cannot be renewed. Their jobs fail once they expire."}

@@ -22,6 +22,18 @@ tracker: 8031
 {{- if and (.Values.rpc).enabled (.Values.logs).enabled }}true{{ end }}
 {{- end }}
 
+{{/* The text of krb5.conf, without what an editor on Windows adds. */}}
+{{- define "kubeyarn.krb5Conf" -}}
+{{- $text := (.Values.kerberos).krb5Conf | default "" | trimPrefix "\ufeff" | replace "\r\n" "\n" }}
+{{- if regexMatch "(?m)^\\s*include(dir)?\\s" $text }}
+{{- fail "kerberos.krb5Conf includes other files, which pods do not have; put their text in place of each include or includedir line" }}
+{{- end }}
+{{- if and $text (not (regexMatch "(?m)^\\s*\\[\\w+\\]" $text)) }}
+{{- fail "kerberos.krb5Conf must be the text of a krb5.conf in UTF-8; give it with --set-file" }}
+{{- end }}
+{{- $text }}
+{{- end }}
+
 {{/*
 The log server's volume. By default it is a PersistentVolumeClaim, and the install fails if the cluster has no
 StorageClass that could bind it. `helm template` cannot see the cluster, so it skips that check.

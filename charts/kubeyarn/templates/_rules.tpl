@@ -37,7 +37,7 @@
 - {apiGroups: [""], resources: [pods], verbs: [patch]}
 {{- end }}
 {{- if (.Values.rpc).enabled }}
-- {apiGroups: [""], resources: [secrets], verbs: [get, list, create, delete]}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, create, delete{{ if (.Values.kerberos).keytabSecret }}, patch{{ end }}]}
 {{- end }}
 {{- end }}
 

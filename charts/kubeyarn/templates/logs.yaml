@@ -52,6 +52,9 @@ spec:
             - --file-megabytes={{ int $logs.containerMi }}
             - --days={{ int $logs.retentionDays }}
             - --key=/keys/key
+            {{- if (.Values.tls).secret }}
+            - --tls=/tls
+            {{- end }}
           env: {{ concat (list (dict "name" "POD_IP" "valueFrom" (dict "fieldRef" (dict "fieldPath" "status.podIP")))) $logs.env | toJson }}
           ports: [{name: logs, containerPort: 8042}]
           startupProbe: {tcpSocket: {port: logs}, periodSeconds: 1, failureThreshold: 120}
@@ -60,12 +63,18 @@ spec:
             - {name: logs, mountPath: /logs}
             - {name: scratch, mountPath: /tmp}
             - {name: keys, mountPath: /keys, readOnly: true}
+            {{- if (.Values.tls).secret }}
+            - {name: tls, mountPath: /tls, readOnly: true}
+            {{- end }}
           {{- include "kubeyarn.container" (dict "Values" (dict "image" .Values.image "resources" $logs.resources)) | nindent 10 }}
       volumes:
         - {{ merge (dict "name" "logs") $volume | toJson }}
         - {name: scratch, emptyDir: {}}
         # The operator creates this Secret when it first starts.
         - {name: keys, secret: {secretName: kubeyarn-logs}}
+        {{- with (.Values.tls).secret }}
+        - {name: tls, secret: {secretName: {{ quote . }}}}
+        {{- end }}
 ---
 apiVersion: v1
 kind: Service

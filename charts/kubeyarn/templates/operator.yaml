@@ -1,4 +1,14 @@
 {{- $agent := dict "agentImage" (printf "%s:%s" .Values.image.repository .Values.image.tag) "agentPullPolicy" .Values.image.pullPolicy }}
+{{- $krb5Conf := include "kubeyarn.krb5Conf" . }}
+{{- $keytab := (.Values.kerberos).keytabSecret }}
+{{- $tls := (.Values.tls).secret }}
+{{- $scheme := ternary "HTTP" "HTTPS" (empty $tls) }}
+{{- if and (or $keytab .Values.settings.kerberos) (not (and $keytab $krb5Conf .Values.settings.kerberos)) }}
+{{- fail "Kerberos logins and token renewal need all of kerberos.keytabSecret, kerberos.krb5Conf and settings.kerberos.principal" }}
+{{- end }}
+{{- if $krb5Conf }}
+{{- $_ := set $agent "krb5ConfigMap" "kubeyarn-krb5" }}
+{{- end }}
 {{- $settings := mergeOverwrite (dict "hadoop" $agent) (merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master")) | toYaml }}
 apiVersion: v1
 kind: ConfigMap
@@ -8,6 +18,20 @@ metadata:
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 data:
   settings.yaml: {{ quote $settings }}
+  {{- with $krb5Conf }}
+  krb5.conf: {{ quote . }}
+  {{- end }}
+{{- range ternary list .Values.namespaces (empty $krb5Conf) }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kubeyarn-krb5
+  namespace: {{ quote . }}
+  labels: {{- include "kubeyarn.labels" $ | nindent 4 }}
+data:
+  krb5.conf: {{ quote $krb5Conf }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -24,7 +48,7 @@ spec:
   template:
     metadata:
       labels: {{ merge (include "kubeyarn.selector" . | fromYaml) (include "kubeyarn.labels" . | fromYaml) | toJson }}
-      annotations: {{ merge (dict "kubeyarn.io/settings-checksum" (sha256sum $settings)) .Values.podAnnotations | toJson }}
+      annotations: {{ merge (dict "kubeyarn.io/settings-checksum" (sha256sum (print $settings $krb5Conf))) .Values.podAnnotations | toJson }}
     spec:
       serviceAccountName: kubeyarn
       {{- include "kubeyarn.pod" . | nindent 6 }}
@@ -47,6 +71,9 @@ spec:
             - --port=8088
             - --metrics-port=9090
             - --log-level={{ .Values.logLevel | default "info" }}
+            {{- if $tls }}
+            - --tls=/tls
+            {{- end }}
             {{- if .Values.standby }}
             - --standby
             {{- end }}
@@ -65,26 +92,42 @@ spec:
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            {{- if $keytab }}
+            - {name: KRB5_CONFIG, value: /etc/kubeyarn/krb5.conf}
+            - {name: KRB5RCACHEDIR, value: /tmp}
+            {{- end }}
           ports:
             - {name: http, containerPort: 8088}
             - {name: metrics, containerPort: 9090}
             {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
             - {name: {{ $name }}, containerPort: {{ $port }}}
             {{- end }}
-          startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 1, failureThreshold: 120}
-          livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5}
-          readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 2, timeoutSeconds: 5}
+          startupProbe: {httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}, periodSeconds: 1, failureThreshold: 120}
+          livenessProbe: {httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}, periodSeconds: 10, timeoutSeconds: 5}
+          readinessProbe: {httpGet: {path: /readyz, port: http, scheme: {{ $scheme }}}, periodSeconds: 2, timeoutSeconds: 5}
           volumeMounts:
             - {name: settings, mountPath: /etc/kubeyarn}
             - {name: scratch, mountPath: /tmp}
             - {name: spool, mountPath: /spool}
+            {{- if $keytab }}
+            - {name: keytab, mountPath: /keytab, readOnly: true}
+            {{- end }}
+            {{- if $tls }}
+            - {name: tls, mountPath: /tls, readOnly: true}
+            {{- end }}
           {{- include "kubeyarn.container" . | nindent 10 }}
       volumes:
         - {name: settings, configMap: {name: kubeyarn}}
-        # The TLS key passes through a file, which must not reach a disk.
-        - {name: scratch, emptyDir: {medium: Memory, sizeLimit: 1Mi}}
+        # The TLS key passes through a file, which must not reach a disk. Kerberos notes here which tickets it has seen.
+        - {name: scratch, emptyDir: {medium: Memory, sizeLimit: 64Mi}}
         # Containers' console output waits here until the log store has it. The operator keeps it under 1 GiB.
         - {name: spool, emptyDir: {}}
+        {{- with $keytab }}
+        - {name: keytab, secret: {secretName: {{ quote . }}, items: [{key: keytab, path: keytab}]}}
+        {{- end }}
+        {{- with $tls }}
+        - {name: tls, secret: {secretName: {{ quote . }}}}
+        {{- end }}
 ---
 apiVersion: v1
 kind: Service

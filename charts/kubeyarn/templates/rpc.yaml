@@ -16,7 +16,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
 rules:
-  - {apiGroups: [""], resources: [services/proxy], resourceNames: ["kubeyarn:http"], verbs: [get, create, update]}
+  - {apiGroups: [""], resources: [services/proxy], resourceNames: ["kubeyarn:http", "https:kubeyarn:http"], verbs: [get, create, update]}
 ---
 # A master's web page accepts proxied requests only from the addresses that this Service resolves to.
 apiVersion: v1
@@ -64,7 +64,7 @@ spec:
 {{- end }}
 {{- if .Values.rpc.networkPolicies }}
 ---
-# Hadoop RPC is not encrypted, so these policies limit who can connect. They do not apply to a port-forward.
+# Hadoop RPC need not be encrypted, so these policies limit who can connect. They do not apply to a port-forward.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -37,7 +37,7 @@ class Configuration:
         """Fills `target` with links to the user's files, and rewritten copies of those that name their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
         ours = site.yarn_site(addresses) | (site.BLACKLISTING_BY_NODE if has_host_network else {})
-        sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours)
+        sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours, site.defaults(addresses))
         for name in set(names) - sites.keys():
             (target / name).symlink_to(Path(self.folder or "", name))
         for name, each in sites.items():

@@ -207,7 +207,7 @@ class Container:
         """Fetches the local resources, writes the launch script, and tells the wrapper in `main` to run it."""
         assignment, pod, layout = self.assignment, self._place, self._layout
         try:
-            links = await self._cache.get(launch.local_resources, assignment.user, assignment.cache_bytes)
+            links = await self._cache.get(launch, assignment)
             layout.local_dir.mkdir(parents=True, exist_ok=self._spark.is_started)
             for folder in (layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)

@@ -8,14 +8,13 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from kubeyarn.hadoop.proto.own_pb2 import Fetches
-from kubeyarn.hadoop.proto.records_pb2 import LocalResource
+from kubeyarn.hadoop.proto.own_pb2 import Assignment, Fetches
+from kubeyarn.hadoop.proto.records_pb2 import LaunchContext, LocalResource
 
 # As on a NodeManager, two resources are the same if they have the same URL, time, type and pattern.
 _Key = tuple[bytes, int, int, str]
@@ -70,10 +69,11 @@ class FileCache:
         self._entries: dict[_Key, _Entry] = {}  # The least recently used comes first.
         self._numbers = count(10)
 
-    async def get(self, resources: Mapping[str, LocalResource], user: str, most_unused: int) -> dict[str, Path]:
-        """Gives the path of each resource by its link name. Other resources may take `most_unused` bytes afterwards."""
+    async def get(self, launch: LaunchContext, assignment: Assignment) -> dict[str, Path]:
+        """Gives the path of each resource by its link name. Others may take the assignment's `cache_bytes`."""
+        resources = launch.local_resources
         keys = {link: _key_of(resources[link]) for link in sorted(resources)}
-        await self._remove_unused(set(keys.values()), most_unused)
+        await self._remove_unused(set(keys.values()), assignment.cache_bytes)
         for link, key in keys.items():
             self._entries[key] = self._entries.pop(key) if key in self._entries else self._new_entry(resources[link])
         entries = {link: self._entries[key] for link, key in keys.items()}
@@ -81,7 +81,8 @@ class FileCache:
             fetches = (
                 Fetches.Fetch(resource=resources[link], link=link, target=str(path)) for path, link in lacking.items()
             )
-            await self._fetch(Fetches(fetches=fetches), user)
+            wanted = Fetches(fetches=fetches, tokens=launch.tokens, kms_authority=assignment.kms_authority)
+            await self._fetch(wanted, assignment.user)
         for entry in entries.values():
             entry.version = _version_of(entry.path)
         return {link: entry.path for link, entry in entries.items()}

@@ -130,6 +130,8 @@ class Heartbeats:
         self._keys.learn(answer.attempt, answer.container_keys, answer.node_keys)
         if answer.HasField("assignment"):
             self._pod.assign(answer.assignment)
+        if answer.log_authority:
+            self._pod.trust_for_logs(answer.log_authority)
         container = self._pod.container
         for command in answer.signals:
             container.signal(command)

@@ -60,8 +60,16 @@ class Pod:
             self._begin()
         if self.container.assignment.container_id in (assignment.container_id, Assignment().container_id):
             self.container.assignment = assignment
+        if assignment.HasField("log_folder"):
+            self.trust_for_logs(assignment.log_folder.authority)
         if not assignment.is_reusable:
             self.retire()
+
+    def trust_for_logs(self, authority: str) -> None:
+        """Takes the certificates to trust for the log server from now on."""
+        self.container.assignment.log_folder.authority = authority
+        for uploader in filter(None, (*self._uploads, self.container.uploader)):
+            uploader.authority = authority
 
     def retire(self) -> None:
         """Ends `main`, now if it is idle and otherwise when its container has ended."""

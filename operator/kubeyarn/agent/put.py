@@ -2,9 +2,11 @@
 
 import http.client
 import os
+import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
+from kubeyarn import tls
 from kubeyarn.core.records.logs import OFFSET
 from kubeyarn.hadoop.proto.records_pb2 import NodeId
 
@@ -22,6 +24,14 @@ class Refused(Exception):
 FAILURES = (OSError, http.client.HTTPException, Refused)
 
 
+def connect(
+    host: str, port: int, seconds: float, context: ssl.SSLContext | None
+) -> closing[http.client.HTTPConnection]:
+    if context:
+        return closing(http.client.HTTPSConnection(host, port, timeout=seconds, context=context))
+    return closing(http.client.HTTPConnection(host, port, timeout=seconds))
+
+
 def put(
     server: NodeId,
     upload_token: str,
@@ -30,13 +40,17 @@ def put(
     seconds: float,
     length: int,
     offset: int | None = None,
+    authority: str = "",
 ) -> None:
-    """Sends a whole body, or with an offset appends it to a log. Raises one of FAILURES unless the server takes it."""
+    """Sends a whole body, or with an offset appends it to a log. Raises one of FAILURES unless the server takes it.
+
+    With an `authority`, it uses TLS and trusts those certificates.
+    """
     headers = {"Authorization": f"Bearer {upload_token}", "Content-Length": str(length)}
     headers |= {} if offset is None else {OFFSET: str(offset)}
-    with closing(http.client.HTTPConnection(server.host, server.port, timeout=seconds)) as connection:
+    with connect(server.host, server.port, seconds, tls.trusting(authority) if authority else None) as connection:
         # A server that refuses says so at once, and may not wait for the rest.
-        with suppress(BrokenPipeError, ConnectionResetError):
+        with suppress(BrokenPipeError, ConnectionResetError, ssl.SSLEOFError):
             connection.request("PUT" if offset is None else "PATCH", path, body, headers)
         answer = connection.getresponse()
         if answer.status != http.HTTPStatus.NO_CONTENT:

@@ -11,7 +11,7 @@ from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import AttemptId
 from kubeyarn.hadoop import convert, launches, shuffle, spark_shuffle
 from kubeyarn.hadoop.errors import InvalidAuxService, InvalidToken, YarnError
-from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc import protection, protocols
 from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
@@ -53,7 +53,7 @@ class NodeService:
         self.pod: Pod
         self._keys = keys
         self._refusals = Refusals()
-        self.server = Server(self._password, _HINT, name_in=_attempt_in)
+        self.server = Server(self._password, _HINT, name_in=_attempt_in, protections=self._protections)
         self.server.offer(protocols.START, self._start)
         self.server.offer(protocols.STOP, self._stop)
         self.server.offer(protocols.STATUSES, self._statuses)
@@ -66,6 +66,9 @@ class NodeService:
     @property
     def container(self) -> Container:
         return self.pod.container
+
+    def _protections(self) -> tuple[protection.Protection, ...]:
+        return protection.listed(self.container.assignment.addresses.protections)
 
     def _password(self, identifier: bytes) -> bytes:
         """Gives the password of an NM token, for the handshake."""

@@ -89,6 +89,10 @@ def operator(
         Path | None,
         typer.Option(help="A folder for consoles that the log store does not have yet; else a temporary one."),
     ] = None,
+    tls: Annotated[
+        Path | None,
+        typer.Option(help="A folder with tls.crt and tls.key. --port then has TLS, and so must the log server."),
+    ] = None,
     log_level: Annotated[
         Level, typer.Option(envvar=LEVEL_VARIABLE, case_sensitive=False, help="The log level of it and its agents.")
     ] = Level.INFO,
@@ -109,7 +113,9 @@ def operator(
     logs = store and NodeId(*store), log_megabytes, log_level, log_spool
     rpc = HadoopOptions(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
-    options = OperatorOptions(namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby)
+    options = OperatorOptions(
+        namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby, tls
+    )
     exit_on(failures.run(tasks.operate(kubeconfig, context, config, options), log_level))
 
 
@@ -149,6 +155,9 @@ def env(
     forward_web: Annotated[
         str | None, typer.Option(metavar="[HOST:]PORT", help="Where you forward the web port to, for `yarn logs`.")
     ] = None,
+    kerberos: Annotated[
+        bool, typer.Option("--kerberos", help="Write no token, but a configuration for all who have a Kerberos ticket.")
+    ] = False,
     hours: Hours = None,
     home_namespace: Home = HOME,
     kubeconfig: Kubeconfig = None,
@@ -165,7 +174,7 @@ def env(
                 kubeconfig,
                 context,
                 home_namespace,
-                environment.EnvironmentOptions(folder, base, *dialled, hours, user_name),
+                environment.EnvironmentOptions(folder, base, *dialled, hours, user_name, kerberos),
             )
         )
     )

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from pathlib import Path
@@ -41,9 +41,13 @@ class NotFound(StartError):
 class Session:
     """Finds applications through the Kubernetes API, and calls the operator's web port with a short-lived token."""
 
-    def __init__(self, client: Client, namespace: str, home: str, web: aiohttp.ClientSession, url: str) -> None:
+    def __init__(
+        self, client: Client, namespace: str, home: str, web: aiohttp.ClientSession, url: Callable[[bool], str]
+    ) -> None:
+        """`url` gives the web port's URL, from whether that has TLS. The operator says so with each token."""
         self.client, self.namespace = client, namespace
         self._home, self._web, self._url = home, web, url
+        self._is_tls = False
         self._token, self._expiry, self._renewing = "", 0.0, asyncio.Lock()
 
     async def every(self, kind: kinds.Kind, namespace: str | None, fields: str = "") -> list[Json]:
@@ -101,7 +105,8 @@ class Session:
 
     async def new_token(self, seconds: int | None) -> tuple[str, float]:
         """Asks the operator for a token. Gives it as text, with the time at which it expires."""
-        token = (await request_token(self.client, self._home, seconds)).token
+        answer = await request_token(self.client, self._home, seconds)
+        token, self._is_tls = answer.token, answer.addresses.is_web_tls
         return tokens.to_text(token), DelegationIdentifier.FromString(token.identifier).max_date / 1000
 
     async def token(self) -> str:
@@ -116,7 +121,7 @@ class Session:
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """Sends a request to the web port. An error that comes from elsewhere, such as the API server, is raised."""
-        url, timeout = URL(self._url + path, encoded=True), aiohttp.ClientTimeout(sock_connect=30)
+        url, timeout = URL(self._url(self._is_tls) + path, encoded=True), aiohttp.ClientTimeout(sock_connect=30)
         try:
             async with self._web.request(
                 method, url, headers=headers, data=body, allow_redirects=False, timeout=timeout
@@ -162,6 +167,10 @@ async def opened(
         connection.session() as session,
         aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()) as plain,
     ):
-        through_api = f"{connection.server}{kinds.SERVICE.path(home, 'kubeyarn:http')}/proxy"
-        web = (plain, url.rstrip("/")) if url else (session, through_api)
-        yield Session(Client(session, connection.server), namespace or connection.namespace, home, *web)
+
+        def web_url(is_tls: bool) -> str:
+            service = kinds.SERVICE.path(home, "https:kubeyarn:http" if is_tls else "kubeyarn:http")
+            return url.rstrip("/") if url else f"{connection.server}{service}/proxy"
+
+        client = Client(session, connection.server)
+        yield Session(client, namespace or connection.namespace, home, plain if url else session, web_url)

@@ -23,6 +23,7 @@ from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId, Nod
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import ApplicationState, ContainerState, FinalStatus
 from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.security.tokens import Credentials
 
 __all__ = [
     "Access",
@@ -35,6 +36,7 @@ __all__ = [
     "ContainerId",
     "ContainerState",
     "ContainerStatus",
+    "Credentials",
     "ExitStatus",
     "FinalStatus",
     "Launch",

@@ -10,7 +10,10 @@ from typing import Self
 
 from kubeyarn.hadoop.conf import site, site_files
 from kubeyarn.hadoop.errors import Malformed, Misconfigured
-from kubeyarn.hadoop.security.tokens import Credentials
+from kubeyarn.hadoop.ipc import protection
+from kubeyarn.hadoop.ipc.login import Credential, Kerberos
+from kubeyarn.hadoop.ipc.protection import Protection
+from kubeyarn.hadoop.security.tokens import CLIENT_KIND, Credentials
 
 _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]+))(?::([0-9]{1,5}))?", re.ASCII)
 
@@ -24,10 +27,23 @@ class Configuration:
     credentials: Credentials = field(default_factory=Credentials, repr=False)
     user: str | None = None  # The name to give a cluster that needs no token. By default, the local user's.
     patience: float = 900  # How many seconds a call waits for a ResourceManager that is unreachable.
+    protections: tuple[Protection, ...] = protection.ANY  # The first of these that a server takes is used.
+    principal: str | None = None  # The ResourceManager's. If it is set, a user with no token shows a Kerberos ticket.
+    proxy_for: str | None = None  # With Kerberos, the calls are made in this user's name.
 
     @property
     def user_name(self) -> str:
         return self.user or getpass.getuser()
+
+    def credential(self) -> Credential:
+        """Gives what proves the user to the client port."""
+        if token := self.credentials.find(CLIENT_KIND):
+            return token
+        if self.principal is None:
+            return self.user_name
+        from kubeyarn.hadoop.kerberos import Initiator
+
+        return Kerberos(Initiator(), self.principal, self.proxy_for)
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -35,7 +51,8 @@ class Configuration:
         if not (folder := environment.get("HADOOP_CONF_DIR") or environment.get("YARN_CONF_DIR")):
             raise Misconfigured('HADOOP_CONF_DIR is not set; run: eval "$(kubeyarn env)"')
         path, token_file = Path(folder) / site.YARN_SITE, environment.get("HADOOP_TOKEN_FILE_LOCATION")
-        properties = _properties(path)
+        core = path.with_name("core-site.xml")
+        properties = (_properties(core) if core.exists() else {}) | _properties(path)
         if properties.get("yarn.resourcemanager.ha.enabled", "").lower() == "true":
             raise Misconfigured(f"{path} lists several ResourceManagers, which is not supported; name one")
         try:
@@ -47,7 +64,19 @@ class Configuration:
             _address(path, properties, site.SCHEDULER_ADDRESS, 8030),
             credentials,
             environment.get("HADOOP_USER_NAME"),
+            protections=protection.listed(site_files.expanded(properties.get(protection.PROPERTY, ""), properties)),
+            principal=_principal(path, properties, has_tokens=bool(credentials.tokens)),
+            proxy_for=environment.get("HADOOP_PROXY_USER") or None,
         )
+
+
+def _principal(path: Path, properties: Mapping[str, str], *, has_tokens: bool) -> str | None:
+    """Gives the ResourceManager's principal, if the cluster uses Kerberos."""
+    if properties.get(site.AUTHENTICATION, "").lower() != "kerberos":
+        return None
+    if site.PRINCIPAL not in properties and not has_tokens:
+        raise Misconfigured(f"{path} must set {site.PRINCIPAL}, since {site.AUTHENTICATION} is kerberos")
+    return site_files.expanded(properties.get(site.PRINCIPAL, ""), properties) or None
 
 
 def _properties(path: Path) -> dict[str, str]:

@@ -162,7 +162,9 @@ class Master:
         """
         host = host or os.environ.get("NM_HOST") or socket.gethostname()
         request = calls.RegisterRequest(host=host, rpc_port=port, tracking_url=tracking_url)
-        answer = await self._scheduler.register(configuration or Configuration.from_environment(), request)
+        configuration = configuration or Configuration.from_environment()
+        self._nodes.protections = configuration.protections
+        answer = await self._scheduler.register(configuration, request)
         self._nodes.learn(answer.nm_tokens_from_previous_attempts)
         self._callbacks.put_nowait(partial(self.on_registered, Registration.of(answer)))
         heartbeats = asyncio.create_task(self._heartbeats())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from kubeyarn.client.records import Container, ContainerStatus, Launch
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.errors import InvalidToken, YarnError
-from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc import protection, protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.records_pb2 import NodeToken
@@ -24,6 +24,7 @@ class Nodes:
     """Calls the nodes of a master's containers, each with the NMToken that the ResourceManager sent for it."""
 
     def __init__(self) -> None:
+        self.protections = protection.ANY
         self.tokens: dict[NodeId, Token] = {}
 
     def learn(self, tokens: Iterable[NodeToken]) -> None:
@@ -33,7 +34,9 @@ class Nodes:
     def channel(self, node: NodeId) -> Channel:
         if node not in self.tokens:
             raise InvalidToken(f"No NMToken was sent for {node}")
-        return Channel((node.host, node.port), self.tokens[node], patience=PATIENCE_SECONDS)
+        return Channel(
+            (node.host, node.port), self.tokens[node], patience=PATIENCE_SECONDS, protections=self.protections
+        )
 
     async def start(self, container: Container, launch: Launch) -> None:
         start = calls.StartRequest.Start(

@@ -4,7 +4,7 @@ Each value that is received keeps its protobuf `message`, which has every field 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import unquote, urlsplit
@@ -18,6 +18,7 @@ from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.calls_pb2 import RegisterAnswer
 from kubeyarn.hadoop.proto.own_pb2 import Owner
+from kubeyarn.hadoop.security.tokens import MASTER_KIND, Credentials
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,15 @@ class Launch:
     command: str
     environment: Mapping[str, str] = field(default_factory=dict)
     resources: Mapping[str, LocalResource] = field(default_factory=dict)
+    # The container gets these tokens, and its resources are fetched with them. A master's own token is left out.
+    credentials: Credentials | None = field(default=None, repr=False)
 
     def to_message(self) -> records.LaunchContext:
         return records.LaunchContext(
             command=[_literal(self.command)],
             environment={name: _literal(value) for name, value in self.environment.items()},
             local_resources={link: each.to_message() for link, each in self.resources.items()},
+            tokens=bytes(replace(self.credentials).without(MASTER_KIND)) if self.credentials else None,
         )
 
 
@@ -115,6 +119,7 @@ class Submission:
     keep_containers: bool = False
     lifetime: int | None = None
     node_label: str | None = None
+    cancel_tokens: bool = True  # Its delegation tokens are cancelled when it ends.
 
     def to_message(self, identity: ApplicationId) -> records.SubmissionContext:
         launch = self.master.to_message() if self.master else records.LaunchContext()
@@ -127,6 +132,7 @@ class Submission:
             priority=None if self.priority is None else records.Priority(priority=self.priority),
             node_label_expression=self.node_label,
             am_container_spec=launch,
+            cancel_tokens_when_complete=self.cancel_tokens,
             unmanaged_am=self.master is None,
             max_app_attempts=self.max_attempts,
             resource=convert.from_resource(self.resource),

@@ -86,7 +86,12 @@ class Scheduler:
     async def register(self, configuration: Configuration, request: calls.RegisterRequest) -> calls.RegisterAnswer:
         if (token := configuration.credentials.find(tokens.MASTER_KIND)) is None:
             raise InvalidToken(f"there is no {tokens.MASTER_KIND}: run as a master, or use YarnClient.as_master")
-        self._channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
+        self._channel = Channel(
+            configuration.scheduler_address,
+            token,
+            patience=configuration.patience,
+            protections=configuration.protections,
+        )
         self._register_request = request
         return await self._register()
 

@@ -1,6 +1,7 @@
 """The client protocol, by which applications are submitted, followed and killed."""
 
 import asyncio
+import socket
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -11,11 +12,14 @@ from kubeyarn.client.records import ApplicationReport, NodeReport, Submission
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.core.records.states import ApplicationState, NodeState
 from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.own_pb2 import Addresses
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 
 FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 1
@@ -29,8 +33,9 @@ class YarnClient:
 
     def __init__(self, configuration: Configuration | None = None) -> None:
         self.configuration = given = configuration or Configuration.from_environment()
-        caller = given.credentials.find(tokens.CLIENT_KIND) or given.user_name
-        self.channel = Channel(given.client_address, caller, patience=given.patience)
+        self.channel = Channel(
+            given.client_address, given.credential(), patience=given.patience, protections=given.protections
+        )
 
     async def __aenter__(self) -> Self:
         return self
@@ -114,6 +119,22 @@ class YarnClient:
         request = calls.QueueRequest(queue_name=name, include_child_queues=True, recursive=True)
         answer = await self.channel.call(protocols.QUEUE, request)
         return answer.queue_info if answer.HasField("queue_info") else None
+
+    async def delegation_token(self, renewer: str = "") -> Token:
+        """Gets a token with which a job can call the ResourceManager as this user. That needs a Kerberos ticket."""
+        token = (await self.channel.call(protocols.GET_TOKEN, calls.TokenRequest(renewer=renewer))).token
+        host, port = self.configuration.client_address
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        # Java's clients look a token up by the address that they dial.
+        token.service = site.service(Addresses(host=host, client_port=port, ips=[str(each[4][0]) for each in found]))
+        return token
+
+    async def renew_token(self, token: Token) -> float:
+        """Renews a delegation token as its renewer, and gives the time at which it now expires."""
+        return (await self.channel.call(protocols.RENEW_TOKEN, calls.OneToken(token=token))).new_expiry_time / 1000
+
+    async def cancel_token(self, token: Token) -> None:
+        await self.channel.call(protocols.CANCEL_TOKEN, calls.OneToken(token=token))
 
     async def as_master(self, identity: ApplicationId) -> Configuration:
         """Gives the configuration with which a Master in this process can run an unmanaged application."""

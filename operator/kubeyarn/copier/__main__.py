@@ -42,11 +42,12 @@ async def _serve(folder: Path) -> None:
         return
     access = msgspec.json.decode(first, type=Access)
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session, asyncio.TaskGroup() as tasks:
-        archive, storing = Archive(session, access.store, access.upload_token), asyncio.Semaphore(STORED_AT_ONCE)
-        shared = Shared(Kubelets(session, access), archive, Spool(folder), reply, storing)
+        kubelets = Kubelets(session, access)
+        archive = Archive(session, access.store, access.upload_token, lambda: kubelets.access.store_authority)
+        shared = Shared(kubelets, archive, Spool(folder), reply, asyncio.Semaphore(STORED_AT_ONCE))
         async for line in orders:
             if isinstance(order := decoder.decode(line), Access):
-                shared.kubelets.access = order
+                kubelets.access = order
                 continue
             order.about = sys.intern(order.about)  # All of an application's containers have the same text.
             if order.container in copies:

@@ -22,6 +22,7 @@ class Access(msgspec.Struct, tag=True):
     tls_name: str | None
     store: str
     upload_token: str
+    store_authority: str  # If the store has TLS, these certificates are trusted for it.
     patience: float  # A pod is kept for this many seconds while the store or its kubelet is unreachable.
 
 

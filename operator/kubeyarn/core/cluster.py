@@ -240,6 +240,10 @@ class Cluster:
         """Takes what the master says about itself."""
         self._attempts.describe(application, contact)
 
+    def set_token_trouble(self, application: Application, trouble: str) -> None:
+        application.token_trouble = trouble
+        self._changed(application)
+
     def fail_attempt(self, application: Application, why: str) -> None:
         self._attempts.fail(application, why, counts=True)
 

@@ -39,11 +39,6 @@ def shown_state(application: Application) -> ApplicationState:
     return (application.ended and application.in_store.state) or application.state
 
 
-def diagnostics(application: Application) -> str:
-    """Gives the reason why the application waits, if it does, and otherwise its diagnostics."""
-    return ("" if application.ended else application.obstacle) or application.diagnostics
-
-
 def finish_time(application: Application) -> int:
     return convert.milliseconds(application.finished_at if application.end_stored else None)
 
@@ -54,11 +49,11 @@ def user_name(user: str) -> str:
 
 
 def page_url(web: str, application: Application) -> str:
-    return f"http://{web}/cluster/app/{application.id}"
+    return f"{web}/cluster/app/{application.id}"
 
 
 def logs_url(web: str, container: ContainerId) -> str:
-    return f"http://{web}/cluster/app/{container.attempt.application}/logs/{container}"
+    return f"{web}/cluster/app/{container.attempt.application}/logs/{container}"
 
 
 def log_subject(application: Application, container: ContainerId | None) -> str:
@@ -123,7 +118,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
     if report.user != profile.user:
         report.MergeFromString(Owner(name=profile.user).SerializeToString())
     if viewable:
-        report.diagnostics = diagnostics(application)
+        report.diagnostics = application.shown_diagnostics
     if viewable and attempt:
         current = attempt_report(application, application.summary(), web)
         report.host, report.rpc_port, report.progress = current.host, current.rpc_port, application.progress
@@ -201,7 +196,7 @@ def tracking_url(application: Application, summary: AttemptSummary, web: str) ->
     if not (url := summary.contact.tracking_url):
         return UNKNOWN
     if application.context.master_size and summary.finished_at is None:
-        return f"http://{web}/proxy/{application.id}/"
+        return f"{web}/proxy/{application.id}/"
     return url if "://" in url else f"http://{url}"
 
 
@@ -236,7 +231,7 @@ def container(container: Container, web: str, signed_links: SignedLinks) -> reco
         log_url=logs_url(web, container.id),
         container_exit_status=ExitStatus.SUCCESS,  # Hadoop gives this for a container that has not ended.
         container_state=convert.CONTAINER_STATES[ContainerState.RUNNING],
-        node_http_address=f"http://{log_address(web, signed_links, container.application, container.id)}",
+        node_http_address=log_address(web, signed_links, container.application, container.id),
         execution_type=records.EXECUTION_GUARANTEED,
     )
 

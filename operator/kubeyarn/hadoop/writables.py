@@ -17,10 +17,10 @@ class Reader(io.BytesIO):
             raise ValueError("it ends too soon")
         return self.read(size)
 
-    def number(self) -> int:
+    def number(self, most_bytes: int = 4) -> int:
         [first] = self.exactly(1)
-        if first >= 128 and not 0x8C <= first < 0x90:
-            raise ValueError("a length in it is negative or too large")
+        if first >= 128 and not 0x90 - most_bytes <= first < 0x90:
+            raise ValueError("a number in it is negative or too large")
         return first if first < 128 else int.from_bytes(self.exactly(0x90 - first))
 
     def field(self) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from kubeyarn import logger
+from kubeyarn import logger, tls
 from kubeyarn.logs.server import Server
 from kubeyarn.logs.store import FAILURES, LogStore
 
@@ -50,9 +50,20 @@ if __name__ == "__main__":
     parser.add_argument("--file-megabytes", type=int, required=True, help="how much is kept of one file")
     parser.add_argument("--days", type=float, required=True, help="how long a file is kept")
     parser.add_argument("--key", type=Path, required=True, help="the key of the Secret kubeyarn-logs")
+    parser.add_argument("--tls", type=Path, help="a folder with tls.crt and tls.key, to serve HTTPS")
     logger.add_flag(parser)
     given = parser.parse_args()
     logger.configure(given.log_level)
+    try:
+        context = tls.Certificate(given.tls).for_server if given.tls else None
+    except OSError as error:
+        raise SystemExit(str(error)) from None
     web.run_app(
-        _application(given), host=given.address, port=given.port, backlog=1024, access_log=None, shutdown_timeout=5
+        _application(given),
+        host=given.address,
+        port=given.port,
+        backlog=1024,
+        access_log=None,
+        shutdown_timeout=5,
+        ssl_context=context,
     )

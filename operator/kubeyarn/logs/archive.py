@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 import aiohttp
 
+from kubeyarn import tls
 from kubeyarn.core.model.application import Application, Profile
 from kubeyarn.core.records import logs
 from kubeyarn.core.records.acls import Access
@@ -49,20 +50,24 @@ def about(application: Application) -> str:
 class Archive:
     """Reads and writes the log store over HTTP. A call that fails raises Unavailable."""
 
-    def __init__(self, session: aiohttp.ClientSession, address: str, upload_token: str) -> None:
+    def __init__(
+        self, session: aiohttp.ClientSession, address: str, upload_token: str, authority: Callable[[], str] = str
+    ) -> None:
+        """`authority` gives the certificates to trust for the server now, or "" if that has no TLS."""
         self._session = session
-        self.address, self.upload_token = address, upload_token
+        self.address, self.upload_token, self.authority = address, upload_token, authority
 
     @asynccontextmanager
     async def _call(
         self, method: str, path: str, body: bytes | None = None, more: Mapping[str, str] | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        url, headers = (
-            f"http://{self.address}/logs/{path}",
-            {"Authorization": f"Bearer {self.upload_token}", **(more or {})},
-        )
+        context = tls.trusting(authority) if (authority := self.authority()) else None
+        url = f"{'https' if context else 'http'}://{self.address}/logs/{path}"
+        headers = {"Authorization": f"Bearer {self.upload_token}", **(more or {})}
         try:
-            async with self._session.request(method, url, data=body, headers=headers, timeout=_TIMEOUT) as answer:
+            async with self._session.request(
+                method, url, data=body, headers=headers, timeout=_TIMEOUT, ssl=context or True
+            ) as answer:
                 if not answer.ok:
                     kind = Full if answer.status == HTTPStatus.FORBIDDEN else Unavailable
                     raise kind(f"the log store refused: {(await answer.text())[:1000]}")

@@ -6,14 +6,17 @@ from ssl import SSLContext
 
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.renewal.renewer import Renewer
 from kubeyarn.rpc.application_master.service import MasterService
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.client_rm.applications import ClientService
 from kubeyarn.rpc.client_rm.cluster import ClusterService
+from kubeyarn.rpc.client_rm.delegation_tokens import DelegationTokenService
 from kubeyarn.rpc.client_rm.queues import QueueService
 from kubeyarn.rpc.client_rm.submissions import Submitter
 from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
 from kubeyarn.rpc.security.callers import Callers
+from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
 
@@ -28,15 +31,19 @@ class RpcServers:
         keyring: Keyring,
         settings: RpcSettings,
         is_leader: Callable[[], Awaitable[bool]],
+        delegation_tokens: DelegationTokens | None,
+        renewer: Renewer | None,
     ) -> None:
+        """The last two are None without Kerberos."""
         asks = Asks(cluster, backend)
-        self.callers = Callers(cluster, backend, keyring, settings)
+        self.callers = Callers(cluster, backend, keyring, settings, delegation_tokens)
         self.tracker = ResourceTrackerService(cluster, backend, keyring, settings)
         self._addresses = settings.addresses
-        self._masters = MasterService(cluster, backend, keyring, asks)
-        submitter = Submitter(cluster, backend, self.callers, asks, settings)
+        self._masters = MasterService(cluster, backend, keyring, asks, settings)
+        submitter = Submitter(cluster, backend, self.callers, asks, settings, renewer)
         applications = ClientService(cluster, backend, keyring, self.callers, submitter, self.tracker, settings)
-        # These two register their methods with `callers`, which keeps them alive.
+        # These register their methods with `callers`, which keeps them alive.
+        DelegationTokenService(self.callers, delegation_tokens)
         ClusterService(cluster, backend, self.callers, asks)
         QueueService(cluster, backend, self.callers, submitter, applications)
         # The metrics time only these, since an agent's heartbeat is a long poll.

@@ -2,12 +2,14 @@
 
 import asyncio
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.conf import site
+from kubeyarn.hadoop.ipc import protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 from kubeyarn.hadoop.security.caller import Caller
 
@@ -38,10 +40,16 @@ class RpcSettings:
     gateways: tuple[Gateway, ...]
     log_server: NodeId | None
     log_bytes: int  # How much of each container's log files is kept.
+    log_authority: Callable[[], str]  # It gives the certificates to trust for the log server, or "" without TLS.
+    kms_authority: str
 
-    def web_address(self, caller: Caller) -> str:
-        """Gives the web port's address for links. A caller who uses a port-forward has its address in their token."""
-        return caller.claims.web_address or site.address(self.addresses.host, self.addresses.web_port)
+    def protections(self) -> tuple[protection.Protection, ...]:
+        return protection.listed(self.addresses.protections)
+
+    def web_url(self, caller: Caller) -> str:
+        """Gives the web port's URL for links. A caller who uses a port-forward has its address in their token."""
+        address = caller.claims.web_address or site.address(self.addresses.host, self.addresses.web_port)
+        return f"{'https' if self.addresses.is_web_tls else 'http'}://{address}"
 
     async def resolved(self) -> Addresses:
         """Gives the addresses together with the host's IPs, since Java's clients look up their token by IP."""

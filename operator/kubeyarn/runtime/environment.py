@@ -30,27 +30,44 @@ class EnvironmentOptions:
     forward_web: tuple[str, int] | None
     hours: int | None
     user_name: str | None
+    is_for_kerberos: bool = False
 
 
 def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
-    """Writes the folder. Gives the `export` lines for the shell, and a sentence that says when the token expires."""
-    folder, forward = options.folder.resolve(), options.forward
-    properties, dialled = site.yarn_site(answer.addresses), []
+    """Writes the folder. Gives the `export` lines for the shell, and a sentence about how they sign the user in."""
+    folder, addresses = options.folder.resolve(), answer.addresses
+    if options.is_for_kerberos and not addresses.principal:
+        raise StartError("the operator takes no Kerberos tickets, since the chart's kerberos.keytabSecret is not set")
+    properties, defaults = site.yarn_site(addresses), site.defaults(addresses)
     # Spark's master uses the submitter's configuration, so only addresses that it does not call may be a forward's.
-    if forward:
-        properties[site.CLIENT_ADDRESS] = properties[site.ADMIN_ADDRESS] = site.address(*forward)
-        dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])]
-    answer.token.service = site.service(answer.addresses, dialled)
-    addresses = answer.addresses
+    if options.forward:
+        properties[site.CLIENT_ADDRESS] = properties[site.ADMIN_ADDRESS] = site.address(*options.forward)
+    web_address = site.address(*options.forward_web or (addresses.host, addresses.web_port))
+    properties[site.WEB_ADDRESS] = properties[site.web_property(addresses)] = web_address
+    defaults |= {site.AUTHENTICATION: "kerberos"} if options.is_for_kerberos else {}
+    properties |= site.log_site(web_address, is_tls=addresses.is_web_tls)
+    yarn_site = _write_sites(options, properties, defaults)
+    variables: dict[str, object] = {"HADOOP_CONF_DIR": folder, "YARN_CONF_DIR": folder}
+    remark = f"Whoever has a Kerberos ticket can use {folder}, or a copy made with cp -rL. It has no token."
+    if not options.is_for_kerberos:
+        variables |= _write_token(options, answer, yarn_site)
+        identifier = DelegationIdentifier.FromString(answer.token.identifier)
+        until = datetime.fromtimestamp(identifier.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
+        remark = f"The token of {identifier.owner} lasts until {until}."
+    return "\n".join(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items()), remark
+
+
+def _write_token(options: EnvironmentOptions, answer: TokenAnswer, yarn_site: redirect.Site) -> dict[str, object]:
+    """Writes the files that hold the token, and gives the variables that lead to them."""
+    folder, addresses, forward = options.folder.resolve(), answer.addresses, options.forward
+    dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])] if forward else []
+    answer.token.service = site.service(addresses, dialled)
     host, port = options.forward_web or (addresses.host, addresses.web_port)
-    properties[site.WEB_ADDRESS] = web_address = site.address(host, port)
-    properties |= site.log_site(web_address)
     # WebHDFS looks for a token whose service is exactly the address that it dials.
     names = dict.fromkeys([*(_ips(host) if options.forward_web else addresses.ips), host])
     credentials = tokens.Credentials().add(answer.token)
     for service in (site.address(name, port) for name in names):
-        credentials.tokens[service.encode()] = tokens.for_logs(answer.token, service)
-    yarn_site = _write_sites(options.base and options.base.resolve(), folder, properties)
+        credentials.tokens[service.encode()] = tokens.for_logs(answer.token, service, is_tls=addresses.is_web_tls)
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
     token_file = folder / _PRIVATE / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,36 +77,31 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
     # `yarn logs -am` can send a token only as part of an address. It gets a yarn-site.xml of its own for that, because
     # every other program copies its configuration to the job.
     logs_token = tokens.to_text(tokens.for_logs(answer.token))
-    yarn_site.properties[site.WEB_ADDRESS] = f"{web_address}{site.LOGS_TOKEN_PATH}/{logs_token}"
+    yarn_site.properties[site.web_property(addresses)] += f"{site.LOGS_TOKEN_PATH}/{logs_token}"
     (private_site := token_file.with_name(site.YARN_SITE)).touch(0o600)
     yarn_site.write(private_site)
-    identifier = DelegationIdentifier.FromString(answer.token.identifier)
-    variables = {
-        "HADOOP_CONF_DIR": folder,
-        "YARN_CONF_DIR": folder,
+    return {
         "HADOOP_TOKEN_FILE_LOCATION": token_file,
         # Hadoop's script would split a path at a space, and Java at a colon.
         "YARN_LOGS_OPTS": "" if re.search(r"[\s:]", str(folder)) else f"-Xbootclasspath/a:{private_site.parent}",
         # A client stages its files under this name, and its master looks for them there.
-        "HADOOP_USER_NAME": options.user_name or short_name(identifier.owner),
+        "HADOOP_USER_NAME": options.user_name or short_name(tokens.owner_in(answer.token.identifier)),
     }
-    until = datetime.fromtimestamp(identifier.max_date / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    lines = "\n".join(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items())
-    return lines, f"The token of {identifier.owner} lasts until {until}."
 
 
-def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> redirect.Site:
+def _write_sites(options: EnvironmentOptions, ours: dict[str, str], defaults: dict[str, str]) -> redirect.Site:
     """Writes the site files, and gives yarn-site.xml's. It overwrites no file that `kubeyarn env` did not write.
 
-    `base` is a YARN cluster's configuration folder. Its files that name that cluster are copied with our addresses in
+    The base is a YARN cluster's configuration folder. Its files that name that cluster are copied with our addresses in
     their place, and the rest are linked.
     """
+    folder, base = options.folder.resolve(), options.base and options.base.resolve()
     if base and (base == folder or not base.is_dir()):
         raise StartError(f"--base must name a folder of Hadoop's configuration other than {folder}")
     theirs = {file.name: file for file in base.iterdir()} if base else {}
     try:
         files = [name for name, file in theirs.items() if file.is_file()]
-        sites = redirect.redirected(files, lambda name: site_files.parse(theirs[name]), ours)
+        sites = redirect.redirected(files, lambda name: site_files.parse(theirs[name]), ours, defaults)
     except Misconfigured as error:
         raise StartError(str(error)) from error
     if foreign := next((folder / name for name in sites if not _is_ours(folder / name, theirs.get(name))), None):
@@ -102,7 +114,8 @@ def _write_sites(base: Path | None, folder: Path, ours: dict[str, str]) -> redir
             link.symlink_to(theirs[name])
     for name, each in sites.items():
         (path := folder / name).unlink(missing_ok=True)
-        path.touch(0o600 if base else 0o666)  # It holds what the original included, which may be a password.
+        # It holds what the original included, which may be a password. But one for Kerberos is made to be shared.
+        path.touch(0o600 if base and not options.is_for_kerberos else 0o666)
         each.properties[_MARK] = "kubeyarn env"
         each.write(path)
     return sites[site.YARN_SITE]

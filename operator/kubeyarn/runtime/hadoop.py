@@ -1,6 +1,8 @@
 """Wires up Hadoop RPC, and the web port's backend, which accepts the same tokens."""
 
 import asyncio
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,8 +11,11 @@ import aiohttp
 from kubeyarn.core.records import logs
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.conf import site
+from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.kube.backend.delegation_tokens import DelegationTokenStore
 from kubeyarn.kube.backend.keys import Keys
 from kubeyarn.kube.backend.tokens import TokenSigner
 from kubeyarn.kube.client.connection import Connection
@@ -20,15 +25,21 @@ from kubeyarn.kube.pods.agent import AgentDefaults
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.logger import Level
 from kubeyarn.logs.archive import Archive
+from kubeyarn.renewal.renewer import Renewer
+from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.servers import RpcServers
 from kubeyarn.rpc.settings import RpcSettings
+from kubeyarn.runtime.kerberos_settings import Identities
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.settings import Settings
+from kubeyarn.tls import Certificate
 from kubeyarn.together import first_to_end
 from kubeyarn.web.authentication import BackendSlot
 from kubeyarn.web.backend import WebBackend
 from kubeyarn.web.metrics import Metrics
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,8 @@ class HadoopServers:
         keys: Keys,
         signer: TokenSigner,
         session: aiohttp.ClientSession,
+        certificate: Certificate | None,
+        identities: Identities | None,
     ) -> None:
         self.listening = asyncio.Event()
         self._options = options
@@ -65,9 +78,18 @@ class HadoopServers:
         self._keys = keys
         self._signer = signer
         self._session = session
+        self._certificate = certificate
+        self._identities = identities
+        self._rpc = self._rpc_settings()
+        self._keyring: Keyring
+        self._token_store: DelegationTokenStore | None = None
+        self._delegation_tokens: DelegationTokens | None = None
+        self.renewer = Renewer() if identities else None
         server = options.log_server
         upload_token = logs.upload_token(keys.logs)
-        self.archive = Archive(session, site.address(server.host, server.port), upload_token) if server else None
+        self.archive = (
+            Archive(session, site.address(server.host, server.port), upload_token, self._authority) if server else None
+        )
 
     def copier(self, connection: Connection) -> Copier | None:
         """Builds the copier, which saves pods' consoles to the log store. Gives None if no log server is set."""
@@ -89,36 +111,36 @@ class HadoopServers:
             hadoop.cluster_domain,
             self._options.agent_log_level,
             keeps_logs=self.archive is not None,
+            krb5_config_map=hadoop.krb5_config_map,
         )
         return replace(self._settings.pod_defaults(), agent=agent)
+
+    async def recover(self, controllers: Controllers, home: str, namespaces: Sequence[str]) -> None:
+        """Derives the keys. With Kerberos, it also reads which tokens are valid, and goes on renewing the jobs'."""
+        keys, hadoop, kerberos = self._keys, self._settings.hadoop, self._settings.kerberos
+        self._keyring = Keyring(keys.root, keys.shuffle, keys.logs, controllers.cluster, self._rpc)
+        if not (kerberos and self._identities and self.renewer):
+            return
+        self._token_store = store = DelegationTokenStore(controllers.informers.client, home)
+        await store.load()
+        acceptor, initiator = self._identities
+        self._delegation_tokens = own = DelegationTokens(
+            store, self._keyring, kerberos.principals(acceptor), hadoop.token_seconds
+        )
+        self.renewer.services = [
+            own,
+            *kerberos.services(initiator, hadoop.protections(), self._session, hadoop.kms_authority),
+        ]
+        await controllers.submissions.resume_renewal(namespaces)
 
     async def serve(
         self, controllers: Controllers, backend: Backend, lease: Lease, backend_slot: BackendSlot, metrics: Metrics
     ) -> None:
         """Gives the web port its backend, and then serves RPC and requests for tokens until it is cancelled."""
-        options, settings, hadoop = self._options, self._settings, self._settings.hadoop
-        rpc = RpcSettings(
-            Addresses(
-                host=options.host,
-                client_port=options.client,
-                scheduler_port=options.scheduler,
-                web_port=options.web,
-                proxy_host=options.proxy_host,
-            ),
-            acls_enabled=hadoop.acls_enabled,
-            admin_acl=hadoop.admin_acl,
-            token_life=hadoop.token_seconds,
-            key_roll=hadoop.key_roll_seconds,
-            node_expiry=settings.node_expiry_seconds,
-            stop_grace=settings.stop_grace_seconds,
-            linger=hadoop.agent_linger_seconds,
-            time_to_live=hadoop.ttl_after_finished_seconds,
-            gateways=tuple(each.to_gateway() for each in hadoop.proxy_users),
-            log_server=options.log_server,
-            log_bytes=options.log_megabytes * 2**20,
+        options, settings, keyring = self._options, self._settings, self._keyring
+        servers = RpcServers(
+            controllers.cluster, backend, keyring, self._rpc, lease.is_held, self._delegation_tokens, self.renewer
         )
-        keyring = Keyring(self._keys.root, self._keys.shuffle, self._keys.logs, controllers.cluster, rpc)
-        servers = RpcServers(controllers.cluster, backend, keyring, rpc, lease.is_held)
         metrics.time(*servers.timed)
         backend_slot.backend = WebBackend(
             cluster=controllers.cluster,
@@ -134,4 +156,46 @@ class HadoopServers:
         await first_to_end(
             servers.serve(options.address, options.tracker, self._keys.tls(), self.listening),
             self._signer.serve(servers.callers.issue),
+            *([self._keep_kerberos()] if self._identities else []),
+        )
+
+    async def _keep_kerberos(self) -> None:
+        """Tries the keytab at the KDC, so that a fault shows before the first job, and removes expired tokens."""
+        assert self._identities is not None and self._token_store is not None
+        try:
+            await self._identities.initiator.log_in()
+        except YarnError as error:
+            log.warning("No token can be renewed yet: %s", error)
+        await self._token_store.keep_sweeping(self._settings.resync_seconds)
+
+    def _authority(self) -> str:
+        return self._certificate.authority() if self._certificate else ""
+
+    def _rpc_settings(self) -> RpcSettings:
+        options, settings, hadoop = self._options, self._settings, self._settings.hadoop
+        levels = hadoop.protections()
+        return RpcSettings(
+            Addresses(
+                host=options.host,
+                client_port=options.client,
+                scheduler_port=options.scheduler,
+                web_port=options.web,
+                proxy_host=options.proxy_host,
+                principal=settings.kerberos.principal if settings.kerberos else None,
+                protections=",".join(levels) if len(levels) < len(Protection) else None,
+                is_web_tls=self._certificate is not None or None,
+            ),
+            acls_enabled=hadoop.acls_enabled,
+            admin_acl=hadoop.admin_acl,
+            token_life=hadoop.token_seconds,
+            key_roll=hadoop.key_roll_seconds,
+            node_expiry=settings.node_expiry_seconds,
+            stop_grace=settings.stop_grace_seconds,
+            linger=hadoop.agent_linger_seconds,
+            time_to_live=hadoop.ttl_after_finished_seconds,
+            gateways=tuple(each.to_gateway() for each in hadoop.proxy_users),
+            log_server=options.log_server,
+            log_bytes=options.log_megabytes * 2**20,
+            log_authority=self._authority,
+            kms_authority=hadoop.kms_authority,
         )

@@ -12,10 +12,12 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 
 import aiohttp
 
 from kubeyarn.core.cluster import Cluster
+from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.kube.backend.application_ids import ApplicationIdStore
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.kube.backend.keys import load_keys
@@ -33,10 +35,12 @@ from kubeyarn.kube.controllers.retired import RetiredObjects
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.runtime.epoch import raise_epoch
 from kubeyarn.runtime.hadoop import HadoopOptions, HadoopServers
+from kubeyarn.runtime.kerberos_settings import Identities
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.settings import Settings
 from kubeyarn.runtime.standby import keep_label
 from kubeyarn.slices import finished
+from kubeyarn.tls import Certificate
 from kubeyarn.together import first_to_end
 from kubeyarn.web import server
 from kubeyarn.web.authentication import BackendSlot
@@ -56,6 +60,7 @@ class OperatorOptions:
     rpc: HadoopOptions | None = None
     metrics: tuple[str, int] | None = None
     has_standby: bool = False
+    tls: Path | None = None  # This folder has the certificate of the web port and the log server.
 
 
 class Operator:
@@ -69,6 +74,8 @@ class Operator:
         self._serving = False
         self._stop = asyncio.Event()
         self._metrics = Metrics()
+        self._certificate = Certificate(options.tls) if options.tls else None
+        self._identities = _identities(settings, options)
         self._backend_slot = (
             BackendSlot()
             if options.rpc
@@ -91,7 +98,11 @@ class Operator:
                 app = server.application(
                     self._backend_slot, self._troubles, lambda: self._serving or options.has_standby
                 )
-                await stack.enter_async_context(server.listening(app, *options.web))
+                tls, has_kerberos = (
+                    self._certificate.for_server if self._certificate else None,
+                    self._identities is not None,
+                )
+                await stack.enter_async_context(server.listening(app, *options.web, tls, has_kerberos=has_kerberos))
             if options.metrics:
                 await stack.enter_async_context(server.listening(self._metrics.app, *options.metrics))
             # The Lease's own writes are the only ones that do not wait for `lease.check`.
@@ -150,12 +161,15 @@ class Operator:
         hadoop = None
         if options.rpc:
             keys = await patiently(partial(load_keys, client, options.home))
-            hadoop = HadoopServers(options.rpc, settings, keys, signer, self._pod_session)
+            hadoop = HadoopServers(
+                options.rpc, settings, keys, signer, self._pod_session, self._certificate, self._identities
+            )
         controllers = await self._recover(informers, events, hadoop)
         for_rpc = []
         if hadoop:
             ids = ApplicationIdStore(client, options.home, controllers.cluster.ids)
             await patiently(partial(ids.load, controllers.cluster.by_id))
+            await patiently(partial(hadoop.recover, controllers, options.home, options.namespaces))
             await patiently(partial(controllers.submissions.sweep, options.namespaces))
             backend = Backend(controllers, ids, options.namespaces, shuffle.by_node)
             for_rpc = [
@@ -185,11 +199,12 @@ class Operator:
             namespaces=options.namespaces,
             home=options.home,
             copier=hadoop.copier(self._connection) if hadoop else None,
+            renewer=hadoop.renewer if hadoop else None,
         )
         if settings.capacity:
             controllers.cluster.set_capacity(settings.capacity.to_resource())
         await controllers.recover()
-        self._metrics.watch(controllers.cluster)
+        self._metrics.watch(controllers.cluster, hadoop.renewer if hadoop else None)
         # This comes before any status is written, or each one that waits would lose its reason and then get it back.
         await finished(controllers.cluster.schedule())
         return controllers
@@ -203,6 +218,16 @@ class Operator:
         log.info("Serving %s in epoch %d", ", ".join(self._options.namespaces), cluster.epoch.number)
         options = self._options
         await (keep_label(client, options.home, options.identity) if options.has_standby else asyncio.Future())
+
+
+def _identities(settings: Settings, options: OperatorOptions) -> Identities | None:
+    """Opens the keytab before the Lease is taken, so that a pod with a wrong one never becomes the leader."""
+    if settings.kerberos and not options.rpc:
+        raise StartError("settings.kerberos needs Hadoop RPC; set the chart's rpc.enabled, or give --rpc-host")
+    try:
+        return settings.kerberos.identities() if settings.kerberos else None
+    except YarnError as error:
+        raise StartError(str(error)) from error
 
 
 def _check_namespaces(options: OperatorOptions) -> None:

@@ -7,25 +7,22 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, ValidationError, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field, IPvAnyNetwork, PositiveInt, ValidationError, field_validator, model_validator
 
+from kubeyarn import tls
 from kubeyarn.api.application import MAX_ATTEMPTS
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
 from kubeyarn.core.records.acls import NAMESPACE_OWNER
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
+from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.kube.client.connection import StartError
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.rpc.settings import Gateway
+from kubeyarn.runtime.kerberos_settings import Kerberos
+from kubeyarn.runtime.section import Section
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
-
-
-class Section(BaseModel):
-    """A group of settings. Its keys are in camelCase, and an unknown key is an error."""
-
-    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
 class Amounts(Section):
@@ -97,6 +94,16 @@ class Hadoop(Section):
     """Who may see and kill every application, as a Hadoop ACL: users, then a space, then groups."""
     proxy_users: list[ProxyUser] = []
     """Gateways that may act for the listed users without a token. See [gateways](../how-to/migrate.md#gateways)."""
+    rpc_protection: Annotated[list[Literal["authentication", "integrity", "privacy"]], Field(min_length=1)] = [
+        "authentication",
+        "integrity",
+        "privacy",
+    ]
+    """The levels of `hadoop.rpc.protection` that the operator and the agents take. A client chooses among them."""
+    krb5_config_map: str | None = None
+    """A ConfigMap in each namespace, whose `krb5.conf` Hadoop containers get. The chart sets it for its own."""
+    kms_authority: str = ""
+    """The certificates to trust for a KMS that has HTTPS, as PEM. If this is empty, the image's are trusted."""
     cluster_domain: Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9.]{0,100}[a-z0-9])?$")] = "cluster.local"
     """The cluster's DNS domain, under which masters get their host names."""
     token_seconds: Annotated[int, Field(ge=600)] = 604_800
@@ -105,6 +112,14 @@ class Hadoop(Section):
     """How often the keys of container tokens and NM tokens change."""
     ttl_after_finished_seconds: PositiveInt = 86_400
     """The longest that an application which was submitted over RPC is kept after it has ended."""
+
+    @field_validator("kms_authority")
+    @classmethod
+    def _check_authority(cls, pem: str) -> str:
+        return pem and tls.certificates_in(pem.encode())
+
+    def protections(self) -> list[Protection]:
+        return [Protection(each) for each in dict.fromkeys(self.rpc_protection)]
 
 
 class Web(Section):
@@ -189,6 +204,8 @@ class Settings(Section):
     than a tenth of this time."""
     hadoop: Hadoop = Hadoop()
     """The settings of Hadoop RPC and of the agents."""
+    kerberos: Kerberos | None = None
+    """The settings of [Kerberos](../how-to/use-kerberos.md). They need the chart's `kerberos.keytabSecret`."""
     web: Web = Web()
     """The settings of the web UI."""
 

@@ -19,6 +19,7 @@ from kubeyarn.hadoop.security import tokens
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
+from kubeyarn.web import spnego
 from kubeyarn.web.backend import WebBackend
 
 Id = TypeVar("Id", ApplicationId, AttemptId, ContainerId)
@@ -79,8 +80,18 @@ def host_of(request: web.Request) -> str:
 
 
 def scheme_of(request: web.Request) -> str:
-    is_secure = request.headers.get("X-Forwarded-Proto") == "https" and tunnel.HOST not in request.headers
-    return "https" if is_secure else "http"
+    is_secure = request.secure or request.headers.get("X-Forwarded-Proto") == "https"
+    return "https" if is_secure and tunnel.HOST not in request.headers else "http"
+
+
+def url_of(request: web.Request) -> str:
+    """Gives the URL with which links for this caller begin."""
+    return f"{scheme_of(request)}://{host_of(request)}"
+
+
+def takes_tickets(request: web.Request) -> bool:
+    backend = request.app[BACKEND_SLOT].backend
+    return backend is not None and backend.callers.principals is not None
 
 
 def check_origin(request: web.Request) -> None:
@@ -196,13 +207,43 @@ class AuthenticatedRequest:
 
 
 async def authenticate(request: web.Request) -> AuthenticatedRequest:
-    """Identifies the caller by a token in a header or in the session cookie, or by a gateway's `user.name`."""
+    """Identifies the caller by a token in a header, a Kerberos ticket, a cookie, or a gateway's `user.name`."""
+    backend = _backend_for_caller(request)
+    if text := header_token(request):
+        return _acting(request, caller_of(request, tokens.from_text(text)))
+    if token := spnego.sign_in(request, backend.callers):
+        return _acting(request, caller_of(request, token))
+    if text := request.cookies.get(tunnel.COOKIE) or spnego.cookie_token(request):
+        return _acting(request, caller_of(request, tokens.from_text(text)))
+    if name := request.query.get("user.name"):
+        request[_USER] = name
+        try:
+            return _acting(request, await backend.callers.vouched(request.remote or "", name))
+        except AccessDenied as error:
+            # Hadoop's client sends its name in any case, and shows its ticket only after a 401.
+            raise (InvalidToken(str(error)) if backend.callers.principals else error) from None
+    wanted = "a Kerberos ticket or a token" if backend.callers.principals else "a token"
+    raise InvalidToken(f"this needs {wanted}; run `kubeyarn token`, and send it as Authorization: Bearer TOKEN")
+
+
+def by_ticket(request: web.Request) -> AuthenticatedRequest:
+    """Identifies the caller by a Kerberos ticket, or by the cookie that stands for one, and by nothing else."""
+    token, text = spnego.sign_in(request, _backend_for_caller(request).callers), spnego.cookie_token(request)
+    if not (token or text):
+        raise InvalidToken("this needs a Kerberos ticket; run kinit")
+    return _acting(request, caller_of(request, token or tokens.from_text(text)))
+
+
+def _backend_for_caller(request: web.Request) -> WebBackend:
     backend = backend_of(request)
     if request.method not in ("GET", "HEAD"):
         check_origin(request)
-    if text := header_token(request) or request.cookies.get(tunnel.COOKIE):
-        return AuthenticatedRequest(backend, caller_of(request, tokens.from_text(text)))
-    if name := request.query.get("user.name"):
-        request[_USER] = name
-        return AuthenticatedRequest(backend, await backend.callers.vouched(request.remote or "", name))
-    raise InvalidToken("this needs a token; run `kubeyarn token`, and send it as Authorization: Bearer TOKEN")
+    return backend
+
+
+def _acting(request: web.Request, caller: Caller) -> AuthenticatedRequest:
+    """Lets a proxy user act for the user that the query names. WebHDFS spells that parameter in lower case."""
+    backend = backend_of(request)
+    if user := request.query.get("doAs") or request.query.get("doas"):
+        caller = backend.callers.acting_for(caller, request.remote or "", user)
+    return AuthenticatedRequest(backend, caller)

@@ -18,6 +18,7 @@ from kubeyarn.core.lifecycle.metrics import ContainerType, Outcome, Step
 from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.core.records.states import ApplicationState, NodeState
 from kubeyarn.hadoop.ipc.server import Server
+from kubeyarn.renewal.renewer import Renewer, TokenState
 from kubeyarn.slices import paced
 
 _WAITS = (0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14400)
@@ -74,6 +75,7 @@ class Metrics:
     def __init__(self) -> None:
         prometheus.disable_created_metrics()  # type: ignore[no-untyped-call]
         self._cluster: Cluster | None = None
+        self._renewer: Renewer | None = None
         self._registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=self._registry)
         self._waits = self._histogram("ask_to_grant", "From the ask for a container to its grant.", "type", _WAITS)
@@ -89,8 +91,9 @@ class Metrics:
             f"kubeyarn_{name}_seconds", meaning, [label], buckets=buckets, registry=self._registry
         )
 
-    def watch(self, cluster: Cluster) -> None:
+    def watch(self, cluster: Cluster, renewer: Renewer | None) -> None:
         """Starts to report on this cluster, once it has been recovered."""
+        self._renewer = renewer
         self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
         cluster.metrics.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
 
@@ -108,12 +111,12 @@ class Metrics:
 
     async def _scrape(self, _: web.Request) -> web.Response:
         """Leaves out the cluster's figures until the operator has recovered, since zeros would be false."""
-        parts: list[Collector] = [await _figures(self._cluster)] if self._cluster else []
+        parts: list[Collector] = [await _figures(self._cluster, self._renewer)] if self._cluster else []
         texts = [await asyncio.to_thread(prometheus.generate_latest, each) for each in (*parts, self._registry)]
         return web.Response(body=b"".join(texts), headers={"Content-Type": prometheus.CONTENT_TYPE_PLAIN_0_0_4})
 
 
-async def _figures(cluster: Cluster) -> _Figures:
+async def _figures(cluster: Cluster, renewer: Renewer | None) -> _Figures:
     pending, running, states = Counter[_Key](), Counter[_Key](), Counter[ApplicationState]()
     async for application in paced(
         [each for each in cluster.applications.values() if each.containers.live or not each.ended]
@@ -125,6 +128,7 @@ async def _figures(cluster: Cluster) -> _Figures:
     queues, names = list(cluster.tree), sorted({MEMORY, VCORES, *total})
     leaves = [each.name for each in queues if each.is_busy or each.is_leaf]
     nodes, shrunk = Counter(node.state for node in cluster.nodes.values()), cluster.idle_pods.shrunk
+    tokens, failures = (renewer.states(), renewer.failures) if renewer else (Counter[TokenState](), 0)
     others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]] = [
         (
             "resources_capacity",
@@ -147,6 +151,13 @@ async def _figures(cluster: Cluster) -> _Figures:
         ("pods_shrunk", "Pods that stay only to serve shuffle output.", "", [([], shrunk.count)]),
         ("pods_shrunk_lost_total", "Pods that ended with shuffle output still wanted.", "", [([], shrunk.given_up)]),
         ("logs_lost_total", "Containers of whose logs a part was lost.", "", [([], counted.logs_lost)]),
+        (
+            "delegation_tokens",
+            "Tokens of running applications.",
+            "state",
+            [([each], tokens[each]) for each in TokenState],
+        ),
+        ("token_renewal_failures_total", "Tries to renew a token that failed.", "", [([], failures)]),
     ]
     for part, field, meaning in _QUEUE_AMOUNTS:
         values = [((each.name, name), getattr(each, field).of(name)) async for each in paced(queues) for name in names]

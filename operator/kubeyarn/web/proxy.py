@@ -107,7 +107,9 @@ async def _proxy(request: web.Request) -> web.StreamResponse:
     auth = await authenticate(request)
     application = await auth.open(request.match_info["id"])
     may_modify = await auth.may(Access.MODIFY, application)
-    if tunnel.COOKIE not in request.cookies or header_token(request):
+    # A browser shows its cookie or its ticket by itself, even for a request that another site has led it to.
+    has_ambient_ticket = auth.caller.has_ticket and request.headers.get("User-Agent", "").startswith("Mozilla")
+    if not (tunnel.COOKIE in request.cookies or has_ambient_ticket) or header_token(request):
         return await _relay(request, application, auth.caller.user, may_modify=may_modify)
     if (domain := _domain(request)) is None:
         why = "a master's page needs a host of its own: use `kubeyarn ui`, or set the chart's settings.web.proxyDomain"
@@ -170,7 +172,7 @@ async def _relay(request: web.Request, application: Application, user: str, *, m
     base, prefix = _master_url(application), f"/proxy/{application.id}"
     url = URL(f"{str(base).rstrip('/')}/{str(request.rel_url).split('/', 3)[3]}", encoded=True)
     headers = {name: request.headers[name] for name in _REQUEST_HEADERS if name in request.headers}
-    headers["Cookie"] = f"proxy-user={quote(user, safe='')}"  # Hadoop's masters apply their own ACLs to this user.
+    headers["Cookie"] = f"proxy-user={quote(backend_of(request).callers.name_at_master(user, application), safe='')}"
     try:
         async with backend_of(request).to_masters.request(
             request.method, url, headers=headers, allow_redirects=False, timeout=_TIMEOUT

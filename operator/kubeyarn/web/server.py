@@ -6,21 +6,34 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from functools import partial
 from http import HTTPStatus
+from ssl import SSLContext
+from typing import Any
 from urllib.parse import urlencode
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from kubeyarn import tls
 from kubeyarn.hadoop import errors, tunnel
 from kubeyarn.hadoop.conf.site import LOGS_TOKEN_PATH
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
-from kubeyarn.web import proxy, sessions
-from kubeyarn.web.authentication import BACKEND_SLOT, REFUSALS, BackendSlot, Refusal, note_refusal, route_of, user_of
+from kubeyarn.web import proxy, sessions, spnego
+from kubeyarn.web.authentication import (
+    BACKEND_SLOT,
+    REFUSALS,
+    BackendSlot,
+    Refusal,
+    note_refusal,
+    route_of,
+    scheme_of,
+    takes_tickets,
+    user_of,
+)
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
-from kubeyarn.web.rest import application_routes, change_routes, cluster_routes, stock_tools
+from kubeyarn.web.rest import application_routes, change_routes, cluster_routes, stock_tools, token_routes
 from kubeyarn.web.rest.errors import failure
 from kubeyarn.web.ui import application_pages, cluster_pages, rendering
 
@@ -65,7 +78,9 @@ async def _render_errors(request: web.Request, handler: Handler) -> web.StreamRe
             request.transport.abort()  # The status is already sent, so only this can show that the body is incomplete.
         status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), HTTPStatus.BAD_GATEWAY)
         message = str(error)
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+    # A Kerberos client first comes with nothing, in order to be asked for its ticket.
+    is_first = takes_tickets(request) and not (user_of(request) or "Authorization" in request.headers)
+    if status == HTTPStatus.FORBIDDEN or (status == HTTPStatus.UNAUTHORIZED and not is_first):
         note_refusal(request, message)
     if request.path.startswith(("/ws/", "/node/", "/webhdfs/", LOGS_TOKEN_PATH)):
         return failure(request, status, message)
@@ -82,6 +97,11 @@ async def _before_response(request: web.Request, response: web.StreamResponse) -
         log.debug("%s (%r) sent %s, and got %d", request.remote, user_of(request), route_of(request), response.status)
     if not response.get(proxy.FOREIGN):
         response.headers.update(_OWN_HEADERS)
+    # A master's page is the tenant's code, so no browser is asked for a ticket on its behalf.
+    is_own = not (response.get(proxy.FOREIGN) or proxy.is_masters_origin(request))
+    if response.status == HTTPStatus.UNAUTHORIZED and is_own and takes_tickets(request):
+        response.headers["WWW-Authenticate"] = spnego.SCHEME
+    spnego.complete(request, response, is_secure=scheme_of(request) == "https")
     for name, wrapped in tunnel.WRAPPED.items() if tunnel.HOST in request.headers else ():
         if name in response.headers:
             response.headers[wrapped] = response.headers.pop(name)
@@ -107,21 +127,32 @@ def application(
     app[BACKEND_SLOT], app[REFUSALS], app[webhdfs.LISTINGS] = backend_slot, Refusals(), {}
     app.on_response_prepare.append(_before_response)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
-    rest = cluster_routes, application_routes, change_routes, stock_tools
+    rest = cluster_routes, application_routes, change_routes, token_routes, stock_tools
     for part in (*rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
         app.add_routes(part.routes)
     return app
 
 
 @asynccontextmanager
-async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[None]:
+async def listening(
+    app: web.Application, host: str, port: int, context: SSLContext | None = None, *, has_kerberos: bool = False
+) -> AsyncIterator[None]:
     """Serves the application for as long as the context lasts, with a limit on each address's connections."""
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, handler_cancellation=True)
+    limits: dict[str, Any] = {"max_field_size": spnego.MAX_HEADER, "max_headers": 64} if has_kerberos else {}
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, handler_cancellation=True, **limits)
     await runner.setup()
     try:
         assert runner.server is not None
         limited = partial(ConnectionLimit, runner.server, Refusals())
-        with closing(await asyncio.get_running_loop().create_server(limited, host, port, backlog=1024)):
+        listener = await asyncio.get_running_loop().create_server(
+            limited,
+            host,
+            port,
+            backlog=1024,
+            ssl=context,
+            ssl_handshake_timeout=tls.HANDSHAKE_SECONDS if context else None,
+        )
+        with closing(listener):
             yield
     finally:
         await runner.cleanup()

@@ -5,9 +5,19 @@ from http import HTTPStatus
 from aiohttp import web
 
 from kubeyarn.hadoop import tunnel
-from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
-from kubeyarn.web.authentication import caller_of, check_origin, is_local, note_refusal, scheme_of
+from kubeyarn.web import spnego
+from kubeyarn.web.authentication import (
+    backend_of,
+    caller_of,
+    check_origin,
+    is_local,
+    note_refusal,
+    scheme_of,
+    takes_tickets,
+)
 from kubeyarn.web.ui import rendering
 
 routes = web.RouteTableDef()
@@ -15,7 +25,16 @@ routes = web.RouteTableDef()
 
 @routes.get("/login")
 async def _form(request: web.Request) -> web.Response:
-    return await rendering.page(request, "login.html", title="Sign in")
+    """With Kerberos, the form comes as a 401. A browser that has a ticket answers that, and never shows the form."""
+    if not takes_tickets(request):
+        return await rendering.page(request, "login.html", title="Sign in")
+    try:
+        token = spnego.sign_in(request, backend_of(request).callers)
+    except (InvalidToken, AccessDenied) as error:
+        return await _refusal(request, error)
+    if token:
+        raise _signed_in(request, token)
+    return await rendering.page(request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in")
 
 
 @routes.post("/login")
@@ -25,15 +44,23 @@ async def _sign_in(request: web.Request) -> web.Response:
         token = tokens.from_text(str((await request.post()).get("token", "")))
         caller_of(request, token)
     except (InvalidToken, ValueError, LookupError) as error:
-        note_refusal(request, error)
-        return await rendering.page(
-            request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in", message=str(error)
-        )
+        return await _refusal(request, error)
+    raise _signed_in(request, token)
+
+
+async def _refusal(request: web.Request, error: Exception) -> web.Response:
+    note_refusal(request, error)
+    return await rendering.page(
+        request, "login.html", status=HTTPStatus.UNAUTHORIZED, title="Sign in", message=str(error)
+    )
+
+
+def _signed_in(request: web.Request, token: Token) -> web.HTTPSeeOther:
     target = request.query.get("next", "")
     onward = web.HTTPSeeOther(target if is_local(target) else "/cluster")
     is_secure = scheme_of(request) == "https"
     onward.set_cookie(tunnel.COOKIE, tokens.to_text(token), httponly=True, samesite="Lax", secure=is_secure)
-    raise onward
+    return onward
 
 
 @routes.post("/logout")
@@ -41,4 +68,6 @@ async def _sign_out(request: web.Request) -> web.Response:
     check_origin(request)
     onward = web.HTTPSeeOther("/login")
     onward.del_cookie(tunnel.COOKIE)
+    if spnego.COOKIE in request.cookies:
+        onward.del_cookie(spnego.COOKIE)
     raise onward

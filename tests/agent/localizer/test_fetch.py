@@ -12,7 +12,8 @@ import pytest
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer import s3
 from kubeyarn.agent.localizer.fetch import fetch
-from kubeyarn.client import LocalResource
+from kubeyarn.agent.localizer.sources import Access
+from kubeyarn.client import Credentials, LocalResource
 from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 
@@ -193,7 +194,9 @@ def test_a_viewfs_link_leads_to_any_file_system(pod, web):
     def fetched(path, table="Main"):
         resource = pod.resource("deep/a.txt").to_message()
         resource.resource.scheme, resource.resource.host, resource.resource.file = "viewfs", table, path
-        fetch(resource, target := pod.cache / path[1:], Configuration(pod.mounts, Path("/shared")))
+        fetch(
+            resource, target := pod.cache / path[1:], Access(Configuration(pod.mounts, Path("/shared")), Credentials())
+        )
         return target.read_text()
 
     assert {fetched(each) for each in ("/a.txt", "/local/deep/a.txt", "/web/x/a.txt", "/again/deep/a.txt")} == {

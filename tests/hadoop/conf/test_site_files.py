@@ -86,7 +86,7 @@ def test_no_file_leads_to_the_old_resource_manager_and_its_machine_keeps_its_oth
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     ours = site.yarn_site(Addresses(host="new", client_port=8032))
-    sites = redirect.redirected(files, lambda name: site_files.parse(tmp_path / name), ours)
+    sites = redirect.redirected(files, lambda name: site_files.parse(tmp_path / name), ours, {})
     assert {name: each.properties for name, each in sites.items()} == {
         "yarn-site.xml": {"yarn.log.server.url": "old"} | ours,
         "core-site.xml": {"own": "kept"},

@@ -11,7 +11,7 @@ import pytest
 from kubeyarn.hadoop import errors
 from kubeyarn.hadoop.ipc import frames, peers, protocols, server
 from kubeyarn.hadoop.ipc.channel import Channel
-from kubeyarn.hadoop.ipc.server import Server, read_frame
+from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl
 from kubeyarn.hadoop.security import tokens
@@ -49,7 +49,7 @@ async def last_word(reader):
     header = None
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
-            header = (await read_frame(reader, 2**20)).read(ReplyHeader)
+            header = (await frames.read(reader, 2**20)).read(ReplyHeader)
     return header
 
 

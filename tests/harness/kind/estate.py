@@ -34,7 +34,7 @@ log4j.appender.out.target=System.err
 log4j.appender.out.layout=org.apache.log4j.TTCCLayout
 """
 _SHARED = {"name": "shared", "persistentVolumeClaim": {"claimName": "shared"}}
-_FAILOVER = "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
+FAILOVER = "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
 
 
 def hdfs_site(host):
@@ -43,7 +43,7 @@ def hdfs_site(host):
         f"dfs.ha.namenodes.{NAMESERVICE}": "first,second",
         f"dfs.namenode.rpc-address.{NAMESERVICE}.first": f"{host}:8020",
         f"dfs.namenode.rpc-address.{NAMESERVICE}.second": f"{host}:8021",
-        f"dfs.client.failover.proxy.provider.{NAMESERVICE}": _FAILOVER,
+        f"dfs.client.failover.proxy.provider.{NAMESERVICE}": FAILOVER,
         "dfs.client.use.datanode.hostname": str(host != "127.0.0.1").lower(),
         "dfs.replication": "1",
     }

@@ -15,18 +15,19 @@ from pathlib import Path
 from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer import archives
 from kubeyarn.agent.localizer.schemes import source_of
-from kubeyarn.agent.localizer.sources import Source, shown
+from kubeyarn.agent.localizer.sources import Access, Source, shown
 from kubeyarn.agent.mounted import Mounted
 from kubeyarn.hadoop.proto.own_pb2 import Fetches
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
+from kubeyarn.hadoop.security.tokens import Credentials
 
 # A NodeManager fetches as many public files at once. Each takes a few MB of the agent's memory for its buffers.
 AT_ONCE = 4
 
 
-def fetch(resource: LocalResource, target: Path, configuration: Configuration) -> None:
+def fetch(resource: LocalResource, target: Path, access: Access) -> None:
     """Copies or unpacks one resource, as its type and its name say. As on YARN, its timestamp must match."""
-    source = source_of(resource.resource, configuration)
+    source = source_of(resource.resource, access)
     if source.changed_at not in (None, resource.timestamp):
         raise ValueError(
             f"it changed on its file system: its time is {source.changed_at}, and {resource.timestamp} was expected"
@@ -62,11 +63,11 @@ def _copy(source: Source, target: Path) -> None:
     return None
 
 
-def _failure(wanted: Fetches.Fetch, configuration: Configuration) -> str:
+def _failure(wanted: Fetches.Fetch, access: Access) -> str:
     """Fetches one resource. Gives why that failed, with no password in it, or "" if it did not."""
     resource = wanted.resource
     try:
-        fetch(resource, Path(wanted.target), configuration)
+        fetch(resource, Path(wanted.target), access)
     except Exception as error:  # Each file system and format has its own errors, and all end the container alike.
         user_info = resource.resource.user_info
         words = f"{type(error).__name__}: {error}".replace(f"{user_info}@", "", bool(user_info))
@@ -76,10 +77,10 @@ def _failure(wanted: Fetches.Fetch, configuration: Configuration) -> str:
 
 def main(mounts: Path, folder: Path | None = None) -> None:
     """Fetches the resources side by side. At the first failure it prints that, and exits."""
-    configuration = Configuration(mounts, folder)
-    fetches = Fetches.FromString(sys.stdin.buffer.read()).fetches
+    given = Fetches.FromString(sys.stdin.buffer.read())
+    access = Access(Configuration(mounts, folder), Credentials.parse(given.tokens), given.kms_authority)
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        for each in as_completed(pool.submit(_failure, wanted, configuration) for wanted in fetches):
+        for each in as_completed(pool.submit(_failure, wanted, access) for wanted in given.fetches):
             if failure := each.result():
                 print(failure, file=sys.stderr, flush=True)
                 os._exit(1)  # An ordinary exit would wait for the other fetches.

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from kubeyarn.agent.configuration import Configuration
 from kubeyarn.agent.localizer import viewfs
-from kubeyarn.agent.localizer.sources import Source, Web
+from kubeyarn.agent.localizer.sources import Access, Source, Web
 from kubeyarn.agent.mounted import Mounted
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
 
-def source_of(url: LocalResource.Url, configuration: Configuration) -> Source:
+def source_of(url: LocalResource.Url, access: Access) -> Source:
+    configuration = access.configuration
     if url.scheme == "viewfs":
         url = viewfs.resolved(url, configuration.file_systems)
     if url.scheme in ("", "file"):
@@ -19,7 +19,7 @@ def source_of(url: LocalResource.Url, configuration: Configuration) -> Source:
     if url.scheme == "hdfs":
         from kubeyarn.agent.localizer import hdfs
 
-        return hdfs.source(url, configuration)
+        return hdfs.source(url, access)
     if url.scheme == "s3a":
         from kubeyarn.agent.localizer import s3
 

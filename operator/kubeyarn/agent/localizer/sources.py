@@ -2,11 +2,23 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import IO, Protocol, cast
 from urllib.parse import quote
 
+from kubeyarn.agent.configuration import Configuration
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
+from kubeyarn.hadoop.security.tokens import Credentials
+
+
+@dataclass(frozen=True, eq=False)
+class Access:
+    """What a container brings along to reach its file systems."""
+
+    configuration: Configuration
+    credentials: Credentials
+    kms_authority: str = ""
 
 
 class Source(Protocol):

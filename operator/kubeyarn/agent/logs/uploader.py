@@ -45,6 +45,7 @@ class Uploader(threading.Thread):
     def __init__(self, log_dir: LogDir, log_folder: LogFolder) -> None:
         super().__init__(daemon=True)
         self._log_dir, self._log_folder = log_dir, log_folder
+        self.authority = log_folder.authority
         self._files: dict[int, _File] = {}  # The key is the inode, and the oldest file comes first.
         # This has the length of each log in the store. A file that takes an earlier one's name goes on from there.
         self._ends: dict[str, int] = {}
@@ -174,6 +175,7 @@ class Uploader(threading.Thread):
                 CALL_SECONDS,
                 len(piece),
                 offset,
+                self.authority,
             )
         except put.Refused as error:
             if error.status != HTTPStatus.FORBIDDEN:

@@ -106,7 +106,7 @@ class Requests:
         if self.is_trusted:
             raise AccessDenied("this connection needs no login")
         if self._challenge is None:
-            self._challenge = Challenge(_as_password)
+            self._challenge = Challenge(as_text=_as_password)
             return self._challenge.text
         _, proof = self._challenge.verify(token, lambda user: self._job.secret)
         self.is_trusted = True

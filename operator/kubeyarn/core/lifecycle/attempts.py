@@ -182,7 +182,9 @@ class Attempts:
     ) -> None:
         """Sets the application's final state, and leaves its attempt and containers as they are."""
         application.state = move(APPLICATION_MOVES, application.state, state)
-        application.final_status, application.diagnostics = status, diagnostics
+        if status is FinalStatus.FAILED and application.token_trouble:  # That is very likely the cause.
+            diagnostics = f"{diagnostics}\n{application.token_trouble}".lstrip()
+        application.final_status, application.diagnostics, application.token_trouble = status, diagnostics, ""
         application.finished_at = self._clock()
         self._changed(application)
 

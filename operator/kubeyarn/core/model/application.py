@@ -194,6 +194,7 @@ class Application:
     timeouts: Timeouts = field(default_factory=Timeouts)
     in_store: ApplicationInStore = field(default_factory=ApplicationInStore)
     removed: bool = False  # Its YarnApplication is deleted or retired.
+    token_trouble: str = ""  # Why one of its delegation tokens is not being renewed.
 
     # lifecycle/attempts.py writes these.
     state: ApplicationState = ApplicationState.NEW
@@ -282,6 +283,13 @@ class Application:
             if ask.obstacle and not ask.first.id:
                 return f"Waiting for a container: {ask.obstacle}"
         return ""
+
+    @property
+    def shown_diagnostics(self) -> str:
+        """Its diagnostics or, while it waits, the reason for that. Any trouble with its tokens comes first."""
+        if self.ended:
+            return self.diagnostics
+        return "\n".join(filter(None, (self.token_trouble, self.obstacle or self.diagnostics)))
 
     def summary(self) -> AttemptSummary:
         """Describes the current attempt."""

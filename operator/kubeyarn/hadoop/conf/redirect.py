@@ -24,8 +24,9 @@ _ELSEWHERE = (
     "yarn.web-proxy.",
     *site.BLACKLISTING,
 )
-# These settings stay, because masters read them to know which attempt is their last.
-_STILL_TRUE = "yarn.resourcemanager.am."
+# These settings stay. Masters read the first to know which attempt is their last, and clients name the second as
+# their tokens' renewer.
+_STILL_TRUE = "yarn.resourcemanager.am.", site.PRINCIPAL
 _OLD_HOST = re.compile(r"\$\{(yarn\.(?:resourcemanager|timeline-service)\.hostname[^}$ ]*)\}")
 
 
@@ -39,8 +40,13 @@ class Site(NamedTuple):
         site_files.write(path, self.properties, self.final)
 
 
-def redirected(names: Collection[str], parse: Callable[[str], Element], ours: Mapping[str, str]) -> dict[str, Site]:
-    """Gives the files that have to change, by name. yarn-site.xml is always one of them, and gets our settings."""
+def redirected(
+    names: Collection[str], parse: Callable[[str], Element], ours: Mapping[str, str], defaults: Mapping[str, str]
+) -> dict[str, Site]:
+    """Gives the files that have to change, by name.
+
+    yarn-site.xml is always one of them. It gets our settings, and those of the `defaults` that no file has.
+    """
     trees = {site.YARN_SITE: parse(site.YARN_SITE) if site.YARN_SITE in names else Element("configuration")}
     for name in sorted(each for each in names if each.endswith("-site.xml") and each != site.YARN_SITE):
         with suppress(Misconfigured):  # The file may be another program's, and is left for that to judge.
@@ -52,16 +58,17 @@ def redirected(names: Collection[str], parse: Callable[[str], Element], ours: Ma
         """Fills in the old host's name, since services that still run there, such as a NameNode, may use it."""
         return site_files.expanded(found[0], known).strip()
 
+    def still_applies(key: str) -> bool:
+        if key.startswith(site.PRINCIPAL) and site.PRINCIPAL in ours:  # So goes a pattern that ours might not match.
+            return False
+        return key.startswith(_STILL_TRUE) or not key.startswith(_ELSEWHERE)
+
     sites = {}
     for name, properties in theirs.items():
-        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if _still_applies(key)}
+        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if still_applies(key)}
         if kept != properties or name == site.YARN_SITE:
             sites[name] = Site(kept, site_files.finals(trees[name]))
-    sites[site.YARN_SITE].properties.update(ours)
+    sites[site.YARN_SITE].properties.update({key: defaults[key] for key in defaults.keys() - known.keys()}, **ours)
     # Unless these are final, MapReduce's own defaults could be read later and override them.
     sites[site.YARN_SITE].final.update(site.BLACKLISTING)
     return sites
-
-
-def _still_applies(name: str) -> bool:
-    return name.startswith(_STILL_TRUE) or not name.startswith(_ELSEWHERE)

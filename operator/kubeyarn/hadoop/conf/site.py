@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from kubeyarn.hadoop.ipc import protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 CLIENT_ADDRESS = "yarn.resourcemanager.address"
 SCHEDULER_ADDRESS = "yarn.resourcemanager.scheduler.address"
 WEB_ADDRESS = "yarn.resourcemanager.webapp.address"
 ADMIN_ADDRESS = "yarn.resourcemanager.admin.address"
+TLS_WEB_ADDRESS = "yarn.resourcemanager.webapp.https.address"
+PRINCIPAL = "yarn.resourcemanager.principal"
+AUTHENTICATION = "hadoop.security.authentication"
 HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
 # A web address may go on with this path and a token for logs. See web/stock_tools.py.
@@ -35,15 +39,31 @@ def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
     return ",".join(dict.fromkeys([*others, *own]))
 
 
+def web_property(addresses: Addresses) -> str:
+    """Gives the property from which Hadoop's tools take the web port's address."""
+    return TLS_WEB_ADDRESS if addresses.is_web_tls else WEB_ADDRESS
+
+
+def defaults(addresses: Addresses) -> dict[str, str]:
+    """Gives the properties to set only where the user's files do not, because they apply to HDFS too."""
+    return {protection.PROPERTY: addresses.protections} if addresses.protections else {}
+
+
 def yarn_site(addresses: Addresses) -> dict[str, str]:
     """Gives the properties of yarn-site.xml that lead a client or a master to the operator."""
-    return BLACKLISTING | {
+    principal = {PRINCIPAL: addresses.principal} if addresses.principal else {}
+    web = address(addresses.host, addresses.web_port)
+    tls = {"yarn.http.policy": "HTTPS_ONLY", TLS_WEB_ADDRESS: web} if addresses.is_web_tls else {}
+    return {
+        **BLACKLISTING,
+        **principal,
+        **tls,
         HOST: addresses.host,  # Every address that is not set derives from this.
         CLIENT_ADDRESS: address(addresses.host, addresses.client_port),
         # This way `yarn rmadmin` is told at once what to do instead.
         ADMIN_ADDRESS: address(addresses.host, addresses.client_port),
         SCHEDULER_ADDRESS: address(addresses.host, addresses.scheduler_port),
-        WEB_ADDRESS: address(addresses.host, addresses.web_port),
+        WEB_ADDRESS: web,
         # A master's page answers only those who call from an address of this host.
         "yarn.web-proxy.address": address(addresses.proxy_host or addresses.host, addresses.web_port),
         # An operator is back in seconds; Hadoop's default waits 30 between tries.
@@ -55,11 +75,11 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
     }
 
 
-def log_site(web_address: str) -> dict[str, str]:
+def log_site(web_address: str, *, is_tls: bool) -> dict[str, str]:
     """Gives the properties that tell `yarn logs` where to read the logs of ended containers."""
     return {
         "yarn.log-aggregation-enable": "true",
         "yarn.log-aggregation.file-formats": "TFile",
-        "yarn.nodemanager.remote-app-log-dir": f"webhdfs://{web_address}/logs",
+        "yarn.nodemanager.remote-app-log-dir": f"{'swebhdfs' if is_tls else 'webhdfs'}://{web_address}/logs",
         "yarn.nodemanager.remote-app-log-dir-include-older": "false",
     }

@@ -3,16 +3,17 @@
 import asyncio
 import itertools
 import os
+from collections.abc import AsyncIterator, Sequence
 from ssl import SSLContext
 from typing import Self
 
-from kubeyarn.hadoop.errors import Retriable, SaslFailure, Unreachable, YarnError
-from kubeyarn.hadoop.ipc import digest, frames, protocols
-from kubeyarn.hadoop.ipc.frames import Frame
-from kubeyarn.hadoop.ipc.handshake import MECHANISM, METHOD
+from kubeyarn.hadoop.errors import Retriable, Unreachable, YarnError
+from kubeyarn.hadoop.ipc import frames, protection, protocols
+from kubeyarn.hadoop.ipc.frames import Frame, Stream
+from kubeyarn.hadoop.ipc.login import Credential, Login
+from kubeyarn.hadoop.ipc.protection import Layer, Protection
 from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
-from kubeyarn.hadoop.ipc.server import read_frame
-from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl, Token
+from kubeyarn.hadoop.proto.rpc_pb2 import MethodHeader, ReplyHeader
 
 # This is Hadoop's own limit on an answer.
 MAX_ANSWER = 128 * 2**20
@@ -25,10 +26,15 @@ TLS_NAME = "kubeyarn"
 class _Connection:
     """An open connection, which hands each answer to the call that waits for it."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, layer: Layer | None) -> None:
         self.writer = writer
         self.waiting: dict[int, asyncio.Future[Frame]] = {}
-        self._listener = asyncio.create_task(self._listen(reader))
+        self._layer = layer
+        stream = protection.Unwrapped(_unwrap(reader, layer)) if layer else reader
+        self._listener = asyncio.create_task(self._listen(stream))
+
+    def send(self, frame: bytes) -> None:
+        self.writer.write(protection.from_client(self._layer, frame) if self._layer else frame)
 
     def close(self, why: Exception) -> None:
         self.writer.transport.abort()
@@ -37,10 +43,10 @@ class _Connection:
             if not future.done():
                 future.set_exception(why)
 
-    async def _listen(self, reader: asyncio.StreamReader) -> None:
+    async def _listen(self, stream: Stream) -> None:
         try:
             while True:
-                frame = await read_frame(reader, MAX_ANSWER)
+                frame = await frames.read(stream, MAX_ANSWER)
                 header = frame.read(ReplyHeader)
                 error, future = frames.error_in(header), self.waiting.get(header.call_id)
                 if error and header.status == ReplyHeader.STATUS_FATAL:
@@ -55,19 +61,31 @@ class _Connection:
             self.close(error)
 
 
+async def _unwrap(reader: asyncio.StreamReader, layer: Layer) -> AsyncIterator[bytes]:
+    while True:
+        yield protection.unwrapped(layer, await frames.read(reader, MAX_ANSWER + protection.OVERHEAD), ReplyHeader)
+
+
 class Channel:
-    """Makes calls as `caller`, which is a token, or a bare user name for a server that trusts names.
+    """Makes calls as `caller`, with the first of `protections` that the server offers.
 
     A call that cannot reach the server is sent again for `patience` seconds.
     """
 
     def __init__(
-        self, address: tuple[str, int], caller: Token | str, *, patience: float = 0, tls: SSLContext | None = None
+        self,
+        address: tuple[str, int],
+        caller: Credential,
+        *,
+        patience: float = 0,
+        tls: SSLContext | None = None,
+        protections: Sequence[Protection] = protection.ANY,
     ) -> None:
         self.address = address
         self.caller = caller
         self._patience = patience
         self._tls = tls
+        self._protections = protections
         self._client_id = os.urandom(16)
         self._call_ids = itertools.count()
         self._connection: _Connection | None = None
@@ -106,7 +124,7 @@ class Channel:
             connection = await self._connect(method.protocol)
             reply = connection.waiting[call_id] = asyncio.Future[Frame]()
             try:
-                connection.writer.write(frames.frame(frames.call_header(call_id, self._client_id), header, request))
+                connection.send(frames.frame(frames.call_header(call_id, self._client_id), header, request))
                 async with asyncio.timeout(CALL_SECONDS):
                     return (await reply).read(method.answer)
             finally:
@@ -123,34 +141,10 @@ class Channel:
                 name = TLS_NAME if self._tls else None
                 reader, writer = await asyncio.open_connection(*self.address, ssl=self._tls, server_hostname=name)
                 try:
-                    await self._greet(reader, writer, protocol)
+                    login = Login(self.address, reader, writer, self._protections)
+                    layer = await login.run(self.caller, protocol, self._client_id)
                 except BaseException:
                     writer.transport.abort()
                     raise
-                self._connection = _Connection(reader, writer)
+                self._connection = _Connection(reader, writer, layer)
             return self._connection
-
-    async def _greet(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, protocol: str) -> None:
-        """Does the client's side of the handshake. With a token, the server must prove that it knows the password."""
-
-        async def exchange(message: Sasl) -> Sasl:
-            writer.write(frames.frame(frames.call_header(frames.SASL_ID, b""), message))
-            frame = await read_frame(reader, MAX_ANSWER)
-            if error := frames.error_in(frame.read(ReplyHeader)):
-                raise error
-            return frame.read(Sasl)
-
-        context = ConnectionContext(protocol=protocol)
-        writer.write(frames.preamble(frames.PLAIN if isinstance(self.caller, str) else frames.SASL))
-        if isinstance(self.caller, str):
-            context.user_info.effective_user = self.caller
-        else:
-            offers = (await exchange(Sasl(state=Sasl.SASL_NEGOTIATE))).auths
-            offer = next((each for each in offers if (each.method, each.mechanism) == (METHOD, MECHANISM)), None)
-            if offer is None:
-                raise SaslFailure(f"{self.address[0]}:{self.address[1]} takes no tokens")
-            response, proof = digest.respond(offer.challenge, self.caller.identifier, self.caller.password)
-            offer.ClearField("challenge")
-            if (await exchange(Sasl(state=Sasl.SASL_INITIATE, token=response, auths=[offer]))).token != proof:
-                raise SaslFailure(f"{self.address[0]}:{self.address[1]} does not know the token's password")
-        writer.write(frames.frame(frames.call_header(frames.CONTEXT_ID, self._client_id), context))

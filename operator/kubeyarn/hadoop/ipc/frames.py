@@ -1,7 +1,7 @@
-"""Hadoop RPC's framing, without I/O. A frame is a 4-byte length, then messages that each begin with their length."""
+"""Hadoop RPC's framing. A frame is a 4-byte length, then messages that each begin with their length."""
 
 import io
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from google.protobuf import proto
 from google.protobuf.message import DecodeError, Message
@@ -61,6 +61,20 @@ class Frame:
         return message
 
 
+class Stream(Protocol):
+    """The bytes that come over a connection, as they are or unwrapped."""
+
+    async def readexactly(self, size: int, /) -> bytes: ...
+
+
+async def read_length(stream: Stream, most: int) -> int:
+    return length(await stream.readexactly(LENGTH_BYTES), most)
+
+
+async def read(stream: Stream, most: int) -> Frame:
+    return Frame(await stream.readexactly(await read_length(stream, most)))
+
+
 def call_header(call_id: int, client_id: bytes) -> CallHeader:
     return CallHeader(
         rpc_kind=CallHeader.KIND_PROTOCOL_BUFFER,
@@ -69,6 +83,10 @@ def call_header(call_id: int, client_id: bytes) -> CallHeader:
         client_id=client_id,
         retry_count=0 if call_id >= 0 else -1,
     )
+
+
+def is_sasl(header: CallHeader | ReplyHeader) -> bool:
+    return header.call_id & _UINT32 == SASL_ID & _UINT32
 
 
 def _reply_header(call: CallHeader, status: ReplyHeader.Status) -> ReplyHeader:

@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto import own_pb2 as own
 CLIENT = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB"
 MASTER = "org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB"
 NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
+NAMENODE = "org.apache.hadoop.hdfs.protocol.ClientProtocol"
 TRACKER = "io.kubeyarn.ResourceTracker"
 LOGS = "io.kubeyarn.ContainerLogs"
 VERSION = 1
@@ -55,6 +56,12 @@ QUEUE_RIGHTS = Method(CLIENT, "getQueueUserAcls", calls.Empty, calls.QueueRights
 RESOURCE_TYPES = Method(CLIENT, "getResourceTypeInfo", calls.Empty, calls.ResourceTypesAnswer)
 PROFILES = Method(CLIENT, "getResourceProfiles", calls.Empty, calls.ProfilesAnswer)
 PROFILE = Method(CLIENT, "getResourceProfile", calls.ProfileRequest, calls.ProfileAnswer)
+GET_TOKEN = Method(CLIENT, "getDelegationToken", calls.TokenRequest, calls.OneToken)
+RENEW_TOKEN = Method(CLIENT, "renewDelegationToken", calls.OneToken, calls.RenewalAnswer)
+CANCEL_TOKEN = Method(CLIENT, "cancelDelegationToken", calls.OneToken, calls.Empty)
+
+RENEW_AT_NAMENODE = Method(NAMENODE, "renewDelegationToken", calls.OneToken, calls.RenewalAnswer)
+CANCEL_AT_NAMENODE = Method(NAMENODE, "cancelDelegationToken", calls.OneToken, calls.Empty)
 
 REGISTER = Method(MASTER, "registerApplicationMaster", calls.RegisterRequest, calls.RegisterAnswer)
 ALLOCATE = Method(MASTER, "allocate", calls.AllocateRequest, calls.AllocateAnswer)

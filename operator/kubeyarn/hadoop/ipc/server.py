@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from ssl import SSLContext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.message import Message
 
@@ -21,28 +21,31 @@ from kubeyarn.hadoop.errors import (
     VersionMismatch,
     YarnError,
 )
-from kubeyarn.hadoop.ipc import frames, protocols
+from kubeyarn.hadoop.ipc import frames, protection, protocols
+from kubeyarn.hadoop.ipc.connection import MAX_FRAME, Connection
 from kubeyarn.hadoop.ipc.frames import Frame
 from kubeyarn.hadoop.ipc.handshake import Handshake
 from kubeyarn.hadoop.ipc.peers import LARGE, MAX_CONNECTIONS, Peer, Peers
+from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
 from kubeyarn.hadoop.proto.rpc_pb2 import CallHeader, MethodHeader
-from kubeyarn.refusal_log import MAX_NAME, Refusals
+from kubeyarn.refusal_log import Refusals
+
+if TYPE_CHECKING:
+    from kubeyarn.hadoop.kerberos import Acceptor
 
 log = logging.getLogger(__name__)
 
 # This limit applies until a token is shown. A DIGEST-MD5 response is at most 4 KiB, and a pod's token about 2.
 MAX_ANONYMOUS_FRAME = 16 * 2**10
-# An allocate with a row for each of 10,000 hosts is about 1 MiB.
-MAX_FRAME = 4 * 2**20
+# A ticket from Active Directory lists its user's groups, and can reach 48,000 bytes.
+MAX_TICKET_FRAME = 64 * 2**10
 # Further calls of a connection wait unread.
 MAX_CALLS_IN_FLIGHT = 16
 HANDSHAKE_SECONDS = 30
 # Hadoop's clients close a connection after 10 idle seconds, and every client opens a new one when it must.
 IDLE_SECONDS = 600
 PARTING_SECONDS = 1
-# A large call has this long to arrive, and a large answer to be fetched.
-TRANSFER_SECONDS = 60
 
 # A handler gets the identifier of the caller's token, and must check it again: a connection can outlast its token.
 Handler = Callable[[bytes, Request], Awaitable[Answer]]
@@ -52,18 +55,13 @@ Handler = Callable[[bytes, Request], Awaitable[Answer]]
 Vouch = Callable[[str, str], Awaitable[bytes]]
 
 
-@dataclass
-class _Client:
-    """One connection, and who is on it."""
+@dataclass(frozen=True)
+class KerberosLogins:
+    """How a port takes Kerberos tickets."""
 
-    peer: Peer
-    port: int
-    writer: asyncio.StreamWriter
-    identifier: bytes = b""
-    name: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.peer.address}:{self.port}" + (f" ({self.name[:MAX_NAME]!r})" if self.name else "")
+    acceptor: "Acceptor"
+    # This gets a caller's address, its principal and the user that it acts as. It gives an identifier or raises.
+    admit: Callable[[str, str, str], bytes]
 
 
 class Server:
@@ -75,12 +73,17 @@ class Server:
         hint: str = "",
         vouch: Vouch | None = None,
         name_in: Callable[[bytes], object] = lambda identifier: "",
+        *,
+        protections: Callable[[], Sequence[Protection]] = lambda: protection.ANY,
+        kerberos: KerberosLogins | None = None,
     ) -> None:
         """`password_of` gives the password for a token's identifier. Without it, callers are not authenticated.
 
         `hint` tells a caller who has no token where to get one, unless `vouch` admits that caller by name. `name_in`
-        says whose an identifier is, for the log.
+        says whose an identifier is, for the log. `protections` gives the levels that a new caller may choose from.
         """
+        self._protections = protections
+        self._kerberos = kerberos
         self._name_in = name_in
         self._refusals = Refusals()
         self._vouch = vouch
@@ -117,64 +120,77 @@ class Server:
         address, port = (writer.get_extra_info("peername") or ("", 0))[:2]
         # asyncio logs a traceback for a connection's task that ends as cancelled.
         with self._peers.connected(address) as peer, suppress(OSError, EOFError, asyncio.CancelledError):
-            client = _Client(peer, port, writer)
+            client = Connection(peer, port, reader, writer)
             log.debug("%s connected to port %s", client, (writer.get_extra_info("sockname") or ("", 0))[1])
             try:
                 # Explaining a refusal keeps the connection open for a moment, so far past the limit it is just closed.
                 if peer.connections <= 2 * MAX_CONNECTIONS:
-                    await self._converse(client, reader)
+                    await self._converse(client)
                 else:
                     self._note_refusal(client, "the connection", f"its address has over {MAX_CONNECTIONS} to this port")
             finally:
                 self._writers.remove(writer)
-                writer.transport.abort()
+                await client.close()
                 log.debug("%s disconnected", client)
 
-    async def _log_in(self, client: _Client, reader: asyncio.StreamReader) -> None:
-        preamble = await reader.readexactly(frames.PREAMBLE_BYTES)
-        handshake = Handshake(preamble, self._password_of, self._hint, takes_names=self._vouch is not None)
+    async def _log_in(self, client: Connection) -> None:
+        kerberos = self._kerberos
+        handshake = Handshake(
+            await client.reader.readexactly(frames.PREAMBLE_BYTES),
+            self._password_of,
+            self._hint,
+            takes_names=self._vouch is not None,
+            protections=self._protections(),
+            acceptor=kerberos.acceptor if kerberos else None,
+        )
         try:
             while not handshake.done:
-                frame = await read_frame(reader, MAX_ANONYMOUS_FRAME)
-                client.writer.write(handshake.receive(frame.read(CallHeader), frame))
+                frame, _ = await client.read(MAX_TICKET_FRAME if kerberos else MAX_ANONYMOUS_FRAME)
+                await client.send(handshake.receive(frame.read(CallHeader), frame))
+                if handshake.layer and not client.layer:
+                    client.protect(handshake.layer)
         finally:
             with suppress(YarnError):  # The identifier may not be that of a token for this port.
-                client.name = str(self._name_in(handshake.shown)) if handshake.shown else handshake.claimed
-        if (identifier := handshake.identifier) is None:
+                named = handshake.principal or handshake.claimed
+                client.name = str(self._name_in(handshake.shown)) if handshake.shown else named
+        if handshake.identifier is not None:
+            client.identifier = handshake.identifier
+        elif kerberos and handshake.principal:
+            client.identifier = kerberos.admit(client.peer.address, handshake.principal, handshake.claimed)
+        else:
             assert self._vouch is not None
-            identifier = await self._vouch(client.peer.address, handshake.claimed)
-        client.identifier = identifier
+            client.identifier = await self._vouch(client.peer.address, handshake.claimed)
         log.debug("%s logged in %s a token", client, "with" if handshake.shown else "without")
 
-    def _note_refusal(self, client: _Client, what: str, why: object) -> None:
+    def _note_refusal(self, client: Connection, what: str, why: object) -> None:
         log.debug("%s was refused %s: %s", client, what, why)
         self._refusals.note(what, client.name, client.peer.address, why)
 
-    async def _converse(self, client: _Client, reader: asyncio.StreamReader) -> None:
+    async def _converse(self, client: Connection) -> None:
         """Serves one connection from its login on, and tells the client of the error that ends it."""
         writer, stage = client.writer, "the login"
         try:
             client.peer.check_connections()
             try:
                 async with asyncio.timeout(HANDSHAKE_SECONDS):
-                    await self._log_in(client, reader)
+                    await self._log_in(client)
             except TimeoutError:
                 return self._note_refusal(client, stage, f"it took over {HANDSHAKE_SECONDS} s")
             stage = "a call"
-            await self._take_calls(client, reader)
+            await self._take_calls(client)
         except YarnError as error:
             self._note_refusal(client, stage, error)
             if not await self.may_answer():
                 return None
-            writer.write(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
+            await client.send(frames.failure(CallHeader(call_id=frames.REFUSAL_ID), error, fatal=True))
             if writer.can_write_eof():
                 writer.write_eof()
             # Closing with bytes unread resets the connection, and the client would never see why.
             async with asyncio.timeout(PARTING_SECONDS):
-                while await reader.read(MAX_ANONYMOUS_FRAME):
+                while await client.reader.read(MAX_ANONYMOUS_FRAME):
                     pass
 
-    async def _take_calls(self, client: _Client, reader: asyncio.StreamReader) -> None:
+    async def _take_calls(self, client: Connection) -> None:
         """Reads calls and answers each in a task of its own, until the connection closes or is idle for too long."""
         peer, writer = client.peer, client.writer
         in_flight: set[asyncio.Task[None]] = set()
@@ -185,8 +201,7 @@ class Server:
                     if len(in_flight) >= MAX_CALLS_IN_FLIGHT:
                         await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
                     await writer.drain()
-                    size = frames.length(await reader.readexactly(frames.LENGTH_BYTES), self._max_frame)
-                    frame = await _read_counted(peer, reader, size)
+                    frame, size = await client.read(self._max_frame)
                     if (deadline := clock() + IDLE_SECONDS) > (idle.when() or 0) + 1:  # A new timer is costly.
                         idle.reschedule(deadline)
                     header = frame.read(CallHeader)
@@ -196,7 +211,7 @@ class Server:
                         # This is not fatal, since others behind the address have calls under way.
                         except Retriable as error:
                             self._note_refusal(client, "a call", error)
-                            _send(writer, frames.failure(header, error))
+                            await client.send(frames.failure(header, error))
                             await asyncio.sleep(0)
                             continue
                         call = asyncio.create_task(self._answer(client, header, frame))
@@ -213,9 +228,9 @@ class Server:
             for call in in_flight:
                 call.cancel()
 
-    async def _answer(self, client: _Client, header: CallHeader, frame: Frame) -> None:
-        peer, writer, name = client.peer, client.writer, "a call"
-        await peer.turn()
+    async def _answer(self, client: Connection, header: CallHeader, frame: Frame) -> None:
+        name = "a call"
+        await client.peer.turn()
         try:
             began, method = time.perf_counter(), frame.read(MethodHeader)
             request, handler = self._find(method)
@@ -226,7 +241,7 @@ class Server:
                 self.on_call(name, seconds := time.perf_counter() - began)
             log.debug("%s called %s, and got %d bytes in %.1f ms", client, name, len(reply), seconds * 1000)
             if len(reply) > LARGE and await self.may_answer():
-                return await _send_large(peer, writer, reply)
+                return await client.send_large(reply)
         except Retriable as error:  # This is no refusal, and agents get it in their ordinary course.
             log.debug("%s must try %s again: %s", client, name, error)
             reply = frames.failure(header, error)
@@ -238,7 +253,7 @@ class Server:
             reply = frames.failure(header, ServerFault("kubeyarn failed to answer; its log says why"))
         if not await self.may_answer():
             reply = frames.failure(header, Retriable("this operator has lost its Lease, and is about to exit"))
-        return _send(writer, reply)
+        return await client.send(reply)
 
     def _find(self, header: MethodHeader) -> tuple[type[Message], Handler[Any, Any]]:
         protocol, name = header.declaring_class_protocol_name[:200], header.method_name[:200]
@@ -257,33 +272,3 @@ async def _always() -> bool:
 
 def _release(peer: Peer, size: int, _: object) -> None:
     peer.release(size)
-
-
-async def _read_counted(peer: Peer, reader: asyncio.StreamReader, size: int) -> Frame:
-    """Reads a frame's body. A large one counts against the peer's memory while it arrives, and has a deadline."""
-    if size <= LARGE:
-        return Frame(await reader.readexactly(size))
-    with peer.holding(size):
-        async with asyncio.timeout(TRANSFER_SECONDS):
-            return Frame(await reader.readexactly(size))
-
-
-def _send(writer: asyncio.StreamWriter, reply: bytes) -> None:
-    if not writer.is_closing():
-        with suppress(RuntimeError):  # A fatal error has ended the stream meanwhile.
-            writer.write(reply)
-
-
-async def _send_large(peer: Peer, writer: asyncio.StreamWriter, reply: bytes) -> None:
-    """Sends an answer that counts against the peer's memory until it is fetched, and has a deadline."""
-    with peer.holding(len(reply)):
-        try:
-            _send(writer, reply)
-            async with asyncio.timeout(TRANSFER_SECONDS):
-                await writer.drain()
-        except OSError:
-            writer.transport.abort()
-
-
-async def read_frame(reader: asyncio.StreamReader, most: int) -> Frame:
-    return Frame(await reader.readexactly(frames.length(await reader.readexactly(frames.LENGTH_BYTES), most)))

@@ -547,3 +547,21 @@ class StatusesAnswer(_message.Message):
     status: _containers.RepeatedCompositeFieldContainer[_records_pb2.ContainerStatus]
     failed_requests: _containers.RepeatedCompositeFieldContainer[ContainerFailure]
     def __init__(self, status: _Optional[_Iterable[_Union[_records_pb2.ContainerStatus, _Mapping]]] = ..., failed_requests: _Optional[_Iterable[_Union[ContainerFailure, _Mapping]]] = ...) -> None: ...
+
+class TokenRequest(_message.Message):
+    __slots__ = ("renewer",)
+    RENEWER_FIELD_NUMBER: _ClassVar[int]
+    renewer: str
+    def __init__(self, renewer: _Optional[str] = ...) -> None: ...
+
+class OneToken(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: _rpc_pb2.Token
+    def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ...) -> None: ...
+
+class RenewalAnswer(_message.Message):
+    __slots__ = ("new_expiry_time",)
+    NEW_EXPIRY_TIME_FIELD_NUMBER: _ClassVar[int]
+    new_expiry_time: int
+    def __init__(self, new_expiry_time: _Optional[int] = ...) -> None: ...

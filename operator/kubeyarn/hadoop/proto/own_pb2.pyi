@@ -19,7 +19,7 @@ ACTION_RESYNC: Action
 ACTION_SHUTDOWN: Action
 
 class Claims(_message.Message):
-    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address")
+    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address", "principal")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     UID_FIELD_NUMBER: _ClassVar[int]
     EXTRA_FIELD_NUMBER: _ClassVar[int]
@@ -28,6 +28,7 @@ class Claims(_message.Message):
     USER_NAME_FIELD_NUMBER: _ClassVar[int]
     SHUFFLE_FIELD_NUMBER: _ClassVar[int]
     WEB_ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    PRINCIPAL_FIELD_NUMBER: _ClassVar[int]
     groups: _containers.RepeatedScalarFieldContainer[str]
     uid: str
     extra: str
@@ -36,7 +37,8 @@ class Claims(_message.Message):
     user_name: str
     shuffle: ShuffleServer
     web_address: str
-    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ...) -> None: ...
+    principal: str
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ..., principal: _Optional[str] = ...) -> None: ...
 
 class Owner(_message.Message):
     __slots__ = ("name",)
@@ -63,18 +65,27 @@ class Sweep(_message.Message):
     def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ..., namespaces: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Submission(_message.Message):
-    __slots__ = ("application_id", "user", "launch", "refusal", "queue")
+    __slots__ = ("application_id", "user", "launch", "refusal", "queue", "renewed")
+    class Renewed(_message.Message):
+        __slots__ = ("alias", "is_cancelled_at_end")
+        ALIAS_FIELD_NUMBER: _ClassVar[int]
+        IS_CANCELLED_AT_END_FIELD_NUMBER: _ClassVar[int]
+        alias: bytes
+        is_cancelled_at_end: bool
+        def __init__(self, alias: _Optional[bytes] = ..., is_cancelled_at_end: _Optional[bool] = ...) -> None: ...
     APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
     LAUNCH_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
     QUEUE_FIELD_NUMBER: _ClassVar[int]
+    RENEWED_FIELD_NUMBER: _ClassVar[int]
     application_id: _records_pb2.ApplicationId
     user: str
     launch: _records_pb2.LaunchContext
     refusal: str
     queue: str
-    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ..., queue: _Optional[str] = ...) -> None: ...
+    renewed: _containers.RepeatedCompositeFieldContainer[Submission.Renewed]
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ..., queue: _Optional[str] = ..., renewed: _Optional[_Iterable[_Union[Submission.Renewed, _Mapping]]] = ...) -> None: ...
 
 class TokenAnswer(_message.Message):
     __slots__ = ("token", "addresses", "refusal")
@@ -87,20 +98,26 @@ class TokenAnswer(_message.Message):
     def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
 
 class Addresses(_message.Message):
-    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host")
+    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host", "principal", "protections", "is_web_tls")
     HOST_FIELD_NUMBER: _ClassVar[int]
     CLIENT_PORT_FIELD_NUMBER: _ClassVar[int]
     SCHEDULER_PORT_FIELD_NUMBER: _ClassVar[int]
     WEB_PORT_FIELD_NUMBER: _ClassVar[int]
     IPS_FIELD_NUMBER: _ClassVar[int]
     PROXY_HOST_FIELD_NUMBER: _ClassVar[int]
+    PRINCIPAL_FIELD_NUMBER: _ClassVar[int]
+    PROTECTIONS_FIELD_NUMBER: _ClassVar[int]
+    IS_WEB_TLS_FIELD_NUMBER: _ClassVar[int]
     host: str
     client_port: int
     scheduler_port: int
     web_port: int
     ips: _containers.RepeatedScalarFieldContainer[str]
     proxy_host: str
-    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ...) -> None: ...
+    principal: str
+    protections: str
+    is_web_tls: bool
+    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ..., principal: _Optional[str] = ..., protections: _Optional[str] = ..., is_web_tls: _Optional[bool] = ...) -> None: ...
 
 class Key(_message.Message):
     __slots__ = ("id", "secret")
@@ -147,7 +164,7 @@ class NodeStatus(_message.Message):
     def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., is_reusable: _Optional[bool] = ..., started_at: _Optional[float] = ..., finished_at: _Optional[float] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., serves_shuffle: _Optional[bool] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes", "kms_authority")
     class VariablesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -168,6 +185,7 @@ class Assignment(_message.Message):
     VARIABLES_FIELD_NUMBER: _ClassVar[int]
     IS_REUSABLE_FIELD_NUMBER: _ClassVar[int]
     CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    KMS_AUTHORITY_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -181,22 +199,25 @@ class Assignment(_message.Message):
     variables: _containers.ScalarMap[str, str]
     is_reusable: bool
     cache_bytes: int
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ..., is_reusable: _Optional[bool] = ..., cache_bytes: _Optional[int] = ...) -> None: ...
+    kms_authority: str
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ..., is_reusable: _Optional[bool] = ..., cache_bytes: _Optional[int] = ..., kms_authority: _Optional[str] = ...) -> None: ...
 
 class LogFolder(_message.Message):
-    __slots__ = ("server", "path", "upload_token", "bytes")
+    __slots__ = ("server", "path", "upload_token", "bytes", "authority")
     SERVER_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_TOKEN_FIELD_NUMBER: _ClassVar[int]
     BYTES_FIELD_NUMBER: _ClassVar[int]
+    AUTHORITY_FIELD_NUMBER: _ClassVar[int]
     server: _records_pb2.NodeId
     path: str
     upload_token: str
     bytes: int
-    def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., upload_token: _Optional[str] = ..., bytes: _Optional[int] = ...) -> None: ...
+    authority: str
+    def __init__(self, server: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., path: _Optional[str] = ..., upload_token: _Optional[str] = ..., bytes: _Optional[int] = ..., authority: _Optional[str] = ...) -> None: ...
 
 class Fetches(_message.Message):
-    __slots__ = ("fetches",)
+    __slots__ = ("fetches", "tokens", "kms_authority")
     class Fetch(_message.Message):
         __slots__ = ("resource", "link", "target")
         RESOURCE_FIELD_NUMBER: _ClassVar[int]
@@ -207,8 +228,12 @@ class Fetches(_message.Message):
         target: str
         def __init__(self, resource: _Optional[_Union[_records_pb2.LocalResource, _Mapping]] = ..., link: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
     FETCHES_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    KMS_AUTHORITY_FIELD_NUMBER: _ClassVar[int]
     fetches: _containers.RepeatedCompositeFieldContainer[Fetches.Fetch]
-    def __init__(self, fetches: _Optional[_Iterable[_Union[Fetches.Fetch, _Mapping]]] = ...) -> None: ...
+    tokens: bytes
+    kms_authority: str
+    def __init__(self, fetches: _Optional[_Iterable[_Union[Fetches.Fetch, _Mapping]]] = ..., tokens: _Optional[bytes] = ..., kms_authority: _Optional[str] = ...) -> None: ...
 
 class LogFiles(_message.Message):
     __slots__ = ("files",)
@@ -286,7 +311,7 @@ class AgentHeartbeatRequest(_message.Message):
     def __init__(self, session_token: _Optional[bytes] = ..., response_id: _Optional[int] = ..., status: _Optional[_Union[NodeStatus, _Mapping]] = ..., last_container_key: _Optional[int] = ..., last_node_key: _Optional[int] = ...) -> None: ...
 
 class AgentHeartbeatAnswer(_message.Message):
-    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "acknowledged", "resource", "version", "assignment", "stop", "retire")
+    __slots__ = ("action", "diagnostics", "response_id", "container_keys", "node_keys", "attempt", "signals", "ending", "acknowledged", "resource", "version", "assignment", "stop", "retire", "log_authority")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -301,6 +326,7 @@ class AgentHeartbeatAnswer(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     STOP_FIELD_NUMBER: _ClassVar[int]
     RETIRE_FIELD_NUMBER: _ClassVar[int]
+    LOG_AUTHORITY_FIELD_NUMBER: _ClassVar[int]
     action: Action
     diagnostics: str
     response_id: int
@@ -315,4 +341,5 @@ class AgentHeartbeatAnswer(_message.Message):
     assignment: Assignment
     stop: _records_pb2.ContainerStatus
     retire: bool
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., acknowledged: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., stop: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., retire: _Optional[bool] = ...) -> None: ...
+    log_authority: str
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., diagnostics: _Optional[str] = ..., response_id: _Optional[int] = ..., container_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., node_keys: _Optional[_Iterable[_Union[Key, _Mapping]]] = ..., attempt: _Optional[int] = ..., signals: _Optional[_Iterable[_Union[_records_pb2.Signal, str]]] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., acknowledged: _Optional[bool] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., version: _Optional[int] = ..., assignment: _Optional[_Union[Assignment, _Mapping]] = ..., stop: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., retire: _Optional[bool] = ..., log_authority: _Optional[str] = ...) -> None: ...

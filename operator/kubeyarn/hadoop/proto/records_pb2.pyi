@@ -430,7 +430,7 @@ class LaunchContext(_message.Message):
     def __init__(self, local_resources: _Optional[_Mapping[str, LocalResource]] = ..., tokens: _Optional[bytes] = ..., service_data: _Optional[_Mapping[str, bytes]] = ..., environment: _Optional[_Mapping[str, str]] = ..., command: _Optional[_Iterable[str]] = ..., application_acls: _Optional[_Iterable[_Union[Acl, _Mapping]]] = ..., container_retry_context: _Optional[_Union[LaunchContext.Retries, _Mapping]] = ...) -> None: ...
 
 class SubmissionContext(_message.Message):
-    __slots__ = ("application_id", "application_name", "queue", "priority", "am_container_spec", "unmanaged_am", "max_app_attempts", "resource", "application_type", "keep_containers_across_application_attempts", "application_tags", "attempt_failures_validity_interval", "reservation_id", "node_label_expression", "am_container_resource_request", "application_timeouts")
+    __slots__ = ("application_id", "application_name", "queue", "priority", "am_container_spec", "cancel_tokens_when_complete", "unmanaged_am", "max_app_attempts", "resource", "application_type", "keep_containers_across_application_attempts", "application_tags", "attempt_failures_validity_interval", "reservation_id", "node_label_expression", "am_container_resource_request", "application_timeouts")
     class Timeout(_message.Message):
         __slots__ = ("application_timeout_type", "timeout")
         APPLICATION_TIMEOUT_TYPE_FIELD_NUMBER: _ClassVar[int]
@@ -446,6 +446,7 @@ class SubmissionContext(_message.Message):
     QUEUE_FIELD_NUMBER: _ClassVar[int]
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
     AM_CONTAINER_SPEC_FIELD_NUMBER: _ClassVar[int]
+    CANCEL_TOKENS_WHEN_COMPLETE_FIELD_NUMBER: _ClassVar[int]
     UNMANAGED_AM_FIELD_NUMBER: _ClassVar[int]
     MAX_APP_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
@@ -462,6 +463,7 @@ class SubmissionContext(_message.Message):
     queue: str
     priority: Priority
     am_container_spec: LaunchContext
+    cancel_tokens_when_complete: bool
     unmanaged_am: bool
     max_app_attempts: int
     resource: Resource
@@ -473,7 +475,7 @@ class SubmissionContext(_message.Message):
     node_label_expression: str
     am_container_resource_request: _containers.RepeatedCompositeFieldContainer[Ask]
     application_timeouts: _containers.RepeatedCompositeFieldContainer[SubmissionContext.Timeout]
-    def __init__(self, application_id: _Optional[_Union[ApplicationId, _Mapping]] = ..., application_name: _Optional[str] = ..., queue: _Optional[str] = ..., priority: _Optional[_Union[Priority, _Mapping]] = ..., am_container_spec: _Optional[_Union[LaunchContext, _Mapping]] = ..., unmanaged_am: _Optional[bool] = ..., max_app_attempts: _Optional[int] = ..., resource: _Optional[_Union[Resource, _Mapping]] = ..., application_type: _Optional[str] = ..., keep_containers_across_application_attempts: _Optional[bool] = ..., application_tags: _Optional[_Iterable[str]] = ..., attempt_failures_validity_interval: _Optional[int] = ..., reservation_id: _Optional[_Union[SubmissionContext.Reservation, _Mapping]] = ..., node_label_expression: _Optional[str] = ..., am_container_resource_request: _Optional[_Iterable[_Union[Ask, _Mapping]]] = ..., application_timeouts: _Optional[_Iterable[_Union[SubmissionContext.Timeout, _Mapping]]] = ...) -> None: ...
+    def __init__(self, application_id: _Optional[_Union[ApplicationId, _Mapping]] = ..., application_name: _Optional[str] = ..., queue: _Optional[str] = ..., priority: _Optional[_Union[Priority, _Mapping]] = ..., am_container_spec: _Optional[_Union[LaunchContext, _Mapping]] = ..., cancel_tokens_when_complete: _Optional[bool] = ..., unmanaged_am: _Optional[bool] = ..., max_app_attempts: _Optional[int] = ..., resource: _Optional[_Union[Resource, _Mapping]] = ..., application_type: _Optional[str] = ..., keep_containers_across_application_attempts: _Optional[bool] = ..., application_tags: _Optional[_Iterable[str]] = ..., attempt_failures_validity_interval: _Optional[int] = ..., reservation_id: _Optional[_Union[SubmissionContext.Reservation, _Mapping]] = ..., node_label_expression: _Optional[str] = ..., am_container_resource_request: _Optional[_Iterable[_Union[Ask, _Mapping]]] = ..., application_timeouts: _Optional[_Iterable[_Union[SubmissionContext.Timeout, _Mapping]]] = ...) -> None: ...
 
 class Usage(_message.Message):
     __slots__ = ("num_used_containers", "num_reserved_containers", "used_resources", "reserved_resources", "needed_resources", "memory_seconds", "vcore_seconds", "queue_usage_percentage", "cluster_usage_percentage", "preempted_memory_seconds", "preempted_vcore_seconds", "application_resource_usage_map", "application_preempted_resource_usage_map")
@@ -858,13 +860,17 @@ class ClientToMasterIdentifier(_message.Message):
     def __init__(self, app_attempt_id: _Optional[_Union[AttemptId, _Mapping]] = ..., client_name: _Optional[str] = ...) -> None: ...
 
 class DelegationIdentifier(_message.Message):
-    __slots__ = ("owner", "renewer", "issue_date", "max_date")
+    __slots__ = ("owner", "renewer", "real_user", "issue_date", "max_date", "sequence_number")
     OWNER_FIELD_NUMBER: _ClassVar[int]
     RENEWER_FIELD_NUMBER: _ClassVar[int]
+    REAL_USER_FIELD_NUMBER: _ClassVar[int]
     ISSUE_DATE_FIELD_NUMBER: _ClassVar[int]
     MAX_DATE_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_NUMBER_FIELD_NUMBER: _ClassVar[int]
     owner: str
     renewer: str
+    real_user: str
     issue_date: int
     max_date: int
-    def __init__(self, owner: _Optional[str] = ..., renewer: _Optional[str] = ..., issue_date: _Optional[int] = ..., max_date: _Optional[int] = ...) -> None: ...
+    sequence_number: int
+    def __init__(self, owner: _Optional[str] = ..., renewer: _Optional[str] = ..., real_user: _Optional[str] = ..., issue_date: _Optional[int] = ..., max_date: _Optional[int] = ..., sequence_number: _Optional[int] = ...) -> None: ...

@@ -102,9 +102,15 @@ class Sasl(_message.Message):
         SASL_SUCCESS: _ClassVar[Sasl.State]
         SASL_NEGOTIATE: _ClassVar[Sasl.State]
         SASL_INITIATE: _ClassVar[Sasl.State]
+        SASL_CHALLENGE: _ClassVar[Sasl.State]
+        SASL_RESPONSE: _ClassVar[Sasl.State]
+        SASL_WRAP: _ClassVar[Sasl.State]
     SASL_SUCCESS: Sasl.State
     SASL_NEGOTIATE: Sasl.State
     SASL_INITIATE: Sasl.State
+    SASL_CHALLENGE: Sasl.State
+    SASL_RESPONSE: Sasl.State
+    SASL_WRAP: Sasl.State
     class Offer(_message.Message):
         __slots__ = ("method", "mechanism", "protocol", "server_id", "challenge")
         METHOD_FIELD_NUMBER: _ClassVar[int]

@@ -13,3 +13,4 @@ class Caller:
     user: str
     claims: Claims
     master_of: Application | None = None  # Set if this is a master, which may access only this application.
+    has_ticket: bool = False  # It has signed in with Kerberos, and not with a delegation token that came of that.

@@ -6,6 +6,7 @@ can check a token without having stored it.
 
 import base64
 import hmac
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -13,6 +14,7 @@ from google.protobuf.message import Message
 
 from kubeyarn.hadoop.errors import InvalidToken, Malformed
 from kubeyarn.hadoop.ipc.frames import M, parse
+from kubeyarn.hadoop.proto.own_pb2 import Claims
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.writables import Reader, vint
@@ -22,7 +24,7 @@ NODE_KIND = "NMToken"
 CONTAINER_KIND = "ContainerToken"
 CLIENT_KIND = "RM_DELEGATION_TOKEN"
 CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
-LOGS_KIND = "WEBHDFS delegation"
+LOGS_KIND, TLS_LOGS_KIND = "WEBHDFS delegation", "SWEBHDFS delegation"
 # The operator accepts these kinds from its callers, and strips them from a submission's launch context.
 OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
 
@@ -56,13 +58,28 @@ def owner_in(identifier: bytes) -> str:
     return read(DelegationIdentifier, identifier).owner
 
 
-def for_logs(token: Token, service: str = "") -> Token:
+def is_delegation(token: Token) -> bool:
+    """Whether it is one of our tokens for the client port that a Kerberos user has asked for, to hand it to a job."""
+    with suppress(InvalidToken):
+        if token.kind == CLIENT_KIND and read(Claims, token.identifier).principal:
+            return read(DelegationIdentifier, token.identifier).sequence_number != 0
+    return False
+
+
+def _is_for_logs(token: Token) -> bool:
+    """Whether `for_logs` made it. A real WebHDFS's identifier begins with a zero, and no protobuf message does."""
+    return token.kind in (LOGS_KIND, TLS_LOGS_KIND) and not token.identifier.startswith(b"\0")
+
+
+def for_logs(token: Token, service: str = "", *, is_tls: bool = False) -> Token:
     """Derives a token that can only read logs.
 
     WebHDFS puts its token in URLs, where it may leak. The original's password cannot be recovered from this one.
     """
     secret = password(token.password, LOGS_KIND.encode())
-    return Token(identifier=token.identifier, password=secret, kind=LOGS_KIND, service=service)
+    return Token(
+        identifier=token.identifier, password=secret, kind=TLS_LOGS_KIND if is_tls else LOGS_KIND, service=service
+    )
 
 
 def _fields(*values: bytes) -> bytes:
@@ -132,7 +149,10 @@ class Credentials:
         return next((token for token in self.tokens.values() if token.kind == kind), None)
 
     def without(self, *kinds: str) -> Self:
-        """Removes, in place, the tokens of these kinds and any token for logs that was derived from them."""
-        gone = {token.identifier for token in self.tokens.values() if token.kind in kinds}
-        self.tokens = {alias: token for alias, token in self.tokens.items() if token.identifier not in gone}
+        """Removes, in place, our tokens for logs and the tokens of these kinds. Delegation tokens stay."""
+        self.tokens = {
+            alias: token
+            for alias, token in self.tokens.items()
+            if is_delegation(token) or not (token.kind in kinds or _is_for_logs(token))
+        }
         return self

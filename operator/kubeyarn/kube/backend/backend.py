@@ -13,6 +13,7 @@ from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.queues.auto_creation import MissingQueue
 from kubeyarn.core.queues.queue import Queue
+from kubeyarn.core.records.acls import short_name
 from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import ApplicationId, NodeId
 from kubeyarn.core.records.resources import Resource
@@ -76,6 +77,10 @@ class Backend:
 
     def spec_of(self, key: str) -> ApplicationSpec:
         return self._index.applications[key].spec
+
+    def user_name_of(self, application: Application) -> str:
+        """Gives the name under which it runs, and by which Hadoop's file systems know it."""
+        return self.spec_of(application.key).user_name or short_name(application.profile.user)
 
     def name_of(self, application: Application) -> str:
         """Gives the name of its YarnApplication."""

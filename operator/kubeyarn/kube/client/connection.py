@@ -14,6 +14,7 @@ from kubernetes.client import Configuration
 from kubernetes.config import kube_config
 
 from kubeyarn.copier.orders import Access
+from kubeyarn.logs.archive import Archive
 
 # A bearer token is cached this long, because asking for one reads all settings again. That is safe, since service
 # account and exec tokens are renewed well before they expire.
@@ -66,7 +67,7 @@ class Connection:
             middlewares=[*middlewares, self._send],
         )
 
-    def access(self, store: str, upload_token: str, patience: float) -> Access:
+    def access(self, store: Archive, patience: float) -> Access:
         """Gives the same credentials for the copier, which must stay small and so cannot load Kubernetes' client."""
         given = self._config
         return Access(
@@ -78,8 +79,9 @@ class Connection:
             is_verified=given.verify_ssl,
             proxy=given.proxy,
             tls_name=given.tls_server_name,
-            store=store,
-            upload_token=upload_token,
+            store=store.address,
+            upload_token=store.upload_token,
+            store_authority=store.authority(),
             patience=patience,
         )
 

@@ -17,6 +17,7 @@ from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.controllers.applications.controller import ApplicationController
 from kubeyarn.kube.controllers.applications.new import NewApplications
 from kubeyarn.kube.controllers.applications.submissions import Submissions
+from kubeyarn.kube.controllers.applications.token_renewal import TokenRenewal
 from kubeyarn.kube.controllers.auto_queues import AutoQueues
 from kubeyarn.kube.controllers.containers.consoles import Consoles, Copier
 from kubeyarn.kube.controllers.containers.controller import ContainerController
@@ -36,6 +37,7 @@ from kubeyarn.kube.controllers.warm_pools import WarmPoolController
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.tracked import Index
+from kubeyarn.renewal.renewer import Renewer
 from kubeyarn.slices import finished
 from kubeyarn.together import first_to_end
 
@@ -59,6 +61,7 @@ class Controllers:
         namespaces: Sequence[str],
         home: str,
         copier: Copier | None,
+        renewer: Renewer | None,
     ) -> None:
         """`home` is the operator's own namespace. With no `copier`, logs are not kept."""
         self.informers = informers
@@ -73,7 +76,8 @@ class Controllers:
         self.auto_queues = AutoQueues(cluster, informers.queues, queues)
         pools = WarmPools()
 
-        self.submissions = Submissions(informers.applications, index, work, home)
+        renewal = TokenRenewal(cluster, index, events, renewer)
+        self.submissions = Submissions(informers.applications, index, work, renewal, home)
         self.applications = ApplicationController(
             cluster, informers.applications, index, work, checks, events, serves_rpc=defaults.agent is not None
         )

@@ -186,7 +186,7 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         lifetime_seconds=None if application.timeouts.lifetime is None else int(application.timeouts.lifetime),
         state=application.state,
         final_status=application.final_status,
-        diagnostics=application.diagnostics if application.ended else application.obstacle or application.diagnostics,
+        diagnostics=application.shown_diagnostics,
         last_attempt_failure=None if application.ended else application.diagnostics or None,
         progress=round(application.progress, 2) if application.speaks_hadoop else application.progress,
         application_type=application.profile.type,

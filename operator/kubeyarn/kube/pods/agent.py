@@ -32,6 +32,7 @@ _S3_VARIABLES = {
     f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
 }
 _PASSWD = f"{GROUP}/passwd"
+_KRB5_CONF = "/etc/krb5.conf"  # Both Java and MIT Kerberos look here.
 _ROOT, _VOLUME_PREFIX = "/kubeyarn", "kubeyarn-"
 _CONTROL, _DATA, _TOKEN, _MOUNTS = (f"{_ROOT}/{name}" for name in ("control", "data", "token", "mounts"))
 # The agent brings the wrapper, so the two are always of one version. As process 1, bash needs a trap to obey TERM.
@@ -53,6 +54,7 @@ class AgentDefaults:
     cluster_domain: str = "cluster.local"
     log_level: Level = Level.INFO
     keeps_logs: bool = False
+    krb5_config_map: str | None = None  # Each namespace has a ConfigMap of this name, with krb5.conf.
 
 
 def refusal(template: Json) -> str:
@@ -166,6 +168,9 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
         volumes["passwd"] = _name_the_user(pod, user)
         main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
+    if defaults.krb5_config_map and all(_normal(each) != _KRB5_CONF for each in main["volumeMounts"]):
+        volumes["krb5"] = {"configMap": {"name": defaults.krb5_config_map}}
+        main["volumeMounts"].append(_mount("krb5", _KRB5_CONF, subPath="krb5.conf", readOnly=True))
     spec.setdefault("volumes", []).extend({"name": _VOLUME_PREFIX + name, **each} for name, each in volumes.items())
     pod["metadata"]["labels"][AGENT_LABEL] = "true"
 

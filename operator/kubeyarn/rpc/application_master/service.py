@@ -36,6 +36,7 @@ from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.rpc.application_master.updates import Updates
 from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.security.keyring import Keyring
+from kubeyarn.rpc.settings import RpcSettings
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ def _attempt_in(identifier: bytes) -> AttemptId:
 class MasterService:
     """Answers masters, as Hadoop's ApplicationMasterService does. A master's token names its attempt."""
 
-    def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, asks: Asks) -> None:
+    def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, asks: Asks, settings: RpcSettings) -> None:
         self._cluster = cluster
         self._backend = backend
         self._keyring = keyring
@@ -68,7 +69,7 @@ class MasterService:
         self._updates = Updates(cluster, asks)
         self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
         self._answering: dict[Registration, asyncio.Task[calls.AllocateAnswer]] = {}
-        self.server = Server(self._password, _HINT, name_in=_attempt_in)
+        self.server = Server(self._password, _HINT, name_in=_attempt_in, protections=settings.protections)
         self.server.offer(protocols.REGISTER, self._register)
         self.server.offer(protocols.ALLOCATE, self._allocate)
         self.server.offer(protocols.FINISH, self._finish)

@@ -121,11 +121,12 @@ class ClientService:
         return calls.ApplicationAnswer(application_report=report)
 
     def _report(self, caller: Caller, application: Application, *, viewable: bool) -> records.ApplicationReport:
-        report = reports.application(application, self._cluster, self._settings.web_address(caller), viewable=viewable)
+        report = reports.application(application, self._cluster, self._settings.web_url(caller), viewable=viewable)
         if viewable and application.attempt:
             report.log_aggregation_status = reports.log_status(application, is_kept=bool(self._settings.log_server))
         if viewable and application.registration and not application.ended:
-            report.client_to_am_token.CopyFrom(self._keyring.client_to_master_token(application, caller.user))
+            name = self._callers.name_at_master(caller.user, application)
+            report.client_to_am_token.CopyFrom(self._keyring.client_to_master_token(application, name))
         return report
 
     async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
@@ -156,12 +157,12 @@ class ClientService:
     async def _attempt(self, caller: Caller, request: calls.OneAttempt) -> calls.AttemptAnswer:
         attempt = convert.attempt_id(request.application_attempt_id)
         application = await self.open(caller, attempt.application, Access.VIEW)
-        report = reports.attempt_report(application, _summary(application, attempt), self._settings.web_address(caller))
+        report = reports.attempt_report(application, _summary(application, attempt), self._settings.web_url(caller))
         return calls.AttemptAnswer(application_attempt_report=report)
 
     async def _attempts(self, caller: Caller, request: calls.OneApplication) -> calls.AttemptsAnswer:
         application = await self.open(caller, convert.application_id(request.application_id), Access.VIEW)
-        web = self._settings.web_address(caller)
+        web = self._settings.web_url(caller)
         attempts = [reports.attempt_report(application, each, web) for each in application.summaries()]
         return calls.AttemptsAnswer(application_attempts=attempts)
 
@@ -182,7 +183,7 @@ class ClientService:
         return answer
 
     def _container_report(self, caller: Caller, container: Container) -> records.ContainerReport:
-        return reports.container(container, self._settings.web_address(caller), self._keyring.signed_links)
+        return reports.container(container, self._settings.web_url(caller), self._keyring.signed_links)
 
 
 def _summary(application: Application, attempt: AttemptId) -> AttemptSummary:

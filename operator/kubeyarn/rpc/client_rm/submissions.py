@@ -3,6 +3,7 @@
 import asyncio
 import math
 import re
+from contextlib import AsyncExitStack
 from weakref import WeakValueDictionary
 
 from kubeyarn.api import application as api
@@ -24,6 +25,7 @@ from kubeyarn.hadoop.proto.records_pb2 import Ask, SubmissionContext
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.hadoop.security.tokens import OWN_KINDS, Credentials
 from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.renewal.renewer import Renewer
 from kubeyarn.rpc.asks import MAX_NAME, Asks, check_kind
 from kubeyarn.rpc.security.callers import NARROW, Callers
 from kubeyarn.rpc.settings import RpcSettings
@@ -37,7 +39,16 @@ _UNKNOWN_QUEUE = "unknown"
 class Submitter:
     """Validates and authorises submissions, and writes them to Kubernetes."""
 
-    def __init__(self, cluster: Cluster, backend: Backend, callers: Callers, asks: Asks, settings: RpcSettings) -> None:
+    def __init__(
+        self,
+        cluster: Cluster,
+        backend: Backend,
+        callers: Callers,
+        asks: Asks,
+        settings: RpcSettings,
+        renewer: Renewer | None,
+    ) -> None:
+        self._renewer = renewer
         self._cluster = cluster
         self._backend = backend
         self._callers = callers
@@ -56,7 +67,7 @@ class Submitter:
     async def submit(self, caller: Caller, context: SubmissionContext) -> None:
         """Creates the application, and returns once its first status is stored."""
         cluster, identity = self._cluster, convert.application_id(context.application_id)
-        async with self._locks.setdefault(identity, asyncio.Lock()):
+        async with self._locks.setdefault(identity, asyncio.Lock()), AsyncExitStack() as stack:
             known = cluster.by_id.get(identity)
             if caller.master_of:
                 raise AccessDenied(f"User {caller.user} cannot submit: {NARROW}")
@@ -66,14 +77,25 @@ class Submitter:
                     f"{MAX_UNUSED} unused ids; get an id from getNewApplication"
                 )
             if known is None:  # Submitting the same id again changes nothing (APP-4).
+                self._spell_acls(caller, context)
                 _check(context)
                 queue, refusal = await self._place(caller, context.queue.strip() or DEFAULT)
                 self.check_acls(caller, queue)
                 spec, submission = self._spec(caller, context, queue), _submission(caller, context, queue, refusal)
-                await self._backend.submit(await self.namespace_for(caller, queue), spec, submission)
+                namespace = await self.namespace_for(caller, queue)
+                if self._renewer and not refusal:
+                    cancels = context.cancel_tokens_when_complete
+                    await stack.enter_async_context(self._renewer.admitting(submission, cancels=cancels))
+                await self._backend.submit(namespace, spec, submission)
             await self._backend.until(
                 lambda: identity in cluster.by_id and bool(cluster.by_id[identity].in_store.state)
             )
+
+    def _spell_acls(self, caller: Caller, context: SubmissionContext) -> None:
+        """Gives the users in a Kerberos user's ACLs the names that they have here."""
+        if (principals := self._callers.principals) and caller.claims.principal:
+            for each in context.am_container_spec.application_acls:
+                each.acl = principals.acl(each.acl[: MAX_ACL + 1])
 
     async def _place(self, caller: Caller, asked: str) -> tuple[str, str]:
         """Does what `resolve` does, but follows the mappings, and has a queue made on demand if need be."""

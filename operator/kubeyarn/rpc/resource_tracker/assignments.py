@@ -6,7 +6,7 @@ from kubeyarn.api.values import megabytes
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
-from kubeyarn.core.records import acls, logs
+from kubeyarn.core.records import logs
 from kubeyarn.core.records.endings import invalid
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.conf import site
@@ -37,7 +37,7 @@ class Assignments:
         assignment = own.Assignment(
             container_id=convert.from_container_id(container.id),
             resource=convert.from_resource(container.resizing.fallback or container.capability),
-            user=self.backend.spec_of(application.key).user_name or acls.short_name(application.profile.user),
+            user=self.backend.user_name_of(application),
             image=self.backend.image_of(container),
             addresses=self.settings.addresses,
             variables=self.backend.variables_of(container),
@@ -45,12 +45,14 @@ class Assignments:
             linger_seconds=self.settings.linger,
             is_reusable=self.backend.is_pod_reusable(container),
             cache_bytes=self._cache_bytes(application),
+            kms_authority=self.settings.kms_authority or None,
         )
         if server := self.settings.log_server:
             log_folder, path = assignment.log_folder, container_folder(container)
             log_folder.path = path
             log_folder.upload_token = logs.upload_token(self.keyring.log_key, path)
             log_folder.bytes = self.settings.log_bytes
+            log_folder.authority = self.settings.log_authority()
             log_folder.server.CopyFrom(convert.from_node_id(server))
         return assignment
 
@@ -60,7 +62,7 @@ class Assignments:
         spec = self.backend.spec_of(application.key).master
         command = spec.command if spec else None
         submission = own.Submission() if command else await self.backend.submission_of(application.key)
-        service = site.service(await self.settings.resolved())
+        addresses = await self.settings.resolved()
         if submission is None:
             self.cluster.stop(master, invalid("Could not start: the Secret that held its launch context is gone."))
         # The attempt may have ended meanwhile, and the tokens below would be its successor's.
@@ -69,8 +71,13 @@ class Assignments:
         assignment.arguments.extend(command or ())
         launch = assignment.launch
         launch.CopyFrom(submission.launch)
-        own_tokens = self.keyring.master_token(application), self.keyring.narrow_token(application, service)
-        launch.tokens = bytes(tokens.Credentials.parse(launch.tokens).add(*own_tokens))
+        credentials = tokens.Credentials.parse(launch.tokens).add(self.keyring.master_token(application))
+        # A client takes the first token that fits, so a job that has brought a delegation token gets no narrow one.
+        if delegated := credentials.find(tokens.CLIENT_KIND):
+            delegated.service = site.service(addresses, filter(None, delegated.service.split(",")))
+        else:
+            credentials.add(self.keyring.narrow_token(application, site.service(addresses)))
+        launch.tokens = bytes(credentials)
         launch.environment.update(
             APPLICATION_WEB_PROXY_BASE=f"/proxy/{application.id}",
             APP_SUBMIT_TIME_ENV=str(convert.milliseconds(application.submitted_at)),

@@ -9,6 +9,7 @@ operator every agent is told to register again.
 import asyncio
 import hmac
 import secrets
+import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -65,6 +66,7 @@ class _Session:
     responses: Responses[own.AgentHeartbeatAnswer] = field(default_factory=Responses)
     signals: list[Signal] = field(default_factory=list)
     version: int = 0  # The latest version of the container's size that the agent knows.
+    log_authority: str = ""  # The agent trusts these certificates for the log server.
     woken: asyncio.Event = field(default_factory=asyncio.Event)  # Wakes the heartbeat that is waiting.
 
 
@@ -122,6 +124,7 @@ class ResourceTrackerService:
         self._backend = backend
         self._keyring = keyring
         self._assignments = Assignments(cluster, backend, keyring, settings)
+        self._log_authority = settings.log_authority if settings.log_server else str
         self._version = version("kubeyarn")
         self._by_token: dict[bytes, _Session] = {}
         self._sessions: dict[Container, _Session] = {}
@@ -208,6 +211,7 @@ class ResourceTrackerService:
             self._drop(old)
         node_id = container.pod.node_id or NodeId(request.node_id.host, request.node_id.port)
         session = _Session(container, node_id, _Facts(container, container.application.attempt_number))
+        session.log_authority = sys.intern(assignment.log_folder.authority)
         self._by_token[session.session_token] = self._sessions[container] = session
         self._apply_status(session, status, ending)
         return own.AgentRegisterAnswer(
@@ -285,6 +289,7 @@ class ResourceTrackerService:
         session.told, why = facts, container.stopping if facts.must_stop else None
         is_resized = _has_new_size(session)
         session.version = container.resizing.version if is_resized else session.version
+        trusted, session.log_authority = session.log_authority, self._log_authority()
         nobody_will_call = _is_over(container) and (application.ended or not container.is_acquired)
         return own.AgentHeartbeatAnswer(
             action=own.ACTION_SHUTDOWN if nobody_will_call else own.ACTION_NORMAL,
@@ -301,4 +306,5 @@ class ResourceTrackerService:
             retire=facts.must_retire,
             resource=convert.from_resource(container.capability) if is_resized else None,
             version=session.version,
+            log_authority=None if trusted == session.log_authority else session.log_authority,
         )

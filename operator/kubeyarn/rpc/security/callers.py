@@ -13,16 +13,17 @@ from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records import acls
 from kubeyarn.core.records.acls import Access
 from kubeyarn.hadoop import convert
-from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
-from kubeyarn.hadoop.ipc.server import Server
+from kubeyarn.hadoop.ipc.server import KerberosLogins, Server
 from kubeyarn.hadoop.proto.own_pb2 import Claims, TokenAnswer
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.backend import Backend
-from kubeyarn.rpc.security.gateways import HINT, Gateways
+from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
+from kubeyarn.rpc.security.gateways import CONNECTION_SECONDS, HINT, Gateways
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
 
@@ -36,14 +37,31 @@ NARROW = "a master's token opens only its own application"
 class Callers:
     """Owns the client port's server, and checks tokens, YARN's ACLs and Kubernetes' RBAC for its methods."""
 
-    def __init__(self, cluster: Cluster, backend: Backend, keyring: Keyring, settings: RpcSettings) -> None:
+    def __init__(
+        self,
+        cluster: Cluster,
+        backend: Backend,
+        keyring: Keyring,
+        settings: RpcSettings,
+        delegation_tokens: DelegationTokens | None,
+    ) -> None:
+        """With `delegation_tokens`, Kerberos tickets are taken too."""
+        self.principals = delegation_tokens.principals if delegation_tokens else None
+        self._delegation_tokens = delegation_tokens
         self._cluster = cluster
         self._backend = backend
         self._keyring = keyring
         self._settings = settings
         self._handlers: dict[Method[Any, Any], Callable[[Caller, Any], Awaitable[Any]]] = {}
         self._gateways = Gateways(settings.gateways, backend, keyring)
-        self.server = Server(self._password, HINT, self._gateways.vouch if settings.gateways else None, tokens.owner_in)
+        self.server = Server(
+            self._password,
+            HINT,
+            self._gateways.vouch if settings.gateways else None,
+            tokens.owner_in,
+            protections=settings.protections,
+            kerberos=KerberosLogins(self.principals.acceptor, self._admit) if self.principals else None,
+        )
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """Registers an RPC method. The token is checked on every call, since a connection can outlast it."""
@@ -86,6 +104,29 @@ class Callers:
         """Gives the user for whom a gateway at this address acts, or raises if it may not."""
         return self._identify(await self._gateways.vouch(peer, user))
 
+    def token_for(self, peer: str, principal: str, claimed: str, seconds: int) -> Token:
+        """Makes a token for a principal that has shown its ticket, and that acts as itself or for `claimed`."""
+        assert self.principals is not None
+        name = self.principals.acting_as(peer, principal, claimed)
+        return self._keyring.client_token(
+            self.principals.user(name), Claims(user_name=name, principal=principal), seconds
+        )
+
+    def acting_for(self, caller: Caller, peer: str, user: str) -> Caller:
+        """Gives the caller that a proxy user becomes on the web port, or raises if it may not act for that user."""
+        if not caller.has_ticket:
+            raise AccessDenied("only a proxy user with a Kerberos ticket may act for another user")
+        return self._identify(self._admit(peer, caller.claims.principal, user))
+
+    def name_at_master(self, user: str, application: Application) -> str:
+        """Gives the name by which the application's master knows a user. It applies ACLs of its own to that."""
+        if user == application.profile.user and not application.removed:
+            return self._backend.user_name_of(application)
+        return user.removeprefix(self.principals.prefix) if self.principals else user
+
+    def _admit(self, peer: str, principal: str, claimed: str) -> bytes:
+        return self.token_for(peer, principal, claimed, CONNECTION_SECONDS).identifier
+
     def _password(self, identifier: bytes) -> bytes:
         master_of = self._identify(identifier).master_of
         return tokens.password(
@@ -98,6 +139,8 @@ class Callers:
         if not claims.HasField("attempt"):
             if delegation.max_date < convert.milliseconds(time.time()):
                 raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
+            if claims.principal:
+                return self._kerberos_user(identifier, delegation, claims)
             return Caller(delegation.owner, claims)
         attempt = convert.attempt_id(claims.attempt)
         application = self._cluster.by_id.get(attempt.application)
@@ -108,6 +151,15 @@ class Callers:
         ):
             raise InvalidToken(f"the token has expired: {attempt} is over")
         return Caller(delegation.owner, claims, application)
+
+    def _kerberos_user(self, identifier: bytes, delegation: DelegationIdentifier, claims: Claims) -> Caller:
+        """The groups are not in the token, so that a change of the settings applies to it at once."""
+        if self._delegation_tokens is None:
+            raise InvalidToken("the token came by Kerberos, and the chart's kerberos.keytabSecret is not set")
+        if delegation.sequence_number:
+            self._delegation_tokens.check(identifier)
+        claims.groups.extend(self._delegation_tokens.principals.groups_of(claims.user_name))
+        return Caller(delegation.owner, claims, has_ticket=not delegation.sequence_number)
 
     async def may(self, caller: Caller, access: Access, application: Application) -> bool:
         """Whether the caller has this access: as the owner or an administrator, or by the application's ACL or RBAC.

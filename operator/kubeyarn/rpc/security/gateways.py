@@ -15,7 +15,7 @@ from kubeyarn.rpc.settings import Gateway
 HINT = "Run `kubeyarn env` for a token."
 MAX_NAME = 256
 # The identifier need not expire: it never leaves its connection, which may last as long as the job that it follows.
-_LIFETIME_SECONDS = 100 * 365 * 86400
+CONNECTION_SECONDS = 100 * 365 * 86400
 
 
 class Gateways:
@@ -33,7 +33,7 @@ class Gateways:
         """
         for gateway in self._listed:
             if _may_act_for(gateway, user) and await self._is_at(gateway, peer):
-                return self._keyring.client_token(user, Claims(groups=gateway.groups), _LIFETIME_SECONDS).identifier
+                return self._keyring.client_token(user, Claims(groups=gateway.groups), CONNECTION_SECONDS).identifier
         raise AccessDenied(
             f"{NO_TOKEN} No gateway at {peer} may act for {user[:MAX_NAME]!r}: "
             f"see the chart's settings.hadoop.proxyUsers. {HINT}"

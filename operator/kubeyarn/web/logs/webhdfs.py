@@ -18,10 +18,19 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.logs import LogFile, without_copies
 from kubeyarn.hadoop import tfile
 from kubeyarn.hadoop.errors import InvalidToken
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.logs.archive import Archive
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, backend_of, caller_of, number
+from kubeyarn.web.authentication import (
+    AuthenticatedRequest,
+    Refusal,
+    authenticate,
+    backend_of,
+    caller_of,
+    number,
+    takes_tickets,
+)
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()
@@ -32,6 +41,8 @@ LISTINGS = web.AppKey("listings", dict[str, ByNode])
 LISTINGS_KEPT = 32
 # A listing waits this long for the logs of an application that has only just ended.
 SETTLE_SECONDS = 10
+# A client asks for a new token when this has run out.
+TOKEN_SECONDS = 3600
 
 
 async def _authenticate(request: web.Request) -> AuthenticatedRequest:
@@ -80,17 +91,35 @@ def _status(name: str, files: list[LogFile] | None) -> dict[str, object]:
     }
 
 
+def _logs_token(request: web.Request, auth: AuthenticatedRequest) -> Token:
+    """With Kerberos, a WebHDFS client first exchanges its ticket for a token. That can only read logs."""
+    claims = auth.caller.claims
+    token = auth.backend.callers.token_for(request.remote or "", claims.principal, claims.user_name, TOKEN_SECONDS)
+    return tokens.for_logs(token, is_tls=request.secure)
+
+
+@routes.route("OPTIONS", "/webhdfs/v1/{path:.*}")
+async def _sign_in(request: web.Request) -> web.Response:
+    """Hadoop's client shows its ticket in a request of this kind."""
+    await authenticate(request)
+    return web.Response()
+
+
 @routes.get("/webhdfs/v1/{path:.*}", allow_head=False)
 async def _serve(request: web.Request) -> web.StreamResponse:
     try:
         auth = await _authenticate(request)
     except InvalidToken as error:  # Hadoop's client shows the words of a 403, and not those of a 401.
+        if takes_tickets(request) and "delegation" not in request.query:
+            raise
         raise Refusal(HTTPStatus.FORBIDDEN, str(error)) from error
     operation, archive = request.query.get("op", "").upper(), auth.backend.archive
     *_, above, last = f"//{request.match_info['path'].rstrip('/')}".split("/")
     folder, name = (last, "") if last.startswith("application_") else (above, last)
     if operation == "GETHOMEDIRECTORY":
         return web.json_response({"Path": "/"})
+    if operation == "GETDELEGATIONTOKEN" and auth.caller.has_ticket and "delegation" not in request.query:
+        return web.json_response({"Token": {"urlString": tokens.to_text(_logs_token(request, auth))}})
     if operation not in ("LISTSTATUS", "GETFILESTATUS", "OPEN"):
         raise Refusal(HTTPStatus.BAD_REQUEST, f"only logs are read here, and {operation[:50]!r} is not supported")
     if archive is None:
@@ -108,7 +137,7 @@ async def _serve(request: web.Request) -> web.StreamResponse:
         return web.json_response({"FileStatuses": {"FileStatus": listed}})
     if "data" not in request.query:  # The client expects to be sent on to a DataNode.
         host = auth.caller.claims.web_address or request.host
-        raise web.HTTPTemporaryRedirect(f"http://{host}{request.rel_url.update_query(data='true')}")
+        raise web.HTTPTemporaryRedirect(f"{request.scheme}://{host}{request.rel_url.update_query(data='true')}")
     parts, offset = tfile.layout(nodes[name]), number(request, "offset") or 0
     length = max(tfile.size_of(parts) - offset, 0)
     return await stream(request, _contents(archive, application, parts, offset), "application/octet-stream", length)

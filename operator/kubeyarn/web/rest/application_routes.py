@@ -21,9 +21,9 @@ from kubeyarn.web.authentication import (
     authenticate,
     container_id,
     find,
-    host_of,
     number,
     parsed,
+    url_of,
 )
 from kubeyarn.web.rest import BASE, applications, media, stock_tools
 from kubeyarn.web.rest.queries import application_filter, chosen, words
@@ -46,7 +46,7 @@ async def _described(
 ) -> Json:
     backend, viewable = auth.backend, await auth.may(Access.VIEW, application)
     found = applications.application(
-        application, backend.cluster, host_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
+        application, backend.cluster, url_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
     )
     return {name: value for name, value in found.items() if name not in left_out} if left_out else found
 
@@ -99,8 +99,10 @@ async def _attempts(request: web.Request) -> web.Response:
     if stock_tools.is_anonymous(request):
         return stock_tools.masters(request)
     auth, application = await find_application(request)
-    viewable, host = await auth.may(Access.VIEW, application), host_of(request)
-    found = [applications.attempt(application, each, host, viewable=viewable) for each in application.summaries()]
+    viewable, url = await auth.may(Access.VIEW, application), url_of(request)
+    found = [applications.attempt(application, each, url, viewable=viewable) for each in application.summaries()]
+    if found and viewable and auth.caller.has_ticket:  # With Kerberos, `yarn logs -am` comes here.
+        found[-1]["nodeHttpAddress"] = stock_tools.masters_log_address(request, application)
     return media.answer(request, "appAttempts", listed("appAttempt", found))
 
 

@@ -57,7 +57,7 @@ def _details(application: Application, cluster: Cluster, web: str, *, keeps_logs
     found: Json = dict.fromkeys(allocated, -1) if is_over else allocated
     found |= {
         "progress": 100.0 if is_over else round(100.0 * application.progress, 4),
-        "diagnostics": reports.diagnostics(application),
+        "diagnostics": application.shown_diagnostics,
         "startedTime": start,
         "launchTime": convert.milliseconds(attempt.registered_at if attempt else None),
         "finishedTime": finish,
@@ -102,7 +102,7 @@ def timeout(application: Application) -> Json:
 
 
 def application(application: Application, cluster: Cluster, web: str, *, viewable: bool, keeps_logs: bool) -> Json:
-    """Builds Hadoop's AppInfo. `web` is the host and port for links."""
+    """Builds Hadoop's AppInfo. `web` is the URL with which links begin."""
     profile = application.profile
     shown = application if viewable else Application("", application.id, "", 0)
     seconds, lost, preempted = reports.resource_seconds(shown), shown.totals.preempted_seconds, shown.totals.preempted
@@ -146,7 +146,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
 
 
 def attempt(application: Application, summary: AttemptSummary, web: str, *, viewable: bool) -> Json:
-    """Builds Hadoop's AppAttemptInfo. `web` is the host and port for links."""
+    """Builds Hadoop's AppAttemptInfo. `web` is the URL with which links begin."""
     master, node = summary.master if viewable else None, _node_of(application, summary) if viewable else ""
     registration = application.registration if summary.number == application.attempt_number and viewable else None
     return {

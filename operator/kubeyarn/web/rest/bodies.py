@@ -82,6 +82,10 @@ class Queue(Body):
     queue: Text
 
 
+class DelegationToken(Body):
+    renewer: Text
+
+
 class Priority(Body):
     priority: Int
 
@@ -216,6 +220,7 @@ class Submission(Body):
     priority: Int = -1
     am_container_spec: _LaunchContext = _LaunchContext()
     unmanaged: bool = Field(False, alias="unmanaged-AM")
+    cancel_tokens_when_complete: bool = True
     max_app_attempts: Int = 0
     resource: _Resource = _Resource()
     application_type: Text = ""
@@ -243,6 +248,7 @@ class Submission(Body):
             queue=self.queue,
             priority=None if self.priority == -1 else records.Priority(priority=self.priority),
             am_container_spec=launch,
+            cancel_tokens_when_complete=self.cancel_tokens_when_complete,
             unmanaged_am=self.unmanaged,
             max_app_attempts=self.max_app_attempts,
             application_type=self.application_type,

@@ -14,7 +14,7 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, host_of, scheme_of
+from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, url_of
 from kubeyarn.web.rest import BASE, applications, bodies, media
 from kubeyarn.web.rest.application_routes import APPLICATION, find_application
 from kubeyarn.web.rest.resources import amounts
@@ -40,7 +40,7 @@ async def _submit(request: web.Request) -> web.Response:
     auth = await authenticate(request)
     context = (await bodies.Submission.of(request.clone(client_max_size=MAX_SUBMISSION))).message()
     await auth.call(protocols.SUBMIT, calls.SubmitRequest(application_submission_context=context))
-    location = f"{scheme_of(request)}://{host_of(request)}{BASE}/apps/{convert.application_id(context.application_id)}"
+    location = f"{url_of(request)}{BASE}/apps/{convert.application_id(context.application_id)}"
     return web.Response(status=HTTPStatus.ACCEPTED, headers={"Location": location})
 
 

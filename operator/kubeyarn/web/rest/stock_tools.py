@@ -1,5 +1,7 @@
 """Answers the two REST calls of `yarn top` and `yarn logs -am`, which cannot send a token.
 
+With Kerberos they show a ticket, as any other caller may. The rest of this applies to a cluster without it.
+
 Without Kerberos, Hadoop's HTTP client signs in by stating a user's name. That proves nothing, so it is told only when
 the operator started, and the ids of an application's masters. The logs themselves need a token, which `yarn logs` does
 send for an application that has ended. For one that runs, it needs a web address that has the token for logs in it.
@@ -11,12 +13,21 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.hadoop import reports, tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.security import tokens
-from kubeyarn.web.authentication import AuthenticatedRequest, backend_of, caller_of, find, header_token
+from kubeyarn.web import spnego
+from kubeyarn.web.authentication import (
+    AuthenticatedRequest,
+    authenticate,
+    backend_of,
+    caller_of,
+    find,
+    header_token,
+    takes_tickets,
+)
 from kubeyarn.web.rest import BASE
 
 routes = web.RouteTableDef()
 
-_COOKIE = "hadoop.auth"
+_ANONYMOUS = "anonymous"
 _INFO, _ATTEMPTS = BASE + "/info", BASE + "/apps/{id}/appattempts"
 _WITH_TOKEN = site.LOGS_TOKEN_PATH + "/{token}"
 
@@ -29,15 +40,17 @@ _WITH_TOKEN = site.LOGS_TOKEN_PATH + "/{token}"
 async def _sign_in(request: web.Request) -> web.Response:
     """Answers what Hadoop's client sends first: a HEAD, an OPTIONS without a name, and then one with it."""
     answer = web.Response()
-    if "user.name" in request.query:
-        answer.set_cookie(_COOKIE, "anonymous", httponly=True)
+    if takes_tickets(request) and "token" not in request.match_info:
+        await authenticate(request)
+    elif "user.name" in request.query:
+        answer.set_cookie(spnego.COOKIE, _ANONYMOUS, httponly=True)
     return answer
 
 
 def is_anonymous(request: web.Request) -> bool:
     """Whether the caller has signed in so, and in no other way. One who forgot a token gets an error instead."""
     has_more = header_token(request) or tunnel.COOKIE in request.cookies or "user.name" in request.query
-    return _COOKIE in request.cookies and not has_more
+    return request.cookies.get(spnego.COOKIE) == _ANONYMOUS and not (has_more or "Authorization" in request.headers)
 
 
 def start_time(request: web.Request) -> web.Response:
@@ -54,8 +67,13 @@ async def _masters_with_link(request: web.Request) -> web.Response:
     backend = backend_of(request)
     caller = caller_of(request, tokens.from_text(request.match_info["token"]), for_logs=True)
     application = await AuthenticatedRequest(backend, caller).open(request.match_info["id"])
+    return _listing(application, masters_log_address(request, application))
+
+
+def masters_log_address(request: web.Request, application: Application) -> str:
+    """Gives what `yarn logs -am` takes for the address of the master's NodeManager. The caller must have the right."""
     master = application.summary().master if application.attempt else None
-    return _listing(application, reports.log_address(request.host, backend.signed_links, application, master))
+    return reports.log_address(request.host, backend_of(request).signed_links, application, master)
 
 
 def _listing(application: Application, address: str) -> web.Response:

@@ -40,7 +40,6 @@ async def _application(request: web.Request) -> web.Response:
     ends = [each.finished_at or time.time() for each in containers]
     proxy = f"/proxy/{application.id}/"
     url = reports.tracking_url(application, application.summary(), "") if application.attempt else ""
-    url = proxy if url == f"http://{proxy}" else url
     return await rendering.page(
         request,
         "application.html",

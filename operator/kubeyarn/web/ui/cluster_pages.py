@@ -110,7 +110,6 @@ async def _applications(request: web.Request) -> web.Response:
         viewable={each for each in shown.items if await auth.may(Access.VIEW, each)},
         counts=[(word, counts[word]) for word in DISPLAY_STATES],
         display_state=display_state,
-        diagnostics=reports.diagnostics,
     )
 
 

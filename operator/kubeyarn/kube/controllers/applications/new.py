@@ -75,6 +75,8 @@ class NewApplications:
         )
         tracked.has_secret, tracked.mapped_from = submission is not None, spec.queue if queue != spec.queue else None
         self.index.applications[tracked.uid] = tracked
+        if submission:
+            self.submissions.renewal.begin(tracked.uid, submission)
         self.cluster.submit(tracked.application, refusal)
         self.applications.apply(tracked, body)
 

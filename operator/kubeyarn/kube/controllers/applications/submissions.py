@@ -21,6 +21,7 @@ from kubeyarn.kube.client.api import FAILURES, METADATA_ONLY, ApiError
 from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import Key, is_deleting, uid_of
 from kubeyarn.kube.client.workqueue import Later
+from kubeyarn.kube.controllers.applications.token_renewal import TokenRenewal
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.tracked import Index
 from kubeyarn.slices import sliced
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 SUBMITTED = f"{GROUP}/submitted"
 _NAMESPACE, _PREFIX, _DATA_KEY = f"{GROUP}/namespace", "submission-", "submission"
+_HAS_TOKENS = f"{GROUP}/has-renewed-tokens"
 
 
 def is_submitted(body: Json) -> bool:
@@ -39,7 +41,8 @@ def is_submitted(body: Json) -> bool:
 class Submissions:
     """Writes, reads and deletes the Secrets that stand behind the applications that came by RPC."""
 
-    def __init__(self, informer: Informer, index: Index, work: WorkQueues, home: str) -> None:
+    def __init__(self, informer: Informer, index: Index, work: WorkQueues, renewal: TokenRenewal, home: str) -> None:
+        self.renewal = renewal
         self._informer, self._client = informer, informer.client
         self._index = index
         self._work = work
@@ -61,7 +64,8 @@ class Submissions:
             body = await self._client.create(kinds.APPLICATION, {"metadata": metadata, "spec": spec.to_json()})
             self._informer.take(body)
             data = {_DATA_KEY: base64.b64encode(submission.SerializeToString()).decode()}
-            secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": {_NAMESPACE: namespace}}
+            labels = {_NAMESPACE: namespace} | ({_HAS_TOKENS: "true"} if submission.renewed else {})
+            secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": labels}
             await self._client.create(kinds.SECRET, {"metadata": secret, "immutable": True, "data": data})
         finally:
             self._writing.remove(key)
@@ -94,12 +98,24 @@ class Submissions:
         return Submission.FromString(base64.b64decode(secret["data"][_DATA_KEY])) if secret else None
 
     async def discard(self, uid: str) -> None:
-        """Deletes the Secret of an application that will launch nothing more, since it may hold tokens."""
+        """Deletes the Secret of an application that will launch nothing more, since it may hold tokens.
+
+        It stays until those are cancelled, so that a later operator can still do that.
+        """
+        self.renewal.end(uid)
         try:
             await self._client.delete_named(kinds.SECRET, self._home, _PREFIX + uid)
         except ApiError as error:
             if error.status != HTTPStatus.NOT_FOUND:
                 raise
+
+    async def resume_renewal(self, namespaces: Sequence[str]) -> None:
+        """Takes up the tokens that an earlier operator renewed. All must be known before any is cancelled."""
+        selector = {"labelSelector": f"{_NAMESPACE} in ({','.join(namespaces)}),{_HAS_TOKENS}"}
+        async for page in self._client.pages(kinds.SECRET, self._home, selector, METADATA_ONLY):
+            for uid in [each["metadata"]["name"].removeprefix(_PREFIX) for each in page["items"]]:
+                if submission := await self._read(uid):
+                    self.renewal.begin(uid, submission)
 
     async def sweep(self, namespaces: Sequence[str]) -> None:
         """Queues for deletion each Secret whose application has ended or gone.

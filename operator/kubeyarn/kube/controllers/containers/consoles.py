@@ -157,7 +157,7 @@ class Consoles:
         assert self._copier is not None
         connection, archive, sent = self._copier.connection, self._copier.archive, None
         while True:
-            if (access := connection.access(archive.address, archive.upload_token, PATIENCE_SECONDS)) != sent:
+            if (access := connection.access(archive, PATIENCE_SECONDS)) != sent:
                 orders.write(msgspec.json.encode(sent := access) + b"\n")
             self._has_unsent.clear()
             unsent, self._unsent = self._unsent, {}

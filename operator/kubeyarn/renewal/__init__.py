@@ -1,0 +1,1 @@
+"""Renews the delegation tokens of running applications, and cancels them at the end, as YARN does."""
