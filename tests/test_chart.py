@@ -1,6 +1,9 @@
-"""What the chart decides by looking at the cluster, which `helm template` alone cannot show."""
+"""What the chart decides by looking at the cluster, or at the files that it is given."""
 
 import subprocess
+
+import pytest
+import yaml
 
 from tests.harness.checkout import ROOT, tool
 from tests.harness.control_plane import write_kubeconfig
@@ -18,3 +21,36 @@ def test_with_no_default_storage_class_the_installer_must_say_where_logs_go(plan
     assert "no default StorageClass" in render().stderr
     assert "emptyDir" in render("--set-json", 'logs.volume={"emptyDir":{}}', "-s", "templates/logs.yaml").stdout
     assert 'storageClassName: "slow"' in render("--set", "logs.storageClass=slow").stdout
+
+
+KRB5_CONF = "[libdefaults]\n  default_realm = EXAMPLE.COM # {{ text }}\n"
+KERBEROS = "--set", "kerberos.keytabSecret=keytab,settings.kerberos.principal=rm/host@EXAMPLE.COM"
+
+
+def render_with(tmp_path, krb5_conf, *flags):
+    (path := tmp_path / "krb5.conf").write_bytes(krb5_conf)
+    command = [tool("helm"), "template", CHART, "-n", "kubeyarn-system", "--set-file", f"kerberos.krb5Conf={path}"]
+    return subprocess.run([*command, "--set", "namespaces={red,blue}", *flags], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("saved", [KRB5_CONF.encode(), KRB5_CONF.replace("\n", "\r\n").encode("utf-8-sig")])
+def test_each_namespace_gets_krb5_conf_and_only_the_operator_gets_the_keytab(tmp_path, saved):
+    made = [each for each in yaml.safe_load_all(render_with(tmp_path, saved, *KERBEROS).stdout) if each]
+    texts = {each["metadata"]["namespace"]: each["data"].get("krb5.conf") for each in made if "data" in each}
+    assert texts == dict.fromkeys(("kubeyarn-system", "red", "blue"), KRB5_CONF)
+    mounting = [(each["kind"], each["metadata"]["name"]) for each in made if "'secretName': 'keytab'" in str(each)]
+    assert mounting == [("Deployment", "kubeyarn")]
+
+
+@pytest.mark.parametrize(
+    ("saved", "flags", "words"),
+    [
+        (b"includedir /etc/krb5.conf.d/\n" + KRB5_CONF.encode(), (), "includes other files"),
+        (KRB5_CONF.encode("utf-16"), (), "in UTF-8"),
+        (b"", KERBEROS, "need all of"),
+        (KRB5_CONF.encode(), ("--set", "kerberos.keytabSecret=keytab"), "need all of"),
+        (KRB5_CONF.encode(), (*KERBEROS, "--set", "settings.kerberos.principal=rm@EXAMPLE.COM"), "principal"),
+    ],
+)
+def test_the_chart_refuses_a_kerberos_setup_that_could_not_work(tmp_path, saved, flags, words):
+    assert words in render_with(tmp_path, saved, *flags).stderr

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -10,6 +11,9 @@ from bench.shared import peers, scale
 from bench.shared.rounds import Figures, in_turns
 from bench.shared.scale import Scale
 from kubeyarn.api.model import Json
+from kubeyarn.hadoop.conf import site_files
+from kubeyarn.hadoop.ipc import protection
+from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.kinds import Kind
 
@@ -80,16 +84,23 @@ churn = partial(_against_jobs, "churn", 1, LIVES)
 applications = partial(_against_jobs, "applications", APPLICATIONS, 1)
 
 
-def heartbeats() -> Figures:
+def _client_with(cluster: Scale, level: Protection) -> dict[str, str]:
+    """Gives the variables of a user whose configuration allows only this level."""
+    environment: dict[str, str] = cluster.site.environment("owner", "create")
+    site_files.write(Path(environment["HADOOP_CONF_DIR"], "core-site.xml"), {protection.PROPERTY: level})
+    return environment
+
+
+def heartbeats(name: str, level: Protection) -> Figures:
     with (
         scale.running(nodes=1) as cluster,
-        peers.driver(cluster.site.environment("owner", "create"), cluster.site.name, cluster.site.shared) as ours,
-        peers.hadoop() as hadoop,
+        peers.driver(_client_with(cluster, level), cluster.site.name, cluster.site.shared) as ours,
+        peers.hadoop({protection.PROPERTY: level}) as hadoop,
         peers.hadoop_driver(hadoop) as theirs,
     ):
         for warm_up in (ours, theirs, theirs, theirs):
             warm_up("beat", MASTERS)
-        return in_turns("heartbeats", partial(ours, "beat", MASTERS), partial(theirs, "beat", MASTERS), ROUNDS)
+        return in_turns(name, partial(ours, "beat", MASTERS), partial(theirs, "beat", MASTERS), ROUNDS)
 
 
 def hadoop_grants() -> float:

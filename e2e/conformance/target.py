@@ -182,7 +182,12 @@ class ByHand:
     def __init__(self, target: Target, attempt: AttemptId, token: Token, folder: Path | None = None) -> None:
         self.target, self.attempt, self.id, self.folder = target, attempt, attempt.application, folder
         configuration: Configuration = target.yarn.configuration
-        self.channel = Channel(configuration.scheduler_address, token, patience=configuration.patience)
+        self.channel = Channel(
+            configuration.scheduler_address,
+            token,
+            patience=configuration.patience,
+            protections=configuration.protections,
+        )
         target.channels.append(self.channel)
         self.response_id = 0
         self.nodes = Nodes()

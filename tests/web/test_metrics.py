@@ -123,8 +123,9 @@ def test_promtool_accepts_the_alerts_and_the_dashboards_queries_and_the_alerts_f
         'rpc_duration_seconds_bucket{method="allocate",le="2.5"}': "0+100x40",
         'rpc_duration_seconds_bucket{method="allocate",le="+Inf"}': "0+100x40",
         "logs_lost_total": "0+1x40",
+        'delegation_tokens{state="failing"}': "1x40",
     }
-    firing = ["Down", "ApplicationsFailing", "HeartbeatsSlow", "LogsLost"]
+    firing = ["Down", "ApplicationsFailing", "HeartbeatsSlow", "LogsLost", "TokenRenewalFailing"]
     samples = [f'alertname="Kubeyarn{name}"' for name in firing]
     samples += ['alertname="KubeyarnQueueStarved",queue="stuck"', 'alertname="KubeyarnNodesUnusable",state="LOST"']
     check = {"expr": 'sum by (alertname, queue, state) (ALERTS{alertstate="firing"})', "eval_time": "35m"}

@@ -95,3 +95,18 @@ def test_no_file_leads_to_the_old_resource_manager_and_its_machine_keeps_its_oth
     assert (ours[site.HOST], ours["yarn.resourcemanager.admin.address"]) == ("new", "new:8032")
     sites["core-site.xml"].write(tmp_path / "written.xml")
     assert site_files.finals(site_files.parse(tmp_path / "written.xml")) == {"own"}
+
+
+def test_the_renewers_name_stays_unless_the_operator_has_its_own_and_so_does_the_estates_protection(tmp_path):
+    old = {site.PRINCIPAL: "yarn/_HOST@REALM", f"{site.PRINCIPAL}.pattern": "yarn/*"}
+    site_files.write(tmp_path / "yarn-site.xml", old)
+    site_files.write(tmp_path / "core-site.xml", {"hadoop.rpc.protection": "integrity"})
+
+    def written(*names, **fields):
+        addresses = Addresses(host="new", protections="privacy,integrity", **fields)
+        ours, defaults = site.yarn_site(addresses), site.defaults(addresses)
+        sites = redirect.redirected(names, lambda name: site_files.parse(tmp_path / name), ours, defaults)
+        return {name: value for name, value in sites["yarn-site.xml"].properties.items() if ".pr" in name}
+
+    assert written("yarn-site.xml") == old | {"hadoop.rpc.protection": "privacy,integrity"}
+    assert written("yarn-site.xml", "core-site.xml", principal="rm/new@REALM") == {site.PRINCIPAL: "rm/new@REALM"}

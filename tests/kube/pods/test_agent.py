@@ -12,13 +12,15 @@ NOW = 1767225600
 RUNNING = {"running": {"startedAt": TIME}}
 
 
-def whole(main=None, labels=None, size=None, **spec):
+def whole(main=None, labels=None, size=None, krb5=None, **spec):
     labels = {"kubeyarn.io/container-id": "container_1_0001_01_000001", **(labels or {})}
     pod = {
         "metadata": {"namespace": "team", "labels": labels, "annotations": {}},
         "spec": {"containers": [{"name": "main", **(main or {})}], **spec},
     }
-    agent.add_agent(pod, 96, agent.AgentDefaults("ours", "Never", "operator:8031", "certificate"), size)
+    agent.add_agent(
+        pod, 96, agent.AgentDefaults("ours", "Never", "operator:8031", "certificate", krb5_config_map=krb5), size
+    )
     return pod
 
 
@@ -39,6 +41,12 @@ def test_main_sees_no_token_and_cannot_write_what_the_agent_reads():
 def test_a_mount_of_mains_never_covers_the_agents_own_files(path):
     _, agent = built({"volumeMounts": [{"name": "mine", "mountPath": path}]})
     assert mounts(agent)["mine"] == ("/kubeyarn/mounts/opt/kubeyarn", True)
+
+
+def test_main_gets_the_clusters_krb5_conf_unless_it_mounts_its_own():
+    assert mounts(built(krb5="map")[0])["kubeyarn-krb5"] == ("/etc/krb5.conf", True)
+    own, _ = built({"volumeMounts": [{"name": "mine", "mountPath": "/etc/krb5.conf"}]}, krb5="map")
+    assert "kubeyarn-krb5" not in mounts(own)
 
 
 def test_the_agent_gets_only_the_variables_that_fetching_needs():
