@@ -29,6 +29,7 @@ from tests.harness.kubelets.processes import adopt_orphans
 from tests.harness.waiting import until
 
 ID = "container_e02_1350670447861_0003_01_000002"
+CREDENTIALS = tokens.Credentials(secrets={b"a key": b"a secret"})
 
 
 class Story:
@@ -48,7 +49,7 @@ class Story:
 
     def start(self, *command, resources=None, **environment):
         given = {"command": command, "environment": environment, "local_resources": resources}
-        self.container.start(records.LaunchContext(**given, tokens=b"tokens"))
+        self.container.start(records.LaunchContext(**given, tokens=bytes(CREDENTIALS)))
 
     async def running(self, script):
         (self.folder / "script").write_text(f"{script}\n".replace("READY", f"echo >{self.folder}/ready"))
@@ -104,7 +105,7 @@ async def test_the_environment_and_the_layout_are_yarns(story):
         "NM_HOST": "x",
         "SPARK_LOCAL_IP": "the master's",
     }
-    story.start("env", "><LOG_DIR>/stdout;", "echo TOKENS=\\$(cat $HADOOP_TOKEN_FILE_LOCATION)", **theirs)
+    story.start("env", "><LOG_DIR>/stdout;", "echo TOKENS=\\$(tail -c 8 $HADOOP_TOKEN_FILE_LOCATION)", **theirs)
     code, _, output = await story.end()
     seen = dict(line.split("=", 1) for line in output.splitlines())
     local = f"{story.folder}/data/local/usercache/a_b_c___d_/appcache/application_1350670447861_0003"
@@ -121,7 +122,7 @@ async def test_the_environment_and_the_layout_are_yarns(story):
             "NM_PORT": "8041",
             "SPARK_LOCAL_IP": "10.0.0.7",
             "USER": "a:b c'$(d)",
-            "TOKENS": "tokens",
+            "TOKENS": "a secret",
         }.items()
     )
     assert Path(seen["HADOOP_CONF_DIR"], "yarn-site.xml").is_file()  # noqa: ASYNC240

@@ -9,10 +9,15 @@ import pytest
 
 from e2e.conformance.target import refused
 from kubeyarn.client import Access, ApplicationState, Configuration, Credentials, Launch, Submission, YarnClient
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop import kerberos as library
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, SaslFailure, YarnError
+from kubeyarn.hadoop.ipc import protocols
+from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.ipc.login import Kerberos
 from kubeyarn.hadoop.ipc.protection import Protection
+from kubeyarn.hadoop.proto.calls_pb2 import OneApplication
+from kubeyarn.hadoop.proto.records_pb2 import ClientToMasterIdentifier
 from kubeyarn.hadoop.security import tokens
 from tests.harness.kerberos import REALM, krb5_conf
 from tests.harness.secure_hdfs import write_files
@@ -20,6 +25,13 @@ from tests.harness.web_site import User
 
 APPS = "/ws/v1/cluster/apps"
 TOKEN = "/ws/v1/cluster/delegation-token"
+
+
+async def name_at_master(channel, identity):
+    answer = await channel.call(
+        protocols.APPLICATION, OneApplication(application_id=convert.from_application_id(identity))
+    )
+    return tokens.read(ClientToMasterIdentifier, answer.application_report.client_to_am_token.identifier).client_name
 
 
 async def test_a_principal_is_a_user_for_rbac_and_acls_at_each_protection_and_a_proxy_user_acts_for_some(kerberos):
@@ -33,6 +45,12 @@ async def test_a_principal_is_a_user_for_rbac_and_acls_at_each_protection_and_a_
                 with refused(YarnError, saying="kerberos:carol cannot perform operation MODIFY_APP"):
                     await carol.kill(master.id)
         assert (await target.stranger.report(master.id)).diagnostics == "N/A"
+        reader = await asyncio.to_thread(User, kerberos, "reader", "get")
+        async with kerberos.as_principal("carol") as carol:
+            assert await name_at_master(carol.channel, master.id) == "carol"
+        async with Channel(carol.channel.address, tokens.from_text(reader.token)) as channel:
+            assert await name_at_master(channel, master.id) == f"kubernetes:{reader.name}"
+        assert kerberos.call("GET", f"{APPS}?user=alice", headers=await kerberos.negotiating("alice")).json()["apps"]
         with refused(AccessDenied, saying="User kerberos:eve cannot submit"):
             await target.stranger.submit(Submission("job", queue=kerberos.name))
         for name, other in (("oozie/gateway", "bob"), ("eve", "alice"), ("eve", f"alice@{REALM}")):

@@ -8,9 +8,9 @@ import time
 import pytest
 
 from e2e.conformance.target import eventually
-from kubeyarn.client import ApplicationState, Credentials, Launch
+from kubeyarn.client import ApplicationState, Credentials, Launch, Submission
 from kubeyarn.hadoop import convert
-from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop.errors import InvalidToken, Standby, YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.server import KerberosLogins, Server
 from kubeyarn.hadoop.kerberos import Acceptor
@@ -28,6 +28,7 @@ class NameNode:
     def __init__(self, realm):
         self.renewals, self.cancelled, self.failure, self.answering = [], [], None, asyncio.Event()
         self.answering.set()
+        self.calls = 0
         acceptor = Acceptor(f"nn/localhost@{REALM}", realm.keytab("nn/localhost"))
         self.server = Server(lambda _: b"", kerberos=KerberosLogins(acceptor, lambda *_: b""))
         self.server.offer(protocols.RENEW_AT_NAMENODE, self._renew)
@@ -40,6 +41,7 @@ class NameNode:
         return Token(identifier=identifier, password=b"the password", kind=delegation.HDFS_KIND, service=service)
 
     async def _check(self, token):
+        self.calls += 1
         await self.answering.wait()
         if self.failure:
             raise self.failure
@@ -155,6 +157,23 @@ async def test_a_token_that_cannot_be_renewed_fails_its_submission_and_nothing_i
     assert not namenode.cancelled and not other.renewals
 
 
+async def test_a_submission_outlasts_a_failover_and_a_neighbour_who_hangs_up(idle_kerberos, namenodes, target):
+    namenode, _ = namenodes
+    namenode.failure = Standby("it is on standby")
+    waiting = asyncio.create_task(target.submit(master=job(token := namenode.token())))
+    await comes(lambda: namenode.calls)
+    namenode.answering.clear()
+    namenode.failure, before = None, namenode.calls
+    async with idle_kerberos.as_principal("alice") as neighbour:
+        submission = Submission("job", queue=idle_kerberos.name, master=job(namenode.token()))
+        given_up = asyncio.create_task(neighbour.submit(submission))
+        await comes(lambda: namenode.calls >= before + 2)
+        given_up.cancel()
+    namenode.answering.set()
+    assert (await target.yarn.report(await waiting)).state is not ApplicationState.FAILED
+    await namenode.renews(token)
+
+
 async def test_a_later_failure_shows_until_it_passes_and_so_does_the_end_of_a_life(idle_kerberos, namenodes, target):
     site, (namenode, other) = idle_kerberos, namenodes
     identity = await target.submit(master=job(token := namenode.token()))
@@ -171,6 +190,7 @@ async def test_a_later_failure_shows_until_it_passes_and_so_does_the_end_of_a_li
     identity = await target.submit(master=job(other.token(life=3)), max_attempts=1)
     attempt = (await target.yarn.wait(identity, lambda report: "is past its life" in report.diagnostics)).attempt
     assert site.metrics()["delegation_tokens", "failing"] == 0
+    await comes(lambda: "TokenRenewalFailed" in site.reasons(site.resource_of(identity)))
     await target.yarn.channel.call(
         protocols.FAIL_ATTEMPT, calls.OneAttempt(application_attempt_id=convert.from_attempt_id(attempt))
     )

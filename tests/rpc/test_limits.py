@@ -10,7 +10,8 @@ import pytest
 from e2e.conformance.target import ask, refused
 from kubeyarn.client import ContainerId, FinalStatus, Launch, Resource, YarnError
 from kubeyarn.hadoop import errors
-from kubeyarn.hadoop.ipc import frames, peers, protocols, server
+from kubeyarn.hadoop.ipc import frames, peers, protection, protocols, server
+from kubeyarn.hadoop.ipc.login import Login
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.rpc_pb2 import ReplyHeader
 from tests.harness.api import Refused
@@ -42,6 +43,10 @@ async def connections(address, count):
             writer.transport.abort()
 
 
+async def log_in(channel, reader, writer):
+    await Login(channel.address, reader, writer, protection.ANY).run(channel.caller, protocols.CLIENT, bytes(16))
+
+
 async def refusal(reader):
     return (await frames.read(reader, 2**20)).read(ReplyHeader).error_msg
 
@@ -51,7 +56,7 @@ async def test_a_frame_is_refused_by_its_length_alone(target):
     async with connections(address, 2) as [(stranger, to_stranger), (known, to_known)]:
         to_stranger.write(frames.preamble(frames.SASL) + (2**31).to_bytes(4))
         assert "past the limit of 16384" in await refusal(stranger)
-        await target.yarn.channel._greet(known, to_known, protocols.CLIENT)
+        await log_in(target.yarn.channel, known, to_known)
         to_known.write((2**31).to_bytes(4))
         assert "past the limit of 4194304" in await refusal(known)
 
@@ -66,7 +71,7 @@ async def test_a_caller_who_opens_connections_and_says_nothing_keeps_nobody_out(
 async def test_a_caller_who_sends_large_calls_slowly_holds_little_and_keeps_nobody_out(target):
     async with connections(target.yarn.configuration.client_address, 100) as opened:
         for reader, writer in opened:
-            await target.yarn.channel._greet(reader, writer, protocols.CLIENT)
+            await log_in(target.yarn.channel, reader, writer)
         for _, writer in opened:
             writer.write(server.MAX_FRAME.to_bytes(4) + bytes(server.MAX_FRAME - 1))
         refusals = asyncio.as_completed([refusal(reader) for reader, _ in opened])

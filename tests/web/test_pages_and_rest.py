@@ -38,6 +38,8 @@ def test_all_but_the_probes_need_a_token_that_this_cluster_gave(idle_web):
     assert site.call("GET", f"/node/0.00.x/ws/v1/node/containers/{container}/logs").status_code == 401
     assert site.call("GET", "/readyz").ok and site.call("GET", paths[0], auth=("any", user.token)).ok
     assert [site.call("GET", f"{REST}/apps?user.name={name}").status_code for name in ("airflow", "root")] == [200, 403]
+    acting = {name: site.call("GET", f"{REST}/apps?user.name=hue&doAs={name}") for name in ("airflow", "root")}
+    assert [each.status_code for each in acting.values()] == [200, 403]
 
 
 def test_a_browser_signs_in_and_no_other_origin_can_use_its_session(web):

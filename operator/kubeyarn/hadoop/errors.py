@@ -95,6 +95,10 @@ class Unreachable(Retriable, java="java.net.ConnectException"):
     """There was no connection, or it broke before the answer."""
 
 
+class Standby(Retriable, java=_IPC + "StandbyException"):
+    """The server is one of several, and is not the active one."""
+
+
 class Misconfigured(YarnError, java="org.apache.hadoop.HadoopIllegalArgumentException"):
     """A configuration file or a setting cannot be used."""
 

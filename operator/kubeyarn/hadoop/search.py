@@ -6,6 +6,11 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 
 
+def names_of(user: str) -> tuple[str, ...]:
+    """Gives the names by which a user may be searched for. Hue, for one, leaves out a prefix such as `kerberos:`."""
+    return user, reports.user_name(user), user.rpartition(":")[2]
+
+
 class Filter:
     """The conditions of one request. A queue in it also stands for all the queues below it."""
 
@@ -29,7 +34,7 @@ class Filter:
         return (
             (not self._types or profile.type.lower() in self._types)
             and (not self._states or convert.APPLICATION_STATES[reports.shown_state(application)] in self._states)
-            and (not self._users or not self._users.isdisjoint((profile.user, reports.user_name(profile.user))))
+            and (not self._users or not self._users.isdisjoint(names_of(profile.user)))
             and (not self._queues or application.queue in self._queues)
             and (not self._tags or not self._tags.isdisjoint(profile.tags))
             and self._name in (None, profile.name)

@@ -51,7 +51,7 @@ class Archive:
     """Reads and writes the log store over HTTP. A call that fails raises Unavailable."""
 
     def __init__(
-        self, session: aiohttp.ClientSession, address: str, upload_token: str, authority: Callable[[], str] = str
+        self, session: aiohttp.ClientSession, address: str, upload_token: str, authority: Callable[[], str] = lambda: ""
     ) -> None:
         """`authority` gives the certificates to trust for the server now, or "" if that has no TLS."""
         self._session = session

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from kubeyarn.hadoop.errors import InvalidToken, YarnError
+from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
@@ -48,6 +48,7 @@ class _Kept:
     token: Token
     identifier: DelegationIdentifier
     is_cancelled_at_end: bool  # As on YARN, the first application that brings a token decides this.
+    # A holder is the key of an application, or an object that stands for a submission until it is stored.
     holders: set[Hashable] = field(default_factory=set)
     due: float = math.inf
     pause: float = FIRST_RETRY_SECONDS
@@ -77,14 +78,18 @@ def _is_renewable(token: Token) -> bool:
 
 
 class Renewer:
-    """Renews tokens at `services`. `on_trouble` gets an application's key, and what is wrong with its tokens or ""."""
+    """Renews tokens at `services`.
+
+    `on_trouble` gets an application's key, what is wrong with its tokens or "", and what has just gone wrong or "".
+    """
 
     def __init__(self) -> None:
         self.services: list[Service] = []
-        self.on_trouble: Callable[[str, str], None] = lambda key, trouble: None
+        self.on_trouble: Callable[[str, str, str], None] = lambda key, trouble, news: None
         self.failures = 0
         self._kept: dict[tuple[str, bytes, bytes], _Kept] = {}
         self._by_application: dict[str, list[_Kept]] = {}
+        self._looking_up: set[asyncio.Task[tuple[Service, str]]] = set()
 
     def states(self) -> Counter[TokenState]:
         return Counter(each.state for each in self._kept.values() if each.holders)
@@ -115,13 +120,19 @@ class Renewer:
                 _let_go(each, holder)
 
     async def _admit(self, kept: _Kept) -> None:
+        """Waits for a service that is busy, or whose standby is taking over."""
+        why = f"its service did not answer in {ADMISSION_SECONDS} s"
         try:
             async with asyncio.timeout(ADMISSION_SECONDS):
-                await self._renew(kept)
+                while True:
+                    try:
+                        return await self._renew(kept)
+                    except Retriable as error:
+                        why = str(error)
+                    await asyncio.sleep(FIRST_RETRY_SECONDS)
         except (YarnError, TimeoutError) as error:
             self.failures += 1
-            why = str(error)[:MAX_REASON] or f"its service did not answer in {ADMISSION_SECONDS} s"
-            raise YarnError(f"{kept} cannot be renewed: {why}") from error
+            raise YarnError(f"{kept} cannot be renewed: {(str(error) or why)[:MAX_REASON]}") from error
 
     def hold(self, key: str, submission: Submission) -> None:
         """Keeps renewing the tokens that `admitting` has listed, until the application with this key is released."""
@@ -171,12 +182,24 @@ class Renewer:
         del self._kept[_key(kept.token)]
 
     async def _service_of(self, token: Token) -> Service:
-        for service in self.services:
-            if await service.has_issued(token):
+        if known := next((each for each in self.services if each.has_issued(token)), None):
+            return known
+        # All are looked up side by side, so that one slow name delays no other service's tokens.
+        looking_up, failures = {asyncio.ensure_future(_look_up(each)) for each in self.services}, []
+        self._looking_up |= looking_up
+        for task in looking_up:
+            task.add_done_callback(self._looking_up.discard)
+        for done in asyncio.as_completed(looking_up):
+            service, failure = await done
+            if service.has_issued(token):
                 return service
+            failures += [failure] if failure else []
+        unnamed = f"settings.kerberos.{_SETTINGS.get(token.kind)} does not name its service"
+        if failures:
+            raise Retriable(f"{unnamed}, unless that is one of these: {'; '.join(failures)}")
         raise YarnError(
-            f"settings.kerberos.{_SETTINGS.get(token.kind)} does not name its service. Have that added, or get the "
-            "token with no renewer, as mapreduce.job.hdfs-servers.token-renewal.exclude does"
+            f"{unnamed}. Have that added, or get the token with no renewer, as "
+            "mapreduce.job.hdfs-servers.token-renewal.exclude does"
         )
 
     async def _renew(self, kept: _Kept) -> None:
@@ -197,21 +220,22 @@ class Renewer:
             return self._show(kept, TokenState.EXPIRED, f"Token renewal has ended: {kept} is past its life. {why}.")
         try:
             await self._renew(kept)
-        except YarnError as error:
+        except Exception as error:  # Even a fault of ours must show, and be tried again.
             self.failures += 1
             if kept.holders:
                 kept.retry()
-            self._show(kept, TokenState.FAILING, f"Token renewal fails for {kept}: {str(error)[:MAX_REASON]}")
+            self._show(kept, TokenState.FAILING, f"Token renewal fails for {kept}: {_reason(error)}")
         return None
 
     async def _try_to_cancel(self, kept: _Kept) -> None:
         try:
             with suppress(InvalidToken):  # It has expired, or someone else has cancelled it.
-                await (await self._service_of(kept.token)).cancel(kept.token)
-        except YarnError as error:
+                if time.time() < kept.identifier.max_date / 1000:
+                    await (await self._service_of(kept.token)).cancel(kept.token)
+        except Exception as error:
             if time.time() - (kept.released_at or 0) < CANCEL_SECONDS:
                 return kept.retry()
-            log.warning("Could not cancel %s, which is left to expire: %r", kept, str(error)[:MAX_REASON])
+            log.warning("Could not cancel %s, which is left to expire: %r", kept, _reason(error))
         else:
             log.debug("Cancelled %s", kept)
         kept.released_at = None
@@ -220,9 +244,24 @@ class Renewer:
     def _show(self, kept: _Kept, state: TokenState, trouble: str) -> None:
         if (state, trouble) == (kept.state, kept.trouble):
             return
+        news = "" if state is kept.state else trouble
         kept.state, kept.trouble = state, trouble
         for key in (each for each in kept.holders if isinstance(each, str)):
-            self.on_trouble(key, next((each.trouble for each in self._by_application[key] if each.trouble), ""))
+            self.on_trouble(key, next((each.trouble for each in self._by_application[key] if each.trouble), ""), news)
+
+
+async def _look_up(service: Service) -> tuple[Service, str]:
+    """Gives the service, and why its names could not be looked up or ""."""
+    try:
+        await service.look_up()
+    except YarnError as error:
+        return service, str(error)
+    return service, ""
+
+
+def _reason(error: Exception) -> str:
+    """A library's error may quote the token, so only its type is told."""
+    return str(error)[:MAX_REASON] if isinstance(error, YarnError) else f"an unexpected {type(error).__name__}"
 
 
 def _let_go(kept: _Kept, holder: Hashable) -> None:

@@ -4,7 +4,9 @@ A token's service field only chooses among those. It is never dialled or even lo
 """
 
 import asyncio
+import math
 import socket
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,7 +18,7 @@ import orjson
 
 from kubeyarn import tls
 from kubeyarn.hadoop.conf import site
-from kubeyarn.hadoop.errors import InvalidToken, Misconfigured, Unreachable, YarnError
+from kubeyarn.hadoop.errors import InvalidToken, Misconfigured, Retriable, Unreachable, YarnError
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.ipc.login import Kerberos
@@ -37,12 +39,18 @@ CALL_SECONDS = 10
 # Each service has this limit to itself, so a slow one holds up no other.
 CALLS_AT_ONCE = 16
 MAX_KMS_ANSWER = 2**16
+# A service's names are looked up at most this often.
+LOOK_UP_SECONDS = 1
+_RENEW, _CANCEL = "RENEWDELEGATIONTOKEN", "CANCELDELEGATIONTOKEN"
 
 
 class Service(Protocol):
     """Whatever has issued a token. Its calls raise InvalidToken if it does not know the token, or else a YarnError."""
 
-    async def has_issued(self, token: Token) -> bool: ...
+    def has_issued(self, token: Token) -> bool: ...
+
+    async def look_up(self) -> None:
+        """Learns the IP addresses of its hosts, by which a token may name it."""
 
     async def renew(self, token: Token) -> float:
         """Gives the time at which the token now expires."""
@@ -56,21 +64,35 @@ class _Hosts:
     def __init__(self, addresses: Sequence[Address]) -> None:
         self._addresses = list(addresses)
         self._calling = asyncio.Semaphore(CALLS_AT_ONCE)
+        self._ips: dict[str, list[str]] = {host: [] for host, _ in addresses}
+        self._looking_up, self._looked_up_at, self._unknown = asyncio.Lock(), -math.inf, list[str]()
 
-    async def include(self, service: str) -> bool:
+    def include(self, service: str) -> bool:
         """Whether a token's HOST:PORT is one of them. By default, Hadoop's clients put the host's IP address there."""
-        service, loop = service.lower(), asyncio.get_running_loop()
-        for host, port in (each for each in list(self._addresses) if service.endswith(f":{each[1]}")):
-            if service == site.address(host.lower(), port):
-                return True
-            with suppress(OSError):
-                found = await loop.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-                if service in (site.address(str(each[4][0]), port) for each in found):
-                    return True
-        return False
+        names = (site.address(name, port) for host, port in self._addresses for name in (host, *self._ips[host]))
+        return service.lower() in map(str.lower, names)
+
+    async def look_up(self) -> None:
+        """A host that cannot be looked up keeps the addresses that it had."""
+        async with self._looking_up:
+            if time.monotonic() - self._looked_up_at > LOOK_UP_SECONDS:
+                self._unknown = [why for why in await asyncio.gather(*map(self._look_up, self._ips)) if why]
+                self._looked_up_at = time.monotonic()
+        if self._unknown:
+            raise Unreachable("; ".join(self._unknown))
+
+    async def _look_up(self, host: str) -> str:
+        try:
+            async with asyncio.timeout(CALL_SECONDS):
+                found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        except OSError as error:
+            return f"{host} cannot be looked up: {str(error) or 'DNS does not answer'}"
+        self._ips[host] = [str(each[4][0]) for each in found]
+        return ""
 
     async def call(self, at: Callable[[Address], Awaitable[T]]) -> T:
-        failures = []
+        """Raises Retriable if every host is away, busy or on standby."""
+        failures, may_pass = [], True
         async with self._calling:
             for address in list(self._addresses):
                 try:
@@ -81,10 +103,11 @@ class _Hosts:
                 except (YarnError, TimeoutError) as error:
                     why = str(error) or f"no answer came from it, or from the KDC, in {CALL_SECONDS} s"
                     failures.append(f"{site.address(*address)}: {why}")
+                    may_pass &= isinstance(error, Retriable | TimeoutError)
                 else:
                     self._addresses.sort(key=lambda each: each != address)
                     return answer
-        raise YarnError("; ".join(failures))
+        raise (Retriable if may_pass else YarnError)("; ".join(failures))
 
 
 class NameNodes:
@@ -95,15 +118,16 @@ class NameNodes:
     ) -> None:
         self._nameservice = nameservice
         self._hosts = _Hosts(addresses)
+        self.look_up = self._hosts.look_up
+        self._caller = caller
         # A renewal carries the token's password, so the strongest protection comes first.
-        strongest = sorted(protections, key=list(Protection).index, reverse=True)
-        self._channels = {each: Channel(each, caller, protections=strongest) for each in addresses}
+        self._protections = sorted(protections, key=list(Protection).index, reverse=True)
 
-    async def has_issued(self, token: Token) -> bool:
+    def has_issued(self, token: Token) -> bool:
         if token.kind != delegation.HDFS_KIND:
             return False
         is_named = self._nameservice is not None and token.service == delegation.NAMESERVICE + self._nameservice
-        return is_named or await self._hosts.include(token.service)
+        return is_named or self._hosts.include(token.service)
 
     async def renew(self, token: Token) -> float:
         answer = await self._hosts.call(partial(self._call, protocols.RENEW_AT_NAMENODE, token))
@@ -115,12 +139,9 @@ class NameNodes:
     async def _call(
         self, method: protocols.Method[OneToken, protocols.Answer], token: Token, address: Address
     ) -> protocols.Answer:
-        channel = self._channels[address]
-        try:
+        # Calls are hours apart, and a firewall would drop a connection that waited for the next.
+        async with Channel(address, self._caller, protections=self._protections) as channel:
             return await channel.call(method, OneToken(token=token))
-        except asyncio.CancelledError:
-            channel.close()  # A connection to a host that has died would otherwise be used for a quarter of an hour.
-            raise
 
 
 class Kms:
@@ -131,27 +152,28 @@ class Kms:
     ) -> None:
         self._address = address
         self._hosts = _Hosts([(host.strip("[]"), address.port) for host in address.hosts])
+        self.look_up = self._hosts.look_up
         self._initiator = initiator
         self._session = session
         self._tls = tls.trusting(authority)
 
-    async def has_issued(self, token: Token) -> bool:
+    def has_issued(self, token: Token) -> bool:
         """A token's service is the KMS's whole address, or before Hadoop 3.1 that of one of its hosts."""
         if token.kind != delegation.KMS_KIND:
             return False
         with suppress(Misconfigured):
             named = KmsAddress.parse(token.service)
             return named.port == self._address.port and not set(named.hosts).isdisjoint(self._address.hosts)
-        return await self._hosts.include(token.service)
+        return self._hosts.include(token.service)
 
     async def renew(self, token: Token) -> float:
-        answer = await self._hosts.call(partial(self._call, "RENEWDELEGATIONTOKEN", token))
+        answer = await self._hosts.call(partial(self._call, _RENEW, token))
         if not isinstance(expiry := answer.get("long"), int):
             raise YarnError("the KMS did not say when the token expires")
         return expiry / 1000
 
     async def cancel(self, token: Token) -> None:
-        await self._hosts.call(partial(self._call, "CANCELDELEGATIONTOKEN", token))
+        await self._hosts.call(partial(self._call, _CANCEL, token))
 
     async def _call(self, operation: str, token: Token, address: Address) -> dict[str, object]:
         url, text = f"{self._address.scheme}://{site.address(*address)}{self._address.path}/v1/", tokens.to_text(token)
@@ -167,6 +189,8 @@ class Kms:
             # Other errors of the library quote the URL, which has the token.
             why = error if isinstance(error, aiohttp.ClientConnectorError) else type(error).__name__
             raise Unreachable(f"the KMS does not answer: {why}") from None
+        if operation == _CANCEL and answer.status == HTTPStatus.NOT_FOUND:
+            raise InvalidToken("the KMS does not know the token")
         return kms_answer(
             answer.status, f"{answer.reason}".replace(text, "TOKEN"), bytes(body).replace(text.encode(), b"")
         )
@@ -181,4 +205,5 @@ def kms_answer(status: int, reason: str, body: bytes) -> dict[str, object]:
         return found
     if isinstance(thrown := found.get("RemoteException"), dict):
         raise YarnError.named(str(thrown.get("javaClassName")), str(thrown.get("message")))
-    raise YarnError(f"the KMS answered {status} {reason}")
+    is_away = status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.GATEWAY_TIMEOUT)
+    raise (Retriable if is_away else YarnError)(f"the KMS answered {status} {reason}")

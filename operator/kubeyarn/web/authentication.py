@@ -216,9 +216,9 @@ async def authenticate(request: web.Request) -> AuthenticatedRequest:
     if text := request.cookies.get(tunnel.COOKIE) or spnego.cookie_token(request):
         return _acting(request, caller_of(request, tokens.from_text(text)))
     if name := request.query.get("user.name"):
-        request[_USER] = name
+        request[_USER] = name = _acts_for(request) or name  # Hue sends its own name, and its user's beside that.
         try:
-            return _acting(request, await backend.callers.vouched(request.remote or "", name))
+            return AuthenticatedRequest(backend, await backend.callers.vouched(request.remote or "", name))
         except AccessDenied as error:
             # Hadoop's client sends its name in any case, and shows its ticket only after a 401.
             raise (InvalidToken(str(error)) if backend.callers.principals else error) from None
@@ -241,9 +241,14 @@ def _backend_for_caller(request: web.Request) -> WebBackend:
     return backend
 
 
+def _acts_for(request: web.Request) -> str:
+    """WebHDFS spells this parameter in lower case."""
+    return request.query.get("doAs") or request.query.get("doas", "")
+
+
 def _acting(request: web.Request, caller: Caller) -> AuthenticatedRequest:
-    """Lets a proxy user act for the user that the query names. WebHDFS spells that parameter in lower case."""
+    """Lets a proxy user act for the user that the query names."""
     backend = backend_of(request)
-    if user := request.query.get("doAs") or request.query.get("doas"):
+    if (user := _acts_for(request)) not in ("", caller.user, caller.claims.user_name):
         caller = backend.callers.acting_for(caller, request.remote or "", user)
     return AuthenticatedRequest(backend, caller)

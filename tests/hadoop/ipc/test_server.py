@@ -9,8 +9,9 @@ import time
 import pytest
 
 from kubeyarn.hadoop import errors
-from kubeyarn.hadoop.ipc import frames, peers, protocols, server
+from kubeyarn.hadoop.ipc import frames, peers, protection, protocols, server
 from kubeyarn.hadoop.ipc.channel import Channel
+from kubeyarn.hadoop.ipc.login import Login
 from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto.rpc_pb2 import ConnectionContext, MethodHeader, ReplyHeader, Sasl
@@ -169,7 +170,7 @@ async def test_a_flood_of_costly_calls_does_not_go_before_another_peers_one():
         for _ in range(20):
             reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=("127.0.0.2", 0))
             stack.callback(writer.transport.abort)
-            await bystander._greet(reader, writer, protocols.CLIENT)
+            await Login(bystander.address, reader, writer, protection.ANY).run(TOKEN, protocols.CLIENT, bytes(16))
             writers.append(writer)
         for writer in writers:
             writer.write(CALL * server.MAX_CALLS_IN_FLIGHT)

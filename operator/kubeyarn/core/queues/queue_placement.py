@@ -37,8 +37,8 @@ def mapped(tree: Tree, asked: str, user: str, groups: Sequence[str]) -> Queue | 
 
 def _targets(mapping: MappingRule, user: str, groups: Sequence[str]) -> Iterator[str]:
     """Gives the queue names that a mapping stands for, with its variables filled in."""
-    # Kubernetes gives everybody its "system:" groups, in no useful order, so those are left out.
-    own = [group for group in groups if not group.startswith("system:")]
+    # Kubernetes gives everybody its "system:" groups, in no useful order, so those are left out, like ours.
+    own = [group for group in groups if not group.startswith(("system:", "kubeyarn:"))]
     for secondary in own[1:] if "%secondary_group" in mapping.queue else [""]:
         values = dict(zip(VARIABLES, (user, own[0] if own else "", secondary), strict=True))
         parts = iter(_VARIABLE.split(mapping.queue))

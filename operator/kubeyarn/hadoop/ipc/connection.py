@@ -62,8 +62,14 @@ class Connection:
             packet, size = await self._read(self.reader, MAX_FRAME + protection.OVERHEAD)
             with self.peer.holding(size) if size > LARGE else nullcontext():
                 await self.peer.turn()
-                yield protection.unwrapped(layer, packet, CallHeader)
+                yield await self._contents(layer, packet, size)
             del packet  # The next may be long in coming.
+
+    async def _contents(self, layer: Layer, packet: Frame, size: int) -> bytes:
+        if size <= LARGE:
+            return protection.unwrapped(layer, packet, CallHeader)
+        async with self._sending:  # 3DES takes 50 ms for each MiB, and a layer is not for two threads at once.
+            return await asyncio.to_thread(protection.unwrapped, layer, packet, CallHeader)
 
     async def send(self, reply: bytes) -> None:
         if self.layer is None:

@@ -124,7 +124,7 @@ class ResourceTrackerService:
         self._backend = backend
         self._keyring = keyring
         self._assignments = Assignments(cluster, backend, keyring, settings)
-        self._log_authority = settings.log_authority if settings.log_server else str
+        self._log_authority = settings.log_authority if settings.log_server else lambda: ""
         self._version = version("kubeyarn")
         self._by_token: dict[bytes, _Session] = {}
         self._sessions: dict[Container, _Session] = {}

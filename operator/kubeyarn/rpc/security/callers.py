@@ -31,6 +31,7 @@ from kubeyarn.rpc.settings import RpcSettings
 MAX_IDENTIFIER = 2750
 # Whoever has these RBAC verbs could do the same with kubectl, so there is no point in refusing them here.
 _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
+_OTHER = "kubernetes:"
 NARROW = "a master's token opens only its own application"
 
 
@@ -120,9 +121,14 @@ class Callers:
 
     def name_at_master(self, user: str, application: Application) -> str:
         """Gives the name by which the application's master knows a user. It applies ACLs of its own to that."""
-        if user == application.profile.user and not application.removed:
-            return self._backend.user_name_of(application)
-        return user.removeprefix(self.principals.prefix) if self.principals else user
+        owner = application.profile.user
+        owners_name = owner if application.removed else self._backend.user_name_of(application)
+        if user == owner:
+            return owners_name
+        if self.principals and owner.startswith(prefix := self.principals.prefix):
+            # This master's ACLs have short names, which only those who came by Kerberos may bear.
+            return user.removeprefix(prefix) if user.startswith(prefix) else _OTHER + user
+        return _OTHER + user if user == owners_name else user
 
     def _admit(self, peer: str, principal: str, claimed: str) -> bytes:
         return self.token_for(peer, principal, claimed, CONNECTION_SECONDS).identifier

@@ -50,8 +50,11 @@ class DelegationTokens:
             raise InvalidToken("that is not a delegation token of this cluster")
         return tokens.read(DelegationIdentifier, token.identifier)
 
-    async def has_issued(self, token: Token) -> bool:
+    def has_issued(self, token: Token) -> bool:
         return token.kind == tokens.CLIENT_KIND
+
+    async def look_up(self) -> None:
+        """Its tokens are known by their kind, whatever address they name."""
 
     async def renew(self, token: Token) -> float:
         await self._store.extend(token.identifier, expiry := self._expiry(self.identifier_of(token)))

@@ -56,7 +56,8 @@ class Principals:
         if claimed in ("", principal) or (other := self.rules.short_name(claimed)) == own:
             return own
         proxy = self.proxy_users.get(own)
-        if proxy is None or (proxy.users.isdisjoint(("*", other)) and proxy.groups.isdisjoint(self.groups_of(other))):
+        groups = "*", *self.groups_of(other)
+        if proxy is None or (proxy.users.isdisjoint(("*", other)) and proxy.groups.isdisjoint(groups)):
             raise AccessDenied(
                 f"User: {principal} is not allowed to impersonate {other}; see settings.kerberos.proxyUsers"
             )

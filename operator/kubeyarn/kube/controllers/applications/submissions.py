@@ -67,6 +67,7 @@ class Submissions:
             labels = {_NAMESPACE: namespace} | ({_HAS_TOKENS: "true"} if submission.renewed else {})
             secret = {"namespace": self._home, "name": _PREFIX + uid_of(body), "labels": labels}
             await self._client.create(kinds.SECRET, {"metadata": secret, "immutable": True, "data": data})
+            self.renewal.begin(uid_of(body), submission)  # The call that holds the tokens may end at any moment.
         finally:
             self._writing.remove(key)
             self._work.new_applications.add(key)

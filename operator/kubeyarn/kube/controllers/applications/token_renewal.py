@@ -41,13 +41,17 @@ class TokenRenewal:
         if (tracked and tracked.application.containers.live) or not self._renewer.release(uid):
             raise Later(POLL_SECONDS)
 
-    def _show(self, uid: str, trouble: str) -> None:
+    def _show(self, uid: str, trouble: str, news: str) -> None:
         tracked = self._index.applications.get(uid)
         if tracked is None or tracked.application.ended:
             return
-        event = Event("TokenRenewalFailed", inert(trouble).partition("\n")[0], warning=True)
-        if trouble and not tracked.application.token_trouble:
+        if news:
+            event = Event("TokenRenewalFailed", _line(news), warning=True)
             log.warning("%s/%s: %r", tracked.namespace, tracked.name, event.note)
             if self._events.allows_for_application(event):
                 self._events.post(tracked.namespace, reference(kinds.APPLICATION, tracked.name, uid), event)
-        self._cluster.set_token_trouble(tracked.application, event.note)
+        self._cluster.set_token_trouble(tracked.application, _line(trouble))
+
+
+def _line(text: str) -> str:
+    return inert(text).partition("\n")[0]
