@@ -492,6 +492,22 @@ spec:
                 format: date-time
                 type: string
                 description: When it was granted, which gave it its id and charged its queue.
+              earlierUsage:
+                description: What it used before it was last resized.
+                required:
+                - until
+                - resourceSeconds
+                type: object
+                properties:
+                  until:
+                    description: When its charge last changed.
+                    format: date-time
+                    type: string
+                  resourceSeconds:
+                    additionalProperties:
+                      type: integer
+                    description: The amount of each resource times the seconds for which it was held. Memory is in MiB.
+                    type: object
               startTime:
                 format: date-time
                 type: string

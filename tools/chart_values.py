@@ -76,15 +76,24 @@ class Logs(Section):
     volume: dict[str, Any] = Field(default={})
     """A volume source to use in place of that claim, such as `{persistentVolumeClaim: {claimName: NAME}}`."""
     url: Annotated[str, Field(pattern="^((s3|gs|az|abfss)://.+)?$")] = ""
-    """An object store to use in place of a volume, such as `s3://BUCKET/FOLDER`."""
+    """An object store for the logs, such as `s3://BUCKET/FOLDER`. The volume then has only the history."""
     env: list[dict[str, Any]] = Field(default=[])
     """Environment variables of the log server, for the object store's endpoint and keys."""
     service_account_name: str = ""
     """The log server's service account, if the object store identifies it by that."""
     resources: dict[str, Any] = Field(
-        default={"requests": {"cpu": "10m", "memory": "96Mi"}, "limits": {"memory": "512Mi"}}
+        default={"requests": {"cpu": "10m", "memory": "160Mi"}, "limits": {"memory": "512Mi"}}
     )
     """The requests and limits of the log server."""
+
+
+class History(Section):
+    retention_days: Annotated[int, Field(ge=1, le=36_500)] = 90
+    """For how many days ended applications, usage and timeline entities are kept."""
+    size_gi: Annotated[int, Field(ge=1)] = 5
+    """The most that the history takes, in GiB. On a volume with the logs, it takes at most half of `logs.sizeGi`."""
+    database_secret: str = ""
+    """A Secret whose key `uri` names a PostgreSQL database. If this is empty, it is SQLite on the logs' volume."""
 
 
 class Metrics(Section):
@@ -117,6 +126,8 @@ class Values(Section):
     """The [shuffle servers](agent.md#map-output)."""
     logs: Logs = Logs()
     """The [log store](logs.md)."""
+    history: History = History()
+    """The [history](history.md), which the log server keeps. It needs `logs.enabled`."""
     metrics: Metrics = Metrics()
     """Monitoring objects for the [metrics](metrics.md). The metrics themselves are always served."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -36,8 +36,12 @@ logs:
   env: []
   serviceAccountName: ""
   resources:
-    requests: {cpu: 10m, memory: 96Mi}
+    requests: {cpu: 10m, memory: 160Mi}
     limits: {memory: 512Mi}
+history:
+  retentionDays: 90
+  sizeGi: 5
+  databaseSecret: ""
 metrics:
   serviceMonitor: false
   alerts: false

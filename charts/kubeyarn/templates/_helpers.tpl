@@ -46,12 +46,12 @@ StorageClass that could bind it. `helm template` cannot see the cluster, so it s
 {{- end }}
 {{- if .Values.logs.volume }}
 {{ toYaml .Values.logs.volume }}
-{{- else if .Values.logs.url }}
+{{- else if and .Values.logs.url (.Values.history).databaseSecret }}
 emptyDir: {}
 {{- else if $isMet }}
 persistentVolumeClaim: {claimName: kubeyarn-logs}
 {{- else }}
-{{- fail "the cluster has no default StorageClass for containers' logs. Set logs.storageClass, logs.volume or logs.url; or logs.enabled=false to keep none; or --set-json 'logs.volume={\"emptyDir\":{}}' to keep them only as long as the log server's pod." }}
+{{- fail "the cluster has no default StorageClass for containers' logs and the history. Set logs.storageClass or logs.volume; or both logs.url and history.databaseSecret; or logs.enabled=false to keep none; or --set-json 'logs.volume={\"emptyDir\":{}}' to keep them only as long as the log server's pod." }}
 {{- end }}
 {{- end }}
 

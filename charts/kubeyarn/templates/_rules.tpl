@@ -4,9 +4,9 @@
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch, create, delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
 - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch]}
+# A namespace that is being deleted loses its Roles, and what it has must still be ended and lose its finalizers.
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update, patch]}
-# A namespace that is being deleted loses its Roles, and its containers must still be ended and lose their finalizers.
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, patch]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update, patch]}
 # All pods are read, to learn how much of each node other people's pods leave free.
@@ -42,7 +42,7 @@
 {{- end }}
 
 {{- define "kubeyarn.rules.served" -}}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [{{ if (.Values.rpc).enabled }}create, patch, {{ end }}delete]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [{{ if (.Values.rpc).enabled }}create, {{ end }}delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [create, delete]}
 - {apiGroups: [""], resources: [pods], verbs: [create, patch, delete]}
 - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
@@ -65,7 +65,7 @@
 
 {{- define "kubeyarn.rules.finalizers" -}}
 - {apiGroups: [""], resources: [pods], verbs: [get, list, patch]}
-- {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers, yarnapplications], verbs: [get, list, patch]}
 {{- end }}
 
 {{- define "kubeyarn.rules.queueFinalizers" -}}

@@ -2,8 +2,14 @@
 {{- $logs := .Values.logs }}
 {{- $selector := dict "app.kubernetes.io/name" "kubeyarn" "app.kubernetes.io/component" "logs" }}
 {{- $volume := include "kubeyarn.logVolume" . | fromYaml }}
-{{- if and $logs.url $logs.volume }}
-{{- fail "logs.url and logs.volume each name a store; set one" }}
+{{- $history := merge (deepCopy (.Values.history | default dict)) (dict "sizeGi" 5 "retentionDays" 90) }}
+{{- if and $logs.url $logs.volume $history.databaseSecret }}
+{{- fail "with logs.url and history.databaseSecret, nothing is stored on logs.volume; remove it" }}
+{{- end }}
+{{- /* On a volume that it shares with the logs, the history takes at most half. */}}
+{{- $historyMi := mul (int $history.sizeGi) 900 }}
+{{- if not (or $logs.url $history.databaseSecret) }}
+{{- $historyMi = min $historyMi (mul (int $logs.sizeGi) 450) }}
 {{- end }}
 {{- if and (not $logs.volume) $volume.persistentVolumeClaim }}
 apiVersion: v1
@@ -18,7 +24,7 @@ spec:
   {{- with $logs.storageClass }}
   storageClassName: {{ quote . }}
   {{- end }}
-  resources: {requests: {storage: {{ int $logs.sizeGi }}Gi}}
+  resources: {requests: {storage: {{ int (ternary $logs.sizeGi $history.sizeGi (empty $logs.url)) }}Gi}}
 {{- end }}
 ---
 apiVersion: apps/v1
@@ -51,6 +57,9 @@ spec:
             - --megabytes={{ mul (int $logs.sizeGi) 900 }}
             - --file-megabytes={{ int $logs.containerMi }}
             - --days={{ int $logs.retentionDays }}
+            - {{ if $history.databaseSecret }}--history-uri=/database/uri{{ else }}--history-folder=/logs/history{{ end }}
+            - --history-megabytes={{ $historyMi }}
+            - --history-days={{ int $history.retentionDays }}
             - --key=/keys/key
             {{- if (.Values.tls).secret }}
             - --tls=/tls
@@ -63,6 +72,9 @@ spec:
             - {name: logs, mountPath: /logs}
             - {name: scratch, mountPath: /tmp}
             - {name: keys, mountPath: /keys, readOnly: true}
+            {{- if $history.databaseSecret }}
+            - {name: database, mountPath: /database, readOnly: true}
+            {{- end }}
             {{- if (.Values.tls).secret }}
             - {name: tls, mountPath: /tls, readOnly: true}
             {{- end }}
@@ -72,6 +84,10 @@ spec:
         - {name: scratch, emptyDir: {}}
         # The operator creates this Secret when it first starts.
         - {name: keys, secret: {secretName: kubeyarn-logs}}
+        {{- with $history.databaseSecret }}
+        # It is optional, so that logs are kept even while it is missing.
+        - {name: database, secret: {secretName: {{ quote . }}, optional: true}}
+        {{- end }}
         {{- with (.Values.tls).secret }}
         - {name: tls, secret: {secretName: {{ quote . }}}}
         {{- end }}
@@ -102,5 +118,8 @@ spec:
         - podSelector: {matchLabels: {{ include "kubeyarn.selector" . | fromYaml | toJson }}}
         - namespaceSelector:
             matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
+        {{- range .Values.rpc.clients }}
+        - {{ toJson . }}
+        {{- end }}
 {{- end }}
 {{- end }}

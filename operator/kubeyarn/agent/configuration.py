@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from kubeyarn.agent.mounted import Mounted
-from kubeyarn.hadoop.conf import redirect, site, site_files
+from kubeyarn.hadoop.conf import redirect, site, site_files, timeline_site
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
 
@@ -36,7 +36,8 @@ class Configuration:
     def write(self, target: Path, addresses: Addresses, *, has_host_network: bool) -> None:
         """Fills `target` with links to the user's files, and rewritten copies of those that name their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
-        ours = site.yarn_site(addresses) | (site.BLACKLISTING_BY_NODE if has_host_network else {})
+        ours = site.yarn_site(addresses) | timeline_site.properties(addresses)
+        ours |= site.BLACKLISTING_BY_NODE if has_host_network else {}
         sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours, site.defaults(addresses))
         for name in set(names) - sites.keys():
             (target / name).symlink_to(Path(self.folder or "", name))

@@ -74,6 +74,15 @@ class Stopping(Model):
     """Why the container is being stopped."""
 
 
+class EarlierUsage(Model):
+    """What a container used before its charge last changed."""
+
+    until: Time
+    """When its charge last changed."""
+    resource_seconds: dict[str, int]
+    """The amount of each resource times the seconds for which it was held. Memory is in MiB."""
+
+
 class ResizeStatus(Model):
     """A resize that is not done yet, or that was refused."""
 
@@ -140,6 +149,8 @@ class ContainerStatus(Model):
     """Why its pod is being stopped."""
     grant_time: Time | None = None
     """When it was granted, which gave it its id and charged its queue."""
+    earlier_usage: EarlierUsage | None = None
+    """What it used before it was last resized."""
     start_time: Time | None = None
     """When its process started."""
     finish_time: Time | None = None

@@ -1,19 +1,26 @@
-"""The commands `apps`, `status` and `kill`, which work on YarnApplications through the Kubernetes API."""
+"""The commands `apps`, `status` and `kill`, which work on YarnApplications, and on the history for past ones."""
 
 import asyncio
+import math
+import time
 from dataclasses import dataclass
+from http import HTTPStatus
+from itertools import compress
 
 from rich.text import Text
 
 from kubeyarn.api.model import Json
-from kubeyarn.cli import terminal
+from kubeyarn.api.values import from_time
+from kubeyarn.cli import history, terminal
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
 from kubeyarn.core.records.endings import describe_exit
 from kubeyarn.core.records.states import ApplicationState, FinalStatus
+from kubeyarn.hadoop.search import names_of
 from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import ApiError
 from kubeyarn.kube.client.connection import StartError
-from kubeyarn.kube.client.metadata import key_of
+from kubeyarn.kube.client.metadata import key_of, uid_of
 from kubeyarn.text import inert
 
 POLL_SECONDS, KILL_SECONDS = 0.3, 60
@@ -27,6 +34,15 @@ class Filter:
     queue: str | None
     user: str | None
     everywhere: bool
+    name: str | None
+    since: str | None
+    until: str | None
+    past: bool
+    limit: int  # Of the past ones.
+
+    @property
+    def has_past(self) -> bool:
+        return self.past or any(each is not None for each in (self.name, self.since, self.until))
 
 
 def has_ended(body: Json) -> bool:
@@ -51,20 +67,45 @@ async def show_all(session: Session, wanted: Filter, output: Format) -> None:
     if unknown := states - known:
         raise StartError(f"{min(unknown)!r} is no state; choose from {', '.join(sorted(known))}")
 
-    def is_wanted(status: Json) -> bool:
-        is_in_state = not states or not states.isdisjoint((status.get("state", "NEW"), status.get("finalStatus")))
-        return is_in_state and wanted.queue in (None, status.get("queue")) and wanted.user in (None, status.get("user"))
+    since, until = history.moment(wanted.since, "--since"), history.moment(wanted.until, "--until")
+    namespace = None if wanted.everywhere else session.namespace
 
-    every = await session.every(kinds.APPLICATION, None if wanted.everywhere else session.namespace)
-    found = sorted(
-        (each for each in every if is_wanted(each.get("status", {}))),
-        key=lambda each: each["metadata"]["creationTimestamp"],
-    )
+    def is_wanted(body: Json) -> bool:
+        status = body.get("status", {})
+        ended_at = 1000 * (from_time(status.get("finishTime")) or time.time())
+        return (
+            (not states or not states.isdisjoint((status.get("state", "NEW"), status.get("finalStatus"))))
+            and wanted.queue in (None, status.get("queue"))
+            and wanted.user in (None, *names_of(status.get("user", "")))
+            and wanted.name in (None, body["metadata"]["name"], body["spec"].get("applicationName"))
+            and (since or 0) <= ended_at <= (math.inf if until is None else until)
+        )
+
+    past: list[Json] = []
+    if wanted.has_past:
+        names = {"namespace": namespace, "name": wanted.name, "user": wanted.user, "queue": wanted.queue}
+        past = await history.applications(
+            session, **names, states=",".join(states), since=since, until=until, limit=wanted.limit
+        )
+        if len(past) == wanted.limit:
+            terminal.remark(
+                f"Only the last {len(past)} that ended are listed from the history; see --limit and --until."
+            )
+    try:
+        present = await session.every(kinds.APPLICATION, namespace)
+    except ApiError as error:  # One who may not list resources may still see their own history.
+        if not (wanted.has_past and error.status == HTTPStatus.FORBIDDEN):
+            raise
+        present = []
+        terminal.remark(f"Only applications that have ended are listed: {error.message}")
+    by_uid = {uid_of(each): each for each in (*past, *filter(is_wanted, present))}
+    found = sorted(by_uid.values(), key=lambda each: each["metadata"]["creationTimestamp"])
     if terminal.as_data({"apiVersion": "v1", "kind": "List", "items": found}, output):
         return None
     if not found:
+        where = "" if wanted.everywhere else f" in namespace {session.namespace}"
         return terminal.remark(
-            "No applications found" + ("." if wanted.everywhere else f" in namespace {session.namespace}.")
+            f"No applications found{where}.{'' if wanted.has_past else ' Add --past for deleted ones.'}"
         )
     headings = (
         "NAMESPACE",
@@ -76,11 +117,16 @@ async def show_all(session: Session, wanted: Filter, output: Format) -> None:
         "RUNNING",
         "PENDING",
         "AGE",
+        "ENDED",
         "USER",
         "DIAGNOSTICS",
     )
-    shown = slice(0 if wanted.everywhere else 1, None if output is Format.WIDE else -2)
-    return terminal.show(terminal.table(headings[shown], (_row(each)[shown] for each in found)))
+    optional = {"NAMESPACE": wanted.everywhere, "ENDED": wanted.has_past}
+    optional |= dict.fromkeys(("USER", "DIAGNOSTICS"), output is Format.WIDE)
+    shown = [optional.get(each, True) for each in headings]
+    return terminal.show(
+        terminal.table([*compress(headings, shown)], ([*compress(_row(each), shown)] for each in found))
+    )
 
 
 def _row(body: Json) -> tuple[object, ...]:
@@ -96,6 +142,7 @@ def _row(body: Json) -> tuple[object, ...]:
         containers.get("running", 0),
         containers.get("pending", 0),
         terminal.age(body),
+        status.get("finishTime", ""),
         status.get("user", ""),
         status.get("diagnostics", ""),
     )
@@ -103,12 +150,12 @@ def _row(body: Json) -> tuple[object, ...]:
 
 async def show(session: Session, target: str, output: Format) -> None:
     """Prints one application, and a table of its containers."""
-    if terminal.as_data(body := await session.application(target), output):
+    if terminal.as_data(body := await history.find(session, target), output):
         return
     status, (namespace, name) = body.get("status", {}), key_of(body)
     facts = {
         "Name": body["spec"].get("applicationName", name),
-        "Resource": f"{namespace}/{name}",
+        "Resource": f"{namespace}/{name}{' (deleted)' if history.is_past(body) else ''}",
         "Id": status.get("applicationId"),
         "State": Text.assemble(
             terminal.state(outcome_or_state(status)), f" ({status['state']})" if has_ended(body) else ""
@@ -119,10 +166,11 @@ async def show(session: Session, target: str, output: Format) -> None:
         "Attempt": status.get("attempt"),
         "Containers": container_counts(status),
         "Age": terminal.age(body),
+        "Ended": status.get("finishTime"),
         "Diagnostics": Text(inert(status.get("diagnostics", "").strip())),
     }
     terminal.show(terminal.table(("", ""), ((f"{label}:", value) for label, value in facts.items() if value)))
-    if containers := await session.containers(body):
+    if containers := await history.containers(session, body):
         headings = ("CONTAINER", "STATE", "EXIT", "MEMORY", "VCORES", "NODE", "AGE", "POD", "DIAGNOSTICS")
         shown = slice(None if output is Format.WIDE else -2)
         terminal.show("", terminal.table(headings[shown], (_container_row(each)[shown] for each in containers)))

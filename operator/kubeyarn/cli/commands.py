@@ -20,6 +20,7 @@ from kubeyarn.cli.options import (
     Kubeconfig,
     Namespace,
     Output,
+    ReportFormat,
     Server,
     Target,
     exit_on,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_TIME = "this time, such as 3d ago as 3d, or 2031-05-30T18:00 in UTC"
 Raw = Annotated[bool, typer.Option("--raw", help="Write control characters as they are, instead of escaped.")]
 
 
@@ -94,17 +96,31 @@ def apps(
     ] = None,
     queue: Annotated[str | None, typer.Option("--queue", "-q", help="Only in this YarnQueue.")] = None,
     user: Annotated[str | None, typer.Option(help="Only this user's applications.")] = None,
+    past: Annotated[bool, typer.Option("--past", help="Also those whose resources have gone.")] = False,
+    name: Annotated[str | None, typer.Option(help="Only with this name. It implies --past.")] = None,
+    since: Annotated[str | None, typer.Option(help=f"Only if it had not ended by {_TIME}. It implies --past.")] = None,
+    until: Annotated[str | None, typer.Option(help="Only if it had ended by this time. It implies --past.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list from the history.")] = 100,
     everywhere: Everywhere = False,
     output: Output = Format.TEXT,
     namespace: Namespace = None,
+    home_namespace: Home = HOME,
+    url: Server = None,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """List applications."""
     from kubeyarn.cli import applications
 
-    wanted = applications.Filter(state or [], queue, user, everywhere)
-    _in_session(lambda session: applications.show_all(session, wanted, output), kubeconfig, context, namespace)
+    wanted = applications.Filter(state or [], queue, user, everywhere, name, since, until, past, limit)
+    _in_session(
+        lambda session: applications.show_all(session, wanted, output),
+        kubeconfig,
+        context,
+        namespace,
+        home_namespace,
+        url,
+    )
 
 
 @app.command()
@@ -112,13 +128,17 @@ def status(
     target: Target,
     output: Output = Format.TEXT,
     namespace: Namespace = None,
+    home_namespace: Home = HOME,
+    url: Server = None,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """Show an application and its containers."""
     from kubeyarn.cli import applications
 
-    _in_session(lambda session: applications.show(session, target, output), kubeconfig, context, namespace)
+    _in_session(
+        lambda session: applications.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
+    )
 
 
 @app.command()
@@ -126,13 +146,17 @@ def why(
     target: Target,
     output: Output = Format.TEXT,
     namespace: Namespace = None,
+    home_namespace: Home = HOME,
+    url: Server = None,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
     """Say why an application waits, or why it ended."""
     from kubeyarn.cli import reasons
 
-    _in_session(lambda session: reasons.show(session, target, output), kubeconfig, context, namespace)
+    _in_session(
+        lambda session: reasons.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
+    )
 
 
 @app.command()
@@ -169,6 +193,32 @@ def kill(
     from kubeyarn.cli import applications
 
     _in_session(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
+
+
+@app.command()
+def usage(
+    by: Annotated[
+        list[str] | None, typer.Option(help="user, queue or namespace; repeat it for more.", show_default="user")
+    ] = None,
+    since: Annotated[str, typer.Option(help=f"From {_TIME}.")] = "30d",
+    until: Annotated[str | None, typer.Option(help="Until this time.", show_default="now")] = None,
+    output: Annotated[ReportFormat, typer.Option("--output", "-o", help="The output format.")] = ReportFormat.TEXT,
+    home_namespace: Home = HOME,
+    url: Server = None,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+) -> None:
+    """Show who has used how much over a period, in all namespaces that you may see."""
+    from kubeyarn.cli import usage
+
+    _in_session(
+        lambda session: usage.show(session, by or ["user"], since, until, output),
+        kubeconfig,
+        context,
+        None,
+        home_namespace,
+        url,
+    )
 
 
 @app.command()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from urllib.parse import quote, urlencode
 
-from kubeyarn.cli import terminal
+from kubeyarn.cli import history, terminal
 from kubeyarn.cli.following import FollowLimit
 from kubeyarn.cli.session import NotFound, Session
 from kubeyarn.core.records.ids import ContainerId
@@ -72,7 +72,7 @@ class _Logs:
 async def show(session: Session, target: str, wanted: Selection) -> None:
     """Prints the wanted logs. When following, it polls for new containers until the application has ended."""
     container = _container_in(target)
-    logs = _Logs(session, await session.id_of(target), container, wanted)
+    logs = _Logs(session, await history.id_of(session, target), container, wanted)
     copies: dict[tuple[str, str], asyncio.Task[None]] = {}
     is_one = bool(container) and wanted.file != ALL
     for poll in count():

@@ -213,7 +213,7 @@ def lift_finalizers(
     kubeconfig: Kubeconfig = None,
     context: Context = None,
 ) -> None:
-    """Remove kubeyarn's finalizers from pods and YarnContainers in namespaces that no operator serves any more."""
+    """Remove kubeyarn's finalizers from pods and its own resources in namespaces that no operator serves any more."""
     from kubeyarn.runtime import failures, tasks
 
     exit_on(failures.run(tasks.lift_finalizers(kubeconfig, context, namespace, home_namespace)))

@@ -18,6 +18,15 @@ class Format(StrEnum):
     YAML = "yaml"
 
 
+class ReportFormat(StrEnum):
+    """The values of `--output` for a report."""
+
+    TEXT = "text"
+    CSV = "csv"
+    JSON = "json"
+    YAML = "yaml"
+
+
 Kubeconfig = Annotated[
     Path | None, typer.Option(help="By default, KUBECONFIG, the pod's own service account or ~/.kube/config.")
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kubeyarn.api.model import Json
-from kubeyarn.cli import terminal
+from kubeyarn.cli import history, terminal
 from kubeyarn.cli.applications import container_counts, has_ended, outcome_or_state
 from kubeyarn.cli.options import Format
 from kubeyarn.cli.session import Session
@@ -82,9 +82,9 @@ def _details(status: Json, containers: list[Json]) -> Iterator[str]:
 
 
 async def show(session: Session, target: str, output: Format) -> None:
-    body = await session.application(target)
+    body = await history.find(session, target)
     status, name = body.get("status"), body["metadata"]["name"]
-    details = list(filter(None, _details(status, await session.containers(body)))) if status else []
+    details = list(filter(None, _details(status, await history.containers(session, body)))) if status else []
     if status and not has_ended(body) and status["containers"].get("pending"):
         with suppress(ApiError):  # Not every user may read queues.
             queue = await session.client.get(kinds.QUEUE, None, status["queue"]) or {}

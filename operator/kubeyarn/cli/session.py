@@ -34,6 +34,11 @@ def id_in(target: str) -> ApplicationId | None:
     return ApplicationId(int(found[1]), int(found[2])) if found else None
 
 
+def resource_name_in(target: str) -> str:
+    """Gives a name without the kind that kubectl puts before it."""
+    return _KIND.sub("", target.strip(), count=1)
+
+
 class NotFound(StartError):
     """The application or log that the user named does not exist."""
 
@@ -64,7 +69,7 @@ class Session:
         An id is searched for in every namespace, or only in the user's own if they may not list them all.
         """
         if (identity := id_in(target)) is None:
-            name = _KIND.sub("", target.strip(), count=1)
+            name = resource_name_in(target)
             if name and (body := await self.client.get(kinds.APPLICATION, self.namespace, name)):
                 return body
             every = await self.every(kinds.APPLICATION, self.namespace)
@@ -83,18 +88,8 @@ class Session:
                 raise
             found, where = await self.every(kinds.APPLICATION, self.namespace, fields), f'namespace "{self.namespace}"'
         if not found:
-            raise NotFound(
-                f"there is no {identity} in {where}; if it was deleted, kubeyarn logs may still have its logs"
-            )
+            raise NotFound(f"there is no {identity} in {where}")
         return found[0]
-
-    async def id_of(self, target: str) -> str:
-        """Gives the application's id. One that the user gave needs no Kubernetes rights, and outlasts the resource."""
-        if identity := id_in(target):
-            return str(identity)
-        if status := (await self.application(target)).get("status"):
-            return str(status["applicationId"])
-        raise StartError(f"the operator has not taken {target!r} in yet; see kubeyarn why")
 
     async def containers(self, application: Json) -> list[Json]:
         """Lists an application's YarnContainers, without those of an earlier application of the same name."""

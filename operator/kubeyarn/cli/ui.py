@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from kubeyarn.cli import history
 from kubeyarn.cli.session import Session
 from kubeyarn.hadoop import tunnel
 from kubeyarn.kube.client.api import FAILURES
@@ -88,7 +89,7 @@ class _Relay:
 
 async def serve(session: Session, target: str | None, port: int, *, browser: bool) -> None:
     """Prints the sign-in link, and serves until it is interrupted."""
-    relay = _Relay(session, f"/cluster/app/{await session.id_of(target)}" if target else "/cluster")
+    relay = _Relay(session, f"/cluster/app/{await history.id_of(session, target)}" if target else "/cluster")
     await session.get("/ws/v1/cluster/info")
     runner = web.ServerRunner(
         web.Server(relay.handle, access_log=None, handler_cancellation=True), shutdown_timeout=0.1

@@ -159,20 +159,11 @@ def preempts_within(queue: Queue, cluster: Cluster) -> bool:
     return cluster.settings.preemption_wait is not None and queue.configuration.preempts_within
 
 
-def resource_seconds(application: Application) -> Resource:
-    """Gives what the application has used so far, including the containers that its totals do not count yet."""
-    unbilled = [
-        *application.containers.by_id.values(),
-        *(each for each in application.containers.unacknowledged if not each.ending_stored),
-    ]
-    return sum((each.resource_seconds(time.time()) for each in unbilled), application.totals.resource_seconds)
-
-
 def _usage(application: Application, cluster: Cluster) -> records.Usage:
     def by_yarn_name(seconds: Resource) -> dict[str, int]:
         return {convert.yarn_name(name): amount for name, amount in convert.in_full(seconds).items()}
 
-    used, seconds = application.scheduling.used, resource_seconds(application)
+    used, seconds = application.scheduling.used, application.resource_seconds(time.time())
     preempted, queue = application.totals.preempted_seconds, cluster.tree.get(application.queue)
     return records.Usage(
         num_used_containers=len(application.containers.by_id),
@@ -198,6 +189,14 @@ def tracking_url(application: Application, summary: AttemptSummary, web: str) ->
     if application.context.master_size and summary.finished_at is None:
         return f"{web}/proxy/{application.id}/"
     return url if "://" in url else f"http://{url}"
+
+
+def history_url(application: Application) -> str:
+    """Gives the page that a master named as it finished, such as one of a history server, or "" if it named none."""
+    url = tracking_url(application, application.summary(), "") if application.attempt else ""
+    # A master may give any URL, even a javascript: one. One that was killed has only given that of its own pod.
+    is_web = url.startswith(("http://", "https://")) and url.isprintable()
+    return url if is_web and application.state is ApplicationState.FINISHED else ""
 
 
 def attempt_report(application: Application, summary: AttemptSummary, web: str) -> records.AttemptReport:

@@ -27,6 +27,7 @@ class TrackedApplication:
     headroom: Resource | None = None
     written_at: float = 0
     has_secret: bool = False
+    recorded_as: int | None = None  # This is the position of its record among those sent to the history.
     containers: set[Container] = field(default_factory=set)
     # This caches a pod's cost to a quota. The key is the size of `main`, whether it has an agent, and the quota's name.
     quota_costs: dict[tuple[Resource, bool, str], Resource] = field(default_factory=dict)
@@ -62,6 +63,7 @@ class TrackedContainer:
     ready_at: float | None = None  # If it took an idle pod, its first status was stored at this monotonic time.
     posted_refusal: str = ""  # This is its agent's last refusal that was posted as an Event.
     is_shrink_refused: bool = False
+    recorded_as: int | None = None  # This is the position of its ending among the records sent to the history.
     console_asked_for: bool = False
     console_bytes: int = 0  # If it is its pod's last container, the pod's console is known to have this much.
 

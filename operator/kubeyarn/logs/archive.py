@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -57,12 +57,17 @@ class Archive:
         self._session = session
         self.address, self.upload_token, self.authority = address, upload_token, authority
 
+    def _call(
+        self, method: str, path: str, body: bytes | None = None, more: Mapping[str, str] | None = None
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        return self._request(method, f"/logs/{path}", body, more)
+
     @asynccontextmanager
-    async def _call(
+    async def _request(
         self, method: str, path: str, body: bytes | None = None, more: Mapping[str, str] | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         context = tls.trusting(authority) if (authority := self.authority()) else None
-        url = f"{'https' if context else 'http'}://{self.address}/logs/{path}"
+        url = f"{'https' if context else 'http'}://{self.address}{path}"
         headers = {"Authorization": f"Bearer {self.upload_token}", **(more or {})}
         try:
             async with self._session.request(
@@ -74,6 +79,11 @@ class Archive:
                 yield answer
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unavailable(f"the log store at {self.address} does not answer: {error!r}") from error
+
+    async def post(self, path: str, body: bytes) -> bytes:
+        """Calls the history store, which is in the same server."""
+        async with self._request("POST", path, body) as answer:
+            return await answer.read()
 
     async def describe(self, folder: str, about: str) -> None:
         """Stores an application's about.json."""

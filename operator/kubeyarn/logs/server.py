@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler
 
 from kubeyarn.core.records import logs
 from kubeyarn.core.records.logs import FINISHED
+from kubeyarn.history.store import collector
 from kubeyarn.logs.appending import Appender
 from kubeyarn.logs.parts import POSITION, Part, logs_in
 from kubeyarn.logs.store import FAILURES, Full, LogStore
@@ -72,6 +73,8 @@ class Server:
 
         The operator's token allows everything. An agent's only writes to its container's folder, and not the console.
         """
+        if request.path.startswith(collector.PATH):
+            return await handler(request)  # The timeline collector has tokens of its own.
         is_agents = request.method in _WRITES and request.match_info.get("name", logs.CONSOLE) != logs.CONSOLE
         log_folders = ["", _path(request).rpartition("/")[0]] if is_agents else [""]
         authorization, key = request.headers.get("Authorization", "").encode(errors="replace"), self._key()

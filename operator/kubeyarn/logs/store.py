@@ -9,7 +9,7 @@ import logging
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
@@ -58,8 +58,12 @@ def _owner_in(about: bytes) -> tuple[str, str]:
 class LogStore:
     """Reads and writes the objects, and counts how much each application uses."""
 
-    def __init__(self, url: str, size: int, seconds: float) -> None:
-        """`url` may be a folder's path. The store keeps at most `size` bytes, each for at most `seconds`."""
+    def __init__(self, url: str, size: int, seconds: float, taken: Callable[[], int] = lambda: 0) -> None:
+        """`url` may be a folder's path. The store keeps at most `size` bytes, each for at most `seconds`.
+
+        `taken` says how many of those bytes the history has now, if that is on the same volume.
+        """
+        self._taken = taken
         place = f"{url.rstrip('/')}/{LAYOUT}"
         self._objects = from_url(place) if "://" in url else LocalStore(place, automatic_cleanup=True, mkdir=True)
         self._size, self._seconds = size, seconds
@@ -119,10 +123,10 @@ class LogStore:
 
     async def _evict(self, writer: str, size: int) -> None:
         """Removes logs until `size` more bytes fit in the folder `writer`."""
-        if size > self._size:
-            raise Full(f"the store holds at most {self._size // 2**20} MiB; raise logs.sizeGi")
+        if size > (most := self._size - self._taken()):
+            raise Full(f"the store holds at most {most // 2**20} MiB; raise logs.sizeGi")
         async with self._evicting:
-            while (excess := self._used + size - self._size) > 0:
+            while (excess := self._used + size - most) > 0:
                 name = self._next_to_evict(writer, size)
                 if name == writer or self._folders[name].size > max(excess, LARGE * self._size):
                     await self._trim(name, max(excess, TRIMMED * self._size))

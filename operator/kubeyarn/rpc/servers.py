@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from ssl import SSLContext
 
 from kubeyarn.core.cluster import Cluster
+from kubeyarn.history.client import History
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.renewal.renewer import Renewer
 from kubeyarn.rpc.application_master.service import MasterService
@@ -12,6 +13,8 @@ from kubeyarn.rpc.asks import Asks
 from kubeyarn.rpc.client_rm.applications import ClientService
 from kubeyarn.rpc.client_rm.cluster import ClusterService
 from kubeyarn.rpc.client_rm.delegation_tokens import DelegationTokenService
+from kubeyarn.rpc.client_rm.history_protocol import HistoryService
+from kubeyarn.rpc.client_rm.past import PastApplications
 from kubeyarn.rpc.client_rm.queues import QueueService
 from kubeyarn.rpc.client_rm.submissions import Submitter
 from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
@@ -33,17 +36,22 @@ class RpcServers:
         is_leader: Callable[[], Awaitable[bool]],
         delegation_tokens: DelegationTokens | None,
         renewer: Renewer | None,
+        history: History | None,
     ) -> None:
-        """The last two are None without Kerberos."""
+        """`delegation_tokens` and `renewer` are None without Kerberos, and `history` without a log server."""
         asks = Asks(cluster, backend)
         self.callers = Callers(cluster, backend, keyring, settings, delegation_tokens)
+        self.past = PastApplications(backend, self.callers, history)
         self.tracker = ResourceTrackerService(cluster, backend, keyring, settings)
         self._addresses = settings.addresses
         self._masters = MasterService(cluster, backend, keyring, asks, settings)
         submitter = Submitter(cluster, backend, self.callers, asks, settings, renewer)
-        applications = ClientService(cluster, backend, keyring, self.callers, submitter, self.tracker, settings)
+        applications = ClientService(
+            cluster, backend, keyring, self.callers, submitter, self.tracker, self.past, settings
+        )
         # These register their methods with `callers`, which keeps them alive.
         DelegationTokenService(self.callers, delegation_tokens)
+        HistoryService(self.callers, applications, self.past, keyring.signed_links, settings)
         ClusterService(cluster, backend, self.callers, asks)
         QueueService(cluster, backend, self.callers, submitter, applications)
         # The metrics time only these, since an agent's heartbeat is a long poll.

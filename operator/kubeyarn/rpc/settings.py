@@ -52,9 +52,12 @@ class RpcSettings:
         return f"{'https' if self.addresses.is_web_tls else 'http'}://{address}"
 
     async def resolved(self) -> Addresses:
-        """Gives the addresses together with the host's IPs, since Java's clients look up their token by IP."""
+        """Gives the addresses together with the hosts' IPs, since Java's clients look up their token by IP."""
         addresses = Addresses.FromString(self.addresses.SerializeToString())
-        with suppress(OSError):
-            found = await asyncio.get_running_loop().getaddrinfo(addresses.host, None, type=socket.SOCK_STREAM)
-            addresses.ips.extend(str(each[4][0]) for each in found)
+        for host, ips in ((addresses.host, addresses.ips), (addresses.collector.host, addresses.collector_ips)):
+            with suppress(OSError):
+                found = (
+                    await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM) if host else ()
+                )
+                ips.extend(str(each[4][0]) for each in found)
         return addresses

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from kubeyarn.core.records.acls import short_name
-from kubeyarn.hadoop.conf import redirect, site, site_files
+from kubeyarn.hadoop.conf import redirect, site, site_files, timeline_site
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import TokenAnswer
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
@@ -44,6 +44,9 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
         properties[site.CLIENT_ADDRESS] = properties[site.ADMIN_ADDRESS] = site.address(*options.forward)
     web_address = site.address(*options.forward_web or (addresses.host, addresses.web_port))
     properties[site.WEB_ADDRESS] = properties[site.web_property(addresses)] = web_address
+    if timeline := timeline_site.properties(addresses):
+        properties |= timeline | dict.fromkeys(timeline_site.READER_ADDRESSES, web_address)
+        properties[timeline_site.HISTORY_ADDRESS] = properties[site.CLIENT_ADDRESS]
     defaults |= {site.AUTHENTICATION: "kerberos"} if options.is_for_kerberos else {}
     properties |= site.log_site(web_address, is_tls=addresses.is_web_tls)
     yarn_site = _write_sites(options, properties, defaults)
@@ -60,14 +63,17 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
 def _write_token(options: EnvironmentOptions, answer: TokenAnswer, yarn_site: redirect.Site) -> dict[str, object]:
     """Writes the files that hold the token, and gives the variables that lead to them."""
     folder, addresses, forward = options.folder.resolve(), answer.addresses, options.forward
-    dialled = [site.address(host, forward[1]) for host in (*_ips(forward[0]), forward[0])] if forward else []
+    dialled = site.services(forward[0], _ips(forward[0]), forward[1]) if forward else []
     answer.token.service = site.service(addresses, dialled)
     host, port = options.forward_web or (addresses.host, addresses.web_port)
     # WebHDFS looks for a token whose service is exactly the address that it dials.
-    names = dict.fromkeys([*(_ips(host) if options.forward_web else addresses.ips), host])
+    web = site.services(host, _ips(host) if options.forward_web else addresses.ips, port)
     credentials = tokens.Credentials().add(answer.token)
-    for service in (site.address(name, port) for name in names):
-        credentials.tokens[service.encode()] = tokens.for_logs(answer.token, service, is_tls=addresses.is_web_tls)
+    credentials.add_for(web, tokens.for_logs(answer.token, is_tls=addresses.is_web_tls))
+    if answer.HasField("timeline_token"):
+        credentials.add_for(
+            [*answer.token.service.split(","), *site.collector_services(addresses)], answer.timeline_token
+        )
     # Spark ships every file of the configuration folder to its containers, but no folder inside it.
     token_file = folder / _PRIVATE / "token"
     token_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

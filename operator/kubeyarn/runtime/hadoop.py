@@ -10,10 +10,12 @@ import aiohttp
 
 from kubeyarn.core.records import logs
 from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
+from kubeyarn.history.client import History
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.kube.backend.delegation_tokens import DelegationTokenStore
 from kubeyarn.kube.backend.keys import Keys
@@ -90,6 +92,7 @@ class HadoopServers:
         self.archive = (
             Archive(session, site.address(server.host, server.port), upload_token, self._authority) if server else None
         )
+        self.history = History(self.archive.post) if self.archive else None
 
     def copier(self, connection: Connection) -> Copier | None:
         """Builds the copier, which saves pods' consoles to the log store. Gives None if no log server is set."""
@@ -139,7 +142,14 @@ class HadoopServers:
         """Gives the web port its backend, and then serves RPC and requests for tokens until it is cancelled."""
         options, settings, keyring = self._options, self._settings, self._keyring
         servers = RpcServers(
-            controllers.cluster, backend, keyring, self._rpc, lease.is_held, self._delegation_tokens, self.renewer
+            controllers.cluster,
+            backend,
+            keyring,
+            self._rpc,
+            lease.is_held,
+            self._delegation_tokens,
+            self.renewer,
+            self.history,
         )
         metrics.time(*servers.timed)
         backend_slot.backend = WebBackend(
@@ -149,8 +159,10 @@ class HadoopServers:
             signed_links=keyring.signed_links,
             node_token=keyring.node_token,
             archive=self.archive,
+            past=servers.past,
             to_masters=self._session,
             proxy_domain=settings.web.proxy_domain,
+            allowed_origins=frozenset(settings.web.allowed_origins),
         )
         controllers.work.on_container = servers.tracker.changed
         await first_to_end(
@@ -184,6 +196,7 @@ class HadoopServers:
                 principal=settings.kerberos.principal if settings.kerberos else None,
                 protections=",".join(levels) if len(levels) < len(Protection) else None,
                 is_web_tls=self._certificate is not None or None,
+                collector=convert.from_node_id(options.log_server) if options.log_server else None,
             ),
             acls_enabled=hadoop.acls_enabled,
             admin_acl=hadoop.admin_acl,

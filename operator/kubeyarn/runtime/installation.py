@@ -40,7 +40,7 @@ async def lift_finalizers(client: Client, namespaces: Iterable[str]) -> None:
 
     Warm pods are deleted. Other pods go on running, and an operator that is installed later recovers them.
     """
-    places = [(kind, namespace) for namespace in namespaces for kind in (kinds.POD, kinds.CONTAINER)]
+    places = [(kind, namespace) for namespace in namespaces for kind in (kinds.POD, kinds.CONTAINER, kinds.APPLICATION)]
     for kind, namespace in (*places, (kinds.QUEUE, None)):
         bodies = [body async for page in client.pages(kind, namespace, {}) for body in page["items"]]
         finalized = list(filter(has_finalizer, bodies))

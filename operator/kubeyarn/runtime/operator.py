@@ -200,11 +200,12 @@ class Operator:
             home=options.home,
             copier=hadoop.copier(self._connection) if hadoop else None,
             renewer=hadoop.renewer if hadoop else None,
+            history=hadoop.history if hadoop else None,
         )
         if settings.capacity:
             controllers.cluster.set_capacity(settings.capacity.to_resource())
         await controllers.recover()
-        self._metrics.watch(controllers.cluster, hadoop.renewer if hadoop else None)
+        self._metrics.watch(controllers.cluster, hadoop.renewer if hadoop else None, controllers.history.writer)
         # This comes before any status is written, or each one that waits would lose its reason and then get it back.
         await finished(controllers.cluster.schedule())
         return controllers

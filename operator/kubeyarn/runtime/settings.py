@@ -128,6 +128,8 @@ class Web(Section):
     proxy_domain: Annotated[str, Field(pattern="^[a-z0-9][-a-z0-9.]{0,200}(:[0-9]{1,5})?$")] | None = None
     """A domain whose subdomains all lead to the web port. Each [master's page](web.md#masters-pages) is served on one
     of them."""
+    allowed_origins: list[Annotated[str, Field(pattern="^https?://[a-z0-9][-a-z0-9.]{0,252}(:[0-9]{1,5})?$")]] = []
+    """Sites whose scripts may read the REST API as the user who is signed in, such as that of Tez's UI."""
 
 
 class Settings(Section):

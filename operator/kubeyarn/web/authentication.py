@@ -171,6 +171,24 @@ class AuthenticatedRequest:
             raise self._denial(access, application.id)
         return find(self.backend, text)  # It may have been deleted meanwhile.
 
+    async def look_up(self, text: str) -> tuple[Application, bool]:
+        """Gives the application with this id, even a past one, and whether the caller may view it.
+
+        Anyone may see that a present one exists, except another application's master.
+        """
+        identity = parsed(ApplicationId, text)
+        if identity not in self.backend.cluster.by_id and (past := await self.backend.past.find(self.caller, identity)):
+            return past.application, True
+        application = await self.open(text) if self.caller.master_of else find(self.backend, text)
+        return application, await self.may(Access.VIEW, application)
+
+    async def view(self, text: str) -> Application:
+        """Gives the application with this id, even a past one, or raises if the caller may not view it."""
+        application, viewable = await self.look_up(text)
+        if not viewable:
+            raise self._denial(Access.VIEW, application.id)
+        return application
+
     async def open_logs(self, text: str) -> Application:
         """Gives the application whose logs the caller may read under this id.
 

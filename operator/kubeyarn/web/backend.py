@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto.records_pb2 import NodeToken
 from kubeyarn.hadoop.security.signed_links import SignedLinks
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.logs.archive import Archive
+from kubeyarn.rpc.client_rm.past import PastApplications
 from kubeyarn.rpc.security.callers import Callers
 
 
@@ -24,5 +25,7 @@ class WebBackend:
     signed_links: SignedLinks
     node_token: Callable[[Container], NodeToken]
     archive: Archive | None
+    past: PastApplications
     to_masters: aiohttp.ClientSession
     proxy_domain: str | None
+    allowed_origins: frozenset[str]

@@ -18,6 +18,7 @@ from kubeyarn.core.lifecycle.metrics import ContainerType, Outcome, Step
 from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.core.records.states import ApplicationState, NodeState
 from kubeyarn.hadoop.ipc.server import Server
+from kubeyarn.kube.controllers.applications.history_writer import HistoryWriter
 from kubeyarn.renewal.renewer import Renewer, TokenState
 from kubeyarn.slices import paced
 
@@ -76,6 +77,7 @@ class Metrics:
         prometheus.disable_created_metrics()  # type: ignore[no-untyped-call]
         self._cluster: Cluster | None = None
         self._renewer: Renewer | None = None
+        self._history: HistoryWriter | None = None
         self._registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=self._registry)
         self._waits = self._histogram("ask_to_grant", "From the ask for a container to its grant.", "type", _WAITS)
@@ -91,9 +93,9 @@ class Metrics:
             f"kubeyarn_{name}_seconds", meaning, [label], buckets=buckets, registry=self._registry
         )
 
-    def watch(self, cluster: Cluster, renewer: Renewer | None) -> None:
+    def watch(self, cluster: Cluster, renewer: Renewer | None, history: HistoryWriter | None) -> None:
         """Starts to report on this cluster, once it has been recovered."""
-        self._renewer = renewer
+        self._renewer, self._history = renewer, history
         self._cluster, waits = cluster, {kind: self._waits.labels(kind) for kind in ContainerType}
         cluster.metrics.on_grant = lambda kind, seconds: waits[kind].observe(seconds)
 
@@ -111,12 +113,12 @@ class Metrics:
 
     async def _scrape(self, _: web.Request) -> web.Response:
         """Leaves out the cluster's figures until the operator has recovered, since zeros would be false."""
-        parts: list[Collector] = [await _figures(self._cluster, self._renewer)] if self._cluster else []
+        parts: list[Collector] = [await _figures(self._cluster, self._renewer, self._history)] if self._cluster else []
         texts = [await asyncio.to_thread(prometheus.generate_latest, each) for each in (*parts, self._registry)]
         return web.Response(body=b"".join(texts), headers={"Content-Type": prometheus.CONTENT_TYPE_PLAIN_0_0_4})
 
 
-async def _figures(cluster: Cluster, renewer: Renewer | None) -> _Figures:
+async def _figures(cluster: Cluster, renewer: Renewer | None, history: HistoryWriter | None) -> _Figures:
     pending, running, states = Counter[_Key](), Counter[_Key](), Counter[ApplicationState]()
     async for application in paced(
         [each for each in cluster.applications.values() if each.containers.live or not each.ended]
@@ -129,6 +131,7 @@ async def _figures(cluster: Cluster, renewer: Renewer | None) -> _Figures:
     leaves = [each.name for each in queues if each.is_busy or each.is_leaf]
     nodes, shrunk = Counter(node.state for node in cluster.nodes.values()), cluster.idle_pods.shrunk
     tokens, failures = (renewer.states(), renewer.failures) if renewer else (Counter[TokenState](), 0)
+    delay, lost = (history.delay, history.lost) if history else (0, 0)
     others: list[tuple[str, str, str, list[tuple[Iterable[str], float]]]] = [
         (
             "resources_capacity",
@@ -158,6 +161,14 @@ async def _figures(cluster: Cluster, renewer: Renewer | None) -> _Figures:
             [([each], tokens[each]) for each in TokenState],
         ),
         ("token_renewal_failures_total", "Tries to renew a token that failed.", "", [([], failures)]),
+        (
+            "resource_seconds_total",
+            "What containers have held, times the seconds for which they held it. Memory is in MiB.",
+            "queue resource",
+            [(key, counted.resource_seconds[key]) for key in product(leaves, names)],
+        ),
+        ("history_delay_seconds", "For how long the oldest record has waited for the store.", "", [([], delay)]),
+        ("history_lost_total", "Records that the history will never have.", "", [([], lost)]),
     ]
     for part, field, meaning in _QUEUE_AMOUNTS:
         values = [((each.name, name), getattr(each, field).of(name)) async for each in paced(queues) for name in names]

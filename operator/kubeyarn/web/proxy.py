@@ -17,9 +17,9 @@ from yarl import URL
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.acls import Access
-from kubeyarn.core.records.ids import ContainerId
+from kubeyarn.core.records.ids import ApplicationId, ContainerId
 from kubeyarn.core.records.logs import CONSOLE
-from kubeyarn.hadoop import tunnel
+from kubeyarn.hadoop import reports, tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.web import log_links
@@ -96,7 +96,7 @@ async def _sent_back(request: web.Request) -> web.Response:
 
 @routes.get("/proxy/{id}")
 async def _bare(request: web.Request) -> web.Response:
-    raise web.HTTPFound(f"/proxy/{find(backend_of(request), request.match_info['id']).id}/")
+    raise web.HTTPFound(f"/proxy/{parsed(ApplicationId, request.match_info['id'])}/")
 
 
 @routes.get("/proxy/{id}/{rest:.*}")
@@ -105,7 +105,11 @@ async def _proxy(request: web.Request) -> web.StreamResponse:
     if is_masters_origin(request):
         return await _at_masters_origin(request, find(backend, request.match_info["id"]))
     auth = await authenticate(request)
-    application = await auth.open(request.match_info["id"])
+    application = await auth.view(request.match_info["id"])
+    if application.ended:
+        # As on YARN, only its owner is sent on unasked to an address that the master chose. Others get a link.
+        onward = reports.history_url(application) if await backend.callers.owns(auth.caller, application) else ""
+        raise web.HTTPFound(onward or reports.page_url("", application))
     may_modify = await auth.may(Access.MODIFY, application)
     # A browser shows its cookie or its ticket by itself, even for a request that another site has led it to.
     has_ambient_ticket = auth.caller.has_ticket and request.headers.get("User-Agent", "").startswith("Mozilla")

@@ -16,7 +16,7 @@ from aiohttp.typedefs import Handler
 from kubeyarn import tls
 from kubeyarn.hadoop import errors, tunnel
 from kubeyarn.hadoop.conf.site import LOGS_TOKEN_PATH
-from kubeyarn.logs.archive import Unavailable
+from kubeyarn.logs.archive import Full, Unavailable
 from kubeyarn.refusal_log import Refusals
 from kubeyarn.web import proxy, sessions, spnego
 from kubeyarn.web.authentication import (
@@ -33,8 +33,16 @@ from kubeyarn.web.authentication import (
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
-from kubeyarn.web.rest import application_routes, change_routes, cluster_routes, stock_tools, token_routes
+from kubeyarn.web.rest import (
+    application_routes,
+    change_routes,
+    cluster_routes,
+    history_routes,
+    stock_tools,
+    token_routes,
+)
 from kubeyarn.web.rest.errors import failure
+from kubeyarn.web.timeline import version_1, version_2
 from kubeyarn.web.ui import application_pages, cluster_pages, rendering
 
 log = logging.getLogger(__name__)
@@ -50,6 +58,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.ApplicationAttemptNotFound: HTTPStatus.NOT_FOUND,
     errors.ContainerNotFound: HTTPStatus.NOT_FOUND,
     errors.Retriable: HTTPStatus.SERVICE_UNAVAILABLE,
+    Full: HTTPStatus.BAD_REQUEST,
     Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _OWN_HEADERS = {
@@ -97,6 +106,7 @@ async def _before_response(request: web.Request, response: web.StreamResponse) -
         log.debug("%s (%r) sent %s, and got %d", request.remote, user_of(request), route_of(request), response.status)
     if not response.get(proxy.FOREIGN):
         response.headers.update(_OWN_HEADERS)
+        _allow_origin(request, response)
     # A master's page is the tenant's code, so no browser is asked for a ticket on its behalf.
     is_own = not (response.get(proxy.FOREIGN) or proxy.is_masters_origin(request))
     if response.status == HTTPStatus.UNAUTHORIZED and is_own and takes_tickets(request):
@@ -107,6 +117,14 @@ async def _before_response(request: web.Request, response: web.StreamResponse) -
             response.headers[wrapped] = response.headers.pop(name)
         if name == "Content-Type":
             response.headers[name] = "application/octet-stream"
+
+
+def _allow_origin(request: web.Request, response: web.StreamResponse) -> None:
+    """Lets the scripts of a listed site, such as Tez's UI, read the APIs as whoever is signed in."""
+    backend, origin = request.app[BACKEND_SLOT].backend, request.headers.get("Origin")
+    if backend and origin in backend.allowed_origins and request.method == "GET" and request.path.startswith("/ws/"):
+        allowing = {"Access-Control-Allow-Origin": origin, "Access-Control-Allow-Credentials": "true", "Vary": "Origin"}
+        response.headers.update(allowing)
 
 
 def application(
@@ -127,8 +145,8 @@ def application(
     app[BACKEND_SLOT], app[REFUSALS], app[webhdfs.LISTINGS] = backend_slot, Refusals(), {}
     app.on_response_prepare.append(_before_response)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
-    rest = cluster_routes, application_routes, change_routes, token_routes, stock_tools
-    for part in (*rest, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
+    rest = cluster_routes, application_routes, change_routes, history_routes, token_routes, stock_tools
+    for part in (*rest, version_1, version_2, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
         app.add_routes(part.routes)
     return app
 

@@ -38,6 +38,8 @@ class Outcome(StrEnum):
     TIMED_OUT = "timed_out"
 
 
+# An ending is known a moment after its time, so a running container is counted only up to this long ago.
+METER_LAG = 5
 _OUTCOMES = {FinalStatus.SUCCEEDED: Outcome.SUCCESSFUL, FinalStatus.KILLED: Outcome.KILLED}
 
 
@@ -84,6 +86,7 @@ class ClusterMetrics:
 
     def __init__(self) -> None:
         self.containers: Counter[tuple[Step, str, ContainerType]] = Counter()
+        self.resource_seconds: Counter[tuple[str, str]] = Counter()  # By queue and resource.
         self.submitted = 0
         self.logs_lost = 0
         self.outcomes: Counter[Outcome] = Counter()
@@ -97,6 +100,14 @@ class ClusterMetrics:
         """Drops the counters of queues that have gone, since those that are made on demand come and go for ever."""
         for key in [key for key in self.containers if key[1] not in queues]:
             del self.containers[key]
+        for queue, resource in [key for key in self.resource_seconds if key[0] not in queues]:
+            del self.resource_seconds[queue, resource]
+
+    def meter(self, application: Application, now: float) -> None:
+        """Counts what the application has used since it was last metered."""
+        more = (application.resource_seconds(now - METER_LAG) - application.totals.metered).positive()
+        application.totals.metered += more
+        self.resource_seconds.update({(application.queue, name): amount for name, amount in more.items()})
 
     def touch(self, application: Application) -> None:
         """Notes that the application's asks may have changed."""
@@ -126,6 +137,7 @@ class ClusterMetrics:
         not_recovered = max(application.in_store.pending_at_restart - sum(found.values()), 0)
         application.in_store.pending_at_restart = not_recovered if application.speaks_hadoop else 0
         self.ended[application.state] += application.end_stored
+        application.totals.metered = application.resource_seconds(now - METER_LAG)
 
     def _update_pending(self, application: Application, now: float) -> dict[ContainerType, int]:
         """Notes how many containers of each type wait now, and gives how many of them are new."""

@@ -142,6 +142,8 @@ class Resizes:
 
     def _recharge(self, container: Container, change: Resource) -> None:
         container.request.size = container.capability
+        if any(change.values()):  # The time so far is charged at the old size.
+            container.allocation.resized = self._clock(), container.resource_seconds(self._clock())
         with self._scheduler.updating(container):
             container.size += change
         self._touch(container)

@@ -111,6 +111,8 @@ class Totals:
     resource_seconds: Resource = field(default_factory=Resource)
     preempted_seconds: Resource = field(default_factory=Resource)
     preempted: Preempted = field(default_factory=Preempted)
+    # These resource-seconds have been counted for chargeback. They include those of running containers, and never fall.
+    metered: Resource = field(default_factory=Resource)
 
     def add_usage(self, container: Container) -> None:
         assert container.ending is not None
@@ -290,6 +292,12 @@ class Application:
         if self.ended:
             return self.diagnostics
         return "\n".join(filter(None, (self.token_trouble, self.obstacle or self.diagnostics)))
+
+    def resource_seconds(self, now: float) -> Resource:
+        """Gives what it has used so far, including the containers that its totals do not count yet."""
+        unstored = (each for each in self.containers.unacknowledged if not each.ending_stored)
+        uncounted = *self.containers.by_id.values(), *unstored
+        return sum((each.resource_seconds(now) for each in uncounted), self.totals.resource_seconds)
 
     def summary(self) -> AttemptSummary:
         """Describes the current attempt."""

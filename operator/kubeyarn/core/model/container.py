@@ -116,6 +116,8 @@ class Allocation:
     expires_from: float | None = None
     handover: Handover = Handover.PENDING
     preempt_at: float | None = None
+    # If its size has changed, this is when it last did, and the resource-seconds that it had used by then.
+    resized: tuple[float, Resource] | None = None
 
 
 class Reuse(Enum):
@@ -306,8 +308,12 @@ class Container:
             self.obstacle = why
 
     def resource_seconds(self, now: float) -> Resource:
-        granted_at = self.allocation.granted_at
-        return self.size.times(max((self.finished_at or now) - granted_at, 0)) if granted_at else Resource()
+        if not self.allocation.granted_at:
+            return Resource()
+        since, before = self.allocation.resized or (self.allocation.granted_at, None)
+        seconds = max((self.finished_at or now) - since, 0)
+        used = Resource({name: round(amount * seconds) for name, amount in self.size.items()})
+        return used + before if before else used
 
     def backoff(self, runs: int, now: float) -> float:
         """Gives the time from which its successor may be granted, if this container was the last of `runs`."""

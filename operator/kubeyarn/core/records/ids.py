@@ -40,6 +40,10 @@ class AttemptId:
     def __str__(self) -> str:
         return f"appattempt_{self.application.cluster_timestamp}_{self.application.sequence:04d}_{self.number:06d}"
 
+    def in_container_ids(self) -> str:
+        """Gives the part that the ids of all its containers have."""
+        return f"_{self.application.cluster_timestamp}_{self.application.sequence:04d}_{self.number:02d}_"
+
     @classmethod
     def parse(cls, text: str) -> Self:
         timestamp, sequence, number = _numbers("appattempt_N_N_N", text, "an attempt")
@@ -62,12 +66,8 @@ class ContainerId:
         return self.epoch << NUMBER_BITS | self.number
 
     def __str__(self) -> str:
-        application = self.attempt.application
-        epoch = f"e{self.epoch:02d}_" if self.epoch else ""
-        return (
-            f"container_{epoch}{application.cluster_timestamp}_{application.sequence:04d}"
-            f"_{self.attempt.number:02d}_{self.number:06d}"
-        )
+        epoch = f"_e{self.epoch:02d}" if self.epoch else ""
+        return f"container{epoch}{self.attempt.in_container_ids()}{self.number:06d}"
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from kubeyarn.hadoop.conf import site, site_files
+from kubeyarn.hadoop.conf import site, site_files, timeline_site
 from kubeyarn.hadoop.errors import Misconfigured
 
 # Settings that begin like this describe the old cluster, and are dropped.
@@ -20,7 +20,7 @@ _ELSEWHERE = (
     "yarn.nodemanager.remote-app-log-dir",
     "yarn.router.",
     "yarn.sharedcache.",
-    "yarn.timeline-service.",
+    timeline_site.PREFIX,
     "yarn.web-proxy.",
     *site.BLACKLISTING,
 )
@@ -61,14 +61,19 @@ def redirected(
     def still_applies(key: str) -> bool:
         if key.startswith(site.PRINCIPAL) and site.PRINCIPAL in ours:  # So goes a pattern that ours might not match.
             return False
-        return key.startswith(_STILL_TRUE) or not key.startswith(_ELSEWHERE)
+        return key.startswith(_STILL_TRUE) or timeline_site.stays(key, ours) or not key.startswith(_ELSEWHERE)
 
     sites = {}
     for name, properties in theirs.items():
-        kept = {key: _OLD_HOST.sub(old_host, value) for key, value in properties.items() if still_applies(key)}
+        kept = {
+            key: timeline_site.adapted(key, _OLD_HOST.sub(old_host, value))
+            for key, value in properties.items()
+            if still_applies(key)
+        }
         if kept != properties or name == site.YARN_SITE:
             sites[name] = Site(kept, site_files.finals(trees[name]))
     sites[site.YARN_SITE].properties.update({key: defaults[key] for key in defaults.keys() - known.keys()}, **ours)
+    sites[site.YARN_SITE].properties.update(timeline_site.sign_in({**defaults, **known}, ours))
     # Unless these are final, MapReduce's own defaults could be read later and override them.
     sites[site.YARN_SITE].final.update(site.BLACKLISTING)
     return sites

@@ -39,6 +39,15 @@ def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
     return ",".join(dict.fromkeys([*others, *own]))
 
 
+def services(host: str, ips: Iterable[str], port: int) -> list[str]:
+    """Gives each name under which a client may look for its token for this address."""
+    return [address(each, port) for each in dict.fromkeys([*ips, host])]
+
+
+def collector_services(addresses: Addresses) -> list[str]:
+    return services(addresses.collector.host, addresses.collector_ips, addresses.collector.port)
+
+
 def web_property(addresses: Addresses) -> str:
     """Gives the property from which Hadoop's tools take the web port's address."""
     return TLS_WEB_ADDRESS if addresses.is_web_tls else WEB_ADDRESS

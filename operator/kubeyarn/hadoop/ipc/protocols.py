@@ -1,6 +1,6 @@
 """The methods that kubeyarn serves and calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from google.protobuf.message import Message
@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto import own_pb2 as own
 CLIENT = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB"
 MASTER = "org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB"
 NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
+HISTORY = "org.apache.hadoop.yarn.api.ApplicationHistoryProtocolPB"
 NAMENODE = "org.apache.hadoop.hdfs.protocol.ClientProtocol"
 TRACKER = "io.kubeyarn.ResourceTracker"
 LOGS = "io.kubeyarn.ContainerLogs"
@@ -30,6 +31,11 @@ class Method(Generic[Request, Answer]):
     name: str
     request: type[Request]
     answer: type[Answer]
+
+
+def in_history(method: Method[Request, Answer]) -> Method[Request, Answer]:
+    """Gives the history protocol's method that has the name and the messages of this one of the client protocol."""
+    return replace(method, protocol=HISTORY)
 
 
 NEW_APPLICATION = Method(CLIENT, "getNewApplication", calls.Empty, calls.NewApplicationAnswer)

@@ -406,7 +406,7 @@ class Preemption(_message.Message):
     def __init__(self, contract: _Optional[_Union[Preemption.Contract, _Mapping]] = ...) -> None: ...
 
 class AllocateAnswer(_message.Message):
-    __slots__ = ("response_id", "allocated_containers", "completed_container_statuses", "limit", "updated_nodes", "num_cluster_nodes", "preempt", "nm_tokens", "am_rm_token", "application_priority", "update_errors", "updated_containers", "containers_from_previous_attempts")
+    __slots__ = ("response_id", "allocated_containers", "completed_container_statuses", "limit", "updated_nodes", "num_cluster_nodes", "preempt", "nm_tokens", "am_rm_token", "application_priority", "collector_info", "update_errors", "updated_containers", "containers_from_previous_attempts")
     class Updated(_message.Message):
         __slots__ = ("update_type", "container")
         UPDATE_TYPE_FIELD_NUMBER: _ClassVar[int]
@@ -423,6 +423,13 @@ class AllocateAnswer(_message.Message):
         update_request: ContainerUpdate
         current_container_version: int
         def __init__(self, reason: _Optional[str] = ..., update_request: _Optional[_Union[ContainerUpdate, _Mapping]] = ..., current_container_version: _Optional[int] = ...) -> None: ...
+    class Collector(_message.Message):
+        __slots__ = ("collector_addr", "collector_token")
+        COLLECTOR_ADDR_FIELD_NUMBER: _ClassVar[int]
+        COLLECTOR_TOKEN_FIELD_NUMBER: _ClassVar[int]
+        collector_addr: str
+        collector_token: _rpc_pb2.Token
+        def __init__(self, collector_addr: _Optional[str] = ..., collector_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ...) -> None: ...
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
     ALLOCATED_CONTAINERS_FIELD_NUMBER: _ClassVar[int]
     COMPLETED_CONTAINER_STATUSES_FIELD_NUMBER: _ClassVar[int]
@@ -433,6 +440,7 @@ class AllocateAnswer(_message.Message):
     NM_TOKENS_FIELD_NUMBER: _ClassVar[int]
     AM_RM_TOKEN_FIELD_NUMBER: _ClassVar[int]
     APPLICATION_PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    COLLECTOR_INFO_FIELD_NUMBER: _ClassVar[int]
     UPDATE_ERRORS_FIELD_NUMBER: _ClassVar[int]
     UPDATED_CONTAINERS_FIELD_NUMBER: _ClassVar[int]
     CONTAINERS_FROM_PREVIOUS_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
@@ -446,10 +454,11 @@ class AllocateAnswer(_message.Message):
     nm_tokens: _containers.RepeatedCompositeFieldContainer[_records_pb2.NodeToken]
     am_rm_token: _rpc_pb2.Token
     application_priority: _records_pb2.Priority
+    collector_info: AllocateAnswer.Collector
     update_errors: _containers.RepeatedCompositeFieldContainer[AllocateAnswer.UpdateError]
     updated_containers: _containers.RepeatedCompositeFieldContainer[AllocateAnswer.Updated]
     containers_from_previous_attempts: _containers.RepeatedCompositeFieldContainer[_records_pb2.Container]
-    def __init__(self, response_id: _Optional[int] = ..., allocated_containers: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ..., completed_container_statuses: _Optional[_Iterable[_Union[_records_pb2.ContainerStatus, _Mapping]]] = ..., limit: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., updated_nodes: _Optional[_Iterable[_Union[_records_pb2.NodeReport, _Mapping]]] = ..., num_cluster_nodes: _Optional[int] = ..., preempt: _Optional[_Union[Preemption, _Mapping]] = ..., nm_tokens: _Optional[_Iterable[_Union[_records_pb2.NodeToken, _Mapping]]] = ..., am_rm_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ..., update_errors: _Optional[_Iterable[_Union[AllocateAnswer.UpdateError, _Mapping]]] = ..., updated_containers: _Optional[_Iterable[_Union[AllocateAnswer.Updated, _Mapping]]] = ..., containers_from_previous_attempts: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ...) -> None: ...
+    def __init__(self, response_id: _Optional[int] = ..., allocated_containers: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ..., completed_container_statuses: _Optional[_Iterable[_Union[_records_pb2.ContainerStatus, _Mapping]]] = ..., limit: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., updated_nodes: _Optional[_Iterable[_Union[_records_pb2.NodeReport, _Mapping]]] = ..., num_cluster_nodes: _Optional[int] = ..., preempt: _Optional[_Union[Preemption, _Mapping]] = ..., nm_tokens: _Optional[_Iterable[_Union[_records_pb2.NodeToken, _Mapping]]] = ..., am_rm_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., application_priority: _Optional[_Union[_records_pb2.Priority, _Mapping]] = ..., collector_info: _Optional[_Union[AllocateAnswer.Collector, _Mapping]] = ..., update_errors: _Optional[_Iterable[_Union[AllocateAnswer.UpdateError, _Mapping]]] = ..., updated_containers: _Optional[_Iterable[_Union[AllocateAnswer.Updated, _Mapping]]] = ..., containers_from_previous_attempts: _Optional[_Iterable[_Union[_records_pb2.Container, _Mapping]]] = ...) -> None: ...
 
 class FinishRequest(_message.Message):
     __slots__ = ("diagnostics", "tracking_url", "final_application_status")

@@ -19,7 +19,7 @@ ACTION_RESYNC: Action
 ACTION_SHUTDOWN: Action
 
 class Claims(_message.Message):
-    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address", "principal")
+    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address", "principal", "timeline")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     UID_FIELD_NUMBER: _ClassVar[int]
     EXTRA_FIELD_NUMBER: _ClassVar[int]
@@ -29,6 +29,7 @@ class Claims(_message.Message):
     SHUFFLE_FIELD_NUMBER: _ClassVar[int]
     WEB_ADDRESS_FIELD_NUMBER: _ClassVar[int]
     PRINCIPAL_FIELD_NUMBER: _ClassVar[int]
+    TIMELINE_FIELD_NUMBER: _ClassVar[int]
     groups: _containers.RepeatedScalarFieldContainer[str]
     uid: str
     extra: str
@@ -38,7 +39,18 @@ class Claims(_message.Message):
     shuffle: ShuffleServer
     web_address: str
     principal: str
-    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ..., principal: _Optional[str] = ...) -> None: ...
+    timeline: TimelineScope
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ..., principal: _Optional[str] = ..., timeline: _Optional[_Union[TimelineScope, _Mapping]] = ...) -> None: ...
+
+class TimelineScope(_message.Message):
+    __slots__ = ("application_id", "application_uid", "namespace")
+    APPLICATION_ID_FIELD_NUMBER: _ClassVar[int]
+    APPLICATION_UID_FIELD_NUMBER: _ClassVar[int]
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    application_id: _records_pb2.ApplicationId
+    application_uid: str
+    namespace: str
+    def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., application_uid: _Optional[str] = ..., namespace: _Optional[str] = ...) -> None: ...
 
 class Owner(_message.Message):
     __slots__ = ("name",)
@@ -88,17 +100,19 @@ class Submission(_message.Message):
     def __init__(self, application_id: _Optional[_Union[_records_pb2.ApplicationId, _Mapping]] = ..., user: _Optional[str] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., refusal: _Optional[str] = ..., queue: _Optional[str] = ..., renewed: _Optional[_Iterable[_Union[Submission.Renewed, _Mapping]]] = ...) -> None: ...
 
 class TokenAnswer(_message.Message):
-    __slots__ = ("token", "addresses", "refusal")
+    __slots__ = ("token", "addresses", "refusal", "timeline_token")
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     ADDRESSES_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    TIMELINE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     token: _rpc_pb2.Token
     addresses: Addresses
     refusal: str
-    def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ...) -> None: ...
+    timeline_token: _rpc_pb2.Token
+    def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ..., timeline_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ...) -> None: ...
 
 class Addresses(_message.Message):
-    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host", "principal", "protections", "is_web_tls")
+    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host", "principal", "protections", "is_web_tls", "collector", "collector_ips")
     HOST_FIELD_NUMBER: _ClassVar[int]
     CLIENT_PORT_FIELD_NUMBER: _ClassVar[int]
     SCHEDULER_PORT_FIELD_NUMBER: _ClassVar[int]
@@ -108,6 +122,8 @@ class Addresses(_message.Message):
     PRINCIPAL_FIELD_NUMBER: _ClassVar[int]
     PROTECTIONS_FIELD_NUMBER: _ClassVar[int]
     IS_WEB_TLS_FIELD_NUMBER: _ClassVar[int]
+    COLLECTOR_FIELD_NUMBER: _ClassVar[int]
+    COLLECTOR_IPS_FIELD_NUMBER: _ClassVar[int]
     host: str
     client_port: int
     scheduler_port: int
@@ -117,7 +133,9 @@ class Addresses(_message.Message):
     principal: str
     protections: str
     is_web_tls: bool
-    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ..., principal: _Optional[str] = ..., protections: _Optional[str] = ..., is_web_tls: _Optional[bool] = ...) -> None: ...
+    collector: _records_pb2.NodeId
+    collector_ips: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ..., principal: _Optional[str] = ..., protections: _Optional[str] = ..., is_web_tls: _Optional[bool] = ..., collector: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., collector_ips: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Key(_message.Message):
     __slots__ = ("id", "secret")

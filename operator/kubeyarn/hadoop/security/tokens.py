@@ -6,6 +6,7 @@ can check a token without having stored it.
 
 import base64
 import hmac
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
@@ -24,9 +25,10 @@ NODE_KIND = "NMToken"
 CONTAINER_KIND = "ContainerToken"
 CLIENT_KIND = "RM_DELEGATION_TOKEN"
 CLIENT_TO_MASTER_KIND = "YARN_CLIENT_TOKEN"
+TIMELINE_KIND = "TIMELINE_DELEGATION_TOKEN"
 LOGS_KIND, TLS_LOGS_KIND = "WEBHDFS delegation", "SWEBHDFS delegation"
 # The operator accepts these kinds from its callers, and strips them from a submission's launch context.
-OWN_KINDS = (CLIENT_KIND, MASTER_KIND)
+OWN_KINDS = (CLIENT_KIND, MASTER_KIND, TIMELINE_KIND)
 
 _MAGIC = b"HDTS"
 _WRITABLE = 0
@@ -71,15 +73,13 @@ def _is_for_logs(token: Token) -> bool:
     return token.kind in (LOGS_KIND, TLS_LOGS_KIND) and not token.identifier.startswith(b"\0")
 
 
-def for_logs(token: Token, service: str = "", *, is_tls: bool = False) -> Token:
+def for_logs(token: Token, *, is_tls: bool = False) -> Token:
     """Derives a token that can only read logs.
 
     WebHDFS puts its token in URLs, where it may leak. The original's password cannot be recovered from this one.
     """
     secret = password(token.password, LOGS_KIND.encode())
-    return Token(
-        identifier=token.identifier, password=secret, kind=TLS_LOGS_KIND if is_tls else LOGS_KIND, service=service
-    )
+    return Token(identifier=token.identifier, password=secret, kind=TLS_LOGS_KIND if is_tls else LOGS_KIND)
 
 
 def _fields(*values: bytes) -> bytes:
@@ -144,6 +144,12 @@ class Credentials:
     def add(self, *tokens: Token) -> Self:
         self.tokens |= {token.kind.encode(): token for token in tokens}
         return self
+
+    def add_for(self, services: Iterable[str], token: Token) -> None:
+        """Adds a copy for each address. HTTP clients look a token up by its alias, and RPC clients by its service."""
+        for service in services:
+            self.tokens[service.encode()] = copy = Token.FromString(token.SerializeToString())
+            copy.service = service
 
     def find(self, kind: str) -> Token | None:
         return next((token for token in self.tokens.values() if token.kind == kind), None)

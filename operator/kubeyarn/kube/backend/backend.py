@@ -25,6 +25,7 @@ from kubeyarn.kube.backend.reviews import Reviews
 from kubeyarn.kube.client.api import FAILURES
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.kube.convert.application_status import queue_defaults_of
+from kubeyarn.kube.convert.history import past_application
 from kubeyarn.kube.pods.builder import variables
 from kubeyarn.kube.pods.outcomes import followed_by_output
 from kubeyarn.kube.pods.reuse import is_reusable
@@ -85,6 +86,15 @@ class Backend:
     def name_of(self, application: Application) -> str:
         """Gives the name of its YarnApplication."""
         return self._index.applications[application.key].name
+
+    def past_application(self, resource: Json) -> Application:
+        """Rebuilds an application from its record in the history."""
+        return past_application(resource, self._controllers.policies.defaults)
+
+    def is_recorded(self, application: Application) -> bool:
+        """Whether the history has it, with all of its containers."""
+        tracked = self._index.applications.get(application.key)
+        return self._controllers.history.is_recorded(tracked) if tracked else application.removed
 
     async def new_id(self, user: str) -> ApplicationId:
         """Gives an application id that only this user can submit under, even after a restart."""

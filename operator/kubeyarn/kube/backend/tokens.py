@@ -22,6 +22,7 @@ from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import from_time
 from kubeyarn.hadoop.proto.own_pb2 import Claims, TokenAnswer
+from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import ApiError, Client
 from kubeyarn.kube.client.connection import StartError
@@ -56,6 +57,10 @@ def _answer_in(body: Json) -> str | None:
     return answer
 
 
+def _tokens_in(answer: TokenAnswer) -> list[Token]:
+    return [each for each in (answer.token, answer.timeline_token) if each.password]
+
+
 class TokenSigner:
     """The operator's end. It watches the requests that name it as their signer, and answers each once."""
 
@@ -83,8 +88,8 @@ class TokenSigner:
                 if value := body["metadata"].get("annotations", {}).get(annotation):
                     setattr(claims, claim, value)
             answer = await issue(spec["username"], claims, spec.get("expirationSeconds"))
-            if not answer.refusal:
-                answer.token.password = public.encrypt(answer.token.password, _OAEP)
+            for token in _tokens_in(answer):
+                token.password = public.encrypt(token.password, _OAEP)
         if answer.refusal:
             self._refusals.note("a token", spec["username"], "", answer.refusal)
         else:
@@ -135,5 +140,6 @@ async def request_token(client: Client, home: str, seconds: int | None, **chosen
     answer = TokenAnswer.FromString(base64.b64decode(encoded))
     if answer.refusal:
         raise StartError(f"the operator gives no token: {answer.refusal}")
-    answer.token.password = key.decrypt(answer.token.password, _OAEP)
+    for token in _tokens_in(answer):
+        token.password = key.decrypt(token.password, _OAEP)
     return answer

@@ -52,7 +52,7 @@ def application_or_stub(body: Json, applications: Objects, settings: ClusterSett
     """Gives a stub for an ended application, but only once the informer holds very many."""
     status = body.get("status", {})
     is_crowded = len(applications) >= MOST_WHOLE_APPLICATIONS + 2 * settings.max_completed_applications
-    if not is_crowded or "finishTime" not in status or _is_known_whole(body, applications):
+    if not is_crowded or "finishTime" not in status or has_finalizer(body) or _is_known_whole(body, applications):
         return without_bookkeeping(body)
     kept = {name: status.get(name, 0) for name in _APPLICATION_STATUS}
     return {"metadata": identity_of(body), "status": kept | {"user": sys.intern(status.get("user", ""))}}

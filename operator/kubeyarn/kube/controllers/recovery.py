@@ -19,7 +19,7 @@ from kubeyarn.kube.cache.policies import Policies
 from kubeyarn.kube.cache.stubs import is_stub
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import patiently
-from kubeyarn.kube.client.metadata import id_label, is_deleting, key_of, owner_uid, uid_of
+from kubeyarn.kube.client.metadata import has_finalizer, id_label, is_deleting, key_of, owner_uid, uid_of
 from kubeyarn.kube.controllers.applications.controller import ApplicationController
 from kubeyarn.kube.controllers.containers.pod_reports import PodReports
 from kubeyarn.kube.convert.application_status import restored_application
@@ -54,7 +54,8 @@ class ResourceRecovery:
                 containers[owner].append(body)
         await self._read_needed_stubs(containers.keys())
         async for body in sliced(list(self.informers.applications.objects.values())):
-            if "status" in body and not is_deleting(body) and not is_stub(body):
+            # One that was deleted before it was recorded is restored too, and then removed like any other.
+            if "status" in body and (has_finalizer(body) or not is_deleting(body)) and not is_stub(body):
                 try:
                     await finished(self._recover(body, containers.pop(uid_of(body), [])))
                 except Exception:

@@ -8,6 +8,7 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.records.ids import Epoch
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.steps import Steps, for_each
+from kubeyarn.history.client import History
 from kubeyarn.kube.admission.checks import AdmissionChecks
 from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.policies import Policies
@@ -15,6 +16,8 @@ from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.cache.warm_pools import WarmPools
 from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.controllers.applications.controller import ApplicationController
+from kubeyarn.kube.controllers.applications.history import HistoryRecorder
+from kubeyarn.kube.controllers.applications.history_writer import HistoryWriter
 from kubeyarn.kube.controllers.applications.new import NewApplications
 from kubeyarn.kube.controllers.applications.submissions import Submissions
 from kubeyarn.kube.controllers.applications.token_renewal import TokenRenewal
@@ -62,8 +65,9 @@ class Controllers:
         home: str,
         copier: Copier | None,
         renewer: Renewer | None,
+        history: History | None,
     ) -> None:
-        """`home` is the operator's own namespace. With no `copier`, logs are not kept."""
+        """`home` is the operator's own namespace. With no log server, `copier` and `history` are None."""
         self.informers = informers
         self.index = index = Index()
         self.work = work = WorkQueues(informers.containers)
@@ -78,8 +82,17 @@ class Controllers:
 
         renewal = TokenRenewal(cluster, index, events, renewer)
         self.submissions = Submissions(informers.applications, index, work, renewal, home)
+        writer = HistoryWriter(history) if history else None
+        self.history = recorder = HistoryRecorder(cluster, informers.applications, index, work, writer)
         self.applications = ApplicationController(
-            cluster, informers.applications, index, work, checks, events, serves_rpc=defaults.agent is not None
+            cluster,
+            informers.applications,
+            index,
+            work,
+            checks,
+            events,
+            recorder,
+            serves_rpc=defaults.agent is not None,
         )
         self._new_applications = NewApplications(
             cluster,
@@ -99,7 +112,7 @@ class Controllers:
         writes = PodWrites(cluster, informers, index, work, queues, policies, checks, pools, events, resizes, consoles)
         self._pods = PodReports(cluster, informers, index, work, pools, resizes)
         self._containers = ContainerController(
-            cluster, informers, index, work, pools, events, writes, resizes, consoles
+            cluster, informers, index, work, pools, events, writes, resizes, consoles, recorder
         )
         self._new_containers = NewContainers(cluster, informers, index, policies, checks, events, self._containers)
 
@@ -143,6 +156,8 @@ class Controllers:
             self.auto_queues.keep_removing(),
             self._pools.run(),
             self._consoles.run(),
+            self.history.run(),
+            work.finalized_applications.serve(self.history.lift_finalizer, OTHER_WORKERS),
             work.new_applications.serve(self._new_applications.reconcile, OTHER_WORKERS),
             work.new_containers.serve(self._new_containers.reconcile, OTHER_WORKERS),
             work.ended_applications.serve(self._ended.application, OTHER_WORKERS),

@@ -41,6 +41,7 @@ class WorkQueues:
         )
         self.ended_applications = WorkQueue(_flow_of_key)
         self.ended_containers = WorkQueue(_flow_of_key)
+        self.finalized_applications = WorkQueue(_flow_of_key)  # These may no longer need their finalizer.
         self.orphan_pods = WorkQueue(_flow_of_key)
         self.spent_secrets: WorkQueue[str] = WorkQueue()  # The UIDs of applications that need their Secret no more.
         self.schedule = asyncio.Event()  # It is set while the scheduler may have something to do.

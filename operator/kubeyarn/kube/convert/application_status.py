@@ -145,7 +145,7 @@ def restored_application(body: Json, defaults: PodDefaults) -> TrackedApplicatio
     application.in_store.state, application.finished_at = status.state, from_time(status.finish_time)
     application.contact = _contact(status.master or MasterStatus(), status.progress)
     application.history.earlier = [_summary(each) for each in status.earlier_attempts or ()]
-    application.totals.resource_seconds = Resource(status.resource_seconds)
+    application.totals.resource_seconds = application.totals.metered = Resource(status.resource_seconds)
     application.totals.preempted_seconds = Resource(status.preempted_resource_seconds)
     application.in_store.pending_at_restart = status.containers.pending
     if preempted := status.preempted:

@@ -1,6 +1,14 @@
 """Converts a container to the spec and status of its YarnContainer, and restores it from them."""
 
-from kubeyarn.api.container import ContainerSpec, ContainerStatus, GrantOf, MemberOf, ResizeStatus, Stopping
+from kubeyarn.api.container import (
+    ContainerSpec,
+    ContainerStatus,
+    EarlierUsage,
+    GrantOf,
+    MemberOf,
+    ResizeStatus,
+    Stopping,
+)
 from kubeyarn.api.launch import Launch
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, Size, from_time, to_time
@@ -18,6 +26,7 @@ from kubeyarn.core.model.container import (
 )
 from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import ContainerId, NodeId
+from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import PUBLIC_STATE, Completion, ContainerState, Phase
 from kubeyarn.kube.client.metadata import container_name, has_finalizer, key_of
 from kubeyarn.kube.convert.conditions import conditions
@@ -114,6 +123,8 @@ def _restore(tracked: TrackedContainer, body: Json) -> None:
         container.phase = Phase.ALLOCATED if status.state is ContainerState.NEW else started
         tracked.pod_name, tracked.pod_uid, tracked.pod_attempted = status.pod, status.pod_uid, True
         container.allocation.granted_at = from_time(status.grant_time)
+    if earlier := status.earlier_usage:
+        container.allocation.resized = from_time(earlier.until) or 0, Resource(earlier.resource_seconds)
     if status.first_container_in_pod:
         container.pod.first_container = ContainerId.parse(status.first_container_in_pod)
     container.pod.serves_shuffle = bool(status.serves_shuffle)
@@ -153,6 +164,7 @@ def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
     """Gives the status that the YarnContainer `body` should have now."""
     container, resize = tracked.container, tracked.container.resizing.current
     ending, stopping, state = container.ending, container.stopping, PUBLIC_STATE[container.phase]
+    resized = container.allocation.resized
     if ending:
         diagnostics = ending.diagnostics
     elif stopping:
@@ -181,6 +193,7 @@ def status_of(tracked: TrackedContainer, body: Json, now: float) -> Json:
         node_id=str(container.pod.node_id) if container.pod.node_id else None,
         stopping=Stopping(exit_status=stopping.exit_status, diagnostics=stopping.diagnostics) if stopping else None,
         grant_time=to_time(container.allocation.granted_at),
+        earlier_usage=resized and EarlierUsage(until=to_time(resized[0]) or "", resource_seconds=dict(resized[1])),
         start_time=to_time(container.started_at),
         finish_time=to_time(container.finished_at),
         ending_number=container.ending_number or None,

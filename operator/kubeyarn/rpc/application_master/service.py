@@ -19,6 +19,7 @@ from kubeyarn.core.records.responses import Responses, next_id
 from kubeyarn.core.records.states import AttemptState, FinalStatus
 from kubeyarn.core.scheduler.headroom import headroom_of
 from kubeyarn.hadoop import convert, reports
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import (
     ApplicationAttemptNotFound,
     ApplicationMasterNotRegistered,
@@ -31,7 +32,7 @@ from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.server import Server
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.rpc.application_master.updates import Updates
 from kubeyarn.rpc.asks import Asks
@@ -68,6 +69,8 @@ class MasterService:
         self._asks = asks
         self._updates = Updates(cluster, asks)
         self._responses: WeakKeyDictionary[Registration, Responses[calls.AllocateAnswer]] = WeakKeyDictionary()
+        self._collector = settings.log_server
+        self._collectors: WeakKeyDictionary[Application, calls.AllocateAnswer.Collector] = WeakKeyDictionary()
         self._answering: dict[Registration, asyncio.Task[calls.AllocateAnswer]] = {}
         self.server = Server(self._password, _HINT, name_in=_attempt_in, protections=settings.protections)
         self.server.offer(protocols.REGISTER, self._register)
@@ -115,6 +118,11 @@ class MasterService:
         if request.placement_constraints:
             raise InvalidApplicationMasterRequest("placement constraints are not supported; register without them")
         host, url = _bounded(request.host, "host", MAX_HOST), _bounded(request.tracking_url, "tracking URL", MAX_URL)
+        if self._collector:
+            self._collectors[application] = calls.AllocateAnswer.Collector(
+                collector_addr=site.address(self._collector.host, self._collector.port),
+                collector_token=timeline_tokens.for_master(application, self._keyring.log_key),
+            )
         inherited = self._cluster.register(application, MasterInfo(host, request.rpc_port, url, application.progress))
         self._responses[self._registered(application)] = Responses()
         most = self._asks.maximum_of(application)
@@ -191,6 +199,7 @@ class MasterService:
             limit=convert.from_resource(headroom),
             num_cluster_nodes=len(cluster.capacity.usable),
             application_priority=records.Priority(priority=application.priority),
+            collector_info=self._collectors.get(application),
         )
         if not (response or errors or application.scheduling.warned):
             return answer

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from kubeyarn.api.application import MAX_DIAGNOSTICS
@@ -20,6 +21,8 @@ from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.search import Filter
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.backend import Backend
+from kubeyarn.logs.archive import Unavailable
+from kubeyarn.rpc.client_rm.past import MAX_LISTED, PastApplications, search_for
 from kubeyarn.rpc.client_rm.submissions import Submitter
 from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
 from kubeyarn.rpc.security.callers import NARROW, Callers
@@ -41,6 +44,7 @@ class ClientService:
         callers: Callers,
         submitter: Submitter,
         tracker: ResourceTrackerService,
+        past: PastApplications,
         settings: RpcSettings,
     ) -> None:
         self._cluster = cluster
@@ -49,6 +53,7 @@ class ClientService:
         self._callers = callers
         self._submitter = submitter
         self._tracker = tracker
+        self._past = past
         self._settings = settings
         self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         callers.offer(protocols.SUBMIT, self._submit)
@@ -70,11 +75,24 @@ class ClientService:
             )
         return application
 
+    async def _past_one(self, caller: Caller, identity: ApplicationId) -> Application | None:
+        """Gives the application from the history, if only that has it and the caller may view it."""
+        if identity in self._cluster.by_id:
+            return None
+        try:
+            found = await self._past.find(caller, identity)
+        except Unavailable as error:
+            # A client that is told to try again does so for 15 minutes. One that submits needs this very error.
+            raise ApplicationNotFound(f"Application with id '{identity}' is not kept here, and {error}") from error
+        return found.application if found else None
+
     async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
-        """Gives the application if the caller has this access.
+        """Gives the application if the caller has this access. A past one can only be viewed.
 
         It may be deleted during the check, so is found again.
         """
+        if access is Access.VIEW and (past := await self._past_one(caller, identity)):
+            return past
         if not await self._callers.may(caller, access, self._find(identity)):
             raise YarnError(f"User {caller.user} cannot perform operation {access.name}_APP on {identity}")
         return self._find(identity)
@@ -108,7 +126,9 @@ class ClientService:
         return calls.Empty()
 
     async def _application(self, caller: Caller, request: calls.OneApplication) -> calls.ApplicationAnswer:
-        application = self._find(convert.application_id(request.application_id))
+        if past := await self._past_one(caller, identity := convert.application_id(request.application_id)):
+            return calls.ApplicationAnswer(application_report=self._report(caller, past, viewable=True))
+        application = self._find(identity)
         if caller.master_of not in (None, application):
             raise YarnError(NARROW)
         viewable = await self._callers.may(caller, Access.VIEW, application)
@@ -130,7 +150,14 @@ class ClientService:
         return report
 
     async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
-        return calls.ApplicationsAnswer(applications=await self.search(caller, request))
+        """Past applications are listed only if an ended state is asked for. Livy, for one, lists every few seconds."""
+        found = await self.search(caller, request)
+        left = min(request.limit - len(found) if request.HasField("limit") else MAX_LISTED, MAX_LISTED)
+        if request.application_states and (wanted := search_for(request, self._cluster, caller)) and left > 0:
+            with suppress(Unavailable):
+                async for each in self._past.read(await self._past.beyond_memory(caller, wanted, left, self._cluster)):
+                    found.append(self._report(caller, each.application, viewable=True))
+        return calls.ApplicationsAnswer(applications=found)
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:
         """Lists the matching applications. A user's searches run one at a time, since each list takes memory."""

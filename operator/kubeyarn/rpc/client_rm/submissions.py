@@ -17,6 +17,7 @@ from kubeyarn.core.model.placement import is_rack
 from kubeyarn.core.queues import queue_placement
 from kubeyarn.core.queues.auto_creation import MissingQueue, missing
 from kubeyarn.core.queues.configuration import DEFAULT
+from kubeyarn.core.records import acls
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import convert, launches
 from kubeyarn.hadoop.errors import AccessDenied, InvalidResourceRequest, YarnError
@@ -95,7 +96,7 @@ class Submitter:
         """Gives the users in a Kerberos user's ACLs the names that they have here."""
         if (principals := self._callers.principals) and caller.claims.principal:
             for each in context.am_container_spec.application_acls:
-                each.acl = principals.acl(each.acl[: MAX_ACL + 1])
+                each.acl = acls.qualified(each.acl[: MAX_ACL + 1], principals.prefix)
 
     async def _place(self, caller: Caller, asked: str) -> tuple[str, str]:
         """Does what `resolve` does, but follows the mappings, and has a queue made on demand if need be."""

@@ -11,7 +11,7 @@ from kubeyarn.core.records.endings import invalid
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.proto import own_pb2 as own
-from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.logs.paths import container_folder
 from kubeyarn.rpc.security.keyring import Keyring
@@ -77,6 +77,9 @@ class Assignments:
             delegated.service = site.service(addresses, filter(None, delegated.service.split(",")))
         else:
             credentials.add(self.keyring.narrow_token(application, site.service(addresses)))
+        if addresses.HasField("collector"):
+            token = timeline_tokens.for_master(application, self.keyring.log_key)
+            credentials.add_for(site.collector_services(addresses), token)
         launch.tokens = bytes(credentials)
         launch.environment.update(
             APPLICATION_WEB_PROXY_BASE=f"/proxy/{application.id}",

@@ -4,6 +4,7 @@ import hmac
 import re
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from kubeyarn.core.cluster import Cluster
@@ -14,23 +15,26 @@ from kubeyarn.core.records import acls
 from kubeyarn.core.records.acls import Access
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
-from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
+from kubeyarn.hadoop.ipc.protocols import HISTORY, Answer, Method, Request
 from kubeyarn.hadoop.ipc.server import KerberosLogins, Server
 from kubeyarn.hadoop.proto.own_pb2 import Claims, TokenAnswer
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
-from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.hadoop.security.caller import Caller
+from kubeyarn.history.calls import Viewer
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
 from kubeyarn.rpc.security.gateways import CONNECTION_SECONDS, HINT, Gateways
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
+from kubeyarn.slices import paced
 
 # The identifier is DIGEST-MD5's user name, in base64, and Java sends no response of 4096 bytes or more.
 MAX_IDENTIFIER = 2750
 # Whoever has these RBAC verbs could do the same with kubectl, so there is no point in refusing them here.
 _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
+ALL_NAMESPACES = ""
 _OTHER = "kubernetes:"
 NARROW = "a master's token opens only its own application"
 
@@ -66,7 +70,8 @@ class Callers:
 
     def offer(self, method: Method[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]) -> None:
         """Registers an RPC method. The token is checked on every call, since a connection can outlast it."""
-        self.server.offer(method, lambda identifier, request: handler(self._identify(identifier), request))
+        identify = partial(self._identify, for_history=method.protocol == HISTORY)
+        self.server.offer(method, lambda identifier, request: handler(identify(identifier), request))
         self._handlers[method] = handler
 
     async def call(self, caller: Caller, method: Method[Request, Answer], request: Request) -> Answer:
@@ -91,7 +96,8 @@ class Callers:
                 refusal=f"your name and groups come to more than the {MAX_IDENTIFIER} bytes that Hadoop's clients "
                 "can send; use a service account"
             )
-        return TokenAnswer(token=token, addresses=await self._settings.resolved())
+        timeline = timeline_tokens.for_client(token, self._keyring.log_key) if self._settings.log_server else None
+        return TokenAnswer(token=token, timeline_token=timeline, addresses=await self._settings.resolved())
 
     def authenticate(self, token: Token, *, for_logs: bool = False) -> Caller:
         """Checks a token that came over HTTP, where the password itself is sent. RPC proves it by SASL instead."""
@@ -134,14 +140,18 @@ class Callers:
         return self.token_for(peer, principal, claimed, CONNECTION_SECONDS).identifier
 
     def _password(self, identifier: bytes) -> bytes:
-        master_of = self._identify(identifier).master_of
+        caller, keyring = self._identify(identifier, for_history=True), self._keyring
+        if caller.claims.HasField("timeline"):
+            return tokens.password(timeline_tokens.key(keyring.log_key), identifier)
         return tokens.password(
-            self._keyring.narrow_key(master_of) if master_of else self._keyring.client_key, identifier
+            keyring.narrow_key(caller.master_of) if caller.master_of else keyring.client_key, identifier
         )
 
-    def _identify(self, identifier: bytes) -> Caller:
+    def _identify(self, identifier: bytes, *, for_history: bool = False) -> Caller:
         """Gives the caller that an identifier names, unless it has expired. This does not check the password."""
         delegation, claims = tokens.read(DelegationIdentifier, identifier), tokens.read(Claims, identifier)
+        if claims.HasField("timeline") and (claims.timeline.application_uid or not for_history):
+            raise InvalidToken("the token is only for the timeline service")
         if not claims.HasField("attempt"):
             if delegation.max_date < convert.milliseconds(time.time()):
                 raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
@@ -180,6 +190,16 @@ class Callers:
         if acls.lists(profile.acls.get(access, acls.NOBODY), caller.user, caller.claims.groups):
             return True
         return await self._backend.reviews.allows(caller.user, caller.claims, _VERBS[access], profile.namespace)
+
+    async def viewer(self, caller: Caller) -> Viewer | None:
+        """Spells out what `may` lets a user view, for the history to search by. It gives None if that is everything."""
+        assert not caller.master_of
+        allows = partial(self._backend.reviews.allows, caller.user, caller.claims, _VERBS[Access.VIEW])
+        if self.administers(caller, self._cluster.tree.root) or await allows(ALL_NAMESPACES):
+            return None
+        namespaces = [each for each in self._backend.namespaces if await allows(each)]
+        queues = [each.name async for each in paced(list(self._cluster.tree)) if self.administers(caller, each)]
+        return Viewer(caller.user, list(caller.claims.groups), namespaces, queues)
 
     async def owns(self, caller: Caller, application: Application) -> bool:
         """Whether the caller is the owner. An application made with kubectl is owned by all who may patch it."""

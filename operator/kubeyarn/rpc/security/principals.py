@@ -42,14 +42,6 @@ class Principals:
     def groups_of(self, short_name: str) -> tuple[str, ...]:
         return *self.groups.get(short_name, ()), EVERYONE
 
-    def acl(self, acl: str) -> str:
-        """Rewrites an ACL that a job has brought, since that names its users by their short names."""
-        users, space, groups = acl.partition(" ")
-        names = (each.strip() for each in users.split(","))
-        return (
-            ",".join(each if each in ("", "*") or ":" in each else self.user(each) for each in names) + space + groups
-        )
-
     def acting_as(self, address: str, principal: str, claimed: str) -> str:
         """Gives the short name in which a caller acts: its own, or `claimed` if it is a proxy user for that one."""
         own = self.rules.short_name(principal)

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from http import HTTPStatus
 
 from aiohttp import web
+from msgspec.structs import replace
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.model.application import Application
@@ -14,11 +15,16 @@ from kubeyarn.core.records.states import ApplicationState, FinalStatus
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.search import Filter
+from kubeyarn.history import terms
+from kubeyarn.logs.archive import Unavailable
+from kubeyarn.rpc.client_rm.past import MAX_LISTED, search_for
 from kubeyarn.slices import paced
 from kubeyarn.web.authentication import (
     AuthenticatedRequest,
     Refusal,
     authenticate,
+    backend_of,
     container_id,
     find,
     number,
@@ -26,7 +32,7 @@ from kubeyarn.web.authentication import (
     url_of,
 )
 from kubeyarn.web.rest import BASE, applications, media, stock_tools
-from kubeyarn.web.rest.queries import application_filter, chosen, words
+from kubeyarn.web.rest.queries import applications_request, chosen, words
 from kubeyarn.web.rest.resources import listed
 
 routes = web.RouteTableDef()
@@ -41,10 +47,8 @@ async def find_application(request: web.Request) -> tuple[AuthenticatedRequest, 
     return auth, await auth.open(text) if auth.caller.master_of else find(auth.backend, text)
 
 
-async def _described(
-    request: web.Request, auth: AuthenticatedRequest, application: Application, left_out: set[str]
-) -> Json:
-    backend, viewable = auth.backend, await auth.may(Access.VIEW, application)
+def _described(request: web.Request, application: Application, left_out: set[str], *, viewable: bool) -> Json:
+    backend = backend_of(request)
     found = applications.application(
         application, backend.cluster, url_of(request), viewable=viewable, keeps_logs=bool(backend.archive)
     )
@@ -54,7 +58,9 @@ async def _described(
 @routes.get(BASE + "/apps", allow_head=False)
 async def _applications(request: web.Request) -> web.StreamResponse:
     auth = await authenticate(request)
-    wanted, limit = application_filter(request, auth.backend.cluster), number(request, "limit", least=1)
+    cluster, limit = auth.backend.cluster, number(request, "limit", least=1)
+    asked = applications_request(request, cluster)
+    wanted, search = Filter(asked, cluster), search_for(asked, cluster, auth.caller)
     statuses = chosen(request, FinalStatus, "finalStatus")
     left_out = chosen(request, applications.OPTIONAL, "deSelects")
 
@@ -62,11 +68,20 @@ async def _applications(request: web.Request) -> web.StreamResponse:
         count = 0
         async for each in paced(auth.applications()):
             if each.in_store.state and wanted.takes(each) and (not statuses or reports.final_status(each) in statuses):
-                yield await _described(request, auth, each, left_out)
+                yield _described(request, each, left_out, viewable=await auth.may(Access.VIEW, each))
                 if (count := count + 1) == limit:
                     return
+        async for older, _ in auth.backend.past.read(past[: limit - count if limit else MAX_LISTED]):
+            yield _described(request, older, left_out, viewable=True)
 
-    return await media.answer_list(request, "apps", "app", found())
+    past, headers = [], {}
+    if search:
+        search = replace(search, conditions=search.conditions + ([terms.any_of("final", statuses)] if statuses else []))
+        try:
+            past = await auth.backend.past.beyond_memory(auth.caller, search, limit or MAX_LISTED, cluster)
+        except Unavailable:  # Schedulers follow their jobs through this list, so it must not fail with the history.
+            headers["Warning"] = '199 - "past applications are left out, since the history does not answer"'
+    return await media.answer_list(request, "apps", "app", found(), headers=headers)
 
 
 @routes.get(BASE + "/appstatistics")
@@ -91,15 +106,16 @@ async def _statistics(request: web.Request) -> web.Response:
 @routes.get(APPLICATION)
 async def _application(request: web.Request) -> web.Response:
     left_out = chosen(request, applications.OPTIONAL, "deSelects")
-    return media.answer(request, "app", await _described(request, *await find_application(request), left_out))
+    application, viewable = await (await authenticate(request)).look_up(request.match_info["id"])
+    return media.answer(request, "app", _described(request, application, left_out, viewable=viewable))
 
 
 @routes.get(APPLICATION + "/appattempts", allow_head=False)
 async def _attempts(request: web.Request) -> web.Response:
     if stock_tools.is_anonymous(request):
-        return stock_tools.masters(request)
-    auth, application = await find_application(request)
-    viewable, url = await auth.may(Access.VIEW, application), url_of(request)
+        return await stock_tools.masters(request)
+    auth, url = await authenticate(request), url_of(request)
+    application, viewable = await auth.look_up(request.match_info["id"])
     found = [applications.attempt(application, each, url, viewable=viewable) for each in application.summaries()]
     if found and viewable and auth.caller.has_ticket:  # With Kerberos, `yarn logs -am` comes here.
         found[-1]["nodeHttpAddress"] = stock_tools.masters_log_address(request, application)
@@ -108,7 +124,7 @@ async def _attempts(request: web.Request) -> web.Response:
 
 async def _open_attempt(request: web.Request) -> tuple[AuthenticatedRequest, AttemptId]:
     auth = await authenticate(request)
-    application = await auth.open(request.match_info["id"])
+    application = await auth.view(request.match_info["id"])
     attempt = parsed(AttemptId, request.match_info["attempt"])
     if attempt.application != application.id:
         raise Refusal(HTTPStatus.NOT_FOUND, f"{attempt} is not an attempt of {application.id}")

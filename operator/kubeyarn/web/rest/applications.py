@@ -105,7 +105,8 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
     """Builds Hadoop's AppInfo. `web` is the URL with which links begin."""
     profile = application.profile
     shown = application if viewable else Application("", application.id, "", 0)
-    seconds, lost, preempted = reports.resource_seconds(shown), shown.totals.preempted_seconds, shown.totals.preempted
+    seconds = shown.resource_seconds(time.time())
+    lost, preempted = shown.totals.preempted_seconds, shown.totals.preempted
     found = {
         "id": str(application.id),
         "user": profile.user,

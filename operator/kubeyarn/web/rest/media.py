@@ -7,7 +7,7 @@ other: a field is an element, and a list repeats its field's element.
 import json
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from typing import NamedTuple
@@ -98,7 +98,13 @@ def answer(
 
 
 async def answer_list(
-    request: web.Request, root: str, name: str, items: AsyncIterator[Json], *, is_wrapped: bool = True
+    request: web.Request,
+    root: str,
+    name: str,
+    items: AsyncIterator[Json],
+    *,
+    is_wrapped: bool = True,
+    headers: Mapping[str, str] | None = None,
 ) -> web.StreamResponse:
     """Streams {root: {name: [items]}} in batches. As on Hadoop, an empty list is left out."""
     media = accepted(request)
@@ -116,7 +122,7 @@ async def answer_list(
                 batch.clear()
         yield bytes(batch) + after.encode()
 
-    return await stream(request, pieces(), media.header)
+    return await stream(request, pieces(), media.header, headers=headers)
 
 
 def _refuse_doctype(*_: object) -> None:

@@ -9,7 +9,6 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest
-from kubeyarn.hadoop.search import Filter
 from kubeyarn.web.authentication import Refusal, number
 
 
@@ -30,8 +29,8 @@ def chosen(request: web.Request, choices: Iterable[str], *names: str) -> set[str
     return {known[word.lower()] for word in words(request, *names)}
 
 
-def application_filter(request: web.Request, state: Cluster) -> Filter:
-    """Converts the query to the same filter that the RPC method getApplications uses."""
+def applications_request(request: web.Request, state: Cluster) -> ApplicationsRequest:
+    """Converts the query to a request of the RPC method getApplications."""
     query, times = request.query, dict[str, int | None]()
     for field, name in (("start", "startedTime"), ("finish", "finishedTime")):
         begin, end = number(request, f"{name}Begin"), number(request, f"{name}End")
@@ -52,4 +51,4 @@ def application_filter(request: web.Request, state: Cluster) -> Filter:
     for field, value in times.items():
         if value is not None:
             setattr(wanted, field, value)
-    return Filter(wanted, state)
+    return wanted

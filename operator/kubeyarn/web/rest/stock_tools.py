@@ -7,9 +7,12 @@ the operator started, and the ids of an application's masters. The logs themselv
 send for an application that has ended. For one that runs, it needs a web address that has the token for logs in it.
 """
 
+import asyncio
+
 from aiohttp import web
 
 from kubeyarn.core.model.application import Application
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import reports, tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.security import tokens
@@ -21,6 +24,7 @@ from kubeyarn.web.authentication import (
     caller_of,
     find,
     header_token,
+    parsed,
     takes_tickets,
 )
 from kubeyarn.web.rest import BASE
@@ -28,6 +32,7 @@ from kubeyarn.web.rest import BASE
 routes = web.RouteTableDef()
 
 _ANONYMOUS = "anonymous"
+_anonymous_look_up = asyncio.Lock()  # Callers with no token must not crowd the others out of the history.
 _INFO, _ATTEMPTS = BASE + "/info", BASE + "/apps/{id}/appattempts"
 _WITH_TOKEN = site.LOGS_TOKEN_PATH + "/{token}"
 
@@ -57,8 +62,13 @@ def start_time(request: web.Request) -> web.Response:
     return web.json_response({"clusterInfo": {"startedOn": backend_of(request).cluster.epoch.cluster_timestamp}})
 
 
-def masters(request: web.Request) -> web.Response:
-    return _listing(find(backend_of(request), request.match_info["id"]), "")
+async def masters(request: web.Request) -> web.Response:
+    backend, identity = backend_of(request), parsed(ApplicationId, request.match_info["id"])
+    if identity in backend.cluster.by_id:
+        return _listing(find(backend, str(identity)), "")
+    async with _anonymous_look_up:
+        past = await backend.past.find(None, identity)
+    return _listing(past.application if past else find(backend, str(identity)), "")
 
 
 @routes.get(_WITH_TOKEN + _ATTEMPTS, allow_head=False)
@@ -66,7 +76,7 @@ async def _masters_with_link(request: web.Request) -> web.Response:
     """Also gives the signed link at which the logs of a running master can be read."""
     backend = backend_of(request)
     caller = caller_of(request, tokens.from_text(request.match_info["token"]), for_logs=True)
-    application = await AuthenticatedRequest(backend, caller).open(request.match_info["id"])
+    application = await AuthenticatedRequest(backend, caller).view(request.match_info["id"])
     return _listing(application, masters_log_address(request, application))
 
 

@@ -20,8 +20,9 @@ from kubeyarn.kube.cache import stubs
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.client.informer import Informer
-from kubeyarn.kube.client.metadata import is_deleting, key_of, reference, uid_of
+from kubeyarn.kube.client.metadata import has_finalizer, is_deleting, key_of, reference, uid_of
 from kubeyarn.kube.client.workqueue import Later
+from kubeyarn.kube.controllers.applications.history import HistoryRecorder
 from kubeyarn.kube.controllers.applications.submissions import is_submitted
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.convert.application_status import queue_defaults_of, status_of
@@ -46,6 +47,7 @@ class ApplicationController:
     work: WorkQueues
     checks: AdmissionChecks
     events: EventRecorder
+    history: HistoryRecorder
     serves_rpc: bool
     stored: asyncio.Condition = field(default_factory=asyncio.Condition)  # It is notified after each reconcile.
     _reviewed_at: float = 0
@@ -58,10 +60,12 @@ class ApplicationController:
         tracked = self.index.applications.get(uid_of(body))
         if tracked is None:
             self.work.new_applications.add(key_of(body))
+            if new is not None and is_deleting(new):
+                self.work.finalized_applications.add(key_of(body))
             if new is None and is_submitted(body) and self.serves_rpc:
                 self.work.spent_secrets.add(uid_of(body))
         elif new is None or is_deleting(new):
-            self._remove(tracked)
+            self._remove(tracked, body.get("status", {}))
         elif old is None or new["metadata"]["generation"] != tracked.generation:
             self.apply(tracked, new)
 
@@ -92,7 +96,7 @@ class ApplicationController:
     def remove_if_gone(self, tracked: TrackedApplication) -> None:
         """For an application that may have been deleted while it was being recovered, before `on_change` listened."""
         if not tracked.application.removed and self.informer.get(tracked.key, tracked.uid) is None:
-            self._remove(tracked)
+            self._remove(tracked, {})
 
     def review_soon(self) -> None:
         """Makes the next tick look at every application, since the queues have changed."""
@@ -134,9 +138,10 @@ class ApplicationController:
                 for_each(self.index.unread.get(uid, ()), self.work.ended_containers.add)
             )
 
-    def _remove(self, tracked: TrackedApplication) -> None:
+    def _remove(self, tracked: TrackedApplication, status: Json) -> None:
         del self.index.applications[tracked.uid]
         self.cluster.remove(tracked.application)
+        self.history.removed(tracked, status)
         self._drop_secret(tracked)
         self.cluster.scheduler.backlog.begin(for_each(tracked.containers, self.work.containers.add))
 
@@ -145,13 +150,17 @@ class ApplicationController:
     async def reconcile(self, application: Application) -> None:
         """Stores the application's status, and removes the application once it is no longer kept."""
         tracked = self.index.applications.get(application.key)
-        if tracked is None or (body := self.informer.get(tracked.key, tracked.uid)) is None:
+        if tracked is None:
+            return
+        await self.history.protect(tracked)
+        if application.removed or (body := self.informer.get(tracked.key, tracked.uid)) is None:
             return
         status = await self._store_status(tracked, body)
         state, attempt = ApplicationState(status["state"]), status.get("attempt", 0)
         self.cluster.application_stored(application, state=state, attempt=attempt, endings=status["endingsCounted"])
         if application.end_stored:
             self._drop_secret(tracked)
+            self.history.end_stored(tracked, status)
         async with self.stored:
             self.stored.notify_all()
         has_containers = application.containers.live or tracked.containers or tracked.uid in self.index.unread
@@ -193,6 +202,10 @@ class ApplicationController:
         application = tracked.application
         if (body := self.informer.get(tracked.key, tracked.uid)) is None:
             return
+        self.history.before_tidying(tracked)
+        if has_finalizer(body):
+            await self.informer.lift_finalizer(body)  # Nothing would lift it from a retired one.
+            raise Later(0)
         if application.is_applied and not application.timeouts.is_expired:
             await self.informer.set_status(body, body["status"] | {"retired": True})
         else:

@@ -19,7 +19,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES, METADATA_ONLY, ApiError
 from kubeyarn.kube.client.informer import Informer
-from kubeyarn.kube.client.metadata import Key, is_deleting, uid_of
+from kubeyarn.kube.client.metadata import Key, has_finalizer, is_deleting, key_of, uid_of
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.applications.token_renewal import TokenRenewal
 from kubeyarn.kube.controllers.work_queues import WorkQueues
@@ -83,6 +83,9 @@ class Submissions:
     async def _remove(self, leftover: Json) -> None:
         try:
             await self._informer.delete(leftover)
+            # Its name is needed at once, and it never ran.
+            if (body := self._informer.get(key_of(leftover), uid_of(leftover))) and has_finalizer(body):
+                await self._informer.lift_finalizer(body)
         except ApiError as error:
             if not error.outdated:  # If it is outdated, an earlier try deleted it, and the watch has yet to say so.
                 raise

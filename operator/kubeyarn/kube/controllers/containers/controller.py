@@ -34,6 +34,7 @@ from kubeyarn.kube.client.metadata import (
     without_version,
 )
 from kubeyarn.kube.client.workqueue import Later
+from kubeyarn.kube.controllers.applications.history import HistoryRecorder
 from kubeyarn.kube.controllers.containers.consoles import Consoles
 from kubeyarn.kube.controllers.containers.events import post_event
 from kubeyarn.kube.controllers.containers.pod_writes import PodWrites
@@ -61,6 +62,7 @@ class ContainerController:
     pods: PodWrites
     resizes: PodResizes
     consoles: Consoles
+    history: HistoryRecorder
 
     # From the resource to the core
 
@@ -233,6 +235,7 @@ class ContainerController:
             # A master may set `finish` and exit at once, and the watch of pods can be the quicker one.
             await self.informers.applications.refresh(tracked.owner.key)
         self.cluster.ending_stored(container)
+        self.history.container_ended(tracked)
         await self.pods.let_go(tracked)
         if container not in container.application.containers.unacknowledged and not self.pods.is_owner_needed(tracked):
             await self._tidy(tracked)
@@ -256,6 +259,8 @@ class ContainerController:
     async def _delete_or_retire(self, tracked: TrackedContainer, body: Json) -> None:
         """A YarnContainer that a user applied is deleted only with its application. Its pod goes in either case."""
         application = tracked.owner.application
+        if not application.removed:
+            self.history.before_tidying(tracked)
         is_deleted = application.timeouts.is_expired or (application.surplus and not application.is_applied)
         if tracked.container.role is None and not (application.removed or is_deleted):
             await self.informers.containers.set_status(body, body["status"] | {"retired": True})

@@ -1,0 +1,1 @@
+"""Keeps the history in SQLite or PostgreSQL. Only the log server imports this."""

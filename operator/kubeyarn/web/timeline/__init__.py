@@ -1,0 +1,1 @@
+"""Serves the reads of the timeline service. The log server takes its writes."""

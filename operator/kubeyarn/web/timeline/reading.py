@@ -1,0 +1,58 @@
+"""What the reads of both versions of the timeline service share."""
+
+from collections.abc import Collection, Iterable
+from http import HTTPStatus
+
+import msgspec
+from aiohttp import web
+
+from kubeyarn.hadoop.errors import AccessDenied
+from kubeyarn.hadoop.security import tokens
+from kubeyarn.history.timeline.entities import Version
+from kubeyarn.history.timeline.rendering import FIELDS, Form
+from kubeyarn.rpc.security.callers import NARROW
+from kubeyarn.web.authentication import (
+    AuthenticatedRequest,
+    Refusal,
+    authenticate,
+    backend_of,
+    caller_of,
+    header_token,
+)
+from kubeyarn.web.rest.queries import chosen
+
+LISTED = 100
+_SIGNING_IN = "user.name", "doAs", "doas", "_"  # A browser's script adds the last against caches.
+
+
+async def reader(request: web.Request, parameters: Collection[str] = ()) -> AuthenticatedRequest:
+    """Identifies the caller, and refuses a query with other parameters than these.
+
+    Hadoop's client sends the token that it has for this address, which is the one for logs.
+    """
+    if text := header_token(request):
+        auth = AuthenticatedRequest(backend_of(request), caller_of(request, tokens.from_text(text), for_logs=True))
+    else:
+        auth = await authenticate(request)
+    if auth.caller.master_of:
+        raise AccessDenied(NARROW)
+    if unknown := request.query.keys() - {*parameters, *_SIGNING_IN}:
+        supported = f"; these are: {', '.join(parameters)}" if parameters else ""
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"the parameter {min(unknown)[:100]!r} is not supported{supported}")
+    return auth
+
+
+def form_of(request: web.Request, version: Version) -> Form:
+    # Hadoop 3.5 calls through Jersey 2, which names itself. Earlier releases leave that to Java.
+    is_new = request.headers.get("User-Agent", "").startswith("Jersey/")
+    return Form(version, frozenset(chosen(request, FIELDS[version], "fields")), is_new)
+
+
+def answer(value: object) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), content_type="application/json")
+
+
+def only(found: Iterable[object], what: str) -> web.Response:
+    for each in found:
+        return answer(each)
+    raise Refusal(HTTPStatus.NOT_FOUND, f"{what[:300]} is not found")
