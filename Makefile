@@ -48,9 +48,10 @@ lint: $(VENV) ## Style, types and import layers
 
 # First, or two of pytest's workers would install the same thing at once.
 unit-tools:
-	@e2e/tools etcd kube-apiserver helm java promtool >/dev/null
+	@e2e/tools etcd kube-apiserver helm java postgres promtool >/dev/null
 	@e2e/jars client >/dev/null
 	@e2e/jars hadoop >/dev/null
+	@e2e/jars server >/dev/null
 	@e2e/jars spark_shuffle >/dev/null
 
 unit: $(VENV) unit-tools ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)

@@ -56,6 +56,13 @@ def hdfs(edge):
 
 
 @pytest.fixture(scope="module")
+def job_history(hdfs):
+    estate.install("history")
+    with estate.job_history():
+        yield
+
+
+@pytest.fixture(scope="module")
 def browser(tmp_path_factory):
     with chromium(tmp_path_factory.mktemp("browser")) as browser:
         yield browser

@@ -7,7 +7,7 @@ from tests.harness.waiting import says
 
 def test_every_example_has_a_test():
     examples = {path.stem.replace("-", "_") for path in (ROOT / "examples").iterdir()}
-    examples.remove("spark")  # It has test_spark.py.
+    examples -= {"spark", "history_servers"}  # Each has a file in frameworks/.
     assert {name for name in examples if f"test_example_{name}" not in globals()} == set()
 
 

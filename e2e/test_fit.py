@@ -18,7 +18,7 @@ def test_what_fits_no_node_waits_says_why_and_leaves_its_queue_to_others(tempora
     temporary(queue("tight", maximum={"memory": f"{large}Mi"}))
     submit("large", queue="tight", groups=[group("true", memory=f"{large}Mi")])
     submit("picky", queue="tight", groups=[group("true")], podTemplate={"spec": {"nodeSelector": {"disk": "none"}}})
-    status("yapp/large", diagnostics=says(f"have less than {large} MB to give", "the taint node-role"))
+    status("yapp/large", diagnostics=says(f"have less than {large} MiB to give", "the taint node-role"))
     status("yapp/picky", diagnostics=says("nodeSelector (disk In none)"))
     submit("small", queue="tight", groups=[group("true")])
     status("yapp/small", finalStatus="SUCCEEDED")

@@ -7,6 +7,7 @@ import pytest
 from tests.harness.control_plane import installed
 from tests.harness.hadoop_site import HadoopSite
 from tests.harness.kerberos import KerberosSite, Realm
+from tests.harness.postgres import Postgres
 from tests.harness.site import Site
 from tests.harness.web_site import WebSite
 
@@ -77,6 +78,12 @@ def idle_web(plane, tmp_path):
 def web(idle_web):
     idle_web.operator.start()
     return idle_web
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with Postgres(tmp_path_factory.mktemp("postgres")).running() as postgres:
+        yield postgres
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from tests.harness.kind import estate
 from tests.harness.kind.kubectl import HOME, containers, items, kubectl, status, wait
 
-pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("job_history")]
 
 EXAMPLES = "hadoop org.apache.hadoop.examples.ExampleDriver"
 

@@ -19,6 +19,14 @@ def megabytes(amount: int) -> str:
     return f"{amount} MiB"
 
 
+def size(amount: int) -> str:
+    """Writes a number of bytes in the same units as memory."""
+    for unit, least in (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
+        if amount >= least:
+            return f"{amount / least:.1f}".removesuffix(".0") + f" {unit}"
+    return f"{amount} bytes"
+
+
 def duration(seconds: float) -> str:
     """Writes a duration in its two largest units, such as "2h5m", as kubectl shows an age."""
     whole = max(int(seconds), 0)

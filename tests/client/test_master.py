@@ -42,7 +42,7 @@ async def test_an_error_goes_to_its_callback_and_then_leaves_run(target):
     identity, master, running = await begin(target)
     master.request(Resource(memory=9000, vcores=1))
     error = await master.received.get()
-    assert isinstance(error, InvalidResourceRequest) and "at most 8192 MB" in str(error)
+    assert isinstance(error, InvalidResourceRequest) and "at most 8192 MiB" in str(error)
     with pytest.raises(InvalidResourceRequest):
         await running
     with pytest.raises(YarnError, match="waits for no unmanaged master"):

@@ -27,9 +27,10 @@ class Site:
         self.kubeconfig = write_kubeconfig(folder / f"{self.name}.kubeconfig", self.proxy.server, plane.token)
         self.operator = self.new_operator("first")
 
-    def new_operator(self, name):
+    def new_operator(self, name, without=None):
         flags = f"--kubeconfig={self.kubeconfig}", f"--namespace={self.name}", f"--home-namespace={self.home}"
-        return Operator(self.folder, f"{self.name}-{name}", *flags, *self.operator_flags())
+        own = (each for each in self.operator_flags() if each.partition("=")[0] != without)
+        return Operator(self.folder, f"{self.name}-{name}", *flags, *own)
 
     def operator_flags(self):
         return []

@@ -59,7 +59,7 @@ async def test_a_move_to_a_parent_an_unknown_queue_or_a_small_one_is_refused(had
     add_team(hadoop, maxContainer={"memory": "32Mi"})
     master = await target.registered()
     await master.run()
-    for name, words in (("team", "is not a leaf"), ("nowhere", "nowhere"), ("ETL", "at most 32 MB per container")):
+    for name, words in (("team", "is not a leaf"), ("nowhere", "nowhere"), ("ETL", "at most 32 MiB per container")):
         with refused(YarnError, saying=words):
             await target.yarn.move(master.id, name)
     hadoop.add_queue("away", submissions={"namespace": "theirs"})

@@ -233,7 +233,7 @@ def test_without_rpc_a_hadoop_application_is_refused(site):
     ("arguments", "result"),
     [
         (["echo 'it works' \"$CONTAINER_ID\""], "FINISHED SUCCEEDED"),
-        (["--memory=9000", "true"], "FINISHED FAILED 9000 MB is more than the maximum of 8192 MB"),
+        (["--memory=9000", "true"], "FINISHED FAILED 9000 MiB is more than the maximum of 8192 MiB"),
         (["echo broken >&2; exit 3"], "broken"),
     ],
 )

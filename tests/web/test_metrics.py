@@ -16,7 +16,11 @@ STEPS = ("requested_total", "granted_total", "revoked_total", "released_total", 
 
 def reaches(site, wanted):
     """Every series that is not wanted must be 0."""
-    until(lambda: {key: value for key, value in site.metrics().items() if value} == wanted, site.metrics)
+    timed = "resource_seconds_total", "history_delay_seconds"  # test_history.py has these.
+    until(
+        lambda: {key: value for key, value in site.metrics().items() if value and key[0] not in timed} == wanted,
+        site.metrics,
+    )
 
 
 async def test_every_metric_has_the_value_that_a_scripted_run_implies(idle_web):

@@ -25,6 +25,7 @@ def test_all_but_the_probes_need_a_token_that_this_cluster_gave(idle_web):
     paths += [
         f"/cluster{each}" for each in ("", "/apps", "/nodes", f"/app/{identity}", f"/app/{identity}/logs/{container}")
     ]
+    paths += [f"/cluster/queue/{site.name}", f"/cluster/node/{site.kubelet.node}", "/ws/v1/timeline"]
     paths += [f"/ws/v1/kubeyarn/apps/{identity}/logs/{container}/console", "/webhdfs/v1/?op=GETHOMEDIRECTORY"]
     forged = tokens.from_text(user.token)
     forged.identifier = forged.identifier.replace(b"reader", b"leader")
@@ -61,6 +62,13 @@ def test_a_browser_signs_in_and_no_other_origin_can_use_its_session(web):
         assert answer.headers["Location"] == "/cluster"
     for origin in ("null", "http://127.0.0.1:1", f"http://{identity.replace('_', '-')}.localhost:{web.web_port}"):
         assert user.browse(f"/cluster/app/{identity}/kill", "POST", {"Origin": origin}).status_code == 403
+    signed_out = web.call("POST", f"/cluster/app/{identity}/kill", headers={"Accept": "text/html"})
+    assert signed_out.headers["Location"] == f"/login?next=/cluster/app/{identity}/kill"
+    assert (
+        "Cancel" in user.browse(f"/cluster/app/{identity}/kill").text
+        and "Sign out" in user.browse("/cluster/app/x").text
+    )
+    assert "never started" in user.browse(f"/cluster/app/{identity}/logs/container_1_0001_01_000001").text
     assert user.browse(f"/cluster/app/{identity}/kill", "POST", {"Origin": web.url}).status_code == 303
     web.application(state="KILLED", diagnostics=f"Application {identity} was killed by user {user.name}")
 

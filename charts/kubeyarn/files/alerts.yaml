@@ -37,6 +37,10 @@ groups:
         expr: sum(increase(kubeyarn_logs_lost_total[30m])) >= 10
         labels: {severity: warning}
         annotations: {summary: "Containers' output does not reach the log store."}
+      - alert: KubeyarnHistoryDelayed
+        expr: max(kubeyarn_history_delay_seconds) > 300
+        labels: {severity: warning}
+        annotations: {summary: "The history cannot be stored, and waits in the operator's memory."}
       - alert: KubeyarnTokenRenewalFailing
         expr: sum(kubeyarn_delegation_tokens{state="failing"}) > 0
         for: 5m

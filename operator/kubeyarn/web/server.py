@@ -43,7 +43,15 @@ from kubeyarn.web.rest import (
 )
 from kubeyarn.web.rest.errors import failure
 from kubeyarn.web.timeline import version_1, version_2
-from kubeyarn.web.ui import application_pages, cluster_pages, rendering
+from kubeyarn.web.ui import (
+    application_page,
+    applications_page,
+    cluster_page,
+    log_pages,
+    node_pages,
+    queue_page,
+    rendering,
+)
 
 log = logging.getLogger(__name__)
 
@@ -62,8 +70,8 @@ _STATUSES: dict[type[Exception], int] = {
     Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _OWN_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -93,10 +101,13 @@ async def _render_errors(request: web.Request, handler: Handler) -> web.StreamRe
         note_refusal(request, message)
     if request.path.startswith(("/ws/", "/node/", "/webhdfs/", LOGS_TOKEN_PATH)):
         return failure(request, status, message)
-    is_browser = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+    is_browser = "text/html" in request.headers.get("Accept", "")
     if status == HTTPStatus.UNAUTHORIZED and is_browser and not proxy.is_masters_origin(request):
         raise web.HTTPSeeOther(f"/login?{urlencode({'next': request.raw_path})}")
-    return await rendering.page(request, "error.html", status=status, title=HTTPStatus(status).phrase, message=message)
+    user = None if status == HTTPStatus.UNAUTHORIZED else user_of(request)
+    return await rendering.page(
+        request, "error.html", status=status, title=HTTPStatus(status).phrase, message=message, user=user
+    )
 
 
 async def _before_response(request: web.Request, response: web.StreamResponse) -> None:
@@ -146,7 +157,8 @@ def application(
     app.on_response_prepare.append(_before_response)
     app.add_routes([web.get("/healthz", live), web.get("/readyz", ready), web.static("/static", rendering.STATIC)])
     rest = cluster_routes, application_routes, change_routes, history_routes, token_routes, stock_tools
-    for part in (*rest, version_1, version_2, log_routes, webhdfs, proxy, sessions, cluster_pages, application_pages):
+    pages = sessions, cluster_page, queue_page, applications_page, application_page, log_pages, node_pages
+    for part in (*rest, version_1, version_2, log_routes, webhdfs, proxy, *pages):
         app.add_routes(part.routes)
     return app
 

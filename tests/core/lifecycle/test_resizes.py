@@ -47,7 +47,7 @@ def test_growth_waits_for_capacity_like_any_ask(story, master):
     container, other = master.run(), master.run(300)
     ask(story, container, 300)
     assert (
-        container.resizing.current.state == "Waiting" and "is full: 200 MB more" in container.resizing.current.message
+        container.resizing.current.state == "Waiting" and "is full: 200 MiB more" in container.resizing.current.message
     )
     story.end(other, 0)
     assert (container.resizing.current.state, charged(story)) == ("InProgress", 300)

@@ -8,7 +8,7 @@ def test_a_queue_grants_up_to_its_maximum_and_says_why_it_stops(story):
     story.queue("etl", memory=250)
     application = story.submit(count=4, queue="etl")
     assert len(story.granted(application)) == 2
-    assert 'queue "etl" is full: 100 MB more would pass its maximum of 250 MB' in application.obstacle
+    assert 'queue "etl" is full: 100 MiB more would pass its maximum of 250 MiB' in application.obstacle
     story.end(story.granted(application)[0], 0)
     assert len(story.granted(application)) == 2
     story.queue("etl", memory=300)
@@ -22,7 +22,7 @@ def test_a_percentage_follows_the_cluster(story):
     assert 'queue "half" is too small' in application.obstacle
     story.capacity(memory=1000, vcores=100)
     assert len(story.granted(application)) == 5
-    assert application.obstacle.endswith("100 MB more would pass its maximum of 50% of the cluster")
+    assert application.obstacle.endswith("100 MiB more would pass its maximum of 50% of the cluster")
 
 
 def test_containers_on_an_unusable_node_take_nothing_from_the_others(racked):
@@ -90,11 +90,11 @@ def test_a_deleted_queue_leaves_running_work_alone(story):
 @pytest.mark.parametrize(
     ("memory", "master", "words"),
     [
-        (16384, None, "the cluster allows at most 8192 MB per container, but 16384 MB was asked for"),
-        (4097, None, 'queue "etl" allows at most 4096 MB per container, but 4097 MB was asked for'),
-        (3001, None, 'queue "etl" allows at most 3000 MB in all'),
-        (2500, 501, "masters may hold 501 MB"),
-        (2701, 100, "masters may hold 300 MB"),
+        (16384, None, "the cluster allows at most 8192 MiB per container, but 16384 MiB was asked for"),
+        (4097, None, 'queue "etl" allows at most 4096 MiB per container, but 4097 MiB was asked for'),
+        (3001, None, 'queue "etl" allows at most 3000 MiB in all'),
+        (2500, 501, "masters may hold 501 MiB"),
+        (2701, 100, "masters may hold 300 MiB"),
     ],
 )
 def test_a_size_that_can_never_fit_is_refused_with_the_way_out(story, memory, master, words):
@@ -110,4 +110,4 @@ def test_queue_2_the_masters_of_many_queues_together_leave_capacity_for_workers(
         story.queue(f"q{number}", guarantee=10)
     applications = [story.submit(master=2000, queue=f"q{number % 10}") for number in range(50)]
     assert sum(story.counts(*applications)) == 25
-    assert 'share of queue "root" is full: 2000 MB more would pass 50%' in applications[-1].obstacle
+    assert 'share of queue "root" is full: 2000 MiB more would pass 50%' in applications[-1].obstacle

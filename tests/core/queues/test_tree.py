@@ -136,7 +136,7 @@ def test_a_parent_shows_what_waits_below_it_and_why(story):
     story.submit(count=1000, queue="etl")
     demand = run(demands(team))[team]
     assert (demand.pending["memory"], demand.containers) == (99_800, 998)
-    assert demand.reasons == {'queue "team" is full: 100 MB more would pass its maximum of 200 MB': 998}
+    assert demand.reasons == {'queue "team" is full: 100 MiB more would pass its maximum of 200 MiB': 998}
 
 
 def test_a_queue_is_found_by_its_path_or_by_a_name_that_is_its_alone(story):

@@ -16,7 +16,7 @@ def test_a_container_larger_than_every_node_waits_holds_nothing_and_says_why(rac
     large = racked.submit(count=1, memory=1064)
     small = racked.submit(count=2, memory=1000)
     assert racked.counts(large, small) == [0, 2]
-    assert "nodes have less than 1064 MB to give" in large.obstacle
+    assert "nodes have less than 1064 MiB to give" in large.obstacle
     racked.node("node-c", memory=2000)
     assert racked.counts(large) == [1]
 
@@ -25,7 +25,7 @@ def test_each_resource_must_be_on_the_same_node(racked):
     racked.node("node-c", memory=100, extended={"example.com/gpu": 1})
     application = racked.submit(count=1, memory=500, extended={"example.com/gpu": 1})
     assert racked.counts(application) == [0]
-    assert "less than 500 MB" in application.obstacle and "less than 1 example.com/gpu" in application.obstacle
+    assert "less than 500 MiB" in application.obstacle and "less than 1 example.com/gpu" in application.obstacle
 
 
 def test_capacity_that_is_spread_over_the_nodes_is_left_to_those_who_can_use_it(racked):
@@ -63,7 +63,7 @@ def test_small_containers_do_not_starve_one_for_which_the_capacity_is_spread(rac
             "(cores Gt 8)",
         ),
         (NodeRequirements(terms=((Requirement("metadata.name", "In", ("node-d",)),),)), "(metadata.name In node-d)"),
-        (NodeRequirements(storage=2**31), "less than 2048 MB of ephemeral storage"),
+        (NodeRequirements(storage=2**31), "less than 2048 MiB of ephemeral storage"),
     ],
 )
 def test_a_template_that_no_node_matches_waits_until_one_does(racked, needs, words):

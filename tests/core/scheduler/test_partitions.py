@@ -63,7 +63,7 @@ def test_a_maximum_under_one_label_leaves_the_other_nodes_open(story):
     there, elsewhere = story.submit(count=9, queue="small", placement=GPU), story.submit(count=9, queue="small")
     story.rounds()
     assert story.counts(there, elsewhere) == [3, 9]
-    assert '300 MB for the node label "gpu"' in there.obstacle
+    assert '300 MiB for the node label "gpu"' in there.obstacle
 
 
 def test_usage_is_split_when_the_first_queue_gets_a_label_and_follows_a_move():

@@ -9,6 +9,9 @@ from playwright.sync_api import sync_playwright
 from tests.harness.checkout import ROOT, tool
 
 SCREENSHOTS = ROOT / "build/screenshots"
+DESK, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+_TOO_WIDE = """html => [html, ...html.querySelectorAll(".card, .from-end")]
+    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.outerHTML.slice(0, 200))"""
 
 
 @contextlib.contextmanager
@@ -28,7 +31,7 @@ def signed_in(browser, *flags):
     command = [ROOT / "e2e/cluster", "exec", "kubeyarn", "ui", "--no-browser", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ui:
         try:
-            with contextlib.closing(browser.new_context(viewport={"width": 1280, "height": 800})) as context:
+            with contextlib.closing(browser.new_context(viewport=DESK)) as context:
                 (page := context.new_page()).goto(ui.stdout.readline().strip())
                 yield page
         finally:
@@ -36,4 +39,8 @@ def signed_in(browser, *flags):
 
 
 def photograph(page, name):
-    page.screenshot(path=SCREENSHOTS / f"{name}.png", full_page=True)
+    """Takes the page on a desk and on a phone. On neither may anything run off the side."""
+    for suffix, size in (("-phone", PHONE), ("", DESK)):
+        page.set_viewport_size(size)
+        page.screenshot(path=SCREENSHOTS / f"{name}{suffix}.png", full_page=True)
+        assert page.locator("html").evaluate(_TOO_WIDE) == [], name + suffix

@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import yaml
+
 from kubeyarn.hadoop.conf import site_files
 from tests.harness import manifests
 from tests.harness.checkout import ROOT
@@ -15,6 +17,9 @@ from tests.harness.kind.spark import SMALL, SPARK_3
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 JAVA_HOME, HADOOP, TEZ = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop", "/shared/opt/tez"
+TEZ_EXAMPLES = (
+    f'$JAVA_HOME/bin/java {QUICK} -cp "$HADOOP_CONF_DIR:{HADOOP}/*:{TEZ}/*" org.apache.tez.examples.ExampleDriver'
+)
 QUEUE, NAMESERVICE, S3_KEY = "legacy", "warehouse", "test-only"
 WEB = "kubeyarn.kubeyarn-system.svc:8088"
 _RBAC = "rbac.authorization.k8s.io"
@@ -69,7 +74,8 @@ CONFIGURATION = {
         "mapreduce.framework.name": "yarn",
         "mapreduce.job.queuename": QUEUE,
         "mapreduce.application.classpath": f"{HADOOP}/*",
-        "mapreduce.jobhistory.address": "${env.UNSET:-}",  # Hadoop skips a value that is simply empty.
+        "mapreduce.jobhistory.address": "mapreduce-history.default.svc:10020",
+        "mapreduce.jobhistory.webapp.address": "mapreduce-history.default.svc:19888",
         "mapreduce.job.reduce.slowstart.completedmaps": "1",
         "mapreduce.task.io.sort.mb": "4",
         "mapreduce.client.completion.pollinterval": "500",
@@ -179,6 +185,41 @@ def hdfs():
         "hdfs", "/hdfs", command=["bash", "/hdfs/start.sh"], env=[{"name": "JAVA_TOOL_OPTIONS", "value": QUICK}]
     )
     return standing("hdfs", config_map("hdfs", files, **scripts), *server("hdfs", spec, 9866))
+
+
+@contextlib.contextmanager
+def history_server(name, adapt=lambda spec: None):
+    """Runs one of examples/history-servers. `adapt` may change its pod."""
+    deployment, service = yaml.safe_load_all((ROOT / f"examples/history-servers/{name}.yaml").read_text())
+    template, target = deployment["spec"]["template"], f"deployment/{name}-history"
+    template["metadata"]["labels"] |= FIXTURE
+    template["spec"]["terminationGracePeriodSeconds"] = 1
+    adapt(template["spec"])
+    try:
+        apply(deployment, service)
+        wait(lambda: get(target)["status"].get("readyReplicas"), lambda: logs(target)[-6000:])
+        yield
+    finally:
+        kubectl("delete", target, f"service/{name}-history", "--cascade=foreground")
+
+
+def job_history():
+    """Hadoop's scripts and image are not to be had here, so this runs its jars. It listens on loopback, behind a relay."""
+
+    def adapt(spec):
+        [main], relay = spec["containers"], (ROOT / "e2e/jobs/hdfs/relay.py").read_text()
+        java = f'{JAVA_HOME}/bin/java {QUICK} -Xmx256m -cp "$HADOOP_CONF_DIR:{HADOOP}/*:/shared/opt/history/*"'
+        script = f"""
+            {java} org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer "${{@//$POD_IP/127.0.0.1}}" &
+            until : </dev/tcp/127.0.0.1/10020; do sleep 0.5; done 2>/dev/null
+            exec python3 -c "$0" "$POD_IP" 10020 19888
+        """
+        main |= {"image": IMAGE, "command": ["bash", "-c", script, relay]}
+        main["env"][-1]["value"] = "kubeyarn"  # This user runs HDFS here.
+        main["volumeMounts"].append({"name": "shared", "mountPath": "/shared"})
+        spec["volumes"].append(_SHARED)
+
+    return history_server("mapreduce", adapt)
 
 
 def minio():

@@ -93,6 +93,22 @@ def events(target, last):
     return wait(lambda: last in (found := reasons()) and found, reasons)
 
 
+def user_without_rights(temporary, folder):
+    """Makes the service account `stranger`, which may only get a token and call the web port. Gives its kubeconfig."""
+    rbac, who = "rbac.authorization.k8s.io", [{"kind": "ServiceAccount", "namespace": "default", "name": "stranger"}]
+    binding = {"apiVersion": f"{rbac}/v1", "metadata": {"name": "stranger"}, "subjects": who}
+    temporary(
+        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "stranger"}},
+        binding | {"kind": "ClusterRoleBinding", "roleRef": {"kind": "ClusterRole", "name": "kubeyarn-token"}},
+    )
+    web = binding | {"kind": "RoleBinding", "roleRef": {"kind": "Role", "name": "kubeyarn-web"}}
+    kubectl(*HOME, "apply", "-f", "-", stdin=json.dumps(web))
+    config = json.loads(kubectl("config", "view", "--raw", "-o", "json").stdout)
+    config["users"][0]["user"] = {"token": kubectl("create", "token", "stranger").stdout.strip()}
+    (folder / "stranger").write_text(json.dumps(config))
+    return folder / "stranger"
+
+
 def leftovers():
     """Gateways and servers belong to fixtures, and outlive each test."""
     names = kubectl("get", "yapp,ycon,pods", "-l", "!kubeyarn.io/e2e", "-o", "name").stdout.split()

@@ -22,9 +22,9 @@ def test_a_refused_application_fails_alone_and_with_no_attempt(site):
         "unknown": ({"queue": "nowhere", "groups": small}, 'there is no queue "nowhere"'),
         "closed": ({"queue": f"{site.name}-closed", "groups": small}, f'takes nothing from namespace "{site.name}"'),
         "no-image": ({"queue": f"{site.name}-bare", "groups": small}, "no image is named"),
-        "big-master": ({"master": launch("a", memory="129Mi")}, "at most 128 MB per container, but 129 MB"),
-        "huge": ({"groups": [group("a", memory="9Gi")]}, "the cluster allows at most 8192 MB"),
-        "sidecar": ({"groups": small, "podTemplate": {"spec": {"containers": [SIDECAR]}}}, "but 164 MB"),
+        "big-master": ({"master": launch("a", memory="129Mi")}, "at most 128 MiB per container, but 129 MiB"),
+        "huge": ({"groups": [group("a", memory="9Gi")]}, "the cluster allows at most 8192 MiB"),
+        "sidecar": ({"groups": small, "podTemplate": {"spec": {"containers": [SIDECAR]}}}, "but 164 MiB"),
         "host": ({"unmanaged": True, "podTemplate": {"spec": {"hostPID": True}}}, "spec.allow.hostAccess"),
         "long": ({"groups": [group(*["a" * 100_000] * 3)]}, "more than 256 KiB"),
         "bulky": ({"groups": [group("a" * 100_000, name=each) for each in "abcdef"]}, "larger than 512 KiB"),
@@ -50,7 +50,7 @@ def test_a_refused_container_fails_alone(site):
     site.request("late", "a", attempt=7)
     for name, words in {
         "orphan": 'there is no YarnApplication "nothing"',
-        "huge": "at most 8192 MB",
+        "huge": "at most 8192 MiB",
         "posing": "only the operator may set",
         "late": "asked for by attempt 7",
     }.items():

@@ -49,9 +49,9 @@ def test_a_change_of_policy_reaches_those_who_wait_and_a_resize(site):
     site.request("first", "run", memory="280Mi")
     site.container("first", state="RUNNING")
     site.request("second", "run", memory="64Mi")
-    site.container("second", diagnostics=says("64 MB more"))
+    site.container("second", diagnostics=says("64 MiB more"))
     limit_range(site, {"type": "Container", "min": {"memory": "128Mi"}})
-    site.container("second", diagnostics=says("128 MB more"))
+    site.container("second", diagnostics=says("128 MiB more"))
     site.edit("first", "YarnContainer", resources={"memory": "32Mi"})
     for name in ("first", "second"):
         site.container(name, state="RUNNING", charged={"memory": "128Mi"})

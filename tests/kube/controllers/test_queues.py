@@ -27,7 +27,7 @@ def team(site):
 
 
 def test_a_parents_status_shows_the_use_below_it_what_waits_and_why(team):
-    why = 'queue "team" is full: 64 MB more would pass its maximum of 128 MB'
+    why = 'queue "team" is full: 64 MiB more would pass its maximum of 128 MiB'
     use = {"used": {"memory": "128Mi", "vcores": 2}, "pending": {"memory": "64Mi"}, "pendingContainers": 1}
     use |= {"waiting": [{"reason": why, "containers": 1}], "applications": {"running": 1, "accepted": 0}}
     team.queue("team", path="root.team", state="RUNNING", conditions=ready(True, "InForce"), **use)

@@ -190,7 +190,7 @@ def test_a_container_grows_and_shrinks_in_place_within_its_queue_and_across_a_re
     ("cause", "memory", "words"),
     [
         ("too large for the node", "1500Mi", "its node cannot do it: Node didn't have enough capacity"),
-        ("too large for any", "9Gi", "allows at most 8192 MB per container"),
+        ("too large for any", "9Gi", "allows at most 8192 MiB per container"),
         ("an old kubelet", "128Mi", "without support for resize"),
         ("an old cluster", "128Mi", "this cluster's version cannot resize a pod"),
     ],
@@ -226,6 +226,6 @@ def test_a_wait_names_the_taint_or_the_selector(site):
     wait_for_maximum(site, "512Mi")
     site.submit("large", groups=[group("run", memory="600Mi")])
     site.submit("choosy", groups=[group("run")], podTemplate={"spec": {"nodeSelector": {"disk": "ssd"}}})
-    site.application("large", diagnostics=says("the taint team=ml:NoSchedule", "less than 600 MB"))
+    site.application("large", diagnostics=says("the taint team=ml:NoSchedule", "less than 600 MiB"))
     site.application("choosy", diagnostics=says("nodeSelector (disk In ssd)"))
     assert not site.api.list("Pod")

@@ -67,7 +67,7 @@ class NodeRequirements:
             unmet = next(each for each in self.terms[0] if not each.is_met_by(node))
             return f"do not match the pod template's node affinity ({unmet})"
         if node.storage is not None and node.storage < self.storage:
-            return f"have less than {self.storage // 2**20} MB of ephemeral storage"
+            return f"have less than {self.storage // 2**20} MiB of ephemeral storage"
         return ""
 
     def untolerated(self, node: Node) -> Taint | None:

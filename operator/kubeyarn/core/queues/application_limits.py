@@ -102,6 +102,10 @@ class RunningApplicationLimits:
     def is_active(self, application: Application) -> bool:
         return application in self._active
 
+    def stopped_at(self, application: Application) -> Queue | None:
+        """Gives the queue at whose cap the application waits, if it does."""
+        return cap[0] if (cap := self._stopped_by.get(application)) else None
+
     def obstacle(self, application: Application) -> str:
         """Says which cap the application waits at, or gives "" if there is none."""
         if (cap := self._stopped_by.get(application)) is None:

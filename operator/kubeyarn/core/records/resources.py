@@ -110,8 +110,8 @@ class Resource(Mapping[str, int]):
         return None
 
     def describe(self, name: str) -> str:
-        """Writes the amount of one resource for a message, such as "512 MB" or "2 vcores"."""
+        """Writes the amount of one resource for a message, such as "512 MiB" or "2 vcores"."""
         amount = self.get(name, 0)
         if name == MEMORY:
-            return f"{amount} MB"
+            return f"{amount} MiB"
         return f"{amount} vcore" if (amount, name) == (1, VCORES) else f"{amount} {name}"

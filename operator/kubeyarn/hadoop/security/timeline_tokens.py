@@ -11,6 +11,9 @@ from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 
+# Hadoop's clients of the timeline service send their token in this header.
+HEADER = "X-Hadoop-Delegation-Token"
+
 
 def key(log_key: bytes) -> bytes:
     return tokens.password(log_key, b"\0" + tokens.TIMELINE_KIND.encode())  # No log folder's name has a zero byte.

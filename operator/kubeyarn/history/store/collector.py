@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import sqlalchemy as sa
 from aiohttp import web
 
-from kubeyarn.hadoop import convert, tunnel
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.history.records import Owner
@@ -54,7 +54,7 @@ class Collector:
 
     def _writer_of(self, request: web.Request) -> Writer:
         try:
-            if not (text := request.headers.get(tunnel.TOKEN)):
+            if not (text := request.headers.get(timeline_tokens.HEADER)):
                 raise InvalidToken("a write needs the timeline token of a master, or the one that kubeyarn env gives")
             user, claims = timeline_tokens.check(tokens.from_text(text), self._log_key())
         except InvalidToken as error:

@@ -74,7 +74,9 @@ class Database:
             try:
                 given: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(uri.read_text("utf-8-sig").strip())
             except (psycopg.Error, UnicodeError):  # The error may quote the password.
-                raise DatabaseAway(f"{uri} must have a URI like postgresql://USER:PASSWORD@HOST/NAME") from None
+                given = {}
+            if not given:
+                raise DatabaseAway(f"{uri} must have a URI like postgresql://USER:PASSWORD@HOST/NAME")
             patience: dict[str, Any] = {
                 "connect_timeout": CONNECT_SECONDS,
                 "keepalives_idle": 10,

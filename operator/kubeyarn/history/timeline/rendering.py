@@ -18,7 +18,7 @@ class Form(Struct, frozen=True):
 
     version: Version
     fields: frozenset[str]
-    # Hadoop 3.5's reader needs the field `identifier`, and 3.4's refuses it.
+    # Hadoop 3.5's reader needs the field `identifier` in a single entity. It refuses that in a list, and 3.4's always.
     has_identifier: bool = False
 
 

@@ -41,8 +41,10 @@ async def _file(request: web.Request) -> web.StreamResponse:
     auth = await authenticate(request)
     logs = Logs(auth.backend, await auth.open_logs(request.match_info["id"]))
     lines, follow = number(request, "lines"), request.query.get("follow") == "true"
-    file = await logs.file(str(container_id(request)), request.match_info["name"])
-    chunks = logs.read(file, follow=follow) if lines is None else await logs.last_lines(file, lines, follow=follow)
+    file, start = await logs.file(str(container_id(request)), request.match_info["name"]), number(request, "start") or 0
+    chunks = (
+        logs.read(file, start, follow=follow) if lines is None else await logs.last_lines(file, lines, follow=follow)
+    )
     return await stream(request, chunks)
 
 

@@ -7,7 +7,7 @@ import msgspec
 from aiohttp import web
 
 from kubeyarn.hadoop.errors import AccessDenied
-from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.history.timeline.entities import Version
 from kubeyarn.history.timeline.rendering import FIELDS, Form
 from kubeyarn.rpc.security.callers import NARROW
@@ -17,7 +17,6 @@ from kubeyarn.web.authentication import (
     authenticate,
     backend_of,
     caller_of,
-    header_token,
 )
 from kubeyarn.web.rest.queries import chosen
 
@@ -30,7 +29,7 @@ async def reader(request: web.Request, parameters: Collection[str] = ()) -> Auth
 
     Hadoop's client sends the token that it has for this address, which is the one for logs.
     """
-    if text := header_token(request):
+    if text := request.headers.get(timeline_tokens.HEADER):
         auth = AuthenticatedRequest(backend_of(request), caller_of(request, tokens.from_text(text), for_logs=True))
     else:
         auth = await authenticate(request)
@@ -42,10 +41,10 @@ async def reader(request: web.Request, parameters: Collection[str] = ()) -> Auth
     return auth
 
 
-def form_of(request: web.Request, version: Version) -> Form:
+def form_of(request: web.Request, version: Version, *, is_single: bool = False) -> Form:
     # Hadoop 3.5 calls through Jersey 2, which names itself. Earlier releases leave that to Java.
     is_new = request.headers.get("User-Agent", "").startswith("Jersey/")
-    return Form(version, frozenset(chosen(request, FIELDS[version], "fields")), is_new)
+    return Form(version, frozenset(chosen(request, FIELDS[version], "fields")), is_new and is_single)
 
 
 def answer(value: object) -> web.Response:

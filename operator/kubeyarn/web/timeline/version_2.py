@@ -31,7 +31,7 @@ async def _application(request: web.Request) -> web.Response:
     application = await auth.view(request.match_info["id"])
     question = calls.OneApplication(application_id=convert.from_application_id(application.id))
     known = yarn_entities.application((await auth.call(in_history(protocols.APPLICATION), question)).application_report)
-    wanted = EntityQuery(form_of(request, 2), APPLICATION, application.key, id=known.id, more=known)
+    wanted = EntityQuery(form_of(request, 2, is_single=True), APPLICATION, application.key, id=known.id, more=known)
     return only(await auth.backend.past.call(ENTITIES, wanted), known.id)
 
 
@@ -44,7 +44,7 @@ async def _entities(request: web.Request) -> web.Response:
     auth = await reader(
         request, ("fields", "limit", *(["infofilters"] if kind == CONTAINER else [])) if is_yarns else _PARAMETERS
     )
-    application, form = await auth.view(request.match_info["id"]), form_of(request, 2)
+    application, form = await auth.view(request.match_info["id"]), form_of(request, 2, is_single=name is not None)
     if is_yarns:
         own = await (_attempts(auth, application) if kind == ATTEMPT else _containers(request, auth, application, name))
         named = [each for each in own if name in (None, each.id)][: number(request, "limit", least=1)]

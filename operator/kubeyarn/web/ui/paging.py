@@ -19,10 +19,11 @@ class Page(Generic[T]):
     number: int
     last: int
     total: int
+    is_whole: bool = True  # If not, the list goes on past `total`.
 
 
-def page_of(request: web.Request, items: Sequence[T], size: int) -> Page[T]:
+def page_of(request: web.Request, items: Sequence[T], size: int, *, is_whole: bool = True) -> Page[T]:
     """Gives the page that the query's `page` names, or the last one if there are fewer."""
     last = max(-(-len(items) // size), 1)
     current = min(number(request, "page", least=1) or 1, last)
-    return Page(items[(current - 1) * size : current * size], current, last, len(items))
+    return Page(items[(current - 1) * size : current * size], current, last, len(items), is_whole)

@@ -9,7 +9,10 @@ from markupsafe import Markup
 
 from kubeyarn import text
 from kubeyarn.core.records.endings import describe_exit
+from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.slices import paced
+from kubeyarn.web.authentication import BACKEND_SLOT
+from kubeyarn.web.ui.states import display_state
 
 STATIC = Path(__file__).with_name("static")
 
@@ -30,6 +33,9 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     "megabytes": text.megabytes,
     "duration": text.duration,
+    "bytes": text.size,
+    "resource": lambda name: name.capitalize() if name in (MEMORY, VCORES) else name,
+    "state": display_state,
     "exit": describe_exit,
     "moment": lambda at: time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(at)),
     "percent": lambda share: f"{min(max(share, 0), 1):.2%}",
@@ -45,5 +51,6 @@ async def page(request: web.Request, name: str, /, *, status: int = 200, **value
         return str(request.rel_url.with_query(query))
 
     given = {"user": None, "message": "", "section": "", "now": time.time(), "link": link, "query": request.query}
+    values["cluster"] = backend.cluster if (backend := request.app[BACKEND_SLOT].backend) else None
     pieces = _TEMPLATES.get_template(name).generate(given | values)
     return web.Response(text="".join([each async for each in paced(pieces)]), status=status, content_type="text/html")
