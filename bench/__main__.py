@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bench.components import schedule_growth, shuffle_handover
+from bench.components import history_query, schedule_growth, shuffle_handover
 from bench.on_kind import agent_memory, mapreduce_job, plain_burst, short_tasks, spark_job, starts
 from bench.shared.scale import LIMIT_MEGABYTES
 from bench.simulated import big_cluster, big_start, day, growth, longest_stall, neighbour, throughput, web_load
@@ -67,6 +67,7 @@ ROWS = {
     "neighbour": Row(neighbour.measure, 3),
     "schedule_growth": Row(schedule_growth.measure, schedule_growth.TARGET),
     "shuffle_handover": Row(shuffle_handover.measure, shuffle_handover.TARGET),
+    "history_query": Row(history_query.measure, history_query.TARGET),
     "web_heartbeat": Row(web_load.heartbeat, web_load.HEARTBEAT_TARGET_SECONDS, figure="ours"),
     "web_page": Row(web_load.page, web_load.PAGE_TARGET_SECONDS, figure="ours"),
 }

@@ -44,7 +44,7 @@ def outdate_the_queue_crd():
         ("settings.leaseSecs=1", "leaseSecs"),
         ("settings.capacity.memory=512m", "capacity"),
         ("image.pullPolicy=Sometimes", "pullPolicy"),
-        ("logs.url=s3://bucket,logs.volume.hostPath.path=/logs", "set one"),
+        ("logs.url=s3://bucket,logs.volume.hostPath.path=/logs,history.databaseSecret=db", "remove it"),
         ("namespaces={kubeyarn-system}", "the operator's own"),
     ],
 )
@@ -59,6 +59,17 @@ def test_chart_without_rpc_has_none_of_its_ports_or_rights():
     for value in ("rpc.enabled=false", "rpc=null"):
         rendered = helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", value).stdout
         assert not [word for word in ("8032", "secrets", "NetworkPolicy", "tokenreviews") if word in rendered]
+
+
+def test_chart_gives_the_history_a_claim_unless_both_it_and_the_logs_are_elsewhere():
+    def claims(values):
+        rendered = yaml.safe_load_all(helm("template", "kubeyarn", "charts/kubeyarn", *HOME, "--set", values).stdout)
+        found = (each for each in rendered if each and each["kind"] == "PersistentVolumeClaim")
+        return {each["metadata"]["name"]: each["spec"]["resources"]["requests"]["storage"] for each in found}
+
+    assert claims("history=null") == {"kubeyarn-logs": "20Gi"}
+    assert claims("logs.url=s3://bucket") == {"kubeyarn-history": "5Gi"}
+    assert claims("logs.url=s3://bucket,history.databaseSecret=db") == {}
 
 
 def test_chart_offers_a_service_monitor_alerts_and_a_dashboard():

@@ -50,7 +50,7 @@ def _on_hadoop(hadoop: Hadoop) -> subprocess.CompletedProcess[str]:
     own = {"mapreduce.job.queuename": "default", "mapreduce.application.classpath": jars}
     own |= dict.fromkeys(("yarn.app.mapreduce.am.env", "mapreduce.map.env", "mapreduce.reduce.env"), home)
     own |= {"yarn.application.classpath": f"{hadoop.folder},{jars}"}
-    site_files.write(hadoop.folder / "mapred-site.xml", estate.CONFIGURATION["mapred-site.xml"] | own)
+    site_files.write(hadoop.folder / "mapred-site.xml", estate.WITHOUT_JOB_HISTORY["mapred-site.xml"] | own)
     command = [str(java), *estate.QUICK.split(), "-cp", f"{hadoop.folder}:{jars}", *_PROGRAM]
     return subprocess.run(
         [*command, *_options(hadoop.folder), *_ARGUMENTS],
@@ -66,7 +66,7 @@ def measure() -> Figures:
     estate.install("java", "hadoop")
     jars = [each for name in _SHUFFLE_JARS for each in Path(jars_of("hadoop")).glob(name)]
     shuffle = _SHUFFLE | {"mapreduce.shuffle.port": str(free_ports(1)[0])}
-    without_hdfs = estate.CONFIGURATION | {"core-site.xml": {"fs.defaultFS": "file:///"}}
+    without_hdfs = estate.WITHOUT_JOB_HISTORY | {"core-site.xml": {"fs.defaultFS": "file:///"}}
     with estate.edge(without_hdfs), contextlib.ExitStack() as stack, peers.hadoop(shuffle, jars) as hadoop:
         shell = estate.Shell(stack, stack.enter_context(tempfile.TemporaryFile()))
 

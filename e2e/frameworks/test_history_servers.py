@@ -46,7 +46,7 @@ def test_a_spark_jobs_link_leads_to_its_history_server(submit):
             "spark.yarn.historyServer.address": "spark-history.default.svc:18080",
             "spark.executor.instances": "2",
         }
-        job = submit("shuffle", "cluster", **settings)
+        job = submit("plain", "cluster", **settings)
         job.result()
         ended = status(f"yapp/{job.name}")
         server, identity = "http://spark-history.default.svc:18080", ended["applicationId"]

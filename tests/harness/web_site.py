@@ -30,9 +30,10 @@ def listens(port):
 
 
 @contextlib.contextmanager
-def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, tls=None, **options):
+def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, tls=None, history=None, **options):
     flags = {"address": "127.0.0.1", "port": port, "store": store, "key": key, "days": days}
     flags |= {"megabytes": megabytes, "file-megabytes": file_megabytes} | ({"tls": tls} if tls else {})
+    flags |= {"history-folder": history} if history else {}
     command = [sys.executable, "-m", "kubeyarn.logs", *(f"--{name}={value}" for name, value in flags.items())]
     with subprocess.Popen(command, **options) as process:
         try:

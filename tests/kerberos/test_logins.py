@@ -203,7 +203,7 @@ async def test_a_launcher_submits_with_the_token_that_it_was_given_which_ends_wi
 
 async def test_the_web_port_takes_a_ticket_once_and_then_its_cookie(kerberos):
     async with kerberos.targeting_as("alice") as target:
-        identity = await target.submit()
+        identity, running = await target.submit(), await target.submit()
     state, kill = f"{APPS}/{identity}/state", {"json": {"state": "KILLED"}}
     asked = kerberos.call("GET", APPS)
     assert (asked.status_code, asked.headers["WWW-Authenticate"]) == (401, "Negotiate")
@@ -223,8 +223,8 @@ async def test_the_web_port_takes_a_ticket_once_and_then_its_cookie(kerberos):
     assert "kerberos:alice" in kerberos.call("GET", "/cluster/apps", cookies=signed_in.cookies).text
     # Another site can lead a browser to show its ticket, so a browser never gets a master's page on our own origin.
     browser = await kerberos.negotiating("alice") | {"User-Agent": "Mozilla/5.0"}
-    led = kerberos.call("GET", f"/proxy/{identity}/jobs/job/kill", headers=browser)
-    assert led.headers["Location"].startswith(f"http://{kerberos.resource_of(identity)}.localhost")
+    led = kerberos.call("GET", f"/proxy/{running}/jobs/job/kill", headers=browser)
+    assert led.headers["Location"].startswith(f"http://{kerberos.resource_of(running)}.localhost")
 
 
 async def test_delegation_tokens_by_rest_and_a_token_for_logs_that_no_job_gets(kerberos):

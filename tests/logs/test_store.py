@@ -34,6 +34,7 @@ class Store:
 
     @contextlib.contextmanager
     def running(self, **limits):
+        limits = {"history": self.folder.with_name("history")} | limits
         with self.log.open("w") as log, log_server(self.port, self.folder, self.key, stderr=log, **limits):
             yield self
 
@@ -96,6 +97,14 @@ def test_a_log_grows_by_pieces_and_says_where_any_are_missing(store):
             each * (MB // 4) for each in (b"2", b"3", b"4")
         )
         assert store.read(f"{log_folder()}/stderr") == wanted
+
+
+def test_logs_leave_room_for_a_history_on_their_volume(store):
+    with store.running(megabytes=2, history=None):
+        until(lambda: list(store.folder.glob("history/*-wal")))
+        for piece in range(2):
+            store.append(f"{log_folder()}/console", piece * MB, bytes(MB))
+        assert store.read(f"{log_folder()}/console").count(0) == MB
 
 
 def test_whoever_uses_most_is_evicted_oldest_first_even_after_a_restart(store):

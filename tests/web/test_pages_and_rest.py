@@ -68,7 +68,8 @@ def test_a_browser_signs_in_and_no_other_origin_can_use_its_session(web):
         "Cancel" in user.browse(f"/cluster/app/{identity}/kill").text
         and "Sign out" in user.browse("/cluster/app/x").text
     )
-    assert "never started" in user.browse(f"/cluster/app/{identity}/logs/container_1_0001_01_000001").text
+    with web.keeping_logs():
+        assert "never started" in user.browse(f"/cluster/app/{identity}/logs/container_1_0001_01_000001").text
     assert user.browse(f"/cluster/app/{identity}/kill", "POST", {"Origin": web.url}).status_code == 303
     web.application(state="KILLED", diagnostics=f"Application {identity} was killed by user {user.name}")
 

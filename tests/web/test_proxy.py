@@ -84,7 +84,7 @@ def test_it_reaches_only_the_masters_pod_which_gets_no_token_and_sets_no_cookie(
         assert user.get(f"{proxy}/").status_code == status
     web.edit(kill=True)
     web.application(state="KILLED")
-    assert user.get(f"{proxy}/").status_code == 404
+    assert user.get(f"{proxy}/").headers["Location"] == proxy.replace("/proxy", "/cluster/app")
 
 
 def test_only_those_who_may_modify_an_application_send_its_master_commands(web, master):

@@ -40,7 +40,9 @@ StorageClass that could bind it. `helm template` cannot see the cluster, so it s
 */}}
 {{- define "kubeyarn.logVolume" -}}
 {{- $classes := lookup "storage.k8s.io/v1" "StorageClass" "" "" }}
-{{- $isMet := or (empty $classes) .Values.logs.storageClass (lookup "v1" "PersistentVolumeClaim" .Release.Namespace "kubeyarn-logs") }}
+{{- /* A claim cannot shrink, so the smaller one that has only the history has a name of its own. */}}
+{{- $claim := ternary "kubeyarn-logs" "kubeyarn-history" (empty .Values.logs.url) }}
+{{- $isMet := or (empty $classes) .Values.logs.storageClass (lookup "v1" "PersistentVolumeClaim" .Release.Namespace $claim) }}
 {{- range $classes.items }}
 {{- $isMet = or $isMet (eq (dig "metadata" "annotations" "storageclass.kubernetes.io/is-default-class" "" .) "true") }}
 {{- end }}
@@ -49,7 +51,7 @@ StorageClass that could bind it. `helm template` cannot see the cluster, so it s
 {{- else if and .Values.logs.url (.Values.history).databaseSecret }}
 emptyDir: {}
 {{- else if $isMet }}
-persistentVolumeClaim: {claimName: kubeyarn-logs}
+persistentVolumeClaim: {claimName: {{ $claim }}}
 {{- else }}
 {{- fail "the cluster has no default StorageClass for containers' logs and the history. Set logs.storageClass or logs.volume; or both logs.url and history.databaseSecret; or logs.enabled=false to keep none; or --set-json 'logs.volume={\"emptyDir\":{}}' to keep them only as long as the log server's pod." }}
 {{- end }}

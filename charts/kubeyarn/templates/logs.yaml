@@ -15,7 +15,7 @@
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  name: kubeyarn-logs
+  name: {{ $volume.persistentVolumeClaim.claimName }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "kubeyarn.labels" . | nindent 4 }}
   annotations: {helm.sh/resource-policy: keep}

@@ -32,14 +32,12 @@ async def _sweep(store: LogStore) -> None:
 
 
 async def _application(flags: argparse.Namespace) -> web.Application:
-    uri, is_shared = flags.history_uri, "://" not in flags.store
-    if not (uri or flags.history_folder or is_shared):
+    uri, folder = flags.history_uri, flags.history_folder or Path(flags.store, "history")
+    if "://" in flags.store and not (uri or flags.history_folder):
         raise SystemExit("with an object store, the history needs --history-folder or --history-uri")
-    database = (
-        Database.postgresql(uri) if uri else Database.embedded(flags.history_folder or Path(flags.store, "history"))
-    )
+    database = Database.postgresql(uri) if uri else Database.embedded(folder)
     history = HistoryServer(database, bounds := Bounds(flags.history_megabytes * 2**20, flags.history_days * 86400))
-    taken = database.size_on_volume if is_shared else lambda: 0
+    taken = database.size_on_volume if folder.is_relative_to(flags.store) else lambda: 0
     store = LogStore(flags.store, flags.megabytes * 2**20, flags.days * 86400, taken)
 
     async def sweeping(_: web.Application) -> AsyncIterator[None]:

@@ -43,6 +43,16 @@ def test_shrinkage_is_refunded_only_when_the_pod_has_changed(story, master):
     assert (story.counts(waiting), master.allocate().resized) == ([1], {container: False})
 
 
+def test_each_size_is_charged_for_its_own_time(story, master):
+    container = master.run(400)
+    story.wait(20)
+    ask(story, container, 100)
+    step(story, "done", container)
+    story.wait(5)
+    story.end(container, 0)
+    assert container.application.totals.resource_seconds["memory"] == 400 * 20 + 100 * 5
+
+
 def test_growth_waits_for_capacity_like_any_ask(story, master):
     container, other = master.run(), master.run(300)
     ask(story, container, 300)

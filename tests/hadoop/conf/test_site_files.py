@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from kubeyarn.hadoop.conf import redirect, site, site_files
+from kubeyarn.hadoop.conf import redirect, site, site_files, timeline_site
 from kubeyarn.hadoop.errors import Misconfigured
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
@@ -110,3 +110,35 @@ def test_the_renewers_name_stays_unless_the_operator_has_its_own_and_so_does_the
 
     assert written("yarn-site.xml") == old | {"hadoop.rpc.protection": "privacy,integrity"}
     assert written("yarn-site.xml", "core-site.xml", principal="rm/new@REALM") == {site.PRINCIPAL: "rm/new@REALM"}
+
+
+@pytest.mark.parametrize(("version", "becomes", "sign_in"), [("1.5f", "1.0f", None), ("2.0", "2.0", "kerberos")])
+def test_the_timeline_service_stays_on_with_our_addresses_if_there_is_a_collector(tmp_path, version, becomes, sign_in):
+    old = {"enabled": "true", "version": version, "hostname": "old", "http-authentication.type": "simple"}
+    theirs = {timeline_site.PREFIX + name: value for name, value in old.items()} | {site.AUTHENTICATION: "kerberos"}
+    site_files.write(tmp_path / site.YARN_SITE, theirs)
+
+    def written(**fields):
+        addresses = Addresses(host="new", client_port=8032, web_port=8088, principal="rm/new@REALM", **fields)
+        ours = site.yarn_site(addresses) | timeline_site.properties(addresses)
+        [found] = redirect.redirected(
+            [site.YARN_SITE], lambda name: site_files.parse(tmp_path / name), ours, {}
+        ).values()
+        return {
+            name.removeprefix(timeline_site.PREFIX): value
+            for name, value in found.properties.items()
+            if "timeline" in name
+        }
+
+    assert written() == {}
+    found = written(collector={"host": "logs", "port": 8042})
+    names = (
+        "enabled",
+        "version",
+        "webapp.address",
+        "address",
+        "reader.webapp.address",
+        "hostname",
+        "http-authentication.type",
+    )
+    assert [found.get(each) for each in names] == ["true", becomes, "logs:8042", "new:8032", "new:8088", None, sign_in]

@@ -98,6 +98,16 @@ CONFIGURATION = {
 }
 
 
+# This keeps a client from waiting for a history server that is not there. Hadoop skips a value that is simply empty.
+WITHOUT_JOB_HISTORY = {
+    **CONFIGURATION,
+    "mapred-site.xml": {
+        name: value for name, value in CONFIGURATION["mapred-site.xml"].items() if "jobhistory" not in name
+    }
+    | {"mapreduce.jobhistory.address": "${env.UNSET:-}"},
+}
+
+
 def xml(properties):
     with tempfile.TemporaryDirectory() as folder:
         site_files.write(path := Path(folder, "file"), properties)
@@ -204,7 +214,7 @@ def history_server(name, adapt=lambda spec: None):
 
 
 def job_history():
-    """Hadoop's scripts and image are not to be had here, so this runs its jars. It listens on loopback, behind a relay."""
+    """Runs it from its jars, in place of an image with Hadoop's scripts. It listens on loopback, behind a relay."""
 
     def adapt(spec):
         [main], relay = spec["containers"], (ROOT / "e2e/jobs/hdfs/relay.py").read_text()

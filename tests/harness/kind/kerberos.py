@@ -38,7 +38,7 @@ class Estate:
         self.folder, self.realm = folder, Realm(folder, KDC_PORT)
         ports = iter(range(8020, 8030))
         self.hdfs = SecureHdfs(self.realm, HOST, ["first", "second"], RENEW_SECONDS, lambda: next(ports))
-        self.files = {name: dict(properties) for name, properties in estate.CONFIGURATION.items()}
+        self.files = {name: dict(properties) for name, properties in estate.WITHOUT_JOB_HISTORY.items()}
         self.files |= self.hdfs.client_files()
         self.files["yarn-site.xml"]["yarn.resourcemanager.principal"] = f"yarn/_HOST@{REALM}"
         trust = {"location": "/keys/trusted.p12", "password": _STORE_PASSWORD, "type": "pkcs12"}

@@ -11,6 +11,7 @@ from tests.harness.manifests import group
 from tests.harness.waiting import says, until
 from tests.harness.web_site import User
 
+NO_WAIT_FOR_HISTORY = {"kubeyarn.kube.controllers.applications.history.TIDYING_PATIENCE": 0}
 NO_GRACE = {"kubeyarn.core.lifecycle.retention.GRACE_SECONDS": 0}
 
 
@@ -137,7 +138,7 @@ async def test_ended_applications_that_came_by_rpc_are_deleted_oldest_first(idle
 
 def test_a_pod_stays_until_its_console_is_kept(idle_web):
     web = idle_web
-    web.operator.constants |= NO_GRACE
+    web.operator.constants |= NO_GRACE | NO_WAIT_FOR_HISTORY
     web.operator.start(maxCompletedContainers=0, maxCompletedApplications=0)
     reader = User(web, "reader", "get")
     web.submit(groups=[group("echo", "last words")])
@@ -154,7 +155,9 @@ def test_a_pod_stays_until_its_console_is_kept(idle_web):
 
 def test_a_pod_does_not_wait_for_ever_for_the_store_and_its_console_still_gets_there(idle_web):
     web = idle_web
-    web.operator.constants |= NO_GRACE | {"kubeyarn.kube.controllers.containers.consoles.PATIENCE_SECONDS": 0}
+    web.operator.constants |= (
+        NO_GRACE | NO_WAIT_FOR_HISTORY | {"kubeyarn.kube.controllers.containers.consoles.PATIENCE_SECONDS": 0}
+    )
     web.operator.start(maxCompletedContainers=0)
     reader = User(web, "reader", "get")
     web.submit(groups=[group("echo", "last words")])

@@ -77,13 +77,7 @@ class ClientService:
 
     async def _past_one(self, caller: Caller, identity: ApplicationId) -> Application | None:
         """Gives the application from the history, if only that has it and the caller may view it."""
-        if identity in self._cluster.by_id:
-            return None
-        try:
-            found = await self._past.find(caller, identity)
-        except Unavailable as error:
-            # A client that is told to try again does so for 15 minutes. One that submits needs this very error.
-            raise ApplicationNotFound(f"Application with id '{identity}' is not kept here, and {error}") from error
+        found = None if identity in self._cluster.by_id else await self._past.find(caller, identity)
         return found.application if found else None
 
     async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:

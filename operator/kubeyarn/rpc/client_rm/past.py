@@ -13,6 +13,7 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.core.records.states import FINAL_STATES
 from kubeyarn.hadoop import convert
+from kubeyarn.hadoop.errors import ApplicationNotFound
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.history import calls, terms
@@ -94,8 +95,14 @@ class PastApplications:
 
     async def find(self, caller: Caller | None, identity: ApplicationId) -> Past | None:
         """Someone else may have submitted under an id again, so the caller's own comes first."""
-        found = await self._promptly(self.search(caller, Search([terms.any_of("id", [identity])], READ_AT_ONCE)))
-        every = [each async for each in self.read(found)]
+        try:
+            found = await self._promptly(self.search(caller, Search([terms.any_of("id", [identity])], READ_AT_ONCE)))
+            every = [each async for each in self.read(found)]
+        except Unavailable as error:
+            # A client that is told to try again does so for 15 minutes. One that submits needs this very error.
+            raise ApplicationNotFound(
+                f"app with id: {identity} not found, and the history cannot be asked: {error}"
+            ) from error
         return max(every, key=lambda each: bool(caller and each.application.profile.user == caller.user), default=None)
 
     async def beyond_memory(self, caller: Caller, wanted: Search, limit: int, cluster: Cluster) -> list[Found]:
