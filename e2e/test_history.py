@@ -2,9 +2,11 @@
 
 import csv
 import secrets
+from pathlib import Path
 
 import pytest
 
+from tests.harness.checkout import tool
 from tests.harness.kind import estate
 from tests.harness.kind.kubectl import HOME, cluster, kubectl, leftovers, status, submit, user_without_rights, wait
 from tests.harness.manifests import group, queue
@@ -34,9 +36,17 @@ def postgresql(shell):
     estate.install("postgres")
     password = secrets.token_hex(8)
     env = [{"name": "FOLDER", "value": shell.folder}, {"name": "PASSWORD", "value": password}]
-    pod, service = estate.server(
-        "postgres", estate.pod_spec("hadoop", "/conf", command=["bash", "-ec", POSTGRES], env=env), 5432
+    spec, prefix = (
+        estate.pod_spec("hadoop", "/conf", command=["bash", "-ec", POSTGRES], env=env),
+        Path(tool("postgres")).parents[1],
     )
+    # This build looks for its files where it was installed, so they are mounted there too.
+    spec["volumes"].append({"name": "top", "emptyDir": {}})
+    spec["containers"][0]["volumeMounts"] += [
+        {"name": "top", "mountPath": str(prefix.parents[-2])},
+        {"name": "shared", "mountPath": str(prefix), "subPath": "opt/postgres"},
+    ]
+    pod, service = estate.server("postgres", spec, 5432)
     uri = f"postgresql://kubeyarn:{password}@postgres.default.svc/postgres"
 
     def restart():

@@ -137,7 +137,7 @@ def test_web_pages_answer_who_holds_the_cluster_why_one_waits_and_why_one_died(b
 
 
 def test_web_log_opens_at_its_end_is_followed_and_downloads(browser):
-    script = 'seq 600000; until [ -e /tmp/a ]; do sleep 0.2; done; echo "$0"; '
+    script = 'seq -f %0100g 40000; until [ -e /tmp/a ]; do sleep 0.2; done; echo "$0"; '
     script += "until [ -e /tmp/b ]; do sleep 0.2; done; echo é; seq 300 >&2; sleep 1; echo the cause; exit 1"
     submit("chatty", groups=[group("sh", "-c", script, MARKUP), group("true", name="unborn", image="localhost/none")])
     running, identity = container("chatty", state="RUNNING", startTime=bool), status("yapp/chatty")["applicationId"]
@@ -146,7 +146,7 @@ def test_web_log_opens_at_its_end_is_followed_and_downloads(browser):
         page.locator("#containers a[href*='/logs/']").click()  # Only the container that started has a link.
         expect(page.get_by_role("status")).to_have_text("Following.")
         kubectl("exec", running["pod"], "--", "touch", "/tmp/a")
-        wait(lambda: page.locator("#log").text_content().endswith(f"599999\n600000\n{SHOWN}\n"))
+        wait(lambda: page.locator("#log").text_content().endswith(f"{40_000:0100}\n{SHOWN}\n"))
         expect(page.locator("main img, main b")).to_have_count(0)
         box, text = (page.locator(each).bounding_box() for each in (".log", "#log"))
         assert text["y"] < 0 < box["y"] + box["height"] - text["y"] - text["height"] < 30
@@ -161,7 +161,7 @@ def test_web_log_opens_at_its_end_is_followed_and_downloads(browser):
             page.get_by_role("link", name="Download").click()
         saved = download.value.path().read_text()
         assert download.value.suggested_filename == f"{running['containerId']}-console.txt"
-        assert saved.startswith("1\n2\n") and saved.count("\n") > 600_000 and len(saved) > 4_000_000
+        assert saved.startswith("".join(f"{each + 1:0100}\n" for each in range(40_000))) and "the cause" in saved
 
         # A session that has ended leads to the sign-in, and not to an error of the API.
         page.context.clear_cookies()

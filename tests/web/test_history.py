@@ -63,7 +63,7 @@ async def test_a_deleted_application_is_found_by_its_viewers_and_by_nobody_else(
         sheet = web.kubeyarn("usage", "--by=namespace", "--by=queue", "-o", "csv", user=reader)[0].splitlines()
         assert [*csv.reader(sheet)] == [
             ["namespace", "queue", "memory_mib_seconds", "vcore_seconds"],
-            [web.name, web.name, str(spent), str(status["resourceSeconds"]["vcores"])],
+            [web.name, web.name, str(spent), str(status["resourceSeconds"].get("vcores", 0))],
         ]
         assert f"system:namespace:{web.name}" in web.kubeyarn("usage")[0] and used(viewer) == used(stranger) == 0
 

@@ -117,10 +117,18 @@ class Logs:
     async def last_lines(self, file: LogFile, count: int, *, follow: bool) -> AsyncIterator[bytes]:
         if file.size == UNKNOWN_SIZE and not _may_share_console(container := self._containers[file.container]):
             return self._backend.kube.console(container, follow=follow, lines=count)
-        file = await self.measured(file)
-        tail = b"".join([chunk async for chunk in self.read(file, max(file.size - TAIL_BYTES, 0))])
+        tail, size = await self.tail(file, TAIL_BYTES)
         length = sum(map(len, tail.splitlines(keepends=True)[-count:])) if count else 0
-        return self.read(file, file.size - length, follow=follow)
+        return self.read(file._replace(size=size) if file.size == UNKNOWN_SIZE else file, size - length, follow=follow)
+
+    async def tail(self, file: LogFile, most: int) -> tuple[bytes, int]:
+        """Gives a file's last bytes and its size. A kubelet is slow, so a console is read only once for both."""
+        size, end = max(file.size - most, 0), bytearray()
+        async for chunk in self.read(file, size):
+            size += len(chunk)
+            end += chunk
+            del end[:-most]
+        return bytes(end), size
 
     async def _growing_console(self, container: Container, *, follow: bool) -> AsyncIterator[bytes]:
         """Reads a pod's console. The kubelet has only the end of a long one, so the start comes from the log store."""

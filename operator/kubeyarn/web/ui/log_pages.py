@@ -40,12 +40,10 @@ async def _log(request: web.Request) -> web.Response:
     auth, identity = await authenticate(request), container_id(request)
     logs = Logs(auth.backend, application := await auth.open_logs(request.match_info["id"]))
     is_live = identity in application.containers.by_id  # It comes first, so that no last lines are missed.
-    files, file, start, content = await logs.files(container := str(identity)), None, 0, b""
+    files, file, size, content = await logs.files(container := str(identity)), None, 0, b""
     if files or logs.trouble:
         name = request.query.get("file") or (files[0].name if files else "")
-        file = await logs.measured(logs.pick(files, container, name))
-        start = max(file.size - SHOWN_BYTES, 0)
-        content = b"".join([chunk async for chunk in logs.read(file, start)])
+        content, size = await logs.tail(file := logs.pick(files, container, name), SHOWN_BYTES)
     return await rendering.page(
         request,
         "log.html",
@@ -55,8 +53,8 @@ async def _log(request: web.Request) -> web.Response:
         application=application,
         files=files,
         file=file,
-        start=start,
-        end=start + len(content),
+        start=size - len(content),
+        end=size,
         text=content.decode(errors="replace"),
         is_live=is_live,
         message=logs.trouble,
