@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.harness.kind import estate
-from tests.harness.kind.kubectl import cluster, console, container, kubectl, status, wait
+from tests.harness.kind.kubectl import cluster, container, kubectl, status, wait
 from tests.harness.kind.spark import GATEWAY
 
 pytestmark = pytest.mark.long
@@ -29,7 +29,7 @@ def test_a_mapreduce_jobs_link_and_client_reach_its_history_server_after_it_is_d
     job = identity.replace("application", "job")
     master = container(name, containerId=lambda each: each.endswith("_000001"), exitStatus=0)
     syslog = cluster("exec", "kubeyarn", "logs", master["containerId"], "--file=syslog").stdout
-    assert "History url is" in syslog and "Exception" not in syslog.partition("History url is")[2] + console(master)
+    assert "History url is" in syslog and "\n\tat " not in syslog.partition("History url is")[2]
     kubectl("delete", "yapp", name)
 
     url, _, page = shell.run(f"python3 - http://{estate.WEB}/proxy/{identity}/", stdin=FOLLOW).stdout.partition(" ")

@@ -10,7 +10,8 @@ from tests.harness.kind.kubectl import status
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("hdfs")]
 
-EXAMPLES = estate.TEZ_EXAMPLES
+CLASSPATH = f"$HADOOP_CONF_DIR:{estate.HADOOP}/*:{estate.TEZ}/*"
+EXAMPLES = f'$JAVA_HOME/bin/java {estate.QUICK} -cp "{CLASSPATH}" org.apache.tez.examples.ExampleDriver'
 # Each input file then gets a task of its own.
 UNGROUPED = "-Dtez.grouping.min-size=1 -Dtez.grouping.max-size=10"
 

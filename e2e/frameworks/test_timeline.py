@@ -73,15 +73,18 @@ def test_timeline_version_2_has_a_mapreduce_jobs_counters_configuration_and_task
 
 
 def test_timeline_version_1_has_a_tez_dag_as_its_ui_reads_it(shell):
-    estate.install("tez")
+    estate.install("tez_timeline")
+    classpath = f"$HADOOP_CONF_DIR:{estate.HADOOP}/*:/shared/opt/tez_timeline/*"
+    examples = f'$JAVA_HOME/bin/java {estate.QUICK} -cp "{classpath}" org.apache.tez.examples.ExampleDriver'
     # Version 1.5 is what many clusters have.
     logging = {
         "tez.history.logging.service.class": "org.apache.tez.dag.history.logging.ats.ATSV15HistoryLoggingService"
     }
+    logging["tez.cluster.additional.classpath.prefix"] = classpath
     logging["tez.allow.disabled.timeline-domains"] = "true"  # The plugin that makes domains is not among the jars.
     use = configured(shell, yarn=OLD | {"yarn.timeline-service.version": "1.5"}, tez=logging)
     source = shell.put("words/0", "one two two")
-    shell.run(f"{use}; {estate.TEZ_EXAMPLES} orderedwordcount file://{source} {shell.folder}/counted 1")
+    shell.run(f"{use}; {examples} orderedwordcount file://{source} {shell.folder}/counted 1")
     identity = deleted()
 
     query = "primaryFilter=" + quote(f'applicationId:"{identity}"') + "&secondaryFilter=" + quote('status:"SUCCEEDED"')

@@ -127,7 +127,7 @@ async def test_nobody_changes_or_hides_anothers_entity_and_only_its_viewers_and_
     )
     assert [each["otherinfo"] for each in await read(store, id="dag_7_0001_1")] == [{"by": "alice"}]
     assert (await send(store, client(store, 60), DOMAIN, {"id": "d", "readers": "bob analysts"}))[0] == 200
-    assert (await send(store, master(store, 2, "mallory"), DOMAIN, {"id": "d", "readers": "*"}))[0] == 200
+    assert (await send(store, master(store, 3), DOMAIN, {"id": "d", "readers": "*"}))[0] == 200
 
     async def seen(user, groups=(), namespaces=(), queues=(), **more):
         return len(await names(store, viewer=Viewer(user, [*groups], [*namespaces], [*queues]), **more))
@@ -167,6 +167,7 @@ async def test_a_write_needs_its_token_and_bad_ones_are_refused_whole(store):
         "missing required field `type`": {"entities": [{"entitytype": "", "entity": "d"}]},
         "start_time": {"entities": [dag("d", starttime=2**63)]},
         "more than 100 values": {"entities": [dag("ok"), dag("d", primaryfilters={"a": list(range(101))})]},
+        "more than 250,000 values": b"[%b]" % (b"[]," * 130_000),
         "at most 4 MiB": b" " * (4 * 2**20 + 1),
     }
     for why, each in bodies.items():
@@ -180,6 +181,8 @@ async def test_a_write_needs_its_token_and_bad_ones_are_refused_whole(store):
     )
     for number in range(5):
         await put(store, own, dag(str(number), otherinfo={"a": "x" * 3 * 2**20}))
+    assert "8 MiB in all" in (await send(store, own, V1, {"entities": [dag(each) for each in "012"]}))[1]
+    await put(store, own, *[dag("0")] * 1000)
     with pytest.raises(Full, match="narrow it by limit or fields"):
         await names(store)
     assert len(await names(store, fields=["events"])) == 6

@@ -85,7 +85,7 @@ async def test_a_record_is_replaced_by_the_next_and_any_text_is_kept(store):
     assert (await uids(store, ["old", "older"]), await uids(store, [odd])) == ([], ["one"])
     [resource] = await store.read(calls.READ, ["gone", "one"])
     assert msgspec.json.decode(resource)["text"] == odd
-    await store.write(Reading("one", Owner("team", odd), "etl", START, START + 1, {"memory": 5}))
+    await store.write(Reading("one", Owner("team", odd), "etl", [], START, START + 1, {"memory": 5}))
     assert await used(store, "queue", viewer=Viewer(odd, [], [], [])) == {"etl": 5}
     assert (await store.read(calls.CONTAINERS, ContainerQuery("uid"))).total == 1
 
@@ -106,7 +106,9 @@ async def test_endings_are_paged_and_filtered(store):
 
 async def test_usage_is_spread_over_its_hours_charged_once_and_never_taken_back(store):
     def reading(hours, amount, queue="etl", uid="a", owner=ALICE):
-        return Reading(uid, owner, queue, START + HOUR / 2, START + hours * HOUR, {"memory": amount})
+        return Reading(
+            uid, owner, queue, [f"above-{queue}"], START + HOUR / 2, START + hours * HOUR, {"memory": amount}
+        )
 
     await store.write(reading(2, 301), reading(2, 301), reading(1, 7, "adhoc", "b", BOB))
     await store.write(reading(2, 301), reading(2.5, 100), reading(3, 401, "adhoc"))
@@ -119,7 +121,7 @@ async def test_usage_is_spread_over_its_hours_charged_once_and_never_taken_back(
     views = (
         Viewer("bob", [], [], []),
         Viewer("x", [], ["team"], []),
-        Viewer("x", [], [], ["adhoc"]),
+        Viewer("x", [], [], ["above-adhoc"]),
         Viewer("x", [], [], []),
     )
     assert [await used(store, "namespace", viewer=each) for each in views] == [
@@ -132,7 +134,7 @@ async def test_usage_is_spread_over_its_hours_charged_once_and_never_taken_back(
 
 async def test_what_is_too_old_goes_and_is_not_charged_again(store):
     def records(uid, at):
-        return ended(uid, at=at), Reading(uid, ALICE, "etl", at - 1, at, {"memory": 5}), ending(at % 1000, at=at)
+        return ended(uid, at=at), Reading(uid, ALICE, "etl", [], at - 1, at, {"memory": 5}), ending(at % 1000, at=at)
 
     await store.write(*records("old", START), *records("new", START + 60 * HOUR + 1))
     await store.sweep(Bounds(2**30, 50 * HOUR))

@@ -53,7 +53,9 @@ async def test_a_deleted_application_is_found_by_its_viewers_and_by_nobody_else(
     with web.keeping_logs():
         for user, target in ((reader, "app"), (viewer, "Friday's <b>rollup"), (viewer, identity)):
             assert "the disk is on fire" in web.kubeyarn("why", target, user=user)[0]
-        assert re.search(r"app \(deleted\).*Ended:.*_01_000001 +COMPLETE +3 ", web.kubeyarn("status", "app")[0], re.S)
+        assert re.search(
+            r"app \(from the history\).*Ended:.*_01_000001 +COMPLETE +3 ", web.kubeyarn("status", "app")[0], re.S
+        )
         assert web.kubeyarn("logs", "app")[0] == "the disk is on fire\n"
         assert "--past" in web.kubeyarn("apps")[1] and identity in web.kubeyarn("apps", "--past", user=viewer)[0]
         assert identity in web.kubeyarn("apps", "--since=1h", "--state=failed", f"--queue={web.name}")[0]
@@ -162,6 +164,19 @@ def test_a_running_application_is_charged_as_it_goes_and_its_queue_is_sampled(id
         until(lambda: used(reader) == spent and names(reader) == ["app"] and not finalizers(site))
         heights = re.search(r'class="used" d="([^"]+)"', reader.browse(f"/cluster/queue/{site.name}").text)[1]
         assert re.search(r"[ V]50\.0.*V100\.0H1000", heights), heights
+
+
+def test_an_application_that_ended_before_the_history_begins_is_not_charged_by_a_restart(web):
+    reader = User(web, "reader", "get")
+    web.submit(groups=[FAILS])
+    web.application(resourceSeconds=bool, finishTime=bool)
+    web.operator.kill()
+    web.api.patch("YarnApplication", "app", {"status": {"finishTime": "2020-01-01T00:00:00Z"}}, "status")
+    with web.keeping_logs():
+        web.operator.start()
+        web.submit("later", unmanaged=True, kill=True)
+        until(lambda: names(reader) == ["later"])
+        assert used(reader) == 0
 
 
 def test_a_store_that_is_away_delays_tidying_within_a_bound_and_stops_no_job(idle_web):

@@ -12,7 +12,7 @@ from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest
-from kubeyarn.hadoop.security import tokens
+from kubeyarn.hadoop.security import timeline_tokens, tokens
 from tests.harness.checkout import ROOT
 from tests.harness.java import facts, java, launcher
 from tests.harness.waiting import until
@@ -80,6 +80,8 @@ async def test_a_stock_master_writes_both_versions_and_stock_clients_read_after_
         assert owner.get(f"{about}/appattempts").json()["appAttempt"][0]["amContainerId"].endswith("_01_000001")
         for each in (f"{first}/one", second, f"{second}/two", about, "/ws/v1/timeline/domain/shared"):
             assert (stranger.get(each).status_code, site.call("GET", each).status_code) == (404, 401), each
+        for_logs = {timeline_tokens.HEADER: tokens.to_text(tokens.for_logs(tokens.from_text(owner.token)))}
+        assert [site.call("GET", each, headers=for_logs).status_code for each in (first, second)] == [401, 401]
         assert "'metricfilters' is not supported" in owner.get(f"{second}?metricfilters=x").text
         allowed = [
             owner.get(first, headers={"Origin": each}).headers.get("Access-Control-Allow-Origin")

@@ -155,7 +155,7 @@ async def show(session: Session, target: str, output: Format) -> None:
     status, (namespace, name) = body.get("status", {}), key_of(body)
     facts = {
         "Name": body["spec"].get("applicationName", name),
-        "Resource": f"{namespace}/{name}{' (deleted)' if history.is_past(body) else ''}",
+        "Resource": f"{namespace}/{name}{' (from the history)' if history.is_past(body) else ''}",
         "Id": status.get("applicationId"),
         "State": Text.assemble(
             terminal.state(outcome_or_state(status)), f" ({status['state']})" if has_ended(body) else ""

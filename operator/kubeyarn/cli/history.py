@@ -4,12 +4,14 @@ import re
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
+from http import HTTPStatus
 from urllib.parse import urlencode
 
 import msgspec
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import Amounts, seconds, to_time
+from kubeyarn.cli import terminal
 from kubeyarn.cli.session import NotFound, Session, id_in, resource_name_in
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import ContainerState
@@ -58,6 +60,8 @@ async def find(session: Session, target: str) -> Json:
     try:
         return await session.application(target)
     except (NotFound, ApiError) as absence:
+        if isinstance(absence, ApiError) and absence.status != HTTPStatus.FORBIDDEN:
+            raise
         identity = id_in(target)
         filters = {"id": identity} if identity else {"name": resource_name_in(target), "namespace": session.namespace}
         try:
@@ -68,6 +72,8 @@ async def find(session: Session, target: str) -> Json:
             raise NotFound(f"{absence}. The history could not be asked: {error}") from error
         if not found:
             raise
+        if isinstance(absence, ApiError) and not identity:
+            terminal.remark("You may not read YarnApplications here, so this is the last of that name that has ended.")
         return found[0]
 
 

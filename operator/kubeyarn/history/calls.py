@@ -36,7 +36,7 @@ class Viewer(Struct, frozen=True):
     user: str
     groups: list[str]
     namespaces: list[str]
-    queues: list[str]
+    queues: list[str]  # Each stands for those below it too.
 
 
 class Search(Struct, frozen=True):

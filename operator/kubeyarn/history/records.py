@@ -1,4 +1,7 @@
-"""What the operator writes to the history store. docs/reference/history.md says which parts are stored formats."""
+"""What the operator writes to the history store.
+
+A ContainerRecord and a QueueAmounts are stored as their JSON, so a new field of theirs needs a default.
+"""
 
 from typing import Self
 
@@ -85,6 +88,7 @@ class Reading(Struct, tag=True):
     application_uid: str
     owner: Owner
     queue: str
+    ancestors: list[str]  # Their administrators may see the usage, even after the queue has gone.
     submitted_at: float
     at: float
     resource_seconds: dict[str, int]

@@ -17,9 +17,6 @@ from tests.harness.kind.spark import SMALL, SPARK_3
 # Two cores run the cluster and every JVM, so these skip what only pays off in a long job.
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 JAVA_HOME, HADOOP, TEZ = "/shared/opt/java/lib/jvm", "/shared/opt/hadoop", "/shared/opt/tez"
-TEZ_EXAMPLES = (
-    f'$JAVA_HOME/bin/java {QUICK} -cp "$HADOOP_CONF_DIR:{HADOOP}/*:{TEZ}/*" org.apache.tez.examples.ExampleDriver'
-)
 QUEUE, NAMESERVICE, S3_KEY = "legacy", "warehouse", "test-only"
 WEB = "kubeyarn.kubeyarn-system.svc:8088"
 _RBAC = "rbac.authorization.k8s.io"
@@ -76,6 +73,8 @@ CONFIGURATION = {
         "mapreduce.application.classpath": f"{HADOOP}/*",
         "mapreduce.jobhistory.address": "mapreduce-history.default.svc:10020",
         "mapreduce.jobhistory.webapp.address": "mapreduce-history.default.svc:19888",
+        "mapreduce.jobhistory.intermediate-done-dir": "/mr-history/tmp",
+        "mapreduce.jobhistory.done-dir": "/mr-history/done",
         "mapreduce.job.reduce.slowstart.completedmaps": "1",
         "mapreduce.task.io.sort.mb": "4",
         "mapreduce.client.completion.pollinterval": "500",
@@ -229,6 +228,7 @@ def job_history():
         main["volumeMounts"].append({"name": "shared", "mountPath": "/shared"})
         spec["volumes"].append(_SHARED)
 
+    kubectl("exec", "edge", "--", "bash", "-c", f"{Shell.PRELUDE} HADOOP_USER_NAME=kubeyarn dfs -mkdir -p /mr-history")
     return history_server("mapreduce", adapt)
 
 

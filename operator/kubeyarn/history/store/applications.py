@@ -45,7 +45,7 @@ def search(connection: sa.Connection, wanted: Search) -> list[Found]:
     found = term_index.newest(connection, application_terms, conditions, limit, within, [own] if times else [])
     named = sa.select(*applications.c["id", "uid"]).where(applications.c.id.in_([row for _, row in found]))
     uids = {row.id: row.uid for row in connection.execute(named)}
-    return [Found(uids[row], at / 1000) for at, row in found if row in uids]
+    return [Found(uids[row], at / 1000) for at, row in found]
 
 
 def read(connection: sa.Connection, uids: list[str]) -> list[msgspec.Raw]:

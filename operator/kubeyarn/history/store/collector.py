@@ -17,11 +17,11 @@ from kubeyarn.history.store.bounds import Bounds
 from kubeyarn.history.store.database import Database, DatabaseAway
 from kubeyarn.history.store.entities import Writer
 from kubeyarn.history.timeline import parsing
-from kubeyarn.history.timeline.entities import Entity, Refused, Version
+from kubeyarn.history.timeline.entities import MAX_BYTES, Entity, Refused, Version
 from kubeyarn.refusal_log import Refusals
 
 PATH = "/ws/"
-MAX_BODY, MAX_HELD = 4 * 2**20, 64 * 2**20
+MAX_HELD = 64 * 2**20
 BODY_SECONDS = 30
 # A user's other writes wait, so that no one user fills the memory or the database's queue.
 WRITES_PER_USER = 2
@@ -35,6 +35,7 @@ class Collector:
         self._refusals = Refusals()
         self._turns: WeakValueDictionary[Owner, asyncio.Semaphore] = WeakValueDictionary()
         self._held = 0
+        self._storing = asyncio.Lock()  # This way the operator's own writes wait for one of these at most.
         self.routes = [
             *(web.post(f"/ws/v1/timeline{end}", partial(self._write, 1, parsing.version_1)) for end in ("", "/")),
             web.put("/ws/v1/timeline/domain", partial(self._write, 1, parsing.domain)),
@@ -78,7 +79,8 @@ class Collector:
                 raise Refused("version 2 takes only the token that comes in a master's allocate answer")
             async with self._turns.setdefault(writer.owner, asyncio.Semaphore(WRITES_PER_USER)):
                 await self._receive(request, body)
-                await self._database.write(store)
+                async with self._storing:
+                    await self._database.write(store)
         except Refused as error:
             raise self._refused(request, writer.owner.user, web.HTTPBadRequest(text=str(error))) from None
         except DatabaseAway as error:
@@ -94,8 +96,8 @@ class Collector:
                 async for chunk in request.content.iter_any():
                     body += chunk
                     self._held += len(chunk)
-                    if max(len(body), request.content_length or 0) > MAX_BODY:
-                        raise Refused(f"a write may have at most {MAX_BODY // 2**20} MiB")
+                    if max(len(body), request.content_length or 0) > MAX_BYTES:
+                        raise Refused(f"a write may have at most {MAX_BYTES // 2**20} MiB")
                     if self._held > MAX_HELD:
                         raise web.HTTPServiceUnavailable(text="too many large writes are under way")
         except (TimeoutError, ConnectionError):

@@ -103,7 +103,7 @@ class Database:
         try:
             self._migrate()
             with self.engine.begin() as connection:
-                _limit(connection, seconds)
+                _prepare(connection, seconds)
                 return work(connection)
         except (sa.exc.DataError, sa.exc.IntegrityError):
             raise
@@ -128,9 +128,11 @@ class Database:
             self._is_current = True
 
 
-def _limit(connection: sa.Connection, seconds: int | None) -> None:
+def _prepare(connection: sa.Connection, seconds: int | None) -> None:
     if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
         until = time.monotonic() + (seconds or 0)
         driver.set_progress_handler((lambda: time.monotonic() > until) if seconds else None, 100_000)
     elif seconds:
+        # As in SQLite, all statements of a read then see the same rows.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {seconds * 1000}")

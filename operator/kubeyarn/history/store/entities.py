@@ -3,7 +3,9 @@
 Each writer has entities of its own, so nobody can change another application's by using the same id.
 """
 
+import re
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,12 +20,13 @@ from kubeyarn.history.records import Owner
 from kubeyarn.history.store import bounds, term_index
 from kubeyarn.history.store.database import milliseconds, storable
 from kubeyarn.history.store.schema import application_terms, applications, entities, entity_terms, owners
-from kubeyarn.history.timeline.entities import DOMAIN, Entity, Refused, Version, text_of
+from kubeyarn.history.timeline.entities import DOMAIN, Entity, Refused, Version, check_size, text_of
 from kubeyarn.history.timeline.rendering import render
 
-MAX_ENTITY, MAX_ANSWER = 4 * 2**20, 16 * 2**20
+# A write rewrites each entity that it adds to, and all writes share one thread.
+MAX_TOUCHED = 8 * 2**20
+MAX_ANSWER = 16 * 2**20
 MAX_FILTERS = 100
-READ_AT_ONCE = 20
 
 
 class Writer(NamedTuple):
@@ -38,9 +41,15 @@ def _term(version: Version, kind: str, *more: str) -> str:
     return repr((version, kind, *more))
 
 
-def _domain_key(writer: Writer, name: str) -> bytes:
-    """A domain belongs to its user, since a client makes it for the application that it then submits."""
-    return term_index.digest(DOMAIN, writer.owner.user, name)
+def _key(writer: Writer, version: Version, kind: str, name: str) -> bytes:
+    return term_index.digest(writer.application_uid, writer.owner.user, _term(version, kind, name))
+
+
+def _domain_key(connection: sa.Connection, writer: Writer, name: str) -> bytes:
+    """An entity is in its own writer's domain of that name, or else in one that its user's client has made."""
+    own = _key(writer, 1, DOMAIN, name)
+    is_own = connection.scalar(sa.select(entities.c.id).filter_by(key=own))
+    return own if is_own else _key(writer._replace(application_uid=""), 1, DOMAIN, name)
 
 
 def _terms(writer: Writer, version: Version, entity: Entity) -> set[str]:
@@ -59,30 +68,45 @@ def _terms(writer: Writer, version: Version, entity: Entity) -> set[str]:
 
 def add(connection: sa.Connection, writer: Writer, version: Version, written: Sequence[Entity]) -> None:
     """Merges each entity into what its writer has written under that type and id."""
-    owner, now = bounds.owner_id(connection, entities, writer.owner), milliseconds(time.time())
+    owner, touched = bounds.owner_id(connection, entities, writer.owner), 0
+    parts = defaultdict[bytes, list[Entity]](list)
     for entity in written:
-        key = term_index.digest(writer.application_uid or writer.owner.user, _term(version, entity.type, entity.id))
-        key = _domain_key(writer, entity.id) if entity.type == DOMAIN else key
-        known = connection.execute(bounds.removable(entities).add_columns(entities.c.entity).filter_by(key=key)).all()
-        entity = msgspec.json.decode(known[0].entity, type=Entity).merged(entity) if known else entity
-        if entity.start_time is None:
-            entity.start_time = entity.events[-1].at if entity.events else now
-        if entity.type == DOMAIN:
-            entity.info |= {"owner": writer.owner.user, "modifiedtime": now}
-        if len(text := msgspec.json.encode(entity)) > MAX_ENTITY:
-            raise Refused(f"{entity.id!r} would have more than {MAX_ENTITY // 2**20} MiB")
-        bounds.remove(connection, entities, known)
-        own = _terms(writer, version, entity)
-        size, domain = len(text) + bounds.ROW_BYTES + bounds.TERM_BYTES * len(own), entity.domain
-        row = {"owner": owner, "at": now, "size": size, "key": key, "domain": domain and _domain_key(writer, domain)}
-        row |= {
-            "application_uid": writer.application_uid,
-            "application_id": writer.application_id,
-            "entity": text.decode(),
-        }
-        added = connection.execute(entities.insert().returning(entities.c.id), row).scalar_one()
-        term_index.add(connection, entity_terms, [(added, entity.start_time, own)])
-        bounds.charge(connection, {owner: size})
+        parts[_key(writer, version, entity.type, entity.id)].append(entity)
+    for key, later in parts.items():
+        known = connection.execute(sa.select(*entities.c["id", "size", "entity"]).filter_by(key=key)).first()
+        if (touched := touched + (len(known.entity) if known else 0)) > MAX_TOUCHED:
+            raise Refused(f"one write may add to entities of {MAX_TOUCHED // 2**20} MiB in all")
+        first = msgspec.json.decode(known.entity, type=Entity) if known else later.pop(0)
+        row, start_time, own = _row(connection, writer, version, first.merged(*later))
+        if known:
+            connection.execute(entities.update().filter_by(id=known.id), row)
+            connection.execute(entity_terms.delete().filter_by(row=known.id))
+        adding = entities.insert().values(key=key, owner=owner).returning(entities.c.id)
+        identity = known.id if known else connection.execute(adding, row).scalar_one()
+        term_index.add(connection, entity_terms, [(identity, start_time, own)])
+        bounds.charge(connection, {owner: row["size"] - (known.size if known else 0)})
+
+
+def _row(
+    connection: sa.Connection, writer: Writer, version: Version, entity: Entity
+) -> tuple[dict[str, Any], int, set[str]]:
+    """Gives an entity's columns, its start time and its terms."""
+    now = milliseconds(time.time())
+    if entity.start_time is None:
+        entity.start_time = entity.events[-1].at if entity.events else now
+    if entity.type == DOMAIN:
+        entity.info |= {"owner": writer.owner.user, "modifiedtime": now}
+    check_size(text := msgspec.json.encode(entity), f"the entity {entity.id!r}")
+    own = _terms(writer, version, entity)
+    row = {
+        "at": now,
+        "size": len(text) + bounds.ROW_BYTES + bounds.TERM_BYTES * len(own),
+        "domain": entity.domain and _domain_key(connection, writer, entity.domain),
+        "application_uid": writer.application_uid,
+        "application_id": writer.application_id,
+        "entity": text.decode(),
+    }
+    return row, entity.start_time, own
 
 
 def _visible(wanted: EntityQuery) -> list[Any]:
@@ -104,22 +128,25 @@ def _visible(wanted: EntityQuery) -> list[Any]:
 
 
 def _read(connection: sa.Connection, found: Sequence[tuple[int, int]]) -> Iterator[Entity]:
-    for start in range(0, len(found), READ_AT_ONCE):
-        rows = [row for _, row in found[start : start + READ_AT_ONCE]]
-        stored = connection.execute(sa.select(*entities.c["id", "entity"]).where(entities.c.id.in_(rows)))
-        texts = {each.id: each.entity for each in stored}
-        yield from (msgspec.json.decode(texts[row], type=Entity) for row in rows if row in texts)
+    """Reads one at a time, since each may be large."""
+    one = sa.select(entities.c.entity).where(entities.c.id == sa.bindparam("row"))
+    for _, row in found:
+        yield msgspec.json.decode(connection.execute(one, {"row": row}).scalar_one(), type=Entity)
 
 
 def _with_id(connection: sa.Connection, wanted: EntityQuery, scope: list[str], name: str) -> list[tuple[int, int]]:
-    """Of those with one id, an application's own comes first. Frameworks put the application's id into an entity's."""
+    """Finds the entity with this id.
+
+    Anyone can write one with another's id. Frameworks put their application's number into their ids, as in
+    dag_1350670447861_0003_1, so that application's entity is preferred, and otherwise the oldest.
+    """
     conditions = [[_term(wanted.form.version, wanted.type, "id", name)], *([scope] if wanted.application_uid else [])]
-    found = term_index.newest(connection, entity_terms, conditions, 1000, (), _visible(wanted))
-    if len(found) > 1:
-        numbered = sa.select(*entities.c["id", "application_id"]).where(entities.c.id.in_([row for _, row in found]))
-        numbers = {each.id: each.application_id.removeprefix("application") for each in connection.execute(numbered)}
-        found.sort(key=lambda each: (not (numbers.get(each[1]) and numbers[each[1]] in name), each[0]))
-    return found[:1]
+    found = term_index.newest(connection, entity_terms, conditions, MAX_FOUND, (), _visible(wanted))
+    if len(found) > 1 and (number := re.search("_[0-9]+_[0-9]+", name)):
+        named = sa.select(entities.c.id).filter_by(application_id=f"application{number[0]}")
+        own = set(connection.scalars(named.where(entities.c.id.in_([row for _, row in found]))))
+        found = [each for each in found if each[1] in own] or found
+    return found[-1:]
 
 
 def _matching(connection: sa.Connection, wanted: EntityQuery) -> Iterator[Entity]:

@@ -109,6 +109,7 @@ usage = Table(
     metadata,
     Column("at", BigInteger, primary_key=True),
     *(Column(name, Text, primary_key=True) for name in ("namespace", "user_name", "queue", "resource")),
+    _required("ancestors", Text),  # These are the queues above the queue, separated by spaces.
     _required("seconds", BigInteger),
     sqlite_with_rowid=False,
 )

@@ -12,8 +12,6 @@ from kubeyarn.history.store.bounds import HOUR
 from kubeyarn.history.store.database import insert, milliseconds, storable
 from kubeyarn.history.store.schema import readings, usage
 
-_COLUMNS = {"user": usage.c.user_name, "queue": usage.c.queue, "namespace": usage.c.namespace}
-
 
 def _by_hour(amount: int, since: int, until: int) -> Iterator[tuple[int, int]]:
     """Spreads an amount evenly over a time. The parts add up to it exactly."""
@@ -50,7 +48,9 @@ def add(connection: sa.Connection, new: Sequence[Reading]) -> None:
             for uid, (at, amounts) in last.items()
         ],
     )
-    if rows := [dict(zip(usage.c.keys(), (*key, seconds), strict=True)) for key, seconds in charged.items() if seconds]:
+    ancestors = {each.queue: " ".join(each.ancestors) for each in new}
+    values = ((*key, ancestors[key[3]], seconds) for key, seconds in charged.items() if seconds)
+    if rows := [dict(zip(usage.c.keys(), each, strict=True)) for each in values]:
         adding = insert(connection, usage)
         more = {"seconds": usage.c.seconds + adding.excluded.seconds}
         connection.execute(adding.on_conflict_do_update(index_elements=usage.primary_key, set_=more), rows)
@@ -58,13 +58,14 @@ def add(connection: sa.Connection, new: Sequence[Reading]) -> None:
 
 def report(connection: sa.Connection, wanted: UsageQuery) -> list[Usage]:
     """A caller sees their own usage, and all of the namespaces and queues that they may view. No ACL opens more."""
-    columns = [*(_COLUMNS[each] for each in wanted.by), usage.c.resource]
-    query = sa.select(*columns, sa.func.sum(usage.c.seconds)).group_by(*columns)
+    columns = usage.c["namespace", "user_name", "queue", "ancestors", "resource"]
+    query = sa.select(*columns, sa.func.sum(usage.c.seconds).label("seconds")).group_by(*columns)
     query = query.where(usage.c.at >= milliseconds(wanted.since), usage.c.at < milliseconds(wanted.until))
-    if viewer := wanted.viewer:
-        is_own = usage.c.user_name == storable(viewer.user)
-        query = query.where(is_own | usage.c.namespace.in_(viewer.namespaces) | usage.c.queue.in_(viewer.queues))
-    found = defaultdict[tuple[str, ...], dict[str, int]](dict)
-    for *key, resource, seconds in connection.execute(query):
-        found[tuple(key)][resource] = int(seconds)
-    return [Usage(list(key), amounts) for key, amounts in sorted(found.items())]
+    viewer, found = wanted.viewer, defaultdict[tuple[str, ...], Counter[str]](Counter)
+    queues = set(viewer.queues if viewer else ())
+    for row in connection.execute(query):
+        is_open = viewer is None or row.user_name == storable(viewer.user) or row.namespace in viewer.namespaces
+        if is_open or not queues.isdisjoint((row.queue, *row.ancestors.split())):
+            names = {"namespace": row.namespace, "user": row.user_name, "queue": row.queue}
+            found[tuple(names[each] for each in wanted.by)][row.resource] += int(row.seconds)
+    return [Usage(list(key), dict(amounts)) for key, amounts in sorted(found.items())]

@@ -1,11 +1,13 @@
 """An entity as it is stored, whichever version of the timeline service it was written to."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+K = TypeVar("K")
 T = TypeVar("T")
 Version = Literal[1, 2]
 Name = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -13,6 +15,8 @@ Time = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 # A domain is stored as an entity of this type, which no client can write.
 DOMAIN = ""
 SINGLE_VALUE = "SINGLE_VALUE"
+# These limit one write, and one entity with all that was added to it.
+MAX_BYTES, MAX_VALUES = 4 * 2**20, 250_000
 
 
 class Refused(Exception):
@@ -49,21 +53,25 @@ class Entity(Struct, omit_defaults=True):
     metrics: dict[str, Metric] = {}
     id_prefix: int = 0
 
-    def merged(self, later: Self) -> Self:
-        """Gives what is known after a later write. A write that is sent again changes nothing."""
-        events = {(each.at, each.type): each for each in (*self.events, *later.events)}
+    def merged(self, *later: Self) -> Self:
+        """Gives what is known after later writes. A write that is sent again changes nothing."""
+        parts = self, *later
+        events = {(event.at, event.type): event for each in parts for event in each.events}
+        metrics = defaultdict[str, list[Metric]](list)
+        for name, metric in (pair for each in parts for pair in each.metrics.items()):
+            metrics[name].append(metric)
         return msgspec.structs.replace(
             self,
-            start_time=later.start_time if self.start_time is None else self.start_time,
+            start_time=next((each.start_time for each in parts if each.start_time is not None), None),
             events=[events[key] for key in sorted(events, key=lambda key: (-key[0], key[1]))],
-            info=self.info | later.info,
-            relates_to=_united(self.relates_to, later.relates_to),
-            primary_filters=_united(self.primary_filters, later.primary_filters),
-            domain=self.domain or later.domain,
-            is_related_to=_united(self.is_related_to, later.is_related_to),
-            configs=self.configs | later.configs,
-            metrics=self.metrics | {name: _added(self.metrics.get(name), each) for name, each in later.metrics.items()},
-            id_prefix=self.id_prefix or later.id_prefix,
+            info=_latest(each.info for each in parts),
+            relates_to=_united(each.relates_to for each in parts),
+            primary_filters=_united(each.primary_filters for each in parts),
+            domain=next((each.domain for each in parts if each.domain), None),
+            is_related_to=_united(each.is_related_to for each in parts),
+            configs=_latest(each.configs for each in parts),
+            metrics={name: _added(each) for name, each in metrics.items()},
+            id_prefix=next((each.id_prefix for each in parts if each.id_prefix), 0),
         )
 
     def matches(self, name: str, value: str) -> bool:
@@ -77,13 +85,25 @@ def text_of(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
-def _united(old: Mapping[str, Sequence[T]], new: Mapping[str, Sequence[T]]) -> dict[str, list[T]]:
-    return {
-        name: list({text_of(each): each for each in (*old.get(name, ()), *new.get(name, ()))}.values())
-        for name in (*old, *new)
-    }
+def check_size(text: bytes, what: str) -> None:
+    """Refuses JSON that is too long, or that has too many values, each of which takes far more memory once parsed."""
+    if len(text) > MAX_BYTES:
+        raise Refused(f"{what} would have more than {MAX_BYTES // 2**20} MiB")
+    if sum(map(text.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise Refused(f"{what} would have more than {MAX_VALUES:,} values")
 
 
-def _added(old: Metric | None, new: Metric) -> Metric:
-    values = sorted(((old.values if old else {}) | new.values).items(), reverse=True)
-    return Metric(dict(values[:1] if new.type == SINGLE_VALUE else values), new.type, new.aggregation)
+def _latest(parts: Iterable[Mapping[K, T]]) -> dict[K, T]:
+    return {key: value for each in parts for key, value in each.items()}
+
+
+def _united(parts: Iterable[Mapping[str, Sequence[T]]]) -> dict[str, list[T]]:
+    found = defaultdict[str, dict[str, T]](dict)
+    for name, values in (pair for each in parts for pair in each.items()):
+        found[name] |= {text_of(each): each for each in values}
+    return {name: list(values.values()) for name, values in found.items()}
+
+
+def _added(parts: Sequence[Metric]) -> Metric:
+    values, last = sorted(_latest(each.values for each in parts).items(), reverse=True), parts[-1]
+    return Metric(dict(values[:1] if last.type == SINGLE_VALUE else values), last.type, last.aggregation)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import orjson
 
-from kubeyarn.history.timeline.entities import DOMAIN, Entity, Refused
+from kubeyarn.history.timeline.entities import DOMAIN, Entity, Refused, check_size
 
 MAX_ENTITIES = 1000
 # The values of an entity's info may be nested this deep. A Tez plan has 8 levels.
@@ -35,6 +35,7 @@ class _Fields:
 
 
 def _body(data: bytes) -> _Fields:
+    check_size(data, "the write")
     try:
         level = [parsed := orjson.loads(data)]
     except orjson.JSONDecodeError as error:
@@ -55,7 +56,7 @@ def _entity(**fields: object) -> Entity:
         entity = msgspec.convert(_present(**fields), Entity, str_keys=True)
     except msgspec.ValidationError as error:
         raise Refused(f"an entity is not valid: {error}") from None
-    return Entity(entity.type, entity.id).merged(entity)
+    return entity.merged()
 
 
 def _version_1(given: _Fields) -> Entity:

@@ -146,11 +146,11 @@ class ClientService:
     async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
         """Past applications are listed only if an ended state is asked for. Livy, for one, lists every few seconds."""
         found = await self.search(caller, request)
-        left = min(request.limit - len(found) if request.HasField("limit") else MAX_LISTED, MAX_LISTED)
+        left = request.limit - len(found) if request.HasField("limit") else MAX_LISTED
         if request.application_states and (wanted := search_for(request, self._cluster, caller)) and left > 0:
             with suppress(Unavailable):
-                async for each in self._past.read(await self._past.beyond_memory(caller, wanted, left, self._cluster)):
-                    found.append(self._report(caller, each.application, viewable=True))
+                async for each in paced(await self._past.beyond_memory(caller, wanted, left, self._cluster)):
+                    found.append(self._report(caller, each, viewable=True))
         return calls.ApplicationsAnswer(applications=found)
 
     async def search(self, caller: Caller, request: calls.ApplicationsRequest) -> list[records.ApplicationReport]:

@@ -24,7 +24,7 @@ from kubeyarn.logs.archive import Unavailable
 from kubeyarn.rpc.security.callers import Callers
 from kubeyarn.slices import paced
 
-# A list has this many past applications, unless it asks for a number.
+# A list of Hadoop's has at most this many past applications.
 MAX_LISTED = 1000
 READ_AT_ONCE = 25
 # Jobs' own clients look up ids and list applications, and they wait only this long for the history.
@@ -89,7 +89,7 @@ class PastApplications:
     async def read(self, found: Sequence[Found]) -> AsyncIterator[Past]:
         for start in range(0, len(found), READ_AT_ONCE):
             uids = [each.uid for each in found[start : start + READ_AT_ONCE]]
-            async for each in paced(await self.call(calls.READ, uids)):
+            async for each in paced(await self._promptly(self.call(calls.READ, uids))):
                 resource = msgspec.json.decode(each)
                 yield Past(self._backend.past_application(resource), resource)
 
@@ -105,10 +105,12 @@ class PastApplications:
             ) from error
         return max(every, key=lambda each: bool(caller and each.application.profile.user == caller.user), default=None)
 
-    async def beyond_memory(self, caller: Caller, wanted: Search, limit: int, cluster: Cluster) -> list[Found]:
-        """Gives those that match and that the operator no longer has."""
+    async def beyond_memory(self, caller: Caller, wanted: Search, limit: int, cluster: Cluster) -> list[Application]:
+        """Gives the last that match and that the operator no longer has."""
+        limit = min(limit, MAX_LISTED)
         found = await self._promptly(self.search(caller, replace(wanted, limit=limit + len(cluster.applications))))
-        return [each for each in found if each.uid not in cluster.applications][:limit]
+        gone = [each for each in found if each.uid not in cluster.applications][:limit]
+        return [each.application async for each in self.read(gone)]
 
     async def _promptly(self, work: Awaitable[T]) -> T:
         try:

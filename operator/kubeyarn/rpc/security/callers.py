@@ -198,7 +198,8 @@ class Callers:
         if self.administers(caller, self._cluster.tree.root) or await allows(ALL_NAMESPACES):
             return None
         namespaces = [each for each in self._backend.namespaces if await allows(each)]
-        queues = [each.name async for each in paced(list(self._cluster.tree)) if self.administers(caller, each)]
+        administered = {each async for each in paced(list(self._cluster.tree)) if self.administers(caller, each)}
+        queues = [each.name for each in administered if administered.isdisjoint(each.lineage[1:])]
         return Viewer(caller.user, list(caller.claims.groups), namespaces, queues)
 
     async def owns(self, caller: Caller, application: Application) -> bool:

@@ -71,7 +71,7 @@ async def _applications(request: web.Request) -> web.StreamResponse:
                 yield _described(request, each, left_out, viewable=await auth.may(Access.VIEW, each))
                 if (count := count + 1) == limit:
                     return
-        async for older, _ in auth.backend.past.read(past[: limit - count if limit else MAX_LISTED]):
+        async for older in paced(past[: limit and limit - count]):
             yield _described(request, older, left_out, viewable=True)
 
     past, headers = [], {}

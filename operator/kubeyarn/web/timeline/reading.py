@@ -24,13 +24,21 @@ LISTED = 100
 _SIGNING_IN = "user.name", "doAs", "doas", "_"  # A browser's script adds the last against caches.
 
 
-async def reader(request: web.Request, parameters: Collection[str] = ()) -> AuthenticatedRequest:
+def has_token_for_logs(request: web.Request) -> bool:
+    """Hadoop's client sends the token that it has for this address, which is the one for logs."""
+    return timeline_tokens.HEADER in request.headers
+
+
+async def reader(
+    request: web.Request, parameters: Collection[str] = (), *, is_yarns: bool = False
+) -> AuthenticatedRequest:
     """Identifies the caller, and refuses a query with other parameters than these.
 
-    Hadoop's client sends the token that it has for this address, which is the one for logs.
+    `is_yarns` says that the answer has only what `yarn` shows, and nothing that a master wrote, such as its settings.
     """
-    if text := request.headers.get(timeline_tokens.HEADER):
-        auth = AuthenticatedRequest(backend_of(request), caller_of(request, tokens.from_text(text), for_logs=True))
+    if is_yarns and has_token_for_logs(request):
+        token = tokens.from_text(request.headers[timeline_tokens.HEADER])
+        auth = AuthenticatedRequest(backend_of(request), caller_of(request, token, for_logs=True))
     else:
         auth = await authenticate(request)
     if auth.caller.master_of:

@@ -37,7 +37,8 @@ def _filter(text: str) -> tuple[str, str]:
 async def _find(request: web.Request, auth: AuthenticatedRequest, kind: str, **given: Any) -> list[msgspec.Raw]:
     viewer, also = await auth.backend.callers.viewer(auth.caller), []
     if viewer:  # The store does not know the ACLs and the queues of applications that have not ended.
-        queues = set(viewer.queues)
+        tree = auth.backend.cluster.tree
+        queues = {each.name for name in viewer.queues if (top := tree.get(name)) for each in top.descendants()}
         async for each in paced(auth.applications()):
             acl = each.profile.acls.get(Access.VIEW, acls.NOBODY)
             also += [each.key] if each.queue in queues or acls.lists(acl, viewer.user, viewer.groups) else []

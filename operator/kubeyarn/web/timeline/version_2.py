@@ -18,7 +18,7 @@ from kubeyarn.history.timeline.rendering import render
 from kubeyarn.slices import paced
 from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, number, parsed
 from kubeyarn.web.timeline import yarn_entities
-from kubeyarn.web.timeline.reading import LISTED, answer, form_of, only, reader
+from kubeyarn.web.timeline.reading import LISTED, answer, form_of, has_token_for_logs, only, reader
 from kubeyarn.web.timeline.yarn_entities import APPLICATION, ATTEMPT, CONTAINER, PARENT
 
 _PARAMETERS = "fields", "limit", "fromid", "createdtimestart", "createdtimeend"
@@ -27,10 +27,12 @@ _SHORT_NAMES = {"appattempts": ATTEMPT, "containers": CONTAINER}
 
 async def _application(request: web.Request) -> web.Response:
     """Adds what the operator knows to what the master has written about its application."""
-    auth = await reader(request, ["fields"])
+    auth = await reader(request, ["fields"], is_yarns=True)
     application = await auth.view(request.match_info["id"])
     question = calls.OneApplication(application_id=convert.from_application_id(application.id))
     known = yarn_entities.application((await auth.call(in_history(protocols.APPLICATION), question)).application_report)
+    if has_token_for_logs(request):
+        return answer(render(known, form_of(request, 2, is_single=True)))
     wanted = EntityQuery(form_of(request, 2, is_single=True), APPLICATION, application.key, id=known.id, more=known)
     return only(await auth.backend.past.call(ENTITIES, wanted), known.id)
 
@@ -41,9 +43,8 @@ async def _entities(request: web.Request) -> web.Response:
         request.match_info.get("name"),
     )
     is_yarns = kind in (ATTEMPT, CONTAINER)
-    auth = await reader(
-        request, ("fields", "limit", *(["infofilters"] if kind == CONTAINER else [])) if is_yarns else _PARAMETERS
-    )
+    of_yarn = "fields", "limit", *(["infofilters"] if kind == CONTAINER else [])
+    auth = await reader(request, of_yarn if is_yarns else _PARAMETERS, is_yarns=is_yarns)
     application, form = await auth.view(request.match_info["id"]), form_of(request, 2, is_single=name is not None)
     if is_yarns:
         own = await (_attempts(auth, application) if kind == ATTEMPT else _containers(request, auth, application, name))
@@ -85,7 +86,7 @@ async def _containers(
 
 async def _sign_in(request: web.Request) -> web.Response:
     """Answers what Hadoop's client sends first, in order to be asked for its ticket."""
-    await reader(request, list(request.query))
+    await reader(request, list(request.query), is_yarns=True)
     return web.Response()
 
 

@@ -24,6 +24,7 @@ from kubeyarn.together import first_to_end
 TIDYING_PATIENCE, DELETION_PATIENCE = 600, 30
 # Running applications are charged, and queues are sampled, this often.
 METER_SECONDS = 60
+SAMPLE_ALL_SECONDS = 6 * 3600
 POLL_SECONDS = 1
 
 
@@ -47,6 +48,7 @@ class HistoryRecorder:
         self._finalized: dict[Key, TrackedApplication] = {}  # They are recorded, and may still have the finalizer.
         self._stopping: dict[TrackedApplication, Json] = {}  # They were deleted while they ran. Each has its status.
         self._sampled: dict[str, QueueAmounts] = {}
+        self._sample_all_at = 0.0
 
     async def protect(self, tracked: TrackedApplication) -> None:
         """Gives the finalizer to an application whose end is not stored yet."""
@@ -103,8 +105,7 @@ class HistoryRecorder:
         self._cluster.metrics.meter(application, now)
         tracked.recorded_as = STORED
         if self.writer:
-            at = now if application.removed else application.finished_at or now
-            self.writer.put(_reading(application, at), most=MAX_BYTES_WITH_APPLICATIONS)
+            self.writer.put(self._reading(application, now), most=MAX_BYTES_WITH_APPLICATIONS)
             record = ended_application(tracked, status, self._cluster, now)
             tracked.recorded_as = self.writer.put(record, most=MAX_BYTES_WITH_APPLICATIONS)
         if self._informer.get(tracked.key, tracked.uid):
@@ -130,20 +131,25 @@ class HistoryRecorder:
                 if application.in_store.state and (tracked.recorded_as is None or tracked in self._stopping):
                     self._cluster.metrics.meter(application, now)
                     if writer:
-                        writer.put(_reading(application, now))
+                        writer.put(self._reading(application, now))
             if writer:
                 await self._sample(writer)
             await asyncio.sleep(METER_SECONDS)
 
     async def _sample(self, writer: HistoryWriter) -> None:
-        """Sends the figures of each queue that has changed."""
+        """Sends the figures of each queue that has changed, and now and then of all, since old samples are removed."""
+        if time.monotonic() > self._sample_all_at:
+            self._sampled, self._sample_all_at = {}, time.monotonic() + SAMPLE_ALL_SECONDS
         waiting, before, self._sampled = await finished(demands(self._cluster.tree.root)), self._sampled, {}
         async for queue in sliced(list(self._cluster.tree)):
             self._sampled[queue.name] = amounts = QueueAmounts.of(queue, waiting[queue])
             if amounts != before.get(queue.name):
                 writer.put(QueueSample(queue.name, time.time(), amounts))
 
-
-def _reading(application: Application, at: float) -> Reading:
-    used = dict(application.totals.metered)
-    return Reading(application.key, owner_of(application), application.queue, application.submitted_at, at, used)
+    def _reading(self, application: Application, now: float) -> Reading:
+        """An ended application's reading has the time of its end, however much later it is sent again."""
+        queue, at = self._cluster.tree.get(application.queue), application.finished_at or now
+        ancestors, used = [each.name for each in queue.lineage[1:]] if queue else [], dict(application.totals.metered)
+        return Reading(
+            application.key, owner_of(application), application.queue, ancestors, application.submitted_at, at, used
+        )

@@ -59,5 +59,5 @@ def upgrade() -> None:
     op.create_index("readings_by_age", "readings", ["at"])
 
     names = "namespace", "user_name", "queue", "resource"
-    columns = _required(number, "at") + _required(text, *names) + _required(number, "seconds")
+    columns = _required(number, "at") + _required(text, *names, "ancestors") + _required(number, "seconds")
     op.create_table("usage", *columns, sa.PrimaryKeyConstraint("at", *names), sqlite_with_rowid=False)
