@@ -73,23 +73,26 @@ def test_timeline_version_2_has_a_mapreduce_jobs_counters_configuration_and_task
 
 
 def test_timeline_version_1_has_a_tez_dag_as_its_ui_reads_it(shell):
-    estate.install("tez_timeline")
-    classpath = f"$HADOOP_CONF_DIR:{estate.HADOOP}/*:/shared/opt/tez_timeline/*"
+    estate.install("tez_timeline", "java8")
+    own = "/shared/opt/tez_timeline"
+    # This Tez needs its own Guava, but Hadoop's version of all else.
+    classpath = f"$HADOOP_CONF_DIR:{own}/guava-11.0.2.jar:{estate.HADOOP}/*:{own}/*"
     examples = f'$JAVA_HOME/bin/java {estate.QUICK} -cp "{classpath}" org.apache.tez.examples.ExampleDriver'
     # Version 1.5 is what many clusters have.
-    logging = {
-        "tez.history.logging.service.class": "org.apache.tez.dag.history.logging.ats.ATSV15HistoryLoggingService"
-    }
-    logging["tez.cluster.additional.classpath.prefix"] = classpath
-    logging["tez.allow.disabled.timeline-domains"] = "true"  # The plugin that makes domains is not among the jars.
-    use = configured(shell, yarn=OLD | {"yarn.timeline-service.version": "1.5"}, tez=logging)
+    tez = {"tez.history.logging.service.class": "org.apache.tez.dag.history.logging.ats.ATSV15HistoryLoggingService"}
+    tez |= {f"tez.{kind}.launch.env": "JAVA_HOME=/shared/opt/java8" for kind in ("am", "task")}
+    tez["tez.cluster.additional.classpath.prefix"] = classpath
+    tez["tez.allow.disabled.timeline-domains"] = "true"  # The plugin that makes domains is not among the jars.
+    tez["tez.am.tez-ui.webservice.enable"] = "false"  # Hadoop's web framework needs the newer Guava.
+    use = configured(shell, yarn=OLD | {"yarn.timeline-service.version": "1.5"}, tez=tez)
     source = shell.put("words/0", "one two two")
     shell.run(f"{use}; {examples} orderedwordcount file://{source} {shell.folder}/counted 1")
     identity = deleted()
 
     query = "primaryFilter=" + quote(f'applicationId:"{identity}"') + "&secondaryFilter=" + quote('status:"SUCCEEDED"')
     [dag] = wait(lambda: get(shell, f"/ws/v1/timeline/TEZ_DAG_ID?limit=11&{query}")["entities"])
-    assert dag["primaryfilters"]["dagName"] == ["OrderedWordCount"] and dag["otherinfo"]["dagPlan"]["vertices"]
+    assert dag["primaryfilters"]["dagName"] == ["OrderedWordCount"]
+    assert get(shell, f"/ws/v1/timeline/TEZ_DAG_EXTRA_INFO/{dag['entity']}")["otherinfo"]["dagPlan"]["vertices"]
     of_dag = "?limit=9007199254740991&primaryFilter=" + quote(f'TEZ_DAG_ID:"{dag["entity"]}"')
     vertices = get(shell, f"/ws/v1/timeline/TEZ_VERTEX_ID{of_dag}")["entities"]
     assert sorted(each["otherinfo"]["vertexName"] for each in vertices) == ["Sorter", "Summation", "Tokenizer"]

@@ -194,3 +194,12 @@ async def test_postgresql_may_go_and_come_back_and_no_error_has_its_password(pos
         with pytest.raises(DatabaseAway, match=why) as caught:
             await database.read(lambda _: None)
         assert password not in str(caught.value)
+
+
+async def test_of_two_very_common_terms_the_rarer_is_known(store, monkeypatch):
+    monkeypatch.setattr(term_index, "PROBED", 5)
+    own = {number: ["every", *(["tenth"] if number % 10 == 0 else [])] for number in range(100)} | {100: ["one"]}
+    await store.write(*(ended(str(number), *terms, at=START + number) for number, terms in own.items()))
+    terms = "every", "tenth", "one", "none"
+    found = await store.database.read(lambda each: term_index.frequencies(each, schema.application_terms, terms))
+    assert found == {"every": pytest.approx(50, rel=0.01), "tenth": 5, "one": 1}

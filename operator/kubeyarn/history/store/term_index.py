@@ -33,13 +33,21 @@ def has_any(table: sa.Table, terms: Iterable[str], row: Any, at: Any) -> sa.Exis
     return found.offset(0).exists()
 
 
-def _count(
-    connection: sa.Connection, table: sa.Table, terms: Iterable[bytes], within: Sequence[Any]
-) -> dict[bytes, int]:
-    """Counts the rows of each term that has any, up to PROBED."""
-    some = sa.select(1).where(table.c.term == sa.bindparam("wanted"), *within).order_by(table.c.at.desc()).limit(PROBED)
-    counting = sa.select(sa.func.count()).select_from(some.subquery())
-    return {term: count for term in terms if (count := connection.scalar(counting, {"wanted": term}))}
+def frequencies(
+    connection: sa.Connection, table: sa.Table, terms: Iterable[str], within: Sequence[Any] = ()
+) -> dict[str, float]:
+    """Estimates how many rows each term has, relative to the others. Terms that have none are left out.
+
+    Only the newest PROBED rows are counted. Of two terms that have as many, the rarer one reaches further back.
+    """
+    some = sa.select(table.c.at).where(table.c.term == sa.bindparam("wanted"), *within)
+    at = some.order_by(table.c.at.desc()).limit(PROBED).subquery().c.at
+    probe = sa.select(sa.func.count(), sa.func.max(at) - sa.func.min(at) + 1)
+    found = {term: connection.execute(probe, {"wanted": digest(term)}).one() for term in terms}
+    longest = max((span for count, span in found.values() if count == PROBED), default=0)
+    return {
+        term: count * longest / span if count == PROBED else count for term, (count, span) in found.items() if count
+    }
 
 
 def newest(
@@ -54,9 +62,9 @@ def newest(
 
     `within` has clauses about the columns of `table`, and `having` has any others.
     """
-    counts = _count(connection, table, {digest(term) for each in conditions for term in each}, within)
-    present = [[term for term in each if digest(term) in counts] for each in conditions]
-    rarest, *others = sorted(present, key=lambda each: sum(counts[digest(term)] for term in each))
+    counts = frequencies(connection, table, {term for each in conditions for term in each}, within)
+    present = [[term for term in each if term in counts] for each in conditions]
+    rarest, *others = sorted(present, key=lambda each: sum(counts[term] for term in each))
     rest = [has_any(table, each, table.c.row, table.c.at) for each in others]
     walk = sa.select(table.c.at, table.c.row).where(*within, *rest, *having)
     walk = walk.order_by(table.c.at.desc(), table.c.row.desc()).limit(limit)
