@@ -8,7 +8,7 @@ WORKERS ?= 4
 unexport PYTHONDONTWRITEBYTECODE
 
 .NOTPARALLEL:
-.PHONY: help demo demo-spark up down test test-all lint unit-tools unit e2e conformance soak fuzz bench stored generate lock
+.PHONY: help demo demo-spark up down test test-all lint unit-tools unit e2e conformance soak fuzz bench stored generate dist lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -29,7 +29,7 @@ down: ## Delete the kind cluster
 # The images build while the other steps run, which saves minutes. All of them need these programs, so those come first.
 test: M = not long
 test: $(VENV) ## What CI runs: lint, tests/ and e2e/, without the tests that are marked long
-	@e2e/tools etcd kube-apiserver helm >/dev/null
+	@e2e/tools etcd kube-apiserver kind helm actionlint >/dev/null
 	@e2e/cluster images & images=$$!; \
 	$(MAKE) lint & lint=$$!; \
 	$(MAKE) unit-tools && wait $$lint && $(MAKE) unit M='$(M)'; \
@@ -45,10 +45,11 @@ lint: $(VENV) ## Style, types and import layers
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$$(e2e/tools actionlint)
 
 # First, or two of pytest's workers would install the same thing at once.
 unit-tools:
-	@e2e/tools etcd kube-apiserver helm java postgres promtool >/dev/null
+	@e2e/tools etcd kube-apiserver oldest/kube-apiserver helm java postgres promtool >/dev/null
 	@e2e/jars client >/dev/null
 	@e2e/jars hadoop >/dev/null
 	@e2e/jars server >/dev/null
@@ -66,6 +67,7 @@ conformance: up ## Check YARN's rules on kind and on a real Hadoop, and write bu
 soak: up ## Run work on kind under faults, check the promises and write build/soak.json (SEED=NUMBER)
 	e2e/cluster exec python -m e2e.soak --seed '$(or $(SEED),1)'
 
+bench: export KUBEYARN_POLICIES = off
 bench: up ## Measure against baselines on kind and write build/bench.json (K=PATTERN selects)
 	@e2e/jars server >/dev/null
 	e2e/cluster exec python -m bench '$(K)'
@@ -79,6 +81,9 @@ fuzz: $(VENV) .venv/fuzz-installed ## Fuzz the parsers into build/fuzz/ (K=WORD 
 generate: $(VENV) ## Rewrite the CRDs, the chart's schema, the reference docs and the protobuf classes
 	$(BIN)/python -m tools.protos
 	$(BIN)/python -m tools.generate
+
+dist: $(VENV) ## Build the wheel and the chart of a release into dist/ (VERSION=NUMBER, IMAGE=REPOSITORY)
+	$(BIN)/python -m tools.dist '$(VERSION)' '$(IMAGE)' dist
 
 LOCK := uv pip compile -q --universal --python-version 3.11 --generate-hashes --custom-compile-command 'make lock'
 lock: ## Rewrite requirements/ from pyproject.toml (needs uv)

@@ -215,13 +215,13 @@ spec:
                       properties:
                         memory:
                           maxLength: 32
-                          x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
                               a byte)
                             rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
                               && quantity(self).compareTo(quantity('1Mi')) >= 0
                           description: Memory, such as 64Gi. If unset, memory is not limited here.
+                          type: string
                         vcores:
                           type: integer
                           x-kubernetes-validations:
@@ -260,13 +260,13 @@ spec:
                       properties:
                         memory:
                           maxLength: 32
-                          x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
                               a byte)
                             rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
                               && quantity(self).compareTo(quantity('1Mi')) >= 0
                           description: Memory, such as 64Gi. If unset, memory is not limited here.
+                          type: string
                         vcores:
                           type: integer
                           x-kubernetes-validations:
@@ -574,13 +574,13 @@ spec:
                               properties:
                                 memory:
                                   maxLength: 32
-                                  x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m
                                       is half a byte)
                                     rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
                                       && quantity(self).compareTo(quantity('1Mi')) >= 0
                                   description: Memory, such as 64Gi. If unset, memory is not limited here.
+                                  type: string
                                 vcores:
                                   type: integer
                                   x-kubernetes-validations:
@@ -620,13 +620,13 @@ spec:
                               properties:
                                 memory:
                                   maxLength: 32
-                                  x-kubernetes-int-or-string: true
                                   x-kubernetes-validations:
                                   - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m
                                       is half a byte)
                                     rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
                                       && quantity(self).compareTo(quantity('1Mi')) >= 0
                                   description: Memory, such as 64Gi. If unset, memory is not limited here.
+                                  type: string
                                 vcores:
                                   type: integer
                                   x-kubernetes-validations:
@@ -4739,12 +4739,12 @@ spec:
                       description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a whole
                         Mi.
                       maxLength: 32
-                      x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a
                           byte)
                         rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$') &&
                           quantity(self).compareTo(quantity('1Mi')) >= 0
+                      type: string
                     vcores:
                       default: 1
                       description: Virtual cores. They become a CPU request, with no CPU limit.

@@ -1,5 +1,8 @@
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
+# Tests change pods with these policies, as OpenShift and service meshes do with their own admission.
+featureGates: {MutatingAdmissionPolicy: true}
+runtimeConfig: {admissionregistration.k8s.io/v1beta1: "true"}
 nodes:
   - role: control-plane
   - {role: worker, extraMounts: [{hostPath: "@SHARED@", containerPath: /shared}]}

@@ -1,5 +1,7 @@
 """What the chart decides by looking at the cluster, or at the files that it is given."""
 
+import json
+import re
 import subprocess
 
 import pytest
@@ -21,6 +23,30 @@ def test_with_no_default_storage_class_the_installer_must_say_where_logs_go(plan
     assert "no default StorageClass" in render().stderr
     assert "emptyDir" in render("--set-json", 'logs.volume={"emptyDir":{}}', "-s", "templates/logs.yaml").stdout
     assert 'storageClassName: "slow"' in render("--set", "logs.storageClass=slow").stdout
+    # Argo CD renders with `helm template`, which cannot see the cluster.
+    assert (
+        render("--set", "logs.storageClass=slow").stdout
+        == render("--set", "logs.storageClass=slow", "--dry-run=client").stdout
+    )
+
+
+def test_each_crd_fits_the_annotation_of_a_client_side_apply_which_argo_cd_makes():
+    for path in (CHART / "crds").iterdir():
+        assert len(json.dumps(yaml.safe_load(path.read_text()), separators=(",", ":"))) < 256 * 1024
+
+
+@pytest.mark.parametrize(
+    ("flags", "groups"),
+    [
+        ((), ["10001"]),
+        (("--set", "logs.fsGroup=2000000000"), ["2000000000"]),
+        (("--set", "logs.fsGroup=0"), []),
+        (("--api-versions", "security.openshift.io/v1"), []),
+    ],
+)
+def test_the_chart_names_no_uid_and_only_the_group_that_the_log_volume_needs(flags, groups):
+    rendered = subprocess.check_output([tool("helm"), "template", CHART, "-n", "kubeyarn-system", *flags], text=True)
+    assert re.findall(r"(?:fsGroup|runAsUser|runAsGroup)\W+(\S+)\n", rendered) == groups
 
 
 KRB5_CONF = "[libdefaults]\n  default_realm = EXAMPLE.COM # {{ text }}\n"

@@ -75,6 +75,8 @@ class Logs(Section):
     """The StorageClass of the chart's PersistentVolumeClaim. If it is empty, the cluster must have a default one."""
     volume: dict[str, Any] = Field(default={})
     """A volume source to use in place of that claim, such as `{persistentVolumeClaim: {claimName: NAME}}`."""
+    fs_group: Annotated[int, Field(ge=0)] = 10001
+    """The group that gets the volume. With 0, and always on OpenShift, the cluster's admission chooses it."""
     url: Annotated[str, Field(pattern="^((s3|gs|az|abfss)://.+)?$")] = ""
     """An object store for the logs, such as `s3://BUCKET/FOLDER`. The volume then has only the history."""
     env: list[dict[str, Any]] = Field(default=[])
@@ -141,9 +143,9 @@ class Values(Section):
     )
     """The requests and limits of the operator and of the hooks."""
     image_pull_secrets: list[dict[str, str]] = Field(default=[])
-    """The image pull secrets for the pods of the operator and the hooks."""
+    """The pull secrets of the image. Agents use it too, so each served namespace needs Secrets of these names."""
     pod_annotations: dict[str, str] = Field(default={})
-    """The annotations of those pods."""
+    """The annotations of the chart's pods."""
     node_selector: dict[str, str] = Field(default={})
     """The node selector of those pods."""
     tolerations: list[dict[str, Any]] = Field(default=[])
@@ -151,4 +153,4 @@ class Values(Section):
     affinity: dict[str, Any] = Field(default={})
     """The affinity of those pods."""
     priority_class_name: str = ""
-    """The priority class of those pods."""
+    """The priority class of those pods. If it is empty, the shuffle servers get one of their own."""

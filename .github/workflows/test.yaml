@@ -2,6 +2,7 @@ name: test
 on:
   push: {branches: [main]}
   pull_request:
+  workflow_call:
 permissions: {contents: read}
 jobs:
   test:

@@ -32,6 +32,7 @@ logs:
   retentionDays: 7
   storageClass: ""
   volume: {}
+  fsGroup: 10001
   url: ""
   env: []
   serviceAccountName: ""

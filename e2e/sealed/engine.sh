@@ -89,7 +89,7 @@ build_node_image() {
   say "Building the node image"
   work=$(mktemp -d) node=$work/root version=$("$(pinned kubeadm)" version -o short)
   chmod 755 "$work"
-  debian containerd,runc,containernetworking-plugins,iptables,iproute2,mount,procps,tini "$node"
+  debian containerd,runc,containernetworking-plugins,iptables,ipset,iproute2,mount,procps,tini "$node"
   mkdir -p "$node"/kind/{images,patches}
   for program in kube-apiserver kube-controller-manager kube-scheduler; do
     pack $program "$version" $program "$(pinned $program)"
@@ -103,7 +103,7 @@ build_node_image() {
   # etcd 3.4 has no /livez or /readyz for kubeadm's probes.
   echo 'spec: {containers: [{name: etcd, livenessProbe: null, readinessProbe: null, startupProbe: null}]}' \
     >"$node/kind/patches/etcd.yaml"
-  cp -L "$(pinned kubelet)" "$(pinned kubeadm)" "$(pinned kubectl)" "$sealed/node-init" "$node/usr/local/bin/"
+  cp -L "$(pinned kubelet)" "$(pinned kubeadm)" "$(pinned kubectl)" "$(pinned kube-router)" "$sealed/node-init" "$node/usr/local/bin/"
   cp "$sealed/containerd.toml" "$node/etc/containerd/config.toml"
   echo "$version" >"$node/kind/version"
   tar -C "$node" -c . | docker import -c 'ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin' \
@@ -128,6 +128,20 @@ create_cluster() {
   sed "s/NODES/${nodes//'\n'/'\n        '}/" "$sealed/coredns.yaml" | inside kubectl replace -f - >/dev/null
   inside kubectl -n kube-system rollout restart deployment/coredns >/dev/null
   inside kubectl -n kube-system rollout status deployment/coredns --timeout 120s >/dev/null
+}
+
+# kube-router enforces NetworkPolicies on the workers. Benchmarks do without, since it takes CPU for each new pod.
+enforce_policies() {
+  local node flags=(--run-firewall --run-router=false --run-service-proxy=false --enable-cni=false --health-port=0)
+  for node in $cluster-worker $cluster-worker2; do
+    if [ "${KUBEYARN_POLICIES:-on}" = off ]; then
+      docker exec "$node" sh -c '! pkill -x kube-router || kube-router --cleanup-config' >/dev/null 2>&1
+    elif ! docker exec "$node" pgrep -x kube-router >/dev/null; then
+      docker exec $cluster-control-plane cat /etc/kubernetes/admin.conf | docker exec -i "$node" sh -c 'cat >/kind/admin.conf'
+      docker exec "$node" sysctl -q net.bridge.bridge-nf-call-iptables=1
+      docker exec -d "$node" sh -c "kube-router ${flags[*]} --kubeconfig=/kind/admin.conf >/var/log/kube-router.log 2>&1"
+    fi
+  done
 }
 
 # ensure_base IMAGE PACKAGES

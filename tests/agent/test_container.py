@@ -81,7 +81,7 @@ async def pod_story(tmp_path, **assigned):
         preexec_fn=adopt_orphans,
     )
     await wrapper.arrival()
-    place = Place("10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path)
+    place = Place("10.0.0.7", "10.0.0.7", NodeId("10.0.0.7", 8041), tmp_path / "data", tmp_path)
     story = Story(tmp_path, Pod(place, wrapper, lambda: None), main)
     story.assign(ID, **assigned)
     yield story
@@ -120,6 +120,7 @@ async def test_the_environment_and_the_layout_are_yarns(story):
             "LOG_DIRS": f"{story.folder}/data/logs/application_1350670447861_0003/{ID}",
             "NM_HOST": "10.0.0.7",
             "NM_PORT": "8041",
+            "MALLOC_ARENA_MAX": "4",
             "SPARK_LOCAL_IP": "10.0.0.7",
             "USER": "a:b c'$(d)",
             "TOKENS": "a secret",

@@ -5,7 +5,6 @@ import itertools
 import pytest
 
 from tests.harness.api import Refused
-from tests.harness.checkout import ROOT
 from tests.harness.manifests import application, container, group, launch, queue
 
 _numbers = itertools.count()
@@ -137,7 +136,7 @@ def test_a_mutable_field_can(plane, path, value):
     assert change(plane, GROUPS, path, value)["metadata"]["generation"] == 2
 
 
-def test_this_suite_runs_on_the_oldest_kubernetes_that_is_supported(plane):
-    version = "{major}.{minor}".format(**plane.api.call("GET", "/version"))
-    assert f"Needs Kubernetes {version} or later" in (ROOT / "README.md").read_text()
-    assert f'kubeVersion: ">={version}.0-0"' in (ROOT / "charts/kubeyarn/Chart.yaml").read_text()
+def test_the_memory_of_every_group_is_checked(plane):
+    groups = [group("true", name=f"g{number}", memory="1023Ki" if number == 31 else "0.5Gi") for number in range(32)]
+    with pytest.raises(Refused, match="at least 1Mi"):
+        plane.api.within("default").create(application("a", groups=groups))

@@ -7,6 +7,7 @@ import os
 import secrets
 import socket
 import subprocess
+import uuid
 
 import requests
 import yaml
@@ -18,6 +19,8 @@ from tests.harness.waiting import until
 _WORKER = os.getppid() + int(gw.removeprefix("gw")) if (gw := os.environ.get("PYTEST_XDIST_WORKER")) else os.getpid()
 # Below those that the system gives to clients, which could take one before its server starts. Each worker has its own.
 _PORTS = itertools.cycle(range(first := 12_000 + _WORKER % 20 * 1000, first + 1000))
+# The user whose token ends with "-directory" is in these.
+DIRECTORY_GROUPS = [f"oidc:{uuid.UUID(int=number)}" for number in range(600)]
 
 
 def free_port():
@@ -41,9 +44,11 @@ def write_kubeconfig(path, server, token, authority=None):
 
 
 class ControlPlane:
-    def __init__(self, folder, *, is_durable=True):
+    def __init__(self, folder, *, is_durable=True, is_oldest=False):
         """Tests do without etcd's fsync, which only makes them wait. Benchmarks keep it."""
         self.is_durable = is_durable
+        is_oldest |= os.environ.get("KUBERNETES") == "oldest"
+        self.program = "oldest/kube-apiserver" if is_oldest else "kube-apiserver"
         self.folder = folder
         self.port = free_port()
         self.server = f"https://127.0.0.1:{self.port}"
@@ -56,7 +61,8 @@ class ControlPlane:
     @contextlib.contextmanager
     def running(self):
         folder, etcd = self.folder, self.etcd
-        (folder / "tokens").write_text(f"{self.token},admin,admin,system:masters\n")
+        directory = f'{self.token}-directory,from-directory,1,"{",".join(DIRECTORY_GROUPS)}"'
+        (folder / "tokens").write_text(f"{self.token},admin,admin,system:masters\n{directory}\n")
         subprocess.run(["openssl", "genrsa", "-out", folder / "accounts.key", "2048"], check=True, capture_output=True)
         with contextlib.ExitStack() as stack:
             self._start(
@@ -70,7 +76,7 @@ class ControlPlane:
             )
             server = self._start(
                 stack,
-                "kube-apiserver",
+                self.program,
                 f"--etcd-servers={etcd}",
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",
@@ -103,7 +109,7 @@ class ControlPlane:
             yield self
 
     def _start(self, stack, program, *flags):
-        log = stack.enter_context((self.folder / f"{program}.log").open("w"))
+        log = stack.enter_context((self.folder / f"{program.rpartition('/')[2]}.log").open("w"))
         process = stack.enter_context(subprocess.Popen([tool(program), *flags], stdout=log, stderr=log))
         stack.callback(process.kill)
         return process
@@ -114,9 +120,9 @@ class ControlPlane:
 
 
 @contextlib.contextmanager
-def installed(folder, *, is_durable=False):
+def installed(folder, *, is_durable=False, is_oldest=False):
     """A running control plane that has the CRDs."""
-    with ControlPlane(folder, is_durable=is_durable).running() as plane:
+    with ControlPlane(folder, is_durable=is_durable, is_oldest=is_oldest).running() as plane:
         for path in sorted((ROOT / "crds").glob("*.yaml")):
             crd = yaml.safe_load(path.read_text())
             plane.api.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=crd)

@@ -10,7 +10,16 @@ from pathlib import Path
 import pytest
 
 from e2e.conformance.target import refused, text_of
-from kubeyarn.client import ApplicationId, ApplicationState, ContainerState, Launch, Submission, YarnClient, YarnError
+from kubeyarn.client import (
+    Access,
+    ApplicationId,
+    ApplicationState,
+    ContainerState,
+    Launch,
+    Submission,
+    YarnClient,
+    YarnError,
+)
 from kubeyarn.hadoop import convert, errors
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
@@ -20,7 +29,9 @@ from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.hadoop.security.tokens import Credentials
 from tests.harness import manifests
-from tests.harness.hadoop_site import TEMPLATE
+from tests.harness.control_plane import DIRECTORY_GROUPS, write_kubeconfig
+from tests.harness.hadoop_site import RBAC, TEMPLATE
+from tests.harness.java import java
 from tests.harness.waiting import says, until
 
 REFUSALS = errors.InvalidToken, errors.SaslFailure
@@ -167,6 +178,36 @@ async def test_with_acls_off_or_as_an_admin_anyone_kills_anything(hadoop, target
     hadoop.operator.restart(hadoop=setting)
     await target.stranger.kill(identity)
     assert (await target.yarn.report(identity)).state is ApplicationState.KILLED
+
+
+async def test_a_user_with_hundreds_of_groups_has_them_all_in_a_short_token_across_a_restart(hadoop, target):
+    hadoop.user("maker", "create")
+    role, subject = (
+        {"kind": "ClusterRole", "name": f"{hadoop.name}-maker"},
+        {"kind": "Group", "name": DIRECTORY_GROUPS[-1]},
+    )
+    binding = {"metadata": {"name": f"{hadoop.name}-group"}, "roleRef": role, "subjects": [subject]}
+    hadoop.api.call("POST", f"{RBAC}/clusterrolebindings", json=binding)
+    plane = hadoop.plane
+    kubeconfig = write_kubeconfig(
+        hadoop.folder / "many.kubeconfig", plane.server, f"{plane.token}-directory", plane.authority
+    )
+    environment, _ = (hadoop.exported(hadoop.run_env(kubeconfig, hadoop.folder / each)) for each in ("many", "again"))
+    assert len(plane.api.within(hadoop.home).list("Secret", "kubeyarn.io/claims")) == 1
+    listed, other = await target.submit(acls={Access.MODIFY: f" {DIRECTORY_GROUPS[300]}"}), await target.submit()
+    hadoop.operator.restart()
+    assert (
+        str(listed)
+        in java(
+            "org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-list", environment=environment
+        ).stdout
+    )
+    async with hadoop.client(environment) as yarn:
+        await yarn.kill(listed)
+        with pytest.raises(YarnError):
+            await yarn.kill(other)
+        own = await yarn.submit(Submission("own", Launch("true"), queue=hadoop.name))
+        assert (await yarn.report(own)).user == "from-directory"
 
 
 async def test_a_copy_of_a_submitted_application_gets_neither_its_owner_nor_its_launch(hadoop, target):

@@ -61,7 +61,7 @@ def old(hadoop):
 def is_redirected(hadoop, folder):
     properties = site_files.properties(site_files.parse(folder / "yarn-site.xml"))
     assert (folder / "core-site.xml").read_text() == "<configuration/>"
-    assert [properties.get(name) for name in OLD] == [None, "/opt/*", "10"] and "old" not in properties.values()
+    assert [properties.get(name) for name in OLD] == [None, "/opt/*", "2"] and "old" not in properties.values()
     return properties[site.CLIENT_ADDRESS] == f"127.0.0.1:{hadoop.ports['client']}"
 
 

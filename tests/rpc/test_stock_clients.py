@@ -4,6 +4,8 @@ import re
 import shlex
 
 from kubeyarn.client import Access, FinalStatus, Launch, Resource
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop.conf import site, site_files
 from tests.harness.checkout import ROOT
 from tests.harness.java import facts, java, launcher
 
@@ -76,3 +78,24 @@ async def test_java_reads_reports_nodes_and_queues_through_a_forward(hadoop, tar
     without = java(CLI, "application", "-list", environment=environment, check=False)
     assert "AccessControlException: SIMPLE authentication is not enabled" in without.stderr
     assert "kubeyarn env" in without.stderr
+
+
+def test_java_finds_its_token_for_an_operator_on_ipv6(idle_hadoop):
+    idle_hadoop.operator.start("--address=::1", "--rpc-host=::1")
+    environment = idle_hadoop.environment("owner", "create")
+    assert "Total Nodes:1" in java("org.apache.hadoop.yarn.client.cli.NodeCLI", "-list", environment=environment).stdout
+
+
+def test_an_ipv6_pod_has_a_host_that_hadoop_can_split_from_its_port():
+    assert site.pod_host("fd00:10::", "team.pod.cluster.local") == "fd00-0010" + "-0000" * 6 + ".team.pod.cluster.local"
+    assert site.pod_host("10.0.0.7", "team.pod.cluster.local") == "10.0.0.7"
+    for text in ("[fd00::1]:8041", "fd00::1:8041"):
+        assert (NodeId.parse(text), str(NodeId.parse(text))) == (NodeId("fd00::1", 8041), "[fd00::1]:8041")
+
+
+def test_clients_learn_the_operators_limits_on_attempts_and_not_the_old_clusters(hadoop, tmp_path):
+    (base := tmp_path / "base").mkdir()
+    site_files.write(base / site.YARN_SITE, {site.MAX_ATTEMPTS: "7"})
+    hadoop.exported(hadoop.run_env(hadoop.user("owner"), tmp_path / "conf", "--base", base))
+    written = site_files.properties(site_files.parse(tmp_path / "conf" / site.YARN_SITE))
+    assert (written[site.MAX_ATTEMPTS], written[site.GLOBAL_MAX_ATTEMPTS]) == ("2", "10")

@@ -109,3 +109,14 @@ def test_installed_elsewhere_it_runs_an_application_on_an_empty_cluster(source, 
 @pytest.mark.parametrize(("command", "words"), [("env", "env takes none"), ("operator", "give it after operator")])
 def test_a_namespace_before_a_command_that_cannot_use_it_is_refused(command, words):
     assert words in kubeyarn("-n", "team", command).stderr
+
+
+@pytest.mark.parametrize(
+    ("exempt", "is_direct"), [("example.com", False), ("127.0.0.1", True), ("a.example, 127.0.0.0/8", True)]
+)
+def test_no_proxy_exempts_the_api_server_by_its_name_or_its_network(plane, monkeypatch, exempt, is_direct):
+    for name in ("https_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("NO_PROXY", exempt)
+    assert (kubeyarn("apps", "--kubeconfig", plane.kubeconfig).returncode == 0) == is_direct

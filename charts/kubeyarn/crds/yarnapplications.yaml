@@ -3935,6 +3935,26 @@ spec:
                 - name
                 x-kubernetes-list-type: map
                 x-kubernetes-validations:
+                - message: memory must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                    a byte)
+                  rule: '[0, 1, 2, 3, 4, 5, 6, 7].all(index, index >= size(self) || type(self[index].resources.memory) in
+                    [int] || self[index].resources.memory.matches(''\\D$'') && isQuantity(self[index].resources.memory) &&
+                    quantity(self[index].resources.memory).compareTo(quantity(''1Mi'')) >= 0)'
+                - message: memory must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                    a byte)
+                  rule: '[8, 9, 10, 11, 12, 13, 14, 15].all(index, index >= size(self) || type(self[index].resources.memory)
+                    in [int] || self[index].resources.memory.matches(''\\D$'') && isQuantity(self[index].resources.memory)
+                    && quantity(self[index].resources.memory).compareTo(quantity(''1Mi'')) >= 0)'
+                - message: memory must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                    a byte)
+                  rule: '[16, 17, 18, 19, 20, 21, 22, 23].all(index, index >= size(self) || type(self[index].resources.memory)
+                    in [int] || self[index].resources.memory.matches(''\\D$'') && isQuantity(self[index].resources.memory)
+                    && quantity(self[index].resources.memory).compareTo(quantity(''1Mi'')) >= 0)'
+                - message: memory must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
+                    a byte)
+                  rule: '[24, 25, 26, 27, 28, 29, 30, 31].all(index, index >= size(self) || type(self[index].resources.memory)
+                    in [int] || self[index].resources.memory.matches(''\\D$'') && isQuantity(self[index].resources.memory)
+                    && quantity(self[index].resources.memory).compareTo(quantity(''1Mi'')) >= 0)'
                 - message: needs at least one group
                   rule: size(self) > 0
                 - message: may have at most 100000 members in all; split the work over applications
@@ -3988,12 +4008,12 @@ spec:
                           description: Memory, such as 512Mi. It is both the request and the limit, and is rounded up to a
                             whole Mi.
                           maxLength: 32
+                          pattern: ^0*([1-9][0-9]{0,6}([.][0-9]{1,6})?[MGT]i?|0[.][0-9]{1,6}[GT]i?|[1-9][0-9]{3,6}([.][0-9]{1,6})?(Ki|k))$
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half
                               a byte)
-                            rule: type(self) == string && self.matches('^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$')
-                              && quantity(self).compareTo(quantity('1Mi')) >= 0
+                            rule: type(self) in [string]
                         vcores:
                           default: 1
                           description: Virtual cores. They become a CPU request, with no CPU limit.

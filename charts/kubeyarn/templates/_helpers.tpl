@@ -133,8 +133,10 @@ spec:
   backoffLimit: 2
   template:
     metadata:
+      # A service mesh's sidecar would never exit, and so the Job would never end.
       labels: {{- include "kubeyarn.labels" .root | nindent 8 }}
-      annotations: {{ toJson .root.Values.podAnnotations }}
+        sidecar.istio.io/inject: "false"
+      annotations: {{ merge (dict "linkerd.io/inject" "disabled") .root.Values.podAnnotations | toJson }}
     spec:
       restartPolicy: Never
       serviceAccountName: {{ .name }}

@@ -15,6 +15,9 @@
 - {apiGroups: [""], resources: [limitranges, resourcequotas, events], verbs: [get, list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+{{- if .Values.settings.autoscalingCeiling }}
+- {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], resourceNames: [kubeyarn-placeholder], verbs: [get]}
+{{- end }}
 {{- if (.Values.rpc).enabled }}
 # These authenticate agents, check a caller's rights, and answer `kubeyarn env`. None approves or signs a certificate.
 - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
@@ -28,6 +31,14 @@
 - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [kubeyarn], verbs: [get, update]}
 {{- end }}
 
+{{/* Beside each of the chart's NetworkPolicies, the operator may keep one that admits pods with hostNetwork. */}}
+{{- define "kubeyarn.rules.policies" -}}
+{{- range . }}
+- {apiGroups: [networking.k8s.io], resources: [networkpolicies], resourceNames: [{{ . }}], verbs: [get]}
+- {apiGroups: [networking.k8s.io], resources: [networkpolicies], resourceNames: [{{ . }}-nodes], verbs: [get, create, patch, delete]}
+{{- end }}
+{{- end }}
+
 {{- define "kubeyarn.rules.home" -}}
 {{ include "kubeyarn.rules.lease" . }}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
@@ -35,6 +46,13 @@
 {{- if .Values.standby }}
 # The leader labels its own pod, and the Service selects by that label.
 - {apiGroups: [""], resources: [pods], verbs: [patch]}
+{{- end }}
+{{- if .Values.settings.autoscalingCeiling }}
+# These are the placeholders that the autoscaler sees.
+- {apiGroups: [""], resources: [pods], verbs: [create, delete]}
+{{- end }}
+{{- if and (.Values.rpc).enabled .Values.rpc.networkPolicies }}
+{{- include "kubeyarn.rules.policies" (list "kubeyarn" "kubeyarn-logs" "kubeyarn-shuffle") }}
 {{- end }}
 {{- if (.Values.rpc).enabled }}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, delete{{ if (.Values.kerberos).keytabSecret }}, patch{{ end }}]}
@@ -48,6 +66,9 @@
 - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
 {{- if (.Values.rpc).enabled }}
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+{{- if .Values.rpc.networkPolicies }}
+{{- include "kubeyarn.rules.policies" (list "kubeyarn-agents") }}
+{{- end }}
 {{- end }}
 {{- end }}
 

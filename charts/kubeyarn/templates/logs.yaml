@@ -3,6 +3,12 @@
 {{- $selector := dict "app.kubernetes.io/name" "kubeyarn" "app.kubernetes.io/component" "logs" }}
 {{- $volume := include "kubeyarn.logVolume" . | fromYaml }}
 {{- $history := merge (deepCopy (.Values.history | default dict)) (dict "sizeGi" 5 "retentionDays" 90) }}
+{{- /* OpenShift gives each namespace a group of its own, and refuses any other. */}}
+{{- $fsGroup := ternary $logs.fsGroup 10001 (hasKey $logs "fsGroup") | int }}
+{{- $group := dict "fsGroupChangePolicy" "OnRootMismatch" }}
+{{- if and $fsGroup (not (.Capabilities.APIVersions.Has "security.openshift.io/v1")) }}
+{{- $_ := set $group "fsGroup" $fsGroup }}
+{{- end }}
 {{- if and $logs.url $logs.volume $history.databaseSecret }}
 {{- fail "with logs.url and history.databaseSecret, nothing is stored on logs.volume; remove it" }}
 {{- end }}
@@ -44,7 +50,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       serviceAccountName: {{ quote $logs.serviceAccountName }}
-      {{- merge (dict "securityContext" (dict "fsGroup" 10001 "fsGroupChangePolicy" "OnRootMismatch")) (include "kubeyarn.pod" . | fromYaml) | toYaml | nindent 6 }}
+      {{- merge (dict "securityContext" $group) (include "kubeyarn.pod" . | fromYaml) | toYaml | nindent 6 }}
       containers:
         - name: logs
           command: [python3, -m, kubeyarn.logs]

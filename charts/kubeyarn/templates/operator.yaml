@@ -1,4 +1,12 @@
 {{- $agent := dict "agentImage" (printf "%s:%s" .Values.image.repository .Values.image.tag) "agentPullPolicy" .Values.image.pullPolicy }}
+{{- $pullSecrets := list }}
+{{- range .Values.imagePullSecrets }}
+{{- $pullSecrets = append $pullSecrets .name }}
+{{- end }}
+{{- $_ := set $agent "agentPullSecrets" $pullSecrets }}
+{{- if and .Values.settings.capacity .Values.settings.autoscalingCeiling }}
+{{- fail "settings.autoscalingCeiling goes by the nodes that exist, and settings.capacity does not; remove settings.capacity" }}
+{{- end }}
 {{- $krb5Conf := include "kubeyarn.krb5Conf" . }}
 {{- $keytab := (.Values.kerberos).keytabSecret }}
 {{- $tls := (.Values.tls).secret }}

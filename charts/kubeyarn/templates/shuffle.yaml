@@ -22,7 +22,7 @@ spec:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
-      priorityClassName: {{ quote .Values.priorityClassName }}
+      priorityClassName: {{ .Values.priorityClassName | default "kubeyarn-shuffle" | quote }}
       # It runs wherever containers may.
       nodeSelector: {{ toJson (.Values.settings.nodeSelector | default dict) }}
       tolerations:
@@ -35,13 +35,16 @@ spec:
           args:
             - --tracker=kubeyarn.{{ .Release.Namespace }}.svc:8031
             - --address=$(POD_IP)
+            - --node=$(NODE_NAME)
             - --port=13562
             - --log-level={{ .Values.logLevel | default "info" }}
             - --folder=/maps
             - --megabytes={{ mul $gibibytes 1024 }}
             - --spare-percent={{ int .Values.shuffle.sparePercent }}
             - --keys=/keys
-          env: [{name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}]
+          env:
+            - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+            - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
           ports: [{name: shuffle, containerPort: 13562}]
           livenessProbe: {tcpSocket: {port: shuffle}, periodSeconds: 20, timeoutSeconds: 10}
           volumeMounts:

@@ -27,6 +27,7 @@ from kubeyarn.agent.service import Keys, NodeService
 from kubeyarn.agent.wrapper import Wrapper
 from kubeyarn.core.records.endings import EARLY_TERM_FILE, invalid
 from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.ipc.channel import Channel
 
 log = logging.getLogger(__name__)
@@ -42,10 +43,13 @@ async def _serve(flags: argparse.Namespace) -> None:
     tls = ssl.create_default_context(cadata=os.environ["KUBEYARN_AUTHORITY"])
     async with (
         service.server.listening(os.environ["POD_IP"], flags.port) as port,
-        Channel((tracker.host.strip("[]"), tracker.port), "agent", tls=tls) as channel,
+        Channel((tracker.host, tracker.port), "agent", tls=tls) as channel,
     ):
-        node_id = NodeId(os.environ["NM_HOST"], port)
-        place = Place(os.environ["POD_IP"], node_id, flags.data, flags.mounts, flags.configuration)
+        # With hostNetwork, NM_HOST is the node's name. Otherwise it is the pod's address too.
+        own, host = (
+            site.pod_host(os.environ[each], os.getenv("KUBEYARN_POD_DOMAIN", "")) for each in ("POD_IP", "NM_HOST")
+        )
+        place = Place(os.environ["POD_IP"], own, NodeId(host, port), flags.data, flags.mounts, flags.configuration)
         pod = service.pod = Pod(place, wrapper, status_changed.set)
         try:
             await Heartbeats(channel, flags.token, pod, keys, status_changed).run()

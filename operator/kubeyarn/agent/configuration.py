@@ -22,10 +22,12 @@ class Configuration:
     def file_systems(self) -> dict[str, str]:
         """The properties of core-site.xml and hdfs-site.xml, with their variables filled in.
 
-        Of the environment, only the AWS variables are used, because the agent shares no others with `main`.
+        Of the environment, only the clouds' variables are used, because the agent shares no others with `main`.
         """
         found = self._read("core-site.xml") | self._read("hdfs-site.xml")
-        known = found | {f"env.{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
+        known = found | {
+            f"env.{name}": value for name, value in os.environ.items() if name.startswith(("AWS_", "AZURE_"))
+        }
         return {name: site_files.expanded(value, known).strip() for name, value in found.items()}
 
     def yarn_property(self, name: str) -> str:

@@ -39,6 +39,7 @@ class Place:
     """The addresses and folders of the pod that the agent runs in."""
 
     ip: str
+    host: str  # This is the IP, or a name for it that Hadoop's clients can parse.
     node_id: NodeId
     data: Path
     mounts: Path
@@ -46,7 +47,7 @@ class Place:
 
     @property
     def has_host_network(self) -> bool:
-        return self.node_id.host != self.ip
+        return self.node_id.host != self.host
 
 
 class Container:
@@ -222,7 +223,7 @@ class Container:
                 given |= frameworks.shuffle_variables(launch.command, self.id, server.address.host)
             layout.tokens.write_bytes(launch.tokens)
             script = launch_script(
-                layout, pod.node_id, pod.ip, given, launch.environment, links, launch.command, arguments
+                layout, pod.node_id, pod.host, given, launch.environment, links, launch.command, arguments
             )
             layout.script.write_bytes(script.encode())
             self.log_dir = LogDir(layout.log_dir)

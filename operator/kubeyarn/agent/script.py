@@ -93,7 +93,7 @@ def _in_order(environment: Mapping[str, str]) -> list[str]:
 def launch_script(
     layout: Layout,
     node: NodeId,
-    pod_ip: str,
+    pod_host: str,
     given: Mapping[str, str],
     environment: Mapping[str, str],
     links: Mapping[str, Path],
@@ -122,7 +122,7 @@ def launch_script(
         "LOGNAME": layout.user,
         "HOME": work,
         "HADOOP_TOKEN_FILE_LOCATION": work / "container_tokens",
-        **dict.fromkeys(ADDRESS_VARIABLES, pod_ip),
+        **dict.fromkeys(ADDRESS_VARIABLES, pod_host),
     }
     theirs = {name: expanded(value, layout) for name, value in environment.items() if name not in {*own, "PWD"}}
     writes_files = any(map(_LOG_DIR.search, (*command, *arguments, *environment.values())))
@@ -138,6 +138,8 @@ def launch_script(
         *(f"export {name}={quoted(value)}" for name, value in own.items()),
         f'export JVM_PID="$$" HADOOP_USER_NAME={quoted(layout.user)}',
         f'[ -n "$HADOOP_CONF_DIR" ] || export HADOOP_CONF_DIR={quoted(layout.configuration)}',
+        # By default glibc makes eight arenas for each of the node's cores, which can take a JVM past its memory limit.
+        'export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-4}"',
         *(f"export {name}={quoted(value)}" for name, value in given.items()),
         *(f'export {name}="{theirs[name]}"' for name in _in_order(theirs)),
         f"exec {shlex.join(arguments)}" if arguments else f'exec "$BASH" -c "{expanded(" ".join(command), layout)}"',

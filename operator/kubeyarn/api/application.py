@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kubeyarn.api.group_size import GroupSize, memory_rules
 from kubeyarn.api.launch import NO_PROGRAM, Launch
 from kubeyarn.api.model import Model, Rule, Spec, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
@@ -32,6 +33,8 @@ class GroupSpec(Launch):
         Rule(f"!has(self.gang) || !self.gang || self.count <= {MAX_GANG}", f"of a gang is at most {MAX_GANG}", "count"),
     )
 
+    resources: GroupSize
+    """The container's size. The queue is charged this, plus the pod template's sidecars."""
     name: Annotated[
         str,
         Field(max_length=63),
@@ -151,6 +154,7 @@ class ApplicationSpec(Spec):
                 max_length=MAX_GROUPS,
                 json_schema_extra={"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
             ),
+            *memory_rules(MAX_GROUPS),
             Rule("size(self) > 0", "needs at least one group"),
             Rule(
                 f"self.map(group, group.count).sum() <= {MAX_MEMBERS}",

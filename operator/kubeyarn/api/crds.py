@@ -8,14 +8,29 @@ from pydantic import BaseModel
 from kubeyarn.api import GROUP, VERSION
 from kubeyarn.api.application import ApplicationSpec, ApplicationStatus
 from kubeyarn.api.container import ContainerSpec, ContainerStatus
-from kubeyarn.api.model import Json, Model, Rule
+from kubeyarn.api.model import RULES, Json, Model, Rule
 from kubeyarn.api.queue import ROOT_RULES, QueueSpec
 from kubeyarn.api.queue_status import QueueStatus
+from kubeyarn.api.values import MEMORY_PATTERN
 
 
 def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Json:
     """Gives a column for `kubectl get`. A wide one shows only with `-o wide`."""
     return {"name": name, "type": kind, "jsonPath": path} | ({"priority": 1} if wide else {})
+
+
+def _make_repeated_memory_a_string(schema: Json, *, is_repeated: bool = False) -> None:
+    """A memory field takes a number only so that its rule can explain the mistake.
+
+    In a list or a map, Kubernetes 1.33 finds that rule too costly unless the field is a string. See group_size.py.
+    """
+    if is_repeated and any(MEMORY_PATTERN in each["rule"] for each in schema.get(RULES, ())):
+        del schema["x-kubernetes-int-or-string"]
+        schema["type"] = "string"
+    for each in schema.get("properties", {}).values():
+        _make_repeated_memory_a_string(each, is_repeated=is_repeated)
+    for each in filter(None, map(schema.get, ("items", "additionalProperties"))):
+        _make_repeated_memory_a_string(each, is_repeated=True)
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,7 @@ class Definition:
 
     def schema(self) -> Json:
         spec = structural(self.spec)
+        _make_repeated_memory_a_string(spec)
         properties = {
             "apiVersion": {"type": "string"},
             "kind": {"type": "string"},

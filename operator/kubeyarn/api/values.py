@@ -14,6 +14,7 @@ from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 
 _INT_OR_STRING = WithJsonSchema({"x-kubernetes-int-or-string": True, "maxLength": 32})
 MEMORY_PATTERN = "^[0-9]{1,7}([.][0-9]{1,6})?(Ki|Mi|Gi|Ti|k|M|G|T)$"
+MEMORY_ADVICE = "must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)"
 _DURATION_PATTERN = "^([0-9]{1,5}d)?([0-9]{1,7}h)?([0-9]{1,8}m)?([0-9]{1,10}s)?$"
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 INT32_MAX = 2**31 - 1
@@ -26,7 +27,7 @@ Memory = Annotated[
     _INT_OR_STRING,
     Rule(
         f"type(self) == string && self.matches('{MEMORY_PATTERN}') && quantity(self).compareTo(quantity('1Mi')) >= 0",
-        "must be at least 1Mi and have a unit, such as 512Mi or 2Gi (to Kubernetes, 512m is half a byte)",
+        MEMORY_ADVICE,
     ),
 ]
 Duration = Annotated[

@@ -35,7 +35,7 @@ _TIME = "this time, such as 3d ago as 3d, or 2031-05-30T18:00 in UTC"
 Raw = Annotated[bool, typer.Option("--raw", help="Write control characters as they are, instead of escaped.")]
 
 
-def _in_session(
+def in_session(
     work: "Callable[[Session], Awaitable[None]]",
     kubeconfig: Path | None,
     context: str | None,
@@ -84,9 +84,7 @@ def run(
     group = {"name": "run", "count": count, "retries": retries, "command": command, "env": variables, "gang": gang}
     group["resources"] = {"memory": memory, "vcores": vcores}
     spec = {"queue": queue, "ttlAfterFinished": ttl, "groups": [group], **({"image": image} if image else {})}
-    _in_session(
-        lambda session: running.run(session, name, spec, detach=detach, raw=raw), kubeconfig, context, namespace
-    )
+    in_session(lambda session: running.run(session, name, spec, detach=detach, raw=raw), kubeconfig, context, namespace)
 
 
 @app.command()
@@ -113,7 +111,7 @@ def apps(
     from kubeyarn.cli import applications
 
     wanted = applications.Filter(state or [], queue, user, everywhere, name, since, until, past, limit)
-    _in_session(
+    in_session(
         lambda session: applications.show_all(session, wanted, output),
         kubeconfig,
         context,
@@ -136,7 +134,7 @@ def status(
     """Show an application and its containers."""
     from kubeyarn.cli import applications
 
-    _in_session(
+    in_session(
         lambda session: applications.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
     )
 
@@ -154,7 +152,7 @@ def why(
     """Say why an application waits, or why it ended."""
     from kubeyarn.cli import reasons
 
-    _in_session(
+    in_session(
         lambda session: reasons.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
     )
 
@@ -178,7 +176,7 @@ def logs(
     from kubeyarn.cli import logs
 
     wanted = logs.Selection(file, None if tail < 0 else tail, follow, raw)
-    _in_session(lambda session: logs.show(session, target, wanted), kubeconfig, context, namespace, home_namespace, url)
+    in_session(lambda session: logs.show(session, target, wanted), kubeconfig, context, namespace, home_namespace, url)
 
 
 @app.command()
@@ -192,7 +190,7 @@ def kill(
     """Kill applications."""
     from kubeyarn.cli import applications
 
-    _in_session(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
+    in_session(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
 
 
 @app.command()
@@ -211,7 +209,7 @@ def usage(
     """Show who has used how much over a period, in all namespaces that you may see."""
     from kubeyarn.cli import usage
 
-    _in_session(
+    in_session(
         lambda session: usage.show(session, by or ["user"], since, until, output),
         kubeconfig,
         context,
@@ -232,7 +230,7 @@ def queues(
     """Show the tree of queues, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    _in_session(lambda session: cluster.queues(session, output), kubeconfig, context, None, home_namespace, url)
+    in_session(lambda session: cluster.queues(session, output), kubeconfig, context, None, home_namespace, url)
 
 
 @app.command()
@@ -246,7 +244,7 @@ def nodes(
     """List the nodes, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    _in_session(lambda session: cluster.nodes(session, output), kubeconfig, context, None, home_namespace, url)
+    in_session(lambda session: cluster.nodes(session, output), kubeconfig, context, None, home_namespace, url)
 
 
 @app.command()
@@ -261,7 +259,7 @@ def top(
     """Show which users and applications use the cluster most."""
     from kubeyarn.cli import cluster
 
-    _in_session(
+    in_session(
         lambda session: cluster.top(session, output, watch=watch), kubeconfig, context, None, home_namespace, url
     )
 
@@ -280,7 +278,7 @@ def ui(
     """Open the web pages, signed in as you."""
     from kubeyarn.cli import ui
 
-    _in_session(
+    in_session(
         lambda session: ui.serve(session, target, port, browser=browser),
         kubeconfig,
         context,
@@ -299,4 +297,4 @@ def token(
     async def work(session: "Session") -> None:
         typer.echo((await session.new_token(hours and hours * 3600))[0])
 
-    _in_session(work, kubeconfig, context, None, home_namespace)
+    in_session(work, kubeconfig, context, None, home_namespace)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kubeyarn.cli import commands
-from kubeyarn.cli.options import HOME, Context, Home, Hours, Kubeconfig, Namespace, exit_on
+from kubeyarn.cli.options import HOME, Context, Format, Home, Hours, Kubeconfig, Namespace, Output, exit_on
 from kubeyarn.logger import LEVEL_VARIABLE, Level
 
 # Help is plain, since loading rich would double the time that it takes.
@@ -178,6 +178,35 @@ def env(
             )
         )
     )
+
+
+@app.command()
+def doctor(
+    namespace: Annotated[
+        str | None,
+        typer.Option("--namespace", "-n", help="Check only this one. By default, all served ones, or the context's."),
+    ] = None,
+    image: Annotated[str | None, typer.Option(help="kubeyarn's image. By default, the one that is installed.")] = None,
+    pull_secret: Annotated[
+        list[str] | None, typer.Option(help="A pull secret of that image; repeat it for more.")
+    ] = None,
+    base: Annotated[Path | None, typer.Option(help="Your Hadoop configuration folder, whose NameNodes to try.")] = None,
+    name_node: Annotated[
+        list[str] | None, typer.Option(metavar="HOST[:PORT]", help="A NameNode to try; repeat it for more.")
+    ] = None,
+    queue: Annotated[str, typer.Option("--queue", "-q", help="The YarnQueue of the first container.")] = "default",
+    timeout: Annotated[int, typer.Option(min=1, max=3600, help="How many seconds each pod may take.")] = 180,
+    output: Output = Format.TEXT,
+    home_namespace: Home = HOME,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+) -> None:
+    """Check a cluster before or after the install, and say what to mend. It runs small pods, and deletes them."""
+    from kubeyarn.cli.doctor import checkup
+
+    given = image, pull_secret or [], base, name_node or [], queue, timeout, output
+    options = checkup.Options(home_namespace, namespace, *given)
+    commands.in_session(lambda session: checkup.run(session, options), kubeconfig, context, namespace, home_namespace)
 
 
 @app.command("import")

@@ -39,6 +39,7 @@ from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalStatus, Phase
 from kubeyarn.core.scheduler.allocator import Allocator
+from kubeyarn.core.scheduler.autoscaling import Autoscaling
 from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
 from kubeyarn.core.scheduler.recovery_wait import RecoveryWait
 from kubeyarn.core.scheduler.rounds import Rounds
@@ -91,6 +92,9 @@ class Cluster:
             scheduler, requests.placement, containers.stop, self.retention.remove_early, settings, clock, changed
         )
         self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self._grow, clock)
+        self.autoscaling = Autoscaling(scheduler, requests.placement, settings.max_unscheduled_pods)
+        self.capacity.ceiling = settings.autoscaling_ceiling
+        self._queues_name_labels = False
 
         self.node_monitor = NodeMonitor(scheduler.tracker, containers, settings, clock)
         self._allocation_expiry = AllocationExpiry(containers, scheduler.tracker, settings, clock)
@@ -115,6 +119,16 @@ class Cluster:
         """The containers that are granted and do not run yet."""
         return self._containers.starting
 
+    @property
+    def has_node_labels(self) -> bool:
+        """Whether a node has a node label, or a queue expects one that does."""
+        return self._queues_name_labels or bool(self.capacity.labels)
+
+    def note_shuffle_output(self, node: str) -> None:
+        """Notes that this node has shuffle output that a running application may still fetch."""
+        if node in self.nodes:
+            self.capacity.host(node).had_output_at = self._clock()
+
     def set_capacity(self, fixed: Resource) -> None:
         """Sets a fixed capacity, which takes the place of the sum of the nodes."""
         self.capacity.fix(fixed)
@@ -123,6 +137,7 @@ class Cluster:
     def set_queues(self, queues: Mapping[str, QueueConfiguration]) -> None:
         """Puts a tree of queues in force. It must have passed queues/validation.py."""
         self.scheduler.arrange(queues)
+        self._queues_name_labels = any(each.names_labels for each in queues.values())
         self.metrics.keep_only({each.name for each in self.tree})
         self.scheduler.backlog.begin(self.idle_pods.recount())
 

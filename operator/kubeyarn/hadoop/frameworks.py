@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from kubeyarn.core.records.ids import ContainerId
 
-# These are set to the pod's IP. Without them a framework would advertise the pod's host name, which need not resolve,
-# or inherit its master's address.
+# These are set to the pod's address. Without them a framework would advertise the pod's host name, which need not
+# resolve, or inherit its master's address.
 ADDRESS_VARIABLES = ("SPARK_LOCAL_HOSTNAME", "SPARK_LOCAL_IP")
 
 WITHOUT_TEZ_SERVICE = "remove tez.am.shuffle.auxiliary-service.id, so that Tez uses MapReduce's service"
@@ -20,4 +20,4 @@ def shuffle_variables(command: Iterable[str], container: ContainerId, server_hos
     """
     if not any("org.apache.tez.runtime.task.TezChild" in word for word in command):
         return {}
-    return {"NM_HOST": f"{container}@" + (f"[{server_host}]" if ":" in server_host else server_host)}
+    return {"NM_HOST": f"{container}@{server_host}"}

@@ -38,7 +38,10 @@ async def _application(flags: argparse.Namespace) -> web.Application:
     database = Database.postgresql(uri) if uri else Database.embedded(folder)
     history = HistoryServer(database, bounds := Bounds(flags.history_megabytes * 2**20, flags.history_days * 86400))
     taken = database.size_on_volume if folder.is_relative_to(flags.store) else lambda: 0
-    store = LogStore(flags.store, flags.megabytes * 2**20, flags.days * 86400, taken)
+    try:
+        store = LogStore(flags.store, flags.megabytes * 2**20, flags.days * 86400, taken)
+    except FAILURES as error:
+        raise SystemExit(f"{flags.store} cannot be opened: {error}") from None
 
     async def sweeping(_: web.Application) -> AsyncIterator[None]:
         tasks = asyncio.create_task(_sweep(store)), asyncio.create_task(history.keep_sweeping())

@@ -13,10 +13,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore, from_url
+from obstore.store import LocalStore, ObjectStore, from_url
 
+from kubeyarn import s3
 from kubeyarn.core.records.logs import ABOUT
 from kubeyarn.logs.parts import Part, logs_in, path_of
 
@@ -55,6 +57,17 @@ def _owner_in(about: bytes) -> tuple[str, str]:
     return sys.intern(fields.get("namespace", "")), sys.intern(fields.get("user", ""))
 
 
+def _open(place: str) -> ObjectStore:
+    if "://" not in place:
+        return LocalStore(place, automatic_cleanup=True, mkdir=True)
+    url = urlsplit(place)
+    return (
+        from_url(place, region=region)
+        if url.scheme == "s3" and (region := s3.region_of(url.netloc))
+        else from_url(place)
+    )
+
+
 class LogStore:
     """Reads and writes the objects, and counts how much each application uses."""
 
@@ -64,8 +77,7 @@ class LogStore:
         `taken` says how many of those bytes the history has now, if that is on the same volume.
         """
         self._taken = taken
-        place = f"{url.rstrip('/')}/{LAYOUT}"
-        self._objects = from_url(place) if "://" in url else LocalStore(place, automatic_cleanup=True, mkdir=True)
+        self._objects = _open(f"{url.rstrip('/')}/{LAYOUT}")
         self._size, self._seconds = size, seconds
         self._folders: defaultdict[str, _Folder] = defaultdict(_Folder)
         self._used = 0

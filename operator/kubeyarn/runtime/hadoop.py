@@ -185,7 +185,7 @@ class HadoopServers:
 
     def _rpc_settings(self) -> RpcSettings:
         options, settings, hadoop = self._options, self._settings, self._settings.hadoop
-        levels = hadoop.protections()
+        levels, limits = hadoop.protections(), settings.limits()
         return RpcSettings(
             Addresses(
                 host=options.host,
@@ -195,6 +195,8 @@ class HadoopServers:
                 proxy_host=options.proxy_host,
                 principal=settings.kerberos.principal if settings.kerberos else None,
                 protections=",".join(levels) if len(levels) < len(Protection) else None,
+                default_max_attempts=min(limits.default_max_attempts, limits.max_attempts),
+                max_attempts=limits.max_attempts,
                 is_web_tls=self._certificate is not None or None,
                 collector=convert.from_node_id(options.log_server) if options.log_server else None,
             ),

@@ -130,7 +130,7 @@ class Kerberos(Section):
     ) -> list[Service]:
         services: list[Service] = [Kms(KmsAddress.parse(each), initiator, session, authority) for each in self.kms]
         for hdfs in self.hdfs:
-            addresses = [(each.host.strip("[]"), each.port) for each in map(NodeId.parse, hdfs.name_nodes)]
+            addresses = [(each.host, each.port) for each in map(NodeId.parse, hdfs.name_nodes)]
             caller = login.Kerberos(initiator, hdfs.principal)
             services.append(NameNodes(hdfs.nameservice, addresses, caller, protections))
         return services

@@ -21,6 +21,7 @@ from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.kube.backend.application_ids import ApplicationIdStore
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.kube.backend.keys import load_keys
+from kubeyarn.kube.backend.stored_claims import ClaimStore
 from kubeyarn.kube.backend.tokens import TokenSigner
 from kubeyarn.kube.cache.informers import Informers
 from kubeyarn.kube.cache.shuffle_servers import ShuffleServers
@@ -31,6 +32,8 @@ from kubeyarn.kube.client.connection import Connection, StartError
 from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.client.metadata import NOT_RETIRED
 from kubeyarn.kube.controllers.handlers import run_kopf
+from kubeyarn.kube.controllers.node_policies import NodePolicies
+from kubeyarn.kube.controllers.placeholders import Placeholders
 from kubeyarn.kube.controllers.retired import RetiredObjects
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.runtime.epoch import raise_epoch
@@ -135,13 +138,16 @@ class Operator:
         client.on_write = self._metrics.count_write
         informers = Informers(client, settings.pod_defaults(), settings.limits())
         events = EventRecorder(client, options.identity)
-        signer, shuffle = TokenSigner(client, options.home), ShuffleServers(client, options.home)
-        for_rpc = [signer.watch, shuffle.watch] if options.rpc else []
-        watches = Watches(informers, options.namespaces, events, for_rpc, counts_other_pods=settings.capacity is None)
+        signer = TokenSigner(client, options.home)
+        shuffle = ShuffleServers(client, options.home, settings.hadoop.cluster_domain)
+        placeholders = Placeholders(client, options.home, settings.pod_defaults())
+        more = [signer.watch, shuffle.watch] if options.rpc else []
+        more += [placeholders.watch] if settings.autoscaling_ceiling else []
+        watches = Watches(informers, options.namespaces, events, more, counts_other_pods=settings.capacity is None)
         self._watches, self._connection.on_watch_opened = watches, watches.note_opened
         await first_to_end(
             lease.keep(self._connection),
-            self._serve(lease, informers, watches, events, signer, shuffle),
+            self._serve(lease, informers, watches, events, signer, shuffle, placeholders),
             watches.run(settings.watch_seconds),
             run_kopf(self._connection, watches, settings.watch_seconds, self._catch_signals),
         )
@@ -154,6 +160,7 @@ class Operator:
         events: EventRecorder,
         signer: TokenSigner,
         shuffle: ShuffleServers,
+        placeholders: Placeholders,
     ) -> None:
         """Recovers once the informers are filled, and then runs the controllers and the RPC servers."""
         settings, options, client = self._settings, self._options, informers.client
@@ -171,15 +178,21 @@ class Operator:
             await patiently(partial(ids.load, controllers.cluster.by_id))
             await patiently(partial(hadoop.recover, controllers, options.home, options.namespaces))
             await patiently(partial(controllers.submissions.sweep, options.namespaces))
-            backend = Backend(controllers, ids, options.namespaces, shuffle.by_node)
+            await patiently((claims := ClaimStore(client, options.home)).load)
+            backend = Backend(controllers, ids, claims, options.namespaces, shuffle.by_node)
             for_rpc = [
                 hadoop.serve(controllers, backend, lease, self._backend_slot, self._metrics),
                 controllers.submissions.keep_sweeping(options.namespaces, settings.resync_seconds),
+                claims.keep_sweeping(settings.resync_seconds),
                 shuffle.keep_reporting(controllers.cluster.capacity),
+                NodePolicies(
+                    controllers.informers, controllers.queues, controllers.index, options.home, options.namespaces
+                ).run(),
             ]
         await first_to_end(
             self._announce(client, hadoop, controllers.cluster),
             *for_rpc,
+            *([placeholders.run(controllers.cluster)] if settings.autoscaling_ceiling else []),
             controllers.run(),
             RetiredObjects(client, options.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
             events.send(),

@@ -17,7 +17,7 @@ from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.hadoop.ipc.protection import Protection
 from kubeyarn.kube.client.connection import StartError
-from kubeyarn.kube.pods.defaults import PodDefaults
+from kubeyarn.kube.pods.defaults import OwnImage, PodDefaults
 from kubeyarn.rpc.settings import Gateway
 from kubeyarn.runtime.kerberos_settings import Kerberos
 from kubeyarn.runtime.section import Section
@@ -72,6 +72,8 @@ class Hadoop(Section):
     """The image of agents, and of Hadoop applications that have no other. The chart sets it to the operator's image."""
     agent_pull_policy: Literal["Always", "IfNotPresent", "Never"] = "IfNotPresent"
     """The pull policy of the agent's image. The chart sets it to the operator's."""
+    agent_pull_secrets: list[str] = []
+    """The pull secrets of the agent's image, which each served namespace must have. The chart sets the operator's."""
     agent_memory: Annotated[str, Field(pattern=MEMORY_PATTERN)] = "96Mi"
     """The memory of each agent, which includes what it needs to fetch files. The queue is charged for it."""
     idle_pod_seconds: Annotated[int, Field(ge=0, le=600)] = 4
@@ -136,8 +138,11 @@ class Settings(Section):
     """All of the operator's settings."""
 
     capacity: Amounts | None = None
-    """A fixed capacity for the cluster, so that pending pods can wake an autoscaler. If it is unset, the capacity is
-    what other pods leave free on the usable nodes."""
+    """A fixed capacity for the cluster, for platforms whose nodes do not show what can be had. If it is unset, the
+    capacity is what other pods leave free on the usable nodes."""
+    autoscaling_ceiling: Amounts | None = None
+    """If this is set, waiting containers make the cluster's [autoscaler](../how-to/autoscale.md) add nodes, until
+    all containers together would use this much."""
     millicores_per_vcore: PositiveInt = 1000
     """The CPU, in millicores, that a pod requests for each vcore."""
     max_container: Amounts = Amounts(memory="8Gi", vcores=4)
@@ -211,6 +216,12 @@ class Settings(Section):
     web: Web = Web()
     """The settings of the web UI."""
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.capacity and self.autoscaling_ceiling:
+            raise ValueError("autoscalingCeiling goes by the nodes that exist, and capacity does not; remove capacity")
+        return self
+
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
@@ -250,6 +261,7 @@ class Settings(Section):
             node_expiry=self.node_expiry_seconds,
             node_sickness=self.node_unhealthy_seconds,
             decommission=self.decommission_seconds,
+            autoscaling_ceiling=self.autoscaling_ceiling.to_resource() if self.autoscaling_ceiling else None,
         )
 
     def pod_defaults(self) -> PodDefaults:
@@ -261,4 +273,5 @@ class Settings(Section):
             tolerated_taints=self.tolerated_taints,
             requests_cpu=not self.memory_only,
             agent_size=self.limits().agent,
+            own_image=OwnImage(self.hadoop.agent_image, self.hadoop.agent_pull_policy, self.hadoop.agent_pull_secrets),
         )

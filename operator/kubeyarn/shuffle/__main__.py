@@ -27,14 +27,14 @@ SWEEP_SECONDS = 3
 SWEPT_AT_ONCE = 500
 
 
-async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path) -> None:
+async def _sweep(outputs: Outputs, tracker: NodeId, keys: Path, node: str) -> None:
     """Asks the operator which applications have ended, and removes their output. While it is away, all stays."""
     tls = ssl.create_default_context(cafile=keys / "ca.crt")
     stored, proof = outputs.applications, shuffle.upload_token((keys / "key").read_bytes(), None)
-    async with Channel((tracker.host.strip("[]"), tracker.port), "shuffle", tls=tls) as channel:
+    async with Channel((tracker.host, tracker.port), "shuffle", tls=tls) as channel:
         for first in range(0, len(stored), SWEPT_AT_ONCE):
             asked = stored[first : first + SWEPT_AT_ONCE]
-            question = Sweep(proof=proof, applications=map(convert.from_application_id, asked))
+            question = Sweep(proof=proof, node=node, applications=map(convert.from_application_id, asked))
             answer = await channel.call(protocols.SWEEP, question)
             outputs.namespaces.update(zip(asked, answer.namespaces, strict=False))
             for ended in answer.applications:
@@ -55,7 +55,7 @@ async def _serve(flags: argparse.Namespace) -> None:
             await asyncio.sleep(SWEEP_SECONDS)
             try:
                 if outputs.applications:
-                    await _sweep(outputs, NodeId.parse(flags.tracker), flags.keys)
+                    await _sweep(outputs, NodeId.parse(flags.tracker), flags.keys, flags.node)
             except (YarnError, OSError) as error:
                 log.warning("The operator does not say which applications have ended: %s", error)
     finally:
@@ -74,6 +74,7 @@ if __name__ == "__main__":
     parser.add_argument("--tracker", required=True, help="the operator's HOST:PORT")
     parser.add_argument("--address", required=True, help="to listen on")
     parser.add_argument("--port", type=int, required=True, help="to listen on")
+    parser.add_argument("--node", default="", help="the name of this node, which an autoscaler must not remove")
     parser.add_argument("--folder", type=Path, required=True, help="where map output is kept")
     parser.add_argument("--megabytes", type=int, required=True, help="how much is kept at most")
     parser.add_argument("--spare-percent", type=int, default=0, help="how much of the disk stays free")

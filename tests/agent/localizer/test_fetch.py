@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from kubeyarn.agent.configuration import Configuration
-from kubeyarn.agent.localizer import s3
+from kubeyarn.agent.localizer import object_stores
 from kubeyarn.agent.localizer.fetch import fetch
 from kubeyarn.agent.localizer.sources import Access
 from kubeyarn.client import Credentials, LocalResource
@@ -139,14 +139,16 @@ def test_a_link_in_the_configuration_cannot_reach_the_agents_files(pod):
         ({"endpoint": "s3.eu-west-1.amazonaws.com"}, "eu-west-1"),
         ({"endpoint": "https://s3-us-gov-east-1.amazonaws.com"}, "us-gov-east-1"),
         ({"endpoint": "s3.eu-west-1.amazonaws.com", "endpoint.region": "named"}, "named"),
-        ({"endpoint": "store.example"}, None),
     ],
 )
 def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatch, settings, region):
     monkeypatch.delenv("AWS_REGION", raising=False)
     settings |= {"access.key": "unused", "secret.key": "unused"}  # Nothing is sent.
     site_files.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
-    assert s3._store("bucket", Configuration(pod.mounts, Path("/shared"))).config.get("region") == region
+    assert (
+        object_stores.store_of("s3a", "", "bucket", Configuration(pod.mounts, Path("/shared"))).config["region"]
+        == region
+    )
 
 
 def oversized(pod, name):

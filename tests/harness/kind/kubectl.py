@@ -1,5 +1,6 @@
 """kubectl and friends, run through e2e/cluster."""
 
+import contextlib
 import json
 import subprocess
 
@@ -18,6 +19,17 @@ def cluster(*arguments, stdin=None, check=True):
     result = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=ROOT, timeout=600, check=False)
     assert not check or result.returncode == 0, result.stderr
     return result
+
+
+@contextlib.contextmanager
+def installed_with(*flags):
+    """Upgrades the chart with these flags of Helm's, and goes back to the usual values afterwards."""
+    try:
+        cluster("install", *flags)
+        yield
+    finally:
+        kubectl("delete", "yapp", "--all")
+        cluster("install")
 
 
 def kubectl(*arguments, **options):

@@ -26,6 +26,9 @@ class SimulatedNode(Kubelet):
         self._leases = api.within("kube-node-lease")
 
     def register(self, memory, labels):
+        labels = labels | {
+            "kubernetes.io/hostname": f"host-of-{self.node}"
+        }  # In clouds it often differs from the name.
         self._leases.create({"kind": "Lease", "metadata": {"name": self.node}, "spec": _renewal()})
         self.api.create({"kind": "Node", "metadata": {"name": self.node, "labels": labels}})
         self.set_memory(memory)

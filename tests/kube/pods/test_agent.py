@@ -190,3 +190,17 @@ def test_a_container_that_is_localizing_in_a_reused_pod_ends_by_what_ended_the_p
     main = exited(code, f"{NOTE_PREFIX} -105 Stopped.\nkubeyarn-ended: {FIRST} 0\n")
     report = read(main, agent, container=second, status=status)
     assert (report.ending and report.ending.exit_status, report.started_at) == (exit_status, None)
+
+
+def test_a_sidecar_does_not_cost_a_pod_its_shuffle_output_when_main_ends():
+    serving = Container(None, None, 1, id=FIRST, phase=Phase.RUNNING, pod=PodState(serves_shuffle=True))
+    report = read(exited(3), container=serving, sidecar=RUNNING)
+    assert (report.ending.exit_status, report.over) == (3, True)
+
+
+def test_our_pull_secrets_join_those_that_admission_gives_and_its_uid_gets_a_name():
+    admitted = whole(imagePullSecrets=[{"name": "of-the-account"}], securityContext={"runAsUser": 1000700000})
+    admitted["spec"]["containers"].insert(0, {"name": "istio-proxy", "securityContext": {"runAsUser": 1337}})
+    agent.allow_for(pod := whole(), agent.admitted_in(admitted), ["ours"])
+    assert pod["spec"]["imagePullSecrets"] == [{"name": "of-the-account"}, {"name": "ours"}]
+    assert "yarn:x:1000700000:0:" in pod["metadata"]["annotations"]["kubeyarn.io/passwd"]

@@ -27,7 +27,7 @@ AT_ONCE = 4
 
 def fetch(resource: LocalResource, target: Path, access: Access) -> None:
     """Copies or unpacks one resource, as its type and its name say. As on YARN, its timestamp must match."""
-    source = source_of(resource.resource, access)
+    source = source_of(resource, access)
     if source.changed_at not in (None, resource.timestamp):
         raise ValueError(
             f"it changed on its file system: its time is {source.changed_at}, and {resource.timestamp} was expected"

@@ -7,9 +7,11 @@ from kubeyarn.agent.localizer.sources import Access, Source, Web
 from kubeyarn.agent.mounted import Mounted
 from kubeyarn.hadoop.proto.records_pb2 import LocalResource
 
+_OBJECT_STORES = "s3a", "s3", "gs", "abfss", "abfs"
 
-def source_of(url: LocalResource.Url, access: Access) -> Source:
-    configuration = access.configuration
+
+def source_of(resource: LocalResource, access: Access) -> Source:
+    url, configuration = resource.resource, access.configuration
     if url.scheme == "viewfs":
         url = viewfs.resolved(url, configuration.file_systems)
     if url.scheme in ("", "file"):
@@ -20,8 +22,10 @@ def source_of(url: LocalResource.Url, access: Access) -> Source:
         from kubeyarn.agent.localizer import hdfs
 
         return hdfs.source(url, access)
-    if url.scheme == "s3a":
-        from kubeyarn.agent.localizer import s3
+    if url.scheme in _OBJECT_STORES:
+        from kubeyarn.agent.localizer import object_stores, objects
 
-        return s3.source(url, configuration)
-    raise ValueError(f"the scheme {url.scheme} is not supported; use hdfs, viewfs, s3a, http, https or file")
+        store = object_stores.store_of(url.scheme, url.user_info, url.host, configuration)
+        return objects.source(store, url.file, resource.timestamp)
+    others = ", ".join(_OBJECT_STORES)
+    raise ValueError(f"the scheme {url.scheme} is not supported; use hdfs, viewfs, {others}, http, https or file")

@@ -40,7 +40,8 @@ def host_of(url: LocalResource.Url) -> str:
 
 def shown(url: LocalResource.Url) -> str:
     """Gives the URL for a message, without any password."""
-    return f"{url.scheme or 'file'}://{host_of(url)}{url.file}"
+    container = f"{url.user_info}@" if url.scheme.startswith("abfs") and url.user_info else ""
+    return f"{url.scheme or 'file'}://{container}{host_of(url)}{url.file}"
 
 
 class _Chunks(io.RawIOBase):
@@ -77,4 +78,5 @@ class Web:
     def open(self) -> IO[bytes]:
         import fsspec
 
-        return cast(IO[bytes], fsspec.filesystem("http", encoded=True).open(self._url, "rb", block_size=0))
+        web = fsspec.filesystem("http", encoded=True, client_kwargs={"trust_env": True})  # It obeys HTTPS_PROXY.
+        return cast(IO[bytes], web.open(self._url, "rb", block_size=0))

@@ -48,6 +48,7 @@ class Ask:
     obstacle: str = ""  # Why it waits, for people.
     stall: str = ""  # Why the nodes or its namespace cannot take it, although its queue and the cluster have capacity.
     is_fragmented: bool = False  # It is stalled only because the free capacity is spread over too many nodes.
+    autoscaling: str = ""  # Whether nodes have been asked for, or why not, for people.
 
     @property
     def first(self) -> Container:

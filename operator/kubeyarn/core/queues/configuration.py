@@ -82,6 +82,10 @@ class QueueConfiguration:
         return (*self.label_capacities, *(self.auto_creation.labels if self.auto_creation else ()))
 
     @property
+    def names_labels(self) -> bool:
+        return bool(self.partition_labels or set(self.labels) - {ANY_LABEL})
+
+    @property
     def whole(self) -> PartitionCapacity:
         """Its guarantee and maximum, for a cluster that is not split by node label."""
         return PartitionCapacity(self.guarantee_percent, self.guarantee, self.maximum_percent, self.maximum)

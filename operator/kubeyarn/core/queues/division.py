@@ -1,6 +1,7 @@
 """Divides the cluster's capacity into each queue's guarantee and maximum (QUEUE-1, QUEUE-7)."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kubeyarn.core.queues.configuration import PartitionCapacity
 from kubeyarn.core.queues.queue import Queue
@@ -8,16 +9,24 @@ from kubeyarn.core.queues.usage import Partition
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 
 
-def divide(root: Queue, capacity: Resource, counted: Resource, partitions: Mapping[str, Resource]) -> None:
+class Whole(NamedTuple):
+    """The capacity of some nodes. Guarantees are shares of what they have, and maxima of the most that they may."""
+
+    present: Resource
+    most: Resource
+
+
+def divide(root: Queue, cluster: Whole, partitions: Mapping[str, Whole]) -> None:
     """Works out the maximum and the guarantee of every queue.
 
-    `counted` is the capacity without the resources that the scheduler ignores. `partitions` splits that by node label,
-    and is empty unless some queue has capacity under a label.
+    `partitions` splits the cluster by node label, and is empty unless some queue has capacity under a label.
     """
-    root.maximum, root.guarantee, root.share = capacity, counted, counted
+    counted = root.guarantee = root.share = cluster.present
+    root.maximum = cluster.most
     for label, own in partitions.items():
         top = root.partitions[label]
-        top.maximum = top.guarantee = top.share = own
+        top.maximum, top.guarantee, top.share = own.most, own.present, own.present
+    names = {name for each in partitions.values() for name in each.most}
     for queue in root.descendants():
         queue.masters.limit = queue.maximum.percent(queue.master_percent)
         _set_maxima(
@@ -33,9 +42,9 @@ def divide(root: Queue, capacity: Resource, counted: Resource, partitions: Mappi
             _set_maxima(queue.partitions[label], children)
             for child in queue.children:
                 child.partitions[label].maximum = child.partitions[label].maximum.capped(child.maximum)
-            _set_guarantees(queue.partitions[label], children, own)
+            _set_guarantees(queue.partitions[label], children, own.present)
         for child in queue.children if partitions else ():
-            most = {name: sum(each.maximum.of(name) for each in child.partitions.values()) for name in counted}
+            most = {name: sum(each.maximum.of(name) for each in child.partitions.values()) for name in names}
             child.maximum = child.maximum.capped(Resource(most))
             child.guarantee = _together([each.guarantee for each in child.partitions.values()])
             child.share = _together([each.share for each in child.partitions.values()])

@@ -70,6 +70,8 @@ class Queue(Partition):
     idle: Resource = field(default_factory=Resource)
     delayed: Resource = field(default_factory=Resource)
 
+    # This is its guarantee once an autoscaler has grown the cluster to the ceiling, or else just its guarantee.
+    largest_guarantee: Resource = field(default_factory=Resource)
     masters: Usage = field(default_factory=Usage)
     master_percent: float = 0
     applications: "dict[Application, None]" = field(default_factory=dict)  # The live applications in this queue itself.

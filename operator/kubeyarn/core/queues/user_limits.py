@@ -72,4 +72,4 @@ def fair_share(queue: Queue, capacity: Resource, label: str) -> float | None:
 def cap(queue: Queue) -> Resource:
     """Gives a user's fixed limit, which is empty if the queue has no user limit factor or no guarantee."""
     factor = queue.configuration.user_limit_factor
-    return Resource() if factor is None else queue.guarantee.times(factor).positive()
+    return Resource() if factor is None else queue.largest_guarantee.times(factor).positive()

@@ -83,7 +83,7 @@ class NodeId:
     port: int
 
     def __str__(self) -> str:
-        return f"{self.host}:{self.port}"
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -91,7 +91,7 @@ class NodeId:
         # Any 32-bit port is accepted, because whatever an agent reports is stored as text and must parse again.
         if not (colon and re.fullmatch("-?[0-9]{1,10}", port) and -(2**31) <= int(port) < 2**31):
             raise ValueError(f"{text!r} is not a node id, which is HOST:PORT")
-        return cls(host, int(port))
+        return cls(host.removeprefix("[").removesuffix("]"), int(port))
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,3 +35,4 @@ class ClusterSettings:
     node_expiry: float
     node_sickness: float
     decommission: float | None
+    autoscaling_ceiling: Resource | None = None

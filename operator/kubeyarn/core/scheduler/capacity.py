@@ -31,6 +31,7 @@ class SchedulerNode(NodeUsage):
     pool: NodeUsage | None = None
     containers: dict[Container, None] = field(default_factory=dict)
     applications: WeakSet[Application] = field(default_factory=WeakSet)  # These have had a container here.
+    had_output_at: float = 0  # When a shuffle server or an agent here last said that it has shuffle output.
 
     def is_wanted(self) -> bool:
         """Says whether an application that has run here is still alive, which a drain waits for (NODE-8)."""
@@ -41,8 +42,8 @@ class Capacity:
     """Holds the cluster's capacity, which is either the sum of its usable nodes or a fixed figure."""
 
     def __init__(self) -> None:
-        # A fixed capacity is for an autoscaler, under which the present nodes do not show what can be had.
         self.fixed: Resource | None = None
+        self.ceiling: Resource | None = None  # An autoscaler may be asked for nodes up to this capacity.
         self.total = Resource()
         self.nodes: dict[str, Node] = {}
         self.non_members: dict[str, Node] = {}  # These nodes are kept for other workloads.
@@ -89,10 +90,17 @@ class Capacity:
 
     @property
     def largest_node(self) -> Resource | None:
-        """The most of each resource that any usable node has, or None if the capacity is fixed or has no nodes."""
+        """The most of each resource that any usable node has, or None if the capacity is fixed or has no nodes.
+
+        The node that an autoscaler adds next may be of any size under the ceiling.
+        """
         if self._largest_node is None and self._sizes and not self.fixed:
             self._largest_node = reduce(Resource.at_least, self._sizes)
-        return self._largest_node
+        return self.grown(self._largest_node or Resource()) or None
+
+    def grown(self, present: Resource) -> Resource:
+        """Gives what this capacity may become, if there is an autoscaler."""
+        return present.at_least(self.ceiling) if self.ceiling else present
 
     @property
     def free(self) -> Resource:

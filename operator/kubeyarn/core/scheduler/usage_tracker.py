@@ -15,6 +15,7 @@ from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.placement import PodShape, shape_of
 from kubeyarn.core.queues import division
 from kubeyarn.core.queues.configuration import DEFAULT_PARTITION
+from kubeyarn.core.queues.division import Whole
 from kubeyarn.core.queues.queue import Queue, User
 from kubeyarn.core.queues.tree import Tree
 from kubeyarn.core.queues.usage import Usage
@@ -37,6 +38,7 @@ class UsageTracker:
             Container, int
         ] = {}  # Each has a serial number, and they are in the order of their grants.
         self._memory_only = memory_only
+        self._divided: tuple[Resource, dict[str, Resource]] = Resource(), {}
         self._serials = count()
 
     def counted(self, amounts: Resource) -> Resource:
@@ -46,16 +48,27 @@ class UsageTracker:
         return Resource({name: amount for name, amount in amounts.items() if name != VCORES and amount > 0})
 
     def divide(self) -> None:
-        """Works out each queue's guarantee and maximum from the present capacity."""
-        self.total = self.counted(self.capacity.total)
-        division.divide(self.tree.root, self.capacity.total, self.total, self._partitions())
+        """Works out each queue's guarantee and maximum from the present capacity.
+
+        With an autoscaler, limits are shares of the ceiling. As shares of the present nodes, they would stop a queue
+        while those still have space, and the cluster would never grow.
+        """
+        root, grown, partitions = self.tree.root, self.capacity.grown, self._partitions()
+        self.total, self._divided = self.counted(self.capacity.total), (self.capacity.total, partitions)
+        cluster = Whole(self.total, grown(self.capacity.total))
+        split = {label: Whole(each, self.counted(grown(each))) for label, each in partitions.items()}
+        if self.capacity.ceiling:
+            largest = {label: Whole(each.most, each.most) for label, each in split.items()}
+            division.divide(root, Whole(self.counted(cluster.most), cluster.most), largest)
+        largest_guarantees = [each.guarantee for each in self.tree]
+        division.divide(root, cluster, split)
+        for queue, guarantee in zip(self.tree, largest_guarantees, strict=True):
+            queue.largest_guarantee = guarantee if self.capacity.ceiling else queue.guarantee
 
     @property
     def is_divided(self) -> bool:
         """Whether the queues' guarantees and maxima are still those of the present capacity."""
-        root = self.tree.root
-        by_label = {label: each.maximum for label, each in root.partitions.items()}
-        return self.capacity.total == root.maximum and by_label == self._partitions()
+        return self._divided == (self.capacity.total, self._partitions())
 
     def _partitions(self) -> dict[str, Resource]:
         """Gives the capacity of each partition."""

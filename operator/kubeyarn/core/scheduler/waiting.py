@@ -18,6 +18,8 @@ def obstacle(scheduler: Scheduler, ask: Ask) -> str:
     group, reasons = ask.group if ask.is_gang else None, list(filter(None, _obstacles(scheduler, ask)))
     if group:
         reasons = [f'gang "{group.name}" needs capacity for {ask.count} at once, and {why}' for why in reasons]
+    if ask.autoscaling:
+        reasons = [f"{why}; {ask.autoscaling}" for why in reasons]
     return ask.obstacle if ask.obstacle in reasons else next(iter(reasons), "")
 
 

@@ -24,9 +24,6 @@ _ELSEWHERE = (
     "yarn.web-proxy.",
     *site.BLACKLISTING,
 )
-# These settings stay. Masters read the first to know which attempt is their last, and clients name the second as
-# their tokens' renewer.
-_STILL_TRUE = "yarn.resourcemanager.am.", site.PRINCIPAL
 _OLD_HOST = re.compile(r"\$\{(yarn\.(?:resourcemanager|timeline-service)\.hostname[^}$ ]*)\}")
 
 
@@ -59,9 +56,10 @@ def redirected(
         return site_files.expanded(found[0], known).strip()
 
     def still_applies(key: str) -> bool:
-        if key.startswith(site.PRINCIPAL) and site.PRINCIPAL in ours:  # So goes a pattern that ours might not match.
-            return False
-        return key.startswith(_STILL_TRUE) or timeline_site.stays(key, ours) or not key.startswith(_ELSEWHERE)
+        # Clients name this as their tokens' renewer. If we have one, so goes a pattern that ours might not match.
+        if key.startswith(site.PRINCIPAL):
+            return site.PRINCIPAL not in ours
+        return timeline_site.stays(key, ours) or not key.startswith(_ELSEWHERE)
 
     sites = {}
     for name, properties in theirs.items():

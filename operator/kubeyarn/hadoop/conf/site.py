@@ -1,7 +1,9 @@
 """The settings with which stock clients find kubeyarn."""
 
 from collections.abc import Iterable
+from ipaddress import IPv6Address
 
+from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.ipc import protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 
@@ -12,6 +14,8 @@ ADMIN_ADDRESS = "yarn.resourcemanager.admin.address"
 TLS_WEB_ADDRESS = "yarn.resourcemanager.webapp.https.address"
 PRINCIPAL = "yarn.resourcemanager.principal"
 AUTHENTICATION = "hadoop.security.authentication"
+MAX_ATTEMPTS = "yarn.resourcemanager.am.max-attempts"
+GLOBAL_MAX_ATTEMPTS = "yarn.resourcemanager.am.global.max-attempts"
 HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
 # A web address may go on with this path and a token for logs. See web/stock_tools.py.
@@ -27,7 +31,15 @@ BLACKLISTING_BY_NODE = dict(zip(BLACKLISTING, ("3", "33"), strict=True))
 
 
 def address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return str(NodeId(host, port))
+
+
+def pod_host(ip: str, domain: str) -> str:
+    """Gives the host by which Hadoop's clients know a pod. `domain` is NAMESPACE.pod.CLUSTER-DOMAIN.
+
+    They split an address at each colon, so an IPv6 pod goes by the name that the cluster's DNS has for its address.
+    """
+    return f"{IPv6Address(ip).exploded.replace(':', '-')}.{domain}" if ":" in ip and domain else ip
 
 
 def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
@@ -35,13 +47,18 @@ def service(addresses: Addresses, others: Iterable[str] = ()) -> str:
 
     A client picks its token by the IP and port that it dials, or by the host's name if use_ip is off.
     """
-    own = (address(host, addresses.client_port) for host in (*addresses.ips, addresses.host))
-    return ",".join(dict.fromkeys([*others, *own]))
+    return ",".join(dict.fromkeys([*others, *services(addresses.host, addresses.ips, addresses.client_port)]))
 
 
 def services(host: str, ips: Iterable[str], port: int) -> list[str]:
     """Gives each name under which a client may look for its token for this address."""
-    return [address(each, port) for each in dict.fromkeys([*ips, host])]
+    hosts = dict.fromkeys([*ips, host])
+    return [*(address(each, port) for each in hosts), *(f"{_as_in_java(each)}:{port}" for each in hosts if ":" in each)]
+
+
+def _as_in_java(ip: str) -> str:
+    """Java writes all eight parts of an IPv6 address, and Hadoop adds the port with no brackets."""
+    return ":".join(f"{int(part, 16):x}" for part in IPv6Address(ip.partition("%")[0]).exploded.split(":"))
 
 
 def collector_services(addresses: Addresses) -> list[str]:
@@ -63,7 +80,10 @@ def yarn_site(addresses: Addresses) -> dict[str, str]:
     principal = {PRINCIPAL: addresses.principal} if addresses.principal else {}
     web = address(addresses.host, addresses.web_port)
     tls = {"yarn.http.policy": "HTTPS_ONLY", TLS_WEB_ADDRESS: web} if addresses.is_web_tls else {}
+    # A framework cleans up after what it takes for its last attempt. An older operator does not send these.
+    attempts = {MAX_ATTEMPTS: addresses.default_max_attempts, GLOBAL_MAX_ATTEMPTS: addresses.max_attempts}
     return {
+        **{name: str(count) for name, count in attempts.items() if count},
         **BLACKLISTING,
         **principal,
         **tls,

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from ssl import SSLContext
 from typing import Self
 
+from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.errors import Retriable, Unreachable, YarnError
 from kubeyarn.hadoop.ipc import frames, protection, protocols
 from kubeyarn.hadoop.ipc.frames import Frame, Stream
@@ -133,7 +134,7 @@ class Channel:
             if isinstance(error, TimeoutError):
                 self.close()
             why = "it closed the connection" if isinstance(error, EOFError) else str(error) or "no answer came in time"
-            raise Unreachable(f"{method.name} did not reach {self.address[0]}:{self.address[1]}: {why}") from error
+            raise Unreachable(f"{method.name} did not reach {NodeId(*self.address)}: {why}") from error
 
     async def _connect(self, protocol: str) -> _Connection:
         async with self._connecting, asyncio.timeout(CONNECT_SECONDS):

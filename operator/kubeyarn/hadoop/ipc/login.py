@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.errors import SaslFailure
 from kubeyarn.hadoop.ipc import digest, frames, gssapi, protection
 from kubeyarn.hadoop.ipc.handshake import BY_KERBEROS, BY_TOKEN
@@ -58,7 +59,7 @@ class Login:
         return layer
 
     def _failure(self, why: str) -> SaslFailure:
-        return SaslFailure(f"{self.address[0]}:{self.address[1]} {why}")
+        return SaslFailure(f"{NodeId(*self.address)} {why}")
 
     async def _exchange(self, message: Sasl) -> Sasl:
         self.writer.write(frames.frame(frames.call_header(frames.SASL_ID, b""), message))

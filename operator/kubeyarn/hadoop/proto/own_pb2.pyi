@@ -19,10 +19,11 @@ ACTION_RESYNC: Action
 ACTION_SHUTDOWN: Action
 
 class Claims(_message.Message):
-    __slots__ = ("groups", "uid", "extra", "attempt", "container", "user_name", "shuffle", "web_address", "principal", "timeline")
+    __slots__ = ("groups", "uid", "extra", "stored", "attempt", "container", "user_name", "shuffle", "web_address", "principal", "timeline")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     UID_FIELD_NUMBER: _ClassVar[int]
     EXTRA_FIELD_NUMBER: _ClassVar[int]
+    STORED_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     USER_NAME_FIELD_NUMBER: _ClassVar[int]
@@ -33,6 +34,7 @@ class Claims(_message.Message):
     groups: _containers.RepeatedScalarFieldContainer[str]
     uid: str
     extra: str
+    stored: str
     attempt: _records_pb2.AttemptId
     container: _records_pb2.ContainerId
     user_name: str
@@ -40,7 +42,7 @@ class Claims(_message.Message):
     web_address: str
     principal: str
     timeline: TimelineScope
-    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ..., principal: _Optional[str] = ..., timeline: _Optional[_Union[TimelineScope, _Mapping]] = ...) -> None: ...
+    def __init__(self, groups: _Optional[_Iterable[str]] = ..., uid: _Optional[str] = ..., extra: _Optional[str] = ..., stored: _Optional[str] = ..., attempt: _Optional[_Union[_records_pb2.AttemptId, _Mapping]] = ..., container: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., user_name: _Optional[str] = ..., shuffle: _Optional[_Union[ShuffleServer, _Mapping]] = ..., web_address: _Optional[str] = ..., principal: _Optional[str] = ..., timeline: _Optional[_Union[TimelineScope, _Mapping]] = ...) -> None: ...
 
 class TimelineScope(_message.Message):
     __slots__ = ("application_id", "application_uid", "namespace")
@@ -67,14 +69,16 @@ class ShuffleServer(_message.Message):
     def __init__(self, address: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., upload_token: _Optional[str] = ...) -> None: ...
 
 class Sweep(_message.Message):
-    __slots__ = ("proof", "applications", "namespaces")
+    __slots__ = ("proof", "applications", "namespaces", "node")
     PROOF_FIELD_NUMBER: _ClassVar[int]
     APPLICATIONS_FIELD_NUMBER: _ClassVar[int]
     NAMESPACES_FIELD_NUMBER: _ClassVar[int]
+    NODE_FIELD_NUMBER: _ClassVar[int]
     proof: str
     applications: _containers.RepeatedCompositeFieldContainer[_records_pb2.ApplicationId]
     namespaces: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ..., namespaces: _Optional[_Iterable[str]] = ...) -> None: ...
+    node: str
+    def __init__(self, proof: _Optional[str] = ..., applications: _Optional[_Iterable[_Union[_records_pb2.ApplicationId, _Mapping]]] = ..., namespaces: _Optional[_Iterable[str]] = ..., node: _Optional[str] = ...) -> None: ...
 
 class Submission(_message.Message):
     __slots__ = ("application_id", "user", "launch", "refusal", "queue", "renewed")
@@ -112,7 +116,7 @@ class TokenAnswer(_message.Message):
     def __init__(self, token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., refusal: _Optional[str] = ..., timeline_token: _Optional[_Union[_rpc_pb2.Token, _Mapping]] = ...) -> None: ...
 
 class Addresses(_message.Message):
-    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host", "principal", "protections", "is_web_tls", "collector", "collector_ips")
+    __slots__ = ("host", "client_port", "scheduler_port", "web_port", "ips", "proxy_host", "principal", "protections", "is_web_tls", "collector", "collector_ips", "default_max_attempts", "max_attempts")
     HOST_FIELD_NUMBER: _ClassVar[int]
     CLIENT_PORT_FIELD_NUMBER: _ClassVar[int]
     SCHEDULER_PORT_FIELD_NUMBER: _ClassVar[int]
@@ -124,6 +128,8 @@ class Addresses(_message.Message):
     IS_WEB_TLS_FIELD_NUMBER: _ClassVar[int]
     COLLECTOR_FIELD_NUMBER: _ClassVar[int]
     COLLECTOR_IPS_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_MAX_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    MAX_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     host: str
     client_port: int
     scheduler_port: int
@@ -135,7 +141,9 @@ class Addresses(_message.Message):
     is_web_tls: bool
     collector: _records_pb2.NodeId
     collector_ips: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ..., principal: _Optional[str] = ..., protections: _Optional[str] = ..., is_web_tls: _Optional[bool] = ..., collector: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., collector_ips: _Optional[_Iterable[str]] = ...) -> None: ...
+    default_max_attempts: int
+    max_attempts: int
+    def __init__(self, host: _Optional[str] = ..., client_port: _Optional[int] = ..., scheduler_port: _Optional[int] = ..., web_port: _Optional[int] = ..., ips: _Optional[_Iterable[str]] = ..., proxy_host: _Optional[str] = ..., principal: _Optional[str] = ..., protections: _Optional[str] = ..., is_web_tls: _Optional[bool] = ..., collector: _Optional[_Union[_records_pb2.NodeId, _Mapping]] = ..., collector_ips: _Optional[_Iterable[str]] = ..., default_max_attempts: _Optional[int] = ..., max_attempts: _Optional[int] = ...) -> None: ...
 
 class Key(_message.Message):
     __slots__ = ("id", "secret")

@@ -22,6 +22,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Submission
 from kubeyarn.kube.backend.application_ids import ApplicationIdStore
 from kubeyarn.kube.backend.errors import as_yarn_errors
 from kubeyarn.kube.backend.reviews import Reviews
+from kubeyarn.kube.backend.stored_claims import ClaimStore
 from kubeyarn.kube.client.api import FAILURES
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.kube.convert.application_status import queue_defaults_of
@@ -48,10 +49,12 @@ class Backend:
         self,
         controllers: Controllers,
         ids: ApplicationIdStore,
+        claims: ClaimStore,
         namespaces: Sequence[str],
         shuffle_servers: Mapping[str, NodeId],
     ) -> None:
         self.namespaces = namespaces
+        self.claims = claims
         self.shuffle_servers = shuffle_servers  # By node.
         self.reviews = Reviews(controllers.informers.client)
         self._controllers = controllers

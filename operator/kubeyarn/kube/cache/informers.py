@@ -5,6 +5,7 @@ from functools import partial
 from kubeyarn.api.model import Json
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.kube.cache import stubs
+from kubeyarn.kube.cache.admitted import AdmittedPods
 from kubeyarn.kube.cache.pod_warnings import PodWarnings
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import Client
@@ -36,6 +37,7 @@ class Informers:
         self.quotas = Informer(client, kinds.RESOURCE_QUOTA)
         self.runtime_classes = Informer(client, kinds.RUNTIME_CLASS)
         self.warnings = PodWarnings(client)
+        self.admitted = AdmittedPods(client, defaults.own_image)
 
     def body_of(self, tracked: TrackedContainer) -> Json | None:
         """Gives the container's YarnContainer, if it has one now."""

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import defaultdict
+from functools import partial
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.scheduler.capacity import Capacity
+from kubeyarn.hadoop.conf import site
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import Client
 from kubeyarn.kube.client.informer import Informer
@@ -14,34 +16,36 @@ from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.pods.outcomes import is_terminal
 
 LABELS = "app.kubernetes.io/name=kubeyarn,app.kubernetes.io/component=shuffle"
+CONTAINER = "shuffle"  # A service mesh may add a container before it.
 POLL_SECONDS = 0.5
 # The nodes to avoid are capped, because each one makes a pod's affinity longer.
 MOST_AVOIDED = 256
 
 
-def _slim(pod: Json) -> Json:
+def _slim(pod: Json, domain: str) -> Json:
     """Keeps a server's node and address.
 
     A server that is not ready yet counts too. It starts at about the same time as the agents on its node, and they wait
     for it.
     """
-    ip, ports = pod.get("status", {}).get("podIP"), pod["spec"]["containers"][0].get("ports")
+    ip = pod.get("status", {}).get("podIP")
+    ports = [port for each in pod["spec"]["containers"] if each["name"] == CONTAINER for port in each.get("ports", ())]
     is_there = ip and ports and not is_deleting(pod) and not is_terminal(pod)
     return {
         "metadata": identity_of(pod),
         "created": pod["metadata"]["creationTimestamp"],
         "node": pod["spec"].get("nodeName"),
-        "address": NodeId(ip, ports[0]["containerPort"]) if is_there else None,
+        "address": NodeId(site.pod_host(ip, domain), ports[0]["containerPort"]) if is_there else None,
     }
 
 
 class ShuffleServers:
     """Watches the shuffle servers' pods in `home`, the operator's own namespace."""
 
-    def __init__(self, client: Client, home: str) -> None:
+    def __init__(self, client: Client, home: str, cluster_domain: str) -> None:
         self.by_node: dict[str, NodeId] = {}
         self._pods: defaultdict[str, dict[str, Json]] = defaultdict(dict)
-        informer = Informer(client, kinds.POD, _slim)
+        informer = Informer(client, kinds.POD, partial(_slim, domain=f"{home}.pod.{cluster_domain}"))
         informer.listener = self._changed
         self.watch = Watch(informer, [home], {"labelSelector": LABELS, "fieldSelector": f"metadata.namespace={home}"})
 

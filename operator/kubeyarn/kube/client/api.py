@@ -163,7 +163,7 @@ class Client:
         parse: Callable[[bytes], Json] = orjson.loads,
         params: Mapping[str, str] | None = None,
     ) -> Json:
-        if method != "GET":
+        if method != "GET" and "dryRun" not in (params or ()):
             if self._before_write:
                 await self._before_write()
             self.on_write(path)
@@ -178,6 +178,9 @@ class Client:
                 return parse(await response.read())
             except (orjson.JSONDecodeError, msgspec.DecodeError) as error:
                 raise ApiError(HTTPStatus.BAD_GATEWAY, f"its answer to {path} is not JSON") from error
+
+    async def version(self) -> Json:
+        return await self._request("GET", "/version")
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
         """Reads an object, or gives None if it does not exist."""
@@ -254,12 +257,13 @@ class Client:
             await _raise_for(response)
             yield response.content.iter_chunked(2**16)
 
-    async def create(self, kind: Kind, body: Json) -> Json:
+    async def create(self, kind: Kind, body: Json, *, is_dry_run: bool = False) -> Json:
+        """A dry run stores nothing, and gives the object as admission has left it."""
         body = {"apiVersion": kind.api_version, "kind": kind.name, **body}
         path = kind.path(body["metadata"].get("namespace"))
         # The API server gives up before we do, so nothing is made after REQUEST_SECONDS.
         params = {"fieldValidation": "Strict", "timeout": f"{REQUEST_SECONDS - 5}s"}
-        return await self._request("POST", path, body, params=params)
+        return await self._request("POST", path, body, params=params | ({"dryRun": "All"} if is_dry_run else {}))
 
     async def replace(self, kind: Kind, body: Json) -> Json:
         """Writes the whole object, but only if its resourceVersion is still that of `body`."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
+from urllib.request import getproxies
 
 import aiohttp
 import kopf
@@ -12,6 +13,7 @@ import yaml
 from kubernetes import config
 from kubernetes.client import Configuration
 from kubernetes.config import kube_config
+from requests.utils import should_bypass_proxies
 
 from kubeyarn.copier.orders import Access
 from kubeyarn.logs.archive import Archive
@@ -49,6 +51,9 @@ class Connection:
         except (config.ConfigException, yaml.YAMLError, OSError) as error:
             raise StartError(f"no usable kubeconfig: {error} Name one with --kubeconfig or KUBECONFIG.") from error
         self.server: str = self._config.host.rstrip("/")
+        # As with kubectl, NO_PROXY may have networks, and does not apply to a kubeconfig's own `proxy-url`.
+        is_exempt = self._config.proxy in getproxies().values() and should_bypass_proxies(self.server, None)
+        self._proxy = None if is_exempt else self._config.proxy
 
     def session(self, *middlewares: aiohttp.ClientMiddlewareType) -> aiohttp.ClientSession:
         """Makes an HTTP session that adds the current token to each request."""
@@ -62,7 +67,7 @@ class Connection:
         return aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=tls.as_ssl_context()),
             headers={"User-Agent": f"kubeyarn/{version('kubeyarn')}"},
-            proxy=self._config.proxy,
+            proxy=self._proxy,
             cookie_jar=aiohttp.DummyCookieJar(),
             middlewares=[*middlewares, self._send],
         )
@@ -77,7 +82,7 @@ class Connection:
             certificate=given.cert_file,
             key=given.key_file,
             is_verified=given.verify_ssl,
-            proxy=given.proxy,
+            proxy=self._proxy,
             tls_name=given.tls_server_name,
             store=store.address,
             upload_token=store.upload_token,

@@ -15,6 +15,7 @@ MASTER = f"{GROUP}/master"
 MEMBER_GROUP = f"{GROUP}/group"
 NODE_LABEL = f"{GROUP}/node-label"
 WARM = f"{GROUP}/warm"  # Its value is the queue. A pod that has it has never been told of a container.
+PLACEHOLDER = f"{GROUP}/placeholder"  # Its value is the same on placeholders that are alike.
 FINALIZER = f"{GROUP}/ending"
 
 # An ended resource that a user applied is marked as retired instead of being deleted. It stays in etcd, but the

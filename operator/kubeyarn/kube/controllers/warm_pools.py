@@ -28,7 +28,7 @@ from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES, ApiError
 from kubeyarn.kube.client.metadata import is_deleting, reference, uid_of
 from kubeyarn.kube.controllers.work_queues import WorkQueues
-from kubeyarn.kube.pods import builder
+from kubeyarn.kube.pods import affinity, builder
 from kubeyarn.kube.pods.agent_outcomes import is_idle, read_agent_pod
 from kubeyarn.kube.pods.cost import charge
 from kubeyarn.kube.pods.outcomes import quote
@@ -177,10 +177,10 @@ class WarmPoolController:
         informer = self.informers.pods
         queue = self.informers.queues.objects.get((None, name))
         owners = [reference(kinds.QUEUE, name, uid_of(queue))] if queue else []
+        pod = builder.blank(warm, name, owners, self.policies.defaults_in(warm.key[0]), affinity.Nodes.of(self.cluster))
         try:
-            body = await informer.client.create(
-                kinds.POD, builder.blank(warm, name, owners, self.policies.defaults_in(warm.key[0]))
-            )
+            await self.informers.admitted.complete(pod)
+            body = await informer.client.create(kinds.POD, pod)
         except FAILURES as error:
             self._fail(self.pools[name], warm, quote(error.message) if isinstance(error, ApiError) else repr(error))
         else:

@@ -10,7 +10,8 @@ from kubeyarn.api.values import MEMORY_PATTERN, from_time
 from kubeyarn.core.model.node import DEFAULT_RACK, Node, Taint
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.records.states import NodeState
-from kubeyarn.kube.client.metadata import CONTAINER_ID, NODE_LABEL, identity_of
+from kubeyarn.kube.client.metadata import CONTAINER_ID, NODE_LABEL, PLACEHOLDER, identity_of
+from kubeyarn.kube.convert.node_addresses import addresses_of
 from kubeyarn.kube.pods.affinity import RACK_LABEL
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.pods.outcomes import quote
@@ -19,10 +20,12 @@ from kubeyarn.kube.pods.requests import MEGABYTE, STORAGE, amount, amounts, in_y
 CAPACITY, DECOMMISSION = f"{GROUP}/capacity", f"{GROUP}/decommission-seconds"
 # This selects the pods that are not ours, and that take up resources on a node.
 OTHER_PODS = {
-    "labelSelector": f"!{CONTAINER_ID}",
+    "labelSelector": f"!{CONTAINER_ID},!{PLACEHOLDER}",
     "fieldSelector": "spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed",
 }
 _CONDITION_TAINT = "node.kubernetes.io/"  # Kubernetes itself sets the taints that begin with this.
+# Cluster Autoscaler and Karpenter set these in place of a cordon, before they drain a node and remove it.
+_REMOVAL_TAINTS = {"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"}
 
 
 def slim_other_pod(pod: Json) -> Json:
@@ -33,8 +36,8 @@ def slim_other_pod(pod: Json) -> Json:
 def slim_node(node: Json, defaults: PodDefaults) -> Json:
     """Gives what the informer keeps of a node.
 
-    That is the core's Node, its allocatable resources (`has`), an administrator's `override` of them, and the `faults`
-    in its annotations.
+    That is the core's Node, its allocatable resources (`has`), an administrator's `override` of them, the `faults` in
+    its annotations, and its `addresses`.
     """
     spec, status, metadata = node.get("spec", {}), node.get("status", {}), node["metadata"]
     labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
@@ -46,7 +49,7 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
     }
     if ready.get("status") != "True":
         state, health = NodeState.UNHEALTHY, quote(ready.get("message")) or "it is not Ready"
-    elif spec.get("unschedulable"):
+    elif spec.get("unschedulable") or taints.keys() & _REMOVAL_TAINTS:
         state, health = NodeState.DECOMMISSIONING, ""
     else:
         state, health = NodeState.UNHEALTHY if taints else NodeState.RUNNING, ", ".join(taints)
@@ -61,7 +64,7 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         last_heartbeat=from_time(ready.get("lastHeartbeatTime")) or 0,
         label=labels.get(NODE_LABEL, ""),
         # A taint that someone set on purpose reserves the node for other workloads.
-        is_member=selected and all(key.startswith(_CONDITION_TAINT) for key in taints),
+        is_member=selected and all(key.startswith(_CONDITION_TAINT) for key in taints.keys() - _REMOVAL_TAINTS),
         is_selected=selected,
         labels=labels,
         taints=tuple(Taint(key, each.get("value", ""), each["effect"]) for key, each in taints.items()),
@@ -85,7 +88,8 @@ def slim_node(node: Json, defaults: PodDefaults) -> Json:
         is_overridden=bool(override),
         health="; ".join(filter(None, [health, *faults])),
     )
-    return {"metadata": identity_of(node), "node": found, "has": allocatable, "override": override, "faults": faults}
+    kept = {"node": found, "has": allocatable, "override": override, "faults": faults, "addresses": addresses_of(node)}
+    return {"metadata": identity_of(node), **kept}
 
 
 def _override(text: str) -> Resource:

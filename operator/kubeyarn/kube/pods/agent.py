@@ -8,16 +8,17 @@ which is the reason for most of the restrictions here.
 
 import json
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.model import Json
 from kubeyarn.core.records.endings import EARLY_TERM_FILE
 from kubeyarn.hadoop.launches import NESTED_MOUNTS
 from kubeyarn.kube.client.metadata import CONTAINER_ID, MASTER, WARM
-from kubeyarn.kube.pods.spec import verbatim
+from kubeyarn.kube.pods.spec import MAIN, verbatim
 from kubeyarn.logger import LEVEL_VARIABLE, Level
 
 AGENT = "agent"
@@ -28,8 +29,11 @@ LOG_SECONDS = 60
 # The chart's headless Service of this name, in each namespace, gives the pods that have this label a host name.
 HOSTS, HOST_LABEL = "kubeyarn-hosts", f"{GROUP}/host-name"
 # The agent gets only these variables from `main`. Others, such as PYTHONPATH, would let a tenant run code in it.
-_S3_VARIABLES = {
-    f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
+_SHARED_VARIABLES = {
+    *(f"AWS_{name}" for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")),
+    *(f"AZURE_{name}" for name in ("STORAGE_ACCOUNT_KEY", "CLIENT_ID", "CLIENT_SECRET", "TENANT_ID")),
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    *(spell(f"{name}_proxy") for name in ("http", "https", "no") for spell in (str.lower, str.upper)),
 }
 _PASSWD = f"{GROUP}/passwd"
 _KRB5_CONF = "/etc/krb5.conf"  # Both Java and MIT Kerberos look here.
@@ -55,6 +59,13 @@ class AgentDefaults:
     log_level: Level = Level.INFO
     keeps_logs: bool = False
     krb5_config_map: str | None = None  # Each namespace has a ConfigMap of this name, with krb5.conf.
+
+
+class Admitted(NamedTuple):
+    """The parts of a pod that admission may fill in, and on which other parts of an agent's pod depend."""
+
+    user: Json  # This has `runAsUser` and `runAsGroup` of `main`, where they are set.
+    pull_secrets: list[str]
 
 
 def refusal(template: Json) -> str:
@@ -101,9 +112,7 @@ def agent_resources(memory: int) -> Json:
 def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: str | None = None) -> None:
     """Adds the agent and its volumes to a pod that has `main` first, and makes `main` wait for the agent's script."""
     spec, main = pod["spec"], pod["spec"]["containers"][0]
-    given = spec.get("securityContext", {}) | main.get("securityContext", {})
-    # The agent reads the files that the user staged, so it must be that user.
-    user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
+    user = admitted_in(pod).user  # The agent reads the files that the user staged, so it must be that user.
     copied_mounts, nested = _mounts_for_agent(
         [each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each]
     )
@@ -130,10 +139,11 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
         "env": [
             _field("POD_IP", "status.podIP"),
             _field("NM_HOST", "spec.nodeName" if on_host else "status.podIP"),
+            {"name": "KUBEYARN_POD_DOMAIN", "value": f"{pod['metadata']['namespace']}.pod.{defaults.cluster_domain}"},
             {"name": "KUBEYARN_AUTHORITY", "value": defaults.authority},
             {"name": LEVEL_VARIABLE, "value": defaults.log_level.value},  # An older agent would refuse the flag.
             *([{"name": NESTED_MOUNTS, "value": verbatim(json.dumps(nested))}] if nested else []),
-            *(each for each in variables if each["name"] in _S3_VARIABLES),
+            *(each for each in variables if each["name"] in _SHARED_VARIABLES),
         ],
         "resources": agent_resources(memory),
         "terminationMessagePolicy": "FallbackToLogsOnError",
@@ -165,9 +175,6 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
         # The request makes kube-scheduler find a node with that much disk. A limit in the template serves as one.
         if "ephemeral-storage" not in main["resources"]["limits"]:
             main["resources"]["requests"].setdefault("ephemeral-storage", local_dir_size)
-    if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in main["volumeMounts"]):
-        volumes["passwd"] = _name_the_user(pod, user)
-        main["volumeMounts"].append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))
     if defaults.krb5_config_map and all(_normal(each) != _KRB5_CONF for each in main["volumeMounts"]):
         volumes["krb5"] = {"configMap": {"name": defaults.krb5_config_map}}
         main["volumeMounts"].append(_mount("krb5", _KRB5_CONF, subPath="krb5.conf", readOnly=True))
@@ -209,10 +216,22 @@ def _name_the_host(pod: Json, cluster_domain: str) -> None:
         labels[HOST_LABEL] = "true"
 
 
-def _name_the_user(pod: Json, user: Json) -> Json:
-    """Gives a volume with an /etc/passwd that names the pod's uid. Hadoop's clients fail under a uid with no name."""
-    account = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
-    pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{account}\n"
-    return {
-        "downwardAPI": {"items": [{"path": "passwd", "fieldRef": {"fieldPath": f"metadata.annotations['{_PASSWD}']"}}]}
-    }
+def admitted_in(pod: Json) -> Admitted:
+    spec = pod["spec"]
+    main = next(each for each in spec["containers"] if each["name"] == MAIN)  # A service mesh may put its own first.
+    given = spec.get("securityContext", {}) | main.get("securityContext", {})
+    user = {name: given[name] for name in ("runAsUser", "runAsGroup") if name in given}
+    return Admitted(user, [each.get("name", "") for each in spec.get("imagePullSecrets", ())])
+
+
+def allow_for(pod: Json, admitted: Admitted, pull_secrets: Sequence[str]) -> None:
+    """Adds the agent's pull secrets to the pod's own, and a name for its uid. Hadoop's clients fail without one."""
+    spec, mounts, user = pod["spec"], pod["spec"]["containers"][0]["volumeMounts"], admitted.user
+    if pull_secrets:
+        spec["imagePullSecrets"] = [{"name": name} for name in dict.fromkeys([*admitted.pull_secrets, *pull_secrets])]
+    if user.get("runAsUser") and all(_normal(each) != "/etc/passwd" for each in mounts):
+        account = f"yarn:x:{user['runAsUser']}:{user.get('runAsGroup', 0)}::{_DATA}:/bin/sh"
+        pod["metadata"]["annotations"][_PASSWD] = f"root:x:0:0::/root:/bin/sh\n{account}\n"
+        item = {"path": "passwd", "fieldRef": {"fieldPath": f"metadata.annotations['{_PASSWD}']"}}
+        spec["volumes"].append({"name": f"{_VOLUME_PREFIX}passwd", "downwardAPI": {"items": [item]}})
+        mounts.append(_mount("passwd", "/etc/passwd", subPath="passwd", readOnly=True))

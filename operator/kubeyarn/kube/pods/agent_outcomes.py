@@ -33,6 +33,7 @@ def read_container(pod: Json, container: Container, now: float, *, is_cut_off: b
     """Reports what a pod shows of this container, which need not be the first that it has run."""
     has_started = container.phase is not Phase.ALLOCATED
     pod = _without_earlier_output(pod, container) if container.pod.first_container else pod
+    pod = without_sidecars(pod) if container.pod.serves_shuffle else pod
     report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
     main = main_state(pod).get("terminated", {})
     found = _OUTLIVED.fullmatch(main.get("message", ""))
@@ -47,6 +48,12 @@ def read_container(pod: Json, container: Container, now: float, *, is_cut_off: b
     if container.pod.first_container and (found or (report.ending and not main and not has_started)):
         return PodReport(node=report.node, ending=_NEVER_BEGAN, over=report.over)
     return report
+
+
+def without_sidecars(pod: Json) -> Json:
+    """Hides them in a pod that serves shuffle output. Any other pod is deleted if they outlive `main`."""
+    own = [each for each in pod["status"].get("containerStatuses", ()) if each["name"] in (MAIN, AGENT)]
+    return pod | {"status": pod["status"] | {"containerStatuses": own}} if has_live_agent(pod) else pod
 
 
 def _read_interrupted_start(pod: Json, now: float, *, is_cut_off: bool) -> PodReport:

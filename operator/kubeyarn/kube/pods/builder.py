@@ -5,7 +5,7 @@ pod starts as the application's template. It then gets the size, image, command 
 account, node affinity, and an agent if Hadoop's protocol launches it. Last, it is fitted to its namespace's policy.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from kubeyarn.api.application import MasterSpec
 from kubeyarn.api.launch import Launch
@@ -16,7 +16,7 @@ from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import MEMORY
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.metadata import CONTAINER_ID, FINALIZER, WARM, labels_of, reference
-from kubeyarn.kube.pods import affinity
+from kubeyarn.kube.pods import affinity, disruption
 from kubeyarn.kube.pods.agent import HOST_LABEL, HOSTS, add_agent
 from kubeyarn.kube.pods.cost import sized_spec
 from kubeyarn.kube.pods.defaults import PodDefaults
@@ -29,19 +29,21 @@ def build(
     tracked: TrackedContainer,
     image: str,
     defaults: PodDefaults,
-    full_nodes: Sequence[str] = (),
+    nodes: affinity.Nodes,
     local_dir_size: str | None = None,
 ) -> Json:
-    """Builds the pod of a granted container. It will prefer other nodes to the `full_nodes`."""
+    """Builds the pod of a granted container."""
     launch, container = tracked.launch, tracked.container
     shape = Shape(tracked.owner.namespace, image, tracked.owner.spec.pod_template or {}, local_dir_size)
     pod = _base_pod(launch, shape, variables(tracked), {"name": tracked.pod_name} | _ownership(tracked), defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
-    affinity.place(pod["spec"], container.request.placement, defaults.node_selector, full_nodes)
+    affinity.place(pod["spec"], container.request.placement, defaults.node_selector, nodes)
+    if container.is_master:
+        pod["metadata"]["annotations"] = disruption.KEEP | pod["metadata"]["annotations"]
     return _with_agent_and_policy(pod, launch, shape, defaults, has_agent=container.has_agent)
 
 
-def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) -> Json:
+def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults, nodes: affinity.Nodes) -> Json:
     """Builds a warm pod. Its container id label is empty, but present, so that the operator's watch selects the pod."""
     blueprint, launch = warm.blueprint, Launch(resources=Size.of(warm.blueprint.size))
     labels = {CONTAINER_ID: "", WARM: queue[:63].rstrip("-.")}
@@ -49,7 +51,7 @@ def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults) 
         launch, blueprint.shape, {}, {"name": warm.key[1], "labels": labels, "ownerReferences": owners}, defaults
     )
     _set_account(pod["spec"], launch, defaults, has_agent=True)
-    affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, ())
+    affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, nodes)
     return _with_agent_and_policy(pod, launch, blueprint.shape, defaults, has_agent=True)
 
 
@@ -58,8 +60,10 @@ def adoption(tracked: TrackedContainer, pod: Json) -> Json:
     metadata = _ownership(tracked)
     metadata["labels"][WARM] = None
     metadata["finalizers"] += [each for each in pod["metadata"].get("finalizers", ()) if each != FINALIZER]
-    if tracked.container.is_master and pod["spec"].get("subdomain") == HOSTS:
-        metadata["labels"][HOST_LABEL] = "true"
+    if tracked.container.is_master:
+        metadata["annotations"] = disruption.KEEP | pod["metadata"].get("annotations", {})
+        if pod["spec"].get("subdomain") == HOSTS:
+            metadata["labels"][HOST_LABEL] = "true"
     return metadata
 
 

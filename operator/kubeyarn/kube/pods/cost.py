@@ -43,14 +43,14 @@ def as_admitted(size: Resource, template: Json | None, defaults: PodDefaults, *,
 def weight(launch: Launch, template: Json | None) -> int:
     """Estimates the pod's size in bytes without building it.
 
-    A strict placement repeats the template's node affinity for each host, so a small spec can make a huge pod.
+    Each term of the template's node affinity gets a copy of the placement, so a small spec can make a huge pod.
     """
     placement = launch.placement
-    copies = len(placement.hosts or ()) + 1 if placement and not placement.relax_locality else 0
+    choices = 3 if placement and not placement.relax_locality else 1  # Its hosts, its racks and the default rack.
     given = (template or {}).get("spec", {}).get("affinity", {}).get("nodeAffinity", {})
     terms = given.get("requiredDuringSchedulingIgnoredDuringExecution", {}).get("nodeSelectorTerms", [{}])
-    excluded = len(terms) * size_in_bytes(placement.exclude_hosts) if placement and placement.exclude_hosts else 0
-    return size_in_bytes([launch.to_json(), template]) + copies * size_in_bytes(given) + excluded
+    copies = len(terms) * size_in_bytes(placement.to_json()) + size_in_bytes(given) if placement else 0
+    return size_in_bytes([launch.to_json(), template]) + choices * copies
 
 
 def size_in_bytes(value: object) -> int:

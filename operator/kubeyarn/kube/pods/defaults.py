@@ -10,6 +10,15 @@ from kubeyarn.kube.pods.policy import NO_POLICY, Policy
 
 
 @dataclass(frozen=True)
+class OwnImage:
+    """The image of placeholders, which is also that of agents."""
+
+    name: str = ""
+    pull_policy: str = "IfNotPresent"
+    pull_secrets: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class PodDefaults:
     """All that shapes a pod besides its application: the operator's settings, and the policy of its namespace."""
 
@@ -20,6 +29,7 @@ class PodDefaults:
     tolerated_taints: Sequence[str]
     agent_size: Resource
     requests_cpu: bool = True
+    own_image: OwnImage = OwnImage()
     agent: AgentDefaults | None = None  # It is None if Hadoop RPC is not served.
     policy: Policy = NO_POLICY
     runtime_classes: Mapping[str, Json] = field(default_factory=dict)

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.model.node import Node
-from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.model.node import DEFAULT_RACK, Node
+from kubeyarn.core.records.ids import NodeId
+from kubeyarn.core.records.resources import VCORES, Resource
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.errors import FeatureNotEnabled, YarnError
@@ -67,7 +68,29 @@ class ClusterService:
     async def _nodes(self, caller: Caller, request: calls.NodesRequest) -> calls.NodesAnswer:
         every = [reports.node(node, self._cluster) async for node in paced(list(self._cluster.nodes.values()))]
         wanted = set(request.node_states)
+        every += self._node_to_come()
         return calls.NodesAnswer(node_reports=[each for each in every if not wanted or each.node_state in wanted])
+
+    def _node_to_come(self) -> list[records.NodeReport]:
+        """Stands in for the autoscaler's next node, while no node is as large as a container may be.
+
+        Flink refuses to submit a job whose containers have more vcores than any node in this list.
+        """
+        capacity, most = self._cluster.capacity, self._maximum
+        sizes = (each.node.capability for each in capacity.usable.values() if each.node)
+        if not capacity.ceiling or any(each.of(VCORES) >= most.of(VCORES) for each in sizes):
+            return []
+        node_id = NodeId("autoscaler", 0)
+        report = records.NodeReport(
+            node_id=convert.from_node_id(node_id),
+            http_address=str(node_id),
+            rack_name=DEFAULT_RACK,
+            used=convert.from_resource(Resource()),
+            capability=convert.from_resource(most),
+            node_state=convert.NODE_STATES[NodeState.RUNNING],
+            health_report="This is not a node. It stands for those that the autoscaler may add.",
+        )
+        return [report]
 
     async def _labels(self, caller: Caller, _: calls.Empty) -> calls.LabelsAnswer:
         return calls.LabelsAnswer(

@@ -171,6 +171,8 @@ class ResourceTrackerService:
         if not hmac.compare_digest(request.proof.encode(), expected.encode()):
             raise InvalidToken("the caller does not have the key of the Secret kubeyarn-shuffle")
         asked = [(each, self._cluster.by_id.get(convert.application_id(each))) for each in request.applications]
+        if any(known and not known.ended for _, known in asked):
+            self._cluster.note_shuffle_output(request.node)
         return own.Sweep(
             applications=[each for each, known in asked if known is None or known.end_stored],
             namespaces=[known.profile.namespace if known else "" for _, known in asked],
@@ -236,6 +238,8 @@ class ResourceTrackerService:
     def _apply_status(self, session: _Session, status: own.NodeStatus, ending: Ending | None) -> None:
         if not _is_about(status, session.container):
             return
+        if status.serves_shuffle and not session.container.application.ended:
+            self._cluster.note_shuffle_output(session.container.node or "")
         if status.sickness:
             why = f"Its agent is unhealthy: {status.sickness[:1024]!r}"
             self._cluster.stop(session.container, Ending(ExitStatus.DISKS_FAILED, why))

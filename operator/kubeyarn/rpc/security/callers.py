@@ -14,7 +14,7 @@ from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records import acls
 from kubeyarn.core.records.acls import Access
 from kubeyarn.hadoop import convert
-from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
+from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, YarnError
 from kubeyarn.hadoop.ipc.protocols import HISTORY, Answer, Method, Request
 from kubeyarn.hadoop.ipc.server import KerberosLogins, Server
 from kubeyarn.hadoop.proto.own_pb2 import Claims, TokenAnswer
@@ -90,12 +90,15 @@ class Callers:
         if not re.fullmatch(r"[][\w.:-]{0,260}", claims.web_address, re.ASCII):
             return TokenAnswer(refusal=f"{claims.web_address[:300]!r} is not HOST:PORT")
         most = self._settings.token_life
-        token = self._keyring.client_token(user, claims, min(seconds or most, most))
+        token = self._keyring.client_token(user, claims, seconds := min(seconds or most, most))
         if len(token.identifier) > MAX_IDENTIFIER:
-            return TokenAnswer(
-                refusal=f"your name and groups come to more than the {MAX_IDENTIFIER} bytes that Hadoop's clients "
-                "can send; use a service account"
-            )
+            try:
+                claims = await self._backend.claims.shortened(user, claims, seconds)
+            except YarnError as error:
+                return TokenAnswer(refusal=str(error))
+            token = self._keyring.client_token(user, claims, seconds)
+        if len(token.identifier) > MAX_IDENTIFIER:
+            return TokenAnswer(refusal=f"your name is too long for the {MAX_IDENTIFIER} bytes that a token can have")
         timeline = timeline_tokens.for_client(token, self._keyring.log_key) if self._settings.log_server else None
         return TokenAnswer(token=token, timeline_token=timeline, addresses=await self._settings.resolved())
 
@@ -157,6 +160,8 @@ class Callers:
                 raise InvalidToken("the token has expired, or is not one for the client port; run kubeyarn env again")
             if claims.principal:
                 return self._kerberos_user(identifier, delegation, claims)
+            if claims.stored:
+                self._backend.claims.restore(claims)
             return Caller(delegation.owner, claims)
         attempt = convert.attempt_id(claims.attempt)
         application = self._cluster.by_id.get(attempt.application)

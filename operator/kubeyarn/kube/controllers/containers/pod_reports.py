@@ -14,7 +14,7 @@ from kubeyarn.kube.client.metadata import container_owners, has_finalizer, id_la
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.pods import outcomes
-from kubeyarn.kube.pods.agent_outcomes import has_live_agent, read_agent_pod, read_container
+from kubeyarn.kube.pods.agent_outcomes import has_live_agent, read_agent_pod, read_container, without_sidecars
 from kubeyarn.kube.tracked import Index, TrackedContainer
 
 LATE = aborted("Its pod was made under another id, by an operator that had lost its Lease.")
@@ -83,6 +83,7 @@ class PodReports:
         container, idle_pods = tracked.container, self.cluster.idle_pods
         if not (container.pod.node_id and self.index.has_pod(tracked)):
             return
+        pod = without_sidecars(pod) if pod and container.pod.serves_shuffle else pod
         is_running = pod is not None and not outcomes.is_terminal(pod)
         report = read_agent_pod(pod, time.time(), started=True) if pod and is_running else outcomes.VANISHED
         node = self.cluster.node_monitor.nodes.get(container.node or "")

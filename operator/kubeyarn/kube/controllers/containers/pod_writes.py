@@ -23,7 +23,7 @@ from kubeyarn.kube.controllers.containers.consoles import Consoles
 from kubeyarn.kube.controllers.containers.events import post_event
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
-from kubeyarn.kube.pods import builder, outcomes
+from kubeyarn.kube.pods import affinity, builder, outcomes
 from kubeyarn.kube.pods.outcomes import quote
 from kubeyarn.kube.pods.reuse import has_own_stop
 from kubeyarn.kube.tracked import Index, TrackedContainer
@@ -204,12 +204,16 @@ class PodWrites:
             self.cluster.recharge(container, charge)
         full_nodes = self.cluster.capacity.past_override(self.cluster.scheduler.tracker.counted(container.size))
         defaults, local_dir_size = self.policies.defaults_in(owner.namespace), self.queues.specs[queue].local_dir_size
-        pod = builder.build(tracked, self.checks.image_of(tracked), defaults, full_nodes, local_dir_size)
-        tracked.pod_attempted, sent_at = True, time.monotonic()
+        nodes, sent_at = affinity.Nodes.of(self.cluster, full_nodes), None
+        pod = builder.build(tracked, self.checks.image_of(tracked), defaults, nodes, local_dir_size)
         try:
+            await self.informers.admitted.complete(pod)
+            if container.stopping or container.ending:
+                return
+            tracked.pod_attempted, sent_at = True, time.monotonic()
             await self.informers.pods.create(pod)
         except FAILURES as error:
-            if may_still_happen(error):
+            if sent_at and may_still_happen(error):
                 tracked.pod_may_come_until = sent_at + REQUEST_SECONDS
             if not isinstance(error, ApiError) or error.status in (HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS):
                 raise

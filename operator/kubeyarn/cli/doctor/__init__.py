@@ -1,0 +1,1 @@
+"""Implements `kubeyarn doctor`, which checks a cluster before and after the install."""

@@ -1,0 +1,147 @@
+"""Keeps the placeholders that make an autoscaler add nodes, and those that keep it from removing shuffle output.
+
+core/scheduler/autoscaling.py explains the first kind. The second kind is a pod on each node that has output. An
+annotation on the Node would do the same, but needs the right to change nodes, and would outlast an uninstall.
+"""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from kubeyarn.api.model import Json
+from kubeyarn.core.cluster import Cluster
+from kubeyarn.core.model.placement import Placement
+from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.scheduler.autoscaling import Placeholder
+from kubeyarn.kube.client import kinds
+from kubeyarn.kube.client.api import FAILURES, ApiError, Client
+from kubeyarn.kube.client.informer import Informer
+from kubeyarn.kube.client.metadata import PLACEHOLDER, identity_of, is_deleting, reference, uid_of
+from kubeyarn.kube.client.watch import Watch
+from kubeyarn.kube.pods import affinity, disruption, placeholder
+from kubeyarn.kube.pods.defaults import PodDefaults
+from kubeyarn.kube.pods.outcomes import is_terminal
+from kubeyarn.slices import finished, sliced
+
+log = logging.getLogger(__name__)
+
+# A placeholder is made once two reviews in a row want it, so a container that is granted at once costs no write.
+REVIEW_SECONDS = 1
+# Shuffle servers and agents report their output at least three times in this long.
+OUTPUT_SECONDS = 30
+WRITERS, MAX_WRITES = 8, 200
+RETRY_SECONDS = 10
+
+
+def _slim(pod: Json) -> Json:
+    return {
+        "metadata": identity_of(pod),
+        "like": pod["metadata"]["labels"][PLACEHOLDER],
+        "created": pod["metadata"]["creationTimestamp"],
+        "node": pod["spec"].get("nodeName"),
+        "has_ended": is_terminal(pod),
+        "keeps_node": pod["metadata"].get("annotations", {}).items() >= disruption.KEEP.items(),
+    }
+
+
+class Placeholders:
+    """Makes and deletes placeholders in `home`, the operator's own namespace, where they use no tenant's quota."""
+
+    def __init__(self, client: Client, home: str, defaults: PodDefaults) -> None:
+        self._home, self._defaults = home, defaults
+        self._informer = Informer(client, kinds.POD, _slim)
+        selectors = {"labelSelector": PLACEHOLDER, "fieldSelector": f"metadata.namespace={home}"}
+        self.watch = Watch(self._informer, [home], selectors)
+        self._wanted_before = Counter[str]()
+        self._built: dict[str, tuple[Placeholder, Json]] = {}
+
+    async def run(self, cluster: Cluster) -> None:
+        # At a start it is not known yet which nodes have output.
+        knows_output_at = time.monotonic() + OUTPUT_SECONDS
+        while True:
+            await asyncio.sleep(REVIEW_SECONDS)
+            wanted = await self._wanted(cluster)
+            to_delete, present = self._surplus(cluster, wanted, knows_output=time.monotonic() > knows_output_at)
+            to_make, self._wanted_before = (wanted & self._wanted_before) - present, wanted
+            try:
+                await self._write(to_delete[:MAX_WRITES], list(to_make.elements())[:MAX_WRITES])
+            except FAILURES as error:
+                log.warning("Could not make or delete a placeholder for the autoscaler: %r", error)
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _wanted(self, cluster: Cluster) -> Counter[str]:
+        """Counts the placeholders that should exist, by the value of their label."""
+        shapes, since = await finished(cluster.autoscaling.placeholders()), time.time() - OUTPUT_SECONDS
+        for name, node in cluster.nodes.items():
+            if cluster.capacity.host(name).had_output_at > since and not node.is_gone:
+                shapes[Placeholder(Resource(), Placement(node.label, (name,), is_strict=True))] = 1
+        wanted, nodes = Counter[str](), affinity.Nodes.of(cluster)
+        self._built = {}
+        async for shape, count in sliced(shapes.items()):
+            pod = placeholder.build(shape, self._defaults, nodes)
+            self._built[like := pod["metadata"]["labels"][PLACEHOLDER]] = shape, pod
+            wanted[like] += count
+        return wanted
+
+    def _surplus(
+        self, cluster: Cluster, wanted: Counter[str], *, knows_output: bool
+    ) -> tuple[list[Json], Counter[str]]:
+        """Gives the placeholders that must go, and counts the others.
+
+        Those that have a node go first, since containers are about to take their place.
+        """
+        stuck, surplus = [each for each in cluster.starting if each.pod.is_unschedulable][:WRITERS], []
+        alike = defaultdict[str, list[Json]](list)
+        for pod in self._informer.objects.values():
+            if is_deleting(pod):
+                continue
+            node, (shape, _) = cluster.nodes.get(pod["node"]), self._built.get(pod["like"], (None, None))
+            # kube-scheduler would not preempt it for a pod whose PriorityClass never preempts.
+            is_in_the_way = (
+                node
+                and shape
+                and shape.size
+                and any(cluster.scheduler.tracker.may_keep_off(each, node, shape.size) for each in stuck)
+            )
+            if pod["has_ended"] or is_in_the_way:
+                surplus.append(pod)
+            elif knows_output or not pod["keeps_node"] or pod["like"] in wanted:
+                alike[pod["like"]].append(pod)
+        for like, pods in alike.items():
+            surplus += sorted(pods, key=lambda each: (bool(each["node"]), each["created"]))[wanted[like] :]
+        return surplus, Counter({like: len(pods) for like, pods in alike.items()})
+
+    async def _write(self, to_delete: list[Json], to_make: list[str]) -> None:
+        """Deletes first, so that the limits hold at every moment. One that is refused does not hold up the others."""
+        owners = [await self._owner()] if to_make else []
+        refusals: list[ApiError] = []
+
+        async def delete(pods: Iterator[Json]) -> None:
+            for pod in pods:
+                await self._informer.delete(pod)
+
+        async def make(likes: Iterator[str]) -> None:
+            for like in likes:
+                pod, name = self._built[like][1], f"kubeyarn-placeholder-{secrets.token_hex(5)}"
+                metadata = pod["metadata"] | {"namespace": self._home, "name": name, "ownerReferences": owners}
+                try:
+                    await self._informer.create(pod | {"metadata": metadata})
+                except ApiError as error:
+                    refusals.append(error)
+
+        pods, likes = iter(to_delete), iter(to_make)
+        await asyncio.gather(*(delete(pods) for _ in range(WRITERS)))
+        await asyncio.gather(*(make(likes) for _ in range(WRITERS)))
+        if refusals:
+            raise refusals[0]
+
+    async def _owner(self) -> Json:
+        """Placeholders belong to their PriorityClass, so Kubernetes deletes them when the chart removes that."""
+        body = await self._informer.client.get(kinds.PRIORITY_CLASS, None, placeholder.PRIORITY_CLASS)
+        if body is None:
+            raise ApiError(404, f"there is no PriorityClass {placeholder.PRIORITY_CLASS}; the chart makes it")
+        # A drain refuses a pod that has no controller.
+        return reference(kinds.PRIORITY_CLASS, placeholder.PRIORITY_CLASS, uid_of(body)) | {"controller": True}
