@@ -95,7 +95,8 @@ def test_chart_grants_no_more_than_is_needed():
     rights = {
         (OPERATOR, "create pods -n default"): True,
         (OPERATOR, "create pods -n kube-system"): False,
-        (OPERATOR, "create pods -n kubeyarn-system"): False,
+        (OPERATOR, "create pods -n kubeyarn-system"): True,  # These are placeholders.
+        (OPERATOR, "create networkpolicies -n default"): False,
         (OPERATOR, "get secrets -n default"): False,
         (OPERATOR, "create pods --subresource=exec -n default"): False,
         (OPERATOR, "get secrets -n kubeyarn-system"): True,

@@ -1,6 +1,9 @@
 import json
+import shutil
 
-from tests.harness.checkout import ROOT
+import pytest
+
+from tests.harness.checkout import ROOT, jars_of
 from tests.harness.kind.kubectl import cluster, container, containers, edit, events, get, kubectl, logs, status, wait
 from tests.harness.waiting import says
 
@@ -122,3 +125,25 @@ def test_a_failed_master_gets_attempt_2_and_keeps_its_containers():
 def test_the_demo_shows_pods_events_and_the_result():
     shown = cluster("exec", "e2e/demo").stdout
     assert all(words in shown for words in ("hello from container_", "ContainerCompleted", "SUCCEEDED"))
+
+
+@pytest.mark.long
+def test_example_hadoop(tmp_path):
+    cluster("spark")  # That image has Java, and can be built with no registry.
+    shutil.copy(ROOT / "examples/hadoop/Dockerfile", tmp_path)
+    shutil.copytree(jars_of("client"), tmp_path / "hadoop/share/hadoop/common")
+    image = "localhost/kubeyarn-hadoop:dev"
+    cluster(
+        "exec",
+        "docker",
+        "build",
+        "--network=none",
+        "--build-arg=BASE=localhost/kubeyarn-spark:dev",
+        "-t",
+        image,
+        tmp_path,
+    )
+    java = '$JAVA_HOME/bin/java -cp "$HADOOP_COMMON_HOME/share/hadoop/common/*" org.apache.hadoop.util.VersionInfo'
+    assert cluster("exec", "docker", "run", "--rm", "--network=none", image, "bash", "-c", java).stdout.startswith(
+        "Hadoop 3"
+    )

@@ -48,7 +48,7 @@ def caller(namespace, **spec):
         kubectl("-n", namespace, "wait", "--for=condition=Ready", "pod/caller", "--timeout=180s")
         yield
     finally:
-        kubectl("-n", namespace, "delete", "pod/caller", "--wait=false")
+        kubectl("-n", namespace, "delete", "pod/caller")
 
 
 def assert_reaches(namespace, ports, wanted):

@@ -4,6 +4,7 @@
 ARG BASE=eclipse-temurin:11-jre
 FROM ${BASE}
 
+USER root
 COPY hadoop /opt/hadoop
 RUN ln -s "$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")" /opt/java \
  && echo 'hadoop:x:10001:10001::/tmp:/bin/bash' >>/etc/passwd && echo 'hadoop:x:10001:' >>/etc/group

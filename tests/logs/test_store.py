@@ -8,6 +8,7 @@ import time
 import aiohttp
 import pytest
 
+from kubeyarn import s3
 from kubeyarn.agent.logs.log_dir import LogDir
 from kubeyarn.agent.logs.uploader import Uploader
 from kubeyarn.core.records import logs
@@ -212,3 +213,10 @@ async def test_the_first_layout_opens(store):
             assert [chunk async for chunk in archive.read(former, file, 1)] == [b"aid\n"]
     assert (former.profile.user, former.profile.acls, former.queue) == ("ann", {Access.VIEW: "bob"}, "batch")
     assert file[:4] == ("container_1_0001_01_000001", "node-a", "console", 5)
+
+
+def test_an_s3_store_of_ones_own_that_is_away_at_the_start_has_no_region(monkeypatch):
+    for name in ("AWS_REGION", "AWS_DEFAULT_REGION"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{free_port()}")
+    assert s3.region_of("bucket") is None

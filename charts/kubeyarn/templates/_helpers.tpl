@@ -22,6 +22,11 @@ tracker: 8031
 {{- if and (.Values.rpc).enabled (.Values.logs).enabled }}true{{ end }}
 {{- end }}
 
+{{/* Placeholders ask an autoscaler for nodes, and keep those that have shuffle output. */}}
+{{- define "kubeyarn.hasPlaceholders" -}}
+{{- if or (.Values.rpc).enabled .Values.settings.autoscalingCeiling }}true{{ end }}
+{{- end }}
+
 {{/* The text of krb5.conf, without what an editor on Windows adds. */}}
 {{- define "kubeyarn.krb5Conf" -}}
 {{- $text := (.Values.kerberos).krb5Conf | default "" | trimPrefix "\ufeff" | replace "\r\n" "\n" }}

@@ -15,7 +15,7 @@
 - {apiGroups: [""], resources: [limitranges, resourcequotas, events], verbs: [get, list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
-{{- if .Values.settings.autoscalingCeiling }}
+{{- if include "kubeyarn.hasPlaceholders" . }}
 - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], resourceNames: [kubeyarn-placeholder], verbs: [get]}
 {{- end }}
 {{- if (.Values.rpc).enabled }}
@@ -47,7 +47,7 @@
 # The leader labels its own pod, and the Service selects by that label.
 - {apiGroups: [""], resources: [pods], verbs: [patch]}
 {{- end }}
-{{- if .Values.settings.autoscalingCeiling }}
+{{- if include "kubeyarn.hasPlaceholders" . }}
 # These are the placeholders that the autoscaler sees.
 - {apiGroups: [""], resources: [pods], verbs: [create, delete]}
 {{- end }}

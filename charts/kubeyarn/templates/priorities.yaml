@@ -7,7 +7,7 @@ metadata:
 description: A shuffle server must start on a node that is already full, and is evicted after the pods that need it.
 value: 1000000
 {{- end }}
-{{- if .Values.settings.autoscalingCeiling }}
+{{- if include "kubeyarn.hasPlaceholders" . }}
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass

@@ -92,7 +92,7 @@ class Cluster:
             scheduler, requests.placement, containers.stop, self.retention.remove_early, settings, clock, changed
         )
         self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self._grow, clock)
-        self.autoscaling = Autoscaling(scheduler, requests.placement, settings.max_unscheduled_pods)
+        self.autoscaling = Autoscaling(scheduler, requests.placement, settings.max_unscheduled_pods, clock)
         self.capacity.ceiling = settings.autoscaling_ceiling
         self._queues_name_labels = False
 

@@ -75,6 +75,7 @@ class Operator:
         self._options = options
         self._watches: Watches | None = None
         self._serving = False
+        self._has_placeholders = bool(options.rpc or settings.autoscaling_ceiling)  # Only RPC has shuffle output.
         self._stop = asyncio.Event()
         self._metrics = Metrics()
         self._certificate = Certificate(options.tls) if options.tls else None
@@ -142,7 +143,7 @@ class Operator:
         shuffle = ShuffleServers(client, options.home, settings.hadoop.cluster_domain)
         placeholders = Placeholders(client, options.home, settings.pod_defaults())
         more = [signer.watch, shuffle.watch] if options.rpc else []
-        more += [placeholders.watch] if settings.autoscaling_ceiling else []
+        more += [placeholders.watch] if self._has_placeholders else []
         watches = Watches(informers, options.namespaces, events, more, counts_other_pods=settings.capacity is None)
         self._watches, self._connection.on_watch_opened = watches, watches.note_opened
         await first_to_end(
@@ -192,7 +193,7 @@ class Operator:
         await first_to_end(
             self._announce(client, hadoop, controllers.cluster),
             *for_rpc,
-            *([placeholders.run(controllers.cluster)] if settings.autoscaling_ceiling else []),
+            *([placeholders.run(controllers.cluster)] if self._has_placeholders else []),
             controllers.run(),
             RetiredObjects(client, options.namespaces, settings.watch_seconds, settings.resync_seconds).serve(),
             events.send(),

@@ -1,5 +1,6 @@
 """Which waiting containers get placeholders."""
 
+from kubeyarn.core.model.node_requirements import NodeRequirements, Toleration
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler import autoscaling
@@ -124,3 +125,26 @@ def test_a_placeholder_names_only_the_nodes_that_it_must():
         Placement(places=("/east",), is_strict=True),
         Placement(avoid=frozenset({"free", "/west"})),
     }
+
+
+def test_an_ask_for_which_no_node_comes_goes_last_under_the_ceiling():
+    story = elastic()
+    story.submit(count=20, memory=500, gang=True)
+    assert by_memory(story) == {500: 20}
+    story.wait(autoscaling.PATIENCE_SECONDS)
+    story.submit(count=3)
+    assert by_memory(story) == {100: 3}
+
+
+def test_masters_leave_half_of_the_nodes_that_exist_and_the_others_ask_for_more():
+    story = elastic(memory=100_000)
+    story.node("only")
+    masters = [story.submit(master=100) for _ in range(10)]
+    assert (sum(story.counts(*masters)), by_memory(story)) == (5, {100: 5})
+
+
+def test_a_placeholder_shuns_space_that_would_not_count():
+    story = elastic()
+    story.node("capped", memory=50, is_overridden=True)
+    story.submit(count=1, placement=Placement(requirements=NodeRequirements(tolerations=(Toleration("", None, ""),))))
+    assert [each.placement for each in placeholders(story)] == [Placement(avoid=frozenset({"capped"}))]

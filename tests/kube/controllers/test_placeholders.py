@@ -71,6 +71,14 @@ def test_a_gangs_placeholders_hold_the_free_space_and_give_it_up_to_a_pod_that_n
     wait_for(site, 0)
 
 
+def test_a_placeholder_that_is_refused_says_so_and_holds_up_no_other(site):
+    mistyped = {"spec": {"nodeSelector": {"pool": "not valid"}}}
+    site.submit("mistyped", groups=[group("run", count=60)], podTemplate=mistyped, priority=9)
+    site.application("mistyped", diagnostics=says("refuses its placeholder", "not valid"))
+    site.submit(groups=[group("run", count=8, memory="512Mi")])
+    wait_for(site, 8)
+
+
 @pytest.mark.parametrize("taint", ["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"])
 def test_a_node_that_an_autoscaler_is_removing_is_decommissioning(site, taint):
     node = site.add_node("a")

@@ -6,11 +6,12 @@ placeholders, and go by the nodes that exist.
 """
 
 from collections import Counter, defaultdict, deque
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from kubeyarn.core.model.ask import Ask
-from kubeyarn.core.model.container import WaitCause
+from kubeyarn.core.model.container import Container, WaitCause
 from kubeyarn.core.model.placement import Placement, is_rack
 from kubeyarn.core.queues.usage import NodeUsage, Partition, Usage
 from kubeyarn.core.records.resources import Resource
@@ -20,6 +21,8 @@ from kubeyarn.core.steps import Steps
 
 # The autoscaler hears of further containers as these get their nodes.
 MAX_PLACEHOLDERS = 1000
+# An autoscaler adds a node within this time, or will not.
+PATIENCE_SECONDS = 600
 ASKED = "the autoscaler has been asked for nodes"
 
 
@@ -39,51 +42,43 @@ class _Candidate:
     costs: dict[Usage, Resource]
     together: int
     left: int
+    has_any: bool = False
 
 
 @dataclass(eq=False)
 class Autoscaling:
-    """Shares out what is left under the ceiling. Asks take turns, so one that no node can ever suit starves nobody."""
+    """Shares out what is left under the ceiling. Asks take turns, and those for which no node has come go last."""
 
     scheduler: Scheduler
     choose_placement: ChoosePlacement
     most_per_ask: int
+    clock: Callable[[], float]
+    refusals: dict[Placeholder, str] = field(default_factory=dict)  # Why Kubernetes does not take these just now.
+    _asked_at: dict[Container, float] = field(default_factory=dict)  # It has the first container of each ask.
 
     def placeholders(self) -> Steps[Counter[Placeholder]]:
         """Gives the placeholders that should exist now, and notes on each ask what came of it."""
-        scheduler, tracker = self.scheduler, self.scheduler.tracker
-        assert scheduler.capacity.ceiling is not None
-        ceiling = NodeUsage(tracker.counted(scheduler.capacity.ceiling), scheduler.tree.root.used)
+        scheduler, now, wanted = self.scheduler, self.clock(), Counter[Placeholder]()
+        if scheduler.capacity.ceiling is None:
+            return wanted
+        ceiling = NodeUsage(scheduler.tracker.counted(scheduler.capacity.ceiling), scheduler.tree.root.used)
         quotas: dict[Quota, Usage] = {}
-        turns: deque[_Candidate] = deque()
+        fresh, overdue, asked_at = deque[_Candidate](), deque[_Candidate](), {}
         for application in sorted(scheduler.asking, key=lambda each: -each.priority):
             for ask in application.scheduling.asks.values():
-                if candidate := self._candidate(ask, quotas):
+                candidate = self._candidate(ask, quotas)
+                if candidate is None or candidate.placeholder in self.refusals:
+                    ask.autoscaling = self.refusals[candidate.placeholder] if candidate else ""
+                    continue
+                asked_at[ask.first] = self._asked_at.get(ask.first, now)
+                (overdue if now - asked_at[ask.first] > PATIENCE_SECONDS else fresh).append(candidate)
+            yield
+        self._asked_at, taken = asked_at, defaultdict[Usage, Resource](Resource)
+        for turns in (fresh, overdue):
+            while turns:
+                if _take_turn(candidate := turns.popleft(), ceiling, taken, wanted):
                     turns.append(candidate)
-                else:
-                    ask.autoscaling = ""
-            yield
-
-        wanted, taken, total = Counter[Placeholder](), defaultdict[Usage, Resource](Resource), 0
-        served: set[Ask] = set()
-        while turns:
-            each = turns.popleft()
-            costs = {usage: cost.times(each.together) for usage, cost in each.costs.items()}
-            size, outcome = each.placeholder.size.times(each.together), ""
-            if total < MAX_PLACEHOLDERS and all(_allows(usage, cost, taken[usage]) for usage, cost in costs.items()):
-                if name := ceiling.lacks(size, ceiling.used + taken[ceiling]):
-                    outcome = (
-                        f"more nodes would pass the operator's autoscalingCeiling of {ceiling.limit.describe(name)}"
-                    )
-                else:
-                    for usage, cost in (*costs.items(), (ceiling, size)):
-                        taken[usage] += cost
-                    wanted[each.placeholder] += (count := min(each.together, MAX_PLACEHOLDERS - total))
-                    total, each.left = total + count, each.left - each.together
-                    served.add(each.ask)
-                    turns += [each] if each.left > 0 else []
-            each.ask.autoscaling = ASKED if each.ask in served else outcome
-            yield
+                yield
         return wanted
 
     def _candidate(self, ask: Ask, quotas: dict[Quota, Usage]) -> _Candidate | None:
@@ -103,6 +98,7 @@ class Autoscaling:
         if not (size and placement and (placement := self._for_new_nodes(placement, size))):
             return None
         costs = dict.fromkeys(tracker.queue_usages(first.application, placement.label, is_master=first.is_master), size)
+        costs.pop(scheduler.tree.root.masters, None)  # That is a share of the nodes, and grows with them.
         for quota, cost in scheduler.quotas.covering(first):
             costs[quotas.setdefault(quota, Partition(quota.hard, quota.used))] = cost
         return _Candidate(ask, Placeholder(size, placement), costs, ask.together, min(ask.count, self.most_per_ask))
@@ -110,7 +106,7 @@ class Autoscaling:
     def _for_new_nodes(self, placement: Placement, size: Resource) -> Placement | None:
         """Leaves out the nodes that a placement names, as far as that is possible. Karpenter skips pods that name any.
 
-        A node on the blacklist has to stay while it has space, or the placeholder would be content with that node.
+        A node with space that the container cannot use has to be named, or the placeholder would be content with it.
         """
         capacity = self.scheduler.capacity
         racks = tuple(filter(is_rack, placement.places)) if placement.is_strict else ()
@@ -124,7 +120,32 @@ class Autoscaling:
         avoid = frozenset(
             each for each in placement.avoid - capacity.without_shuffle if is_rack(each) or has_space(each)
         )
-        return replace(placement, places=racks, avoid=avoid)
+        # A node with a taint that only the template tolerates would add nothing to the capacity.
+        requirements = replace(placement.requirements, tolerations=())
+        return replace(
+            placement, places=racks, avoid=avoid | {*capacity.past_override(size)}, requirements=requirements
+        )
+
+
+def _take_turn(
+    candidate: _Candidate, ceiling: Usage, taken: defaultdict[Usage, Resource], wanted: Counter[Placeholder]
+) -> bool:
+    """Adds a placeholder, or a gang's, to those that are wanted if the limits allow it. Says whether it wants more."""
+    costs = {usage: cost.times(candidate.together) for usage, cost in candidate.costs.items()}
+    size, left = candidate.placeholder.size.times(candidate.together), MAX_PLACEHOLDERS - wanted.total()
+    is_allowed = left > 0 and all(_allows(usage, cost, taken[usage]) for usage, cost in costs.items())
+    name = ceiling.lacks(size, ceiling.used + taken[ceiling]) if is_allowed else None
+    if name or not is_allowed:
+        why = (
+            f"more nodes would pass the operator's autoscalingCeiling of {ceiling.limit.describe(name)}" if name else ""
+        )
+        candidate.ask.autoscaling = ASKED if candidate.has_any else why
+        return False
+    for usage, cost in (*costs.items(), (ceiling, size)):
+        taken[usage] += cost
+    wanted[candidate.placeholder] += min(candidate.together, left)
+    candidate.left, candidate.has_any, candidate.ask.autoscaling = candidate.left - candidate.together, True, ASKED
+    return candidate.left > 0
 
 
 def _allows(usage: Usage, cost: Resource, taken: Resource) -> bool:

@@ -62,6 +62,8 @@ class UsageTracker:
             division.divide(root, Whole(self.counted(cluster.most), cluster.most), largest)
         largest_guarantees = [each.guarantee for each in self.tree]
         division.divide(root, cluster, split)
+        # If no nodes come, masters must not have taken all that there are.
+        root.masters.limit = self.capacity.total.percent(root.master_percent)
         for queue, guarantee in zip(self.tree, largest_guarantees, strict=True):
             queue.largest_guarantee = guarantee if self.capacity.ceiling else queue.guarantee
 

@@ -47,8 +47,11 @@ class ClaimStore:
                 self._records[each["metadata"]["name"]] = _Record(noted[_OWNER], float(noted[_EXPIRY]), claims)
 
     async def shortened(self, user: str, claims: Claims, seconds: int) -> Claims:
-        """Stores the Kubernetes identity in these claims for at least this long, and gives them without it."""
-        identity = Claims(groups=claims.groups, uid=claims.uid, extra=claims.extra).SerializeToString()
+        """Stores the groups for at least this long, and gives the claims without them.
+
+        The rest of the identity stays in the token, since `extra` may differ for each of a user's credentials.
+        """
+        identity = Claims(groups=claims.groups).SerializeToString()
         if len(claims.groups) > MAX_GROUPS or len(identity) > MAX_BYTES:
             raise YarnError(f"a user may have {MAX_GROUPS} groups, with {MAX_BYTES // 1024} KiB of names in all")
         record = _Record(user, ((time.time() + seconds) // _DAY + 2) * _DAY, identity)
@@ -57,8 +60,7 @@ class ClaimStore:
             await self._add(name, record)
         short = Claims(stored=name)
         short.MergeFrom(claims)
-        for field in ("groups", "uid", "extra"):
-            short.ClearField(field)
+        short.ClearField("groups")
         return short
 
     def restore(self, claims: Claims) -> None:
@@ -79,7 +81,7 @@ class ClaimStore:
     async def _add(self, name: str, record: _Record) -> None:
         records = self._records.values()
         if sum(each.owner == record.owner for each in records) >= MAX_FOR_A_USER:
-            raise YarnError(f"your unexpired tokens have {MAX_FOR_A_USER} different sets of groups; use one of those")
+            raise YarnError(f"your unexpired tokens have {MAX_FOR_A_USER} different sets of groups; try tomorrow")
         if sum(len(each.claims) for each in records) + len(record.claims) > MAX_TOTAL_BYTES:
             raise YarnError(
                 f"the groups of all unexpired tokens take {MAX_TOTAL_BYTES // 2**20} MiB; lower tokenSeconds"

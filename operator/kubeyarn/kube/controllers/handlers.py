@@ -23,6 +23,8 @@ from kubeyarn.together import first_to_end
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 2
+# kopf does not use this when it stands alone. Without it, it would look up our uid, which may have no name.
+_IDENTITY: Any = "kubeyarn"
 
 registry = kopf.OperatorRegistry()
 
@@ -92,7 +94,7 @@ async def run_kopf(
     memo = kopf.Memo(connection=connection, watches=watches)
     while True:
         tasks = await kopf.spawn_tasks(
-            registry=registry, settings=settings, memo=memo, clusterwide=True, standalone=True
+            registry=registry, settings=settings, memo=memo, clusterwide=True, standalone=True, identity=_IDENTITY
         )
         catch_signals()
         try:

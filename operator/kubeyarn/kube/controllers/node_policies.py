@@ -27,6 +27,8 @@ POLL_SECONDS, RETRY_SECONDS = 1, 10
 # The policies are written again this often, since the chart's may have been changed or made anew.
 RESYNC_SECONDS = 300
 _OF_OPERATOR, _OF_TENANTS = ("kubeyarn", "kubeyarn-logs", "kubeyarn-shuffle"), "kubeyarn-agents"
+# OpenShift knows traffic from nodes by this label, and not by its address.
+_OPENSHIFTS_NODES = {"namespaceSelector": {"matchLabels": {"policy-group.network.openshift.io/host-network": ""}}}
 
 
 @dataclass(eq=False)
@@ -66,7 +68,7 @@ class NodePolicies:
             )
             yield
         nodes = self.informers.nodes.objects.values() if is_needed else ()
-        return sorted({address for each in nodes for address in each["addresses"]})
+        return sorted({address for each in nodes if each["node"].is_selected for address in each["addresses"]})
 
     async def _try_to_write(self, key: Key, addresses: list[str]) -> Exception | None:
         try:
@@ -85,6 +87,7 @@ class NodePolicies:
                 await client.delete(kinds.NETWORK_POLICY, own)
             return
         rule: Json = {"from": [{"ipBlock": {"cidr": f"{each}/{128 if ':' in each else 32}"}} for each in addresses]}
+        rule["from"].append(_OPENSHIFTS_NODES)
         body = {
             "apiVersion": kinds.NETWORK_POLICY.api_version,
             "kind": kinds.NETWORK_POLICY.name,

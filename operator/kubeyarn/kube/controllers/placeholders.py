@@ -9,7 +9,6 @@ import logging
 import secrets
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
@@ -23,7 +22,7 @@ from kubeyarn.kube.client.metadata import PLACEHOLDER, identity_of, is_deleting,
 from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.pods import affinity, disruption, placeholder
 from kubeyarn.kube.pods.defaults import PodDefaults
-from kubeyarn.kube.pods.outcomes import is_terminal
+from kubeyarn.kube.pods.outcomes import is_terminal, quote
 from kubeyarn.slices import finished, sliced
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ REVIEW_SECONDS = 1
 # Shuffle servers and agents report their output at least three times in this long.
 OUTPUT_SECONDS = 30
 WRITERS, MAX_WRITES = 8, 200
-RETRY_SECONDS = 10
+RETRY_SECONDS, REFUSAL_SECONDS = 10, 60
 
 
 def _slim(pod: Json) -> Json:
@@ -56,13 +55,18 @@ class Placeholders:
         selectors = {"labelSelector": PLACEHOLDER, "fieldSelector": f"metadata.namespace={home}"}
         self.watch = Watch(self._informer, [home], selectors)
         self._wanted_before = Counter[str]()
-        self._built: dict[str, tuple[Placeholder, Json]] = {}
+        self._shapes: dict[str, tuple[Placeholder, Json]] = {}  # These are the wanted ones, by their label.
+        self._built: dict[tuple[Placeholder, bool], Json] = {}
+        self._refused: dict[Placeholder, tuple[float, str]] = {}  # Each has the time of its refusal, and the reason.
 
     async def run(self, cluster: Cluster) -> None:
         # At a start it is not known yet which nodes have output.
         knows_output_at = time.monotonic() + OUTPUT_SECONDS
         while True:
             await asyncio.sleep(REVIEW_SECONDS)
+            since = time.monotonic() - REFUSAL_SECONDS
+            self._refused = {shape: each for shape, each in self._refused.items() if each[0] > since}
+            cluster.autoscaling.refusals = {shape: why for shape, (_, why) in self._refused.items()}
             wanted = await self._wanted(cluster)
             to_delete, present = self._surplus(cluster, wanted, knows_output=time.monotonic() > knows_output_at)
             to_make, self._wanted_before = (wanted & self._wanted_before) - present, wanted
@@ -73,16 +77,19 @@ class Placeholders:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _wanted(self, cluster: Cluster) -> Counter[str]:
-        """Counts the placeholders that should exist, by the value of their label."""
-        shapes, since = await finished(cluster.autoscaling.placeholders()), time.time() - OUTPUT_SECONDS
-        for name, node in cluster.nodes.items():
-            if cluster.capacity.host(name).had_output_at > since and not node.is_gone:
-                shapes[Placeholder(Resource(), Placement(node.label, (name,), is_strict=True))] = 1
-        wanted, nodes = Counter[str](), affinity.Nodes.of(cluster)
-        self._built = {}
+        """Counts the placeholders that should exist, by the value of their label. Those that keep nodes come first."""
+        shapes, since = Counter[Placeholder](), time.time() - OUTPUT_SECONDS
+        async for node in sliced(list(cluster.nodes.values())):
+            if node.name in cluster.nodes and cluster.capacity.host(node.name).had_output_at > since:
+                shape = Placeholder(Resource(), Placement(node.label, (node.name,), is_strict=True))
+                shapes[shape] = int(shape not in self._refused and not node.is_gone)
+        shapes += await finished(cluster.autoscaling.placeholders())
+        wanted, nodes, before = Counter[str](), affinity.Nodes.of(cluster), self._built
+        self._shapes, self._built = {}, {}
         async for shape, count in sliced(shapes.items()):
-            pod = placeholder.build(shape, self._defaults, nodes)
-            self._built[like := pod["metadata"]["labels"][PLACEHOLDER]] = shape, pod
+            key = shape, nodes.have_labels
+            pod = self._built[key] = before.get(key) or placeholder.build(shape, self._defaults, nodes)
+            self._shapes[like := pod["metadata"]["labels"][PLACEHOLDER]] = shape, pod
             wanted[like] += count
         return wanted
 
@@ -98,7 +105,7 @@ class Placeholders:
         for pod in self._informer.objects.values():
             if is_deleting(pod):
                 continue
-            node, (shape, _) = cluster.nodes.get(pod["node"]), self._built.get(pod["like"], (None, None))
+            node, (shape, _) = cluster.nodes.get(pod["node"]), self._shapes.get(pod["like"], (None, None))
             # kube-scheduler would not preempt it for a pod whose PriorityClass never preempts.
             is_in_the_way = (
                 node
@@ -115,28 +122,39 @@ class Placeholders:
         return surplus, Counter({like: len(pods) for like, pods in alike.items()})
 
     async def _write(self, to_delete: list[Json], to_make: list[str]) -> None:
-        """Deletes first, so that the limits hold at every moment. One that is refused does not hold up the others."""
-        owners = [await self._owner()] if to_make else []
-        refusals: list[ApiError] = []
+        """Deletes first, so that the limits hold at every moment."""
+        owners, pods, likes = [await self._owner()] if to_make else [], iter(to_delete), iter(to_make)
 
-        async def delete(pods: Iterator[Json]) -> None:
+        async def delete() -> None:
             for pod in pods:
                 await self._informer.delete(pod)
 
-        async def make(likes: Iterator[str]) -> None:
+        async def make() -> None:
             for like in likes:
-                pod, name = self._built[like][1], f"kubeyarn-placeholder-{secrets.token_hex(5)}"
-                metadata = pod["metadata"] | {"namespace": self._home, "name": name, "ownerReferences": owners}
-                try:
-                    await self._informer.create(pod | {"metadata": metadata})
-                except ApiError as error:
-                    refusals.append(error)
+                await self._make(*self._shapes[like], owners)
 
-        pods, likes = iter(to_delete), iter(to_make)
-        await asyncio.gather(*(delete(pods) for _ in range(WRITERS)))
-        await asyncio.gather(*(make(likes) for _ in range(WRITERS)))
-        if refusals:
-            raise refusals[0]
+        for work in (delete, make):
+            results = await asyncio.gather(*(work() for _ in range(WRITERS)), return_exceptions=True)
+            if error := next(filter(None, results), None):
+                raise error
+
+    async def _make(self, shape: Placeholder, pod: Json, owners: list[Json]) -> None:
+        """A placeholder that is refused, as for a mistake in a pod template, must not hold up the others."""
+        if shape in self._refused:
+            return
+        own = {
+            "namespace": self._home,
+            "name": f"kubeyarn-placeholder-{secrets.token_hex(5)}",
+            "ownerReferences": owners,
+        }
+        try:
+            await self._informer.create(pod | {"metadata": pod["metadata"] | own})
+        except ApiError as error:
+            if not error.is_refusal:
+                raise
+            why = quote(error.message.replace(str(own["name"]), "kubeyarn-placeholder"))[:500]
+            self._refused[shape] = time.monotonic(), f"Kubernetes refuses its placeholder for the autoscaler: {why}"
+            log.warning("A placeholder was refused: %r", why)
 
     async def _owner(self) -> Json:
         """Placeholders belong to their PriorityClass, so Kubernetes deletes them when the chart removes that."""

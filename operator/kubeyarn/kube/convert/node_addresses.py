@@ -19,6 +19,9 @@ def addresses_of(node: Json) -> list[str]:
     for text in (*own, *(annotations[each] for each in _TUNNELS if each in annotations)):
         with suppress(ValueError):  # Kubernetes checks neither of these.
             found.append(ip_address(text))
-    for pods in map(ip_network, node.get("spec", {}).get("podCIDRs", ())):
+    # Calico does not go by those ranges, so there any pod could have such an address.
+    is_calicos = any(name.startswith("projectcalico.org/") for name in annotations)
+    for text in () if is_calicos else node.get("spec", {}).get("podCIDRs", ()):
+        pods = ip_network(text, strict=False)
         found += pods.network_address, pods.network_address + 1
     return [*map(str, found)]

@@ -38,7 +38,7 @@ def build(
     pod = _base_pod(launch, shape, variables(tracked), {"name": tracked.pod_name} | _ownership(tracked), defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=container.has_agent)
     affinity.place(pod["spec"], container.request.placement, defaults.node_selector, nodes)
-    if container.is_master:
+    if disruption.is_costly(container):
         pod["metadata"]["annotations"] = disruption.KEEP | pod["metadata"]["annotations"]
     return _with_agent_and_policy(pod, launch, shape, defaults, has_agent=container.has_agent)
 
@@ -60,10 +60,10 @@ def adoption(tracked: TrackedContainer, pod: Json) -> Json:
     metadata = _ownership(tracked)
     metadata["labels"][WARM] = None
     metadata["finalizers"] += [each for each in pod["metadata"].get("finalizers", ()) if each != FINALIZER]
-    if tracked.container.is_master:
+    if disruption.is_costly(tracked.container):
         metadata["annotations"] = disruption.KEEP | pod["metadata"].get("annotations", {})
-        if pod["spec"].get("subdomain") == HOSTS:
-            metadata["labels"][HOST_LABEL] = "true"
+    if tracked.container.is_master and pod["spec"].get("subdomain") == HOSTS:
+        metadata["labels"][HOST_LABEL] = "true"
     return metadata
 
 

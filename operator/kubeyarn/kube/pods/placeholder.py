@@ -23,15 +23,16 @@ def build(placeholder: Placeholder, defaults: PodDefaults, nodes: affinity.Nodes
     One that has no size is there to keep its node, so it has the annotations that say so.
     """
     size, requirements = placeholder.size, placeholder.placement.requirements
-    extended = {name: str(amount) for name, amount in size.items() if name not in (MEMORY, VCORES)}
-    requests = {MEMORY: f"{size.of(MEMORY)}Mi", CPU: f"{size.of(VCORES) * defaults.millicores_per_vcore}m"}
-    requests |= {STORAGE: str(requirements.storage)} if requirements.storage else {}
+    amounts = {name: str(amount) for name, amount in size.items() if name not in (MEMORY, VCORES)}
+    amounts |= {MEMORY: f"{size[MEMORY]}Mi"} if size.of(MEMORY) else {}
+    amounts |= {CPU: f"{size[VCORES] * defaults.millicores_per_vcore}m"} if size.of(VCORES) else {}
+    amounts |= {STORAGE: str(requirements.storage)} if requirements.storage else {}
     container = {
         "name": "placeholder",
         "image": defaults.own_image.name,
         "imagePullPolicy": defaults.own_image.pull_policy,
         "command": ["sleep", "infinity"],
-        "resources": {"requests": requests, "limits": extended},
+        "resources": {"requests": amounts, "limits": amounts},  # A LimitRange's default limit could be too low.
         "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
     }
     spec = _scheduling(requirements, defaults.tolerated_taints) | {
@@ -53,13 +54,8 @@ def build(placeholder: Placeholder, defaults: PodDefaults, nodes: affinity.Nodes
 
 def _scheduling(requirements: NodeRequirements, tolerated_taints: Sequence[str]) -> Json:
     """Gives the fields of a spec that ask the same of a node as the application's pod template does."""
-    tolerations = [{"key": key, "operator": "Exists"} for key in tolerated_taints]
-    for key, value, effect in requirements.tolerations:
-        tolerations.append(
-            {"key": key, "effect": effect} | ({"operator": "Exists"} if value is None else {"value": value})
-        )
     spec: Json = {
-        "tolerations": tolerations,
+        "tolerations": [{"key": key, "operator": "Exists"} for key in tolerated_taints],
         "nodeSelector": {each.key: each.values[0] for each in requirements.selector},
     }
     if requirements.terms:

@@ -98,7 +98,9 @@ class Callers:
                 return TokenAnswer(refusal=str(error))
             token = self._keyring.client_token(user, claims, seconds)
         if len(token.identifier) > MAX_IDENTIFIER:
-            return TokenAnswer(refusal=f"your name is too long for the {MAX_IDENTIFIER} bytes that a token can have")
+            return TokenAnswer(
+                refusal=f"your name and extra attributes pass the {MAX_IDENTIFIER} bytes that a token can have"
+            )
         timeline = timeline_tokens.for_client(token, self._keyring.log_key) if self._settings.log_server else None
         return TokenAnswer(token=token, timeline_token=timeline, addresses=await self._settings.resolved())
 
