@@ -119,7 +119,8 @@ def test_a_failure_names_the_file_and_the_cause_and_no_password(pod, web):
             pod.resource("broken.zip", "ARCHIVE"),
             "file:///shared/broken.zip could not be fetched as 'it'. BadZipFile",
         ),
-        (LocalResource("abfs://container/a"), "the scheme abfs is not supported"),
+        (LocalResource("wasb://container/a"), "the scheme wasb is not supported"),
+        (LocalResource("abfs://container/a"), "write abfs://CONTAINER@ACCOUNT"),
         (LocalResource(f"http://user:hunter2@{web}/gone"), f"http://{web}/gone could not be fetched"),
     ]:
         result = pod.run_localizer(resource)

@@ -2,6 +2,7 @@
 
 from kubeyarn.core.model.node_requirements import NodeRequirements, Toleration
 from kubeyarn.core.model.placement import Placement
+from kubeyarn.core.queues.configuration import PartitionCapacity
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler import autoscaling
 from kubeyarn.core.scheduler.quotas import Quota
@@ -148,3 +149,13 @@ def test_a_placeholder_shuns_space_that_would_not_count():
     story.node("capped", memory=50, is_overridden=True)
     story.submit(count=1, placement=Placement(requirements=NodeRequirements(tolerations=(Toleration("", None, ""),))))
     assert [each.placement for each in placeholders(story)] == [Placement(avoid=frozenset({"capped"}))]
+
+
+def test_under_a_node_label_too_a_guarantee_follows_the_nodes_and_a_maximum_the_ceiling():
+    story = elastic()
+    on_gpus = PartitionCapacity(guarantee_percent=50, maximum_percent=10)
+    queue = story.queue("split", guarantee=50, label_capacities={"gpu": on_gpus})
+    story.submit(count=20, queue="split", placement=Placement("gpu"))
+    assert by_memory(story) == {100: 10}
+    story.node("plain", memory=600)
+    assert (queue.on("").guarantee["memory"], queue.on("gpu").guarantee) == (300, Resource())

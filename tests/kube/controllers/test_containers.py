@@ -39,21 +39,10 @@ def test_a_pod_is_built_from_the_request_and_the_template(site):
     assert site.api.get("YarnContainer", "worker")["metadata"]["labels"] == ids
     assert pod["spec"]["automountServiceAccountToken"] is False
     assert {"key": "batch", "operator": "Exists"} in pod["spec"]["tolerations"]
-    unlabelled = {"key": "kubeyarn.io/node-label", "operator": "DoesNotExist"}
     pool = {"key": "pool", "operator": "In", "values": ["batch"]}
     assert pod["spec"]["affinity"]["nodeAffinity"][next(iter(required))]["nodeSelectorTerms"] == [
-        {
-            "matchExpressions": [zone, unlabelled, pool],
-            "matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n1"]}],
-        },
-        {
-            "matchExpressions": [
-                zone,
-                unlabelled,
-                pool,
-                {"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["r1"]},
-            ]
-        },
+        {"matchExpressions": [zone, pool, {"key": key, "operator": "In", "values": [value]}]}
+        for key, value in (("kubernetes.io/hostname", "n1"), ("topology.kubernetes.io/zone", "r1"))
     ]
 
 

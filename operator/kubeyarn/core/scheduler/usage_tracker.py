@@ -53,8 +53,9 @@ class UsageTracker:
         With an autoscaler, limits are shares of the ceiling. As shares of the present nodes, they would stop a queue
         while those still have space, and the cluster would never grow.
         """
+        self.total = self.counted(self.capacity.total)
         root, grown, partitions = self.tree.root, self.capacity.grown, self._partitions()
-        self.total, self._divided = self.counted(self.capacity.total), (self.capacity.total, partitions)
+        self._divided = self.capacity.total, partitions
         cluster = Whole(self.total, grown(self.capacity.total))
         split = {label: Whole(each, self.counted(grown(each))) for label, each in partitions.items()}
         if self.capacity.ceiling:
