@@ -18,7 +18,7 @@ def test_hadoop_master_submitted_through_a_port_forward_adopts_its_containers_wh
         [first] = [each["status"] for each in live if each["spec"].get("master")]
         workers = [each["status"] for each in live if "grant" in each["spec"]]
         held = wait(lambda: len(found := re.findall("allocated (.*)", logs(first["pod"]))) == 2 and found)
-        assert sorted(held) == sorted(f"{each['containerId']} on {each['nodeId']} with 64 MB" for each in workers)
+        assert sorted(held) == sorted(f"{each['containerId']} on {each['nodeId']} with 64 MiB" for each in workers)
 
         kill = "for p in /proc/[0-9]*; do if [ $(cat $p/comm) = python3 ]; then kill -KILL ${p#/proc/}; fi; done"
         kubectl("exec", first["pod"], "--", "sh", "-c", kill, check=False)
