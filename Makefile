@@ -53,6 +53,7 @@ unit-tools:
 	@e2e/jars client >/dev/null
 	@e2e/jars hadoop >/dev/null
 	@e2e/jars server >/dev/null
+	@e2e/jars mock_nm >/dev/null
 	@e2e/jars spark_shuffle >/dev/null
 
 unit: $(VENV) unit-tools ## tests/: the core, and the operator against a real kube-apiserver (K=WORD selects)

@@ -11,7 +11,17 @@ from typing import NamedTuple
 from bench.components import history_query, schedule_growth, shuffle_handover
 from bench.on_kind import agent_memory, mapreduce_job, plain_burst, short_tasks, spark_job, starts
 from bench.shared.scale import LIMIT_MEGABYTES
-from bench.simulated import big_cluster, big_start, day, growth, longest_stall, neighbour, throughput, web_load
+from bench.simulated import (
+    big_cluster,
+    big_start,
+    day,
+    growth,
+    longest_stall,
+    neighbour,
+    node_heartbeats,
+    throughput,
+    web_load,
+)
 from kubeyarn.hadoop.ipc.protection import Protection
 from tests.harness.checkout import ROOT
 
@@ -48,6 +58,7 @@ ROWS = {
     "agent_memory": Row(agent_memory.measure, agent_memory.TARGET_MB, figure="ours"),
     "heartbeats": Row(lambda: throughput.heartbeats("heartbeats", Protection.AUTHENTICATION), least=0.7),
     "heartbeats_private": Row(lambda: throughput.heartbeats("heartbeats_private", Protection.PRIVACY), least=0.7),
+    "node_heartbeats": Row(node_heartbeats.measure, least=0.7),
     "churn": Row(throughput.churn, least=0.45),
     "applications": Row(throughput.applications, least=0.45),
     "hadoop_grants": Row(lambda: (throughput.hadoop_grants(), None), figure="ours"),

@@ -37,6 +37,15 @@ class Rpc(Section):
     """NetworkPolicy peers outside the served namespaces, such as a gateway, that may also reach those."""
 
 
+class NodeManagerService(Section):
+    """The Service `kubeyarn-node-managers`."""
+
+    type: Literal["ClusterIP", "LoadBalancer"] = "ClusterIP"
+    """Machines outside the cluster need a load balancer that keeps their source addresses."""
+    annotations: dict[str, str] = Field(default={})
+    """Its annotations, such as the one that makes your cloud's load balancer an internal one."""
+
+
 class KerberosFiles(Section):
     keytab_secret: str = ""
     """A Secret in the operator's namespace, with the operator's keytab under the key `keytab`. It may be replaced."""
@@ -120,6 +129,8 @@ class Values(Section):
     """The queue of applications that name none."""
     rpc: Rpc = Rpc()
     """Who reaches Hadoop RPC. `settings.hadoop` says how it behaves."""
+    node_manager_service: NodeManagerService = NodeManagerService()
+    """How stock NodeManagers reach the operator, if `settings.nodeManagers` is set."""
     kerberos: KerberosFiles = KerberosFiles()
     """The files for [Kerberos](../how-to/use-kerberos.md). `settings.kerberos` says how it behaves."""
     tls: Tls = Tls()

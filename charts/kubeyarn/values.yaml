@@ -13,6 +13,9 @@ rpc:
   tokenSubjects: []
   networkPolicies: true
   clients: []
+nodeManagerService:
+  type: ClusterIP
+  annotations: {}
 kerberos:
   keytabSecret: ""
   krb5Conf: ""

@@ -19,6 +19,7 @@ from tests.harness.checkout import jars_of, tool
 START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
 _RM, _NM = "yarn.resourcemanager.", "yarn.nodemanager."
+_NODE_MANAGER = "nodemanager.NodeManager"
 _PREEMPTION = _RM + "monitor.capacity.preemption."
 _POLICIES = "monitor.capacity.ProportionalCapacityPreemptionPolicy", "scheduler.capacity.AutoCreatedQueueDeletionPolicy"
 _NODE_MB, _NODE_VCORES = 16384, 200
@@ -63,18 +64,32 @@ class Hadoop:
     def running(self) -> Iterator["Hadoop"]:
         try:
             self._start_resource_manager()
-            self._start("nodemanager.NodeManager", _NM + "address")
+            self.start_node_manager()
             self._await_node()
             yield self
         finally:
-            for daemon in reversed(self._daemons.values()):
-                daemon.terminate()  # A NodeManager then ends its containers.
-                daemon.wait()
+            self.stop()
+
+    def start_node_manager(self) -> None:
+        self._start(_NODE_MANAGER, _NM + "address")
+
+    @property
+    def node_manager(self) -> subprocess.Popen[bytes]:
+        return self._daemons[_NODE_MANAGER]
+
+    @property
+    def tracker_port(self) -> int:
+        return self._ports[_RM + "resource-tracker.address"]
+
+    def stop(self) -> None:
+        for daemon in reversed(self._daemons.values()):
+            daemon.terminate()  # A NodeManager then ends its containers.
+            daemon.wait()
 
     @property
     def actions(self) -> Actions:
         """What an administrator does for each action that a rule can ask for."""
-        node_manager, sick = self._daemons["nodemanager.NodeManager"], self.folder / "sick"
+        node_manager, sick = self.node_manager, self.folder / "sick"
         return {
             "restart": self._restart,
             "sicken": sick.touch,

@@ -102,6 +102,12 @@ class Story:
                     self.cluster.address_stored(changed)
                 if changed.ending:
                     self.cluster.ending_stored(changed)
+                elif changed.is_on_node_manager and changed.stopping:
+                    if changed.pod.agent_asked_at is None:
+                        self.cluster.ask_agent_to_stop(changed)
+                elif changed.is_on_node_manager:
+                    is_started = changed.phase is not Phase.ALLOCATED
+                    self.cluster.node_manager_containers.advance(changed, is_start_stored=is_started)
                 elif changed.stopping:
                     self.cluster.report(changed, PodReport(ending=aborted("deleted"), over=True))
                 elif changed.id and changed.allocation.expires_from is None and self.making_pods:
@@ -159,7 +165,9 @@ class Story:
             self.cluster.ids.new(),
             queue,
             self.now,
-            Profile(user=fields.pop("user", ""), type=fields.pop("type", "YARN")),
+            Profile(
+                user=fields.pop("user", ""), user_name=fields.pop("user_name", ""), type=fields.pop("type", "YARN")
+            ),
             context=SubmissionContext(master and Resource(memory=master, vcores=1), **context),
             timeouts=Timeouts(**timeouts),
             groups={"work": group} if count else {},

@@ -12,6 +12,8 @@ KEY = SchedulerRequestKey(0, 0)
 
 
 class Master:
+    pod_extra = Resource()  # What a pod costs beyond its container.
+
     def __init__(self, story, **fields):
         self.story, self.application = story, story.submit(speaks_hadoop=True, **fields)
         self.registers()
@@ -19,7 +21,7 @@ class Master:
     def allocate(self, count=None, memory=100, *, places=None, closed=(), strict=False, release=(), **blacklist):
         """`places` are counts by host or rack, and `closed` the racks that do not relax locality."""
         size = Resource(memory=memory, vcores=1)
-        asks = [] if count is None else [ResourceRequest(KEY, count, size, size, is_strict=strict)]
+        asks = [] if count is None else [ResourceRequest(KEY, count, size, size + self.pod_extra, is_strict=strict)]
         localities = [LocalityRequest(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
         request = AllocateRequest(asks, localities, **blacklist)
         self.story.cluster.allocate(self.application, request, [each.id for each in release])

@@ -6,7 +6,7 @@ dictionary. It may have `mutate(data, chance, damage)`, to keep enough of an inp
 
 from collections.abc import Callable
 
-TARGETS = ("frames", "sasl", "kerberos", "tokens", "ids", "importer", "spark_shuffle", "timeline")
+TARGETS = ("frames", "sasl", "kerberos", "tokens", "ids", "importer", "spark_shuffle", "timeline", "node_managers")
 
 # The fuzzer's own change to a string of bytes.
 Damage = Callable[[bytes], bytes]

@@ -4,14 +4,19 @@ import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 
 from kubeyarn.hadoop.ipc import protocols
-from kubeyarn.hadoop.proto import calls_pb2, own_pb2, records_pb2, rpc_pb2
+from kubeyarn.hadoop.proto import calls_pb2, nodes_pb2, own_pb2, records_pb2, rpc_pb2
 from tests.harness.java import java
 
 YARN = "org.apache.hadoop.yarn.proto."
 CLASSES = [
     *(
         YARN + name
-        for name in ("ApplicationClientProtocol", "ApplicationMasterProtocol", "ContainerManagementProtocol")
+        for name in (
+            "ApplicationClientProtocol",
+            "ApplicationMasterProtocol",
+            "ContainerManagementProtocol",
+            "ResourceTracker",
+        )
     ),
     "org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos",
     YARN + "YarnSecurityTokenProtos",
@@ -40,7 +45,7 @@ ENTRY_NAMES = {"name": "key", "resources": "value"}
 @pytest.fixture(scope="module")
 def theirs(tmp_path_factory):
     path, pool = tmp_path_factory.mktemp("descriptors") / "set", descriptor_pool.DescriptorPool()
-    java("Descriptors.java", path, *CLASSES)
+    java("Descriptors.java", path, *CLASSES, jars="server")
     for file in descriptor_pb2.FileDescriptorSet.FromString(path.read_bytes()).file:
         pool.Add(file)
     return pool
@@ -93,7 +98,7 @@ def messages(holder):
 def test_every_field_has_hadoops_number_type_and_default(theirs):
     seen = set()
     assert [fault for ours, other in pairs(theirs) for fault in differences(ours, other, seen)] == []
-    written = [file.DESCRIPTOR.message_types_by_name.values() for file in (rpc_pb2, records_pb2, calls_pb2)]
+    written = [file.DESCRIPTOR.message_types_by_name.values() for file in (rpc_pb2, records_pb2, calls_pb2, nodes_pb2)]
     assert {ours for ours, _ in seen} == {message for file in written for message in messages(file)}
 
 

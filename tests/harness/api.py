@@ -8,7 +8,7 @@ import threading
 import requests
 
 GROUPS = {"Event": "apis/events.k8s.io/v1", "Lease": "apis/coordination.k8s.io/v1"}
-CLUSTER_SCOPED = {"YarnQueue", "Node", "Namespace"}
+CLUSTER_SCOPED = {"YarnQueue", "YarnNode", "Node", "Namespace"}
 
 
 class Refused(Exception):

@@ -25,6 +25,7 @@ TEMPLATE = {"spec": {"serviceAccountName": "default"}}
 class HadoopSite(Site):
     def __init__(self, plane, folder):
         self.ports = {name: free_port() for name in ("client", "scheduler", "tracker")}
+        self.ports["node-manager"] = free_port()
         super().__init__(plane, folder)
         self.kubelet = ProcessKubelet(self.api, folder, f"{self.name}-node")
         self.proxy.run_of = self.kubelet.run_of
@@ -48,6 +49,8 @@ class HadoopSite(Site):
         finally:
             self.kubelet.stop()
             self.api.delete("Node", self.kubelet.node)
+            if "nodeManagers" in self.operator.settings:
+                self.api.call("DELETE", self.api.path("YarnNode"))
 
     @property
     def actions(self):

@@ -8,7 +8,9 @@ from tests.harness.checkout import ROOT, jars_of, tool
 
 @functools.cache
 def launcher(jars="client"):
-    return [tool("java"), "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp"], f"{jars_of(jars)}/*"
+    return [tool("java"), "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp"], ":".join(
+        f"{jars_of(each)}/*" for each in jars.split()
+    )
 
 
 def java(program, *arguments, environment=None, check=True, jars="client"):

@@ -51,6 +51,7 @@ spec:
     - jsonPath: .spec.application
     - jsonPath: .status.state
     - jsonPath: .status.retired
+    - jsonPath: .status.node
     schema:
       openAPIV3Schema:
         type: object
@@ -468,13 +469,14 @@ spec:
                   has ended.
               node:
                 type: string
-                description: Its node. It is shown once the container has started there or has a reason to wait.
+                description: Its node, or the NodeId of a stock NodeManager. It is shown once the container has started or
+                  has to wait.
               host:
                 type: string
-                description: Its pod's address.
+                description: The address of its pod, or of its NodeManager.
               nodeId:
                 type: string
-                description: The host and port of its agent, if Hadoop's protocol launches it.
+                description: The host and port of its agent or its NodeManager, if Hadoop's protocol launches it.
               stopping:
                 description: Why its pod is being stopped.
                 required:

@@ -4768,6 +4768,22 @@ spec:
                 type: object
                 description: Named sizes that Hadoop's masters may ask for. `minimum` and `maximum` are added. Inherited as
                   a whole.
+              nodeManagers:
+                description: 'Whether applications that come over Hadoop RPC run on [stock NodeManagers](node-managers.md),
+                  where no image,
+
+                  pod template or namespace applies.
+
+
+                  With Fallback they do if no pod would fit, and with Preferred they get pods only if no NodeManager has space.
+
+                  Inherited, and Never by default.'
+                enum:
+                - Never
+                - Fallback
+                - Preferred
+                - Only
+                type: string
               warmPods:
                 description: 'Pods that are started ahead of time, so that Hadoop''s containers start in them at once.
 

@@ -18,6 +18,25 @@ tracker: 8031
 {{- end }}
 {{- end }}
 
+{{/* These peers outside the served namespaces may connect: the listed clients, and the machines of NodeManagers. */}}
+{{- define "kubeyarn.outsiders" -}}
+{{- range .Values.rpc.clients }}
+- {{ toJson . }}
+{{- end }}
+{{- range include "kubeyarn.nodeManagerNetworks" . | fromJsonArray }}
+- {ipBlock: {cidr: {{ quote . }}}}
+{{- end }}
+{{- end }}
+
+{{/* Kubernetes takes no address without the length of its prefix. */}}
+{{- define "kubeyarn.nodeManagerNetworks" -}}
+{{- $networks := list }}
+{{- range (.Values.settings.nodeManagers).addresses }}
+{{- $networks = append $networks (ternary . (print . (ternary "/128" "/32" (contains ":" .))) (contains "/" .)) }}
+{{- end }}
+{{- toJson $networks }}
+{{- end }}
+
 {{- define "kubeyarn.keepsLogs" -}}
 {{- if and (.Values.rpc).enabled (.Values.logs).enabled }}true{{ end }}
 {{- end }}

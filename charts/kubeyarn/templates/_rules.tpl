@@ -15,6 +15,11 @@
 - {apiGroups: [""], resources: [limitranges, resourcequotas, events], verbs: [get, list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+{{- if .Values.settings.nodeManagers }}
+# A YarnNode is patched when someone decommissions it on the web pages.
+- {apiGroups: [kubeyarn.io], resources: [yarnnodes], verbs: [get, list, watch, create, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnnodes/status], verbs: [update]}
+{{- end }}
 {{- if include "kubeyarn.hasPlaceholders" . }}
 - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], resourceNames: [kubeyarn-placeholder], verbs: [get]}
 {{- end }}
@@ -80,7 +85,7 @@
 {{- define "kubeyarn.rules.crds" -}}
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
-  resourceNames: [yarnapplications.kubeyarn.io, yarncontainers.kubeyarn.io, yarnqueues.kubeyarn.io]
+  resourceNames: [yarnapplications.kubeyarn.io, yarncontainers.kubeyarn.io, yarnnodes.kubeyarn.io, yarnqueues.kubeyarn.io]
   verbs: [get, create, patch]
 {{- end }}
 

@@ -124,8 +124,6 @@ spec:
         - podSelector: {matchLabels: {{ include "kubeyarn.selector" . | fromYaml | toJson }}}
         - namespaceSelector:
             matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- range .Values.rpc.clients }}
-        - {{ toJson . }}
-        {{- end }}
+        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
 {{- end }}
 {{- end }}

@@ -110,6 +110,9 @@ spec:
             {{- range $name, $port := include "kubeyarn.rpcPorts" . | fromYaml }}
             - {name: {{ $name }}, containerPort: {{ $port }}}
             {{- end }}
+            {{- if .Values.settings.nodeManagers }}
+            - {name: node-manager, containerPort: 8025}
+            {{- end }}
           startupProbe: {httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}, periodSeconds: 1, failureThreshold: 120}
           livenessProbe: {httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}, periodSeconds: 10, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: http, scheme: {{ $scheme }}}, periodSeconds: 2, timeoutSeconds: 5}

@@ -79,13 +79,18 @@ spec:
     - ports: [{port: http}, {port: metrics}]
     - ports: [{port: tracker}]
       from: [{podSelector: {matchLabels: {app.kubernetes.io/component: shuffle}}}]
+    {{- if .Values.settings.nodeManagers }}
+    - ports: [{port: node-manager}]
+      from:
+        {{- range include "kubeyarn.nodeManagerNetworks" . | fromJsonArray }}
+        - {ipBlock: {cidr: {{ quote . }}}}
+        {{- end }}
+    {{- end }}
     - ports: [{port: client}, {port: scheduler}, {port: tracker}]
       from:
         - namespaceSelector:
             matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- range .Values.rpc.clients }}
-        - {{ toJson . }}
-        {{- end }}
+        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
 {{- range .Values.namespaces }}
 ---
 # Frameworks listen on ports of their own choosing, so this cannot name any.
@@ -104,9 +109,7 @@ spec:
         # The operator connects for masters' web pages, and for the logs of running containers.
         - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ $.Release.Namespace | quote }}}}
           podSelector: {matchLabels: {{ include "kubeyarn.selector" $ | fromYaml | toJson }}}
-        {{- range $.Values.rpc.clients }}
-        - {{ toJson . }}
-        {{- end }}
+        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
 {{- end }}
 {{- end }}
 {{- end }}

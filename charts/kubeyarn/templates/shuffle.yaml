@@ -71,8 +71,6 @@ spec:
       from:
         - namespaceSelector:
             matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- range .Values.rpc.clients }}
-        - {{ toJson . }}
-        {{- end }}
+        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
 {{- end }}
 {{- end }}

@@ -35,11 +35,11 @@ class Configuration:
         found = self._read("yarn-site.xml")
         return site_files.expanded(found.get(name, ""), found).strip()
 
-    def write(self, target: Path, addresses: Addresses, *, has_host_network: bool) -> None:
+    def write(self, target: Path, addresses: Addresses, *, are_hosts_nodes: bool) -> None:
         """Fills `target` with links to the user's files, and rewritten copies of those that name their old cluster."""
         names = (Mounted(self.mounts, self.folder).names() if self.folder else None) or []
         ours = site.yarn_site(addresses) | timeline_site.properties(addresses)
-        ours |= site.BLACKLISTING_BY_NODE if has_host_network else {}
+        ours |= site.BLACKLISTING_BY_NODE if are_hosts_nodes else {}
         sites = redirect.redirected(list(filter(self._has, names)), self._parse, ours, site.defaults(addresses))
         for name in set(names) - sites.keys():
             (target / name).symlink_to(Path(self.folder or "", name))

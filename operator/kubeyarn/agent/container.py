@@ -213,7 +213,8 @@ class Container:
             for folder in (layout.log_dir, layout.configuration):
                 folder.mkdir(parents=True)
             configuration = Configuration(pod.mounts, pod.configuration)
-            configuration.write(layout.configuration, assignment.addresses, has_host_network=pod.has_host_network)
+            are_hosts_nodes = pod.has_host_network or assignment.may_use_node_managers
+            configuration.write(layout.configuration, assignment.addresses, are_hosts_nodes=are_hosts_nodes)
             await self._spark.start(launch, layout, configuration)
             given = dict(assignment.variables)
             if configuration.folder:

@@ -140,11 +140,11 @@ class ContainerStatus(Model):
     serves_shuffle: bool | None = None
     """True if its agent runs Spark's shuffle service, for which its pod may stay after the container has ended."""
     node: str | None = None
-    """Its node. It is shown once the container has started there or has a reason to wait."""
+    """Its node, or the NodeId of a stock NodeManager. It is shown once the container has started or has to wait."""
     host: str | None = None
-    """Its pod's address."""
+    """The address of its pod, or of its NodeManager."""
     node_id: str | None = None
-    """The host and port of its agent, if Hadoop's protocol launches it."""
+    """The host and port of its agent or its NodeManager, if Hadoop's protocol launches it."""
     stopping: Stopping | None = None
     """Why its pod is being stopped."""
     grant_time: Time | None = None

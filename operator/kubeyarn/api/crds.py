@@ -9,6 +9,7 @@ from kubeyarn.api import GROUP, VERSION
 from kubeyarn.api.application import ApplicationSpec, ApplicationStatus
 from kubeyarn.api.container import ContainerSpec, ContainerStatus
 from kubeyarn.api.model import RULES, Json, Model, Rule
+from kubeyarn.api.node import NodeSpec, NodeStatus
 from kubeyarn.api.queue import ROOT_RULES, QueueSpec
 from kubeyarn.api.queue_status import QueueStatus
 from kubeyarn.api.values import MEMORY_PATTERN
@@ -159,7 +160,7 @@ DEFINITIONS = (
             _column("Pod", ".status.pod", wide=True),
             _column("Diagnostics", ".status.diagnostics", wide=True),
         ),
-        selectable=(".spec.application", ".status.state", ".status.retired"),
+        selectable=(".spec.application", ".status.state", ".status.retired", ".status.node"),
     ),
     Definition(
         "YarnQueue",
@@ -181,5 +182,26 @@ DEFINITIONS = (
         ),
         namespaced=False,
         rules=ROOT_RULES,
+    ),
+    Definition(
+        "YarnNode",
+        "ynode",
+        "A stock NodeManager, named after its host. The operator creates it when that first registers.",
+        NodeSpec,
+        NodeStatus,
+        (
+            _column("Id", ".status.registration.nodeId"),
+            _column("State", ".status.state"),
+            _column("Label", ".status.nodeLabel"),
+            _column("Containers", ".status.containers", "integer"),
+            _column("Used-Memory", ".status.used.memory"),
+            _column("Memory", ".status.capacity.memory"),
+            _column("Vcores", ".status.capacity.vcores", "integer"),
+            _column("Rack", ".status.rack", wide=True),
+            _column("Version", ".status.registration.version", wide=True),
+            _column("Health", ".status.healthReport", wide=True),
+        ),
+        namespaced=False,
+        selectable=(".status.state",),
     ),
 )

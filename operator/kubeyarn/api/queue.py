@@ -23,6 +23,7 @@ from kubeyarn.api.values import (
     Size,
     between,
 )
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.queues.configuration import (
     ANY_LABEL,
     ROOT,
@@ -344,6 +345,13 @@ class QueueSpec(QueueTemplate, _Position):
     """
     resource_profiles: Annotated[dict[str, Size], Field(max_length=64)] | None = None
     """Named sizes that Hadoop's masters may ask for. `minimum` and `maximum` are added. Inherited as a whole."""
+    node_managers: NodeManagerUse | None = None
+    """Whether applications that come over Hadoop RPC run on [stock NodeManagers](node-managers.md), where no image,
+    pod template or namespace applies.
+
+    With Fallback they do if no pod would fit, and with Preferred they get pods only if no NodeManager has space.
+    Inherited, and Never by default.
+    """
     warm_pods: WarmPods | None = None
     """Pods that are started ahead of time, so that Hadoop's containers start in them at once.
 
@@ -401,6 +409,7 @@ class QueueSpec(QueueTemplate, _Position):
             intra_queue_preemption=bool(self.intra_queue_preemption),
             auto_creation=self.auto_create.to_configuration() if self.auto_create else None,
             is_auto_created=self.auto_created is not None,
+            node_managers=self.node_managers or NodeManagerUse.NEVER,
         )
 
 

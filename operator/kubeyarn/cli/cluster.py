@@ -66,7 +66,7 @@ async def nodes(session: Session, output: Format) -> None:
         memory, vcores = node["usedMemoryMB"], node["usedVirtualCores"]
         all_memory, all_vcores = memory + node["availMemoryMB"], vcores + node["availableVirtualCores"]
         return (
-            node["nodeHostName"],
+            node["id"].removesuffix(":0"),
             terminal.state(node["state"]),
             terminal.bar(max(memory / (all_memory or 1), vcores / (all_vcores or 1))),
             f"{megabytes(memory)} of {megabytes(all_memory)}",

@@ -234,6 +234,22 @@ def queues(
 
 
 @app.command()
+def decommission(
+    targets: Annotated[list[str], typer.Argument(metavar="NODE...", help="The hosts or NodeIds of NodeManagers.")],
+    seconds: Annotated[
+        int | None, typer.Option(min=-1, max=2**31 - 1, help="End its containers after this long, or never with -1.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Let it run containers again.")] = False,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+) -> None:
+    """Shut stock NodeManagers down, once the applications that have run on them have ended."""
+    from kubeyarn.cli.nodes import decommission
+
+    in_session(lambda session: decommission(session, targets, seconds, undo=undo), kubeconfig, context, None)
+
+
+@app.command()
 def nodes(
     output: Output = Format.TEXT,
     home_namespace: Home = HOME,

@@ -75,6 +75,9 @@ def operator(
     client_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the client protocol.")] = 8032,
     scheduler_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the AM protocol.")] = 8030,
     tracker_port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the agents' channel.")] = 8031,
+    node_manager_port: Annotated[
+        int, typer.Option(min=1, max=65535, help="The port for stock NodeManagers, if settings.nodeManagers is set.")
+    ] = 8025,
     proxy_host: Annotated[
         str | None, typer.Option(help="A name that resolves to this pod itself, if --rpc-host names a Service.")
     ] = None,
@@ -109,7 +112,7 @@ def operator(
     store = _host_and_port(log_server, "--log-server")
     if store and not rpc_host:
         raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
-    ports = client_port, scheduler_port, tracker_port, port or 8088
+    ports = client_port, scheduler_port, tracker_port, node_manager_port, port or 8088
     logs = store and NodeId(*store), log_megabytes, log_level, log_spool
     rpc = HadoopOptions(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))

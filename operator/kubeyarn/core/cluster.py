@@ -24,6 +24,7 @@ from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.attempt import MasterInfo
 from kubeyarn.core.model.container import AgentReport, Container, Member, PodReport
 from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.model.registration import AllocateRequest, AllocateResponse
 from kubeyarn.core.monitors.allocation_expiry import AllocationExpiry
@@ -31,6 +32,8 @@ from kubeyarn.core.monitors.lifetimes import Lifetimes
 from kubeyarn.core.monitors.liveness import MasterLiveness
 from kubeyarn.core.monitors.nodes import NodeMonitor
 from kubeyarn.core.monitors.start_refusals import StartRefusalMonitor
+from kubeyarn.core.node_managers.containers import NodeManagerContainers
+from kubeyarn.core.node_managers.nodes import NodeManagers
 from kubeyarn.core.queues.configuration import QueueConfiguration
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.endings import Ending, invalid
@@ -41,10 +44,11 @@ from kubeyarn.core.records.states import ApplicationState, AttemptState, FinalSt
 from kubeyarn.core.scheduler.allocator import Allocator
 from kubeyarn.core.scheduler.autoscaling import Autoscaling
 from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
+from kubeyarn.core.scheduler.node_managers import NodeManagerChoice
 from kubeyarn.core.scheduler.recovery_wait import RecoveryWait
 from kubeyarn.core.scheduler.rounds import Rounds
 from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
-from kubeyarn.core.steps import Steps
+from kubeyarn.core.steps import Steps, for_each
 
 
 class Cluster:
@@ -66,7 +70,7 @@ class Cluster:
         self.retention = Retention(settings, clock, self._changed)
         self.resizes = Resizes(scheduler, settings, clock, self._changed)
         idle_capacity = IdleCapacity(scheduler.tracker, changed)
-        self._containers = containers = Containers(scheduler, idle_capacity, clock, self._changed)
+        self._containers = containers = Containers(scheduler, idle_capacity, settings, clock, self._changed)
         shrunk_pods = ShrunkPods(scheduler.tracker, settings, clock)
         self.idle_pods = IdlePods(scheduler.tracker, idle_capacity, containers, settings, clock, changed, shrunk_pods)
         self._attempts = attempts = Attempts(containers, scheduler.backlog, clock, self._changed)
@@ -91,12 +95,16 @@ class Cluster:
         self._rounds = Rounds(
             scheduler, requests.placement, containers.stop, self.retention.remove_early, settings, clock, changed
         )
-        self._allocator = Allocator(scheduler, self._rounds, requests.placement, self._grant, self._grow, clock)
+        self._allocator = Allocator(
+            scheduler, self._rounds, requests.placement, NodeManagerChoice(scheduler), self._grant, self._grow, clock
+        )
         self.autoscaling = Autoscaling(scheduler, requests.placement, settings.max_unscheduled_pods, clock)
         self.capacity.ceiling = settings.autoscaling_ceiling
         self._queues_name_labels = False
 
         self.node_monitor = NodeMonitor(scheduler.tracker, containers, settings, clock)
+        self.node_managers = NodeManagers(self.node_monitor, scheduler.tracker, containers, self.by_id, settings, clock)
+        self.node_manager_containers = NodeManagerContainers(self.node_managers, containers, self.resizes, self.report)
         self._allocation_expiry = AllocationExpiry(containers, scheduler.tracker, settings, clock)
         self._lifetimes = Lifetimes(attempts, settings, clock, self._changed)
         self._liveness = MasterLiveness(attempts, settings, clock)
@@ -139,6 +147,7 @@ class Cluster:
         self.scheduler.arrange(queues)
         self._queues_name_labels = any(each.names_labels for each in queues.values())
         self.metrics.keep_only({each.name for each in self.tree})
+        self.scheduler.backlog.begin(for_each(self.scheduler.asking, self._containers.follow_queue))
         self.scheduler.backlog.begin(self.idle_pods.recount())
 
     def schedule(self) -> Steps[None]:
@@ -155,6 +164,7 @@ class Cluster:
 
     def tick(self) -> Steps[None]:
         """Applies what the passing of time changes. The operator calls it about twice a second."""
+        yield from self.node_managers.tick()
         yield from self.review_nodes()
         yield from self._containers.end_backoffs()
         yield from self._allocation_expiry.tick()
@@ -182,11 +192,12 @@ class Cluster:
         if not self.scheduler.tracker.is_divided:
             self.scheduler.divide()
 
-    def _grant(self, container: Container, placement: Placement, now: float) -> None:
+    def _grant(self, container: Container, placement: Placement, now: float, node_manager: Node | None) -> None:
         self.metrics.serve(container, now)
-        idle_pod = self.idle_pods.choose(container, placement)
-        self._containers.grant(container, placement, self.epoch.number, now)
+        idle_pod = None if node_manager else self.idle_pods.choose(container, placement)
+        self._containers.grant(container, placement, self.epoch.number, now, node_manager)
         self.idle_pods.granted(container, idle_pod)
+        self.node_manager_containers.advance(container)
         if container.is_master:
             self._attempts.advance(container.application, AttemptState.ALLOCATED)
         self._members.advance(container.application)
@@ -247,6 +258,7 @@ class Cluster:
     def move(self, application: Application, queue: Queue, defaults: QueueDefaults) -> None:
         """Moves an application and its containers to another queue. Call `update` next, to apply its defaults."""
         self.scheduler.move(application, queue)
+        self._containers.follow_queue(application)
         self.scheduler.backlog.begin(self.idle_pods.recount())
         application.queue_defaults = defaults
         self._changed(application)
@@ -298,6 +310,9 @@ class Cluster:
 
     # Hadoop's masters and agents
 
+    def may_use_node_managers(self, application: Application) -> bool:
+        return self._containers.node_manager_use(application) is not NodeManagerUse.NEVER
+
     def ping(self, application: Application) -> None:
         """Notes that its master is alive."""
         self._masters.ping(application)
@@ -337,7 +352,7 @@ class Cluster:
             self.report(container, replace(shown, ending=ending, over=ending is not None))
 
     def ask_agent_to_stop(self, container: Container) -> None:
-        """Notes that the cause of its stop is stored, so that its agent may be told."""
+        """Notes that the cause of its stop is stored, so that its agent or its NodeManager may be told."""
         self._containers.ask_agent_to_stop(container)
 
     def pod_resized(self, container: Container) -> None:

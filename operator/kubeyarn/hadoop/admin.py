@@ -6,8 +6,11 @@ Hadoop's client sends no token with this protocol, so no caller could be trusted
 PROTOCOL = "org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocolPB"
 
 _LABELS = "a node label exists for as long as a node has it; run `kubectl label node NAME kubeyarn.io/node-label=LABEL`"
+_LABELS += ", or set spec.nodeLabel on a NodeManager's YarnNode"
 _SIZES = "a node's capacity follows Kubernetes; to override it, set the node's annotation kubeyarn.io/capacity"
+_SIZES += ", or spec.capacity on a NodeManager's YarnNode"
 _DRAINS = "to decommission a node, run `kubectl cordon NAME` or `kubectl drain NAME`; `kubectl uncordon` undoes that"
+_DRAINS += ". For a NodeManager, run `kubeyarn decommission HOST`"
 _GROUPS = "groups come from Kubernetes with each token; see yours with `kubectl auth whoami`"
 _INSTEAD = {
     "refreshQueues": "edits to YarnQueues apply at once; for a file, run `kubeyarn import FILE | kubectl apply -f -`",

@@ -20,6 +20,8 @@ from kubeyarn.hadoop.proto.own_pb2 import Owner
 from kubeyarn.hadoop.security.signed_links import SignedLinks
 
 UNKNOWN = "N/A"
+# Our answers follow this version of Hadoop. Tools choose by it which fields to read.
+HADOOP_VERSION = "3.5.0"
 # A link must last this long because `yarn logs` asks for every container's link before it reads the first.
 LOG_LINK_SECONDS = 3600
 _NO_LABEL, _DEFAULT_PARTITION = "<Not set>", "<DEFAULT_PARTITION>"
@@ -183,7 +185,7 @@ def _usage(application: Application, cluster: Cluster) -> records.Usage:
 
 
 def tracking_url(application: Application, summary: AttemptSummary, web: str) -> str:
-    """Gives the proxy's URL while a master runs in a pod. After its end, its own URL is that of its history."""
+    """Gives the proxy's URL while a managed master runs. After its end, its own URL is that of its history."""
     if not (url := summary.contact.tracking_url):
         return UNKNOWN
     if application.context.master_size and summary.finished_at is None:
@@ -250,7 +252,8 @@ def ending(container: Container) -> records.ContainerStatus:
 
 
 def node_id(node: Node) -> NodeId:
-    return NodeId(node.name, 0)  # Nothing of ours listens on a node itself.
+    """Nothing of ours listens on a Kubernetes node itself, so its port is 0."""
+    return NodeId.parse(node.name) if node.is_node_manager else NodeId(node.name, 0)
 
 
 def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> records.NodeReport:
@@ -259,7 +262,7 @@ def node(node: Node, cluster: Cluster, known_as: NodeId | None = None) -> record
     timeout = cluster.node_monitor.drain_seconds(node) if node.state is NodeState.DECOMMISSIONING else None
     return records.NodeReport(
         node_id=convert.from_node_id(known_as),
-        http_address=str(known_as),
+        http_address=str(NodeId(known_as.host, node.http_port or known_as.port)),
         rack_name=node.rack,
         used=convert.from_resource(host.used),
         capability=convert.from_resource(node.capability),

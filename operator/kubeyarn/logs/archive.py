@@ -100,6 +100,11 @@ class Archive:
         async with self._call("PATCH", file + query, piece, {logs.OFFSET: str(offset)}):
             pass
 
+    async def finish(self, log_folder: str) -> None:
+        """Marks that a container's files are all there."""
+        async with self._call("PUT", f"{log_folder}/{logs.FINISHED}"):
+            pass
+
     async def _listing(self, path: str) -> AsyncIterator[tuple[str, int, float, bool]]:
         """Yields the path, size and time of each file under this path, and whether the file is complete."""
         async with self._call("GET", path) as answer:

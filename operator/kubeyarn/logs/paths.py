@@ -9,5 +9,10 @@ def application_folder(application: Application) -> str:
     return f"{application.id}/{application.key}"
 
 
+def node_folder(container: Container) -> str:
+    """Gives its node's name, or the host of its NodeManager."""
+    return (container.node or "unknown").partition(":")[0]
+
+
 def container_folder(container: Container) -> str:
-    return f"{application_folder(container.application)}/{container.id}/{container.node or 'unknown'}"
+    return f"{application_folder(container.application)}/{container.id}/{node_folder(container)}"

@@ -22,7 +22,7 @@ from kubeyarn.hadoop.errors import InvalidToken, Misconfigured, Retriable, Unrea
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.ipc.login import Kerberos
-from kubeyarn.hadoop.ipc.protection import Protection
+from kubeyarn.hadoop.ipc.protection import Protection, strongest_first
 from kubeyarn.hadoop.proto.calls_pb2 import OneToken
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import delegation, tokens
@@ -121,7 +121,7 @@ class NameNodes:
         self.look_up = self._hosts.look_up
         self._caller = caller
         # A renewal carries the token's password, so the strongest protection comes first.
-        self._protections = sorted(protections, key=list(Protection).index, reverse=True)
+        self._protections = strongest_first(protections)
 
     def has_issued(self, token: Token) -> bool:
         if token.kind != delegation.HDFS_KIND:

@@ -25,6 +25,15 @@ class Gateway:
 
 
 @dataclass(frozen=True)
+class NodeManagerSettings:
+    """Where stock NodeManagers call, and who they are."""
+
+    port: int
+    networks: tuple[IPv4Network | IPv6Network, ...]
+    principal: str  # It is empty without Kerberos.
+
+
+@dataclass(frozen=True)
 class RpcSettings:
     """The part of the operator's settings that RPC needs. Times are in seconds; runtime/settings.py explains each."""
 
@@ -42,6 +51,7 @@ class RpcSettings:
     log_bytes: int  # How much of each container's log files is kept.
     log_authority: Callable[[], str]  # It gives the certificates to trust for the log server, or "" without TLS.
     kms_authority: str
+    node_managers: NodeManagerSettings | None
 
     def protections(self) -> tuple[protection.Protection, ...]:
         return protection.listed(self.addresses.protections)

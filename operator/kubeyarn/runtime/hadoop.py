@@ -27,11 +27,13 @@ from kubeyarn.kube.pods.agent import AgentDefaults
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.logger import Level
 from kubeyarn.logs.archive import Archive
+from kubeyarn.logs.node_managers import NodeManagerLogs
 from kubeyarn.renewal.renewer import Renewer
+from kubeyarn.rpc.node_managers.log_copies import LogCopies
 from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.servers import RpcServers
-from kubeyarn.rpc.settings import RpcSettings
+from kubeyarn.rpc.settings import NodeManagerSettings, RpcSettings
 from kubeyarn.runtime.kerberos_settings import Identities
 from kubeyarn.runtime.lease import Lease
 from kubeyarn.runtime.settings import Settings
@@ -53,6 +55,7 @@ class HadoopOptions:
     client: int
     scheduler: int
     tracker: int
+    node_manager: int
     web: int
     proxy_host: str | None = None
     log_server: NodeId | None = None
@@ -141,6 +144,9 @@ class HadoopServers:
     ) -> None:
         """Gives the web port its backend, and then serves RPC and requests for tokens until it is cancelled."""
         options, settings, keyring = self._options, self._settings, self._keyring
+        node_logs, log_copies = self._node_manager_logs(), None
+        if node_logs and self.archive:
+            log_copies = LogCopies(controllers.cluster, backend, node_logs, self.archive, self._rpc.log_bytes)
         servers = RpcServers(
             controllers.cluster,
             backend,
@@ -150,6 +156,7 @@ class HadoopServers:
             self._delegation_tokens,
             self.renewer,
             self.history,
+            log_copies,
         )
         metrics.time(*servers.timed)
         backend_slot.backend = WebBackend(
@@ -159,6 +166,7 @@ class HadoopServers:
             signed_links=keyring.signed_links,
             node_token=keyring.node_token,
             archive=self.archive,
+            node_manager_logs=node_logs,
             past=servers.past,
             to_masters=self._session,
             proxy_domain=settings.web.proxy_domain,
@@ -180,12 +188,17 @@ class HadoopServers:
             log.warning("No token can be renewed yet: %s", error)
         await self._token_store.keep_sweeping(self._settings.resync_seconds)
 
+    def _node_manager_logs(self) -> NodeManagerLogs | None:
+        own, identities = self._settings.node_managers, self._identities
+        negotiate = identities.initiator.negotiate if identities else None
+        return NodeManagerLogs(self._session, own.web_authority, negotiate) if own else None
+
     def _authority(self) -> str:
         return self._certificate.authority() if self._certificate else ""
 
     def _rpc_settings(self) -> RpcSettings:
         options, settings, hadoop = self._options, self._settings, self._settings.hadoop
-        levels, limits = hadoop.protections(), settings.limits()
+        levels, limits, own = hadoop.protections(), settings.limits(), settings.node_managers
         return RpcSettings(
             Addresses(
                 host=options.host,
@@ -213,4 +226,7 @@ class HadoopServers:
             log_bytes=options.log_megabytes * 2**20,
             log_authority=self._authority,
             kms_authority=hadoop.kms_authority,
+            node_managers=NodeManagerSettings(options.node_manager, tuple(own.addresses), own.principal or "")
+            if own
+            else None,
         )

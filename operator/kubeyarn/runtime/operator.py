@@ -31,6 +31,7 @@ from kubeyarn.kube.client.api import ApiError, Client, patiently
 from kubeyarn.kube.client.connection import Connection, StartError
 from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.client.metadata import NOT_RETIRED
+from kubeyarn.kube.client.watch import Watch
 from kubeyarn.kube.controllers.handlers import run_kopf
 from kubeyarn.kube.controllers.node_policies import NodePolicies
 from kubeyarn.kube.controllers.placeholders import Placeholders
@@ -111,7 +112,7 @@ class Operator:
                 await stack.enter_async_context(server.listening(self._metrics.app, *options.metrics))
             # The Lease's own writes are the only ones that do not wait for `lease.check`.
             unguarded = Client(session, connection.server)
-            _check_namespaces(options)
+            _check_options(options, self._settings)
             await connection.check_address(session)
             lease = Lease(unguarded, options.home, options.identity, self._settings.lease_seconds)
             stack.push_async_callback(lease.release)
@@ -133,7 +134,7 @@ class Operator:
 
     async def _lead(self, lease: Lease, client: Client) -> None:
         """Waits for the Lease, and then watches and serves for as long as it is held."""
-        await patiently(partial(_check_kinds, client))
+        await patiently(partial(_check_kinds, client, self._settings))
         await lease.acquire()
         settings, options = self._settings, self._options
         client.on_write = self._metrics.count_write
@@ -144,6 +145,7 @@ class Operator:
         placeholders = Placeholders(client, options.home, settings.pod_defaults())
         more = [signer.watch, shuffle.watch] if options.rpc else []
         more += [placeholders.watch] if self._has_placeholders else []
+        more += [Watch(informers.node_managers)] if settings.node_managers else []
         watches = Watches(informers, options.namespaces, events, more, counts_other_pods=settings.capacity is None)
         self._watches, self._connection.on_watch_opened = watches, watches.note_opened
         await first_to_end(
@@ -245,18 +247,21 @@ def _identities(settings: Settings, options: OperatorOptions) -> Identities | No
         raise StartError(str(error)) from error
 
 
-def _check_namespaces(options: OperatorOptions) -> None:
+def _check_options(options: OperatorOptions, settings: Settings) -> None:
+    if settings.node_managers and not options.rpc:
+        raise StartError("settings.nodeManagers needs Hadoop RPC; set the chart's rpc.enabled, or give --rpc-host")
     if options.home in options.namespaces:
         raise StartError(
             f'namespace "{options.home}" is the operator\'s own, and pods there could take its rights; serve another'
         )
 
 
-async def _check_kinds(client: Client) -> None:
+async def _check_kinds(client: Client, settings: Settings) -> None:
     """Stops the start if the CRDs are missing or are of an older version."""
-    for kind in (kinds.QUEUE, kinds.APPLICATION, kinds.CONTAINER):
+    retiring = kinds.APPLICATION, kinds.CONTAINER
+    for kind in (kinds.QUEUE, *retiring, *([kinds.NODE_MANAGER] if settings.node_managers else [])):
         try:
-            await client.empty_page(kind, *([] if kind is kinds.QUEUE else [NOT_RETIRED]))
+            await client.empty_page(kind, *([NOT_RETIRED] if kind in retiring else []))
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 raise StartError(f"the cluster does not know {kind.name}; run kubeyarn install-crds") from error

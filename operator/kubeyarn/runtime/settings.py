@@ -20,6 +20,7 @@ from kubeyarn.kube.client.connection import StartError
 from kubeyarn.kube.pods.defaults import OwnImage, PodDefaults
 from kubeyarn.rpc.settings import Gateway
 from kubeyarn.runtime.kerberos_settings import Kerberos
+from kubeyarn.runtime.node_manager_settings import NodeManagers
 from kubeyarn.runtime.section import Section
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
@@ -193,7 +194,8 @@ class Settings(Section):
     finish_grace_seconds: PositiveInt = 60
     """How long a master may keep running after it has set `finish` or unregistered."""
     node_expiry_seconds: PositiveInt = 600
-    """How long a node's Ready condition may be Unknown before its containers end with exit status -100."""
+    """How long a node's Ready condition may be Unknown, or a NodeManager silent, before its containers end with exit
+    status -100."""
     node_unhealthy_seconds: Annotated[int, Field(ge=0)] = 20
     """How long a node's Ready condition may be False before its containers end with exit status -100. It is False for a
     moment whenever a kubelet restarts."""
@@ -213,6 +215,8 @@ class Settings(Section):
     """The settings of Hadoop RPC and of the agents."""
     kerberos: Kerberos | None = None
     """The settings of [Kerberos](../how-to/use-kerberos.md). They need the chart's `kerberos.keytabSecret`."""
+    node_managers: NodeManagers | None = None
+    """If this is set, [stock NodeManagers](node-managers.md) may join, on port 8025."""
     web: Web = Web()
     """The settings of the web UI."""
 
@@ -220,6 +224,10 @@ class Settings(Section):
     def _check(self) -> Self:
         if self.capacity and self.autoscaling_ceiling:
             raise ValueError("autoscalingCeiling goes by the nodes that exist, and capacity does not; remove capacity")
+        if self.capacity and self.node_managers:
+            raise ValueError("nodeManagers adds up what each node has, and capacity does not; remove capacity")
+        if self.node_managers and bool(self.node_managers.principal) != bool(self.kerberos):
+            raise ValueError("nodeManagers.principal is needed if kerberos is set, and only then")
         return self
 
     @classmethod
@@ -262,6 +270,7 @@ class Settings(Section):
             node_sickness=self.node_unhealthy_seconds,
             decommission=self.decommission_seconds,
             autoscaling_ceiling=self.autoscaling_ceiling.to_resource() if self.autoscaling_ceiling else None,
+            kerberos_prefix=self.kerberos.user_prefix if self.kerberos else None,
         )
 
     def pod_defaults(self) -> PodDefaults:

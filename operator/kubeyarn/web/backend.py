@@ -11,6 +11,7 @@ from kubeyarn.hadoop.proto.records_pb2 import NodeToken
 from kubeyarn.hadoop.security.signed_links import SignedLinks
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.logs.archive import Archive
+from kubeyarn.logs.node_managers import NodeManagerLogs
 from kubeyarn.rpc.client_rm.past import PastApplications
 from kubeyarn.rpc.security.callers import Callers
 
@@ -25,6 +26,7 @@ class WebBackend:
     signed_links: SignedLinks
     node_token: Callable[[Container], NodeToken]
     archive: Archive | None
+    node_manager_logs: NodeManagerLogs | None
     past: PastApplications
     to_masters: aiohttp.ClientSession
     proxy_domain: str | None

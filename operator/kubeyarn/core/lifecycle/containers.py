@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kubeyarn.core.lifecycle.transitions import COMPLETION_MOVES, CONTAINER_MOVES, move
+from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import AgentReport, Container, Handover, Member, PodReport, WaitCause
+from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse, NodeRequirements
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import AttemptId, ContainerId
 from kubeyarn.core.records.resources import Resource
+from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import Completion, Phase
 from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
 from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
@@ -19,7 +23,12 @@ class Containers:
     """Moves containers through their phases, and keeps the scheduler's usage in step with them."""
 
     def __init__(
-        self, scheduler: Scheduler, idle_capacity: IdleCapacity, clock: Callable[[], float], changed: Changed
+        self,
+        scheduler: Scheduler,
+        idle_capacity: IdleCapacity,
+        settings: ClusterSettings,
+        clock: Callable[[], float],
+        changed: Changed,
     ) -> None:
         self.starting: dict[Container, None] = {}  # They are granted and do not run yet.
         # kube-scheduler or a ResourceQuota has turned these down, perhaps because of other pods.
@@ -27,6 +36,7 @@ class Containers:
         self._backing_off: dict[Container, None] = {}
         self._scheduler = scheduler
         self._idle_capacity = idle_capacity
+        self._settings = settings
         self._clock = clock
         self._changed = changed
 
@@ -43,7 +53,9 @@ class Containers:
             self._scheduler.ask(container)
         self.touch(container)
 
-    def grant(self, container: Container, placement: Placement, epoch: int, now: float) -> None:
+    def grant(
+        self, container: Container, placement: Placement, epoch: int, now: float, node_manager: Node | None
+    ) -> None:
         """Gives it an id and charges its queue. The members of one gang get the same `now`, which identifies them."""
         application, attempt = container.application, container.application.attempt
         assert attempt is not None
@@ -52,6 +64,8 @@ class Containers:
         container.phase = move(CONTAINER_MOVES, container.phase, Phase.ALLOCATED)
         container.obstacle, container.allocation.granted_at, container.request.placement = "", now, placement
         self._scheduler.withdraw(container)
+        if node_manager:
+            container.node, container.size = node_manager.name, container.capability
         self._charge(container)
         if (shape := self._scheduler.tracker.shape_of(container)) in application.scheduling.turned_down:
             application.scheduling.turned_down[shape] = container
@@ -122,11 +136,29 @@ class Containers:
         """Corrects the size and requirements of a container that still waits."""
         was_waiting = container.ask is not None
         self._scheduler.withdraw(container)
-        container.size = size
+        container.size, container.request.pod_size = size, None
         self._apply_requirements(container)
         if was_waiting:
             self._scheduler.ask(container)
         self._changed(container)
+
+    def follow_queue(self, application: Application) -> None:
+        """Lets the containers that wait use NodeManagers or not, as the application's queue now says."""
+        asks = (each for each in application.scheduling.asks.values() if each.first.has_agent)
+        for container in [each for ask in asks for each in ask.containers]:
+            if container.id is None and container.request.placement.requirements != self._requirements(container):
+                self.replace_ask(container, container.request.pod_size or container.size)
+
+    def node_manager_use(self, application: Application) -> NodeManagerUse:
+        """Only what came by RPC is made for a machine with no image. With Kerberos, its user's name must be proven.
+
+        A NodeManager runs a container as that user, and anyone else may choose any name.
+        """
+        profile, prefix = application.profile, self._settings.kerberos_prefix
+        if application.is_applied or not application.speaks_hadoop:
+            return NodeManagerUse.NEVER
+        is_known = prefix is None or profile.user == prefix + profile.user_name
+        return self._scheduler.tree[application.queue].configuration.node_managers if is_known else NodeManagerUse.NEVER
 
     def unplace(self, container: Container) -> None:
         """Takes it off its node again, because it cannot have the warm pod that it was given."""
@@ -195,9 +227,22 @@ class Containers:
         self._changed(container.application)
 
     def _apply_requirements(self, container: Container) -> None:
-        request, requirements = container.request, container.application.context.requirements
+        request, requirements = container.request, self._requirements(container)
         if request.placement.requirements != requirements:
             request.placement = replace(request.placement, requirements=requirements)
+        size = request.pod_size or container.size
+        is_without_pod = requirements.node_managers is NodeManagerUse.ONLY
+        container.size, request.pod_size = (container.capability, size) if is_without_pod else (size, None)
+
+    def _requirements(self, container: Container) -> NodeRequirements:
+        application, own = container.application, container.application.context.requirements
+        if (
+            container.id
+            or not container.has_agent
+            or (use := self.node_manager_use(application)) is NodeManagerUse.NEVER
+        ):
+            return own
+        return replace(own, node_managers=use, size_without_pod=container.capability)
 
     def _place(self, container: Container, node: str) -> None:
         application = container.application
@@ -226,6 +271,7 @@ class Containers:
     def _end_backoff(self, container: Container) -> None:
         if container in self._backing_off and container.request.not_before <= self._clock():
             del self._backing_off[container]
+            self._apply_requirements(container)
             self._scheduler.ask(container)
             self.touch(container)
 

@@ -126,7 +126,7 @@ def is_owed_to_master(container: Container) -> bool:
 
 def _remember_address(container: Container) -> None:
     addresses, node_id = container.application.agents.addresses, container.pod.node_id
-    if node_id and container.node and not container.application.ended:
+    if node_id and container.node and container.has_agent and not container.application.ended:
         addresses.pop(node_id.host, None)
         addresses[node_id.host] = node_id, container.node
         if len(addresses) > MAX_ADDRESSES:

@@ -9,6 +9,7 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container, Request, SchedulerRequestKey
 from kubeyarn.core.model.locality import Locality
 from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.model.registration import AllocateRequest, OutstandingRequest, Registration
 from kubeyarn.core.records.endings import aborted
@@ -64,7 +65,7 @@ class OutstandingRequests:
         request, avoid = outstanding.request, registration.avoid
         if application.agents.needs_shuffle and self.capacity.without_shuffle:
             avoid |= self.capacity.without_shuffle
-        wanted = Placement(request.label, (), request.is_strict, avoid, application.context.requirements)
+        wanted = Placement(request.label, (), request.is_strict, avoid, container.request.placement.requirements)
         if locality := registration.localities.get(request.key):
             left = outstanding.count - len(outstanding.coming) + 1
             return locality.next(wanted, left, outstanding.coming, self.capacity.nodes)
@@ -109,8 +110,10 @@ class OutstandingRequests:
         self._fill(application, registration, outstanding)
 
     def _node_of(self, application: Application, name: str) -> str:
-        """A master knows a container's host by its pod's address, which stands for that pod's node."""
-        addresses = application.agents.addresses
+        """A master knows a container's host by its pod's address, and a NodeManager by its host without the port."""
+        addresses, node_manager = application.agents.addresses, self.capacity.node_manager_at.get(name)
+        if node_manager and self.containers.node_manager_use(application) is not NodeManagerUse.NEVER:
+            return node_manager
         return addresses[name][1] if name in addresses and name not in self.capacity.nodes else name
 
     def _update_blacklist(self, application: Application, registration: Registration, request: AllocateRequest) -> None:

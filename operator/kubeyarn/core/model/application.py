@@ -33,6 +33,7 @@ class Profile:
 
     namespace: str = ""
     user: str = ""
+    user_name: str = ""  # It runs under this name, by which Hadoop's file systems know it.
     name: str = ""
     type: str = "YARN"
     tags: tuple[str, ...] = ()

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from kubeyarn.core.model.container import Container, Member, SchedulerRequestKey
 from kubeyarn.core.model.group import Group
+from kubeyarn.core.model.node_requirements import NO_REQUIREMENTS, NodeManagerUse, NodeRequirements
 from kubeyarn.core.model.ordering import Rank, RequestKind
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import Phase
+
+_ON_NODE_MANAGER = NodeRequirements(node_managers=NodeManagerUse.ONLY)
 
 
 class AskKey(NamedTuple):
@@ -32,7 +35,8 @@ def key_of(container: Container) -> AskKey:
     rank = not container.is_master, container.request.priority, order, container.id is None
     if container.resizing.current is None or container.node is None:
         return AskKey(rank, container.size, container.request.placement)
-    here = Placement(container.request.placement.label, (container.node,), is_strict=True)
+    requirements = _ON_NODE_MANAGER if container.is_on_node_manager else NO_REQUIREMENTS
+    here = Placement(container.request.placement.label, (container.node,), is_strict=True, requirements=requirements)
     return AskKey(rank, container.growth, here)
 
 

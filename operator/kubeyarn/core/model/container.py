@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING
 
+from kubeyarn.core.model.node import is_node_manager
 from kubeyarn.core.model.placement import ANYWHERE, Placement
 from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import ContainerId, NodeId
@@ -97,6 +98,7 @@ class Request:
     size: Resource | None = None  # Without the agent and the sidecars. If it is None, the container's size is meant.
     placement: Placement = ANYWHERE
     not_before: float = 0  # It is not granted before this time, because its predecessors ended too soon.
+    pod_size: Resource | None = None  # It is set while the container waits for a NodeManager alone, at its own size.
 
 
 class Handover(Enum):
@@ -133,7 +135,7 @@ class Reuse(Enum):
 
 @dataclass(slots=True)
 class PodState:
-    """What is known of a container's pod and of the agent in it."""
+    """What is known of a container's pod and of the agent in it. On a NodeManager, only the address is set."""
 
     host: str | None = None
     node_id: NodeId | None = None  # Where its agent listens.
@@ -215,7 +217,7 @@ class Container:
     """
 
     application: "Application"
-    size: Resource  # What its queue is charged, which is the size of its whole pod.
+    size: Resource  # What its queue is charged, which is the size of its whole pod if it has one.
     attempt: int
     role: Role | None = None  # It is None if a master or a person applied the YarnContainer.
     request: Request = field(default_factory=Request)
@@ -248,9 +250,14 @@ class Container:
         return isinstance(self.role, Master)
 
     @property
+    def is_on_node_manager(self) -> bool:
+        """Whether it was placed on a stock NodeManager, and so has no pod."""
+        return self.node is not None and is_node_manager(self.node)
+
+    @property
     def has_agent(self) -> bool:
-        """Whether it is launched by Hadoop's protocol, and so has an agent in its pod."""
-        return self.application.speaks_hadoop and self.role is not None
+        """Whether it is launched by Hadoop's protocol in a pod, and so has an agent there."""
+        return self.application.speaks_hadoop and self.role is not None and not self.is_on_node_manager
 
     @property
     def capability(self) -> Resource:

@@ -1,4 +1,4 @@
-"""Kubernetes' nodes, as YARN's clients see them (NODE-1, NODE-5 to NODE-9)."""
+"""Kubernetes' nodes and stock NodeManagers, as YARN's clients see them (NODE-1, NODE-5 to NODE-9)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +8,11 @@ from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState
 
 DEFAULT_RACK = "/default-rack"
+
+
+def is_node_manager(name: str) -> bool:
+    """Whether a node's name is that of a NodeManager, which is its NodeId. No Kubernetes node's name has a colon."""
+    return ":" in name
 
 
 class Taint(NamedTuple):
@@ -20,7 +25,7 @@ class Taint(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """One node at one moment. It is read from Kubernetes, and monitors/nodes.py then applies the timeouts to it."""
+    """One node at one moment. monitors/nodes.py applies the timeouts to what it has reported."""
 
     name: str
     rack: str
@@ -41,6 +46,19 @@ class Node:
     drain_seconds: float | None = None  # Its own decommissioning timeout, if it has one.
     ending: str = ""  # If this is set its containers are ended, and it says why.
     is_gone: bool = False  # It is lost or deleted, so its kubelet is not expected to report again.
+
+    # The rest is for NodeManagers.
+    http_port: int = 0
+    is_awaited: bool = False  # It has yet to register with this run of the operator, so what it has is not known.
+    has_failed_launch: bool = False  # A master could not be launched there a short while ago.
+
+    @property
+    def is_node_manager(self) -> bool:
+        return is_node_manager(self.name)
+
+    @property
+    def host(self) -> str:
+        return self.name.partition(":")[0]
 
     @property
     def standing(self) -> tuple[NodeState, bool]:

@@ -1,11 +1,22 @@
-"""What an application's pod template requires of a node. It is checked by the same rules that kube-scheduler uses."""
+"""What a container requires of a node. A pod template is checked by the same rules that kube-scheduler uses."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from kubeyarn.core.model.node import Node, Taint
+from kubeyarn.core.records.resources import Resource
 
 NODE_NAME = "metadata.name"
+
+
+class NodeManagerUse(StrEnum):
+    """Whether containers go to stock NodeManagers, or get pods."""
+
+    NEVER = "Never"
+    FALLBACK = "Fallback"
+    PREFERRED = "Preferred"
+    ONLY = "Only"
 
 
 class Requirement(NamedTuple):
@@ -48,18 +59,24 @@ class Toleration(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class NodeRequirements:
-    """The parts of a pod template that decide which nodes can run its pods."""
+    """The parts of a pod template that decide which nodes can run its pods, and whether a NodeManager will do."""
 
     selector: tuple[Requirement, ...] = ()  # A node must meet all of these.
     terms: tuple[tuple[Requirement, ...], ...] = ()  # If there are any, it must also meet all of one term.
     tolerations: tuple[Toleration, ...] = ()
     storage: int = 0  # The bytes of ephemeral storage that the pod requests.
+    node_managers: NodeManagerUse = NodeManagerUse.NEVER
+    size_without_pod: Resource | None = None  # A NodeManager gives it only this much.
 
     def lack(self, node: Node) -> str:
         """Says what keeps the pod off this node, or gives "" if nothing does. `untolerated` checks the taints.
 
         The text ends a sentence whose subject is a number of nodes.
         """
+        if node.is_node_manager:
+            return "are NodeManagers, which it may not use" if self.node_managers is NodeManagerUse.NEVER else ""
+        if self.node_managers is NodeManagerUse.ONLY:
+            return "are not NodeManagers, which its queue demands"
         for requirement in self.selector:
             if not requirement.is_met_by(node):
                 return f"do not match the pod template's nodeSelector ({requirement})"
@@ -69,6 +86,10 @@ class NodeRequirements:
         if node.storage is not None and node.storage < self.storage:
             return f"have less than {self.storage // 2**20} MiB of ephemeral storage"
         return ""
+
+    def size_on(self, node: Node | None, size: Resource) -> Resource:
+        """Gives what a container takes of this node, if its pod would have this size."""
+        return size.capped(self.size_without_pod) if self.size_without_pod and node and node.is_node_manager else size
 
     def untolerated(self, node: Node) -> Taint | None:
         """Gives the first of the node's taints that the pod does not tolerate."""

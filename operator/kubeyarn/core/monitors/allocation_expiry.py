@@ -28,6 +28,8 @@ class AllocationExpiry:
     def _check(self, container: Container) -> None:
         if container not in self.containers.starting or (since := container.allocation.expires_from) is None:
             return
+        if (node := self.tracker.capacity.nodes.get(container.node or "")) and node.is_awaited:
+            return  # It may have started while no operator ran.
         role, waited = container.role, self.clock() - since
         if isinstance(role, Member) and (group := container.application.groups[role.group]).is_gang:
             self._check_gang(container, role, group, waited)

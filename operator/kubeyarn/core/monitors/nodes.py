@@ -23,7 +23,7 @@ REMEMBERED_SECONDS = 3600
 
 
 class NodeMonitor:
-    """Turns the nodes that Kubernetes reports into the nodes that the scheduler and the masters see."""
+    """Turns the nodes as they are reported into the nodes that the scheduler and the masters see."""
 
     def __init__(
         self, tracker: UsageTracker, containers: Containers, settings: ClusterSettings, clock: Callable[[], float]
@@ -35,7 +35,7 @@ class NodeMonitor:
         self._containers = containers
         self._settings = settings
         self._clock = clock
-        self._observed: dict[str, Node] = {}  # The nodes as Kubernetes reports them, before any timeout.
+        self._observed: dict[str, Node] = {}  # The nodes as they are reported, before any timeout.
         self._deleted: dict[str, tuple[float, Node]] = {}
         self._cordoned_at: dict[str, float] = {}
         self._read: dict[str, list[Container]] = {}
@@ -79,6 +79,10 @@ class NodeMonitor:
             yield
         return has_changed
 
+    def apply(self, name: str) -> None:
+        """Lets what was observed of one node count at once. The next review still takes it for a change."""
+        self._replace(name, self.nodes.get(name), self._reviewed(name, is_first=False))
+
     def is_cut_off(self, container: Container) -> bool:
         """Whether this container's node is gone, so that nothing will ever report how the container ended."""
         return container.pod.is_given_up and (node := self.nodes.get(container.node or "")) is not None and node.is_gone
@@ -119,6 +123,8 @@ class NodeMonitor:
         """
         name, before = node.name, self.nodes.get(node.name)
         containers = self._capacity.host(name).containers
+        if node.is_node_manager:  # It reports to the operator itself, so there is nothing fresher to read.
+            read = list(containers)
         for container in [each for each in read or () if each in containers]:
             self._containers.give_up(container, aborted(node.ending))
         is_fresh = read is not None or name in self._deleted or is_first  # The first nodes come from a fresh list.
@@ -143,4 +149,5 @@ class NodeMonitor:
         if most is not None and most <= now - self._cordoned_at[node.name]:
             why = f"Its node {node.name} was decommissioned, after {most:g} s of waiting for its containers."
             return replace(node, state=NodeState.DECOMMISSIONED, ending=why)
-        return node if self._capacity.host(node.name).is_wanted() else replace(node, state=NodeState.DECOMMISSIONED)
+        is_wanted = node.is_awaited or self._capacity.host(node.name).is_wanted()
+        return node if is_wanted else replace(node, state=NodeState.DECOMMISSIONED)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.records.resources import Resource
 
 ROOT, DEFAULT = "root", "default"
@@ -71,6 +72,7 @@ class QueueConfiguration:
     intra_queue_preemption: bool = False
     auto_creation: AutoCreation | None = None
     is_auto_created: bool = False
+    node_managers: NodeManagerUse = NodeManagerUse.NEVER
 
     @property
     def preempts_within(self) -> bool:

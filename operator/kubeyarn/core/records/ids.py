@@ -77,7 +77,7 @@ class ContainerId:
 
 @dataclass(frozen=True, slots=True)
 class NodeId:
-    """The address of a NodeManager. Here that is the agent in a container's pod."""
+    """The address of a NodeManager. That is a stock one, or the agent in a container's pod."""
 
     host: str
     port: int

@@ -22,6 +22,11 @@ class Responses(Generic[T]):
         """Gives the last answer again if this id shows that the caller never received it."""
         return self.last if next_id(response_id) == self.expected else None
 
+    def refusal(self, response_id: int) -> str:
+        """Says why a node that sends this id has to register again, or gives "" if it need not."""
+        is_known = response_id == self.expected or self.replay(response_id) is not None
+        return "" if is_known else f"response id {response_id} came, and {self.expected} was expected"
+
     def keep(self, answer: T) -> T:
         """Remembers a new answer, and moves on to the next id."""
         self.expected, self.last = next_id(self.expected), answer

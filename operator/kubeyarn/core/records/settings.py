@@ -36,3 +36,4 @@ class ClusterSettings:
     node_sickness: float
     decommission: float | None
     autoscaling_ceiling: Resource | None = None
+    kerberos_prefix: str | None = None  # The names of users who came by Kerberos begin with this.

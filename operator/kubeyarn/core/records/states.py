@@ -54,13 +54,14 @@ class ContainerState(StrEnum):
 
 
 class NodeState(StrEnum):
-    """The state of a Kubernetes node as YARN's clients see it."""
+    """The state of a node as YARN's clients see it. Only a NodeManager can be SHUTDOWN."""
 
     RUNNING = "RUNNING"
     UNHEALTHY = "UNHEALTHY"
     DECOMMISSIONING = "DECOMMISSIONING"
     DECOMMISSIONED = "DECOMMISSIONED"
     LOST = "LOST"
+    SHUTDOWN = "SHUTDOWN"
 
 
 class Phase(StrEnum):

@@ -1,13 +1,15 @@
-"""Grants the next ask, if a node and its namespace would take its pod."""
+"""Grants the next ask, if a NodeManager has space for it, or a node and its namespace would take its pod."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from kubeyarn.core.model.ask import Ask, AskKey
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.fit import FRAGMENTED
+from kubeyarn.core.scheduler.node_managers import NodeManagerChoice
 from kubeyarn.core.scheduler.rounds import Rounds
 from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
 from kubeyarn.core.steps import Steps
@@ -22,7 +24,8 @@ class Allocator:
     scheduler: Scheduler
     rounds: Rounds
     choose_placement: ChoosePlacement
-    grant: Callable[[Container, Placement, float], None]
+    node_managers: NodeManagerChoice
+    grant: Callable[[Container, Placement, float, Node | None], None]  # The node is a NodeManager, or None for a pod.
     grow: Callable[[Container], None]  # Grants the increase that a running container has asked for.
     clock: Callable[[], float]
 
@@ -38,21 +41,33 @@ class Allocator:
         """Grants the ask's first container, or stalls the ask with the reason why its pod would not run."""
         first, scheduler = ask.first, self.scheduler
         if first.id is not None:
-            return self.grow(first)
+            return self._serve_growth(ask)
         placement, size = self.choose_placement(first), scheduler.tracker.counted(first.size)
         if placement is None:
             return scheduler.stall(ask, "no usable node is among its hosts and racks, and off its blacklist")
         if why := scheduler.fit.misfit(placement, size):
             return scheduler.stall(ask, why)
+        if node := self.node_managers.choose(first, placement):
+            return self._grant(first, placement, node)
         if why := scheduler.pod_obstacle(ask):
             scheduler.quotas.note_refusal(first, ask.together)
             return scheduler.stall(ask, why)
         if ask.is_gang:
             return self._serve_gang(ask, placement, size)
-        if not scheduler.fit.has_space(placement, size):
+        if not scheduler.fit.has_space_for_pod(placement, size):
             return scheduler.stall(ask, FRAGMENTED, is_fragmented=True)
-        self.grant(first, placement, self.clock())
-        return self.rounds.granted(first)
+        return self._grant(first, placement, None)
+
+    def _grant(self, container: Container, placement: Placement, node_manager: Node | None) -> None:
+        self.grant(container, placement, self.clock(), node_manager)
+        self.rounds.granted(container)
+
+    def _serve_growth(self, ask: Ask) -> None:
+        """A kubelet holds back a resize that its node has no space for, but a NodeManager does not."""
+        first, scheduler = ask.first, self.scheduler
+        if first.is_on_node_manager and not scheduler.fit.has_space(ask.key.placement, scheduler.kind_of(ask).size):
+            return scheduler.stall(ask, "its node has no capacity left for it to grow")
+        return self.grow(first)
 
     def _serve_gang(self, ask: Ask, placement: Placement, size: Resource) -> None:
         """Grants the whole gang, but only if all of its members can be laid out on the nodes at once."""
@@ -72,6 +87,6 @@ class Allocator:
         for _ in range(count):
             if application.ended or (rest := application.scheduling.asks.get(key)) is None:
                 break
-            self.grant(rest.first, rest.first.request.placement, now)
+            self.grant(rest.first, rest.first.request.placement, now, None)
             yield
         self.rounds.granted(first)

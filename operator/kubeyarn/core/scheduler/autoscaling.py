@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from kubeyarn.core.model.ask import Ask
 from kubeyarn.core.model.container import Container, WaitCause
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.placement import Placement, is_rack
 from kubeyarn.core.queues.usage import NodeUsage, Partition, Usage
 from kubeyarn.core.records.resources import Resource
@@ -110,7 +111,7 @@ class Autoscaling:
         """
         capacity = self.scheduler.capacity
         racks = tuple(filter(is_rack, placement.places)) if placement.is_strict else ()
-        if placement.is_strict and not racks:
+        if (placement.is_strict and not racks) or placement.requirements.node_managers is NodeManagerUse.ONLY:
             return None
 
         def has_space(name: str) -> bool:
@@ -121,7 +122,9 @@ class Autoscaling:
             each for each in placement.avoid - capacity.without_shuffle if is_rack(each) or has_space(each)
         )
         # A node with a taint that only the template tolerates would add nothing to the capacity.
-        requirements = replace(placement.requirements, tolerations=())
+        requirements = replace(
+            placement.requirements, tolerations=(), node_managers=NodeManagerUse.NEVER, size_without_pod=None
+        )
         return replace(
             placement, places=racks, avoid=avoid | {*capacity.past_override(size)}, requirements=requirements
         )

@@ -12,7 +12,7 @@ from weakref import WeakSet
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
-from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node import Node, is_node_manager
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.queues.usage import NodeUsage, Usage
 from kubeyarn.core.records.resources import Resource
@@ -51,6 +51,9 @@ class Capacity:
         self.left: dict[str, Resource] = {}  # `set_node` reads here what other workloads' pods leave of each node.
         self.labels: Counter[str] = Counter()  # This counts the nodes of each label.
         self.usable: dict[str, SchedulerNode] = {}
+        # These are the usable NodeManagers. The one that has waited longest for a container comes first.
+        self.node_managers: dict[str, SchedulerNode] = {}
+        self.node_manager_at: dict[str, str] = {}  # This has each NodeManager's name, by its host.
         self._overridden: dict[str, SchedulerNode] = {}
         self._sizes: Counter[Resource] = Counter()
         self._largest_node: Resource | None = None
@@ -79,8 +82,17 @@ class Capacity:
         is_usable = node is not None and node.state is NodeState.RUNNING
         _set_or_remove(self.nodes, name, node)
         _set_or_remove(self.usable, name, host if is_usable else None)
+        if is_node_manager(name):
+            self._list_node_manager(name, node, host if is_usable else None)
         _set_or_remove(self._overridden, name, host if node and is_usable and node.is_overridden else None)
         _set_or_remove(self._hosts, name, host if node or host.count else None)
+
+    def _list_node_manager(self, name: str, node: Node | None, usable: SchedulerNode | None) -> None:
+        _set_or_remove(self.node_managers, name, usable)
+        if node and not node.is_gone:
+            self.node_manager_at[node.host] = name
+        elif self.node_manager_at.get(host := name.partition(":")[0]) == name:
+            del self.node_manager_at[host]
 
     def snapshot(self) -> Mapping[str, Node]:
         """Gives a copy of the nodes. It is the same object until a node changes in a way that masters are told of."""

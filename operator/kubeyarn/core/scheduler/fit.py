@@ -8,10 +8,11 @@ queue and never run.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.ordering import RequestKind
 from kubeyarn.core.model.placement import Placement, PodShape, shape_of
 from kubeyarn.core.records.resources import Resource
@@ -31,13 +32,9 @@ class _ShapeCount:
 
     def add(self, pod: PodShape, host: SchedulerNode, sign: int) -> None:
         """Adds what this node could take, or subtracts it if `sign` is -1."""
-        if (
-            host.node
-            and host.node.label == pod.label
-            and pod.size.fits(host.limit)
-            and not pod.requirements.lack(host.node)
-        ):
-            self.free, self.nodes = self.free + sign * _how_many_fit(pod.size, host), self.nodes + sign
+        size = pod.requirements.size_on(node := host.node, pod.size)
+        if node and node.label == pod.label and size.fits(host.limit) and not pod.requirements.lack(node):
+            self.free, self.nodes = self.free + sign * _how_many_fit(size, host), self.nodes + sign
 
 
 class Fit:
@@ -93,11 +90,33 @@ class Fit:
         """
         if self._capacity.fixed or not placement.is_confined or self.fits_on_non_member(placement, size):
             return True
-        ahead = self.unplaced[shape_of(placement, size)] if placement.is_strict else 0
-        return any(
-            free > ahead
-            for free in accumulate(_how_many_fit(size, each) for each in self._capacity.admitting(placement))
+        return self._has_more_than(self.unplaced[shape_of(placement, size)] * placement.is_strict, placement, size)
+
+    def has_space_for_pod(self, placement: Placement, size: Resource) -> bool:
+        """Is like `has_space`, but leaves out the NodeManagers, which the other checks count if they will do."""
+        use = placement.requirements.node_managers
+        if use in (NodeManagerUse.NEVER, NodeManagerUse.ONLY):
+            return use is NodeManagerUse.NEVER and self.has_space(placement, size)
+        in_pod, ahead = _narrowed(placement, NodeManagerUse.NEVER), self.unplaced[shape_of(placement, size)]
+        if self.fits_on_non_member(in_pod, size):
+            return True
+        if in_pod.is_confined:
+            return self._has_more_than(ahead, in_pod, size)
+        return self._count(shape_of(in_pod, size)).free > ahead
+
+    def has_space_on_node_manager(self, placement: Placement, size: Resource) -> bool:
+        """Says whether any NodeManager has the capacity. It leaves aside hosts, racks and the blacklist."""
+        return (
+            self._count(PodShape(size, placement.label, _narrowed(placement, NodeManagerUse.ONLY).requirements)).free
+            > 0
         )
+
+    def _has_more_than(self, count: int, placement: Placement, size: Resource) -> bool:
+        return any(free > count for free in accumulate(self._free_on_each(placement, size)))
+
+    def _free_on_each(self, placement: Placement, size: Resource) -> Iterator[int]:
+        size_on = placement.requirements.size_on
+        return (_how_many_fit(size_on(each.node, size), each) for each in self._capacity.admitting(placement))
 
     def is_needed(self, name: str, size: Resource) -> bool:
         """Says whether granted pods that have no node yet would lack space if this node had this much less."""
@@ -117,7 +136,8 @@ class Fit:
         if self._capacity.fixed or not size:
             return ""
         if placement.is_confined:
-            could_fit = any(size.fits(host.limit) for host in self._capacity.admitting(placement))
+            size_on = placement.requirements.size_on
+            could_fit = any(size_on(host.node, size).fits(host.limit) for host in self._capacity.admitting(placement))
         else:
             could_fit = self._count(shape_of(placement, size)).nodes > 0
         if could_fit or self.fits_on_non_member(placement, size):
@@ -143,9 +163,10 @@ class Fit:
 
     def _free_for(self, pod: PodShape, placement: Placement) -> int:
         """Says how many such pods the nodes could take now. The running counts know nothing of hosts and racks."""
+        in_pod = _narrowed(placement, NodeManagerUse.NEVER)
         if pod.places:
-            return sum(_how_many_fit(pod.size, each) for each in self._capacity.admitting(placement))
-        return self._count(pod).free
+            return sum(self._free_on_each(in_pod, pod.size))
+        return self._count(shape_of(in_pod, pod.size)).free
 
     def _is_counted(self, kind: RequestKind) -> bool:
         """Says whether this kind's fit is judged from a running count."""
@@ -190,7 +211,7 @@ class Fit:
         if node.state is not NodeState.RUNNING and node.is_member:
             return 2, f"are {node.state}"
         host = self._capacity.usable.get(node.name)
-        limit = host.limit if host else node.capability
+        limit, size = host.limit if host else node.capability, placement.requirements.size_on(node, size)
         name = next((name for name, amount in size.items() if amount > limit.of(name)), None)
         return 0, f"have less than {size.describe(name)} to give" if name else "have only just changed"
 
@@ -198,6 +219,13 @@ class Fit:
         if host := self._capacity.usable.get(name):
             for pod, count in self._counts.items():
                 count.add(pod, host, sign)
+
+
+def _narrowed(placement: Placement, use: NodeManagerUse) -> Placement:
+    """Gives the placement for one kind of machine."""
+    if placement.requirements.node_managers is use:
+        return placement
+    return replace(placement, requirements=replace(placement.requirements, node_managers=use))
 
 
 def _how_many_fit(size: Resource, host: SchedulerNode) -> int:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.records.resources import Resource
 
 # Masters may use half of a quota, as they may of a parent queue. If they took it all, no worker could start.
@@ -96,6 +97,11 @@ class Quotas:
 
     def covering(self, container: Container) -> Iterator[tuple[Quota, Resource]]:
         """Gives each quota that applies to this container, with what the container costs there."""
+        if (
+            container.is_on_node_manager
+            or container.request.placement.requirements.node_managers is NodeManagerUse.ONLY
+        ):
+            return
         for quota in self.by_namespace.get(container.application.profile.namespace, {}).values():
             if cost := self.cost(container, quota):
                 yield quota, cost

@@ -26,7 +26,7 @@ BLACKLISTING = {
     "mapreduce.job.maxtaskfailures.per.tracker": "1",
     "yarn.app.mapreduce.am.job.node-blacklisting.ignore-threshold-node-percent": "-1",
 }
-# With hostNetwork a host is a node, and MapReduce's own defaults are right.
+# With hostNetwork or NodeManagers a host is a node, and MapReduce's own defaults are right.
 BLACKLISTING_BY_NODE = dict(zip(BLACKLISTING, ("3", "33"), strict=True))
 
 

@@ -136,11 +136,14 @@ class Channel:
             why = "it closed the connection" if isinstance(error, EOFError) else str(error) or "no answer came in time"
             raise Unreachable(f"{method.name} did not reach {NodeId(*self.address)}: {why}") from error
 
+    async def _open(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        name = TLS_NAME if self._tls else None
+        return await asyncio.open_connection(*self.address, ssl=self._tls, server_hostname=name)
+
     async def _connect(self, protocol: str) -> _Connection:
         async with self._connecting, asyncio.timeout(CONNECT_SECONDS):
             if self._connection is None or self._connection.writer.is_closing():
-                name = TLS_NAME if self._tls else None
-                reader, writer = await asyncio.open_connection(*self.address, ssl=self._tls, server_hostname=name)
+                reader, writer = await self._open()
                 try:
                     login = Login(self.address, reader, writer, self._protections)
                     layer = await login.run(self.caller, protocol, self._client_id)

@@ -93,3 +93,8 @@ class Unwrapped:
             # Even an empty view would keep its packet in memory.
             self._left = left[wanted:] or memoryview(b"")
         return bytes(data)
+
+
+def strongest_first(levels: Iterable[Protection]) -> list[Protection]:
+    """Orders levels for a call that carries secrets."""
+    return sorted(levels, key=list(Protection).index, reverse=True)

@@ -6,12 +6,14 @@ from typing import Generic, TypeVar
 from google.protobuf.message import Message
 
 from kubeyarn.hadoop.proto import calls_pb2 as calls
+from kubeyarn.hadoop.proto import nodes_pb2 as nodes
 from kubeyarn.hadoop.proto import own_pb2 as own
 
 CLIENT = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB"
 MASTER = "org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB"
 NODE = "org.apache.hadoop.yarn.api.ContainerManagementProtocolPB"
 HISTORY = "org.apache.hadoop.yarn.api.ApplicationHistoryProtocolPB"
+NODE_MANAGER = "org.apache.hadoop.yarn.server.api.ResourceTrackerPB"
 NAMENODE = "org.apache.hadoop.hdfs.protocol.ClientProtocol"
 TRACKER = "io.kubeyarn.ResourceTracker"
 LOGS = "io.kubeyarn.ContainerLogs"
@@ -79,6 +81,10 @@ STATUSES = Method(NODE, "getContainerStatuses", calls.SomeContainers, calls.Stat
 UPDATE = Method(NODE, "updateContainer", calls.UpdateRequest, calls.StopAnswer)
 INCREASE = Method(NODE, "increaseContainersResource", calls.IncreaseRequest, calls.StopAnswer)
 SIGNAL_AT_NODE = Method(NODE, "signalToContainer", calls.SignalRequest, calls.Empty)
+
+NODE_REGISTER = Method(NODE_MANAGER, "registerNodeManager", nodes.NodeRegisterRequest, nodes.NodeRegisterAnswer)
+NODE_HEARTBEAT = Method(NODE_MANAGER, "nodeHeartbeat", nodes.NodeHeartbeatRequest, nodes.NodeHeartbeatAnswer)
+NODE_UNREGISTER = Method(NODE_MANAGER, "unRegisterNodeManager", nodes.NodeUnregisterRequest, calls.Empty)
 
 AGENT_REGISTER = Method(TRACKER, "register", own.AgentRegisterRequest, own.AgentRegisterAnswer)
 AGENT_HEARTBEAT = Method(TRACKER, "heartbeat", own.AgentHeartbeatRequest, own.AgentHeartbeatAnswer)

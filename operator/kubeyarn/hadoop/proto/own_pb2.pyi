@@ -190,7 +190,7 @@ class NodeStatus(_message.Message):
     def __init__(self, stage: _Optional[_Union[NodeStatus.Stage, str]] = ..., sickness: _Optional[str] = ..., version: _Optional[int] = ..., refusal: _Optional[str] = ..., lacks_shuffle: _Optional[bool] = ..., container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., is_reusable: _Optional[bool] = ..., started_at: _Optional[float] = ..., finished_at: _Optional[float] = ..., ending: _Optional[_Union[_records_pb2.ContainerStatus, _Mapping]] = ..., serves_shuffle: _Optional[bool] = ...) -> None: ...
 
 class Assignment(_message.Message):
-    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes", "kms_authority")
+    __slots__ = ("container_id", "resource", "user", "addresses", "stop_grace_seconds", "linger_seconds", "launch", "arguments", "image", "log_folder", "variables", "is_reusable", "cache_bytes", "kms_authority", "may_use_node_managers")
     class VariablesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -212,6 +212,7 @@ class Assignment(_message.Message):
     IS_REUSABLE_FIELD_NUMBER: _ClassVar[int]
     CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
     KMS_AUTHORITY_FIELD_NUMBER: _ClassVar[int]
+    MAY_USE_NODE_MANAGERS_FIELD_NUMBER: _ClassVar[int]
     container_id: _records_pb2.ContainerId
     resource: _records_pb2.Resource
     user: str
@@ -226,7 +227,8 @@ class Assignment(_message.Message):
     is_reusable: bool
     cache_bytes: int
     kms_authority: str
-    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ..., is_reusable: _Optional[bool] = ..., cache_bytes: _Optional[int] = ..., kms_authority: _Optional[str] = ...) -> None: ...
+    may_use_node_managers: bool
+    def __init__(self, container_id: _Optional[_Union[_records_pb2.ContainerId, _Mapping]] = ..., resource: _Optional[_Union[_records_pb2.Resource, _Mapping]] = ..., user: _Optional[str] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., stop_grace_seconds: _Optional[int] = ..., linger_seconds: _Optional[int] = ..., launch: _Optional[_Union[_records_pb2.LaunchContext, _Mapping]] = ..., arguments: _Optional[_Iterable[str]] = ..., image: _Optional[str] = ..., log_folder: _Optional[_Union[LogFolder, _Mapping]] = ..., variables: _Optional[_Mapping[str, str]] = ..., is_reusable: _Optional[bool] = ..., cache_bytes: _Optional[int] = ..., kms_authority: _Optional[str] = ..., may_use_node_managers: _Optional[bool] = ...) -> None: ...
 
 class LogFolder(_message.Message):
     __slots__ = ("server", "path", "upload_token", "bytes", "authority")

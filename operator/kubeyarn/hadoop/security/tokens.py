@@ -30,21 +30,24 @@ LOGS_KIND, TLS_LOGS_KIND = "WEBHDFS delegation", "SWEBHDFS delegation"
 # The operator accepts these kinds from its callers, and strips them from a submission's launch context.
 OWN_KINDS = (CLIENT_KIND, MASTER_KIND, TIMELINE_KIND)
 
+# Hadoop's own servers and masters check a token with this, unless they are configured otherwise.
+HADOOPS_ALGORITHM = "sha1"
+
 _MAGIC = b"HDTS"
 _WRITABLE = 0
 
 
-def password(key: bytes, identifier: bytes) -> bytes:
-    return hmac.digest(key, identifier, "sha256")
+def password(key: bytes, identifier: bytes, algorithm: str = "sha256") -> bytes:
+    return hmac.digest(key, identifier, algorithm)
 
 
-def issue(kind: str, key: bytes, *parts: Message, service: str = "") -> Token:
+def issue(kind: str, key: bytes, *parts: Message, service: str = "", algorithm: str = "sha256") -> Token:
     """Makes a token whose identifier is these messages, one after the other.
 
     Clients overwrite the service with the address that they dial, except in a token for the client port.
     """
     identifier = b"".join(part.SerializeToString(deterministic=True) for part in parts)
-    return Token(identifier=identifier, password=password(key, identifier), kind=kind, service=service)
+    return Token(identifier=identifier, password=password(key, identifier, algorithm), kind=kind, service=service)
 
 
 def read(kind: type[M], identifier: bytes) -> M:

@@ -11,18 +11,20 @@ from kubeyarn.api.queue import QueueSpec
 from kubeyarn.copier.section import start_of
 from kubeyarn.core.model.application import Application, QueueDefaults
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node_manager import NodeManager
 from kubeyarn.core.queues.auto_creation import MissingQueue
 from kubeyarn.core.queues.queue import Queue
-from kubeyarn.core.records.acls import short_name
 from kubeyarn.core.records.endings import Ending
 from kubeyarn.core.records.ids import ApplicationId, NodeId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.hadoop.errors import Retriable
 from kubeyarn.hadoop.proto.own_pb2 import Submission
+from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.application_ids import ApplicationIdStore
 from kubeyarn.kube.backend.errors import as_yarn_errors
 from kubeyarn.kube.backend.reviews import Reviews
 from kubeyarn.kube.backend.stored_claims import ClaimStore
+from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES
 from kubeyarn.kube.controllers.wiring import Controllers
 from kubeyarn.kube.convert.application_status import queue_defaults_of
@@ -81,10 +83,6 @@ class Backend:
 
     def spec_of(self, key: str) -> ApplicationSpec:
         return self._index.applications[key].spec
-
-    def user_name_of(self, application: Application) -> str:
-        """Gives the name under which it runs, and by which Hadoop's file systems know it."""
-        return self.spec_of(application.key).user_name or short_name(application.profile.user)
 
     def name_of(self, application: Application) -> str:
         """Gives the name of its YarnApplication."""
@@ -148,7 +146,31 @@ class Backend:
         async with as_yarn_errors(), asyncio.timeout(STORE_SECONDS), stored:
             await stored.wait_for(condition)
 
+    # NodeManagers
+
+    async def until_stored(self, subject: NodeManager | Container, condition: Callable[[], bool]) -> None:
+        """Waits for the condition, and looks at it again when the node's status or the container's ending is stored."""
+        async with as_yarn_errors(), asyncio.timeout(STORE_SECONDS):
+            await self._controllers.work.stored.until(subject, condition)
+
+    def warn_of(self, manager: NodeManager, reason: str, note: str) -> None:
+        self._controllers.node_managers.warn(manager, reason, note)
+
+    async def may_edit_nodes(self, caller: Caller) -> bool:
+        return await self.reviews.allows(caller.user, caller.claims, "patch", "", kinds.NODE_MANAGER)
+
+    async def set_decommission(self, manager: NodeManager, *, is_wanted: bool) -> None:
+        """Changes its YarnNode's spec. The rights are for the caller to check."""
+        informer = self._informers.node_managers
+        if (body := informer.objects.get((None, manager.host))) is None:
+            raise Retriable(f"YarnNode {manager.host} is not written yet")
+        async with as_yarn_errors():
+            await informer.set_spec(body, {"decommission": is_wanted or None})
+
     # Containers
+
+    async def until_ending_stored(self, container: Container) -> None:
+        await self.until_stored(container, lambda: container.ending_stored)
 
     def with_sidecars(self, size: Resource, template: Json | None) -> Resource:
         """Gives the size of the pod around a container, less its agent."""
@@ -203,7 +225,9 @@ class Backend:
         return tracked.container if tracked and tracked.pod_uid == uid else None
 
     def has_console(self, container: Container) -> bool:
-        """Whether it has started, and its pod is still there."""
+        """Whether it has started, and its pod or its NodeManager still has its output."""
+        if container.is_on_node_manager:
+            return self._controllers.cluster.node_manager_containers.has_logs(container)
         tracked = self._index.containers.get(container)
         return bool(container.started_at is not None and tracked and self._informers.pod_of(tracked))
 

@@ -10,6 +10,7 @@ from kubeyarn.hadoop.proto.own_pb2 import Claims
 from kubeyarn.kube.backend.errors import as_yarn_errors
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import Client
+from kubeyarn.kube.client.kinds import Kind
 from kubeyarn.kube.client.metadata import Key
 from kubeyarn.kube.pods.agent import AUDIENCE
 
@@ -27,16 +28,18 @@ class Reviews:
         self._client = client
         self._reviewing = asyncio.Semaphore(REVIEWS_AT_ONCE)
         self._looking_up = asyncio.Semaphore(2)  # It is separate, so that callers with no token cannot hold up agents.
-        self._verdicts: dict[tuple[str, bytes, str, str], bool] = {}
+        self._verdicts: dict[tuple[str, bytes, str, str, Kind], bool] = {}
         self._verdicts_from = 0.0
 
-    async def allows(self, user: str, claims: Claims, verb: str, namespace: str) -> bool:
-        """Whether Kubernetes lets the user do this to the YarnApplications of the namespace."""
+    async def allows(
+        self, user: str, claims: Claims, verb: str, namespace: str, kind: Kind = kinds.APPLICATION
+    ) -> bool:
+        """Whether Kubernetes lets the user do this to the namespace's objects of one of our kinds."""
         if time.monotonic() - self._verdicts_from > VERDICT_SECONDS:
             self._verdicts, self._verdicts_from = {}, time.monotonic()
-        verdicts, key = self._verdicts, (user, claims.SerializeToString(), verb, namespace)
+        verdicts, key = self._verdicts, (user, claims.SerializeToString(), verb, namespace, kind)
         if key not in verdicts:
-            what = {"group": GROUP, "resource": kinds.APPLICATION.plural, "verb": verb, "namespace": namespace}
+            what = {"group": GROUP, "resource": kind.plural, "verb": verb, "namespace": namespace}
             extra = json.loads(claims.extra or "{}")
             who = {"user": user, "groups": list(claims.groups), "uid": claims.uid, "extra": extra}
             async with as_yarn_errors():

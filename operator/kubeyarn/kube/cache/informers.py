@@ -32,6 +32,7 @@ class Informers:
         self.queues = Informer(client, kinds.QUEUE)
         self.pods = Informer(client, kinds.POD, partial(stubs.pod_or_stub, containers=self.containers.objects))
         self.nodes = Informer(client, kinds.NODE, partial(nodes.slim_node, defaults=defaults))
+        self.node_managers = Informer(client, kinds.NODE_MANAGER)
         self.other_pods = Informer(client, kinds.POD, nodes.slim_other_pod)
         self.limit_ranges = Informer(client, kinds.LIMIT_RANGE)
         self.quotas = Informer(client, kinds.RESOURCE_QUOTA)

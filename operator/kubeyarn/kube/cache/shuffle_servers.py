@@ -56,7 +56,8 @@ class ShuffleServers:
         at its first container's start.
         """
         while True:
-            lacking = sorted(capacity.usable.keys() - self.by_node.keys()) if self.by_node else []
+            with_pods = capacity.usable.keys() - capacity.node_managers.keys()
+            lacking = sorted(with_pods - self.by_node.keys()) if self.by_node else []
             capacity.without_shuffle = frozenset(lacking[:MOST_AVOIDED])
             await asyncio.sleep(POLL_SECONDS)
 

@@ -14,7 +14,7 @@ import orjson
 
 from kubeyarn.api.model import Json
 from kubeyarn.api.values import to_time
-from kubeyarn.kube.client.kinds import POD, QUEUE, Kind
+from kubeyarn.kube.client.kinds import NODE_MANAGER, POD, QUEUE, Kind
 from kubeyarn.kube.client.metadata import FINALIZER, Key, key_of, uid_of
 
 log = logging.getLogger(__name__)
@@ -112,7 +112,7 @@ def empty_list(kind: Kind, *fields: str) -> tuple[str, dict[str, str]]:
     It names a namespace that does not exist, because otherwise the API server might read every object to find none.
     """
     query = {"fieldSelector": ",".join(("metadata.name=.", *fields))}
-    return kind.path(None if kind is QUEUE else "kubeyarn-none"), query
+    return kind.path(None if kind in (QUEUE, NODE_MANAGER) else "kubeyarn-none"), query
 
 
 async def patiently(step: Callable[[], Awaitable[T]]) -> T:

@@ -32,6 +32,7 @@ class Kind:
 APPLICATION = Kind(API_VERSION, "YarnApplication")
 CONTAINER = Kind(API_VERSION, "YarnContainer")
 QUEUE = Kind(API_VERSION, "YarnQueue")
+NODE_MANAGER = Kind(API_VERSION, "YarnNode")
 POD = Kind("v1", "Pod")
 NODE = Kind("v1", "Node")
 LIMIT_RANGE = Kind("v1", "LimitRange")

@@ -25,10 +25,12 @@ from kubeyarn.kube.controllers.auto_queues import AutoQueues
 from kubeyarn.kube.controllers.containers.consoles import Consoles, Copier
 from kubeyarn.kube.controllers.containers.controller import ContainerController
 from kubeyarn.kube.controllers.containers.new import NewContainers
+from kubeyarn.kube.controllers.containers.node_manager_orders import NodeManagerOrders
 from kubeyarn.kube.controllers.containers.pod_reports import PodReports
 from kubeyarn.kube.controllers.containers.pod_writes import PodWrites
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.ended import EndedObjects
+from kubeyarn.kube.controllers.node_managers import NodeManagerController
 from kubeyarn.kube.controllers.nodes import NodeController
 from kubeyarn.kube.controllers.orphan_pods import OrphanPods
 from kubeyarn.kube.controllers.policies import PolicyController
@@ -111,13 +113,15 @@ class Controllers:
         resizes = PodResizes(cluster, informers, queues, policies, checks)
         writes = PodWrites(cluster, informers, index, work, queues, policies, checks, pools, events, resizes, consoles)
         self._pods = PodReports(cluster, informers, index, work, pools, resizes)
+        orders = NodeManagerOrders(cluster, informers)
         self._containers = ContainerController(
-            cluster, informers, index, work, pools, events, writes, resizes, consoles, recorder
+            cluster, informers, index, work, pools, events, writes, orders, resizes, consoles, recorder
         )
         self._new_containers = NewContainers(cluster, informers, index, policies, checks, events, self._containers)
 
         self._queue_controller = QueueController(cluster, informers.queues, queues, pools, work.schedule)
         self._nodes = NodeController(cluster, informers.nodes, index, events, defaults.millicores_per_vcore)
+        self.node_managers = NodeManagerController(cluster, informers.node_managers, work, events)
         self._policy_controller = PolicyController(cluster, informers, index, policies, pools, work.schedule)
         self._ended = EndedObjects(cluster, informers, index, policies, self.applications)
         self._orphan_pods = OrphanPods(informers, index, pools)
@@ -135,6 +139,7 @@ class Controllers:
         await ResourceRecovery(self.cluster, informers, index, self.policies, self.applications, self._pods).run()
         await informers.other_pods.listen(self._nodes.on_other_pod_change)
         await informers.nodes.listen(self._nodes.on_change)
+        await self.node_managers.recover()
         await informers.queues.listen(self._queue_controller.on_change)
         self.queues.settle()
         await informers.applications.listen(self.applications.on_change)
@@ -165,6 +170,7 @@ class Controllers:
             work.applications.serve(self.applications.reconcile, OTHER_WORKERS),
             work.containers.serve(self._containers.reconcile, CONTAINER_WORKERS),
             work.queues.serve(self._queue_controller.reconcile, OTHER_WORKERS),
+            work.node_managers.serve(self.node_managers.reconcile, OTHER_WORKERS),
             work.orphan_pods.serve(self._orphan_pods.reconcile, OTHER_WORKERS),
             work.spent_secrets.serve(self.submissions.discard, OTHER_WORKERS),
         )

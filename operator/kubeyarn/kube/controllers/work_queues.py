@@ -10,6 +10,7 @@ from kubeyarn.core.records.states import Completion
 from kubeyarn.kube.client.fair_queue import Flow
 from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.metadata import Key
+from kubeyarn.kube.client.waiters import Waiters
 from kubeyarn.kube.client.workqueue import WorkQueue
 
 
@@ -34,6 +35,7 @@ class WorkQueues:
         self.applications = WorkQueue(_flow_of_application)
         self.containers = WorkQueue(_flow_of_container)
         self.queues: WorkQueue[str] = WorkQueue()
+        self.node_managers: WorkQueue[str] = WorkQueue()
         # These hold the keys of resources that the core does not know yet.
         self.new_applications = WorkQueue(_flow_of_key)
         self.new_containers: WorkQueue[Key] = WorkQueue(
@@ -45,6 +47,7 @@ class WorkQueues:
         self.orphan_pods = WorkQueue(_flow_of_key)
         self.spent_secrets: WorkQueue[str] = WorkQueue()  # The UIDs of applications that need their Secret no more.
         self.schedule = asyncio.Event()  # It is set while the scheduler may have something to do.
+        self.stored = Waiters()  # It is notified of a NodeManager's status, and of a container's ending.
         self.on_container: Callable[[Container], None] = lambda container: None
 
     def mark(self, changed: Application | Container | Queue) -> None:

@@ -24,7 +24,7 @@ from kubeyarn.core.model.attempt import Attempt, AttemptSummary, MasterInfo
 from kubeyarn.core.model.ending_counts import EndingCounts
 from kubeyarn.core.model.group import Group
 from kubeyarn.core.model.placement import ANYWHERE
-from kubeyarn.core.records.acls import NAMESPACE_OWNER, Access
+from kubeyarn.core.records.acls import NAMESPACE_OWNER, Access, short_name
 from kubeyarn.core.records.endings import Verdict
 from kubeyarn.core.records.ids import ApplicationId, ContainerId
 from kubeyarn.core.records.resources import Resource
@@ -75,10 +75,11 @@ def new_application(
 ) -> TrackedApplication:
     """Makes the core's application from a YarnApplication's spec. With no `user`, it belongs to its namespace."""
     metadata, spec = body["metadata"], ApplicationSpec.model_validate(body["spec"])
-    label = label_of(spec, inherited)
+    label, user = label_of(spec, inherited), user or NAMESPACE_OWNER + metadata["namespace"]
     profile = Profile(
         namespace=metadata["namespace"],
-        user=user or NAMESPACE_OWNER + metadata["namespace"],
+        user=user,
+        user_name=spec.user_name or short_name(user),
         name=metadata["name"] if spec.application_name is None else spec.application_name,
         type=spec.application_type[:TYPE_LENGTH],
         tags=tuple(tag.lower() for tag in spec.tags or ()),

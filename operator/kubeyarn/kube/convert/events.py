@@ -55,7 +55,8 @@ def container_events(old: Json, new: Json, name: str, new_refusal: str = "") -> 
             f"{identity} was granted <memory:{size['memory']}, vCores:{size['vcores']}>.",
         )
     if "startTime" in new and "startTime" not in old:
-        yield Event("ContainerStarted", f"{identity} started on {new.get('node')}, in pod {new['pod']}.")
+        pod = f", in pod {new['pod']}" if "pod" in new else ""
+        yield Event("ContainerStarted", f"{identity} started on {new.get('node')}{pod}.")
     if new_refusal:
         note = f"{identity}: its agent refused to start it: {_first_line(new_refusal)}"
         yield Event("StartContainerError", note, warning=True)

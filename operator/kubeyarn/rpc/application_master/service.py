@@ -244,11 +244,15 @@ class MasterService:
     def _container_record(self, container: Container) -> records.Container:
         assert container.id is not None and container.pod.node_id is not None
         assert isinstance(container.role, SchedulerRequestKey)
-        server = self._backend.shuffle_servers.get(container.node or "")
+        server, manager = (
+            self._backend.shuffle_servers.get(container.node or ""),
+            self._cluster.node_managers.of(container),
+        )
+        web = manager and manager.registration and replace(container.pod.node_id, port=manager.registration.http_port)
         return records.Container(
             id=convert.from_container_id(container.id),
             node_id=convert.from_node_id(container.pod.node_id),
-            node_http_address=str(server or container.pod.node_id),  # Reducers fetch from this host.
+            node_http_address=str(web or server or container.pod.node_id),  # Reducers fetch from this host.
             resource=convert.from_resource(container.capability),
             priority=records.Priority(priority=container.request.priority),
             container_token=self._keyring.container_token(container, server),

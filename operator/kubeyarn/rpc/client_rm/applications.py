@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -18,13 +19,13 @@ from kubeyarn.hadoop.errors import ApplicationAttemptNotFound, ApplicationNotFou
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.records_pb2 import Signal
 from kubeyarn.hadoop.search import Filter
 from kubeyarn.hadoop.security.caller import Caller
 from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.rpc.client_rm.past import MAX_LISTED, PastApplications, search_for
 from kubeyarn.rpc.client_rm.submissions import Submitter
-from kubeyarn.rpc.resource_tracker.service import ResourceTrackerService
 from kubeyarn.rpc.security.callers import NARROW, Callers
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
@@ -43,7 +44,7 @@ class ClientService:
         keyring: Keyring,
         callers: Callers,
         submitter: Submitter,
-        tracker: ResourceTrackerService,
+        signal: Callable[[Container, Signal], None],
         past: PastApplications,
         settings: RpcSettings,
     ) -> None:
@@ -52,7 +53,7 @@ class ClientService:
         self._keyring = keyring
         self._callers = callers
         self._submitter = submitter
-        self._tracker = tracker
+        self._send_signal = signal
         self._past = past
         self._settings = settings
         self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -116,7 +117,7 @@ class ClientService:
     async def _signal(self, caller: Caller, request: calls.SignalRequest) -> calls.Empty:
         identity = convert.container_id(request.container_id)
         application = await self.open(caller, identity.attempt.application, Access.MODIFY)
-        self._tracker.signal(_live(application, identity), request.command)
+        self._send_signal(_live(application, identity), request.command)
         return calls.Empty()
 
     async def _application(self, caller: Caller, request: calls.OneApplication) -> calls.ApplicationAnswer:

@@ -56,12 +56,13 @@ class ClusterService:
     async def _metrics(self, caller: Caller, _: calls.Empty) -> calls.MetricsAnswer:
         count = Counter(node.state for node in self._cluster.nodes.values())
         metrics = records.ClusterMetrics(
-            num_node_managers=count.total() - count[NodeState.LOST] - count[NodeState.DECOMMISSIONED],
+            num_node_managers=count[NodeState.RUNNING] + count[NodeState.UNHEALTHY] + count[NodeState.DECOMMISSIONING],
             num_active_nms=count[NodeState.RUNNING],
             num_unhealthy_nms=count[NodeState.UNHEALTHY],
             num_decommissioning_nms=count[NodeState.DECOMMISSIONING],
             num_decommissioned_nms=count[NodeState.DECOMMISSIONED],
             num_lost_nms=count[NodeState.LOST],
+            num_shutdown_nms=count[NodeState.SHUTDOWN],
         )
         return calls.MetricsAnswer(cluster_metrics=metrics)
 

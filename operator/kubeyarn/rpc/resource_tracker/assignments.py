@@ -37,7 +37,7 @@ class Assignments:
         assignment = own.Assignment(
             container_id=convert.from_container_id(container.id),
             resource=convert.from_resource(container.resizing.fallback or container.capability),
-            user=self.backend.user_name_of(application),
+            user=application.profile.user_name,
             image=self.backend.image_of(container),
             addresses=self.settings.addresses,
             variables=self.backend.variables_of(container),
@@ -45,6 +45,7 @@ class Assignments:
             linger_seconds=self.settings.linger,
             is_reusable=self.backend.is_pod_reusable(container),
             cache_bytes=self._cache_bytes(application),
+            may_use_node_managers=self.cluster.may_use_node_managers(application),
             kms_authority=self.settings.kms_authority or None,
         )
         if server := self.settings.log_server:

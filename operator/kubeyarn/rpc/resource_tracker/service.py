@@ -260,9 +260,8 @@ class ResourceTrackerService:
         if session is None or request.session_token not in self._by_token:
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics="the agent is not registered")
         last = session.responses.replay(request.response_id)
-        if last is None and request.response_id != session.responses.expected:
+        if why := session.responses.refusal(request.response_id):
             self._drop(session)
-            why = f"response id {request.response_id} came, and {session.responses.expected} was expected"
             return own.AgentHeartbeatAnswer(action=own.ACTION_RESYNC, diagnostics=why)
         # An agent whose status changes abandons its waiting heartbeat, so even a repeated id can bring a new status.
         self._apply_status(session, request.status, ending)

@@ -133,7 +133,7 @@ class Callers:
     def name_at_master(self, user: str, application: Application) -> str:
         """Gives the name by which the application's master knows a user. It applies ACLs of its own to that."""
         owner = application.profile.user
-        owners_name = owner if application.removed else self._backend.user_name_of(application)
+        owners_name = owner if application.removed else application.profile.user_name
         if user == owner:
             return owners_name
         if self.principals and owner.startswith(prefix := self.principals.prefix):
@@ -221,6 +221,11 @@ class Callers:
         return not caller.master_of and await self._backend.reviews.allows(
             caller.user, caller.claims, "create", namespace
         )
+
+    async def may_decommission(self, caller: Caller) -> bool:
+        """Whether the caller is listed as an administrator, or RBAC lets it edit YarnNodes."""
+        is_listed = acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)
+        return not caller.master_of and (is_listed or await self._backend.may_edit_nodes(caller))
 
     def acls_let_submit(self, caller: Caller, queue: Queue) -> bool:
         return self.is_admin(caller) or queue_placement.may_submit(queue, caller.user, caller.claims.groups)

@@ -5,13 +5,18 @@ Every key is derived from one stored secret. So a restart loses no key, and roll
 
 import hmac
 import time
+from typing import NamedTuple
+
+from google.protobuf.message import Message
 
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container, SchedulerRequestKey
+from kubeyarn.core.model.node_manager import NodeRegistration
 from kubeyarn.core.records.ids import ContainerId, NodeId
 from kubeyarn.hadoop import convert, shuffle
 from kubeyarn.hadoop.proto import records_pb2 as records
+from kubeyarn.hadoop.proto.nodes_pb2 import MasterKey
 from kubeyarn.hadoop.proto.own_pb2 import Claims, Key
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
@@ -30,6 +35,19 @@ def _first_in_pod(container: Container) -> ContainerId:
     return container.pod.first_container or container.id
 
 
+class _Signer(NamedTuple):
+    """What differs between the tokens for an agent and those for a stock NodeManager."""
+
+    key_id: int
+    secret: bytes
+    algorithm: str
+    user: str
+    rm_identifier: int
+
+    def issue(self, kind: str, container: Container, *parts: Message) -> Token:
+        return tokens.issue(kind, self.secret, *parts, service=str(container.pod.node_id), algorithm=self.algorithm)
+
+
 class Keyring:
     """Derives a separate key for each purpose, and signs each kind of token with it."""
 
@@ -42,7 +60,7 @@ class Keyring:
         self.signed_links = SignedLinks(self._derive("tickets"))
         self._cluster = cluster
         self._roll = settings.key_roll
-        # Agents get a key this many seconds before tokens are signed with it (NODE-10).
+        # Agents and NodeManagers get a key this many seconds before tokens are signed with it (NODE-10).
         self.notice = min(1.5 * settings.node_expiry, settings.key_roll / 2)
 
     def _derive(self, *purpose: object) -> bytes:
@@ -69,9 +87,33 @@ class Keyring:
 
         Keys with ids up to `after` are left out, since the agent has them.
         """
-        ids = sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
         owner = container.application.key, _first_in_pod(container)
-        return [Key(id=each, secret=self._derive(kind, *owner, each)) for each in ids if each > after]
+        return [Key(id=each, secret=self._derive(kind, *owner, each)) for each in self._periods() if each > after]
+
+    def node_manager_key_ids(self, registration: NodeRegistration) -> list[int]:
+        """Gives the id of a NodeManager's key in use and, while a roll is pending, that of the next one.
+
+        A NodeManager ignores a key whose id it knows, so new keys for the same node must have new ids.
+        """
+        return [(registration.keys_issued_at + each) % 2**31 for each in self._periods()]
+
+    def node_manager_key(self, kind: str, registration: NodeRegistration, key_id: int) -> MasterKey:
+        """Gives a key that is valid on this NodeManager alone."""
+        return MasterKey(
+            key_id=key_id, bytes=self._derive(kind, registration.node_id, registration.keys_issued_at, key_id)
+        )
+
+    def _periods(self) -> list[int]:
+        return sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
+
+    def _signer(self, kind: str, container: Container) -> _Signer:
+        profile, manager = container.application.profile, self._cluster.node_managers.of(container)
+        if manager is None or (registration := manager.registration) is None:
+            key = self.agent_keys(kind, container)[0]
+            return _Signer(key.id, key.secret, "sha256", profile.user, self._cluster.epoch.cluster_timestamp)
+        own = self.node_manager_key(kind, registration, self.node_manager_key_ids(registration)[0])
+        # A NodeManager refuses a token with another rm_identifier than it was given, so that must outlive a restart.
+        return _Signer(own.key_id, own.bytes, tokens.HADOOPS_ALGORITHM, profile.user_name, registration.keys_issued_at)
 
     def client_token(self, user: str, claims: Claims, seconds: int) -> Token:
         now = convert.milliseconds(time.time())
@@ -93,45 +135,49 @@ class Keyring:
     def client_to_master_token(self, application: Application, client: str) -> Token:
         attempt = convert.from_attempt_id(application.attempt_id)
         identifier = records.ClientToMasterIdentifier(app_attempt_id=attempt, client_name=client).SerializeToString()
-        # The master checks this one itself, with Hadoop's default algorithm.
-        password = hmac.digest(self.client_to_master_key(application), identifier, "sha1")
+        password = tokens.password(self.client_to_master_key(application), identifier, tokens.HADOOPS_ALGORITHM)
         return Token(identifier=identifier, password=password, kind=tokens.CLIENT_TO_MASTER_KIND, service="")
 
     def node_token(self, container: Container) -> records.NodeToken:
-        """Makes the NM token, with which a master or the operator calls this container's agent."""
+        """Makes the NM token, with which a master or the operator calls this container's agent or NodeManager."""
         assert container.id is not None and container.pod.node_id is not None
-        application, key = container.application, self.agent_keys(tokens.NODE_KIND, container)[0]
+        application, signer = container.application, self._signer(tokens.NODE_KIND, container)
         identifier = records.NodeIdentifier(
             app_attempt_id=convert.from_attempt_id(application.attempt_id),
             node_id=convert.from_node_id(container.pod.node_id),
-            app_submitter=application.profile.user,
-            key_id=key.id,
+            app_submitter=signer.user,
+            key_id=signer.key_id,
         )
-        claims = Claims(container=convert.from_container_id(_first_in_pod(container)))
-        token = tokens.issue(tokens.NODE_KIND, key.secret, identifier, claims, service=str(container.pod.node_id))
-        return records.NodeToken(node_id=identifier.node_id, token=token)
+        claims = Claims(container=convert.from_container_id(_first_in_pod(container)) if container.has_agent else None)
+        return records.NodeToken(
+            node_id=identifier.node_id, token=signer.issue(tokens.NODE_KIND, container, identifier, claims)
+        )
 
     def container_token(self, container: Container, server: NodeId | None) -> Token:
-        """Makes the token with which a master starts this container. `server` is its node's shuffle server."""
-        assert container.id is not None and isinstance(container.role, SchedulerRequestKey)
-        key = self.agent_keys(tokens.CONTAINER_KIND, container)[0]
+        """Makes the token with which this container is started. `server` is its node's shuffle server."""
+        assert container.id is not None
+        signer, role, kinds = (
+            self._signer(tokens.CONTAINER_KIND, container),
+            container.role,
+            records.ContainerIdentifier,
+        )
         identifier = records.ContainerIdentifier(
             container_id=convert.from_container_id(container.id),
             nm_host_addr=str(container.pod.node_id),
-            app_submitter=container.application.profile.user,
+            app_submitter=signer.user,
             resource=convert.from_resource(container.capability),
             expiry_time_stamp=convert.milliseconds(time.time() + self._cluster.settings.allocation_expiry),
-            master_key_id=key.id,
-            rm_identifier=self._cluster.epoch.cluster_timestamp,
+            master_key_id=signer.key_id,
+            rm_identifier=signer.rm_identifier,
             priority=records.Priority(priority=container.request.priority),
             creation_time=convert.milliseconds(container.allocation.granted_at),
-            container_type=records.ContainerIdentifier.TYPE_TASK,
+            container_type=kinds.TYPE_APPLICATION_MASTER if container.is_master else kinds.TYPE_TASK,
             node_label_expression=container.request.placement.label,
             version=container.resizing.version,
-            allocation_request_id=container.role.request_id,
+            allocation_request_id=role.request_id if isinstance(role, SchedulerRequestKey) else None,
         )
         claims = Claims()
         if server:
             claims.shuffle.address.CopyFrom(convert.from_node_id(server))
             claims.shuffle.upload_token = shuffle.upload_token(self.shuffle_key, container.application.id)
-        return tokens.issue(tokens.CONTAINER_KIND, key.secret, identifier, claims, service=str(container.pod.node_id))
+        return signer.issue(tokens.CONTAINER_KIND, container, identifier, claims)

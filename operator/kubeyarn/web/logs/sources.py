@@ -1,4 +1,4 @@
-"""Reads logs from wherever each now is: the log store, the kubelet, or a running container's agent.
+"""Reads logs from wherever each now is: the log store, the kubelet, a running container's agent, or a NodeManager.
 
 A container has a console, which is what `kubectl logs` shows, and may have files in its <LOG_DIR>. While it runs, the
 kubelet has the first and its agent the others. Both are copied to the log store, which outlives the pod.
@@ -22,10 +22,11 @@ from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto.own_pb2 import LogPiece
 from kubeyarn.logs.archive import Unavailable
-from kubeyarn.logs.paths import container_folder
+from kubeyarn.logs.paths import container_folder, node_folder
 from kubeyarn.slices import paced
 from kubeyarn.web.authentication import Refusal
 from kubeyarn.web.backend import WebBackend
+from kubeyarn.web.logs.node_managers import OnNodeManager
 
 UNKNOWN_SIZE = -1
 POLL_SECONDS = 0.5
@@ -64,7 +65,7 @@ class Logs:
         async for name, each in paced(self._containers.items()):
             if container in ("", name) and self._backend.kube.has_console(each):
                 found[name] = {file.name: file for file in await self._in_log_dir(each)} if container else {}
-                console = LogFile(name, each.node or "", CONSOLE, UNKNOWN_SIZE, each.finished_at or time.time())
+                console = LogFile(name, node_folder(each), CONSOLE, UNKNOWN_SIZE, each.finished_at or time.time())
                 found[name][CONSOLE] = console
         try:
             archive = self._backend.archive
@@ -102,8 +103,11 @@ class Logs:
         """Reads a file from `start`. Unless it follows the file, it ends at the size that the file was listed with."""
         if self._backend.archive and file in self._kept:
             chunks, position = self._backend.archive.read(self._application, file, start), start
+        elif (container := self._containers[file.container]).is_on_node_manager:
+            position = 0 if file.name == CONSOLE else start
+            chunks = OnNodeManager.of(self._backend, container).read(file.name, position, follow=follow)
         elif file.name == CONSOLE:
-            chunks, position = self._growing_console(self._containers[file.container], follow=follow), 0
+            chunks, position = self._growing_console(container, follow=follow), 0
         else:
             chunks, position = self._from_agent(file, start, follow=follow), start
         end = 2**63 if follow or file.size == UNKNOWN_SIZE else file.size
@@ -115,7 +119,8 @@ class Logs:
                     return
 
     async def last_lines(self, file: LogFile, count: int, *, follow: bool) -> AsyncIterator[bytes]:
-        if file.size == UNKNOWN_SIZE and not _may_share_console(container := self._containers[file.container]):
+        container = self._containers[file.container] if file.size == UNKNOWN_SIZE else None
+        if container and not (container.is_on_node_manager or _may_share_console(container)):
             return self._backend.kube.console(container, follow=follow, lines=count)
         tail, size = await self.tail(file, TAIL_BYTES)
         length = sum(map(len, tail.splitlines(keepends=True)[-count:])) if count else 0
@@ -163,7 +168,9 @@ class Logs:
         return Channel(address, self._backend.node_token(container).token)
 
     async def _in_log_dir(self, container: Container) -> list[LogFile]:
-        """Asks a running container's agent for the files in its <LOG_DIR>."""
+        """Asks a running container's agent, or its NodeManager, for the files in its <LOG_DIR>."""
+        if container.is_on_node_manager:
+            return await self._on_node_manager(container)
         if container.pod.node_id is None or container.ending:
             return []
         try:
@@ -174,6 +181,13 @@ class Logs:
             return []
         name, node = str(container.id), container.node or ""
         return [LogFile(name, node, each.name, each.size, each.changed_at) for each in listed.files]
+
+    async def _on_node_manager(self, container: Container) -> list[LogFile]:
+        try:
+            return await OnNodeManager.of(self._backend, container).files()
+        except Unavailable as error:
+            self.trouble = str(error)
+            return []
 
     async def _from_agent(self, file: LogFile, offset: int, *, follow: bool) -> AsyncIterator[bytes]:
         container = self._containers[file.container]

@@ -13,10 +13,9 @@ from kubeyarn.core.records.resources import MEMORY, VCORES
 from kubeyarn.core.records.states import ApplicationState, NodeState
 from kubeyarn.core.scheduler.demand import Demand
 from kubeyarn.hadoop import convert, reports
+from kubeyarn.hadoop.reports import HADOOP_VERSION
 from kubeyarn.web.rest.resources import NOTHING, amounts
 
-# The answers follow this version of Hadoop. Tools choose by it which fields to read.
-HADOOP_VERSION = "3.5.0"
 VERSION = version("kubeyarn")
 
 
@@ -58,7 +57,7 @@ def metrics(cluster: Cluster, demand: Demand) -> Json:
         "totalNodes": nodes.total(),
         "activeNodes": nodes[NodeState.RUNNING],
         **{f"{state.lower()}Nodes": nodes[state] for state in NodeState if state is not NodeState.RUNNING},
-        **dict.fromkeys(("rebootedNodes", "shutdownNodes", "utilizedMBPercent", "utilizedVirtualCoresPercent"), 0),
+        **dict.fromkeys(("rebootedNodes", "utilizedMBPercent", "utilizedVirtualCoresPercent"), 0),
         **dict.fromkeys(("containerAssignedPerSecond", "rmEventQueueSize", "schedulerEventQueueSize"), 0),
         "rmSchedulerBusyPercent": -1,  # On Hadoop too, -1 means that it is not measured.
         "totalUsedResourcesAcrossPartition": amounts(root.used),
@@ -70,16 +69,17 @@ def metrics(cluster: Cluster, demand: Demand) -> Json:
 
 
 def node(node: Node, cluster: Cluster) -> Json:
-    host, identity = cluster.capacity.host(node.name), str(reports.node_id(node))
+    host, identity = cluster.capacity.host(node.name), reports.node_id(node)
+    manager = cluster.node_managers.find(identity)
     free = (host.limit - host.used).positive()
     return {
         "rack": node.rack,
         "state": node.state,
-        "id": identity,
-        "nodeHostName": node.name,
-        "nodeHTTPAddress": identity,
+        "id": str(identity),
+        "nodeHostName": node.host,
+        "nodeHTTPAddress": f"{node.host}:{node.http_port}",
         "lastHealthUpdate": convert.milliseconds(node.last_heartbeat),
-        "version": HADOOP_VERSION,
+        "version": manager.registration.version if manager and manager.registration else HADOOP_VERSION,
         "healthReport": node.health,
         "numContainers": host.count,
         "usedMemoryMB": host.used.of(MEMORY),

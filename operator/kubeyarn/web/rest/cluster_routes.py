@@ -18,7 +18,7 @@ from kubeyarn.web.streaming import stream
 routes = web.RouteTableDef()
 
 # Hadoop has these too, but no node of ours is ever in one.
-_OTHER_NODE_STATES = ("NEW", "REBOOTED", "SHUTDOWN")
+_OTHER_NODE_STATES = ("NEW", "REBOOTED")
 
 
 @routes.get(BASE)

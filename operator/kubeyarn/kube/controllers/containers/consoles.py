@@ -86,7 +86,7 @@ class Consoles:
     def keep(self, tracked: TrackedContainer) -> None:
         """Starts or updates the copy of a container's console. Call it each time the container or its pod changes."""
         container = tracked.container
-        if self._copier is None or container.started_at is None:
+        if self._copier is None or container.started_at is None or container.is_on_node_manager:
             return
         if not (tracked.console_asked_for or container.node or container.ending):
             return  # Its folder in the log store is named after its node, which is not known yet.

@@ -37,6 +37,7 @@ from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.applications.history import HistoryRecorder
 from kubeyarn.kube.controllers.containers.consoles import Consoles
 from kubeyarn.kube.controllers.containers.events import post_event
+from kubeyarn.kube.controllers.containers.node_manager_orders import NodeManagerOrders
 from kubeyarn.kube.controllers.containers.pod_writes import PodWrites
 from kubeyarn.kube.controllers.containers.resizes import PodResizes
 from kubeyarn.kube.controllers.work_queues import WorkQueues
@@ -60,6 +61,7 @@ class ContainerController:
     pools: WarmPools
     events: EventRecorder
     pods: PodWrites
+    node_managers: NodeManagerOrders
     resizes: PodResizes
     consoles: Consoles
     history: HistoryRecorder
@@ -122,11 +124,12 @@ class ContainerController:
     async def reconcile(self, container: Container) -> None:
         if (tracked := self._track(container)) is None:
             return
+        runner = self.node_managers if container.is_on_node_manager else self.pods
         # A pod that outlasts a stop is known by this container afterwards, so that needs its YarnContainer.
         if tracked.uid is None and not container.ending and (not container.stopping or container.pod.is_kept_on_stop):
             await self._create(tracked)
             if self._has_id_in_label(tracked):
-                await self.pods.ensure(tracked)
+                await runner.ensure(tracked)
         if (previous := container.pod.previous) and not previous.ending_stored:
             return  # No two live containers may be stored with one pod. The core marks this one as changed again.
         if previous and not (container.stopping or container.ending):
@@ -150,12 +153,12 @@ class ContainerController:
         if ended:
             await self._complete(tracked)
         elif stopping:
-            await self.pods.stop(tracked)
+            await runner.stop(tracked)
         elif granted:
             if container.pod.first_container and tracked.ready_at is None:
                 tracked.ready_at = time.monotonic()
                 _wait_if_it_may_be_short(tracked)
-            await self.pods.ensure(tracked)
+            await runner.ensure(tracked)
             if resize and resize is container.resizing.current:
                 await self.resizes.reconcile(tracked)
 
@@ -169,6 +172,7 @@ class ContainerController:
             self.cluster.report(container, PodReport(ending=container.stopping, over=True))
             if container.ending:
                 self.cluster.ending_stored(container)
+                self.work.stored.notify(container)
                 self.cluster.forget(container)
         return tracked
 
@@ -235,6 +239,7 @@ class ContainerController:
             # A master may set `finish` and exit at once, and the watch of pods can be the quicker one.
             await self.informers.applications.refresh(tracked.owner.key)
         self.cluster.ending_stored(container)
+        self.work.stored.notify(container)
         self.history.container_ended(tracked)
         await self.pods.let_go(tracked)
         if container not in container.application.containers.unacknowledged and not self.pods.is_owner_needed(tracked):

@@ -1,0 +1,1 @@
+"""Hadoop's own NodeManagers, which run containers without pods."""

@@ -1,0 +1,26 @@
+"""Defines `settings.nodeManagers`."""
+
+from typing import Annotated
+
+from pydantic import Field, IPvAnyNetwork, field_validator
+
+from kubeyarn import tls
+from kubeyarn.hadoop.ipc import login
+from kubeyarn.runtime.section import Section
+
+
+class NodeManagers(Section):
+    """Who may join as a stock NodeManager, and how the operator reads its logs."""
+
+    addresses: Annotated[list[IPvAnyNetwork], Field(min_length=1)]
+    """The networks from which NodeManagers may call, such as 10.1.2.0/24. Without Kerberos, whatever calls from one is
+    [trusted](../design/security.md#stock-nodemanagers), so list nothing but their machines."""
+    principal: Annotated[str, Field(pattern=f"^[^/@ ]+/{login.ANY_HOST}@[^/@ ]+$")] | None = None
+    """Their Kerberos principal, such as `nm/_HOST@EXAMPLE.COM`. It is needed if `kerberos` is set."""
+    web_authority: str = ""
+    """The certificates to trust for their web servers, as PEM. If this is empty, those are called without TLS."""
+
+    @field_validator("web_authority")
+    @classmethod
+    def _check_authority(cls, pem: str) -> str:
+        return pem and tls.certificates_in(pem.encode())
