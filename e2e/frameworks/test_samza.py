@@ -140,6 +140,7 @@ def test_samza_host_affinity_brings_a_container_back_to_its_node_and_its_state(s
     job.counts("left=1", "right=1", "left=2", "right=2")
     affinity = get("pod", second["pod"])["spec"]["affinity"]["nodeAffinity"]
     [term] = affinity["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"]
-    assert term["matchFields"][0]["values"] == [first["node"]] == [second["node"]]
+    assert {"key": "kubernetes.io/hostname", "operator": "In", "values": [first["node"]]} in term["matchExpressions"]
+    assert second["node"] == first["node"]
     # From an empty store it would have read its changelog from 0.
     assert "reading changes from 1" in logs(second["pod"]) and "reading changes from 0" not in logs(second["pod"])

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.kind import estate
-from tests.harness.kind.browser import photograph, signed_in
+from tests.harness.kind.browser import SCREENSHOTS, signed_in
 from tests.harness.kind.kubectl import HOME, apply, get, kubectl, status
 from tests.harness.kind.spark import GATEWAY, assert_shuffled_between
 from tests.harness.manifests import application, launch, queue
@@ -54,7 +54,7 @@ def test_web_proxy_opens_sparks_own_page(submit, browser):
         page.get_by_role("link", name="Executors", exact=True).click()
         # Its script fetches this table.
         expect(page.locator("#active-executors-table tbody tr")).to_have_count(3, timeout=60_000)
-        photograph(page, "spark")
+        page.screenshot(path=SCREENSHOTS / "spark.png", full_page=True)
 
 
 def test_proxy_user_of_a_listed_gateway_runs_spark_in_an_image_of_its_own(submit, temporary):

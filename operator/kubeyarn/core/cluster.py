@@ -147,7 +147,7 @@ class Cluster:
         self.scheduler.arrange(queues)
         self._queues_name_labels = any(each.names_labels for each in queues.values())
         self.metrics.keep_only({each.name for each in self.tree})
-        self.scheduler.backlog.begin(for_each(self.scheduler.asking, self._containers.follow_queue))
+        self.scheduler.backlog.begin(for_each(self.applications.values(), self._containers.follow_queue))
         self.scheduler.backlog.begin(self.idle_pods.recount())
 
     def schedule(self) -> Steps[None]:

@@ -120,6 +120,17 @@ def test_a_container_grows_only_as_far_as_its_node_manager_has_space(story):
     assert first.capability["memory"] == first.size["memory"] == 400
 
 
+def test_a_shrink_is_sent_even_if_no_heartbeat_had_shown_the_growth_before_it(story):
+    machine, master = Machine(story), master_in(story, ONLY)
+    master.allocate(1)
+    [container] = master.allocate().granted
+    for memory in (400, 200):
+        machine.statuses[container.id] = ContainerStatus(container.id, Phase.RUNNING, container.capability)
+        story.cluster.resizes.ask(container, Resource(memory=memory, vcores=1))
+        story.settle()
+    assert machine.beats().to_resize == [container]
+
+
 def test_a_stop_is_sent_once_its_cause_is_stored_and_the_space_is_free_once_it_is_reported(story):
     machine, master = Machine(story, memory=100), master_in(story, ONLY)
     master.allocate(2)

@@ -103,7 +103,7 @@ class NodeManagerContainers:
         manager.launching.pop(container, None)
         if status.ending or status.phase is not container.phase:
             self.report(container, PodReport(status.phase, ending=status.ending, over=status.ending is not None))
-        if container.resizing.fallback and status.size == container.capability:
+        if container.resizing.fallback and container.capability.fits(status.size):
             self.resizes.confirm(container, container.resizing.version)
 
     def _take_absence(self, manager: NodeManager, container: Container) -> None:
