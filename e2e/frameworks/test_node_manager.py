@@ -22,7 +22,7 @@ from tests.harness.kind.kubectl import (
 
 pytestmark = [pytest.mark.long, pytest.mark.usefixtures("job_history")]
 
-HOST = "machine.default.svc"
+HOST = "worker.machine.default.svc.cluster.local"
 NODE = f"{HOST}:8041"
 MAPS, REDUCES = 3, 2
 # It has space for a master and one task.
@@ -53,7 +53,10 @@ def machine():
         "relay.py": (ROOT / "e2e/jobs/hdfs/relay.py").read_text(),
     }
     spec = estate.pod_spec("machine", "/conf", command=["bash", "-c", START])
-    bodies = estate.config_map("machine", estate.CONFIGURATION, **texts), *estate.server("machine", spec, 8041)
+    spec |= {"hostname": "worker", "subdomain": "machine"}
+    pod, service = estate.server("machine", spec, 8041)
+    service["spec"]["publishNotReadyAddresses"] = True
+    bodies = estate.config_map("machine", estate.CONFIGURATION, **texts), service, pod
     with estate.standing("machine", *bodies):
         settings = {"addresses": [get("pod/machine")["status"]["podIP"]]}
         try:

@@ -17,7 +17,11 @@
 {{- if $krb5Conf }}
 {{- $_ := set $agent "krb5ConfigMap" "kubeyarn-krb5" }}
 {{- end }}
-{{- $settings := mergeOverwrite (dict "hadoop" $agent) (merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master")) | toYaml }}
+{{- $ours := dict "hadoop" $agent }}
+{{- if .Values.settings.nodeManagers }}
+{{- $_ := set $ours "nodeManagers" (dict "host" (printf "kubeyarn-node-managers.%s.svc" .Release.Namespace)) }}
+{{- end }}
+{{- $settings := mergeOverwrite $ours (merge (deepCopy .Values.settings) (dict "masterServiceAccount" "kubeyarn-master")) | toYaml }}
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -70,12 +70,12 @@ class Cluster:
         self.retention = Retention(settings, clock, self._changed)
         self.resizes = Resizes(scheduler, settings, clock, self._changed)
         idle_capacity = IdleCapacity(scheduler.tracker, changed)
-        self._containers = containers = Containers(scheduler, idle_capacity, settings, clock, self._changed)
+        self._containers = containers = Containers(scheduler, idle_capacity, clock, self._changed)
         shrunk_pods = ShrunkPods(scheduler.tracker, settings, clock)
         self.idle_pods = IdlePods(scheduler.tracker, idle_capacity, containers, settings, clock, changed, shrunk_pods)
         self._attempts = attempts = Attempts(containers, scheduler.backlog, clock, self._changed)
         self._members = members = Members(containers, attempts, clock)
-        self._requests = requests = OutstandingRequests(containers, self.capacity, clock)
+        self._requests = requests = OutstandingRequests(containers, self.capacity, scheduler.node_manager_use, clock)
         self._masters = Masters(containers, attempts, requests, self.recovery_wait, self.capacity, settings, clock)
         self._completions = Completions(
             attempts, members, requests, self.retention, self.metrics, scheduler.backlog, self._changed
@@ -311,7 +311,9 @@ class Cluster:
     # Hadoop's masters and agents
 
     def may_use_node_managers(self, application: Application) -> bool:
-        return self._containers.node_manager_use(application) is not NodeManagerUse.NEVER
+        """Whether there is a NodeManager on which its containers may run."""
+        is_allowed = self.scheduler.node_manager_use(application) is not NodeManagerUse.NEVER
+        return is_allowed and bool(self.capacity.node_managers)
 
     def ping(self, application: Application) -> None:
         """Notes that its master is alive."""

@@ -23,7 +23,7 @@ from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.text import inert
 
-MAX_FILES, MAX_LISTING, MAX_HEADING_LINES = 256, 2**20, 10
+MAX_LISTING, MAX_HEADING_LINES = 2**20, 10
 # A NodeManager sends only the first or the last bytes of a file, so this much more is asked for, in case it has grown.
 SLACK = 2**16
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=5, sock_read=30)
@@ -74,7 +74,7 @@ def files_in(listing: bytes) -> dict[str, int]:
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         raise Refused(f"its list of logs cannot be read: {error!r}") from error
     names = sorted(found, key=lambda name: (not name.startswith("prelaunch."), name))
-    return {name: max(found[name], 0) for name in names[:MAX_FILES]}
+    return {name: max(found[name], 0) for name in names}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.lifecycle import blacklists
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import SchedulerRequestKey
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.registration import AllocateRequest, LocalityRequest, ResourceRequest
 from kubeyarn.core.queues import queue_placement, sizes
 from kubeyarn.core.records.resources import Resource
@@ -78,14 +79,23 @@ class Asks:
         """Gives the pod template of applications that are submitted to this queue over RPC."""
         return (self.queue(queue).submissions or Submissions()).pod_template
 
-    def maximum(self, queue: str | None, template: Json | None) -> Resource:
-        """Gives the largest container that may be asked for, allowing for the template's sidecars."""
-        cluster, most = self._cluster, self._cluster.settings.max_container
-        sidecars = self._backend.with_sidecars(most, template) - most
-        return sizes.maximum(cluster.settings, cluster.tree.get(queue or ""), sidecars, cluster.capacity.largest_node)
+    def maximum(self, queue: str | None, template: Json | None, use: NodeManagerUse | None = None) -> Resource:
+        """Gives the largest container that may be asked for, allowing for the template's sidecars.
+
+        `use` says which kinds of machine count. If it is None, the queue says, and with no queue both do.
+        """
+        settings, capacity, own = self._cluster.settings, self._cluster.capacity, self._cluster.tree.get(queue or "")
+        use = use or (own.configuration.node_managers if own else NodeManagerUse.FALLBACK)
+        sidecars = self._backend.with_sidecars(settings.max_container, template) - settings.max_container
+        in_pod = sizes.maximum(settings, own, sidecars, capacity.largest_node, agent=settings.agent)
+        if use is NodeManagerUse.NEVER or (use is not NodeManagerUse.ONLY and not capacity.node_managers):
+            return in_pod
+        without_pod = sizes.maximum(settings, own, Resource(), capacity.largest_node_manager, agent=Resource())
+        return without_pod if use is NodeManagerUse.ONLY else in_pod.at_least(without_pod)
 
     def maximum_of(self, application: Application) -> Resource:
-        return self.maximum(application.queue, self._backend.spec_of(application.key).pod_template)
+        template = self._backend.spec_of(application.key).pod_template
+        return self.maximum(application.queue, template, self._cluster.scheduler.node_manager_use(application))
 
     def profiles(self, queue: str, most: Resource) -> records.ResourceProfiles | None:
         """Gives the queue's resource profiles with Hadoop's `minimum` and `maximum`, or None if it defines none."""

@@ -31,6 +31,7 @@ class NodeManagerSettings:
     port: int
     networks: tuple[IPv4Network | IPv6Network, ...]
     principal: str  # It is empty without Kerberos.
+    host: str  # They, and the masters on them, know the operator by this name.
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,17 @@ class RpcSettings:
         """Gives the addresses together with the hosts' IPs, since Java's clients look up their token by IP."""
         addresses = Addresses.FromString(self.addresses.SerializeToString())
         for host, ips in ((addresses.host, addresses.ips), (addresses.collector.host, addresses.collector_ips)):
-            with suppress(OSError):
-                found = (
-                    await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM) if host else ()
-                )
-                ips.extend(str(each[4][0]) for each in found)
+            ips.extend(await _ips_of(host))
         return addresses
+
+    async def services_for_node_managers(self) -> list[str]:
+        """Gives the names under which a master on a NodeManager may look for its token for the client port."""
+        host = self.node_managers.host if self.node_managers else ""
+        return site.services(host, await _ips_of(host), self.addresses.client_port)
+
+
+async def _ips_of(host: str) -> list[str]:
+    with suppress(OSError):
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM) if host else ()
+        return [str(each[4][0]) for each in found]
+    return []

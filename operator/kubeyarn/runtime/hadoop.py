@@ -226,7 +226,9 @@ class HadoopServers:
             log_bytes=options.log_megabytes * 2**20,
             log_authority=self._authority,
             kms_authority=hadoop.kms_authority,
-            node_managers=NodeManagerSettings(options.node_manager, tuple(own.addresses), own.principal or "")
+            node_managers=NodeManagerSettings(
+                options.node_manager, tuple(own.addresses), own.principal or "", own.host or options.host
+            )
             if own
             else None,
         )

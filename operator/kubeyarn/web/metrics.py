@@ -30,7 +30,7 @@ _STEPS = {
     Step.REVOKED: "Containers preempted.",
     Step.RELEASED: "Containers that gave their resources back.",
 }
-_WRITTEN, _OTHER = ("pods", "yarncontainers", "yarnapplications", "yarnqueues", "events"), "other"
+_WRITTEN, _OTHER = ("pods", "yarncontainers", "yarnapplications", "yarnqueues", "yarnnodes", "events"), "other"
 _QUEUE_AMOUNTS = (
     ("used", "occupied", "holds"),
     ("guarantee", "guarantee", "is guaranteed"),

@@ -150,11 +150,11 @@ def _domain(request: web.Request) -> str | None:
 
 
 def _master_url(application: Application) -> URL:
-    """Gives the URL of the master's page in its pod. A master can name any host, so only its port and path are used."""
+    """Gives the URL of the master's page. A master can name any host, so only its port and path are used."""
     master, tracking_url = application.attempt.master if application.attempt else None, application.contact.tracking_url
     if application.ended or not (tracking_url and master and master.pod.host) or master.ending or master.stopping:
         where = f" It gave its address as {tracking_url}" if tracking_url else ""
-        raise Refusal(HTTPStatus.NOT_FOUND, f"{application.id} has no master in a pod that serves a page now.{where}")
+        raise Refusal(HTTPStatus.NOT_FOUND, f"{application.id} has no managed master that serves a page now.{where}")
     try:
         parts = urlsplit(tracking_url if "://" in tracking_url else f"http://{tracking_url}")
         port = parts.port or 80

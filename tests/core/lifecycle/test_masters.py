@@ -141,7 +141,10 @@ def test_alloc_6_sizes_are_rounded_only_on_request():
 )
 def test_alloc_8_the_maximum_leaves_capacity_for_the_rest_of_the_pod(story, queue, sidecars, node, most):
     story.do("set_queues", {"q": QueueConfiguration(**queue)})
-    assert sizes.maximum(LIMITS, story.cluster.tree["q"], Resource(sidecars), node and Resource(node)) == most
+    assert (
+        sizes.maximum(LIMITS, story.cluster.tree["q"], Resource(sidecars), node and Resource(node), agent=LIMITS.agent)
+        == most
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState, Phase
+from kubeyarn.core.scheduler.headroom import headroom_of
 from tests.core.conftest import Story
 from tests.core.master import Master
 
@@ -189,6 +190,56 @@ def test_a_silent_node_manager_is_lost_with_its_containers(story):
     [told] = (answer := master.allocate()).updated_nodes
     assert (told.name, told.state, answer.completed) == ("old:8041", NodeState.LOST, [container])
     assert story.cluster.capacity.total["memory"] == 700
+
+
+def test_a_silent_node_manager_gets_nothing_and_still_counts_towards_the_guarantees(story):
+    machine = Machine(story)
+    story.wait(11)
+    (master := master_in(story, ONLY)).allocate(1)
+    assert not master.pods and "send no heartbeats" in master.application.obstacle
+    assert story.cluster.capacity.total["memory"] == 1700
+    machine.beats()
+    assert nodes_of(master) == ["old:8041"]
+
+
+def test_no_new_keys_are_given_while_a_container_that_was_ended_still_runs(story):
+    machine, master = Machine(story), master_in(story, ONLY)
+    master.allocate(1)
+    [container] = master.allocate().granted
+    master.allocate(release=[container])
+    machine.beats()
+    machine.runs(container)
+    story.wait(11)
+    assert "may still run" in machine.managers.new_keys_refusal(machine.manager)
+
+
+@pytest.mark.parametrize(("use", "memory"), [(NEVER, 700), (ONLY, 10_000), (FALLBACK, 10_700)])
+def test_headroom_is_that_of_the_machines_which_the_queue_uses(story, use, memory):
+    Machine(story, memory=10_000)
+    assert headroom_of(story.cluster.scheduler, master_in(story, use).application)["memory"] == memory
+
+
+@pytest.mark.parametrize(("use", "node", "machine", "count"), [(NEVER, 700, 100_000, 3), (ONLY, 100_000, 1000, 5)])
+def test_masters_leave_half_of_each_kind_of_machine_to_workers(story, use, node, machine, count):
+    story.node("new", memory=node)
+    Machine(story, memory=machine)
+    story.queue("default", masters=50, node_managers=use)
+    applications = [story.submit(master=100, speaks_hadoop=True) for _ in range(9)]
+    assert sum(story.counts(*applications)) == count and "masters have their share" in applications[-1].obstacle
+
+
+def test_preemption_on_a_node_manager_frees_only_what_the_container_itself_needs():
+    story = Story(fixed=False, preemption_wait=0)
+    story.node("spare", memory=200)
+    machine = Machine(story)
+    story.queue("owed", guarantee=90, node_managers=PREFERRED)
+    (borrower := master_in(story, PREFERRED)).allocate(4, 250)
+    (owed := Master(story, queue="owed")).pod_extra = borrower.pod_extra
+    owed.allocate(1, 250)
+    for _ in range(3):
+        story.rounds()
+        machine.beats()
+    assert story.counts(borrower.application, owed.application) == [3, 1]
 
 
 def test_masters_avoid_a_node_manager_on_which_a_launch_has_failed(story):

@@ -54,13 +54,13 @@ async def test_each_node_has_keys_that_are_good_for_it_alone(machine, target):
 async def test_a_container_cannot_take_over_its_node_even_when_the_operator_or_the_node_is_away(
     joining, machine, target
 ):
-    await (real := machine(patience=30)).join()
+    await (real := machine("127.0.0.1", patience=30)).join()
     [container] = await (master := await target.registered()).get()
     real.report(container.id)
     await real.heartbeat()
 
     async def cannot_take_over():
-        intruder = machine()
+        intruder = machine(real.host)
         with refused(Retriable, saying="containers may still run there"):
             await intruder.register()
         intruder.report(container.id, exit_status=0)
@@ -71,7 +71,7 @@ async def test_a_container_cannot_take_over_its_node_even_when_the_operator_or_t
 
     await cannot_take_over()
     with refused(AccessDenied):
-        await machine().unregister()
+        await machine(real.host).unregister()
     assert (await real.heartbeat()).node_action == nodes.ACTION_NORMAL and container.id in await master.live()
     events = joining.api.within("default")
     until(lambda: any(each["reason"] == "RegistrationRefused" for each in events.list("Event")))
@@ -81,6 +81,7 @@ async def test_a_container_cannot_take_over_its_node_even_when_the_operator_or_t
     joining.status("YarnNode", real.host, state="LOST", mayHaveContainers=True)
     joining.operator.restart(nodeExpirySeconds=600)
     await cannot_take_over()
+    assert "is the address of YarnNode" in (await machine(real.host, "localhost").register()).diagnostics_message
 
     # The real one comes back, and is told to stop what was given up.
     assert (await real.heartbeat()).node_action == nodes.ACTION_RESYNC
@@ -94,9 +95,17 @@ async def test_a_node_manager_that_starts_afresh_gets_new_keys_after_a_shutdown_
     await (first := machine()).join()
     await first.unregister()
     joining.status("YarnNode", first.host, state="SHUTDOWN")
-    await (second := machine()).join()
+    with refused(Retriable, saying="has not been silent"):  # Its containers are still being stopped.
+        await machine().register()
+    joining.operator.constants["kubeyarn.core.node_managers.nodes.SILENCE_SECONDS"] = 2
+    await target.restart()
+    await (second := machine(patience=30)).join()
     assert second.keys[0].key_id != first.keys[0].key_id and second.keys[0].bytes != first.keys[0].bytes
 
+    joining.operator.constants["kubeyarn.core.node_managers.nodes.SILENCE_SECONDS"] = 3600
+    await target.restart()
+    await second.heartbeat()
+    await second.join()
     [container] = await (master := await target.registered()).get()
     joining.api.delete("YarnNode", first.host)
     assert "was deleted" in (await master.ending(container)).diagnostics

@@ -93,6 +93,21 @@ async def test_a_master_is_launched_once_even_if_the_operator_dies_during_the_ca
         calls[0].close()
 
 
+async def test_a_master_that_waits_through_a_restart_still_waits_for_a_node_manager(joining, target):
+    name = joining.resource_of(await target.submit(master=Launch("true")))
+    await target.restart()
+    joining.edit(name, priority=1)
+    joining.application(name, observedGeneration=2, diagnostics=says("are not NodeManagers"))
+    assert not joining.api.list("YarnContainer")
+
+
+async def test_the_largest_container_is_that_of_the_machines_which_the_queue_uses(joining, machine, target):
+    await machine(memory=4096).join()
+    for use, memory in (("Only", 4096), ("Fallback", 8192)):
+        joining.edit_queue(nodeManagers=use)
+        assert (await (await target.unmanaged()).register()).maximum["memory"] == memory
+
+
 async def test_node_10_a_heartbeat_gets_the_next_keys_only_if_it_lacks_them(joining, machine):
     joining.operator.restart(hadoop={"keyRollSeconds": 2})
     await (node := machine()).join()

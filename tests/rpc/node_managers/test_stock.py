@@ -77,6 +77,11 @@ async def test_logs_are_read_on_the_node_and_then_from_the_store(idle_web):
             assert kept[1, "console"].endswith(b"400000\nthe cause\nfirst\nsecond\n")
             assert yarn_logs().count("first\nsecond\n") == 1
 
+            many = await target.submit(master=Launch("cd $LOG_DIRS; touch $(seq -f z%g 100 399)"), max_attempts=1)
+            await target.yarn.wait(many)
+            until(lambda: not list((site.folder / "node-manager/local/usercache").glob("*/appcache/*")))
+            assert reader.logs(many)[1, "kubeyarn-left-out"].endswith(b"on: only 256 are kept\n")
+
 
 async def test_a_node_manager_with_recovery_comes_back_with_its_keys_and_its_containers(idle_web):
     site = idle_web

@@ -12,7 +12,6 @@ from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.endings import Ending, ExitStatus
 from kubeyarn.core.records.ids import AttemptId, ContainerId
 from kubeyarn.core.records.resources import Resource
-from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import Completion, Phase
 from kubeyarn.core.scheduler.idle_capacity import IdleCapacity
 from kubeyarn.core.scheduler.scheduler import Changed, Scheduler
@@ -26,7 +25,6 @@ class Containers:
         self,
         scheduler: Scheduler,
         idle_capacity: IdleCapacity,
-        settings: ClusterSettings,
         clock: Callable[[], float],
         changed: Changed,
     ) -> None:
@@ -36,7 +34,6 @@ class Containers:
         self._backing_off: dict[Container, None] = {}
         self._scheduler = scheduler
         self._idle_capacity = idle_capacity
-        self._settings = settings
         self._clock = clock
         self._changed = changed
 
@@ -149,17 +146,6 @@ class Containers:
             if container.id is None and container.request.placement.requirements != self._requirements(container):
                 self.replace_ask(container, container.request.pod_size or container.size)
 
-    def node_manager_use(self, application: Application) -> NodeManagerUse:
-        """Only what came by RPC is made for a machine with no image. With Kerberos, its user's name must be proven.
-
-        A NodeManager runs a container as that user, and anyone else may choose any name.
-        """
-        profile, prefix = application.profile, self._settings.kerberos_prefix
-        if application.is_applied or not application.speaks_hadoop:
-            return NodeManagerUse.NEVER
-        is_known = prefix is None or profile.user == prefix + profile.user_name
-        return self._scheduler.tree[application.queue].configuration.node_managers if is_known else NodeManagerUse.NEVER
-
     def unplace(self, container: Container) -> None:
         """Takes it off its node again, because it cannot have the warm pod that it was given."""
         with self._scheduler.updating(container):
@@ -239,7 +225,7 @@ class Containers:
         if (
             container.id
             or not container.has_agent
-            or (use := self.node_manager_use(application)) is NodeManagerUse.NEVER
+            or (use := self._scheduler.node_manager_use(application)) is NodeManagerUse.NEVER
         ):
             return own
         return replace(own, node_managers=use, size_without_pod=container.capability)

@@ -27,6 +27,7 @@ class OutstandingRequests:
 
     containers: Containers
     capacity: Capacity
+    node_manager_use: Callable[[Application], NodeManagerUse]
     clock: Callable[[], float]
 
     def update(self, application: Application, request: AllocateRequest) -> None:
@@ -112,7 +113,7 @@ class OutstandingRequests:
     def _node_of(self, application: Application, name: str) -> str:
         """A master knows a container's host by its pod's address, and a NodeManager by its host without the port."""
         addresses, node_manager = application.agents.addresses, self.capacity.node_manager_at.get(name)
-        if node_manager and self.containers.node_manager_use(application) is not NodeManagerUse.NEVER:
+        if node_manager and self.node_manager_use(application) is not NodeManagerUse.NEVER:
             return node_manager
         return addresses[name][1] if name in addresses and name not in self.capacity.nodes else name
 

@@ -14,7 +14,7 @@ from kubeyarn.core.steps import Steps, for_each
 
 
 def refusal(container: Container, asked: Resource) -> str:
-    """Says why Kubernetes could not make this resize, or gives "" if it could."""
+    """Says why this resize could not be made, or gives "" if it could."""
     if others := sorted(name for name in asked - container.capability if name not in (MEMORY, VCORES)):
         return f"Kubernetes resizes only memory and CPU, so {others[0]} cannot change; ask for a new container"
     return ""

@@ -135,7 +135,10 @@ class Reuse(Enum):
 
 @dataclass(slots=True)
 class PodState:
-    """What is known of a container's pod and of the agent in it. On a NodeManager, only the address is set."""
+    """What is known of a container's pod and of the agent in it.
+
+    On a stock NodeManager, that takes the place of the agent, and nothing about a pod is set.
+    """
 
     host: str | None = None
     node_id: NodeId | None = None  # Where its agent listens.

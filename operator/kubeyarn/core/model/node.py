@@ -50,6 +50,7 @@ class Node:
     # The rest is for NodeManagers.
     http_port: int = 0
     is_awaited: bool = False  # It has yet to register with this run of the operator, so what it has is not known.
+    is_silent: bool = False  # It sends no heartbeats just now, so it gets no containers. Its capacity still counts.
     has_failed_launch: bool = False  # A master could not be launched there a short while ago.
 
     @property

@@ -1,6 +1,7 @@
 """A stock NodeManager: what an administrator has set for it, and what it has reported."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from kubeyarn.core.model.container import Container
@@ -59,6 +60,21 @@ class Completed:
     awaits_logs: bool = False
 
 
+class Launch(Enum):
+    """How far the launch of a master has come."""
+
+    UNSTORED = auto()  # Its YarnContainer has yet to show that it is being launched.
+    CALLED = auto()
+
+
+class NodeManagerInStore(NamedTuple):
+    """What its YarnNode is known to hold."""
+
+    registration: NodeRegistration | None = None
+    left_as: NodeState | None = None
+    capability: Resource | None = None
+
+
 @dataclass(eq=False)
 class NodeManager:
     """One machine's NodeManager. It is known by its host, which is also the name of its YarnNode."""
@@ -67,21 +83,21 @@ class NodeManager:
     configuration: NodeConfiguration = field(default_factory=NodeConfiguration)
     draining_since: float | None = None
     registration: NodeRegistration | None = None
-    stored: NodeRegistration | None = None  # Its YarnNode is known to hold this.
+    in_store: NodeManagerInStore = field(default_factory=NodeManagerInStore)
     label: str = ""  # It has reported this node label itself.
     health: Health = field(default_factory=Health)
     sick_since: float | None = None
     last_heartbeat: float = 0
     is_registered: bool = False  # It has registered with this run of the operator, and has not left since.
-    has_keys: bool = False  # A heartbeat has shown that its keys arrived.
+    is_silent: bool = True  # It has missed its heartbeats, or has sent none since it registered.
     left_as: NodeState | None = None  # It is LOST, SHUTDOWN or DECOMMISSIONED.
-    may_have_containers: bool = False  # It was lost while it had some, and nothing has shown that they are gone.
+    # Its last report had a live container, or it was lost with one. That may be one which the operator has ended.
+    may_have_containers: bool = False
     avoided_until: float = 0  # A master could not be launched there, so others prefer the rest until this time.
 
     applications: set[ApplicationId] = field(default_factory=set)  # It keeps files and output for these.
     completed: dict[ContainerId, Completed] = field(default_factory=dict)
-    # These masters are being launched, and no heartbeat has listed them. The value says whether the call has begun.
-    launching: dict[Container, bool] = field(default_factory=dict)
+    launching: dict[Container, Launch] = field(default_factory=dict)  # No heartbeat has listed these masters yet.
 
     @property
     def name(self) -> str:

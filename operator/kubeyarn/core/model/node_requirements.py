@@ -74,7 +74,9 @@ class NodeRequirements:
         The text ends a sentence whose subject is a number of nodes.
         """
         if node.is_node_manager:
-            return "are NodeManagers, which it may not use" if self.node_managers is NodeManagerUse.NEVER else ""
+            if self.node_managers is NodeManagerUse.NEVER:
+                return "are NodeManagers, which it may not use"
+            return "are NodeManagers that send no heartbeats" if node.is_silent and not node.is_gone else ""
         if self.node_managers is NodeManagerUse.ONLY:
             return "are not NodeManagers, which its queue demands"
         for requirement in self.selector:

@@ -72,6 +72,7 @@ class AllocationExpiry:
         if pod.node_id and not container.is_master:
             return aborted("Its master did not call for it in time.")
         unknown = "its agent did not reach the operator" if container.has_agent else "its pod showed no reason"
+        unknown = "its NodeManager sent no heartbeat" if container.is_on_node_manager else unknown
         why = f"Not started within {expiry:g} s: {container.obstacle or unknown}"
         # Once it has a node, its own image or volumes are what holds it up. Replacing it for free would loop for ever.
         return invalid(why) if container.node else aborted(why)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kubeyarn.core.lifecycle.containers import Containers
 from kubeyarn.core.lifecycle.resizes import Resizes
 from kubeyarn.core.model.container import AgentReport, Container, PodReport
-from kubeyarn.core.model.node_manager import Completed, ContainerStatus, NodeManager
+from kubeyarn.core.model.node_manager import Completed, ContainerStatus, Launch, NodeManager
 from kubeyarn.core.node_managers.nodes import NodeManagers
 from kubeyarn.core.records.endings import aborted
 from kubeyarn.core.records.ids import ApplicationId, ContainerId
@@ -46,15 +46,17 @@ class NodeManagerContainers:
         if container.pod.node_id is None and not container.pod.delays:
             self.containers.locate(container, AgentReport(manager.registration.node_id))
             self.report(container, PodReport(host=manager.registration.address))
-        self.resizes.done(container)
+        if not container.pod.delays:
+            self.resizes.done(container)
         # If the launch is stored first, no later operator launches the same master again.
-        if is_start_stored and manager.launching.get(container) is False:
-            manager.launching[container] = True
+        if is_start_stored and manager.launching.get(container) is Launch.UNSTORED:
+            manager.launching[container] = Launch.CALLED
             self.on_launch(manager, container)
 
     def take(self, manager: NodeManager, statuses: Sequence[ContainerStatus]) -> None:
         """Applies the statuses of all the containers that it has."""
         unlisted = {each.id: each for each in self.managers.containers_on(manager)}
+        manager.may_have_containers = not all(status.ending for status in statuses)
         for status in statuses:
             container = unlisted.pop(status.id, None)
             manager.applications.add(status.id.attempt.application)
@@ -112,8 +114,13 @@ class NodeManagerContainers:
         if has_vanished or _is_stop_stored(container):
             manager.launching.pop(container, None)
             self.report(container, PodReport(ending=aborted(f"Its node {manager.name} no longer has it."), over=True))
-        elif container.is_master and container.phase is Phase.ALLOCATED and manager.has_keys and container.pod.node_id:
-            manager.launching[container] = False
+        elif (
+            container.is_master
+            and container.phase is Phase.ALLOCATED
+            and container.pod.node_id
+            and not manager.is_silent
+        ):
+            manager.launching[container] = Launch.UNSTORED
             self.report(container, PodReport(Phase.LOCALIZING))
 
 

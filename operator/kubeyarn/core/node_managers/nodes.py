@@ -14,13 +14,13 @@ from kubeyarn.core.model.node_manager import Health, NodeConfiguration, NodeMana
 from kubeyarn.core.monitors.nodes import NodeMonitor
 from kubeyarn.core.records.endings import aborted
 from kubeyarn.core.records.ids import ApplicationId, NodeId
-from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import NodeState, Phase
 from kubeyarn.core.scheduler.usage_tracker import UsageTracker
 from kubeyarn.core.steps import Steps, for_each
 
-# A NodeManager that has missed its heartbeats for this long may have been started again.
+# A NodeManager that has missed its heartbeats for this long gets no containers, and may have been started again. One
+# that has unregistered needs about this long to stop its containers.
 SILENCE_SECONDS = 10
 # After a master could not be launched on a NodeManager, other masters prefer the rest for this long.
 FAILED_LAUNCH_SECONDS = 300
@@ -66,8 +66,8 @@ class NodeManagers:
 
     def restore(self, manager: NodeManager) -> None:
         """Takes one as it was stored. Its keys are still good, so it counts as it did until it expires."""
-        self.by_host[manager.host], manager.last_heartbeat, manager.has_keys = manager, self.clock(), True
-        if manager.registration and not manager.left_as:
+        self.by_host[manager.host], manager.last_heartbeat = manager, self.clock()
+        if manager.registration and (not manager.left_as or manager.may_have_containers):
             self._by_address[manager.registration.address] = manager
         self._observe(manager)
 
@@ -92,17 +92,16 @@ class NodeManagers:
     def holder_of(self, address: str) -> NodeManager | None:
         """Gives the NodeManager that has registered from this address, unless that has left with nothing running."""
         manager = self._by_address.get(address)
-        return manager if manager and (not manager.left_as or manager.may_have_containers) else None
+        return manager if manager and (not manager.left_as or self.new_keys_refusal(manager)) else None
 
     def new_keys_refusal(self, manager: NodeManager) -> str:
         """Says why a process that lacks this node's keys may not take its place, or gives "" if it may.
 
         A container has the same address as its NodeManager, so nothing but the keys tells the two apart.
         """
-        may_run = (each.is_acquired or each.phase is not Phase.ALLOCATED for each in self.containers_on(manager))
-        if manager.may_have_containers or any(may_run):
+        if self._may_run_containers(manager):
             return f"containers may still run there. If none does, run `kubectl delete yarnnode {manager.host}`"
-        if manager.registration and not manager.left_as and self.clock() - manager.last_heartbeat < SILENCE_SECONDS:
+        if manager.registration and self.clock() - manager.last_heartbeat < SILENCE_SECONDS:
             return f"the one before it has not been silent for {SILENCE_SECONDS} s yet"
         return ""
 
@@ -115,9 +114,9 @@ class NodeManagers:
         elif old and (old.keys_issued_at, old.address) != (registration.keys_issued_at, registration.address):
             self._forget_containers(manager, "was started again")
             self._release_address(manager)
-        manager.has_keys &= old is not None and old.keys_issued_at == registration.keys_issued_at
         manager.registration, manager.is_registered, manager.last_heartbeat = registration, True, self.clock()
-        manager.left_as, manager.may_have_containers = None, False
+        # It refuses every start until the answer with its keys has reached it, which its first heartbeat shows.
+        manager.left_as, manager.is_silent = None, True
         self._by_address[registration.address] = manager
         manager.applications.update(applications)
         # A drain waits for these too, since the node may still have their shuffle output.
@@ -128,8 +127,8 @@ class NodeManagers:
 
     def heartbeat(self, manager: NodeManager) -> None:
         manager.last_heartbeat = self.clock()
-        if not manager.has_keys:
-            manager.has_keys = True
+        if manager.is_silent:
+            manager.is_silent = False
             self._observe(manager)
 
     def describe(self, manager: NodeManager, health: Health, label: str) -> None:
@@ -151,8 +150,8 @@ class NodeManagers:
         return is_over and not (self.containers_on(manager) or manager.completed)
 
     def leave(self, manager: NodeManager, state: NodeState) -> None:
-        """Notes that it is gone. Only one that is LOST has not stopped its containers."""
-        manager.may_have_containers = state is NodeState.LOST and bool(self.containers_on(manager))
+        """Notes that it is gone. Only one that is LOST does not stop its containers."""
+        manager.may_have_containers = state is NodeState.LOST and self._may_run_containers(manager)
         manager.left_as, manager.is_registered = state, False
         self._forget_containers(manager, _WHY_LEFT[state])
         self._observe(manager)
@@ -160,11 +159,19 @@ class NodeManagers:
     def tick(self) -> Steps[None]:
         return for_each(self.by_host.values(), self._check)
 
+    def _may_run_containers(self, manager: NodeManager) -> bool:
+        may_run = (each.is_acquired or each.phase is not Phase.ALLOCATED for each in self.containers_on(manager))
+        return manager.may_have_containers or any(may_run)
+
     def _check(self, manager: NodeManager) -> None:
         if self.by_host.get(manager.host) is not manager or (node := self.node_of(manager)) is None:
             return
-        if not manager.left_as and self.clock() - manager.last_heartbeat >= self.settings.node_expiry:
+        silence = 0 if manager.left_as else self.clock() - manager.last_heartbeat
+        if silence >= self.settings.node_expiry:
             self.leave(manager, NodeState.LOST)
+        elif silence > SILENCE_SECONDS and not manager.is_silent:
+            manager.is_silent = True
+            self._observe(manager)
         elif node.has_failed_launch and self.clock() >= manager.avoided_until:
             self._observe(manager)
         if (shown := (node.state, self.tracker.capacity.host(node.name).used)) != self._shown.get(manager):
@@ -217,8 +224,8 @@ class NodeManagers:
             is_gone=left_as is not None,
             http_port=registration.http_port,
             is_awaited=not (manager.is_registered or left_as),
+            is_silent=manager.is_silent,
             has_failed_launch=self.clock() < manager.avoided_until,
         )
-        # A NodeManager refuses every start until the answer with its keys has reached it.
-        self.monitor.observe(node, node.capability if manager.has_keys else Resource())
+        self.monitor.observe(node, node.capability)
         self.monitor.apply(node.name)

@@ -6,7 +6,12 @@ from kubeyarn.core.records.settings import ClusterSettings
 
 
 def maximum(
-    settings: ClusterSettings, queue: Queue | None, sidecars: Resource, largest_node: Resource | None
+    settings: ClusterSettings,
+    queue: Queue | None,
+    sidecars: Resource,
+    largest_node: Resource | None,
+    *,
+    agent: Resource,
 ) -> Resource:
     """Gives the largest container that a master may ask for.
 
@@ -15,10 +20,10 @@ def maximum(
     own = queue.configuration.max_container if queue else Resource()
     # An extended resource that no setting limits is limited by what the largest node has of it.
     most = Resource({**(largest_node or {}), **own, **settings.max_container.capped(own)})
-    pod = most + settings.agent
+    pod = most + agent
     for limit in (queue and queue.ceiling, largest_node):
         pod = pod.capped(limit or Resource())
-    left = pod - settings.agent - sidecars
+    left = pod - agent - sidecars
     return Resource({name: max(left.get(name, 0), 0) for name in most})
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kubeyarn.core.model.ask import Ask, AskKey
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.fit import FRAGMENTED
@@ -14,6 +15,7 @@ from kubeyarn.core.scheduler.rounds import Rounds
 from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
 from kubeyarn.core.steps import Steps
 
+MASTERS_FULL = "masters have their share of the NodeManagers, which must leave enough for their workers"
 GANG_FRAGMENTED = "the free capacity does not hold them, node by node"
 
 
@@ -49,6 +51,9 @@ class Allocator:
             return scheduler.stall(ask, why)
         if node := self.node_managers.choose(first, placement):
             return self._grant(first, placement, node)
+        if placement.requirements.node_managers is NodeManagerUse.ONLY:
+            is_over_share = scheduler.tracker.lacks_for_master(first, is_pod=False)
+            return scheduler.stall(ask, MASTERS_FULL if is_over_share else FRAGMENTED, is_fragmented=not is_over_share)
         if why := scheduler.pod_obstacle(ask):
             scheduler.quotas.note_refusal(first, ask.together)
             return scheduler.stall(ask, why)

@@ -62,7 +62,8 @@ class Autoscaling:
         scheduler, now, wanted = self.scheduler, self.clock(), Counter[Placeholder]()
         if scheduler.capacity.ceiling is None:
             return wanted
-        ceiling = NodeUsage(scheduler.tracker.counted(scheduler.capacity.ceiling), scheduler.tree.root.used)
+        in_pods = scheduler.tree.root.used - scheduler.capacity.on_node_managers.used
+        ceiling = NodeUsage(scheduler.tracker.counted(scheduler.capacity.ceiling), in_pods)
         quotas: dict[Quota, Usage] = {}
         fresh, overdue, asked_at = deque[_Candidate](), deque[_Candidate](), {}
         for application in sorted(scheduler.asking, key=lambda each: -each.priority):

@@ -54,6 +54,9 @@ class Capacity:
         # These are the usable NodeManagers. The one that has waited longest for a container comes first.
         self.node_managers: dict[str, SchedulerNode] = {}
         self.node_manager_at: dict[str, str] = {}  # This has each NodeManager's name, by its host.
+        self.on_node_managers = NodeUsage()  # This is the part of the pools that is on NodeManagers.
+        self.masters_on_node_managers = Usage()
+        self._node_manager_sizes: Counter[Resource] = Counter()
         self._overridden: dict[str, SchedulerNode] = {}
         self._sizes: Counter[Resource] = Counter()
         self._largest_node: Resource | None = None
@@ -102,17 +105,26 @@ class Capacity:
 
     @property
     def largest_node(self) -> Resource | None:
-        """The most of each resource that any usable node has, or None if the capacity is fixed or has no nodes.
+        """The most of each resource that any usable Kubernetes node has, or None if that is not known.
 
         The node that an autoscaler adds next may be of any size under the ceiling.
         """
         if self._largest_node is None and self._sizes and not self.fixed:
             self._largest_node = reduce(Resource.at_least, self._sizes)
-        return self.grown(self._largest_node or Resource()) or None
+        return (self._largest_node or Resource()).at_least(self.ceiling or Resource()) or None
+
+    @property
+    def largest_node_manager(self) -> Resource | None:
+        return reduce(Resource.at_least, self._node_manager_sizes) if self._node_manager_sizes else None
+
+    @property
+    def for_pods(self) -> Resource:
+        """The capacity of the Kubernetes nodes."""
+        return self.total - self.on_node_managers.limit
 
     def grown(self, present: Resource) -> Resource:
         """Gives what this capacity may become, if there is an autoscaler."""
-        return present.at_least(self.ceiling) if self.ceiling else present
+        return present.at_least(self.ceiling + self.on_node_managers.limit) if self.ceiling else present
 
     @property
     def free(self) -> Resource:
@@ -135,12 +147,17 @@ class Capacity:
         """Gives the usages that a container counts against: its node's, or that of unplaced pods, and its pool's."""
         if container.node:
             host = self.host(container.node)
-            return [host, host.pool] if host.pool else [host]
+            usages: list[Usage] = [host, host.pool] if host.pool else [host]
+            if container.is_on_node_manager:
+                usages += [self.on_node_managers] if host.pool else []
+                usages += [self.masters_on_node_managers] if container.is_master else []
+            return usages
         label = container.request.placement.label
         return [self._unplaced.setdefault(label, Usage()), self.pool(label)]
 
     def all_usages(self) -> list[Usage]:
-        return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values()]
+        on_node_managers = self.on_node_managers, self.masters_on_node_managers
+        return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values(), *on_node_managers]
 
     def admitting(self, placement: Placement) -> Iterator[SchedulerNode]:
         """Gives the usable nodes that this placement allows, however full they are."""
@@ -180,8 +197,13 @@ class Capacity:
         if node.label and not node.is_gone:
             _set_or_remove(self.labels, node.label, self.labels[node.label] + sign or None)
         if node.state is NodeState.RUNNING:
-            _set_or_remove(self._sizes, node.capability, self._sizes[node.capability] + sign or None)
+            sizes = self._node_manager_sizes if node.is_node_manager else self._sizes
+            _set_or_remove(sizes, node.capability, sizes[node.capability] + sign or None)
             self._largest_node = None
+            if node.is_node_manager:
+                self.on_node_managers.limit += host.limit.times(sign)
+                self.on_node_managers.used += host.used.times(sign)
+                self.on_node_managers.count += host.count * sign
 
 
 def _set_or_remove(mapping: MutableMapping[Key, Value], key: Key, value: Value | None) -> None:

@@ -1,16 +1,20 @@
 """Works out how much more an application could be granted now."""
 
 from kubeyarn.core.model.application import Application
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.queues import user_limits
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.scheduler.scheduler import Scheduler
 
 
-def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None) -> Resource:
+def headroom(
+    scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str | None = None, use: NodeManagerUse | None = None
+) -> Resource:
     """Gives what could be granted now in this leaf queue.
 
-    That is bounded by the user's limit, the maxima of the queue and its ancestors, and the nodes that have this label.
+    That is bounded by the user's limit, the maxima of the queue and its ancestors, and the nodes that have this label
+    and are of a kind that may be used. That kind is the queue's choice, unless `use` is given.
     """
     capacity, pool = scheduler.capacity.total, scheduler.capacity.pool(label)
     if leaf.configured is None:
@@ -23,6 +27,8 @@ def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str 
             bounds.append((scheduler.tracker.total.times(fair), used))
     # Every heartbeat asks for headroom, so this uses plain numbers and builds only one Resource.
     left = {name: pool.limit.of(name) - pool.used.of(name) for name in capacity}
+    if (free := scheduler.tracker.free_on_kind(use or leaf.configuration.node_managers)) is not None:
+        left = {name: min(amount, free.of(name)) for name, amount in left.items()}
     for limit, used in bounds:
         for name, amount in limit.items():
             if name in left:
@@ -31,4 +37,5 @@ def headroom(scheduler: Scheduler, leaf: Queue, label: str = "", user_name: str 
 
 
 def headroom_of(scheduler: Scheduler, application: Application) -> Resource:
-    return headroom(scheduler, scheduler.tree[application.queue], application.context.label, application.profile.user)
+    leaf, use = scheduler.tree[application.queue], scheduler.node_manager_use(application)
+    return headroom(scheduler, leaf, application.context.label, application.profile.user, use)

@@ -23,7 +23,7 @@ class NodeManagerChoice:
     def choose(self, container: Container, placement: Placement) -> Node | None:
         """Gives the NodeManager for a container that is next, or None if it is to have a pod or to wait."""
         use, node_managers = placement.requirements.node_managers, self.scheduler.capacity.node_managers
-        if use is NodeManagerUse.NEVER or not node_managers:
+        if use is NodeManagerUse.NEVER or self.scheduler.tracker.lacks_for_master(container, is_pod=False):
             return None
         hosts = tuple(each for each in placement.places if not is_rack(each))
         node = next(self._with_space(container, placement, hosts), None)

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from kubeyarn.core.model.application import Application, Mode
 from kubeyarn.core.model.ask import Ask, key_of
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.ordering import Rank, RequestKind
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.queues import user_limits
@@ -220,13 +221,26 @@ class Scheduler:
             return f"{most} of the application's containers still wait for a node"
         return self.running_limits.obstacle(application)
 
+    def node_manager_use(self, application: Application) -> NodeManagerUse:
+        """Only what came by RPC is made for a machine with no image. With Kerberos, its user's name must be proven.
+
+        A NodeManager runs a container as that user, and anyone else may choose any name.
+        """
+        profile, prefix = application.profile, self._settings.kerberos_prefix
+        if application.is_applied or not application.speaks_hadoop:
+            return NodeManagerUse.NEVER
+        is_known = prefix is None or profile.user == prefix + profile.user_name
+        return self.tree[application.queue].configuration.node_managers if is_known else NodeManagerUse.NEVER
+
     def pod_obstacle(self, ask: Ask) -> str:
         """Says why Kubernetes would not run the ask's pod whatever its queue and the nodes have free, or gives ""."""
-        if (first := ask.first).id is not None:
+        if (first := ask.first).id is not None or ask.key.placement.requirements.node_managers is NodeManagerUse.ONLY:
             return ""
         trying = first.application.scheduling.turned_down.get(self.tracker.shape_of(first))
         if trying and not (trying.ending or ask.is_gang):
             return f"{trying.id} is like it, and has found no node yet"
+        if self.tracker.lacks_for_master(first, is_pod=True):
+            return "masters have their share of the Kubernetes nodes, which must leave enough for their workers"
         return self.quotas.obstacle(first, ask.together)
 
     def needs_only_capacity(self, ask: Ask) -> bool:

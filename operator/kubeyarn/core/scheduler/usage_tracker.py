@@ -12,6 +12,7 @@ from itertools import count
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.container import Container, WaitCause
 from kubeyarn.core.model.node import Node
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.placement import PodShape, shape_of
 from kubeyarn.core.queues import division
 from kubeyarn.core.queues.configuration import DEFAULT_PARTITION
@@ -67,6 +68,22 @@ class UsageTracker:
         root.masters.limit = self.capacity.total.percent(root.master_percent)
         for queue, guarantee in zip(self.tree, largest_guarantees, strict=True):
             queue.largest_guarantee = guarantee if self.capacity.ceiling else queue.guarantee
+
+    def free_on_kind(self, use: NodeManagerUse) -> Resource | None:
+        """Gives what is free on the one kind of machine that may be used, or None if that leaves out none."""
+        capacity, theirs = self.capacity, self.capacity.on_node_managers
+        if use is NodeManagerUse.ONLY:
+            return theirs.limit - theirs.used
+        return capacity.free - (theirs.limit - theirs.used) if use is NodeManagerUse.NEVER and theirs.limit else None
+
+    def lacks_for_master(self, master: Container, *, is_pod: bool) -> bool:
+        """Whether masters have their share of this kind of machine. Some queues' workers may use no other."""
+        capacity, root, theirs = self.capacity, self.tree.root, self.capacity.masters_on_node_managers
+        if not (master.is_master and capacity.on_node_managers.limit):
+            return False
+        used, size = (root.masters.used - theirs.used, master.size) if is_pod else (theirs.used, master.capability)
+        share = (capacity.for_pods if is_pod else capacity.on_node_managers.limit).percent(root.master_percent)
+        return bool(used and self.counted(size).excess(share, used))
 
     @property
     def is_divided(self) -> bool:

@@ -148,8 +148,15 @@ class Backend:
 
     # NodeManagers
 
-    async def until_stored(self, subject: NodeManager | Container, condition: Callable[[], bool]) -> None:
-        """Waits for the condition, and looks at it again when the node's status or the container's ending is stored."""
+    async def until_node_stored(self, manager: NodeManager) -> None:
+        """Waits until its YarnNode shows its registration, and whether it has left."""
+
+        def is_stored() -> bool:
+            return manager.registration is None or manager.in_store[:2] == (manager.registration, manager.left_as)
+
+        await self._until_stored(manager, is_stored)
+
+    async def _until_stored(self, subject: NodeManager | Container, condition: Callable[[], bool]) -> None:
         async with as_yarn_errors(), asyncio.timeout(STORE_SECONDS):
             await self._controllers.work.stored.until(subject, condition)
 
@@ -170,7 +177,7 @@ class Backend:
     # Containers
 
     async def until_ending_stored(self, container: Container) -> None:
-        await self.until_stored(container, lambda: container.ending_stored)
+        await self._until_stored(container, lambda: container.ending_stored)
 
     def with_sidecars(self, size: Resource, template: Json | None) -> Resource:
         """Gives the size of the pod around a container, less its agent."""

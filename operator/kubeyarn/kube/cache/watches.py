@@ -20,7 +20,7 @@ EVENTS_SECONDS = 10
 
 
 class Watches:
-    """kopf watches our three resources. Kubernetes' own kinds have a leaner watch, which reads plain dicts."""
+    """kopf watches applications, containers and queues. Other kinds have a leaner watch, which reads plain dicts."""
 
     def __init__(
         self,

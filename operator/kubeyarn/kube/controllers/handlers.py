@@ -1,4 +1,4 @@
-"""kopf's handlers for the three resources.
+"""kopf's handlers for applications, containers and queues.
 
 Each is an `on.event` handler, the one kind for which kopf writes nothing to the object. It gives the event to that
 resource's informer and returns. The informer drops what it already knows, and passes the rest to the `on_change` of

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from kubeyarn.api.model import Json
 from kubeyarn.api.node import NodeSpec
 from kubeyarn.core.cluster import Cluster
-from kubeyarn.core.model.node_manager import NodeManager
+from kubeyarn.core.model.node_manager import NodeManager, NodeManagerInStore
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.event_recorder import Event, EventRecorder
 from kubeyarn.kube.client.informer import Informer
@@ -41,6 +41,7 @@ class NodeManagerController:
         managers, host = self.cluster.node_managers, key_of(new or old or {})[1]
         if new is None:
             self._counted_at.pop(host, None)
+            self.work.stored.notify(managers.by_host[host])
             managers.remove(host)
         elif old is None or old["spec"] != new["spec"]:
             if host not in managers.by_host and "status" in new:
@@ -60,7 +61,10 @@ class NodeManagerController:
         if (body := self.informer.objects.get((None, host))) is None:
             await self.informer.create({"metadata": {"name": host}, "spec": {}})
             raise Later(0)
-        old, registration = body.get("status", {}), manager.registration
+        old, written = (
+            body.get("status", {}),
+            NodeManagerInStore(manager.registration, manager.left_as, node.capability),
+        )
         new = status_of(manager, node, self.cluster.capacity.host(node.name), body["metadata"]["generation"])
         if new != old and new | _USAGE == old | _USAGE:
             if (wait := self._counted_at.get(host, -USAGE_SECONDS) + USAGE_SECONDS - time.monotonic()) > 0:
@@ -68,5 +72,7 @@ class NodeManagerController:
             self._counted_at[host] = time.monotonic()
         if new != old:
             await self.informer.set_status(body, new)
-        manager.stored = registration
+        # A NodeManager that has yet to register may still have the capability that an earlier operator gave it.
+        written = written if manager.is_registered else written._replace(capability=manager.in_store.capability)
+        manager.in_store = written
         self.work.stored.notify(manager)

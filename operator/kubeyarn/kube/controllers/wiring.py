@@ -139,7 +139,6 @@ class Controllers:
         await ResourceRecovery(self.cluster, informers, index, self.policies, self.applications, self._pods).run()
         await informers.other_pods.listen(self._nodes.on_other_pod_change)
         await informers.nodes.listen(self._nodes.on_change)
-        await self.node_managers.recover()
         await informers.queues.listen(self._queue_controller.on_change)
         self.queues.settle()
         await informers.applications.listen(self.applications.on_change)
@@ -148,6 +147,7 @@ class Controllers:
         await finished(for_each(index.applications.values(), self.applications.remove_if_gone))
         await finished(for_each(index.containers.values(), self._containers.stop_if_gone))
         await finished(self.cluster.review_nodes())
+        await self.node_managers.recover()
         await finished(self._tick())
 
     async def run(self) -> None:

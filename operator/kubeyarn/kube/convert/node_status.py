@@ -4,7 +4,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.api.node import NodeSpec, NodeStatus, RegistrationStatus
 from kubeyarn.api.values import Amounts, from_time, to_time
 from kubeyarn.core.model.node import Node
-from kubeyarn.core.model.node_manager import Health, NodeManager, NodeRegistration
+from kubeyarn.core.model.node_manager import Health, NodeManager, NodeManagerInStore, NodeRegistration
 from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.states import NodeState
@@ -26,7 +26,7 @@ def status_of(manager: NodeManager, node: Node, usage: Usage, generation: int) -
         used=Amounts.of(usage.used),
         containers=usage.count,
         decommission_time=to_time(manager.draining_since),
-        may_have_containers=manager.may_have_containers or None,
+        may_have_containers=(manager.left_as and manager.may_have_containers) or None,
         registration=RegistrationStatus(
             node_id=str(own.node_id),
             address=own.address,
@@ -43,7 +43,7 @@ def status_of(manager: NodeManager, node: Node, usage: Usage, generation: int) -
 def restored_node_manager(body: Json) -> NodeManager:
     """Rebuilds a NodeManager from a YarnNode that has a status."""
     status, configuration = NodeStatus.model_validate(body["status"]), NodeSpec.model_validate(body["spec"])
-    own = status.registration
+    own, left_as = status.registration, status.state if status.state in _LEFT else None
     registration = NodeRegistration(
         NodeId.parse(own.node_id),
         own.address,
@@ -57,9 +57,9 @@ def restored_node_manager(body: Json) -> NodeManager:
         configuration.to_configuration(),
         draining_since=from_time(status.decommission_time),
         registration=registration,
-        stored=registration,
+        in_store=NodeManagerInStore(registration, left_as, status.capacity.to_resource()),
         label=own.node_label or "",
         health=Health(status.state is not NodeState.UNHEALTHY, status.health_report or ""),
-        left_as=status.state if status.state in _LEFT else None,
+        left_as=left_as,
         may_have_containers=bool(status.may_have_containers),
     )

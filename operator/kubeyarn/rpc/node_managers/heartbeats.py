@@ -22,6 +22,7 @@ from kubeyarn.kube.backend.backend import Backend
 from kubeyarn.rpc.node_managers import reading
 from kubeyarn.rpc.node_managers.collectors import Collectors
 from kubeyarn.rpc.node_managers.logins import Login
+from kubeyarn.rpc.node_managers.registrations import EXCLUDED, NO_ATTRIBUTES
 from kubeyarn.rpc.node_managers.sessions import Session, Sessions
 from kubeyarn.rpc.resource_tracker.service import MAX_WAITING_SIGNALS
 from kubeyarn.rpc.security.keyring import Keyring
@@ -30,7 +31,7 @@ INTERVAL_MILLISECONDS = 1000
 _UNKNOWN = "the NodeManager is not registered"
 
 
-def _ordering(action: nodes.NodeAction, why: str) -> nodes.NodeHeartbeatAnswer:
+def _action(action: nodes.NodeAction, why: str) -> nodes.NodeHeartbeatAnswer:
     return nodes.NodeHeartbeatAnswer(node_action=action, diagnostics_message=why)
 
 
@@ -57,25 +58,33 @@ class Heartbeats:
     async def answer(self, identifier: bytes, request: nodes.NodeHeartbeatRequest) -> nodes.NodeHeartbeatAnswer:
         status = request.node_status
         if (manager := self._managers.find(NodeId(status.node_id.host, status.node_id.port))) is None:
-            return _ordering(nodes.ACTION_RESYNC, _UNKNOWN)
+            return _action(nodes.ACTION_RESYNC, _UNKNOWN)
         if not self._is_own(manager, Login.of(identifier), request.last_known_container_token_master_key):
             if refusal := self._managers.new_keys_refusal(manager):
                 raise InvalidToken(f"the heartbeat lacks the keys of {manager.host}, and gets none, since {refusal}")
-            return _ordering(nodes.ACTION_RESYNC, "the NodeManager lacks its keys")
+            return _action(nodes.ACTION_RESYNC, "the NodeManager lacks its keys")
         session = self._sessions.of(manager)
         session.connection = identifier
         if manager.is_excluded:
-            return _ordering(nodes.ACTION_SHUTDOWN, reading.EXCLUDED)
+            return await self._shutdown(manager)
         if session.is_answering:
             raise Retriable("the heartbeat before this one still waits for its endings to be stored")
         if refusal := session.responses.refusal(status.response_id) if manager.is_registered else _UNKNOWN:
-            return _ordering(nodes.ACTION_RESYNC, refusal)
+            return _action(nodes.ACTION_RESYNC, refusal)
         # Even a repeated heartbeat can bring new endings.
         note = self._take(manager, session, request)
         if unstored := self._containers.unstored(manager):
             await self._until_stored(manager, session, unstored)
+        if self._managers.is_drained(manager):
+            self._managers.leave(manager, NodeState.DECOMMISSIONED)
+            return await self._shutdown(manager)
         last = session.responses.replay(status.response_id)
         return session.responses.keep(self._new_answer(manager, session, request, note)) if last is None else last
+
+    async def _shutdown(self, manager: NodeManager) -> nodes.NodeHeartbeatAnswer:
+        """A NodeManager that is told this does not call again, so a restart must find that it has left."""
+        await self._backend.until_node_stored(manager)
+        return _action(nodes.ACTION_SHUTDOWN, EXCLUDED)
 
     def _is_own(self, manager: NodeManager, caller: Login, key: nodes.MasterKey) -> bool:
         """Whether this heartbeat is from the NodeManager itself."""
@@ -115,9 +124,6 @@ class Heartbeats:
         self, manager: NodeManager, session: Session, request: nodes.NodeHeartbeatRequest, note: str
     ) -> nodes.NodeHeartbeatAnswer:
         orders, signals, session.signals = self._containers.orders(manager, session.statuses), session.signals, []
-        if self._managers.is_drained(manager):
-            self._managers.leave(manager, NodeState.DECOMMISSIONED)
-            return _ordering(nodes.ACTION_SHUTDOWN, reading.EXCLUDED)
         told, session.capability = session.capability, manager.capability
         return nodes.NodeHeartbeatAnswer(
             response_id=next_id(request.node_status.response_id),
@@ -128,7 +134,7 @@ class Heartbeats:
             ),
             nm_token_master_key=self._next_key(tokens.NODE_KIND, manager, request.last_known_nm_token_master_key),
             are_node_labels_accepted_by_rm=not note,
-            diagnostics_message=note or (reading.NO_ATTRIBUTES if request.HasField("node_attributes") else None),
+            diagnostics_message=note or (NO_ATTRIBUTES if request.HasField("node_attributes") else None),
             containers_to_cleanup=map(convert.from_container_id, orders.to_stop),
             containers_to_be_removed_from_nm=map(convert.from_container_id, orders.to_remove),
             applications_to_cleanup=map(convert.from_application_id, orders.ended_applications),

@@ -1,6 +1,7 @@
 """Launches masters on NodeManagers, as Hadoop's AMLauncher does. An agent fetches its master's launch instead."""
 
 import asyncio
+import logging
 from dataclasses import dataclass, field
 
 from kubeyarn.core.cluster import Cluster
@@ -17,8 +18,14 @@ from kubeyarn.rpc.resource_tracker.assignments import Assignments
 from kubeyarn.rpc.security.keyring import Keyring
 from kubeyarn.rpc.settings import RpcSettings
 
+log = logging.getLogger(__name__)
+
 PATIENCE_SECONDS = 10
 RETRY_SECONDS = 1
+
+
+def _is_unwanted(master: Container) -> bool:
+    return bool(master.stopping or master.ending or master.application.ended)
 
 
 @dataclass(eq=False)
@@ -42,14 +49,17 @@ class Launcher:
     async def _launch(self, manager: NodeManager, master: Container) -> None:
         assignment = Assignment()
         try:
-            while not (assignment.HasField("launch") or master.stopping or master.ending):
+            while not (assignment.HasField("launch") or _is_unwanted(master)):
                 await self._add_launch(master, assignment)
-            if not (master.stopping or master.ending):
+            if not _is_unwanted(master):
                 await self._start(master, assignment)
         except YarnError as error:
             if master in manager.launching:  # Otherwise a heartbeat has shown that only the answer was lost.
                 self.cluster.stop(master, invalid(f"Could not start on {master.node}: {quote(str(error))}"))
                 self.cluster.node_managers.launch_failed(manager)
+        except Exception:
+            log.exception("Could not launch %s", master)
+            self.cluster.stop(master, invalid("Could not start: kubeyarn failed to launch it; its log says why."))
 
     async def _add_launch(self, master: Container, assignment: Assignment) -> None:
         try:

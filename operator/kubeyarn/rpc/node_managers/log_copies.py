@@ -5,6 +5,7 @@ only after the copy, and lists such containers when it registers. So a restart o
 """
 
 import asyncio
+import logging
 import time
 from collections import deque
 from dataclasses import dataclass
@@ -20,11 +21,14 @@ from kubeyarn.logs.archive import Archive, Full, Unavailable, about
 from kubeyarn.logs.node_managers import NodeManagerLogs, Place, Refused, is_output
 from kubeyarn.logs.paths import application_folder
 
+log = logging.getLogger(__name__)
+
 # One container's logs are tried for this long, while the log store or its NodeManager cannot be reached.
 PATIENCE_SECONDS, RETRY_SECONDS = 600, 2
 # A NodeManager's containers are copied one at a time, and this many may wait.
 MAX_WAITING = 2000
 NODES_AT_ONCE = 8
+MAX_FILES = 256  # An agent keeps as many.
 
 
 @dataclass(eq=False)
@@ -86,6 +90,9 @@ class LogCopies:
                     self._end(manager, waiting.popleft(), str(error))
                 else:
                     pause = RETRY_SECONDS
+            except Exception:
+                log.exception("Could not copy the logs of %s", waiting[0].place.container)
+                self._end(manager, waiting.popleft(), "kubeyarn failed to copy them; its log says why")
             if waiting:
                 asyncio.get_running_loop().call_later(pause, self._due.put_nowait, manager)
             else:
@@ -109,7 +116,7 @@ class LogCopies:
         if application not in self._described:
             await archive.describe(application_folder(application), about(application))
             self._described.add(application)
-        for file in files:
+        for file in files[:MAX_FILES]:
             path, offset = f"{folder}/{logs.kept_name(file.name)}", max(file.size - self._most, 0)
             if not file.size:
                 await archive.append(path, 0, b"")
@@ -120,5 +127,8 @@ class LogCopies:
                 if is_output(file):
                     await archive.append(console, size, piece, position="")
                     size += len(piece)
+        if len(files) > MAX_FILES:
+            note = f"the files from {logs.kept_name(files[MAX_FILES].name)} on: only {MAX_FILES} are kept\n"
+            await archive.append(f"{folder}/{logs.LEFT_OUT}", 0, note.encode())
         await archive.append(console, size, b"")
         await archive.finish(folder)

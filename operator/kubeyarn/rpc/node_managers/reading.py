@@ -22,8 +22,6 @@ MAX_CONTAINERS = MAX_APPLICATIONS = 5000
 MAX_DIAGNOSTICS, MAX_HEALTH_REPORT, MAX_VERSION = 4096, 1024, 100
 MAX_AMOUNT = 2**31 - 1
 _HOST = re.compile(r"(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*", re.I | re.A)
-EXCLUDED = "its YarnNode has spec.decommission set"
-NO_ATTRIBUTES = "kubeyarn does not support node attributes"
 _LAST_MOMENT = 2**43  # In milliseconds.
 
 

@@ -29,6 +29,8 @@ from kubeyarn.rpc.security.keyring import Keyring
 log = logging.getLogger(__name__)
 
 MAX_NODE_MANAGERS = 10_000
+EXCLUDED = "its YarnNode has spec.decommission set"
+NO_ATTRIBUTES = "kubeyarn does not support node attributes"
 
 
 @dataclass(eq=False)
@@ -45,7 +47,9 @@ class Registrations:
         """A NodeManager tries again after Retriable, and exits with the reason after SHUTDOWN."""
         caller = Login.of(identifier)
         try:
-            await check_host(caller, reading.node_id(request.node_id).host)
+            host = reading.node_id(request.node_id).host
+            self._check_place(caller, self.cluster.node_managers.by_host.get(host.lower()))  # This saves the look-up.
+            await check_host(caller, host)
             return await self._admit(caller, request)
         except Retriable:
             raise
@@ -59,6 +63,7 @@ class Registrations:
             if not self._is_proven(Login.of(identifier), manager):
                 raise AccessDenied(f"only the connection that sends the heartbeats of {manager.host} may unregister it")
             self.cluster.node_managers.leave(manager, NodeState.SHUTDOWN)
+            await self.backend.until_node_stored(manager)
         return Empty()
 
     def _is_proven(self, caller: Login, manager: NodeManager) -> bool:
@@ -85,7 +90,7 @@ class Registrations:
     def _check_place(self, caller: Login, known: NodeManager | None) -> None:
         managers = self.cluster.node_managers
         if known and known.is_excluded:
-            raise AccessDenied(f"{known.host} may not join, since {reading.EXCLUDED}")
+            raise AccessDenied(f"{known.host} may not join, since {EXCLUDED}")
         if known is None and len(managers.by_host) >= MAX_NODE_MANAGERS:
             raise YarnError(f"there are {MAX_NODE_MANAGERS} YarnNodes, which is the limit; delete those that have left")
         if not caller.host and (holder := managers.holder_of(caller.address)) and holder is not known:
@@ -103,20 +108,21 @@ class Registrations:
         reported, applications = reading.capability(request.resource, gpu), reading.applications(request)
         label, statuses = reading.label(request.node_labels), reading.in_registration(request.container_statuses, gpu)
         last_issue = known.registration.keys_issued_at if known and known.registration else 0
+        # A NodeManager takes an override for its own capability, and reports that from then on.
+        is_override = known is not None and reported in (known.capability, known.in_store.capability)
         new = NodeRegistration(
             reading.node_id(request.node_id),
             caller.address,
             reading.http_port(request),
             reading.version(request),
-            # A NodeManager takes an override for its own capability, and reports that from then on.
-            earlier.capability if earlier and known and reported == known.capability else reported,
+            earlier.capability if earlier and is_override else reported,
             earlier.keys_issued_at if earlier else max(convert.milliseconds(time.time()), last_issue + 1),
         )
         manager = managers.register(new, applications)
-        session = self.sessions[manager] = Session(bytes(caller), manager.capability)
+        session = self.sessions[manager] = Session(bytes(caller), capability := manager.capability)
         managers.describe(manager, reading.health(request.node_status), label)
         self.cluster.node_manager_containers.take(manager, statuses)
-        await self.backend.until_stored(manager, lambda: manager.stored == new or manager.registration != new)
+        await self.backend.until_node_stored(manager)
         if self.sessions.get(manager) is not session or manager.registration != new:
             raise Retriable("another registration has taken this one's place")
         log.info("NodeManager %s has registered from %s", new.node_id, new.address)
@@ -128,6 +134,6 @@ class Registrations:
             rm_identifier=new.keys_issued_at,
             rm_version=HADOOP_VERSION,
             are_node_labels_accepted_by_rm=True,
-            diagnostics_message=reading.NO_ATTRIBUTES if request.HasField("node_attributes") else None,
-            resource=None if session.capability == reported else convert.from_resource(session.capability or reported),
+            diagnostics_message=NO_ATTRIBUTES if request.HasField("node_attributes") else None,
+            resource=None if capability == reported else convert.from_resource(capability),
         )

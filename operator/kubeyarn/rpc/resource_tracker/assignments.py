@@ -64,6 +64,7 @@ class Assignments:
         command = spec.command if spec else None
         submission = own.Submission() if command else await self.backend.submission_of(application.key)
         addresses = await self.settings.resolved()
+        others = await self.settings.services_for_node_managers() if master.is_on_node_manager else []
         if submission is None:
             self.cluster.stop(master, invalid("Could not start: the Secret that held its launch context is gone."))
         # The attempt may have ended meanwhile, and the tokens below would be its successor's.
@@ -75,9 +76,9 @@ class Assignments:
         credentials = tokens.Credentials.parse(launch.tokens).add(self.keyring.master_token(application))
         # A client takes the first token that fits, so a job that has brought a delegation token gets no narrow one.
         if delegated := credentials.find(tokens.CLIENT_KIND):
-            delegated.service = site.service(addresses, filter(None, delegated.service.split(",")))
+            delegated.service = site.service(addresses, [*filter(None, delegated.service.split(",")), *others])
         else:
-            credentials.add(self.keyring.narrow_token(application, site.service(addresses)))
+            credentials.add(self.keyring.narrow_token(application, site.service(addresses, others)))
         if addresses.HasField("collector"):
             token = timeline_tokens.for_master(application, self.keyring.log_key)
             credentials.add_for(site.collector_services(addresses), token)

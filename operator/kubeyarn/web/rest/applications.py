@@ -24,10 +24,12 @@ def _by_name(amounts: Resource) -> Json:
 
 
 def _node_of(application: Application, summary: AttemptSummary) -> str:
-    """Gives the node of an attempt's master as HOST:0, or an empty string if it is not known."""
+    """Gives the node of an attempt's master as a NodeId, or an empty string if it is not known."""
     master = application.attempt.master if application.attempt else None
     is_current = master is not None and master.id == summary.master and master.node
     host = master.node if master and is_current else summary.contact.host
+    if master and is_current and master.is_on_node_manager:
+        return host or ""
     return f"{host}:0" if host and summary.master else ""
 
 

@@ -170,9 +170,11 @@ class PreemptionPlan:
             hosts = None if capacity.fixed else list(capacity.admitting(placement))
             self._simulation.checks += len(capacity.usable) // 2
             for host in hosts or ():
-                if not host.lacks(size, self._simulation.planned_use(host)):
+                if not host.lacks(
+                    own := placement.requirements.size_on(host.node, size), self._simulation.planned_use(host)
+                ):
                     with_space.append(host)
-                    free += size.times_within(host.limit - host.used)
+                    free += own.times_within(host.limit - host.used)
                 yield
             self._nodes_by_shape[placement, size] = _Nodes(hosts, with_space, free)
         return self._nodes_by_shape[placement, size]
@@ -238,7 +240,8 @@ class PreemptionPlan:
         bounds, is_met = [*leaf.bounds(label), self._scheduler.capacity.pool(label)], True
         for _ in range(demand.together):
             is_met = is_met and (
-                hosts is None or (yield from self._simulation.place_on_node(leaf, size, hosts, with_space, may_take))
+                hosts is None
+                or (yield from self._simulation.place_on_node(leaf, demand.kind, hosts, with_space, may_take))
             )
             yield
         for usage in bounds:

@@ -7,6 +7,7 @@ undo its choices.
 from collections.abc import Callable, Iterable, Sequence
 
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.ordering import RequestKind
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.usage import Usage
 from kubeyarn.core.records.resources import Resource
@@ -89,7 +90,7 @@ class Simulation:
     def place_on_node(
         self,
         leaf: Queue,
-        size: Resource,
+        kind: RequestKind,
         hosts: list[SchedulerNode],
         with_space: list[SchedulerNode],
         may_take: Callable[[Container], bool],
@@ -99,21 +100,21 @@ class Simulation:
         Capacity that is spread over several nodes is of no use to a pod. If no node has enough, this takes victims from
         the node on which that costs least.
         """
-        while with_space and with_space[-1].lacks(size, self.planned_use(with_space[-1])):
+        while with_space and with_space[-1].lacks(_size_on(with_space[-1], kind), self.planned_use(with_space[-1])):
             with_space.pop()
         if not with_space:
-            if not (costs := (yield from self._host_costs(leaf, size, hosts, may_take))):
+            if not (costs := (yield from self._host_costs(leaf, kind, hosts, may_take))):
                 return False
             with_space.append(host := min(costs, key=costs.__getitem__))
-            yield from self.take_victims(leaf, host, size, self._candidates_on(host), may_take)
-        self.add_use([with_space[-1]], size)
+            yield from self.take_victims(leaf, host, _size_on(host, kind), self._candidates_on(host), may_take)
+        self.add_use([with_space[-1]], _size_on(with_space[-1], kind))
         self.relied_on.add(with_space[-1])
         return True
 
     def _host_costs(
-        self, leaf: Queue, size: Resource, hosts: list[SchedulerNode], may_take: Callable[[Container], bool]
+        self, leaf: Queue, kind: RequestKind, hosts: list[SchedulerNode], may_take: Callable[[Container], bool]
     ) -> Steps[dict[SchedulerNode, tuple[float, ...]]]:
-        """Gives the cost of freeing this size on each of the first few nodes where that can be done.
+        """Gives the cost of making space for this kind on each of the first few nodes where that can be done.
 
         Each trial is rolled back. Nodes compare by their costliest victim, and then by how much is taken in all.
         """
@@ -124,6 +125,7 @@ class Simulation:
                 break
             if candidate.node in untried and may_take(candidate):
                 host, mark = untried.pop(candidate.node), self.mark
+                size = _size_on(host, kind)
                 is_enough = yield from self.take_victims(leaf, host, size, self._candidates_on(host), may_take)
                 taken = [victim for _, _, victim in self._undo[mark:] if victim]
                 self.roll_back(mark)
@@ -196,6 +198,10 @@ class Simulation:
                 self._used[usage] -= size
             if victim:
                 del self.victims[victim]
+
+
+def _size_on(host: SchedulerNode, kind: RequestKind) -> Resource:
+    return kind.requirements.size_on(host.node, kind.size)
 
 
 def _victim_cost(container: Container) -> tuple[bool, bool, int]:

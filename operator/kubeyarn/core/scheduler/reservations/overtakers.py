@@ -50,14 +50,19 @@ class Overtakers:
     ) -> Steps[bool]:
         """Says whether some node that the container may use would take it without the overtakers there."""
         capacity, by_node = self._tracker.capacity, defaultdict[str | None, Resource](Resource)
+        size_on = kind.requirements.size_on
         for overtaker in self._overtakers_in(reservation.queues[-1], kind, reservation, serial):
             by_node[overtaker.node] += overtaker.size
             host = capacity.usable.get(overtaker.node or "")
             is_admitted = host and host.node and placement.admits(host.node)
-            if host and is_admitted and not host.lacks(kind.size, host.used - by_node[overtaker.node]):
+            if (
+                host
+                and is_admitted
+                and not host.lacks(size_on(host.node, kind.size), host.used - by_node[overtaker.node])
+            ):
                 return True
             yield
-        return any(not host.lacks(kind.size) for host in capacity.admitting(placement))
+        return any(not host.lacks(size_on(host.node, kind.size)) for host in capacity.admitting(placement))
 
     def _go_back_to(self, serial: int) -> Steps[None]:
         """Sorts the grants since this serial number by queue and size, going on from where the last call stopped."""
