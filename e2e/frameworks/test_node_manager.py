@@ -38,7 +38,7 @@ OWN = {
     "yarn.application.classpath": f"$HADOOP_CONF_DIR,{estate.HADOOP}/*",
 }
 START = f"""
-    python3 /conf/relay.py "$POD_IP" 8041 8042 &
+    python3 /conf/relay.py "$POD_IP" 8040 8041 8042 &
     $JAVA_HOME/bin/java {estate.QUICK} -Xmx256m -cp "/conf:{estate.HADOOP}/*" \\
         org.apache.hadoop.yarn.server.nodemanager.NodeManager
 """
@@ -97,7 +97,7 @@ def test_node_manager_shares_a_job_with_pods_through_a_restart_and_is_then_decom
         options = f"-Dmapreduce.job.queuename=both -Dmapreduce.job.reduces={REDUCES}"
         job = shell.start(f"hadoop org.apache.hadoop.examples.ExampleDriver wordcount {options} words {output}")
         known.append(name := estate.newest_application(known))
-        wait(lambda: "NodeManager" in kinds(tasks(name)[0]), lambda: containers(name))
+        wait(lambda: job.poll() or "NodeManager" in kinds(tasks(name)[0]), lambda: containers(name))
         meanwhile()
         assert job.wait(400) == 0
         status(f"yapp/{name}", finalStatus="SUCCEEDED", attempt=1, containers={"running": 0, "failed": 0})
