@@ -79,37 +79,37 @@ spec:
             - fieldPath: .resources
               message: is for its master to change, over RPC
               rule: '!has(self.grant) || (has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources
-                : !has(oldSelf.resources))'
+                : !(has(oldSelf.resources)))'
             - fieldPath: .command
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+              rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !(has(oldSelf.command))'
             - fieldPath: .image
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !(has(oldSelf.image))'
             - fieldPath: .env
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+              rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !(has(oldSelf.env))'
             - fieldPath: .placement
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+              rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !(has(oldSelf.placement))'
             - fieldPath: .application
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.application) ? has(oldSelf.application) && self.application == oldSelf.application : !has(oldSelf.application)'
+              rule: 'has(self.application) ? has(oldSelf.application) && self.application == oldSelf.application : !(has(oldSelf.application))'
             - fieldPath: .attempt
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.attempt) ? has(oldSelf.attempt) && self.attempt == oldSelf.attempt : !has(oldSelf.attempt)'
+              rule: 'has(self.attempt) ? has(oldSelf.attempt) && self.attempt == oldSelf.attempt : !(has(oldSelf.attempt))'
             - fieldPath: .priority
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.priority) ? has(oldSelf.priority) && self.priority == oldSelf.priority : !has(oldSelf.priority)'
+              rule: 'has(self.priority) ? has(oldSelf.priority) && self.priority == oldSelf.priority : !(has(oldSelf.priority))'
             - fieldPath: .master
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !has(oldSelf.master)'
+              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !(has(oldSelf.master))'
             - fieldPath: .member
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.member) ? has(oldSelf.member) && self.member == oldSelf.member : !has(oldSelf.member)'
+              rule: 'has(self.member) ? has(oldSelf.member) && self.member == oldSelf.member : !(has(oldSelf.member))'
             - fieldPath: .grant
               message: cannot be changed; delete the YarnContainer and apply it again
-              rule: 'has(self.grant) ? has(oldSelf.grant) && self.grant == oldSelf.grant : !has(oldSelf.grant)'
+              rule: 'has(self.grant) ? has(oldSelf.grant) && self.grant == oldSelf.grant : !(has(oldSelf.grant))'
             properties:
               resources:
                 description: The container's size. The queue is charged this, plus the pod template's sidecars.

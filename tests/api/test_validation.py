@@ -100,6 +100,8 @@ def change(plane, body, path, value):
         (GROUPS, "podTemplate", None, "spec.podTemplate"),
         (GROUPS, "podTemplate/spec/nodeSelector/a", "c", "spec.podTemplate"),
         (GROUPS, "podTemplate/spec/hostNetwork", True, "spec.podTemplate"),
+        (GROUPS, "podTemplate/metadata", {"labels": {"a": "b"}}, "spec.podTemplate"),
+        (GROUPS, "podTemplate/metadata", {"annotations": {"a": "b"}}, "spec.podTemplate"),
         (GROUPS, "groups/0/command", ["false"], "spec.groups[0].command"),
         (GROUPS, "groups/0/resources/memory", "1Gi", "spec.groups[0].resources"),
         (GROUPS, "groups/0/retries", 1, "spec.groups[0].retries"),

@@ -48,7 +48,7 @@ class ControlPlane:
         """Tests do without etcd's fsync, which only makes them wait. Benchmarks keep it."""
         self.is_durable = is_durable
         is_oldest |= os.environ.get("KUBERNETES") == "oldest"
-        self.program = "oldest/kube-apiserver" if is_oldest else "kube-apiserver"
+        self.version = "oldest/" if is_oldest else ""
         self.folder = folder
         self.port = free_port()
         self.server = f"https://127.0.0.1:{self.port}"
@@ -76,7 +76,7 @@ class ControlPlane:
             )
             server = self._start(
                 stack,
-                self.program,
+                f"{self.version}kube-apiserver",
                 f"--etcd-servers={etcd}",
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",
@@ -104,8 +104,10 @@ class ControlPlane:
         flags += "--kube-api-qps=5000", "--kube-api-burst=5000"
         watchful = f"--controllers={controllers}", "--node-monitor-period=500ms"
         with contextlib.ExitStack() as stack:
-            self._start(stack, "kube-scheduler", *flags)
-            self._start(stack, "kube-controller-manager", *flags, *watchful, "--node-monitor-grace-period=6s")
+            self._start(stack, f"{self.version}kube-scheduler", *flags)
+            self._start(
+                stack, f"{self.version}kube-controller-manager", *flags, *watchful, "--node-monitor-grace-period=6s"
+            )
             yield self
 
     def _start(self, stack, program, *flags):

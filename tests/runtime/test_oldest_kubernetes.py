@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from kubeyarn.client import Launch, Resource
+from tests.harness.api import Refused
 from tests.harness.checkout import ROOT, tool
 from tests.harness.control_plane import installed
 from tests.harness.manifests import group
@@ -41,6 +42,14 @@ def test_a_container_grows_and_is_told_why_it_cannot_shrink(site):
     site.container("worker", state="RUNNING", resize={"state": "Refused", "message": says("cannot be decreased")})
     site.submit("plain", groups=[group("exit", "0")])
     site.application("plain", finalStatus="SUCCEEDED")
+
+
+def test_a_null_in_a_template_never_keeps_an_application_from_being_updated(site):
+    metadata = {"creationTimestamp": None, "annotations": None, "labels": {"team": "a"}}
+    site.submit(groups=[group("exit", "0")], podTemplate={"metadata": metadata, "spec": {"dnsPolicy": "ClusterFirst"}})
+    site.application(finalStatus="SUCCEEDED")
+    with pytest.raises(Refused, match="remove the fields that are null"):
+        site.submit("nulls", unmanaged=True, podTemplate={"spec": {"nodeSelector": None}})
 
 
 async def test_a_smaller_container_gets_a_new_pod_where_it_would_have_had_a_larger_ones(target):

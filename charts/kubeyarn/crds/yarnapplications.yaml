@@ -71,6 +71,9 @@ spec:
             description: What to run. It needs exactly one of `groups`, `master` and `unmanaged`.
             type: object
             x-kubernetes-validations:
+            - fieldPath: .podTemplate.spec
+              message: has a null, with which Kubernetes 1.33 would refuse every update; remove the fields that are null
+              rule: '!(has(self.podTemplate) && has(self.podTemplate.spec)) || self.podTemplate.spec == self.podTemplate.spec'
             - message: 'needs exactly one of groups, master and unmanaged: true; keep one of them'
               rule: '[has(self.groups), has(self.master), self.unmanaged].filter(mode, mode).size() == 1'
             - fieldPath: .groups
@@ -83,7 +86,7 @@ spec:
               rule: self.kill || !oldSelf.kill
             - fieldPath: .finish
               message: is final once set; delete the application and apply it again
-              rule: '!has(oldSelf.finish) || (has(self.finish) ? has(oldSelf.finish) && self.finish == oldSelf.finish : !has(oldSelf.finish))'
+              rule: '!has(oldSelf.finish) || (has(self.finish) ? has(oldSelf.finish) && self.finish == oldSelf.finish : !(has(oldSelf.finish)))'
             - fieldPath: .finish
               message: is for a master to set; groups have none
               rule: '!has(self.groups) || !has(self.finish)'
@@ -107,50 +110,63 @@ spec:
               rule: has(self.master) || self.protocol == 'Hadoop' || !has(self.keepContainersAcrossAttempts)
             - fieldPath: .nodeLabel
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.nodeLabel) ? has(oldSelf.nodeLabel) && self.nodeLabel == oldSelf.nodeLabel : !has(oldSelf.nodeLabel)'
+              rule: 'has(self.nodeLabel) ? has(oldSelf.nodeLabel) && self.nodeLabel == oldSelf.nodeLabel : !(has(oldSelf.nodeLabel))'
             - fieldPath: .image
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !(has(oldSelf.image))'
             - fieldPath: .podTemplate
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.podTemplate) ? has(oldSelf.podTemplate) && self.podTemplate == oldSelf.podTemplate : !has(oldSelf.podTemplate)'
+              rule: 'has(self.podTemplate) && has(self.podTemplate.metadata) && has(self.podTemplate.metadata.labels) ? has(oldSelf.podTemplate)
+                && has(oldSelf.podTemplate.metadata) && has(oldSelf.podTemplate.metadata.labels) && self.podTemplate.metadata.labels
+                == oldSelf.podTemplate.metadata.labels : !(has(oldSelf.podTemplate) && has(oldSelf.podTemplate.metadata) &&
+                has(oldSelf.podTemplate.metadata.labels))'
+            - fieldPath: .podTemplate
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.podTemplate) && has(self.podTemplate.metadata) && has(self.podTemplate.metadata.annotations)
+                ? has(oldSelf.podTemplate) && has(oldSelf.podTemplate.metadata) && has(oldSelf.podTemplate.metadata.annotations)
+                && self.podTemplate.metadata.annotations == oldSelf.podTemplate.metadata.annotations : !(has(oldSelf.podTemplate)
+                && has(oldSelf.podTemplate.metadata) && has(oldSelf.podTemplate.metadata.annotations))'
+            - fieldPath: .podTemplate
+              message: cannot be changed; delete the application and apply it again
+              rule: 'has(self.podTemplate) && has(self.podTemplate.spec) ? has(oldSelf.podTemplate) && has(oldSelf.podTemplate.spec)
+                && self.podTemplate.spec == oldSelf.podTemplate.spec : !(has(oldSelf.podTemplate) && has(oldSelf.podTemplate.spec))'
             - fieldPath: .master
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !has(oldSelf.master)'
+              rule: 'has(self.master) ? has(oldSelf.master) && self.master == oldSelf.master : !(has(oldSelf.master))'
             - fieldPath: .unmanaged
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.unmanaged) ? has(oldSelf.unmanaged) && self.unmanaged == oldSelf.unmanaged : !has(oldSelf.unmanaged)'
+              rule: 'has(self.unmanaged) ? has(oldSelf.unmanaged) && self.unmanaged == oldSelf.unmanaged : !(has(oldSelf.unmanaged))'
             - fieldPath: .protocol
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.protocol) ? has(oldSelf.protocol) && self.protocol == oldSelf.protocol : !has(oldSelf.protocol)'
+              rule: 'has(self.protocol) ? has(oldSelf.protocol) && self.protocol == oldSelf.protocol : !(has(oldSelf.protocol))'
             - fieldPath: .maxAttempts
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.maxAttempts) ? has(oldSelf.maxAttempts) && self.maxAttempts == oldSelf.maxAttempts : !has(oldSelf.maxAttempts)'
+              rule: 'has(self.maxAttempts) ? has(oldSelf.maxAttempts) && self.maxAttempts == oldSelf.maxAttempts : !(has(oldSelf.maxAttempts))'
             - fieldPath: .attemptFailuresValidityInterval
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.attemptFailuresValidityInterval) ? has(oldSelf.attemptFailuresValidityInterval) && self.attemptFailuresValidityInterval
-                == oldSelf.attemptFailuresValidityInterval : !has(oldSelf.attemptFailuresValidityInterval)'
+                == oldSelf.attemptFailuresValidityInterval : !(has(oldSelf.attemptFailuresValidityInterval))'
             - fieldPath: .keepContainersAcrossAttempts
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.keepContainersAcrossAttempts) ? has(oldSelf.keepContainersAcrossAttempts) && self.keepContainersAcrossAttempts
-                == oldSelf.keepContainersAcrossAttempts : !has(oldSelf.keepContainersAcrossAttempts)'
+                == oldSelf.keepContainersAcrossAttempts : !(has(oldSelf.keepContainersAcrossAttempts))'
             - fieldPath: .applicationName
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.applicationName) ? has(oldSelf.applicationName) && self.applicationName == oldSelf.applicationName
-                : !has(oldSelf.applicationName)'
+                : !(has(oldSelf.applicationName))'
             - fieldPath: .userName
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.userName) ? has(oldSelf.userName) && self.userName == oldSelf.userName : !has(oldSelf.userName)'
+              rule: 'has(self.userName) ? has(oldSelf.userName) && self.userName == oldSelf.userName : !(has(oldSelf.userName))'
             - fieldPath: .acls
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.acls) ? has(oldSelf.acls) && self.acls == oldSelf.acls : !has(oldSelf.acls)'
+              rule: 'has(self.acls) ? has(oldSelf.acls) && self.acls == oldSelf.acls : !(has(oldSelf.acls))'
             - fieldPath: .applicationType
               message: cannot be changed; delete the application and apply it again
               rule: 'has(self.applicationType) ? has(oldSelf.applicationType) && self.applicationType == oldSelf.applicationType
-                : !has(oldSelf.applicationType)'
+                : !(has(oldSelf.applicationType))'
             - fieldPath: .tags
               message: cannot be changed; delete the application and apply it again
-              rule: 'has(self.tags) ? has(oldSelf.tags) && self.tags == oldSelf.tags : !has(oldSelf.tags)'
+              rule: 'has(self.tags) ? has(oldSelf.tags) && self.tags == oldSelf.tags : !(has(oldSelf.tags))'
             properties:
               queue:
                 default: default
@@ -3978,25 +3994,25 @@ spec:
                     rule: '!has(self.gang) || !self.gang || self.count <= 5000'
                   - fieldPath: .resources
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+                    rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !(has(oldSelf.resources))'
                   - fieldPath: .command
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+                    rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !(has(oldSelf.command))'
                   - fieldPath: .image
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+                    rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !(has(oldSelf.image))'
                   - fieldPath: .env
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+                    rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !(has(oldSelf.env))'
                   - fieldPath: .placement
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+                    rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !(has(oldSelf.placement))'
                   - fieldPath: .retries
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.retries) ? has(oldSelf.retries) && self.retries == oldSelf.retries : !has(oldSelf.retries)'
+                    rule: 'has(self.retries) ? has(oldSelf.retries) && self.retries == oldSelf.retries : !(has(oldSelf.retries))'
                   - fieldPath: .gang
                     message: cannot be changed; delete the application and apply it again
-                    rule: 'has(self.gang) ? has(oldSelf.gang) && self.gang == oldSelf.gang : !has(oldSelf.gang)'
+                    rule: 'has(self.gang) ? has(oldSelf.gang) && self.gang == oldSelf.gang : !(has(oldSelf.gang))'
                   properties:
                     resources:
                       description: The container's size. The queue is charged this, plus the pod template's sidecars.
@@ -4176,23 +4192,23 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .resources
                   message: cannot be changed; delete the application and apply it again
-                  rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)'
+                  rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !(has(oldSelf.resources))'
                 - fieldPath: .command
                   message: cannot be changed; delete the application and apply it again
-                  rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)'
+                  rule: 'has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !(has(oldSelf.command))'
                 - fieldPath: .image
                   message: cannot be changed; delete the application and apply it again
-                  rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)'
+                  rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !(has(oldSelf.image))'
                 - fieldPath: .env
                   message: cannot be changed; delete the application and apply it again
-                  rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)'
+                  rule: 'has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !(has(oldSelf.env))'
                 - fieldPath: .placement
                   message: cannot be changed; delete the application and apply it again
-                  rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !has(oldSelf.placement)'
+                  rule: 'has(self.placement) ? has(oldSelf.placement) && self.placement == oldSelf.placement : !(has(oldSelf.placement))'
                 - fieldPath: .serviceAccountName
                   message: cannot be changed; delete the application and apply it again
                   rule: 'has(self.serviceAccountName) ? has(oldSelf.serviceAccountName) && self.serviceAccountName == oldSelf.serviceAccountName
-                    : !has(oldSelf.serviceAccountName)'
+                    : !(has(oldSelf.serviceAccountName))'
                 properties:
                   resources:
                     description: The container's size. The queue is charged this, plus the pod template's sidecars.

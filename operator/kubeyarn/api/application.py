@@ -1,12 +1,12 @@
 """The spec and the status of a YarnApplication."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from kubeyarn.api.group_size import GroupSize, memory_rules
 from kubeyarn.api.launch import NO_PROGRAM, Launch
-from kubeyarn.api.model import Model, Rule, Spec, unchanged
+from kubeyarn.api.model import Model, Rule, Spec, has, unchanged
 from kubeyarn.api.pod_schema import PodTemplate
 from kubeyarn.api.values import Acl, Amounts, Conditions, Duration, Image, Name, NodeLabel, Priority, Time, between
 from kubeyarn.core.records.acls import USER_NAME
@@ -20,6 +20,7 @@ MAX_ATTEMPTS = 1000
 MAX_TAGS, MAX_TAG, MAX_NAME, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 253, 2048, 65_536
 KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
 _ONLY_RETRIED = "needs a master: only a master is retried"
+_POD_SPEC = "podTemplate.spec"
 _ANEW = "delete the application and apply it again"
 
 
@@ -104,8 +105,15 @@ class ApplicationSpec(Spec):
     """What to run. It needs exactly one of `groups`, `master` and `unmanaged`."""
 
     MUTABLE = frozenset({"queue", "groups", "priority", "lifetime", "ttl_after_finished", "report", "kill", "finish"})
+    # To Kubernetes 1.33, an object that has a null differs from itself. Tools write nulls in a template's metadata.
+    PARTS: ClassVar = {"podTemplate": ("podTemplate.metadata.labels", "podTemplate.metadata.annotations", _POD_SPEC)}
     ANEW = _ANEW
     RULES = (
+        Rule(
+            f"!({has('self', _POD_SPEC)}) || self.{_POD_SPEC} == self.{_POD_SPEC}",
+            "has a null, with which Kubernetes 1.33 would refuse every update; remove the fields that are null",
+            _POD_SPEC,
+        ),
         Rule(
             "[has(self.groups), has(self.master), self.unmanaged].filter(mode, mode).size() == 1",
             "needs exactly one of groups, master and unmanaged: true; keep one of them",

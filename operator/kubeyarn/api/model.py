@@ -5,6 +5,7 @@ of each field becomes its description in the CRD and in the reference.
 """
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler
@@ -33,10 +34,16 @@ class Rule:
         return self.add_to(dict(handler(core)))
 
 
+def has(root: str, field: str) -> str:
+    """Gives a CEL expression that is true if this field is set. Its name may have dots."""
+    return " && ".join(f"has({root}.{path})" for path in accumulate(field.split("."), "{}.{}".format))
+
+
 def unchanged(field: str) -> str:
     """Gives a CEL expression that is true if an update leaves this field as it was, whether set or unset."""
     # Comparing optionals would be shorter, but the API server cannot bound the cost of that.
-    return f"has(self.{field}) ? has(oldSelf.{field}) && self.{field} == oldSelf.{field} : !has(oldSelf.{field})"
+    is_set, was_set = has("self", field), has("oldSelf", field)
+    return f"{is_set} ? {was_set} && self.{field} == oldSelf.{field} : !({was_set})"
 
 
 class Model(BaseModel):
@@ -66,10 +73,12 @@ class Spec(Model):
     """A model whose fields cannot change once applied, except those in MUTABLE."""
 
     MUTABLE: ClassVar[frozenset[str]] = frozenset()
+    PARTS: ClassVar[dict[str, tuple[str, ...]]] = {}  # Of these fields, only the listed parts are fixed.
     ANEW: ClassVar[str]  # What the error tells a user to do instead of changing a fixed field.
 
     @classmethod
     def rules(cls) -> tuple[Rule, ...]:
         fixed = [to_camel(name) for name in cls.model_fields if name not in cls.MUTABLE]
         message = f"cannot be changed; {cls.ANEW}"
-        return (*cls.RULES, *(Rule(unchanged(name), message, name) for name in fixed))
+        parts = [(part, name) for name in fixed for part in cls.PARTS.get(name, [name])]
+        return (*cls.RULES, *(Rule(unchanged(part), message, name) for part, name in parts))
