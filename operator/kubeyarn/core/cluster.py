@@ -311,9 +311,7 @@ class Cluster:
     # Hadoop's masters and agents
 
     def may_use_node_managers(self, application: Application) -> bool:
-        """Whether there is a NodeManager on which its containers may run."""
-        is_allowed = self.scheduler.node_manager_use(application) is not NodeManagerUse.NEVER
-        return is_allowed and bool(self.capacity.node_managers)
+        return self.scheduler.node_manager_use(application) is not NodeManagerUse.NEVER
 
     def ping(self, application: Application) -> None:
         """Notes that its master is alive."""

@@ -9,7 +9,7 @@ from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState, Phase
 from kubeyarn.core.scheduler.headroom import headroom_of
-from tests.core.conftest import Story
+from tests.core.conftest import Story, run
 from tests.core.master import Master
 
 NEVER, FALLBACK, PREFERRED, ONLY = NodeManagerUse
@@ -240,6 +240,31 @@ def test_preemption_on_a_node_manager_frees_only_what_the_container_itself_needs
         story.rounds()
         machine.beats()
     assert story.counts(borrower.application, owed.application) == [3, 1]
+
+
+@pytest.mark.parametrize("use", [ONLY, PREFERRED])
+def test_nothing_is_preempted_on_node_managers_for_a_master_that_would_pass_the_masters_share_of_them(use):
+    story = Story(fixed=False, preemption_wait=0)
+    story.node("labelled", memory=100_000, label="other")
+    machine = Machine(story)
+    story.queue("owed", masters=50, guarantee=100, node_managers=use)
+    first = story.submit(master=400, queue="owed", speaks_hadoop=True)
+    (borrower := master_in(story, ONLY)).allocate(3, 200)
+    second = story.submit(master=200, queue="owed", speaks_hadoop=True)
+    for _ in range(3):
+        story.rounds()
+    assert story.counts(first, borrower.application, second) == [1, 3, 0]
+    assert not any(each.stopping for each in machine.managers.containers_on(machine.manager))
+
+
+def test_what_runs_on_a_draining_node_manager_takes_nothing_from_the_autoscalers_ceiling():
+    story = Story(fixed=False, autoscaling_ceiling=Resource(memory=1000, vcores=1000))
+    machine, master = Machine(story), master_in(story, PREFERRED)
+    master.allocate(3, 250)
+    machine.configure(is_decommissioning=True)
+    story.queue("pods")
+    story.submit(count=1, memory=400, queue="pods")
+    assert run(story.cluster.autoscaling.placeholders()).total() == 1
 
 
 def test_masters_avoid_a_node_manager_on_which_a_launch_has_failed(story):

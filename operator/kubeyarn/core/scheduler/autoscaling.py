@@ -62,7 +62,7 @@ class Autoscaling:
         scheduler, now, wanted = self.scheduler, self.clock(), Counter[Placeholder]()
         if scheduler.capacity.ceiling is None:
             return wanted
-        in_pods = scheduler.tree.root.used - scheduler.capacity.on_node_managers.used
+        in_pods = scheduler.tree.root.used - scheduler.capacity.without_pods.used
         ceiling = NodeUsage(scheduler.tracker.counted(scheduler.capacity.ceiling), in_pods)
         quotas: dict[Quota, Usage] = {}
         fresh, overdue, asked_at = deque[_Candidate](), deque[_Candidate](), {}

@@ -56,6 +56,7 @@ class Capacity:
         self.node_manager_at: dict[str, str] = {}  # This has each NodeManager's name, by its host.
         self.on_node_managers = NodeUsage()  # This is the part of the pools that is on NodeManagers.
         self.masters_on_node_managers = Usage()
+        self.without_pods = Usage()  # This also has the containers on NodeManagers that are not RUNNING.
         self._node_manager_sizes: Counter[Resource] = Counter()
         self._overridden: dict[str, SchedulerNode] = {}
         self._sizes: Counter[Resource] = Counter()
@@ -149,14 +150,14 @@ class Capacity:
             host = self.host(container.node)
             usages: list[Usage] = [host, host.pool] if host.pool else [host]
             if container.is_on_node_manager:
-                usages += [self.on_node_managers] if host.pool else []
+                usages += [self.without_pods, self.on_node_managers] if host.pool else [self.without_pods]
                 usages += [self.masters_on_node_managers] if container.is_master else []
             return usages
         label = container.request.placement.label
         return [self._unplaced.setdefault(label, Usage()), self.pool(label)]
 
     def all_usages(self) -> list[Usage]:
-        on_node_managers = self.on_node_managers, self.masters_on_node_managers
+        on_node_managers = self.on_node_managers, self.masters_on_node_managers, self.without_pods
         return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values(), *on_node_managers]
 
     def admitting(self, placement: Placement) -> Iterator[SchedulerNode]:

@@ -245,6 +245,9 @@ class Scheduler:
 
     def needs_only_capacity(self, ask: Ask) -> bool:
         """Says whether free capacity is all that the ask lacks. Only then is it worth reserving or preempting for."""
+        has_no_pod = ask.key.placement.requirements.node_managers is NodeManagerUse.ONLY
+        if has_no_pod and ask.first.id is None and self.tracker.lacks_for_master(ask.first, is_pod=False):
+            return False
         return self.is_eligible(ask) and not self.pod_obstacle(ask)
 
     def is_eligible(self, ask: Ask) -> bool:

@@ -24,6 +24,7 @@ from typing import NamedTuple
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.model.ask import Ask
 from kubeyarn.core.model.container import Container
+from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.ordering import RequestKind
 from kubeyarn.core.model.placement import Placement
 from kubeyarn.core.queues import user_limits
@@ -157,6 +158,9 @@ class PreemptionPlan:
         self._simulation.checks += 1 + (len(self._scheduler.capacity.usable) // 10 if has_own_places else 0)
         if placement is None:
             return
+        if not ask.first.id and self._tracker.lacks_for_master(ask.first, is_pod=False):
+            in_pod = replace(placement.requirements, node_managers=NodeManagerUse.NEVER)
+            placement = replace(placement, requirements=in_pod)
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
         count = 1 if has_own_places and placement.is_strict else ask.count
         if not (ask.first.id or full_quotas):
