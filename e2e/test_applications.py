@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness import manifests
 from tests.harness.kind.kubectl import (
     IMAGE,
@@ -28,6 +30,7 @@ def test_kill_gives_killed():
     wait(lambda: not items("pods"))
 
 
+@pytest.mark.long
 def test_lifetime_gives_killed():
     submit("app", master=launch(*SLEEP), lifetime="5s")
     status("yapp/app", state="KILLED", finalStatus="KILLED", attempt=1, diagnostics=says("lifetime of 5 s"))
@@ -56,6 +59,7 @@ def test_a_master_is_told_its_ids():
     assert (told["KUBEYARN_APPLICATION"], told["KUBEYARN_ATTEMPT"], told["MAX_APP_ATTEMPTS"]) == ("app", "1", "2")
 
 
+@pytest.mark.long
 def test_masters_leave_capacity_for_workers_in_their_queue(temporary):
     temporary(manifests.queue("narrow", maximum={"memory": "128Mi"}, image=IMAGE))
     for name in ("first", "second"):

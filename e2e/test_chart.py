@@ -122,6 +122,7 @@ def test_chart_grants_no_more_than_is_needed():
     assert answers == rights
 
 
+@pytest.mark.long
 def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
     submit("app", groups=[group("sh", "-c", UNTIL_TOLD)])
     before = container("app", state="RUNNING")

@@ -99,6 +99,7 @@ def test_deleting_a_yarncontainer_releases_it():
     wait(lambda: not get("pod", pod))
 
 
+@pytest.mark.long
 def test_a_missing_image_is_explained_and_then_gives_1000():
     submit("app", groups=[group("true", image="localhost/no-such-image:1")])
     status("yapp/app", state="ACCEPTED", diagnostics=says('image "localhost/no-such-image:1" cannot be pulled'))

@@ -10,7 +10,7 @@ from tests.harness.waiting import says
 
 def test_every_example_has_a_test():
     examples = {path.stem.replace("-", "_") for path in (ROOT / "examples").iterdir()}
-    examples -= {"spark", "history_servers"}  # Each has a file in frameworks/.
+    examples -= {"spark", "history_servers", "node_manager"}  # Each has a file in frameworks/.
     assert {name for name in examples if f"test_example_{name}" not in globals()} == set()
 
 
@@ -98,6 +98,7 @@ def test_example_shell():
     kubectl("delete", "-k", "examples/shell")
 
 
+@pytest.mark.long
 def test_a_failed_master_gets_attempt_2_and_keeps_its_containers():
     # The example, with tasks that end only when told to.
     manifest = kubectl("kustomize", "examples/master").stdout

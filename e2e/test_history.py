@@ -65,7 +65,8 @@ def postgresql(shell):
             kubectl(*HOME, "delete", "secret", "history")
 
 
-@pytest.mark.parametrize("database", ["embedded", pytest.param("postgresql", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("database", ["embedded", "postgresql"])
 def test_history_has_a_deleted_applications_cause_logs_and_usage_and_a_stranger_finds_none(
     request, database, temporary, tmp_path
 ):

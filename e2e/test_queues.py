@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.harness.kind.kubectl import IMAGE, containers, edit, events, kubectl, logs, status, submit
 from tests.harness.manifests import group, queue
 from tests.harness.waiting import says
@@ -28,6 +30,7 @@ def test_a_queue_borrows_the_whole_cluster_and_gives_it_back_by_preemption(tempo
     assert reasons.index("PreemptionWarning") < reasons.index("ContainerPreempted")
 
 
+@pytest.mark.long
 def test_two_gangs_that_cannot_both_fit_in_their_queue_run_one_after_the_other():
     size = quarter()
     submit("first", groups=[group(*SLEEP, count=3, memory=size, gang=True)])

@@ -39,6 +39,7 @@ def allow_pods(temporary, count):
     status("quota/policy", hard={"pods": most})
 
 
+@pytest.mark.long
 def test_under_a_quota_of_two_pods_no_member_of_a_gang_of_three_runs_and_masters_take_turns(temporary):
     allow_pods(temporary, 2)
     submit("gang", groups=[group("true", count=3, gang=True)])

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from e2e.conformance.target import SMALL, ask, refused
 from kubeyarn.client import ApplicationState, Launch, Placement, Resource, Submission, YarnError
 from tests.harness import manifests
@@ -91,6 +93,7 @@ async def test_a_master_keeps_its_turn_through_a_restart(hadoop, target):
     assert container.id.epoch == 1
 
 
+@pytest.mark.long
 async def test_a_master_that_stays_away_after_a_restart_loses_its_turn(hadoop, target):
     await restart_with_capacity_for_one(hadoop, target)
     hadoop.application("younger", containers={"running": 2})

@@ -82,6 +82,7 @@ def test_an_operator_that_cannot_renew_exits(idle_site):
     assert "not renewed in time" in idle_site.operator.log
 
 
+@pytest.mark.long
 def test_an_api_server_that_takes_4_seconds_over_everything_makes_the_operator_slow_and_not_dead(site):
     renewals = []
     site.proxy.before = lambda method, path: (

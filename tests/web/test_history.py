@@ -179,6 +179,7 @@ def test_an_application_that_ended_before_the_history_begins_is_not_charged_by_a
         assert used(reader) == 0
 
 
+@pytest.mark.long
 def test_a_store_that_is_away_delays_tidying_within_a_bound_and_stops_no_job(idle_web):
     site = idle_web
     site.operator.constants |= {f"{RECORDER}.DELETION_PATIENCE": 1}

@@ -21,7 +21,7 @@ from tests.harness.web_site import User
 TEZ_UI = "http://localhost:9999"
 
 
-@pytest.mark.parametrize("jars", ["hadoop", "server"], ids=["3.4", "3.5"])
+@pytest.mark.parametrize("jars", [pytest.param("hadoop", marks=pytest.mark.long), "server"], ids=["3.4", "3.5"])
 async def test_a_stock_master_writes_both_versions_and_stock_clients_read_after_it_is_deleted(idle_web, jars):
     site = idle_web
     site.operator.start(web={"allowedOrigins": [TEZ_UI]})
