@@ -24,12 +24,19 @@ pytestmark = [pytest.mark.long, pytest.mark.usefixtures("job_history")]
 
 HOST = "worker.machine.default.svc.cluster.local"
 NODE = f"{HOST}:8041"
-MAPS, REDUCES = 3, 2
-# It has space for a master and one task.
+MAPS, REDUCES = 3, 3
+OPTIONS = {
+    "job.queuename": "both",
+    "job.reduces": REDUCES,
+    "reduce.memory.mb": 384,
+    "map.speculative": "false",
+    "reduce.speculative": "false",
+}
+# It has space for a master, a map and a reduce. So it gets a reduce even if its map's ending has not been reported yet.
 OWN = {
     "yarn.nodemanager.hostname": HOST,
     "yarn.nodemanager.bind-host": "127.0.0.1",
-    "yarn.nodemanager.resource.memory-mb": "1152",
+    "yarn.nodemanager.resource.memory-mb": "1536",
     "yarn.nodemanager.aux-services": "mapreduce_shuffle",
     "yarn.nodemanager.aux-services.mapreduce_shuffle.class": "org.apache.hadoop.mapred.ShuffleHandler",
     "yarn.nodemanager.vmem-check-enabled": "false",
@@ -89,15 +96,15 @@ def test_node_manager_shares_a_job_with_pods_through_a_restart_and_is_then_decom
         shell.put(f"{part}.txt", " ".join(words[part::MAPS]))
     shell.run(f"dfs -mkdir -p words; dfs -put -f {shell.folder}/*.txt words")
     temporary(estate.queue("both", nodeManagers="Preferred"))
-    status(f"ynode/{HOST}", state="RUNNING", capacity={"memory": "1152Mi"})
+    status(f"ynode/{HOST}", state="RUNNING", capacity={"memory": "1536Mi"})
     known = []
 
-    def count_words(meanwhile):
+    def count_words(is_due, meanwhile):
         output = f"{shell.folder}/{len(known)}"
-        options = f"-Dmapreduce.job.queuename=both -Dmapreduce.job.reduces={REDUCES}"
+        options = " ".join(f"-Dmapreduce.{name}={value}" for name, value in OPTIONS.items())
         job = shell.start(f"hadoop org.apache.hadoop.examples.ExampleDriver wordcount {options} words {output}")
         known.append(name := estate.newest_application(known))
-        wait(lambda: job.poll() or "NodeManager" in kinds(tasks(name)[0]), lambda: containers(name))
+        wait(lambda: job.poll() or is_due(*tasks(name)), lambda: containers(name))
         meanwhile()
         assert job.wait(400) == 0
         status(f"yapp/{name}", finalStatus="SUCCEEDED", attempt=1, containers={"running": 0, "failed": 0})
@@ -112,12 +119,12 @@ def test_node_manager_shares_a_job_with_pods_through_a_restart_and_is_then_decom
         kubectl(*HOME, "rollout", "status", "deployment/kubeyarn", "--timeout=3m")
 
     # Each reduce fetches from every map, so output goes both ways.
-    maps, reduces = count_words(restart)
+    maps, reduces = count_words(lambda _, reduces: "NodeManager" in kinds(reduces), restart)
     assert kinds(maps) == kinds(reduces) == {"NodeManager", "pod"}
     [master] = (each["status"] for each in containers(known[0]) if each["spec"].get("master"))
     assert master["node"] == NODE and "Preserving containers on resync" in logs("machine")
 
-    [task] = (each["containerId"] for each in reduces if each["node"] == NODE)
+    task = next(each["containerId"] for each in reduces if each["node"] == NODE)
     assert "is allowed to commit now" in cluster("exec", "kubeyarn", "logs", task).stdout
     yarn_logs = f"hadoop org.apache.hadoop.yarn.client.cli.LogsCLI -containerId {task} -log_files syslog"
     assert "is allowed to commit now" in shell.run(yarn_logs).stdout
@@ -126,7 +133,7 @@ def test_node_manager_shares_a_job_with_pods_through_a_restart_and_is_then_decom
         cluster("exec", "kubeyarn", "decommission", HOST)
         status(f"ynode/{HOST}", state="DECOMMISSIONING")
 
-    maps, reduces = count_words(decommission)
+    maps, reduces = count_words(lambda maps, _: "NodeManager" in kinds(maps), decommission)
     assert "NodeManager" in kinds(maps) and kinds(reduces) == {"pod"}
     status(f"ynode/{HOST}", state="DECOMMISSIONED")
     status("pod/machine", phase="Succeeded")
