@@ -59,20 +59,20 @@ async def find(session: Session, target: str) -> Json:
     """Finds an application's resource, or else the last of that name in the history."""
     try:
         return await session.application(target)
-    except (NotFound, ApiError) as absence:
-        if isinstance(absence, ApiError) and absence.status != HTTPStatus.FORBIDDEN:
+    except (NotFound, ApiError) as unread:
+        if isinstance(unread, ApiError) and unread.status != HTTPStatus.FORBIDDEN:
             raise
         identity = id_in(target)
         filters = {"id": identity} if identity else {"name": resource_name_in(target), "namespace": session.namespace}
         try:
             found = await applications(session, limit=1, **filters) if all(filters.values()) else []
         except StartError as error:
-            if isinstance(absence, ApiError):
-                raise absence from error
-            raise NotFound(f"{absence}. The history could not be asked: {error}") from error
+            if isinstance(unread, ApiError):
+                raise unread from error
+            raise NotFound(f"{unread}. The history could not be asked: {error}") from error
         if not found:
             raise
-        if isinstance(absence, ApiError) and not identity:
+        if isinstance(unread, ApiError) and not identity:
             terminal.remark("You may not read YarnApplications here, so this is the last of that name that has ended.")
         return found[0]
 

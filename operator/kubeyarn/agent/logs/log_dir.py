@@ -11,7 +11,6 @@ from kubeyarn.core.records import logs
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.proto.own_pb2 import LogFiles
 
-MAX_FILES = 256
 PIECE = 2**19
 
 
@@ -38,9 +37,9 @@ class LogDir:
         """Yields each file, which stays open until the next is asked for. `left_out` is told why any is skipped."""
         with self._listing:
             names = sorted(os.listdir(self._folder))  # noqa: PTH208 (pathlib takes no descriptor)
-        if len(names) > MAX_FILES:
-            left_out(f"the files from {logs.kept_name(names[MAX_FILES])} on: only {MAX_FILES} are kept")
-        for name in names[:MAX_FILES]:
+        if len(names) > logs.MAX_FILES:
+            left_out(logs.files_left_out(names[logs.MAX_FILES]))
+        for name in names[: logs.MAX_FILES]:
             try:
                 file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=self._folder)
             except OSError as error:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from kubeyarn.agent import put
-from kubeyarn.agent.logs.log_dir import MAX_FILES, LogDir
+from kubeyarn.agent.logs.log_dir import LogDir
 from kubeyarn.core.records import logs
 from kubeyarn.hadoop.proto.own_pb2 import LogFolder
 
@@ -113,7 +113,7 @@ class Uploader(threading.Thread):
         for inode in removed:
             unsent, name = self._files[inode].unsent(), self._files[inode].name
             # A deleted file takes up the disk while it is open, so only so much may wait for an unreachable store.
-            if not unsent or pinned > self._log_folder.bytes or len(self._files) > 2 * MAX_FILES:
+            if not unsent or pinned > self._log_folder.bytes or len(self._files) > 2 * logs.MAX_FILES:
                 os.close(self._files.pop(inode).descriptor)
                 pinned -= unsent
                 if unsent:

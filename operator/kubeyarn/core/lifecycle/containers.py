@@ -22,11 +22,7 @@ class Containers:
     """Moves containers through their phases, and keeps the scheduler's usage in step with them."""
 
     def __init__(
-        self,
-        scheduler: Scheduler,
-        idle_capacity: IdleCapacity,
-        clock: Callable[[], float],
-        changed: Changed,
+        self, scheduler: Scheduler, idle_capacity: IdleCapacity, clock: Callable[[], float], changed: Changed
     ) -> None:
         self.starting: dict[Container, None] = {}  # They are granted and do not run yet.
         # kube-scheduler or a ResourceQuota has turned these down, perhaps because of other pods.

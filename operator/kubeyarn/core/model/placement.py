@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kubeyarn.core.model.node import Node
-from kubeyarn.core.model.node_requirements import NO_REQUIREMENTS, NodeRequirements
+from kubeyarn.core.model.node_requirements import NO_REQUIREMENTS, NodeManagerUse, NodeRequirements
 from kubeyarn.core.records.resources import Resource
 
 
@@ -57,3 +57,10 @@ class PodShape(NamedTuple):
 
 def shape_of(placement: Placement, size: Resource) -> PodShape:
     return PodShape(size, placement.label, placement.requirements, placement.places if placement.is_strict else ())
+
+
+def narrowed(placement: Placement, use: NodeManagerUse) -> Placement:
+    """Gives the placement for one kind of machine."""
+    if placement.requirements.node_managers is use:
+        return placement
+    return replace(placement, requirements=replace(placement.requirements, node_managers=use))

@@ -66,7 +66,7 @@ class NodeManagerContainers:
                 manager.completed[status.id] = Completed(container)
                 self.on_completed(manager, status.id)
         for container in unlisted.values():
-            self._take_absence(manager, container)
+            self._take_unlisted(manager, container)
 
     def unstored(self, manager: NodeManager) -> list[Container]:
         """Gives the containers whose endings it has reported, and that are not stored yet."""
@@ -108,7 +108,7 @@ class NodeManagerContainers:
         if container.resizing.fallback and container.capability.fits(status.size):
             self.resizes.confirm(container, container.resizing.version)
 
-    def _take_absence(self, manager: NodeManager, container: Container) -> None:
+    def _take_unlisted(self, manager: NodeManager, container: Container) -> None:
         """Its master may yet start a container that is ended here. The next heartbeat then has it stopped."""
         has_vanished = container.phase is not Phase.ALLOCATED and container not in manager.launching
         if has_vanished or _is_stop_stored(container):

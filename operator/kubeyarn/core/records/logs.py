@@ -16,6 +16,7 @@ PRELAUNCH = "prelaunch.out"
 ABOUT = "about.json"  # It says whose application the logs belong to, and who may read them.
 # kubeyarn adds these to a container's log folder. One says that its agent died, and the other lists the files left out.
 UNFINISHED, LEFT_OUT = "kubeyarn-unfinished", "kubeyarn-left-out"
+MAX_FILES = 256  # Only this many of a container's files are kept.
 # An agent puts this marker in its container's log folder when it has sent all its files.
 FINISHED = "@finished"
 # A file is uploaded in pieces of at most PIECE bytes. Each request gives the piece's offset in the header OFFSET.
@@ -77,3 +78,8 @@ def end_notice(why: str) -> bytes:
 
 
 ROTATED = b"\n[kubeyarn: output may be missing here: the kubelet rotated its file before it was read]\n"
+
+
+def files_left_out(first: str) -> str:
+    """Gives the line of LEFT_OUT for the files past MAX_FILES, of which this is the first."""
+    return f"the files from {kept_name(first)} on: only {MAX_FILES} are kept"

@@ -8,13 +8,13 @@ queue and never run.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from kubeyarn.core.model.node import Node
 from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.ordering import RequestKind
-from kubeyarn.core.model.placement import Placement, PodShape, shape_of
+from kubeyarn.core.model.placement import Placement, PodShape, narrowed, shape_of
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.core.scheduler.capacity import Capacity, SchedulerNode
@@ -97,7 +97,7 @@ class Fit:
         use = placement.requirements.node_managers
         if use in (NodeManagerUse.NEVER, NodeManagerUse.ONLY):
             return use is NodeManagerUse.NEVER and self.has_space(placement, size)
-        in_pod, ahead = _narrowed(placement, NodeManagerUse.NEVER), self.unplaced[shape_of(placement, size)]
+        in_pod, ahead = narrowed(placement, NodeManagerUse.NEVER), self.unplaced[shape_of(placement, size)]
         if self.fits_on_non_member(in_pod, size):
             return True
         if in_pod.is_confined:
@@ -107,8 +107,7 @@ class Fit:
     def has_space_on_node_manager(self, placement: Placement, size: Resource) -> bool:
         """Says whether any NodeManager has the capacity. It leaves aside hosts, racks and the blacklist."""
         return (
-            self._count(PodShape(size, placement.label, _narrowed(placement, NodeManagerUse.ONLY).requirements)).free
-            > 0
+            self._count(PodShape(size, placement.label, narrowed(placement, NodeManagerUse.ONLY).requirements)).free > 0
         )
 
     def _has_more_than(self, count: int, placement: Placement, size: Resource) -> bool:
@@ -163,7 +162,7 @@ class Fit:
 
     def _free_for(self, pod: PodShape, placement: Placement) -> int:
         """Says how many such pods the nodes could take now. The running counts know nothing of hosts and racks."""
-        in_pod = _narrowed(placement, NodeManagerUse.NEVER)
+        in_pod = narrowed(placement, NodeManagerUse.NEVER)
         if pod.places:
             return sum(self._free_on_each(in_pod, pod.size))
         return self._count(shape_of(in_pod, pod.size)).free
@@ -219,13 +218,6 @@ class Fit:
         if host := self._capacity.usable.get(name):
             for pod, count in self._counts.items():
                 count.add(pod, host, sign)
-
-
-def _narrowed(placement: Placement, use: NodeManagerUse) -> Placement:
-    """Gives the placement for one kind of machine."""
-    if placement.requirements.node_managers is use:
-        return placement
-    return replace(placement, requirements=replace(placement.requirements, node_managers=use))
 
 
 def _how_many_fit(size: Resource, host: SchedulerNode) -> int:

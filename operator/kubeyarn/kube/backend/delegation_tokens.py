@@ -8,7 +8,6 @@ import hashlib
 import logging
 import time
 from collections import Counter
-from http import HTTPStatus
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -16,7 +15,7 @@ from kubeyarn.api import GROUP
 from kubeyarn.hadoop.errors import InvalidToken, YarnError
 from kubeyarn.kube.backend.errors import as_yarn_errors
 from kubeyarn.kube.client import kinds
-from kubeyarn.kube.client.api import METADATA_ONLY, ApiError, Client
+from kubeyarn.kube.client.api import METADATA_ONLY, Client
 from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
@@ -101,9 +100,5 @@ class DelegationTokenStore:
 
     async def _delete(self, name: str) -> None:
         async with as_yarn_errors():
-            try:
-                await self._client.delete_named(kinds.SECRET, self._home, name)
-            except ApiError as error:
-                if error.status != HTTPStatus.NOT_FOUND:
-                    raise
+            await self._client.delete_named(kinds.SECRET, self._home, name)
         self._counts -= Counter([self._records.pop(name).owner])

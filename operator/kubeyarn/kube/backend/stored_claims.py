@@ -99,9 +99,5 @@ class ClaimStore:
 
     async def _delete(self, name: str) -> None:
         async with as_yarn_errors():
-            try:
-                await self._client.delete_named(kinds.SECRET, self._home, name)
-            except ApiError as error:
-                if error.status != HTTPStatus.NOT_FOUND:
-                    raise
+            await self._client.delete_named(kinds.SECRET, self._home, name)
         del self._records[name]

@@ -305,8 +305,12 @@ class Client:
         return await self.set_metadata(kind, body, {"finalizers": others})
 
     async def delete_named(self, kind: Kind, namespace: str, name: str) -> None:
-        """Deletes whatever has this name, with no check of its UID. That is safe if the name is never used twice."""
-        await self._request("DELETE", kind.path(namespace, name))
+        """Deletes whatever has this name, if anything does. It checks no UID, so never use the name twice."""
+        try:
+            await self._request("DELETE", kind.path(namespace, name))
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
 
     async def delete(self, kind: Kind, body: Json) -> Json | None:
         """Deletes an object. Gives it back if its grace period or a finalizer keeps it, or None if it is gone."""

@@ -28,7 +28,6 @@ PATIENCE_SECONDS, RETRY_SECONDS = 600, 2
 # A NodeManager's containers are copied one at a time, and this many may wait.
 MAX_WAITING = 2000
 NODES_AT_ONCE = 8
-MAX_FILES = 256  # An agent keeps as many.
 
 
 @dataclass(eq=False)
@@ -116,7 +115,7 @@ class LogCopies:
         if application not in self._described:
             await archive.describe(application_folder(application), about(application))
             self._described.add(application)
-        for file in files[:MAX_FILES]:
+        for file in files[: logs.MAX_FILES]:
             path, offset = f"{folder}/{logs.kept_name(file.name)}", max(file.size - self._most, 0)
             if not file.size:
                 await archive.append(path, 0, b"")
@@ -127,8 +126,8 @@ class LogCopies:
                 if is_output(file):
                     await archive.append(console, size, piece, position="")
                     size += len(piece)
-        if len(files) > MAX_FILES:
-            note = f"the files from {logs.kept_name(files[MAX_FILES].name)} on: only {MAX_FILES} are kept\n"
+        if len(files) > logs.MAX_FILES:
+            note = logs.files_left_out(files[logs.MAX_FILES].name) + "\n"
             await archive.append(f"{folder}/{logs.LEFT_OUT}", 0, note.encode())
         await archive.append(console, size, b"")
         await archive.finish(folder)

@@ -26,7 +26,7 @@ from kubeyarn.core.model.ask import Ask
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.model.node_requirements import NodeManagerUse
 from kubeyarn.core.model.ordering import RequestKind
-from kubeyarn.core.model.placement import Placement
+from kubeyarn.core.model.placement import Placement, narrowed
 from kubeyarn.core.queues import user_limits
 from kubeyarn.core.queues.queue import ENTITLED, RESERVING, Queue, User
 from kubeyarn.core.queues.usage import Usage
@@ -159,8 +159,7 @@ class PreemptionPlan:
         if placement is None:
             return
         if not ask.first.id and self._tracker.lacks_for_master(ask.first, is_pod=False):
-            in_pod = replace(placement.requirements, node_managers=NodeManagerUse.NEVER)
-            placement = replace(placement, requirements=in_pod)
+            placement = narrowed(placement, NodeManagerUse.NEVER)
         # Each of a Hadoop master's strict containers has hosts of its own, and only the next one's are known.
         count = 1 if has_own_places and placement.is_strict else ask.count
         if not (ask.first.id or full_quotas):

@@ -8,7 +8,6 @@ import asyncio
 import base64
 import logging
 from collections.abc import Sequence
-from http import HTTPStatus
 
 from kubeyarn.api import GROUP
 from kubeyarn.api.application import ApplicationSpec
@@ -107,11 +106,7 @@ class Submissions:
         It stays until those are cancelled, so that a later operator can still do that.
         """
         self.renewal.end(uid)
-        try:
-            await self._client.delete_named(kinds.SECRET, self._home, _PREFIX + uid)
-        except ApiError as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
+        await self._client.delete_named(kinds.SECRET, self._home, _PREFIX + uid)
 
     async def resume_renewal(self, namespaces: Sequence[str]) -> None:
         """Takes up the tokens that an earlier operator renewed. All must be known before any is cancelled."""
