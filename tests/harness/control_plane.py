@@ -1,6 +1,7 @@
 """A real etcd and kube-apiserver on loopback."""
 
 import contextlib
+import functools
 import itertools
 import json
 import os
@@ -16,16 +17,27 @@ from tests.harness.api import Api
 from tests.harness.checkout import ROOT, tool
 from tests.harness.waiting import until
 
-_WORKER = os.getppid() + int(gw.removeprefix("gw")) if (gw := os.environ.get("PYTEST_XDIST_WORKER")) else os.getpid()
-# Below those that the system gives to clients, which could take one before its server starts. Each worker has its own.
-_PORTS = itertools.cycle(range(first := 12_000 + _WORKER % 20 * 1000, first + 1000))
 # The user whose token ends with "-directory" is in these.
 DIRECTORY_GROUPS = [f"oidc:{uuid.UUID(int=number)}" for number in range(600)]
 
 
+@functools.cache
+def _own_ports():
+    """A thousand ports that no other test process picks from, because this one keeps listening on the first.
+
+    They are below those that the system gives to clients, which could take one before its server starts.
+    """
+    for first in range(31_000, 11_000, -1000):
+        with contextlib.suppress(OSError):
+            socket.create_server(("127.0.0.1", first)).detach()
+            return itertools.cycle(range(first + 1, first + 1000))
+    raise RuntimeError("twenty other test processes hold all the ports")
+
+
 def free_port():
+    ports = _own_ports()
     while True:
-        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", next(_PORTS))) as server:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", next(ports))) as server:
             return server.getsockname()[1]
 
 

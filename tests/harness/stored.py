@@ -16,6 +16,7 @@ from kubeyarn.hadoop.security import tokens
 from kubeyarn.kube.backend import keys
 from tests.harness.checkout import ROOT
 from tests.harness.control_plane import installed
+from tests.harness.files import file_sizes
 from tests.harness.hadoop_site import TEMPLATE
 from tests.harness.manifests import group, launch
 from tests.harness.waiting import until
@@ -98,7 +99,7 @@ def keep(folder):
         site.operator.start(**SETTINGS)
         with site.keeping_logs():
             held = asyncio.run(_live(site))
-            until(lambda: len(list(site.store.rglob("console"))) == 3 and list(site.store.rglob("stdout")))
+            until(lambda: len(file_sizes(site.store, "console")) == 3 and file_sizes(site.store, "stdout"))
         site.operator.kill()
         folder.mkdir(parents=True)
         (folder / "objects.json").write_text("[\n" + ",\n".join(map(json.dumps, _objects(site))) + "\n]\n")

@@ -17,6 +17,7 @@ from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop.proto.own_pb2 import LogFolder
 from kubeyarn.logs.archive import Archive
 from tests.harness.control_plane import free_port
+from tests.harness.files import file_sizes
 from tests.harness.waiting import until
 from tests.harness.web_site import call, log_server
 
@@ -50,7 +51,7 @@ class Store:
         return call(method, f"http://127.0.0.1:{self.port}/logs/{path}", headers=headers, **options)
 
     def paths(self):
-        return sorted(str(each.relative_to(self.folder / "v1")) for each in self.folder.rglob("*") if each.is_file())
+        return sorted(str(each.relative_to(self.folder / "v1")) for each in file_sizes(self.folder))
 
 
 @pytest.fixture

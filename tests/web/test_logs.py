@@ -14,6 +14,7 @@ from kubeyarn.core.records import logs
 from kubeyarn.hadoop.errors import YarnError
 from kubeyarn.hadoop.security import tokens
 from tests.harness.api import Refused
+from tests.harness.files import file_sizes
 from tests.harness.java import java
 from tests.harness.manifests import group
 from tests.harness.waiting import until
@@ -112,7 +113,7 @@ def test_a_console_is_kept_as_it_grows_across_a_restart_and_what_was_rotated_awa
         identity = web.application(containers={"running": 2})["applicationId"]
         until(
             lambda: (
-                sum(each.stat().st_size for each in web.store.rglob("console*") if "position" not in each.name)
+                sum(size for path, size in file_sizes(web.store, "console*").items() if "position" not in path.name)
                 == 2 * len(numbers)
             )
         )
@@ -133,7 +134,7 @@ def test_a_running_containers_console_is_shown_whole_although_the_kubelet_has_ro
         base = f"/ws/v1/kubeyarn/apps/{web.application(containers={'running': 1})['applicationId']}/logs"
         [(identity, run)] = web.kubelet.runs.items()
         until(lambda: run.output().encode() == numbers)
-        until(lambda: any(len(each.read_bytes()) > 2 for each in web.store.rglob("console@position")))
+        until(lambda: any(size > 2 for size in file_sizes(web.store, "console@position").values()))
         run.rotated_lines = 5000
         assert reader.get(f"{base}/{identity}/console").content == numbers
 
@@ -157,7 +158,7 @@ async def test_a_rotated_console_is_shown_whole_although_its_agent_does_not_answ
             container = await master.run("seq -f %099.0f 15000; sleep 600")
             run = web.kubelet.runs[str(container.id)]
             until(lambda: run.output().endswith("15000\n"))
-            until(lambda: any(len(each.read_bytes()) > 2 for each in web.store.rglob("console@position")))
+            until(lambda: any(size > 2 for size in file_sizes(web.store, "console@position").values()))
             run.rotated_lines = 5000
             base = f"/ws/v1/kubeyarn/apps/{master.id}/logs/{container.id}"
             assert "does not list its files" in reader.get(base).json()["trouble"]
@@ -171,7 +172,7 @@ async def test_a_process_that_ignores_term_keeps_its_files_and_a_dead_agents_are
             master = await target.registered()
             stubborn = await master.run("trap '' TERM; while :; do echo x >>$LOG_DIRS/stderr; echo x; sleep 0.1; done")
             orphan = await master.run("head -c 2000000 /dev/zero >$LOG_DIRS/dump; sleep 600")
-            until(lambda: list(web.store.rglob("dump@*")) and web.kubelet.runs[str(stubborn.id)].output())
+            until(lambda: file_sizes(web.store, "dump@*") and web.kubelet.runs[str(stubborn.id)].output())
             web.kubelet.runs[str(orphan.id)].processes["agent"].kill()
             await master.ending(orphan)
             await target.yarn.kill(master.id)
