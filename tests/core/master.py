@@ -18,9 +18,11 @@ class Master:
         self.story, self.application = story, story.submit(speaks_hadoop=True, **fields)
         self.registers()
 
-    def allocate(self, count=None, memory=100, *, places=None, closed=(), strict=False, release=(), **blacklist):
+    def allocate(
+        self, count=None, memory=100, *, vcores=1, places=None, closed=(), strict=False, release=(), **blacklist
+    ):
         """`places` are counts by host or rack, and `closed` the racks that do not relax locality."""
-        size = Resource(memory=memory, vcores=1)
+        size = Resource(memory=memory, vcores=vcores)
         asks = [] if count is None else [ResourceRequest(KEY, count, size, size + self.pod_extra, is_strict=strict)]
         localities = [LocalityRequest(KEY, name, number, name not in closed) for name, number in (places or {}).items()]
         request = AllocateRequest(asks, localities, **blacklist)
@@ -54,3 +56,8 @@ class Master:
         self.listens(self.story.report(self.pods[-1]))
         [container] = self.allocate().granted
         return self.story.run(container)
+
+
+def next_grant(master, *arguments, **options):
+    master.allocate(1, *arguments, **options)
+    return master.pods[-1]

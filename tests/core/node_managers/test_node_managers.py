@@ -16,11 +16,11 @@ NEVER, FALLBACK, PREFERRED, ONLY = NodeManagerUse
 
 
 class Machine:
-    def __init__(self, story, host="old", memory=1000, **configuration):
+    def __init__(self, story, host="old", memory=1000, port=8041, **configuration):
         self.story, self.managers, self.statuses = story, story.cluster.node_managers, {}
         self.managers.configure(host, NodeConfiguration(**configuration))
         capability = Resource(memory=memory, vcores=100)
-        self.manager = self.managers.register(NodeRegistration(NodeId(host, 8041), host, 8042, "3", capability, 1), [])
+        self.manager = self.managers.register(NodeRegistration(NodeId(host, port), host, 8042, "3", capability, 1), [])
         self.beats()
 
     def beats(self):
@@ -77,6 +77,13 @@ def test_a_queue_chooses_the_kind_of_machine_and_neither_is_overfilled(story, us
     assert all(each.size["memory"] == (250 if each.node else 346) for each in master.pods)
 
 
+def test_a_container_with_no_vcores_goes_to_a_node_manager_although_its_pod_would_need_one(story):
+    Machine(story)
+    (master := master_in(story, PREFERRED)).pod_extra = Resource(memory=96, vcores=1)
+    master.allocate(1, vcores=0)
+    assert nodes_of(master) == ["old:8041"]
+
+
 def test_an_edit_of_the_queue_applies_to_the_asks_that_wait(story):
     (master := master_in(story, ONLY)).allocate(1, 250)
     assert "are not NodeManagers" in master.application.obstacle
@@ -108,6 +115,25 @@ def test_hosts_come_before_racks_and_the_queues_preference_and_the_rest_take_tur
     ):
         (master := master_in(story, use, type="MAPREDUCE")).allocate(**asked)
         assert nodes_of(master) == expected
+
+
+@pytest.mark.parametrize("has_left", [False, True], ids=["for the first time", "again on another port"])
+def test_an_ask_for_a_host_is_met_when_its_node_manager_joins(story, has_left):
+    before = Machine(story, memory=50) if has_left else None
+    master = master_in(story, ONLY)
+    master.allocate(1, places={"old": 1, "/default-rack": 1}, closed=["/default-rack"], strict=True)
+    if before:
+        before.managers.leave(before.manager, NodeState.SHUTDOWN)
+    Machine(story, port=9000)
+    assert nodes_of(master) == ["old:9000"]
+
+
+def test_an_ask_for_a_host_can_be_withdrawn_while_its_node_manager_is_away(story):
+    machine, master = Machine(story), master_in(story, ONLY)
+    master.allocate(places={"old": 1})
+    machine.managers.leave(machine.manager, NodeState.SHUTDOWN)
+    master.allocate(places={"old": 0})
+    assert master.application.registration.localities == {}
 
 
 def test_a_container_grows_only_as_far_as_its_node_manager_has_space(story):

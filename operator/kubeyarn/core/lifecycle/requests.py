@@ -36,7 +36,8 @@ class OutstandingRequests:
         assert registration is not None
         for place in request.places:
             locality = registration.localities.setdefault(place.key, Locality())
-            locality.put(self._node_of(application, place.name), place.count, relax=place.relax)
+            name = self._node_of(application, place.name)
+            locality.put(nodes[name].host if name in nodes else name, place.count, relax=place.relax)
         for ask in request.asks:  # A count replaces the one before it, and so does a size (ALLOC-1).
             outstanding = registration.outstanding.setdefault(ask.key, OutstandingRequest(ask, 0))
             if (outstanding.request.size, outstanding.request.label) != (ask.size, ask.label):
@@ -69,7 +70,9 @@ class OutstandingRequests:
         wanted = Placement(request.label, (), request.is_strict, avoid, container.request.placement.requirements)
         if locality := registration.localities.get(request.key):
             left = outstanding.count - len(outstanding.coming) + 1
-            return locality.next(wanted, left, outstanding.coming, self.capacity.nodes)
+            return locality.next(
+                wanted, left, outstanding.coming, self.capacity.nodes, self._node_managers_for(application)
+            )
         return None if wanted.is_strict else wanted
 
     def granted(self, container: Container) -> None:
@@ -110,11 +113,16 @@ class OutstandingRequests:
         outstanding.not_before = container.backoff(outstanding.losses, self.clock())
         self._fill(application, registration, outstanding)
 
+    def _node_managers_for(self, application: Application) -> Mapping[str, str]:
+        """Gives the names of the NodeManagers by their hosts, or none if the application may not use them."""
+        known = self.capacity.node_manager_at
+        return known if known and self.node_manager_use(application) is not NodeManagerUse.NEVER else {}
+
     def _node_of(self, application: Application, name: str) -> str:
         """A master knows a container's host by its pod's address, and a NodeManager by its host without the port."""
-        addresses, node_manager = application.agents.addresses, self.capacity.node_manager_at.get(name)
-        if node_manager and self.node_manager_use(application) is not NodeManagerUse.NEVER:
+        if node_manager := self._node_managers_for(application).get(name):
             return node_manager
+        addresses = application.agents.addresses
         return addresses[name][1] if name in addresses and name not in self.capacity.nodes else name
 
     def _update_blacklist(self, application: Application, registration: Registration, request: AllocateRequest) -> None:
@@ -156,7 +164,7 @@ def _suits(
     locality = registration.localities.get(request.key, Locality())
     if node := nodes.get(container.node or ""):
         return avoid.isdisjoint((node.name, node.rack)) and (not request.is_strict or locality.names(node))
-    is_named = not given.is_strict or all(locality.counts[name] for name in given.places)
+    is_named = not given.is_strict or locality.wants_all(given.places)
     is_avoiding = given.avoid >= avoid if container.application.agents.needs_shuffle else given.avoid == avoid
     return is_named and is_avoiding and given.is_strict == request.is_strict
 

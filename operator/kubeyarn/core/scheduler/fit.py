@@ -106,9 +106,8 @@ class Fit:
 
     def has_space_on_node_manager(self, placement: Placement, size: Resource) -> bool:
         """Says whether any NodeManager has the capacity. It leaves aside hosts, racks and the blacklist."""
-        return (
-            self._count(PodShape(size, placement.label, narrowed(placement, NodeManagerUse.ONLY).requirements)).free > 0
-        )
+        requirements = narrowed(placement, NodeManagerUse.ONLY).requirements
+        return self._count(PodShape(size, placement.label, requirements)).free > 0
 
     def _has_more_than(self, count: int, placement: Placement, size: Resource) -> bool:
         return any(free > count for free in accumulate(self._free_on_each(placement, size)))
@@ -221,4 +220,6 @@ class Fit:
 
 
 def _how_many_fit(size: Resource, host: SchedulerNode) -> int:
-    return max(min([(host.limit.of(name) - host.used.of(name)) // amount for name, amount in size.items()]), 0)
+    """Does what `Resource.times_within` does for the node's free capacity, but faster, as it builds no Resource."""
+    limit, used = host.limit, host.used
+    return max(min([(limit.of(name) - used.of(name)) // amount for name, amount in size.items() if amount]), 0)
