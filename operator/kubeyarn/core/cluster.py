@@ -335,9 +335,9 @@ class Cluster:
         return self._masters.respond(application)
 
     def agent_reported(self, container: Container, report: AgentReport) -> None:
-        """An agent is the first to know that its container has started.
+        """Takes what an agent says of its container.
 
-        It also tells of an ending that `main` outlives.
+        An agent knows of a start before the pod's status shows it, and also tells of an ending that `main` outlives.
         """
         if container.ending:
             if container.pod.serves_shuffle and not report.serves_shuffle:

@@ -10,7 +10,7 @@ from kubeyarn.core.records.endings import Ending, ExitStatus, exited
 from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState, Phase
 from kubeyarn.core.scheduler.quotas import Quota
-from tests.core.master import NODE, Master
+from tests.core.master import NODE, Master, next_grant
 
 RUNS = AgentReport(NODE, Phase.RUNNING, is_reusable=True)
 
@@ -34,11 +34,6 @@ def leaves(story, container):
     assert container.pod.reuse is Reuse.LEAVING
     story.cluster.idle_pods.gone(container)
     story.settle()
-
-
-def next_grant(master, *arguments, **options):
-    master.allocate(1, *arguments, **options)
-    return master.pods[-1]
 
 
 def test_a_waiting_ask_takes_the_pod_and_is_granted_in_the_answer_that_has_the_ending(racked):

@@ -12,7 +12,7 @@ from kubeyarn.core.records.resources import Resource
 from kubeyarn.core.records.states import NodeState, Phase
 from kubeyarn.core.scheduler.quotas import Quota
 from tests.core.conftest import run
-from tests.core.master import NODE, Master
+from tests.core.master import NODE, Master, next_grant
 
 SERVES = AgentReport(NODE, Phase.RUNNING, is_reusable=True, serves_shuffle=True)
 
@@ -39,11 +39,6 @@ def shrunk(master, count=1, **rest):
     for each in containers:
         shrinks(master.story, each, **rest)
     return containers
-
-
-def next_grant(master, *arguments, **options):
-    master.allocate(1, *arguments, **options)
-    return master.pods[-1]
 
 
 def turned_down(story, cause):

@@ -144,7 +144,7 @@ def test_masters_leave_half_of_the_nodes_that_exist_and_the_others_ask_for_more(
     assert (sum(story.counts(*masters)), by_memory(story)) == (5, {100: 5})
 
 
-def test_a_placeholder_shuns_space_that_would_not_count():
+def test_a_placeholder_avoids_space_that_would_not_count():
     story = elastic()
     story.node("capped", memory=50, is_overridden=True)
     story.submit(count=1, placement=Placement(requirements=NodeRequirements(tolerations=(Toleration("", None, ""),))))

@@ -57,10 +57,8 @@ def test_users_come_to_nearly_equal_shares_and_then_nothing_more_is_taken(story)
 
 def test_a_higher_priority_takes_no_more_than_its_users_share(story):
     story.queue("team", guarantee=50, intra_queue_preemption=True, min_user_percent=25)
-    ann, bob = (
-        story.submit(count=20, queue="team", user="ann"),
-        story.submit(count=20, queue="team", user="bob", priority=1),
-    )
+    ann = story.submit(count=20, queue="team", user="ann")
+    bob = story.submit(count=20, queue="team", user="bob", priority=1)
     outwait(story)
     assert (story.counts(ann, bob), losses(ann, bob)) == ([5, 5], [5, 0])
 

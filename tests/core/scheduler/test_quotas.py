@@ -5,10 +5,8 @@ from kubeyarn.core.scheduler.quotas import Quota
 
 
 def limit(story, **hard):
-    quota, quotas = (
-        Quota("team", Resource(hard), {name: str(each) for name, each in hard.items()}),
-        story.cluster.scheduler.quotas,
-    )
+    quota = Quota("team", Resource(hard), {name: str(each) for name, each in hard.items()})
+    quotas = story.cluster.scheduler.quotas
     quotas.by_namespace[""] = {"team": quota}
 
     def cost(container, _):

@@ -200,9 +200,8 @@ class IdlePods:
             case Reuse.SHRINKING if abs(self.clock() - (container.pod.agent_asked_at or 0)) > TAKE_OVER_SECONDS:
                 self.has_shrunk(container, pod.size)
             case Reuse.SHRUNK:
-                is_needed = pod.size and self.tracker.fit.is_needed(
-                    container.node or "", self.tracker.counted(pod.size)
-                )
+                node = container.node or ""
+                is_needed = pod.size and self.tracker.fit.is_needed(node, self.tracker.counted(pod.size))
                 if is_needed or not self.shrunk.is_wanted(container):
                     self._retire(pod)
 

@@ -96,7 +96,7 @@ class NodeManagerContainers:
         return orders
 
     def _ended_applications(self, manager: NodeManager, live: Iterable[ContainerId]) -> set[ApplicationId]:
-        """A NodeManager deletes the logs with the rest of an application's files, so this waits for its containers."""
+        """Gives the ended applications of which it has no containers left. It deletes their files, logs included."""
         known = self.managers.applications
         ended = {each for each in manager.applications if each not in known or known[each].end_stored}
         return ended - {each.attempt.application for each in (*live, *manager.completed)} if ended else ended
@@ -109,7 +109,10 @@ class NodeManagerContainers:
             self.resizes.confirm(container, container.resizing.version)
 
     def _take_unlisted(self, manager: NodeManager, container: Container) -> None:
-        """Its master may yet start a container that is ended here. The next heartbeat then has it stopped."""
+        """Takes a container that the NodeManager did not list: ends it if it is gone, or launches it if it is a master.
+
+        Its master may yet start a container that is ended here. The next heartbeat then has it stopped.
+        """
         has_vanished = container.phase is not Phase.ALLOCATED and container not in manager.launching
         if has_vanished or _is_stop_stored(container):
             manager.launching.pop(container, None)
@@ -136,7 +139,7 @@ def _lacks_size(container: Container, status: ContainerStatus) -> bool:
 
 
 def _is_unneeded(completed: Completed) -> bool:
-    """A master may ask the NodeManager for a container's status until it has acknowledged the ending."""
+    """Whether the NodeManager may forget it. A master may ask for its status until it has acknowledged the ending."""
     container = completed.container
     return not completed.awaits_logs and not (
         container and container in container.application.containers.unacknowledged

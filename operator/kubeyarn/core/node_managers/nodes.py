@@ -203,7 +203,10 @@ class NodeManagers:
         self.containers.report(container, PodReport(ending=aborted(f"Its node {container.node} {why}."), over=True))
 
     def _observe(self, manager: NodeManager) -> None:
-        """The change counts at once, since nothing else would keep a container off a node that has just left."""
+        """Tells the node monitor how it stands.
+
+        The change counts at once, since nothing else would keep a container off a node that has just left.
+        """
         self.on_change(manager)
         if (registration := manager.registration) is None:
             return

@@ -110,11 +110,12 @@ class RunningApplicationLimits:
         """Says which cap the application waits at, or gives "" if there is none."""
         if (cap := self._stopped_by.get(application)) is None:
             return ""
-        own = "Of" if cap[1] in cap[0].configuration.max_parallel_of else "PerUser"
-        whose, field = ("", "") if cap[1] is None else (" of its user", own)
-        return (
-            f"{cap[0]} runs at most {_limit_of(cap)} applications{whose} at once (spec.maxParallelApplications{field})"
-        )
+        queue, user = cap
+        start = f"{queue} runs at most {_limit_of(cap)} applications"
+        if user is None:
+            return f"{start} at once (spec.maxParallelApplications)"
+        suffix = "Of" if user in queue.configuration.max_parallel_of else "PerUser"
+        return f"{start} of its user at once (spec.maxParallelApplications{suffix})"
 
     def _add_candidate(self, application: Application) -> None:
         if application not in self._candidates:

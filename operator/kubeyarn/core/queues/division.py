@@ -29,9 +29,8 @@ def divide(root: Queue, cluster: Whole, partitions: Mapping[str, Whole]) -> None
     names = {name for each in partitions.values() for name in each.most}
     for queue in root.descendants():
         queue.masters.limit = queue.maximum.percent(queue.master_percent)
-        _set_maxima(
-            queue, whole := {child: child.configured.whole if child.configured else None for child in queue.children}
-        )
+        whole = {child: child.configured.whole if child.configured else None for child in queue.children}
+        _set_maxima(queue, whole)
         if not partitions:
             _set_guarantees(queue, whole, counted)
         for label, own in partitions.items():

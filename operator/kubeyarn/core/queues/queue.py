@@ -143,10 +143,7 @@ class Queue(Partition):
         """Gives its tier for a container of this kind: ENTITLED, RESERVING or BORROWING."""
         if (own := self.on(kind.label)).guarantees(kind.size, own.used):
             return ENTITLED
-        return min(
-            (each.tier for each in self.reserved if each.covers(kind)),
-            default=BORROWING,
-        )
+        return min((each.tier for each in self.reserved if each.covers(kind)), default=BORROWING)
 
     def admits(self, kind: RequestKind) -> bool:
         """Whether its own limits allow one more container of this kind now."""

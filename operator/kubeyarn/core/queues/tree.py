@@ -68,10 +68,8 @@ class Tree:
         for name in configurations.keys() - self._queues.keys():
             self._queues[name] = Queue(name=name)
         for name, queue in sorted(self._queues.items()):
-            queue.configured, queue.children = (
-                configurations.get(name, QueueConfiguration() if name == ROOT else None),
-                [],
-            )
+            queue.configured = configurations.get(name, QueueConfiguration() if name == ROOT else None)
+            queue.children = []
             if name != ROOT:
                 children[queue.configuration.parent].append(queue)
         self._by_yarn_name = {ROOT: [self.root]}
@@ -103,7 +101,7 @@ class Tree:
 
 
 def _set_partitions(queue: Queue, labels: Iterable[str]) -> None:
-    """Keeps those that the queue has, since a preemption plan that is under way refers to them."""
+    """Gives the queue a partition for each label. Existing ones stay, since a preemption plan may refer to them."""
     queue.partitions = {label: queue.partitions.get(label) or Partition() for label in labels}
 
 

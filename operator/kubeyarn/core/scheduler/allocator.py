@@ -68,8 +68,9 @@ class Allocator:
         self.rounds.granted(container)
 
     def _serve_growth(self, ask: Ask) -> None:
-        """A kubelet holds back a resize that its node has no space for, but a NodeManager does not."""
+        """Lets a running container grow, or stalls the ask if its NodeManager has no space for that."""
         first, scheduler = ask.first, self.scheduler
+        # A kubelet holds back a resize that its node has no space for, but a NodeManager does not.
         if first.is_on_node_manager and not scheduler.fit.has_space(ask.key.placement, scheduler.kind_of(ask).size):
             return scheduler.stall(ask, "its node has no capacity left for it to grow")
         return self.grow(first)

@@ -20,7 +20,7 @@ from kubeyarn.core.scheduler.quotas import Quota
 from kubeyarn.core.scheduler.scheduler import ChoosePlacement, Scheduler
 from kubeyarn.core.steps import Steps
 
-# The autoscaler hears of further containers as these get their nodes.
+# The autoscaler learns of further containers as the first ones get their nodes.
 MAX_PLACEHOLDERS = 1000
 # An autoscaler adds a node within this time, or will not.
 PATIENCE_SECONDS = 600

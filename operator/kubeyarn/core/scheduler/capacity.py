@@ -54,9 +54,11 @@ class Capacity:
         # These are the usable NodeManagers. The one that has waited longest for a container comes first.
         self.node_managers: dict[str, SchedulerNode] = {}
         self.node_manager_at: dict[str, str] = {}  # This has each NodeManager's name, by its host.
-        self.on_node_managers = NodeUsage()  # This is the part of the pools that is on NodeManagers.
-        self.masters_on_node_managers = Usage()
-        self.without_pods = Usage()  # This also has the containers on NodeManagers that are not RUNNING.
+        # This is the part of the pools that is on NodeManagers, so it leaves out those that are not RUNNING.
+        self.on_node_managers = NodeUsage()
+        # These count the containers on every NodeManager, as the queues do. The rest of a queue's usage is in pods.
+        self.without_pods = Usage()
+        self.masters_without_pods = Usage()
         self._node_manager_sizes: Counter[Resource] = Counter()
         self._overridden: dict[str, SchedulerNode] = {}
         self._sizes: Counter[Resource] = Counter()
@@ -151,13 +153,13 @@ class Capacity:
             usages: list[Usage] = [host, host.pool] if host.pool else [host]
             if container.is_on_node_manager:
                 usages += [self.without_pods, self.on_node_managers] if host.pool else [self.without_pods]
-                usages += [self.masters_on_node_managers] if container.is_master else []
+                usages += [self.masters_without_pods] if container.is_master else []
             return usages
         label = container.request.placement.label
         return [self._unplaced.setdefault(label, Usage()), self.pool(label)]
 
     def all_usages(self) -> list[Usage]:
-        on_node_managers = self.on_node_managers, self.masters_on_node_managers, self.without_pods
+        on_node_managers = self.on_node_managers, self.without_pods, self.masters_without_pods
         return [*self._hosts.values(), *self._pools.values(), *self._unplaced.values(), *on_node_managers]
 
     def admitting(self, placement: Placement) -> Iterator[SchedulerNode]:

@@ -16,7 +16,7 @@ from kubeyarn.core.scheduler.scheduler import Scheduler
 
 @dataclass(eq=False)
 class NodeManagerChoice:
-    """Being near its data comes first, then the queue's preference, and then the NodeManagers take turns."""
+    """Chooses a container's machine: first by the hosts that it names, then by its queue's preference, then in turn."""
 
     scheduler: Scheduler
 

@@ -222,9 +222,10 @@ class Scheduler:
         return self.running_limits.obstacle(application)
 
     def node_manager_use(self, application: Application) -> NodeManagerUse:
-        """Only what came by RPC is made for a machine with no image. With Kerberos, its user's name must be proven.
+        """Says whether the application's containers may go to NodeManagers. Its queue decides, with two exceptions.
 
-        A NodeManager runs a container as that user, and anyone else may choose any name.
+        Only an application that came by RPC is made to run without an image. And with Kerberos its user's name must be
+        the authenticated one, because a NodeManager runs the container as that user.
         """
         profile, prefix = application.profile, self._settings.kerberos_prefix
         if application.is_applied or not application.speaks_hadoop:

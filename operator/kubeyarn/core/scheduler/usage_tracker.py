@@ -35,9 +35,8 @@ class UsageTracker:
         self.fit = Fit(self.capacity)
         self.quotas = Quotas()
         self.total = Resource()  # This is the capacity, in the resources that are counted.
-        self.allocated: dict[
-            Container, int
-        ] = {}  # Each has a serial number, and they are in the order of their grants.
+        # Each has a serial number, and they are in the order of their grants.
+        self.allocated: dict[Container, int] = {}
         self._memory_only = memory_only
         self._divided: tuple[Resource, dict[str, Resource]] = Resource(), {}
         self._serials = count()
@@ -70,15 +69,18 @@ class UsageTracker:
             queue.largest_guarantee = guarantee if self.capacity.ceiling else queue.guarantee
 
     def free_on_kind(self, use: NodeManagerUse) -> Resource | None:
-        """Gives what is free on the one kind of machine that may be used, or None if that leaves out none."""
+        """Gives what is free on the one kind of machine that may be used, or None if every machine may be used."""
         capacity, theirs = self.capacity, self.capacity.on_node_managers
         if use is NodeManagerUse.ONLY:
             return theirs.limit - theirs.used
         return capacity.free - (theirs.limit - theirs.used) if use is NodeManagerUse.NEVER and theirs.limit else None
 
     def lacks_for_master(self, master: Container, *, is_pod: bool) -> bool:
-        """Whether masters have their share of this kind of machine. Some queues' workers may use no other."""
-        capacity, root, theirs = self.capacity, self.tree.root, self.capacity.masters_on_node_managers
+        """Whether this is a master, and masters already have their share of the Kubernetes nodes or the NodeManagers.
+
+        Each kind of machine has a share of its own, because some queues' workers may use only that kind.
+        """
+        capacity, root, theirs = self.capacity, self.tree.root, self.capacity.masters_without_pods
         if not (master.is_master and capacity.on_node_managers.limit):
             return False
         used, size = (root.masters.used - theirs.used, master.size) if is_pod else (theirs.used, master.capability)

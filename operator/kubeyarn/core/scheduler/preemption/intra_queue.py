@@ -15,7 +15,7 @@ from kubeyarn.core.records.resources import Resource
 
 
 def may_have_victims(leaf: Queue) -> bool:
-    """A quick check, which spares most queues the search."""
+    """Whether its applications could take anything from each other. This spares most queues the search."""
     configuration = leaf.configuration
     if not configuration.preempts_within:
         return False

@@ -173,9 +173,8 @@ class PreemptionPlan:
             hosts = None if capacity.fixed else list(capacity.admitting(placement))
             self._simulation.checks += len(capacity.usable) // 2
             for host in hosts or ():
-                if not host.lacks(
-                    own := placement.requirements.size_on(host.node, size), self._simulation.planned_use(host)
-                ):
+                own = placement.requirements.size_on(host.node, size)
+                if not host.lacks(own, self._simulation.planned_use(host)):
                     with_space.append(host)
                     free += own.times_within(host.limit - host.used)
                 yield

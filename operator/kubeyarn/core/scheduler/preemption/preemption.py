@@ -88,10 +88,8 @@ class Preemption:
         Queues for which victims have been warned go first, or those warnings would lapse. Then comes the queue that has
         gone longest without being planned for.
         """
-        with_warnings, plan = (
-            set(self._warned.values()),
-            PreemptionPlan(self._scheduler, choose_placement, granted_since),
-        )
+        with_warnings = set(self._warned.values())
+        plan = PreemptionPlan(self._scheduler, choose_placement, granted_since)
         planned_at = {
             each: self._planned_at.get(each, 0)
             for each in self._scheduler.tree

@@ -51,6 +51,10 @@ class GangReservations:
         """
         tracker, wanted = self._scheduler.tracker, {}
         by_overtakers: defaultdict[Usage, Resource] = defaultdict(Resource)
+
+        def used_without_overtakers(usage: Usage) -> Resource:
+            return usage.used - by_overtakers[usage]
+
         granted = list(tracker.allocated) if self._timers else []
         for ask, timer in sorted(self._timers.items(), key=lambda item: -item[1].serial):
             while granted and tracker.allocated.get(granted[-1], math.inf) > timer.serial:
@@ -58,9 +62,7 @@ class GangReservations:
                     for usage in tracker.usages(container):
                         by_overtakers[usage] += container.size
                 yield
-            if ask.containers and (
-                reservation := self._reservation(ask, lambda usage: usage.used - by_overtakers[usage])
-            ):
+            if ask.containers and (reservation := self._reservation(ask, used_without_overtakers)):
                 wanted[ask] = reservation
             yield
         return wanted

@@ -54,13 +54,10 @@ class Overtakers:
         for overtaker in self._overtakers_in(reservation.queues[-1], kind, reservation, serial):
             by_node[overtaker.node] += overtaker.size
             host = capacity.usable.get(overtaker.node or "")
-            is_admitted = host and host.node and placement.admits(host.node)
-            if (
-                host
-                and is_admitted
-                and not host.lacks(size_on(host.node, kind.size), host.used - by_node[overtaker.node])
-            ):
-                return True
+            if host and host.node and placement.admits(host.node):
+                used_without_them = host.used - by_node[overtaker.node]
+                if not host.lacks(size_on(host.node, kind.size), used_without_them):
+                    return True
             yield
         return any(not host.lacks(size_on(host.node, kind.size)) for host in capacity.admitting(placement))
 
