@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kubeyarn.client.records import Container, ContainerStatus, Launch
 from kubeyarn.core.records.ids import NodeId
+from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.errors import InvalidToken, YarnError
 from kubeyarn.hadoop.ipc import protection, protocols
 from kubeyarn.hadoop.ipc.channel import Channel
@@ -29,7 +30,7 @@ class Nodes:
 
     def learn(self, tokens: Iterable[NodeToken]) -> None:
         """Keeps the NMTokens of an answer from the ResourceManager."""
-        self.tokens |= {NodeId(each.node_id.host, each.node_id.port): each.token for each in tokens}
+        self.tokens |= {convert.node_id(each.node_id): each.token for each in tokens}
 
     def channel(self, node: NodeId) -> Channel:
         if node not in self.tokens:

@@ -193,7 +193,7 @@ class Container:
 
     @classmethod
     def of(cls, message: records.Container) -> Self:
-        node, size = NodeId(message.node_id.host, message.node_id.port), convert.resource(message.resource)
+        node, size = convert.node_id(message.node_id), convert.resource(message.resource)
         return cls(convert.container_id(message.id), node, size, message.priority.priority, message)
 
 
@@ -225,7 +225,7 @@ class NodeReport:
 
     @classmethod
     def of(cls, message: records.NodeReport) -> Self:
-        node, state = NodeId(message.node_id.host, message.node_id.port), records.NodeState.Name(message.node_state)
+        node, state = convert.node_id(message.node_id), records.NodeState.Name(message.node_state)
         return cls(node, convert.word(state), message.rack_name, convert.resource(message.capability), message)
 
 

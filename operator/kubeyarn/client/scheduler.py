@@ -159,10 +159,12 @@ class Scheduler:
                         node_label_expression=ask.placement.node_label if name == convert.ANY_HOST else None,
                         allocation_request_id=request_id,
                     )
-        for name, is_on in () if self._is_blacklist_sent else self._blacklist.items():
+        if not self._is_blacklist_sent:
             changes = request.blacklist_request
-            (changes.blacklist_additions if is_on else changes.blacklist_removals).append(name)
-        self._blacklist, self._is_blacklist_sent = {name: True for name, on in self._blacklist.items() if on}, True
+            for name, is_on in self._blacklist.items():
+                (changes.blacklist_additions if is_on else changes.blacklist_removals).append(name)
+            self._blacklist = {name: True for name, is_on in self._blacklist.items() if is_on}
+            self._is_blacklist_sent = True
         request.update_requests.extend(update for update, is_sent in self._updates.values() if not is_sent)
         self._updates = {identity: (update, True) for identity, (update, _) in self._updates.items()}
         request.release.extend(

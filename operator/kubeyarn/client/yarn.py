@@ -1,7 +1,6 @@
 """The client protocol, by which applications are submitted, followed and killed."""
 
 import asyncio
-import socket
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -14,6 +13,7 @@ from kubeyarn.core.records.states import ApplicationState, NodeState
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import YarnError
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
@@ -44,9 +44,8 @@ class YarnClient:
         self.channel.close()
 
     async def new_application(self) -> ApplicationId:
-        return convert.application_id(
-            (await self.channel.call(protocols.NEW_APPLICATION, calls.Empty())).application_id
-        )
+        answer = await self.channel.call(protocols.NEW_APPLICATION, calls.Empty())
+        return convert.application_id(answer.application_id)
 
     async def submit(self, submission: Submission, identity: ApplicationId | None = None) -> ApplicationId:
         identity = identity or await self.new_application()
@@ -66,10 +65,8 @@ class YarnClient:
             application_types=types,
             application_tags=[each.lower() for each in tags],
         )
-        return [
-            ApplicationReport.of(each)
-            for each in (await self.channel.call(protocols.APPLICATIONS, request)).applications
-        ]
+        answer = await self.channel.call(protocols.APPLICATIONS, request)
+        return [ApplicationReport.of(each) for each in answer.applications]
 
     async def nodes(self, states: Iterable[str] = ()) -> list[NodeReport]:
         if unknown := (wanted := set(states)) - set(NodeState):
@@ -124,9 +121,8 @@ class YarnClient:
         """Gets a token with which a job can call the ResourceManager as this user. That needs a Kerberos ticket."""
         token = (await self.channel.call(protocols.GET_TOKEN, calls.TokenRequest(renewer=renewer))).token
         host, port = self.configuration.client_address
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
         # Java's clients look a token up by the address that they dial.
-        token.service = site.service(Addresses(host=host, client_port=port, ips=[str(each[4][0]) for each in found]))
+        token.service = site.service(Addresses(host=host, client_port=port, ips=await ips_of(host)))
         return token
 
     async def renew_token(self, token: Token) -> float:

@@ -54,6 +54,10 @@ def container_id(message: records.ContainerId) -> ids.ContainerId:
     return ids.ContainerId(attempt_id(message.app_attempt_id), *divmod(message.id, 1 << ids.NUMBER_BITS))
 
 
+def node_id(message: records.NodeId) -> ids.NodeId:
+    return ids.NodeId(message.host, message.port)
+
+
 def _too_large(value: object) -> Malformed:
     """Gives the error for an id that was parsed from text, where numbers can be larger than in its message."""
     return Malformed(f"{value} has a number that is too large for Hadoop's ids; check how it was copied")

@@ -15,15 +15,18 @@ _TYPE, IMAGE = f"{_RUNTIME}TYPE", f"{_RUNTIME}DOCKER_IMAGE"
 
 def image_of(launch: LaunchContext) -> str | None:
     """Gives the image that the launch asks for, if any. As on YARN, it counts only with the Docker runtime."""
-    is_docker = launch.environment.get(_TYPE, "").strip() == "docker"
-    return launch.environment.get(IMAGE, "").strip() or None if is_docker else None
+    if launch.environment.get(_TYPE, "").strip() != "docker":
+        return None
+    return launch.environment.get(IMAGE, "").strip() or None
 
 
 def _check_runtime(launch: LaunchContext) -> None:
     runtime = launch.environment.get(_TYPE, "").strip()
     if runtime not in ("", "default", "docker"):
         raise YarnError(f"{_TYPE} may be default or docker, and not {runtime[:100]!r}")
-    for name, value in launch.environment.items() if runtime == "docker" else ():
+    if runtime != "docker":
+        return
+    for name, value in launch.environment.items():
         if name.startswith(_RUNTIME) and name not in (_TYPE, IMAGE) and value.strip().lower() not in ("", "false"):
             raise YarnError(
                 f"{name[:200]} is not supported; remove it, and put mounts, ports and the like in the queue's "

@@ -82,6 +82,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
     """Builds an application's report. As on YARN, a caller who may not view it gets placeholders for the details."""
     profile, attempt = application.profile, application.attempt
     unknown = convert.from_resource(Resource(memory=-1, vcores=-1))
+    master_label = application.context.master_placement.label or _DEFAULT_PARTITION
     report = records.ApplicationReport(
         application_id=convert.from_application_id(application.id),
         user=user_name(profile.user),
@@ -112,9 +113,7 @@ def application(application: Application, cluster: Cluster, web: str, *, viewabl
         unmanaged_application=application.mode is Mode.UNMANAGED,
         priority=records.Priority(priority=application.priority),
         app_node_label_expression=application.context.label or _NO_LABEL,
-        am_node_label_expression=(application.context.master_placement.label or _DEFAULT_PARTITION)
-        if application.context.master_size
-        else None,
+        am_node_label_expression=master_label if application.context.master_size else None,
         app_timeouts=[lifetime(application)],
     )
     if report.user != profile.user:

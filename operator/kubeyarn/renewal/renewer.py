@@ -63,16 +63,17 @@ class _Kept:
         return f"the {self.token.kind} {self.identifier.sequence_number} of {owner!r} for {service!r}"
 
     def retry(self) -> None:
+        """Makes it due again after a pause, which doubles each time."""
         self.due, self.pause = time.time() + self.pause, min(2 * self.pause, LAST_RETRY_SECONDS)
 
 
 def _key(token: Token) -> tuple[str, bytes, bytes]:
-    """A NameNode cancels by the identifier alone, so a forgery with another password must count as another token."""
+    """Tells tokens apart. A NameNode cancels by the identifier alone, so the password must keep a forgery separate."""
     return token.kind, token.identifier, token.password
 
 
 def _is_renewable(token: Token) -> bool:
-    """A job opts out of renewal by naming no renewer. Other kinds, such as Hive's, are not YARN's to renew."""
+    """Whether YARN would renew it. A job opts out by naming no renewer, and kinds such as Hive's are left alone."""
     is_managed = token.kind in _SETTINGS or tokens.is_delegation(token)
     return is_managed and bool(delegation.identifier_of(token).renewer)
 
@@ -85,7 +86,7 @@ class Renewer:
 
     def __init__(self) -> None:
         self.services: list[Service] = []
-        self.on_trouble: Callable[[str, str, str], None] = lambda key, trouble, news: None
+        self.on_trouble: Callable[[str, str, str], None] = lambda key, trouble, event: None
         self.failures = 0
         self._kept: dict[tuple[str, bytes, bytes], _Kept] = {}
         self._by_application: dict[str, list[_Kept]] = {}
@@ -117,10 +118,10 @@ class Renewer:
             yield
         finally:
             for each in kept.values():
-                _let_go(each, holder)
+                _remove_holder(each, holder)
 
     async def _admit(self, kept: _Kept) -> None:
-        """Waits for a service that is busy, or whose standby is taking over."""
+        """Renews a submitted token once. It waits for a service that is busy, or whose standby is taking over."""
         why = f"its service did not answer in {ADMISSION_SECONDS} s"
         try:
             async with asyncio.timeout(ADMISSION_SECONDS):
@@ -155,7 +156,7 @@ class Renewer:
         for each in held:
             if key in each.holders:
                 each.released_at = time.time()
-                _let_go(each, key)
+                _remove_holder(each, key)
         if any(not each.holders and each.task and not each.task.done() for each in held):
             return False
         self._by_application.pop(key, None)
@@ -164,11 +165,11 @@ class Renewer:
     def _take(self, holder: Hashable, token: Token, is_cancelled_at_end: bool) -> _Kept:
         if (kept := self._kept.get(_key(token))) is None:
             kept = self._kept[_key(token)] = _Kept(token, delegation.identifier_of(token), is_cancelled_at_end)
-            kept.task = asyncio.create_task(self._look_after(kept))
+            kept.task = asyncio.create_task(self._maintain(kept))
         kept.holders.add(holder)
         return kept
 
-    async def _look_after(self, kept: _Kept) -> None:
+    async def _maintain(self, kept: _Kept) -> None:
         """Renews the token each time that it is due, and cancels it once nobody holds it."""
         while kept.holders or (kept.is_cancelled_at_end and kept.released_at):
             if (left := kept.due - time.time()) > 0:
@@ -242,12 +243,13 @@ class Renewer:
         return None
 
     def _show(self, kept: _Kept, state: TokenState, trouble: str) -> None:
+        """Sets a token's state, and reports any change for each application that has the token."""
         if (state, trouble) == (kept.state, kept.trouble):
             return
-        news = "" if state is kept.state else trouble
+        event = "" if state is kept.state else trouble
         kept.state, kept.trouble = state, trouble
         for key in (each for each in kept.holders if isinstance(each, str)):
-            self.on_trouble(key, next((each.trouble for each in self._by_application[key] if each.trouble), ""), news)
+            self.on_trouble(key, next((each.trouble for each in self._by_application[key] if each.trouble), ""), event)
 
 
 async def _look_up(service: Service) -> tuple[Service, str]:
@@ -264,7 +266,7 @@ def _reason(error: Exception) -> str:
     return str(error)[:MAX_REASON] if isinstance(error, YarnError) else f"an unexpected {type(error).__name__}"
 
 
-def _let_go(kept: _Kept, holder: Hashable) -> None:
+def _remove_holder(kept: _Kept, holder: Hashable) -> None:
     kept.holders.discard(holder)
     if not kept.holders:
         kept.due, kept.pause = 0, FIRST_RETRY_SECONDS

@@ -5,7 +5,6 @@ A token's service field only chooses among those. It is never dialled or even lo
 
 import asyncio
 import math
-import socket
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ import orjson
 from kubeyarn import tls
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import InvalidToken, Misconfigured, Retriable, Unreachable, YarnError
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.ipc.login import Kerberos
@@ -65,7 +65,9 @@ class _Hosts:
         self._addresses = list(addresses)
         self._calling = asyncio.Semaphore(CALLS_AT_ONCE)
         self._ips: dict[str, list[str]] = {host: [] for host, _ in addresses}
-        self._looking_up, self._looked_up_at, self._unknown = asyncio.Lock(), -math.inf, list[str]()
+        self._looking_up = asyncio.Lock()
+        self._looked_up_at = -math.inf
+        self._look_up_failures: list[str] = []
 
     def include(self, service: str) -> bool:
         """Whether a token's HOST:PORT is one of them. By default, Hadoop's clients put the host's IP address there."""
@@ -73,26 +75,26 @@ class _Hosts:
         return service.lower() in map(str.lower, names)
 
     async def look_up(self) -> None:
-        """A host that cannot be looked up keeps the addresses that it had."""
+        """Learns the hosts' IP addresses. A host that cannot be looked up keeps those that it had."""
         async with self._looking_up:
             if time.monotonic() - self._looked_up_at > LOOK_UP_SECONDS:
-                self._unknown = [why for why in await asyncio.gather(*map(self._look_up, self._ips)) if why]
+                self._look_up_failures = [why for why in await asyncio.gather(*map(self._look_up, self._ips)) if why]
                 self._looked_up_at = time.monotonic()
-        if self._unknown:
-            raise Unreachable("; ".join(self._unknown))
+        if self._look_up_failures:
+            raise Unreachable("; ".join(self._look_up_failures))
 
     async def _look_up(self, host: str) -> str:
+        """Gives the reason if it fails, and otherwise an empty string."""
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+                self._ips[host] = await ips_of(host)
         except OSError as error:
             return f"{host} cannot be looked up: {str(error) or 'DNS does not answer'}"
-        self._ips[host] = [str(each[4][0]) for each in found]
         return ""
 
     async def call(self, at: Callable[[Address], Awaitable[T]]) -> T:
-        """Raises Retriable if every host is away, busy or on standby."""
-        failures, may_pass = [], True
+        """Gives the first answer of any host. Raises Retriable if every host is away, busy or on standby."""
+        failures, is_retriable = [], True
         async with self._calling:
             for address in list(self._addresses):
                 try:
@@ -103,11 +105,11 @@ class _Hosts:
                 except (YarnError, TimeoutError) as error:
                     why = str(error) or f"no answer came from it, or from the KDC, in {CALL_SECONDS} s"
                     failures.append(f"{site.address(*address)}: {why}")
-                    may_pass &= isinstance(error, Retriable | TimeoutError)
+                    is_retriable &= isinstance(error, Retriable | TimeoutError)
                 else:
                     self._addresses.sort(key=lambda each: each != address)
                     return answer
-        raise (Retriable if may_pass else YarnError)("; ".join(failures))
+        raise (Retriable if is_retriable else YarnError)("; ".join(failures))
 
 
 class NameNodes:

@@ -1,1 +1,1 @@
-"""Serves the ResourceManager's three RPC ports: for clients, for masters and for agents."""
+"""Serves the ResourceManager's RPC ports: for clients, for masters, for agents and for stock NodeManagers."""

@@ -1,7 +1,5 @@
 """Holds the settings that the RPC services use."""
 
-import asyncio
-import socket
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +7,7 @@ from ipaddress import IPv4Network, IPv6Network
 
 from kubeyarn.core.records.ids import NodeId
 from kubeyarn.hadoop.conf import site
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.ipc import protection
 from kubeyarn.hadoop.proto.own_pb2 import Addresses
 from kubeyarn.hadoop.security.caller import Caller
@@ -66,17 +65,16 @@ class RpcSettings:
         """Gives the addresses together with the hosts' IPs, since Java's clients look up their token by IP."""
         addresses = Addresses.FromString(self.addresses.SerializeToString())
         for host, ips in ((addresses.host, addresses.ips), (addresses.collector.host, addresses.collector_ips)):
-            ips.extend(await _ips_of(host))
+            ips.extend(await _ips_if_any(host))
         return addresses
 
     async def services_for_node_managers(self) -> list[str]:
         """Gives the names under which a master on a NodeManager may look for its token for the client port."""
         host = self.node_managers.host if self.node_managers else ""
-        return site.services(host, await _ips_of(host), self.addresses.client_port)
+        return site.services(host, await _ips_if_any(host), self.addresses.client_port)
 
 
-async def _ips_of(host: str) -> list[str]:
+async def _ips_if_any(host: str) -> list[str]:
     with suppress(OSError):
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM) if host else ()
-        return [str(each[4][0]) for each in found]
+        return await ips_of(host) if host else []
     return []

@@ -56,7 +56,8 @@ def redirected(
         return site_files.expanded(found[0], known).strip()
 
     def still_applies(key: str) -> bool:
-        # Clients name this as their tokens' renewer. If we have one, so goes a pattern that ours might not match.
+        # Clients name the principal as their tokens' renewer, so it stays unless the operator has its own.
+        # Then the old principal's pattern is dropped too, since the operator's might not match it.
         if key.startswith(site.PRINCIPAL):
             return site.PRINCIPAL not in ours
         return timeline_site.stays(key, ours) or not key.startswith(_ELSEWHERE)

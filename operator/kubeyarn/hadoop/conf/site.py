@@ -18,7 +18,7 @@ MAX_ATTEMPTS = "yarn.resourcemanager.am.max-attempts"
 GLOBAL_MAX_ATTEMPTS = "yarn.resourcemanager.am.global.max-attempts"
 HOST = "yarn.resourcemanager.hostname"
 YARN_SITE = "yarn-site.xml"
-# A web address may go on with this path and a token for logs. See web/stock_tools.py.
+# A web address may go on with this path and a token for logs. See web/rest/stock_tools.py.
 LOGS_TOKEN_PATH = "/logs-token"
 # Each pod is a new host to MapReduce, so it would seldom count several failures on one. It is told to blacklist
 # a host at the first, and the operator counts those by node.

@@ -41,13 +41,13 @@ def adapted(key: str, value: str) -> str:
 
 
 def sign_in(theirs: Mapping[str, str], ours: Mapping[str, str]) -> dict[str, str]:
-    """Has version 2's reader show its Kerberos ticket. Under version 1, that would make each submission ask for a
-    token, which masters are given anyway."""
+    """Gives the property that makes version 2's reader show its Kerberos ticket.
+
+    Under version 1 it is left out, since each submission would then ask for a token that masters are given anyway.
+    """
     versions = theirs.get(_VERSIONS[1]) or theirs.get(_VERSIONS[0], "1")
     is_only_2 = all(each.strip().startswith("2") for each in versions.split(","))
     has_tickets = _COLLECTOR in ours and theirs.get(site.AUTHENTICATION, "").strip().lower() == "kerberos"
-    return (
-        {PREFIX + "http-authentication.type": "kerberos"}
-        if is_only_2 and has_tickets and site.PRINCIPAL in ours
-        else {}
-    )
+    if is_only_2 and has_tickets and site.PRINCIPAL in ours:
+        return {PREFIX + "http-authentication.type": "kerberos"}
+    return {}

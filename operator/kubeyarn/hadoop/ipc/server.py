@@ -219,8 +219,7 @@ class Server:
                         in_flight.add(call)
                         call.add_done_callback(in_flight.discard)
                     elif header.call_id == frames.PING_ID:
-                        # Buffered frames are read without a pause, and pings are under no limit, so others get a turn
-                        # here.
+                        # Pings are under no limit, so a flood of buffered ones would otherwise hold the event loop.
                         await asyncio.sleep(0)
                     else:
                         raise Malformed(f"call {header.call_id} is not a protobuf call")

@@ -28,7 +28,8 @@ class _Rule:
 
     def apply(self, realm_and_parts: list[str], default_realm: str) -> str | None:
         realm, *parts = realm_and_parts
-        if realm != default_realm if self.parts is None else len(parts) != self.parts:
+        applies = realm == default_realm if self.parts is None else len(parts) == self.parts
+        if not applies:
             return None
         name = re.sub(r"\$([0-9]+)", lambda found: realm_and_parts[int(found[1])], self.template)
         if self.filter and not self.filter.fullmatch(name):
@@ -80,8 +81,9 @@ class AuthToLocal:
         if len(principal) > MAX_PRINCIPAL or not (found := _PRINCIPAL.fullmatch(principal)):
             raise AccessDenied(f"{principal[:MAX_PRINCIPAL]!r} is not NAME@REALM or NAME/HOST@REALM")
         parts = [found[3] or "", *filter(None, (found[1], found[2]))]
-        names = (rule.apply(parts, self._default_realm) for rule in self._rules) if any(found.groups()[1:]) else None
-        name = next((each for each in names if each is not None), None) if names else principal
+        names = (rule.apply(parts, self._default_realm) for rule in self._rules)
+        is_short = not (found[2] or found[3])
+        name = principal if is_short else next((each for each in names if each is not None), None)
         if name is None:
             raise AccessDenied(
                 f"no rule of settings.kerberos.authToLocal applies to {principal!r}; DEFAULT takes only the realm "

@@ -244,10 +244,8 @@ class MasterService:
     def _container_record(self, container: Container) -> records.Container:
         assert container.id is not None and container.pod.node_id is not None
         assert isinstance(container.role, SchedulerRequestKey)
-        server, manager = (
-            self._backend.shuffle_servers.get(container.node or ""),
-            self._cluster.node_managers.of(container),
-        )
+        server = self._backend.shuffle_servers.get(container.node or "")
+        manager = self._cluster.node_managers.of(container)
         web = manager and manager.registration and replace(container.pod.node_id, port=manager.registration.http_port)
         return records.Container(
             id=convert.from_container_id(container.id),

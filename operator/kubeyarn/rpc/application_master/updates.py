@@ -59,14 +59,12 @@ class Updates:
             )
         except InvalidResourceRequest:
             return OUT_OF_RANGE
-        smaller, larger = (
-            (container.capability, asked) if request.update_type == _GROW else (asked, container.capability)
-        )
-        node = self._cluster.nodes.get(container.node or "")
+        current = container.capability
+        smaller, larger = (current, asked) if request.update_type == _GROW else (asked, current)
         if not smaller.fits(larger):
             return OUT_OF_RANGE
-        tracker = self._cluster.scheduler.tracker
-        if node and not tracker.counted(asked).fits(node.capability.at_least(container.capability)):
+        node, tracker = self._cluster.nodes.get(container.node or ""), self._cluster.scheduler.tracker
+        if node and not tracker.counted(asked).fits(node.capability.at_least(current)):
             return OUT_OF_RANGE
         if container.resizing.current and container.is_resizing:
             # Hadoop's client sends an open request again when it registers again.

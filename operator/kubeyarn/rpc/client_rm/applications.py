@@ -84,7 +84,7 @@ class ClientService:
     async def open(self, caller: Caller, identity: ApplicationId, access: Access) -> Application:
         """Gives the application if the caller has this access. A past one can only be viewed.
 
-        It may be deleted during the check, so is found again.
+        The application may be deleted during the check, so it is looked up again afterwards.
         """
         if access is Access.VIEW and (past := await self._past_one(caller, identity)):
             return past
@@ -145,7 +145,7 @@ class ClientService:
         return report
 
     async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
-        """Past applications are listed only if an ended state is asked for. Livy, for one, lists every few seconds."""
+        """Lists applications. Livy asks every few seconds, so the history is read only if an ended state is named."""
         found = await self.search(caller, request)
         left = request.limit - len(found) if request.HasField("limit") else MAX_LISTED
         if request.application_states and (wanted := search_for(request, self._cluster, caller)) and left > 0:

@@ -10,7 +10,7 @@ from kubeyarn.rpc.security.delegation_tokens import DelegationTokens
 
 
 class DelegationTokenService:
-    """As on Hadoop, each method needs a Kerberos ticket. Otherwise a stolen token could be made to last for ever."""
+    """Serves only callers with a Kerberos ticket, as Hadoop does. Otherwise a stolen token could last for ever."""
 
     def __init__(self, callers: Callers, issuer: DelegationTokens | None) -> None:
         self._issuer = issuer

@@ -27,7 +27,7 @@ from kubeyarn.slices import paced
 
 
 class HistoryService:
-    """Answers on the client port, as Hadoop's ApplicationHistoryClientService does on its own."""
+    """Answers as Hadoop's ApplicationHistoryClientService does, but on the client port."""
 
     def __init__(
         self,
@@ -61,7 +61,8 @@ class HistoryService:
         return answer
 
     async def _applications(self, caller: Caller, request: calls.ApplicationsRequest) -> calls.ApplicationsAnswer:
-        request.application_states.extend(() if request.application_states else convert.APPLICATION_STATES.values())
+        if not request.application_states:  # The client protocol reads the history only if an ended state is named.
+            request.application_states.extend(convert.APPLICATION_STATES.values())
         answer = await self._callers.call(caller, protocols.APPLICATIONS, request)
         async for report in paced(answer.applications):
             _drop_tokens(report)

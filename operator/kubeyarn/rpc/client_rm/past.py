@@ -24,7 +24,7 @@ from kubeyarn.logs.archive import Unavailable
 from kubeyarn.rpc.security.callers import Callers
 from kubeyarn.slices import paced
 
-# A list of Hadoop's has at most this many past applications.
+# An answer over RPC lists at most this many past applications or containers.
 MAX_LISTED = 1000
 READ_AT_ONCE = 25
 # Jobs' own clients look up ids and list applications, and they wait only this long for the history.
@@ -77,7 +77,7 @@ class PastApplications:
         return await self._history.read(call, request)
 
     async def search(self, caller: Caller | None, wanted: Search) -> list[Found]:
-        """Gives those that ended last first. With no `caller`, no access is checked. A master finds none."""
+        """Finds applications, the latest to end first. With no `caller`, no access is checked. A master finds none."""
         if not self.is_kept or (caller and caller.master_of):
             return []
         if caller and (viewer := await self._callers.viewer(caller)):
@@ -94,7 +94,7 @@ class PastApplications:
                 yield Past(self._backend.past_application(resource), resource)
 
     async def find(self, caller: Caller | None, identity: ApplicationId) -> Past | None:
-        """Someone else may have submitted under an id again, so the caller's own comes first."""
+        """Finds the application with this id. If several users have had the id, the caller's own is preferred."""
         try:
             found = await self._promptly(self.search(caller, Search([terms.any_of("id", [identity])], READ_AT_ONCE)))
             every = [each async for each in self.read(found)]
@@ -106,7 +106,7 @@ class PastApplications:
         return max(every, key=lambda each: bool(caller and each.application.profile.user == caller.user), default=None)
 
     async def beyond_memory(self, caller: Caller, wanted: Search, limit: int, cluster: Cluster) -> list[Application]:
-        """Gives the last that match and that the operator no longer has."""
+        """Gives the latest matching applications that the operator no longer has in memory."""
         limit = min(limit, MAX_LISTED)
         found = await self._promptly(self.search(caller, replace(wanted, limit=limit + len(cluster.applications))))
         gone = [each for each in found if each.uid not in cluster.applications][:limit]

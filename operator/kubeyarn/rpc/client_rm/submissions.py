@@ -78,7 +78,7 @@ class Submitter:
                     f"{MAX_UNUSED} unused ids; get an id from getNewApplication"
                 )
             if known is None:  # Submitting the same id again changes nothing (APP-4).
-                self._spell_acls(caller, context)
+                self._qualify_acls(caller, context)
                 _check(context)
                 queue, refusal = await self._place(caller, context.queue.strip() or DEFAULT)
                 self.check_acls(caller, queue)
@@ -92,7 +92,7 @@ class Submitter:
                 lambda: identity in cluster.by_id and bool(cluster.by_id[identity].in_store.state)
             )
 
-    def _spell_acls(self, caller: Caller, context: SubmissionContext) -> None:
+    def _qualify_acls(self, caller: Caller, context: SubmissionContext) -> None:
         """Gives the users in a Kerberos user's ACLs the names that they have here."""
         if (principals := self._callers.principals) and caller.claims.principal:
             for each in context.am_container_spec.application_acls:
@@ -119,14 +119,10 @@ class Submitter:
         if len(found) == 1:
             return found[0].name, ""
         if found:
-            return (
-                _UNKNOWN_QUEUE,
-                f"{name[:253]!r} could be {found[0].path} or {found[1].path}; give the queue's whole path",
-            )
-        return (
-            _UNKNOWN_QUEUE,
-            f"there is no queue {name[:253]!r}; kubectl get yq shows the paths of those that there are",
-        )
+            why = f"{name[:253]!r} could be {found[0].path} or {found[1].path}; give the queue's whole path"
+        else:
+            why = f"there is no queue {name[:253]!r}; kubectl get yq shows the paths of those that there are"
+        return _UNKNOWN_QUEUE, why
 
     def check_acls(self, caller: Caller, name: str) -> None:
         if (queue := self._cluster.tree.get(name)) and not self._callers.acls_let_submit(caller, queue):
@@ -148,6 +144,7 @@ class Submitter:
         validity = math.ceil(context.attempt_failures_validity_interval / 1000)
         managed, template = not context.unmanaged_am, self._asks.submission_template(queue)
         keep = context.keep_containers_across_application_attempts
+        max_attempts = min(context.max_app_attempts, api.MAX_ATTEMPTS)
         master = None
         if managed:
             ask = _master_ask(context)
@@ -163,9 +160,7 @@ class Submitter:
             master=master,
             unmanaged=not managed,
             protocol=api.HADOOP,
-            max_attempts=min(context.max_app_attempts, api.MAX_ATTEMPTS)
-            if managed and context.max_app_attempts > 0
-            else None,
+            max_attempts=max_attempts if managed and max_attempts > 0 else None,
             attempt_failures_validity_interval=min(validity, INT32_MAX) if managed and validity > 0 else None,
             keep_containers_across_attempts=keep or None,
             priority=max(context.priority.priority, 0) if context.HasField("priority") else None,

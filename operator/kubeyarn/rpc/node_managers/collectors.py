@@ -17,7 +17,7 @@ MAX_BYTES = 4096
 
 
 class Collectors:
-    """Nothing is stored, since every NodeManager reports the collectors that it knows when it registers again."""
+    """Keeps each application's latest collector, in memory only. NodeManagers report them again after a restart."""
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster

@@ -9,7 +9,6 @@ import hmac
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.container import Container
 from kubeyarn.core.model.node_manager import NodeManager
-from kubeyarn.core.records.ids import NodeId
 from kubeyarn.core.records.responses import next_id
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.hadoop import convert
@@ -57,7 +56,7 @@ class Heartbeats:
 
     async def answer(self, identifier: bytes, request: nodes.NodeHeartbeatRequest) -> nodes.NodeHeartbeatAnswer:
         status = request.node_status
-        if (manager := self._managers.find(NodeId(status.node_id.host, status.node_id.port))) is None:
+        if (manager := self._managers.find(convert.node_id(status.node_id))) is None:
             return _action(nodes.ACTION_RESYNC, _UNKNOWN)
         if not self._is_own(manager, Login.of(identifier), request.last_known_container_token_master_key):
             if refusal := self._managers.new_keys_refusal(manager):
@@ -72,17 +71,18 @@ class Heartbeats:
         if refusal := session.responses.refusal(status.response_id) if manager.is_registered else _UNKNOWN:
             return _action(nodes.ACTION_RESYNC, refusal)
         # Even a repeated heartbeat can bring new endings.
-        note = self._take(manager, session, request)
+        label_refusal = self._take(manager, session, request)
         if unstored := self._containers.unstored(manager):
             await self._until_stored(manager, session, unstored)
         if self._managers.is_drained(manager):
             self._managers.leave(manager, NodeState.DECOMMISSIONED)
             return await self._shutdown(manager)
-        last = session.responses.replay(status.response_id)
-        return session.responses.keep(self._new_answer(manager, session, request, note)) if last is None else last
+        if (last := session.responses.replay(status.response_id)) is not None:
+            return last
+        return session.responses.keep(self._new_answer(manager, session, request, label_refusal))
 
     async def _shutdown(self, manager: NodeManager) -> nodes.NodeHeartbeatAnswer:
-        """A NodeManager that is told this does not call again, so a restart must find that it has left."""
+        """Tells a NodeManager to shut down. It will not call again, so its leaving must be stored first."""
         await self._backend.until_node_stored(manager)
         return _action(nodes.ACTION_SHUTDOWN, EXCLUDED)
 
@@ -96,7 +96,7 @@ class Heartbeats:
 
     def _take(self, manager: NodeManager, session: Session, request: nodes.NodeHeartbeatRequest) -> str:
         """Applies a heartbeat to the core. It gives the reason if a node label is refused."""
-        status, label, note = request.node_status, manager.label, ""
+        status, label, label_refusal = request.node_status, manager.label, ""
         if status.containers_statuses != session.sent:
             session.statuses = reading.in_heartbeat(status.containers_statuses, reading.gpu_name(self._cluster))
             session.sent = list(status.containers_statuses)
@@ -104,11 +104,11 @@ class Heartbeats:
             try:
                 label = reading.label(request.node_labels)
             except YarnError as error:
-                note = str(error)
+                label_refusal = str(error)
         self._managers.heartbeat(manager)
         self._managers.describe(manager, reading.health(status), label)
         self._containers.take(manager, session.statuses)
-        return note
+        return label_refusal
 
     async def _until_stored(self, manager: NodeManager, session: Session, ended: list[Container]) -> None:
         session.is_answering = True
@@ -121,9 +121,10 @@ class Heartbeats:
             raise Retriable("the NodeManager has left or registered again since this heartbeat")
 
     def _new_answer(
-        self, manager: NodeManager, session: Session, request: nodes.NodeHeartbeatRequest, note: str
+        self, manager: NodeManager, session: Session, request: nodes.NodeHeartbeatRequest, label_refusal: str
     ) -> nodes.NodeHeartbeatAnswer:
-        orders, signals, session.signals = self._containers.orders(manager, session.statuses), session.signals, []
+        orders = self._containers.orders(manager, session.statuses)
+        signals, session.signals = session.signals, []
         told, session.capability = session.capability, manager.capability
         return nodes.NodeHeartbeatAnswer(
             response_id=next_id(request.node_status.response_id),
@@ -133,8 +134,8 @@ class Heartbeats:
                 tokens.CONTAINER_KIND, manager, request.last_known_container_token_master_key
             ),
             nm_token_master_key=self._next_key(tokens.NODE_KIND, manager, request.last_known_nm_token_master_key),
-            are_node_labels_accepted_by_rm=not note,
-            diagnostics_message=note or (NO_ATTRIBUTES if request.HasField("node_attributes") else None),
+            are_node_labels_accepted_by_rm=not label_refusal,
+            diagnostics_message=label_refusal or (NO_ATTRIBUTES if request.HasField("node_attributes") else None),
             containers_to_cleanup=map(convert.from_container_id, orders.to_stop),
             containers_to_be_removed_from_nm=map(convert.from_container_id, orders.to_remove),
             applications_to_cleanup=map(convert.from_application_id, orders.ended_applications),

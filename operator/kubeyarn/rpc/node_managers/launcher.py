@@ -74,12 +74,8 @@ class Launcher:
             container_launch_context=assignment.launch, container_token=self.keyring.container_token(master, None)
         )
         address, token = (master.pod.host, master.pod.node_id.port), self.keyring.node_token(master).token
-        async with Channel(
-            address,
-            token,
-            patience=PATIENCE_SECONDS,
-            protections=protection.strongest_first(self.settings.protections()),
-        ) as node:
+        protections = protection.strongest_first(self.settings.protections())
+        async with Channel(address, token, patience=PATIENCE_SECONDS, protections=protections) as node:
             answer = await node.call(protocols.START, calls.StartRequest(start_container_request=[start]))
         for failure in answer.failed_requests:
             raise YarnError(failure.exception.message)

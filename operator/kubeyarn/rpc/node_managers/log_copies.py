@@ -41,7 +41,7 @@ class _Copy:
 
 
 class LogCopies:
-    """Keeps each container's last `most` bytes of each file, and gives it a console with its files in a row."""
+    """Copies the last `most` bytes of each log file, and joins a container's output files to make its console."""
 
     def __init__(
         self, cluster: Cluster, backend: Backend, source: NodeManagerLogs, archive: Archive, most: int
@@ -66,7 +66,8 @@ class LogCopies:
         if manager not in self._waiting:
             self._due.put_nowait(manager)
         waiting = self._waiting.setdefault(manager, deque())
-        copy.completed.awaits_logs, application.logs.pending = True, application.logs.pending + 1
+        copy.completed.awaits_logs = True
+        application.logs.pending += 1
         if len(waiting) < MAX_WAITING:
             waiting.append(copy)
         else:
@@ -99,19 +100,21 @@ class LogCopies:
 
     def _end(self, manager: NodeManager, copy: _Copy, failure: str) -> None:
         known, counts = copy.completed.container, copy.application.logs
-        copy.completed.awaits_logs, counts.pending = False, counts.pending - 1
+        copy.completed.awaits_logs = False
+        counts.pending -= 1
         if failure and not (known and known.started_at is None):  # One that never started has no logs.
             counts.lost += 1
             self._cluster.metrics.logs_lost += 1
             self._backend.warn_of(manager, "LogsLost", f"The logs of {copy.place.container} were not kept: {failure}")
 
     async def _copy(self, manager: NodeManager, copy: _Copy) -> None:
-        """The store skips what it already has, so a copy may begin again."""
+        """Copies one container's logs. The store skips what it already has, so a copy may begin again."""
         archive, application, place = self._archive, copy.application, copy.place
         if not manager.is_registered:
             raise Refused("its NodeManager has left")
         folder = f"{application_folder(application)}/{place.container}/{place.host}"
-        files, console, size = await self._source.files(place), f"{folder}/{logs.CONSOLE}", 0
+        files = await self._source.files(place)
+        console, console_size = f"{folder}/{logs.CONSOLE}", 0
         if application not in self._described:
             await archive.describe(application_folder(application), about(application))
             self._described.add(application)
@@ -119,15 +122,16 @@ class LogCopies:
             path, offset = f"{folder}/{logs.kept_name(file.name)}", max(file.size - self._most, 0)
             if not file.size:
                 await archive.append(path, 0, b"")
-            size += offset * is_output(file)
+            if is_output(file):
+                console_size += offset
             async for piece in self._source.read(place, file, offset):
                 await archive.append(path, offset, piece)
                 offset += len(piece)
                 if is_output(file):
-                    await archive.append(console, size, piece, position="")
-                    size += len(piece)
+                    await archive.append(console, console_size, piece, position="")
+                    console_size += len(piece)
         if len(files) > logs.MAX_FILES:
             note = logs.files_left_out(files[logs.MAX_FILES].name) + "\n"
             await archive.append(f"{folder}/{logs.LEFT_OUT}", 0, note.encode())
-        await archive.append(console, size, b"")
+        await archive.append(console, console_size, b"")
         await archive.finish(folder)

@@ -1,12 +1,11 @@
 """Decides who may call as a NodeManager."""
 
-import asyncio
 import ipaddress
 import secrets
-import socket
 from typing import NamedTuple
 
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, Retriable
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.ipc import login, protection
 from kubeyarn.hadoop.ipc.server import KerberosLogins, Server
 from kubeyarn.rpc.security.principals import Principals
@@ -66,10 +65,10 @@ async def check_host(caller: Login, host: str) -> None:
             raise AccessDenied(f"the principal of {caller.host} cannot register the host {host}")
         return
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        ips = await ips_of(host)
     except (OSError, UnicodeError) as error:
         raise Retriable(f"the operator cannot resolve the host {host}, and so neither could a pod: {error}") from error
-    if caller.address not in {each[4][0] for each in found}:
+    if caller.address not in ips:
         raise AccessDenied(f"the call came from {caller.address}, which is not an address of the host {host}")
 
 

@@ -31,7 +31,7 @@ def node_id(message: records.NodeId) -> NodeId:
             f"{message.host[:300]!r} and port {message.port} are not a NodeId that will do: the host must be a DNS "
             "name or an IPv4 address; set yarn.nodemanager.hostname"
         )
-    return NodeId(message.host, message.port)
+    return convert.node_id(message)
 
 
 def http_port(request: nodes.NodeRegisterRequest) -> int:
@@ -104,16 +104,14 @@ def in_registration(statuses: Sequence[nodes.NodeRegisterRequest.Status], gpu: s
     _check_count(statuses, MAX_CONTAINERS, "containers")
     found = []
     for each in statuses:
-        ending, amounts = (
-            _ending(each.container_state, each.container_exit_status, each.diagnostics),
-            size(each.resource, gpu),
-        )
+        ending = _ending(each.container_state, each.container_exit_status, each.diagnostics)
+        amounts = size(each.resource, gpu)
         found.append(ContainerStatus(convert.container_id(each.container_id), _phase(ending), amounts, ending))
     return found
 
 
 def _phase(ending: Ending | None) -> Phase:
-    """One of YARN's own exit statuses does not show that the container's process ever started."""
+    """Gives how far a container got. A negative exit status is YARN's own, so the process may never have started."""
     return Phase.LOCALIZING if ending and ending.exit_status < 0 else Phase.RUNNING
 
 

@@ -35,7 +35,7 @@ NO_ATTRIBUTES = "kubeyarn does not support node attributes"
 
 @dataclass(eq=False)
 class Registrations:
-    """A registration is answered once its YarnNode holds it, since the keys in the answer must outlive a restart."""
+    """Answers each registration once its YarnNode holds it, since the keys in the answer must outlive a restart."""
 
     cluster: Cluster
     backend: Backend
@@ -47,10 +47,11 @@ class Registrations:
         """A NodeManager tries again after Retriable, and exits with the reason after SHUTDOWN."""
         caller = Login.of(identifier)
         try:
-            host = reading.node_id(request.node_id).host
-            self._check_place(caller, self.cluster.node_managers.by_host.get(host.lower()))  # This saves the look-up.
-            await check_host(caller, host)
-            return await self._admit(caller, request)
+            node_id = reading.node_id(request.node_id)
+            # A host that may not join is refused before any DNS look-up. `_admit` checks again after that wait.
+            self._check_may_join(caller, self.cluster.node_managers.by_host.get(node_id.host.lower()))
+            await check_host(caller, node_id.host)
+            return await self._admit(caller, node_id, request)
         except Retriable:
             raise
         except YarnError as error:
@@ -58,7 +59,7 @@ class Registrations:
             return nodes.NodeRegisterAnswer(node_action=nodes.ACTION_SHUTDOWN, diagnostics_message=str(error))
 
     async def unregister(self, identifier: bytes, request: nodes.NodeUnregisterRequest) -> Empty:
-        manager = self.cluster.node_managers.find(NodeId(request.node_id.host, request.node_id.port))
+        manager = self.cluster.node_managers.find(convert.node_id(request.node_id))
         if manager and not manager.left_as:
             if not self._is_proven(Login.of(identifier), manager):
                 raise AccessDenied(f"only the connection that sends the heartbeats of {manager.host} may unregister it")
@@ -67,19 +68,23 @@ class Registrations:
         return Empty()
 
     def _is_proven(self, caller: Login, manager: NodeManager) -> bool:
+        """Whether the caller has the node's Kerberos principal, or is on the connection that has its keys."""
         return caller.host == manager.host or self.sessions.of(manager).connection == bytes(caller)
 
-    async def _admit(self, caller: Login, request: nodes.NodeRegisterRequest) -> nodes.NodeRegisterAnswer:
-        managers, node_id = self.cluster.node_managers, reading.node_id(request.node_id)
+    async def _admit(
+        self, caller: Login, node_id: NodeId, request: nodes.NodeRegisterRequest
+    ) -> nodes.NodeRegisterAnswer:
+        """Decides whether the caller keeps its host's keys, gets new ones, or is refused."""
+        managers = self.cluster.node_managers
         known = managers.by_host.get(node_id.host.lower())
-        self._check_place(caller, known)
+        self._check_may_join(caller, known)
         if known is None:
-            return await self._accept(caller, request, None, None)
+            return await self._accept(caller, node_id, request, None, None)
         same = known.registration if managers.find(node_id) else None
         if self._is_proven(caller, known):
-            return await self._accept(caller, request, known, same)
+            return await self._accept(caller, node_id, request, known, same)
         if not (refusal := managers.new_keys_refusal(known)):
-            return await self._accept(caller, request, known, None)
+            return await self._accept(caller, node_id, request, known, None)
         if same and request.running_applications:
             # It may have recovered its keys from its disk. If its first heartbeat has them, it registers again.
             return nodes.NodeRegisterAnswer(rm_identifier=same.keys_issued_at, rm_version=HADOOP_VERSION)
@@ -87,7 +92,7 @@ class Registrations:
         self.backend.warn_of(known, "RegistrationRefused", f"{caller.address} was refused: {why}.")
         raise Retriable(why)
 
-    def _check_place(self, caller: Login, known: NodeManager | None) -> None:
+    def _check_may_join(self, caller: Login, known: NodeManager | None) -> None:
         managers = self.cluster.node_managers
         if known and known.is_excluded:
             raise AccessDenied(f"{known.host} may not join, since {EXCLUDED}")
@@ -99,11 +104,12 @@ class Registrations:
     async def _accept(
         self,
         caller: Login,
+        node_id: NodeId,
         request: nodes.NodeRegisterRequest,
         known: NodeManager | None,
         earlier: NodeRegistration | None,
     ) -> nodes.NodeRegisterAnswer:
-        """`earlier` is the registration that this one goes on from, with the same keys."""
+        """Stores the registration, and answers with its keys. With `earlier`, it keeps that registration's keys."""
         managers, gpu = self.cluster.node_managers, reading.gpu_name(self.cluster)
         reported, applications = reading.capability(request.resource, gpu), reading.applications(request)
         label, statuses = reading.label(request.node_labels), reading.in_registration(request.container_statuses, gpu)
@@ -111,7 +117,7 @@ class Registrations:
         # A NodeManager takes an override for its own capability, and reports that from then on.
         is_override = known is not None and reported in (known.capability, known.in_store.capability)
         new = NodeRegistration(
-            reading.node_id(request.node_id),
+            node_id,
             caller.address,
             reading.http_port(request),
             reading.version(request),

@@ -211,7 +211,7 @@ class ResourceTrackerService:
             raise Retriable("the container ended meanwhile")
         if old := self._sessions.get(container):
             self._drop(old)
-        node_id = container.pod.node_id or NodeId(request.node_id.host, request.node_id.port)
+        node_id = container.pod.node_id or convert.node_id(request.node_id)
         session = _Session(container, node_id, _Facts(container, container.application.attempt_number))
         session.log_authority = sys.intern(assignment.log_folder.authority)
         self._by_token[session.session_token] = self._sessions[container] = session
@@ -289,7 +289,8 @@ class ResourceTrackerService:
         container, application = session.container, session.container.application
         signals, session.signals = session.signals, []
         facts, is_next = _facts_of(container), session.told.container is not container
-        session.told, why = facts, container.stopping if facts.must_stop else None
+        session.told = facts
+        why = container.stopping if facts.must_stop else None
         is_resized = _has_new_size(session)
         session.version = container.resizing.version if is_resized else session.version
         trusted, session.log_authority = session.log_authority, self._log_authority()

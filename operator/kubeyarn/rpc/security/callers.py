@@ -35,7 +35,8 @@ MAX_IDENTIFIER = 2750
 # Whoever has these RBAC verbs could do the same with kubectl, so there is no point in refusing them here.
 _VERBS = {Access.VIEW: "get", Access.MODIFY: "patch"}
 ALL_NAMESPACES = ""
-_OTHER = "kubernetes:"
+# A master sees this before the name of a Kubernetes user who could be mistaken for one of its own users.
+_KUBERNETES_PREFIX = "kubernetes:"
 NARROW = "a master's token opens only its own application"
 
 
@@ -138,8 +139,8 @@ class Callers:
             return owners_name
         if self.principals and owner.startswith(prefix := self.principals.prefix):
             # This master's ACLs have short names, which only those who came by Kerberos may bear.
-            return user.removeprefix(prefix) if user.startswith(prefix) else _OTHER + user
-        return _OTHER + user if user == owners_name else user
+            return user.removeprefix(prefix) if user.startswith(prefix) else _KUBERNETES_PREFIX + user
+        return _KUBERNETES_PREFIX + user if user == owners_name else user
 
     def _admit(self, peer: str, principal: str, claimed: str) -> bytes:
         return self.token_for(peer, principal, claimed, CONNECTION_SECONDS).identifier
@@ -176,7 +177,7 @@ class Callers:
         return Caller(delegation.owner, claims, application)
 
     def _kerberos_user(self, identifier: bytes, delegation: DelegationIdentifier, claims: Claims) -> Caller:
-        """The groups are not in the token, so that a change of the settings applies to it at once."""
+        """Gives a caller who came by Kerberos. Groups come from the settings, so that a change applies at once."""
         if self._delegation_tokens is None:
             raise InvalidToken("the token came by Kerberos, and the chart's kerberos.keytabSecret is not set")
         if delegation.sequence_number:
@@ -224,8 +225,7 @@ class Callers:
 
     async def may_decommission(self, caller: Caller) -> bool:
         """Whether the caller is listed as an administrator, or RBAC lets it edit YarnNodes."""
-        is_listed = acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)
-        return not caller.master_of and (is_listed or await self._backend.may_edit_nodes(caller))
+        return not caller.master_of and (self._is_in_admin_acl(caller) or await self._backend.may_edit_nodes(caller))
 
     def acls_let_submit(self, caller: Caller, queue: Queue) -> bool:
         return self.is_admin(caller) or queue_placement.may_submit(queue, caller.user, caller.claims.groups)
@@ -236,5 +236,7 @@ class Callers:
 
     def is_admin(self, caller: Caller) -> bool:
         """Whether the caller administers the cluster. With ACLs off, everyone but a master does."""
-        listed = acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)
-        return not caller.master_of and (listed or not self._settings.acls_enabled)
+        return not caller.master_of and (self._is_in_admin_acl(caller) or not self._settings.acls_enabled)
+
+    def _is_in_admin_acl(self, caller: Caller) -> bool:
+        return acls.lists(self._settings.admin_acl, caller.user, caller.claims.groups)

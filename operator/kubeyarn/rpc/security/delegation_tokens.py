@@ -17,7 +17,7 @@ from kubeyarn.rpc.security.principals import Principals
 
 
 class DelegationTokens:
-    """It checks no caller's rights. It is also the service at which the renewer keeps such tokens alive."""
+    """Keeps the issued tokens, and checks no caller's rights. It is also the renewer's `Service` for them."""
 
     def __init__(self, store: DelegationTokenStore, keyring: Keyring, principals: Principals, life: int) -> None:
         self.principals = principals
@@ -61,7 +61,7 @@ class DelegationTokens:
         return expiry
 
     async def cancel(self, token: Token) -> None:
-        self.identifier_of(token)
+        self.identifier_of(token)  # This refuses a forged token.
         await self._store.remove(token.identifier)
 
     def _expiry(self, identifier: DelegationIdentifier) -> float:

@@ -104,6 +104,7 @@ class Keyring:
         )
 
     def _periods(self) -> list[int]:
+        """Numbers the key period that is in use, and also the next one while a roll is pending."""
         return sorted({int(moment // self._roll) for moment in (time.time() - self.notice, time.time())})
 
     def _signer(self, kind: str, container: Container) -> _Signer:
@@ -134,9 +135,9 @@ class Keyring:
 
     def client_to_master_token(self, application: Application, client: str) -> Token:
         attempt = convert.from_attempt_id(application.attempt_id)
-        identifier = records.ClientToMasterIdentifier(app_attempt_id=attempt, client_name=client).SerializeToString()
-        password = tokens.password(self.client_to_master_key(application), identifier, tokens.HADOOPS_ALGORITHM)
-        return Token(identifier=identifier, password=password, kind=tokens.CLIENT_TO_MASTER_KIND, service="")
+        identifier = records.ClientToMasterIdentifier(app_attempt_id=attempt, client_name=client)
+        key = self.client_to_master_key(application)
+        return tokens.issue(tokens.CLIENT_TO_MASTER_KIND, key, identifier, algorithm=tokens.HADOOPS_ALGORITHM)
 
     def node_token(self, container: Container) -> records.NodeToken:
         """Makes the NM token, with which a master or the operator calls this container's agent or NodeManager."""
@@ -156,11 +157,8 @@ class Keyring:
     def container_token(self, container: Container, server: NodeId | None) -> Token:
         """Makes the token with which this container is started. `server` is its node's shuffle server."""
         assert container.id is not None
-        signer, role, kinds = (
-            self._signer(tokens.CONTAINER_KIND, container),
-            container.role,
-            records.ContainerIdentifier,
-        )
+        signer = self._signer(tokens.CONTAINER_KIND, container)
+        role, kinds = container.role, records.ContainerIdentifier
         identifier = records.ContainerIdentifier(
             container_id=convert.from_container_id(container.id),
             nm_host_addr=str(container.pod.node_id),
