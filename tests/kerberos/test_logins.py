@@ -21,10 +21,15 @@ from kubeyarn.hadoop.proto.records_pb2 import ClientToMasterIdentifier
 from kubeyarn.hadoop.security import tokens
 from tests.harness.kerberos import REALM, krb5_conf
 from tests.harness.secure_hdfs import write_files
+from tests.harness.waiting import until
 from tests.harness.web_site import User
 
 APPS = "/ws/v1/cluster/apps"
 TOKEN = "/ws/v1/cluster/delegation-token"
+
+
+def stored_tokens(site):
+    return site.api.within(site.home).list("Secret", "kubeyarn.io/delegation-token")
 
 
 async def name_at_master(channel, identity):
@@ -164,7 +169,7 @@ async def test_a_delegation_token_outlives_a_restart_until_its_renewer_or_its_ow
             await oozie.cancel_token(kept)
             with refused(InvalidToken, saying="was cancelled"):
                 await job.applications()
-    assert not kerberos.api.within(kerberos.home).list("Secret", "kubeyarn.io/delegation-token")
+    assert not stored_tokens(kerberos)
 
 
 async def test_a_token_that_is_not_renewed_expires_and_a_user_may_have_only_so_many(idle_kerberos):
@@ -176,8 +181,7 @@ async def test_a_token_that_is_not_renewed_expires_and_a_user_may_have_only_so_m
         token = await alice.delegation_token("alice")
         with refused(YarnError, saying="a user may have 1 delegation tokens"):
             await alice.delegation_token("alice")
-        while site.api.within(site.home).list("Secret", "kubeyarn.io/delegation-token"):  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
+        await asyncio.to_thread(until, lambda: not stored_tokens(site))
         with refused(InvalidToken, saying="has expired"):
             await alice.renew_token(token)
 
@@ -197,8 +201,7 @@ async def test_a_launcher_submits_with_the_token_that_it_was_given_which_ends_wi
         assert "exit status 7" in ended.diagnostics
         [child] = await oozie.applications(states=[ApplicationState.ACCEPTED])
         assert (child.name, child.user) == ("child", "kerberos:alice")
-    while site.api.within(site.home).list("Secret", "kubeyarn.io/delegation-token"):  # noqa: ASYNC110
-        await asyncio.sleep(0.2)
+    await asyncio.to_thread(until, lambda: not stored_tokens(site))
 
 
 async def test_the_web_port_takes_a_ticket_once_and_then_its_cookie(kerberos):

@@ -25,6 +25,8 @@ LIFE = 2
 
 
 class NameNode:
+    """Renews and cancels tokens. It raises `failure` if that is set, and is silent while `answering` is clear."""
+
     def __init__(self, realm):
         self.renewals, self.cancelled, self.failure, self.answering = [], [], None, asyncio.Event()
         self.answering.set()
@@ -132,7 +134,7 @@ async def test_tokens_last_until_a_master_that_has_unregistered_exits(idle_kerbe
     await asyncio.to_thread(idle_kerberos.application, idle_kerberos.resource_of(master.id), state="FINISHED")
     for _ in range(2):
         await namenode.renews(token)
-    (master.folder / "01.exit").write_text("0")
+    master.exit(0)
     await comes(lambda: namenode.cancelled == [token])
 
 

@@ -83,7 +83,7 @@ async def test_our_client_runs_a_container_on_a_kerberized_hadoop(realm, tmp_pat
             await master.register()
             assert (await master.ending(await master.run("exit 7"))).exit_status == 7
             await master.finish()
-            (master.folder / "01.exit").write_text("0")
+            master.exit(0)
             report = await yarn.wait(master.id)
             assert (report.user, report.final_status) == ("alice", FinalStatus.SUCCEEDED)
             token = await yarn.delegation_token("alice")

@@ -182,10 +182,8 @@ async def test_with_acls_off_or_as_an_admin_anyone_kills_anything(hadoop, target
 
 async def test_a_user_with_hundreds_of_groups_has_them_all_in_a_short_token_across_a_restart(hadoop, target):
     hadoop.user("maker", "create")
-    role, subject = (
-        {"kind": "ClusterRole", "name": f"{hadoop.name}-maker"},
-        {"kind": "Group", "name": DIRECTORY_GROUPS[-1]},
-    )
+    role = {"kind": "ClusterRole", "name": f"{hadoop.name}-maker"}
+    subject = {"kind": "Group", "name": DIRECTORY_GROUPS[-1]}
     binding = {"metadata": {"name": f"{hadoop.name}-group"}, "roleRef": role, "subjects": [subject]}
     hadoop.api.call("POST", f"{RBAC}/clusterrolebindings", json=binding)
     plane = hadoop.plane
@@ -196,12 +194,8 @@ async def test_a_user_with_hundreds_of_groups_has_them_all_in_a_short_token_acro
     assert len(plane.api.within(hadoop.home).list("Secret", "kubeyarn.io/claims")) == 1
     listed, other = await target.submit(acls={Access.MODIFY: f" {DIRECTORY_GROUPS[300]}"}), await target.submit()
     hadoop.operator.restart()
-    assert (
-        str(listed)
-        in java(
-            "org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-list", environment=environment
-        ).stdout
-    )
+    shown = java("org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-list", environment=environment)
+    assert str(listed) in shown.stdout
     async with hadoop.client(environment) as yarn:
         await yarn.kill(listed)
         with pytest.raises(YarnError):

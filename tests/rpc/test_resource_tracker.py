@@ -23,6 +23,8 @@ RUNNING = own.NodeStatus(stage=own.NodeStatus.STAGE_RUNNING)
 
 
 class Agent:
+    """Makes an agent's calls by hand, for a pod whose own agent is not started."""
+
     def __init__(self, site, run, master):
         self.run, self.master = run, master
         variables = {each["name"]: each.get("value") for each in run.pod["spec"]["containers"][1]["env"]}

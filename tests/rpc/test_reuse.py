@@ -131,6 +131,7 @@ async def test_a_full_queue_hands_an_idle_pods_capacity_to_another_application_o
 
 
 async def test_an_ending_is_true_even_if_the_pod_is_deleted_before_an_operator_learns_of_it(hadoop, target):
+    hadoop.operator.restart(hadoop=PATIENT)
     master = await target.registered()
     await ran(master, "exit 1")
     [container], [run] = await master.get(), hadoop.kubelet.runs.values()

@@ -6,10 +6,9 @@ from tests.harness.node_manager import SETTINGS, SimulatedNodeManager
 @pytest.fixture
 def joining(idle_web):
     """A site that takes NodeManagers, and whose queue uses nothing else."""
-    idle_web.operator.constants["kubeyarn.rpc.node_managers.log_copies.PATIENCE_SECONDS"] = 0  # They have no logs.
-    idle_web.operator.constants["kubeyarn.core.node_managers.nodes.SILENCE_SECONDS"] = (
-        3600  # Tests send few heartbeats.
-    )
+    constants = idle_web.operator.constants
+    constants["kubeyarn.rpc.node_managers.log_copies.PATIENCE_SECONDS"] = 0  # They have no logs.
+    constants["kubeyarn.core.node_managers.nodes.SILENCE_SECONDS"] = 3600  # Tests send few heartbeats.
     idle_web.edit(idle_web.name, "YarnQueue", nodeManagers="Only")
     idle_web.operator.start(nodeManagers=SETTINGS)
     return idle_web

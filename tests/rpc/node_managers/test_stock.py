@@ -51,15 +51,8 @@ async def test_logs_are_read_on_the_node_and_then_from_the_store(idle_web):
 
             def yarn_logs():
                 cli = "org.apache.hadoop.yarn.client.cli.LogsCLI"
-                return java(
-                    cli,
-                    "-applicationId",
-                    identity,
-                    "-log_files",
-                    "stdout",
-                    environment=reader.environment,
-                    jars="hadoop",
-                ).stdout
+                arguments = "-applicationId", identity, "-log_files", "stdout"
+                return java(cli, *arguments, environment=reader.environment, jars="hadoop").stdout
 
             until(lambda: site.api.list("YarnContainer")[0]["status"].get("startTime"))
             assert site.kubeyarn("logs", identity, "--tail", 2)[0] == "400000\nfirst\n"
