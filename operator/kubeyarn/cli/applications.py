@@ -5,8 +5,8 @@ import math
 import time
 from dataclasses import dataclass
 from http import HTTPStatus
-from itertools import compress
 
+from rich.table import Table
 from rich.text import Text
 
 from kubeyarn.api.model import Json
@@ -38,7 +38,7 @@ class Filter:
     since: str | None
     until: str | None
     past: bool
-    limit: int  # Of the past ones.
+    limit: int  # This bounds only how many come from the history.
 
     @property
     def has_past(self) -> bool:
@@ -107,45 +107,35 @@ async def show_all(session: Session, wanted: Filter, output: Format) -> None:
         return terminal.remark(
             f"No applications found{where}.{'' if wanted.has_past else ' Add --past for deleted ones.'}"
         )
-    headings = (
-        "NAMESPACE",
-        "NAME",
-        "ID",
-        "QUEUE",
-        "STATE",
-        "PROGRESS",
-        "RUNNING",
-        "PENDING",
-        "AGE",
-        "ENDED",
-        "USER",
-        "DIAGNOSTICS",
-    )
-    optional = {"NAMESPACE": wanted.everywhere, "ENDED": wanted.has_past}
-    optional |= dict.fromkeys(("USER", "DIAGNOSTICS"), output is Format.WIDE)
-    shown = [optional.get(each, True) for each in headings]
-    return terminal.show(
-        terminal.table([*compress(headings, shown)], ([*compress(_row(each), shown)] for each in found))
-    )
+    return terminal.show(_table(found, wanted, output))
 
 
-def _row(body: Json) -> tuple[object, ...]:
+def _table(bodies: list[Json], wanted: Filter, output: Format) -> Table:
+    is_wide = output is Format.WIDE
+    optional = {"NAMESPACE": wanted.everywhere, "ENDED": wanted.has_past, "USER": is_wide, "DIAGNOSTICS": is_wide}
+    rows = [_row(each) for each in bodies]
+    headings = [each for each in rows[0] if optional.get(each, True)]
+    return terminal.table(headings, ([row[each] for each in headings] for row in rows))
+
+
+def _row(body: Json) -> dict[str, object]:
+    """Gives an application's cells by their headings."""
     status, (namespace, name) = body.get("status", {}), key_of(body)
     containers = status.get("containers", {})
-    return (
-        namespace,
-        body["spec"].get("applicationName", name),
-        status.get("applicationId", ""),
-        status.get("queue", body["spec"]["queue"]),
-        terminal.state(outcome_or_state(status)),
-        f"{status.get('progress', 0):.0%}",
-        containers.get("running", 0),
-        containers.get("pending", 0),
-        terminal.age(body),
-        status.get("finishTime", ""),
-        status.get("user", ""),
-        status.get("diagnostics", ""),
-    )
+    return {
+        "NAMESPACE": namespace,
+        "NAME": body["spec"].get("applicationName", name),
+        "ID": status.get("applicationId", ""),
+        "QUEUE": status.get("queue", body["spec"]["queue"]),
+        "STATE": terminal.state(outcome_or_state(status)),
+        "PROGRESS": f"{status.get('progress', 0):.0%}",
+        "RUNNING": containers.get("running", 0),
+        "PENDING": containers.get("pending", 0),
+        "AGE": terminal.age(body),
+        "ENDED": status.get("finishTime", ""),
+        "USER": status.get("user", ""),
+        "DIAGNOSTICS": status.get("diagnostics", ""),
+    }
 
 
 async def show(session: Session, target: str, output: Format) -> None:
@@ -199,7 +189,8 @@ async def kill(session: Session, targets: list[str], *, wait: bool) -> None:
         if not has_ended(body):
             await session.client.set_spec(kinds.APPLICATION, body, {"kill": True})
     for body in bodies:
-        name, current = key_of(body)[1], await _await_end(session, body) if wait else body
+        name = key_of(body)[1]
+        current = await _await_end(session, body) if wait else body
         if not has_ended(current):
             print(f"{name} is being killed")
         elif has_ended(body) or outcome_or_state(current["status"]) != FinalStatus.KILLED:

@@ -4,27 +4,12 @@ Each docstring here is the command's `--help` text. Each command imports its mod
 quick.
 """
 
-from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kubeyarn.cli.options import (
-    HOME,
-    Context,
-    Everywhere,
-    Format,
-    Home,
-    Hours,
-    Kubeconfig,
-    Namespace,
-    Output,
-    ReportFormat,
-    Server,
-    Target,
-    exit_on,
-)
+from kubeyarn.cli.connecting import in_session
+from kubeyarn.cli.options import Everywhere, Format, Hours, Output, ReportFormat, Target
 
 if TYPE_CHECKING:
     from kubeyarn.cli.session import Session
@@ -35,27 +20,16 @@ _TIME = "this time, such as 3d ago as 3d, or 2031-05-30T18:00 in UTC"
 Raw = Annotated[bool, typer.Option("--raw", help="Write control characters as they are, instead of escaped.")]
 
 
-def in_session(
-    work: "Callable[[Session], Awaitable[None]]",
-    kubeconfig: Path | None,
-    context: str | None,
-    namespace: str | None = None,
-    home: str = HOME,
-    url: str | None = None,
-) -> None:
-    """Connects to the cluster and does a command's work. A failure ends the program with a message."""
-    from kubeyarn.cli.session import opened
-    from kubeyarn.runtime.failures import run
-
-    async def task() -> None:
-        async with opened(kubeconfig, context, namespace, home, url) as session:
-            await work(session)
-
-    exit_on(run(task()))
+def _check_variables(given: list[str] | None) -> list[str] | None:
+    if wrong := [each for each in given or () if "=" not in each]:
+        raise typer.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="--env")
+    return given
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
-def run(
+@in_session("namespace")
+async def run(
+    session: "Session",
     command: Annotated[list[str], typer.Argument(help="The program and its arguments. No shell reads them.")],
     count: Annotated[int, typer.Option("--count", "-c", min=1, help="How many containers run it.")] = 1,
     memory: Annotated[str, typer.Option(help="The memory of each container.")] = "256Mi",
@@ -64,31 +38,31 @@ def run(
     queue: Annotated[str, typer.Option("--queue", "-q", help="The YarnQueue to run in.")] = "default",
     name: Annotated[str | None, typer.Option(help="The YarnApplication's name. By default, a new one.")] = None,
     env: Annotated[
-        list[str] | None, typer.Option("--env", "-e", metavar="NAME=VALUE", help="A variable; repeat it for more.")
+        list[str] | None,
+        typer.Option(
+            "--env", "-e", metavar="NAME=VALUE", callback=_check_variables, help="A variable; repeat it for more."
+        ),
     ] = None,
     retries: Annotated[int, typer.Option(min=0, help="How often a container that fails is run again.")] = 0,
     gang: Annotated[bool, typer.Option("--gang", help="Start them all together, or none.")] = False,
     ttl: Annotated[str, typer.Option(help="How long after its end the YarnApplication is deleted.")] = "1h",
     detach: Annotated[bool, typer.Option("--detach", "-d", help="Print its name, and do not wait.")] = False,
     raw: Raw = False,
-    namespace: Namespace = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Run a command in containers, show its output, and exit with its exit code."""
-    if wrong := [each for each in env or () if "=" not in each]:
-        raise typer.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="--env")
     from kubeyarn.cli import running
 
     variables = [{"name": key, "value": value} for key, _, value in (each.partition("=") for each in env or ())]
     group = {"name": "run", "count": count, "retries": retries, "command": command, "env": variables, "gang": gang}
     group["resources"] = {"memory": memory, "vcores": vcores}
     spec = {"queue": queue, "ttlAfterFinished": ttl, "groups": [group], **({"image": image} if image else {})}
-    in_session(lambda session: running.run(session, name, spec, detach=detach, raw=raw), kubeconfig, context, namespace)
+    await running.run(session, name, spec, detach=detach, raw=raw)
 
 
 @app.command()
-def apps(
+@in_session("namespace", "home_namespace", "url")
+async def apps(
+    session: "Session",
     state: Annotated[
         list[str] | None, typer.Option(help="Only in this state or final status; repeat it for more.")
     ] = None,
@@ -101,64 +75,36 @@ def apps(
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list from the history.")] = 100,
     everywhere: Everywhere = False,
     output: Output = Format.TEXT,
-    namespace: Namespace = None,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """List applications."""
     from kubeyarn.cli import applications
 
     wanted = applications.Filter(state or [], queue, user, everywhere, name, since, until, past, limit)
-    in_session(
-        lambda session: applications.show_all(session, wanted, output),
-        kubeconfig,
-        context,
-        namespace,
-        home_namespace,
-        url,
-    )
+    await applications.show_all(session, wanted, output)
 
 
 @app.command()
-def status(
-    target: Target,
-    output: Output = Format.TEXT,
-    namespace: Namespace = None,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
-) -> None:
+@in_session("namespace", "home_namespace", "url")
+async def status(session: "Session", target: Target, output: Output = Format.TEXT) -> None:
     """Show an application and its containers."""
     from kubeyarn.cli import applications
 
-    in_session(
-        lambda session: applications.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
-    )
+    await applications.show(session, target, output)
 
 
 @app.command()
-def why(
-    target: Target,
-    output: Output = Format.TEXT,
-    namespace: Namespace = None,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
-) -> None:
+@in_session("namespace", "home_namespace", "url")
+async def why(session: "Session", target: Target, output: Output = Format.TEXT) -> None:
     """Say why an application waits, or why it ended."""
     from kubeyarn.cli import reasons
 
-    in_session(
-        lambda session: reasons.show(session, target, output), kubeconfig, context, namespace, home_namespace, url
-    )
+    await reasons.show(session, target, output)
 
 
 @app.command()
-def logs(
+@in_session("namespace", "home_namespace", "url")
+async def logs(
+    session: "Session",
     target: Target,
     follow: Annotated[
         bool, typer.Option("--follow", "-f", help="Keep printing until it has ended, new containers included.")
@@ -166,151 +112,107 @@ def logs(
     file: Annotated[str, typer.Option(help="A file of <LOG_DIR>, such as stderr, or ALL.")] = "console",
     tail: Annotated[int, typer.Option(min=-1, help="Print only this many last lines of each log; -1 for all.")] = -1,
     raw: Raw = False,
-    namespace: Namespace = None,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Print the logs of an application, or of one container. Their pods need not exist."""
     from kubeyarn.cli import logs
 
     wanted = logs.Selection(file, None if tail < 0 else tail, follow, raw)
-    in_session(lambda session: logs.show(session, target, wanted), kubeconfig, context, namespace, home_namespace, url)
+    await logs.show(session, target, wanted)
 
 
 @app.command()
-def kill(
+@in_session("namespace")
+async def kill(
+    session: "Session",
     targets: Annotated[list[str], typer.Argument(metavar="APPLICATION...", help="Names or YARN ids.")],
     wait: Annotated[bool, typer.Option(help="Wait until each has ended.")] = True,
-    namespace: Namespace = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Kill applications."""
     from kubeyarn.cli import applications
 
-    in_session(lambda session: applications.kill(session, targets, wait=wait), kubeconfig, context, namespace)
+    await applications.kill(session, targets, wait=wait)
 
 
 @app.command()
-def usage(
+@in_session("home_namespace", "url")
+async def usage(
+    session: "Session",
     by: Annotated[
         list[str] | None, typer.Option(help="user, queue or namespace; repeat it for more.", show_default="user")
     ] = None,
     since: Annotated[str, typer.Option(help=f"From {_TIME}.")] = "30d",
     until: Annotated[str | None, typer.Option(help="Until this time.", show_default="now")] = None,
     output: Annotated[ReportFormat, typer.Option("--output", "-o", help="The output format.")] = ReportFormat.TEXT,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Show who has used how much over a period, in all namespaces that you may see."""
     from kubeyarn.cli import usage
 
-    in_session(
-        lambda session: usage.show(session, by or ["user"], since, until, output),
-        kubeconfig,
-        context,
-        None,
-        home_namespace,
-        url,
-    )
+    await usage.show(session, by or ["user"], since, until, output)
 
 
 @app.command()
-def queues(
-    output: Output = Format.TEXT,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
-) -> None:
+@in_session("home_namespace", "url")
+async def queues(session: "Session", output: Output = Format.TEXT) -> None:
     """Show the tree of queues, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    in_session(lambda session: cluster.queues(session, output), kubeconfig, context, None, home_namespace, url)
+    await cluster.queues(session, output)
 
 
 @app.command()
-def decommission(
+@in_session()
+async def decommission(
+    session: "Session",
     targets: Annotated[list[str], typer.Argument(metavar="NODE...", help="The hosts or NodeIds of NodeManagers.")],
     seconds: Annotated[
         int | None, typer.Option(min=-1, max=2**31 - 1, help="End its containers after this long, or never with -1.")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Let it run containers again.")] = False,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Shut stock NodeManagers down, once the applications that have run on them have ended."""
-    from kubeyarn.cli.nodes import decommission
+    from kubeyarn.cli import nodes
 
-    in_session(lambda session: decommission(session, targets, seconds, undo=undo), kubeconfig, context, None)
+    await nodes.decommission(session, targets, seconds, undo=undo)
 
 
 @app.command()
-def nodes(
-    output: Output = Format.TEXT,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
-) -> None:
+@in_session("home_namespace", "url")
+async def nodes(session: "Session", output: Output = Format.TEXT) -> None:
     """List the nodes, and the usage of each."""
     from kubeyarn.cli import cluster
 
-    in_session(lambda session: cluster.nodes(session, output), kubeconfig, context, None, home_namespace, url)
+    await cluster.nodes(session, output)
 
 
 @app.command()
-def top(
+@in_session("home_namespace", "url")
+async def top(
+    session: "Session",
     watch: Annotated[bool, typer.Option("--watch", "-w", help="Keep it up to date.")] = False,
     output: Output = Format.TEXT,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Show which users and applications use the cluster most."""
     from kubeyarn.cli import cluster
 
-    in_session(
-        lambda session: cluster.top(session, output, watch=watch), kubeconfig, context, None, home_namespace, url
-    )
+    await cluster.top(session, output, watch=watch)
 
 
 @app.command()
-def ui(
+@in_session("namespace", "home_namespace", "url")
+async def ui(
+    session: "Session",
     target: Annotated[str | None, typer.Argument(metavar="[APPLICATION]", help="Open this one's page.")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The local port to serve on; 0 for a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
-    namespace: Namespace = None,
-    home_namespace: Home = HOME,
-    url: Server = None,
-    kubeconfig: Kubeconfig = None,
-    context: Context = None,
 ) -> None:
     """Open the web pages, signed in as you."""
     from kubeyarn.cli import ui
 
-    in_session(
-        lambda session: ui.serve(session, target, port, browser=browser),
-        kubeconfig,
-        context,
-        namespace,
-        home_namespace,
-        url,
-    )
+    await ui.serve(session, target, port, browser=browser)
 
 
 @app.command()
-def token(
-    hours: Hours = None, home_namespace: Home = HOME, kubeconfig: Kubeconfig = None, context: Context = None
-) -> None:
+@in_session("home_namespace")
+async def token(session: "Session", hours: Hours = None) -> None:
     """Print a token for the REST API and the web pages."""
-
-    async def work(session: "Session") -> None:
-        typer.echo((await session.new_token(hours and hours * 3600))[0])
-
-    in_session(work, kubeconfig, context, None, home_namespace)
+    typer.echo((await session.new_token(hours and hours * 3600))[0])

@@ -45,7 +45,7 @@ def query(**values: object) -> str:
 
 
 async def applications(session: Session, **filters: object) -> list[Json]:
-    """Gives those that ended last first."""
+    """Searches the history. The application that ended last comes first."""
     found: list[Json] = (await session.get(f"{_PATH}?{query(**filters)}"))["items"]
     return found
 

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from kubeyarn.cli import commands
+from kubeyarn.cli.connecting import run_in_session
 from kubeyarn.cli.options import HOME, Context, Format, Home, Hours, Kubeconfig, Namespace, Output, exit_on
 from kubeyarn.logger import LEVEL_VARIABLE, Level
 
@@ -20,7 +21,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.registered_commands += commands.app.registered_commands
-_WITH_SEVERAL_NAMESPACES, _WITH_NO_NAMESPACE = ("operator", "lift-finalizers"), ("env", "import", "install-crds")
+_WITH_SEVERAL_NAMESPACES = ("operator", "lift-finalizers")
+_WITH_NO_NAMESPACE = ("env", "import", "install-crds")
 
 
 def _show_version(is_asked: bool) -> None:
@@ -112,9 +114,22 @@ def operator(
     store = _host_and_port(log_server, "--log-server")
     if store and not rpc_host:
         raise typer.BadParameter("logs are read with tokens, so it needs --rpc-host", param_hint="--log-server")
-    ports = client_port, scheduler_port, tracker_port, node_manager_port, port or 8088
-    logs = store and NodeId(*store), log_megabytes, log_level, log_spool
-    rpc = HadoopOptions(rpc_host, address, *ports, proxy_host, *logs) if rpc_host else None
+    rpc = None
+    if rpc_host:
+        rpc = HadoopOptions(
+            host=rpc_host,
+            address=address,
+            client=client_port,
+            scheduler=scheduler_port,
+            tracker=tracker_port,
+            node_manager=node_manager_port,
+            web=port or 8088,
+            proxy_host=proxy_host,
+            log_server=NodeId(*store) if store else None,
+            log_megabytes=log_megabytes,
+            agent_log_level=log_level,
+            spool=log_spool,
+        )
     web, metrics = ((address, each) if each else None for each in (port, metrics_port))
     options = OperatorOptions(
         namespaces, home_namespace, identity or tasks.own_identity(), web, rpc, metrics, standby, tls
@@ -171,16 +186,8 @@ def env(
     from kubeyarn.runtime import environment, failures, tasks
 
     folder = folder or Path(typer.get_app_dir("kubeyarn")) / "hadoop"
-    exit_on(
-        failures.run(
-            tasks.write_environment(
-                kubeconfig,
-                context,
-                home_namespace,
-                environment.EnvironmentOptions(folder, base, *dialled, hours, user_name, kerberos),
-            )
-        )
-    )
+    options = environment.EnvironmentOptions(folder, base, *dialled, hours, user_name, kerberos)
+    exit_on(failures.run(tasks.write_environment(kubeconfig, context, home_namespace, options)))
 
 
 @app.command()
@@ -207,9 +214,16 @@ def doctor(
     """Check a cluster before or after the install, and say what to mend. It runs small pods, and deletes them."""
     from kubeyarn.cli.doctor import checkup
 
-    given = image, pull_secret or [], base, name_node or [], queue, timeout, output
-    options = checkup.Options(home_namespace, namespace, *given)
-    commands.in_session(lambda session: checkup.run(session, options), kubeconfig, context, namespace, home_namespace)
+    options = checkup.Options(
+        home_namespace, namespace, image, pull_secret or [], base, name_node or [], queue, timeout, output
+    )
+    run_in_session(
+        lambda session: checkup.run(session, options),
+        namespace=namespace,
+        home_namespace=home_namespace,
+        kubeconfig=kubeconfig,
+        context=context,
+    )
 
 
 @app.command("import")

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from http import HTTPStatus
 
 import typer
 from rich.live import Live
@@ -72,7 +73,7 @@ class _Run:
                     failed_polls = 0
                 except FAILURES as error:
                     failed_polls += 1
-                    is_forbidden = isinstance(error, ApiError) and error.status == 403
+                    is_forbidden = isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN
                     if failed_polls > MAX_FAILED_POLLS or is_forbidden:
                         raise
                 live.update(self._progress())

@@ -15,7 +15,7 @@ _HEADINGS = {MEMORY: "GIB-HOURS", VCORES: "VCORE-HOURS"}
 
 
 def _cell(text: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula, and people choose their own names."""
+    """Escapes a name for CSV, since a spreadsheet would run one that begins like a formula."""
     return f"'{inert(text)}" if text.lstrip().startswith(("=", "+", "-", "@")) else inert(text)
 
 

@@ -74,6 +74,11 @@ class Draft:
     def path(self) -> str:
         return ".".join(each.yarn_name for each in reversed(self.lineage))
 
+    @property
+    def is_leaf(self) -> bool:
+        """Whether it has no children, and makes none on demand."""
+        return not (self.children or "autoCreate" in self.spec)
+
     def child(self, name: str) -> "Draft":
         """Gives the child of this name, which is added if it is new."""
         if name not in self.children:
@@ -155,7 +160,7 @@ def settle_acls(root: Draft, notes: Notes, submit: str, administer: str) -> None
 
 def remark_on_mappings(root: Draft, notes: Notes, where: str) -> None:
     """Warns of mappings that may find no queue. The operator skips those silently, so only the import can tell."""
-    leaves = [each for each in root.walk() if not (each.children or "autoCreate" in each.spec)]
+    leaves = [each for each in root.walk() if each.is_leaf]
     creates = any("autoCreate" in each.spec for each in root.walk())
     known = {name for each in leaves for name in (each.path, each.path.removeprefix(f"{ROOT}."), each.yarn_name)}
     mappings = root.spec.get("mappings", ())

@@ -140,25 +140,21 @@ class _Reader:
     def _queue(self, draft: Draft, parallel: int | None, most: float | dict[str, int] | None) -> None:
         """Converts one queue. `parallel` and `most` are the file's defaults for maxRunningApps and maxResources."""
         own = self._settings[draft]
-        if draft.is_parent and not (draft.children or "autoCreate" in draft.spec):
+        if draft.is_parent and draft.is_leaf:
             self._notes.lost(f'{draft.path} type="parent"', "it has no children and no rule makes any, so it is a leaf")
         if "maxRunningApps" in own or not draft.parent:
             parallel = own.take("maxRunningApps", values.count)
         draft.put("maxParallelApplications", parallel)
-        ordering = own.take_with_notes("schedulingPolicy", _ordering) or own.take_with_notes(
-            "schedulingMode", _ordering
-        )
-        if not (
-            draft.children or "autoCreate" in draft.spec
-        ):  # A parent has no ordering, since the child that uses the least always goes first.
+        ordering = own.take_with_notes("schedulingPolicy", _ordering)
+        ordering = ordering or own.take_with_notes("schedulingMode", _ordering)
+        if draft.is_leaf:  # A parent has no ordering, since the child that uses the least always goes first.
             draft.put("ordering", ordering if ordering != self._root.spec.get("ordering", "FIFO") else None)
             draft.put("maxMasterPercent", own.take_with_notes("maxAMShare", values.master_percent))
         if own.take_with_notes("allowPreemptionFrom", values.truth) is False:
             draft.spec["preemptible"] = False
         acls = {"submit": "aclSubmitApps", "administer": "aclAdministerApps"}
-        draft.put(
-            "acls", {kind: acl for kind, tag in acls.items() if (acl := own.take_with_notes(tag, values.acl))} or None
-        )
+        given = {kind: acl for kind, tag in acls.items() if (acl := own.take_with_notes(tag, values.acl))}
+        draft.put("acls", given or None)
         if isinstance(largest := own.take_with_notes("maxContainerAllocation", _size), dict):
             draft.put("maxContainer", values.size(largest))
         elif largest is not None:

@@ -72,11 +72,9 @@ def _targets(rule: Element, *, is_nested: bool = False) -> list[_Target]:
         return [_Target(f"{ROOT}.{rule.get('queue', '').strip().removeprefix(f'{ROOT}.') or DEFAULT}", 0)]
     if name in _VARIABLES:
         return [_Target(f"{ROOT}.{_VARIABLES[name]}", int(_creates(rule)))]
-    parents = (
-        [each for inner in rule for each in _targets(inner, is_nested=True)]
-        if name == "nestedUserQueue" and not is_nested
-        else []
-    )
+    if name != "nestedUserQueue" or is_nested:
+        return []
+    parents = [each for inner in rule for each in _targets(inner, is_nested=True)]
     return [_Target(f"{path}.%user", most_new + 1 if _creates(rule) else 0) for path, most_new in parents]
 
 

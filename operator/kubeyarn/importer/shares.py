@@ -30,7 +30,7 @@ class Shares:
                 self._labels[match[1]][match[2]] = None
 
     def read(self, parent: Draft, templates: Sequence[Draft]) -> None:
-        """`templates` stand for the children that the parent makes on demand."""
+        """Sets the guarantees and maxima of its children. `templates` stand for those that it makes on demand."""
         children = [*parent.children.values(), *templates]
         self._guarantees(parent, {each: each.path for each in children}, templates)
         for child in children:
@@ -52,7 +52,7 @@ class Shares:
                 _add_label(child, label, part)
 
     def _maximum(self, draft: Draft, path: str, *, is_whole: bool) -> None:
-        """`is_whole` says that it is for all nodes."""
+        """Sets one maximum. `is_whole` says that it holds for all nodes, and not only for those of one label."""
         key = f"{path}.maximum-capacity"
         given = self._properties.take_with_notes(key, partial(_capacity, least=-1))
         if isinstance(given, dict) and any(given.values()):

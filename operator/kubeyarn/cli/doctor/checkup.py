@@ -51,11 +51,10 @@ async def run(session: Session, options: Options) -> None:
             async for finding in check:
                 note(name, finding)
         except ApiError as error:
-            is_forbidden = error.status == HTTPStatus.FORBIDDEN and " cannot " in error.message
-            note(
-                name,
-                skipped(error.message, "Run this as an administrator.") if is_forbidden else failed(error.message, ""),
-            )
+            if error.status == HTTPStatus.FORBIDDEN and " cannot " in error.message:
+                note(name, skipped(error.message, "Run this as an administrator."))
+            else:
+                note(name, failed(error.message, ""))
     terminal.as_data(
         [{"check": name, **each._asdict(), "result": each.result.value} for name, each in found], options.output
     )
@@ -72,7 +71,8 @@ async def _checks(session: Session, options: Options) -> AsyncIterator[tuple[str
             raise
         installed = None  # The check of rights then says what is lacking.
     served = installed.values_of("--namespace") if installed else [session.namespace]
-    namespaces, settings = [options.namespace] if options.namespace else served, installed.settings if installed else {}
+    namespaces = [options.namespace] if options.namespace else served
+    settings = installed.settings if installed else {}
     given = {"agentImage": options.image, "agentPullSecrets": options.pull_secrets}
     hadoop = settings.get("hadoop", {}) | {name: value for name, value in given.items() if value}
 
@@ -90,10 +90,8 @@ async def _checks(session: Session, options: Options) -> AsyncIterator[tuple[str
         if "agentImage" in hadoop:
             yield f"a pod in {namespace}", trials.network(installed.addresses if installed else [], hdfs)
         else:
-            yield (
-                f"a pod in {namespace}",
-                _only(skipped("image pull, DNS and NameNodes were not tried", "Give --image.")),
-            )
+            untried = skipped("image pull, DNS and NameNodes were not tried", "Give --image.")
+            yield f"a pod in {namespace}", _only(untried)
         if installed:
             yield f"a container in {namespace}", trials.first_container(options.queue, serves_rpc=installed.serves_rpc)
 

@@ -18,7 +18,6 @@ _DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
 class Installation:
     """What the operator's Deployment and its settings say."""
 
-    home: str
     flags: list[str]
     settings: Json
 
@@ -28,7 +27,7 @@ class Installation:
         if deployment is None or (config := await session.client.get(kinds.CONFIG_MAP, home, "kubeyarn")) is None:
             return None
         flags = deployment["spec"]["template"]["spec"]["containers"][0]["args"]
-        return cls(home, flags, yaml.safe_load(config["data"]["settings.yaml"]))
+        return cls(flags, yaml.safe_load(config["data"]["settings.yaml"]))
 
     def values_of(self, flag: str) -> list[str]:
         return [each.removeprefix(f"{flag}=") for each in self.flags if each.startswith(f"{flag}=")]
@@ -55,10 +54,8 @@ async def servers(session: Session, home: str) -> AsyncIterator[Finding]:
             status, target = body.get("status", {}), f"{kind.name.lower()}/{name}"
             wanted = body["spec"].get("replicas", status.get("desiredNumberScheduled", 0))
             ready = status.get("readyReplicas", status.get("numberReady", 0))
-            seen, mend = (
-                f"{target} has {ready} of {wanted} pods ready",
-                f"See why with: kubectl -n {home} describe {target}",
-            )
+            seen = f"{target} has {ready} of {wanted} pods ready"
+            mend = f"See why with: kubectl -n {home} describe {target}"
             if ready >= wanted and (ready or kind is kinds.DAEMON_SET):
                 yield ok(seen)
             else:
@@ -71,18 +68,17 @@ async def storage(session: Session, home: str, *, is_installed: bool) -> AsyncIt
     if not is_installed:
         every = (each["metadata"] for each in await session.every(kinds.STORAGE_CLASS, None))
         names = [each["name"] for each in every if each.get("annotations", {}).get(_DEFAULT_CLASS) == "true"]
-        yield (
-            ok(f'the default StorageClass is "{names[0]}"')
-            if names
-            else warning("there is no default StorageClass", choices)
-        )
+        if names:
+            yield ok(f'the default StorageClass is "{names[0]}"')
+        else:
+            yield warning("there is no default StorageClass", choices)
     elif deployment := await session.client.get(kinds.DEPLOYMENT, home, "kubeyarn-logs"):
         volume = next(each for each in deployment["spec"]["template"]["spec"]["volumes"] if each["name"] == "logs")
         if name := volume.get("persistentVolumeClaim", {}).get("claimName"):
             claim = await session.client.get(kinds.CLAIM, home, name) or {}
-            seen = f'the claim "{name}" is {(phase := claim.get("status", {}).get("phase", "missing"))}'
-            yield (
-                ok(seen) if phase == "Bound" else failed(seen, f"See kubectl -n {home} describe pvc/{name}. {choices}")
-            )
+            phase = claim.get("status", {}).get("phase", "missing")
+            seen = f'the claim "{name}" is {phase}'
+            mend = f"See kubectl -n {home} describe pvc/{name}. {choices}"
+            yield ok(seen) if phase == "Bound" else failed(seen, mend)
         else:
             yield ok(f"the log server has a volume of the kind {next(iter(volume.keys() - {'name'}))}")
