@@ -4,13 +4,12 @@ import base64
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import TypeVar
 
 from aiohttp import web
 
 from kubeyarn.core.model.application import Application
 from kubeyarn.core.records.acls import NAMESPACE_OWNER, Access
-from kubeyarn.core.records.ids import ApplicationId, AttemptId, ContainerId
+from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import tunnel
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken, YarnError
 from kubeyarn.hadoop.ipc.protocols import Answer, Method, Request
@@ -21,16 +20,9 @@ from kubeyarn.logs.archive import Unavailable
 from kubeyarn.refusal_log import Refusals
 from kubeyarn.web import spnego
 from kubeyarn.web.backend import WebBackend
-
-Id = TypeVar("Id", ApplicationId, AttemptId, ContainerId)
-
-
-class Refusal(Exception):
-    """Ends a request with this HTTP status. The server renders the message as JSON or as a page."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+from kubeyarn.web.origins import check_origin
+from kubeyarn.web.parameters import parsed
+from kubeyarn.web.refusal import Refusal
 
 
 @dataclass
@@ -74,31 +66,9 @@ def backend_of(request: web.Request) -> WebBackend:
     return backend_slot.backend
 
 
-def host_of(request: web.Request) -> str:
-    """Gives the host as the browser knows it, even if the request came through the API server's proxy."""
-    return request.headers.get(tunnel.HOST) or request.host
-
-
-def scheme_of(request: web.Request) -> str:
-    is_secure = request.secure or request.headers.get("X-Forwarded-Proto") == "https"
-    return "https" if is_secure and tunnel.HOST not in request.headers else "http"
-
-
-def url_of(request: web.Request) -> str:
-    """Gives the URL with which links for this caller begin."""
-    return f"{scheme_of(request)}://{host_of(request)}"
-
-
 def takes_tickets(request: web.Request) -> bool:
     backend = request.app[BACKEND_SLOT].backend
     return backend is not None and backend.callers.principals is not None
-
-
-def check_origin(request: web.Request) -> None:
-    """Refuses a request that a page of another origin sent, such as a master's, which could misuse the session."""
-    origin = request.headers.get("Origin")
-    if origin is not None and origin.partition("://")[2] != host_of(request):
-        raise Refusal(HTTPStatus.FORBIDDEN, "a page of another origin may not change anything here")
 
 
 def header_token(request: web.Request) -> str | None:
@@ -110,32 +80,6 @@ def header_token(request: web.Request) -> str | None:
         except ValueError as error:
             raise InvalidToken("the Authorization header is not base64") from error
     return request.headers.get(tunnel.TOKEN) or (value if scheme.lower() == "bearer" else None)
-
-
-def is_local(url: str) -> bool:
-    """Whether a redirect to this URL is sure to stay on this origin."""
-    return url.startswith("/") and url.isascii() and url.isprintable() and "\\" not in url and url[1:2] != "/"
-
-
-def number(request: web.Request, name: str, default: int | None = None, least: int = 0) -> int | None:
-    """Reads a whole number from the query, and refuses the request if it is not one or is below `least`."""
-    if not (text := request.query.get(name, "").strip()):
-        return default
-    if not (text.isascii() and text.removeprefix("-").isdigit() and len(text) < 21 and least <= int(text) < 2**63):
-        raise Refusal(HTTPStatus.BAD_REQUEST, f"{name} must be a whole number of {least} or more")
-    return int(text)
-
-
-def parsed(kind: type[Id], text: str) -> Id:
-    """Parses an id, or refuses the request. No id is as long as the cut, which keeps the refusal short."""
-    try:
-        return kind.parse(text[:200])
-    except ValueError as error:
-        raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from error
-
-
-def container_id(request: web.Request) -> ContainerId:
-    return parsed(ContainerId, request.match_info["container"])
 
 
 def find(backend: WebBackend, text: str) -> Application:
@@ -171,15 +115,16 @@ class AuthenticatedRequest:
             raise self._denial(access, application.id)
         return find(self.backend, text)  # It may have been deleted meanwhile.
 
-    async def look_up(self, text: str) -> tuple[Application, bool]:
-        """Gives the application with this id, even a past one, and whether the caller may view it.
+    async def present(self, text: str) -> Application:
+        """Gives the application with this id. Anyone may see that it exists, except another application's master."""
+        return await self.open(text) if self.caller.master_of else find(self.backend, text)
 
-        Anyone may see that a present one exists, except another application's master.
-        """
+    async def look_up(self, text: str) -> tuple[Application, bool]:
+        """Gives the application with this id, even a past one, and whether the caller may view it."""
         identity = parsed(ApplicationId, text)
         if identity not in self.backend.cluster.by_id and (past := await self.backend.past.find(self.caller, identity)):
             return past.application, True
-        application = await self.open(text) if self.caller.master_of else find(self.backend, text)
+        application = await self.present(text)
         return application, await self.may(Access.VIEW, application)
 
     async def view(self, text: str) -> Application:
@@ -260,7 +205,7 @@ def _backend_for_caller(request: web.Request) -> WebBackend:
 
 
 def _acts_for(request: web.Request) -> str:
-    """WebHDFS spells this parameter in lower case."""
+    """Gives the user that the query's `doAs` names. WebHDFS spells that parameter in lower case."""
     return request.query.get("doAs") or request.query.get("doas", "")
 
 

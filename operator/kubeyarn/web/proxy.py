@@ -23,18 +23,11 @@ from kubeyarn.hadoop import reports, tunnel
 from kubeyarn.hadoop.conf import site
 from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.web import log_links
-from kubeyarn.web.authentication import (
-    Refusal,
-    authenticate,
-    backend_of,
-    find,
-    header_token,
-    host_of,
-    number,
-    parsed,
-    scheme_of,
-)
+from kubeyarn.web.authentication import authenticate, backend_of, find, header_token
 from kubeyarn.web.logs.sources import Logs
+from kubeyarn.web.origins import host_of, scheme_of
+from kubeyarn.web.parameters import number, parsed
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()

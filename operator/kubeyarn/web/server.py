@@ -23,16 +23,16 @@ from kubeyarn.web.authentication import (
     BACKEND_SLOT,
     REFUSALS,
     BackendSlot,
-    Refusal,
     note_refusal,
     route_of,
-    scheme_of,
     takes_tickets,
     user_of,
 )
 from kubeyarn.web.connection_limit import ConnectionLimit
 from kubeyarn.web.logs import routes as log_routes
 from kubeyarn.web.logs import webhdfs
+from kubeyarn.web.origins import scheme_of
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import (
     application_routes,
     change_routes,

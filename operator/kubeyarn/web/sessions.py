@@ -9,15 +9,8 @@ from kubeyarn.hadoop.errors import AccessDenied, InvalidToken
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.web import spnego
-from kubeyarn.web.authentication import (
-    backend_of,
-    caller_of,
-    check_origin,
-    is_local,
-    note_refusal,
-    scheme_of,
-    takes_tickets,
-)
+from kubeyarn.web.authentication import backend_of, caller_of, note_refusal, takes_tickets
+from kubeyarn.web.origins import check_origin, is_local, scheme_of
 from kubeyarn.web.ui import rendering
 
 routes = web.RouteTableDef()

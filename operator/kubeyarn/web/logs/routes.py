@@ -11,8 +11,9 @@ from kubeyarn.core.records.logs import LogFile, without_copies
 from kubeyarn.hadoop import reports
 from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import authenticate, backend_of, container_id, number
+from kubeyarn.web.authentication import authenticate, backend_of
 from kubeyarn.web.logs.sources import Logs
+from kubeyarn.web.parameters import container_id, number
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()

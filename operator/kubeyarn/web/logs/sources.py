@@ -24,9 +24,9 @@ from kubeyarn.hadoop.proto.own_pb2 import LogPiece
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.logs.paths import container_folder, node_folder
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import Refusal
 from kubeyarn.web.backend import WebBackend
 from kubeyarn.web.logs.node_managers import OnNodeManager
+from kubeyarn.web.refusal import Refusal
 
 UNKNOWN_SIZE = -1
 POLL_SECONDS = 0.5
@@ -192,8 +192,7 @@ class Logs:
     async def _from_agent(self, file: LogFile, offset: int, *, follow: bool) -> AsyncIterator[bytes]:
         container = self._containers[file.container]
         async with self._agent_of(container) as agent:
-            # The agent has the files only until its container has ended, which is no error for a reader who follows the
-            # file.
+            # The agent has the files only until its container has ended, which is no error when following.
             with suppress(YarnError if follow else ()):  # type: ignore[arg-type]
                 while True:
                     is_last = not follow or container.ending is not None

@@ -22,15 +22,9 @@ from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.logs.archive import Archive
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import (
-    AuthenticatedRequest,
-    Refusal,
-    authenticate,
-    backend_of,
-    caller_of,
-    number,
-    takes_tickets,
-)
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate, backend_of, caller_of, takes_tickets
+from kubeyarn.web.parameters import number
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()

@@ -20,31 +20,18 @@ from kubeyarn.history import terms
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.rpc.client_rm.past import MAX_LISTED, search_for
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import (
-    AuthenticatedRequest,
-    Refusal,
-    authenticate,
-    backend_of,
-    container_id,
-    find,
-    number,
-    parsed,
-    url_of,
-)
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate, backend_of
+from kubeyarn.web.origins import url_of
+from kubeyarn.web.parameters import chosen, container_id, number, parsed, words
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import BASE, applications, media, stock_tools
-from kubeyarn.web.rest.queries import applications_request, chosen, words
+from kubeyarn.web.rest.queries import applications_request
 from kubeyarn.web.rest.resources import listed
 
 routes = web.RouteTableDef()
 
 APPLICATION = BASE + "/apps/{id}"
 _ATTEMPT = APPLICATION + "/appattempts/{attempt}"
-
-
-async def find_application(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
-    """Finds the application in the path. Any caller may see that it exists, except another application's master."""
-    auth, text = await authenticate(request), request.match_info["id"]
-    return auth, await auth.open(text) if auth.caller.master_of else find(auth.backend, text)
 
 
 def _described(request: web.Request, application: Application, left_out: set[str], *, viewable: bool) -> Json:

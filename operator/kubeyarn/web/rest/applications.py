@@ -26,10 +26,11 @@ def _by_name(amounts: Resource) -> Json:
 def _node_of(application: Application, summary: AttemptSummary) -> str:
     """Gives the node of an attempt's master as a NodeId, or an empty string if it is not known."""
     master = application.attempt.master if application.attempt else None
-    is_current = master is not None and master.id == summary.master and master.node
-    host = master.node if master and is_current else summary.contact.host
-    if master and is_current and master.is_on_node_manager:
-        return host or ""
+    host = summary.contact.host
+    if master and master.id == summary.master and master.node:
+        if master.is_on_node_manager:
+            return master.node
+        host = master.node
     return f"{host}:0" if host and summary.master else ""
 
 

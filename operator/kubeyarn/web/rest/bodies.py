@@ -17,7 +17,8 @@ from kubeyarn.hadoop.errors import InvalidToken
 from kubeyarn.hadoop.proto import records_pb2 as records
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import tokens
-from kubeyarn.web.authentication import Refusal, parsed
+from kubeyarn.web.parameters import parsed
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import media
 
 MAX_ITEMS = launches.MAX_RESOURCES
@@ -72,6 +73,8 @@ class Body(BaseModel):
 
 
 class State(Body):
+    """The body that kills an application."""
+
     model_config = ConfigDict(coerce_numbers_to_str=False)
 
     state: Text
@@ -79,23 +82,33 @@ class State(Body):
 
 
 class Queue(Body):
+    """The body that moves an application to another queue."""
+
     queue: Text
 
 
 class DelegationToken(Body):
+    """The body that asks for a delegation token."""
+
     renewer: Text
 
 
 class Priority(Body):
+    """The body that changes an application's priority."""
+
     priority: Int
 
 
 class _Timeout(Body):
+    """Hadoop's AppTimeoutInfo."""
+
     type: Literal["LIFETIME"]
     expiry_time: Text = Field(alias="expiryTime")
 
 
 class Timeout(Body):
+    """The body that changes an application's lifetime."""
+
     timeout: _Timeout
 
     @model_validator(mode="before")
@@ -150,6 +163,8 @@ def _url(text: str) -> records.LocalResource.Url:
 
 
 class _LocalResource(Body):
+    """Hadoop's LocalResourceInfo."""
+
     resource: Text
     type: Literal["ARCHIVE", "FILE", "PATTERN"]
     visibility: Literal["PUBLIC", "PRIVATE", "APPLICATION"]
@@ -173,6 +188,8 @@ class _Commands(Body):
 
 
 class _Credentials(Body):
+    """Hadoop's CredentialsInfo."""
+
     tokens: _Map[Text, Text] = _Map()
     secrets: _Map[Text, Text] = _Map()
 
@@ -183,6 +200,8 @@ class _Credentials(Body):
 
 
 class _LaunchContext(Body):
+    """Hadoop's ContainerLaunchContextInfo."""
+
     local_resources: _Map[Text, _LocalResource] = _Map()
     environment: _Map[Text, Text] = _Map()
     commands: _Commands = _Commands()
@@ -203,6 +222,8 @@ class _LaunchContext(Body):
 
 
 class _Resource(Body):
+    """Hadoop's ResourceInfo."""
+
     memory: Long = 0
     vcores: Int = Field(0, alias="vCores")
 

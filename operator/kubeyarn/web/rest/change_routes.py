@@ -14,9 +14,11 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.proto import calls_pb2 as calls
 from kubeyarn.hadoop.proto import records_pb2 as records
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, url_of
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate
+from kubeyarn.web.origins import url_of
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import BASE, applications, bodies, media
-from kubeyarn.web.rest.application_routes import APPLICATION, find_application
+from kubeyarn.web.rest.application_routes import APPLICATION
 from kubeyarn.web.rest.resources import amounts
 
 routes = web.RouteTableDef()
@@ -44,6 +46,11 @@ async def _submit(request: web.Request) -> web.Response:
     return web.Response(status=HTTPStatus.ACCEPTED, headers={"Location": location})
 
 
+async def _find_application(request: web.Request) -> tuple[AuthenticatedRequest, Application]:
+    auth = await authenticate(request)
+    return auth, await auth.present(request.match_info["id"])
+
+
 async def _to_change(auth: AuthenticatedRequest, application: Application) -> records.ApplicationId:
     """Gives the id for an RPC call. The call checks the caller's rights too, but its error does not become a 403."""
     return convert.from_application_id((await auth.open(str(application.id), Access.MODIFY)).id)
@@ -52,7 +59,7 @@ async def _to_change(auth: AuthenticatedRequest, application: Application) -> re
 @routes.get(APPLICATION + "/state")
 @routes.put(APPLICATION + "/state")
 async def _state(request: web.Request) -> web.Response:
-    auth, application = await find_application(request)
+    auth, application = await _find_application(request)
     if request.method == "PUT" and (body := await bodies.State.of(request)).state != reports.shown_state(application):
         if body.state != ApplicationState.KILLED:
             raise Refusal(HTTPStatus.BAD_REQUEST, "Only 'KILLED' is allowed as a target state.")
@@ -64,7 +71,7 @@ async def _state(request: web.Request) -> web.Response:
 @routes.get(APPLICATION + "/queue")
 @routes.put(APPLICATION + "/queue")
 async def _queue(request: web.Request) -> web.Response:
-    auth, application = await find_application(request)
+    auth, application = await _find_application(request)
     if request.method == "PUT":
         target, identity = (await bodies.Queue.of(request)).queue, await _to_change(auth, application)
         await auth.call(protocols.MOVE, calls.MoveRequest(application_id=identity, target_queue=target))
@@ -75,7 +82,7 @@ async def _queue(request: web.Request) -> web.Response:
 @routes.get(APPLICATION + "/priority")
 @routes.put(APPLICATION + "/priority")
 async def _priority(request: web.Request) -> web.Response:
-    auth, application = await find_application(request)
+    auth, application = await _find_application(request)
     if request.method == "PUT":
         wanted = records.Priority(priority=(await bodies.Priority.of(request)).priority)
         change = calls.PriorityRequest(application_id=await _to_change(auth, application), application_priority=wanted)
@@ -85,14 +92,14 @@ async def _priority(request: web.Request) -> web.Response:
 
 @routes.get(APPLICATION + "/timeouts")
 async def _timeouts(request: web.Request) -> web.Response:
-    _, application = await find_application(request)
+    _, application = await _find_application(request)
     return media.answer(request, "timeouts", {"timeout": [applications.timeout(application)]})
 
 
 @routes.get(APPLICATION + "/timeouts/{type}")
 @routes.put(APPLICATION + "/timeout")
 async def _timeout(request: web.Request) -> web.Response:
-    auth, application = await find_application(request)
+    auth, application = await _find_application(request)
     if request.method == "PUT":
         expiry = (await bodies.Timeout.of(request)).timeout.expiry_time
         change = calls.TimeoutsRequest(application_id=await _to_change(auth, application))

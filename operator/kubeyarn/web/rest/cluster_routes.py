@@ -9,10 +9,11 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import Refusal, authenticate
+from kubeyarn.web.authentication import authenticate
 from kubeyarn.web.demands import all_demands
+from kubeyarn.web.parameters import chosen
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import BASE, cluster, media, scheduler, stock_tools
-from kubeyarn.web.rest.queries import chosen
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()

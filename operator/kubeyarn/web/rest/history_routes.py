@@ -16,8 +16,9 @@ from kubeyarn.hadoop.errors import AccessDenied
 from kubeyarn.history import calls, terms
 from kubeyarn.history.calls import ContainerQuery, Grouping, Search, UsageQuery
 from kubeyarn.rpc.security.callers import NARROW
-from kubeyarn.web.authentication import Refusal, authenticate, number
-from kubeyarn.web.rest.queries import chosen, words
+from kubeyarn.web.authentication import authenticate
+from kubeyarn.web.parameters import chosen, number, words
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.streaming import stream
 
 routes = web.RouteTableDef()
@@ -83,14 +84,12 @@ async def _usage(request: web.Request) -> web.Response:
     by = cast(list[Grouping], [each for each in dict.fromkeys(map(str.lower, words(request, "by"))) if each in named])
     since, until = _period(request)
     # Usage is kept by the hour, so the period is widened to whole hours.
-    since, until = (
-        (since or 0) // HOUR * HOUR,
-        -(-min(time.time(), math.inf if until is None else until) // HOUR) * HOUR,
-    )
-    wanted = UsageQuery(await auth.backend.callers.viewer(auth.caller), by, since := min(since, until), until)
+    end = math.ceil(min(time.time(), math.inf if until is None else until) / HOUR) * HOUR
+    start = min(math.floor((since or 0) / HOUR) * HOUR, end)
+    wanted = UsageQuery(await auth.backend.callers.viewer(auth.caller), by, start, end)
     found = await auth.backend.past.call(calls.USAGE, wanted)
     rows = [dict(zip(by, each.key, strict=True)) | {"resourceSeconds": each.resource_seconds} for each in found]
     return web.Response(
-        body=orjson.dumps({"since": to_time(since), "until": to_time(until), "by": by, "usage": rows}),
+        body=orjson.dumps({"since": to_time(start), "until": to_time(end), "by": by, "usage": rows}),
         content_type="application/json",
     )

@@ -18,7 +18,7 @@ from xml.sax.saxutils import escape
 from aiohttp import web
 
 from kubeyarn.api.model import Json
-from kubeyarn.web.authentication import Refusal
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.streaming import stream
 
 # A submission, which is the deepest body, has six levels.

@@ -1,6 +1,5 @@
-"""Reads the query parameters of the REST API."""
+"""Reads the query with which the REST API's list of applications is filtered."""
 
-from collections.abc import Iterable
 from http import HTTPStatus
 
 from aiohttp import web
@@ -9,24 +8,8 @@ from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.hadoop import convert
 from kubeyarn.hadoop.proto.calls_pb2 import ApplicationsRequest
-from kubeyarn.web.authentication import Refusal, number
-
-
-def words(request: web.Request, *names: str) -> list[str]:
-    """Gives the comma-separated values of these query parameters."""
-    values = (value for name in names for value in request.query.getall(name, ()))
-    return [word.strip() for value in values for word in value.split(",") if word.strip()]
-
-
-def chosen(request: web.Request, choices: Iterable[str], *names: str) -> set[str]:
-    """Gives the choices that these query parameters name, in upper or lower case, and refuses any other value."""
-    known = {each.lower(): each for each in choices}
-    for word in words(request, *names):
-        if word.lower() not in known:
-            raise Refusal(
-                HTTPStatus.BAD_REQUEST, f"{names[0]} has {word[:50]!r}, and may have {', '.join(known.values())}"
-            )
-    return {known[word.lower()] for word in words(request, *names)}
+from kubeyarn.web.parameters import chosen, number, words
+from kubeyarn.web.refusal import Refusal
 
 
 def applications_request(request: web.Request, state: Cluster) -> ApplicationsRequest:

@@ -24,9 +24,9 @@ from kubeyarn.web.authentication import (
     caller_of,
     find,
     header_token,
-    parsed,
     takes_tickets,
 )
+from kubeyarn.web.parameters import parsed
 from kubeyarn.web.rest import BASE
 
 routes = web.RouteTableDef()
@@ -53,7 +53,7 @@ async def _sign_in(request: web.Request) -> web.Response:
 
 
 def is_anonymous(request: web.Request) -> bool:
-    """Whether the caller has signed in so, and in no other way. One who forgot a token gets an error instead."""
+    """Whether the caller has signed in only by stating a name. One who just forgot a token gets an error instead."""
     has_more = header_token(request) or tunnel.COOKIE in request.cookies or "user.name" in request.query
     return request.cookies.get(spnego.COOKIE) == _ANONYMOUS and not (has_more or "Authorization" in request.headers)
 

@@ -11,21 +11,16 @@ from kubeyarn.hadoop.security import timeline_tokens, tokens
 from kubeyarn.history.timeline.entities import Version
 from kubeyarn.history.timeline.rendering import FIELDS, Form
 from kubeyarn.rpc.security.callers import NARROW
-from kubeyarn.web.authentication import (
-    AuthenticatedRequest,
-    Refusal,
-    authenticate,
-    backend_of,
-    caller_of,
-)
-from kubeyarn.web.rest.queries import chosen
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate, backend_of, caller_of
+from kubeyarn.web.parameters import chosen
+from kubeyarn.web.refusal import Refusal
 
 LISTED = 100
 _SIGNING_IN = "user.name", "doAs", "doas", "_"  # A browser's script adds the last against caches.
 
 
 def has_token_for_logs(request: web.Request) -> bool:
-    """Hadoop's client sends the token that it has for this address, which is the one for logs."""
+    """Whether Hadoop's timeline client calls. It sends the token for logs, which is the one for this address."""
     return timeline_tokens.HEADER in request.headers
 
 
@@ -60,6 +55,7 @@ def answer(value: object) -> web.Response:
 
 
 def only(found: Iterable[object], what: str) -> web.Response:
+    """Answers with the one entity that was asked for, or with 404 if there is none."""
     for each in found:
         return answer(each)
     raise Refusal(HTTPStatus.NOT_FOUND, f"{what[:300]} is not found")

@@ -14,7 +14,10 @@ from kubeyarn.hadoop import convert, reports
 from kubeyarn.history.calls import ENTITIES, EntityQuery
 from kubeyarn.history.timeline.entities import DOMAIN, text_of
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, number, url_of
+from kubeyarn.web.authentication import AuthenticatedRequest
+from kubeyarn.web.origins import url_of
+from kubeyarn.web.parameters import number
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.rest import applications
 from kubeyarn.web.timeline.reading import LISTED, answer, form_of, only, reader
 
@@ -87,21 +90,10 @@ async def _application(request: web.Request) -> web.Response:
     auth = await reader(request)
     application = await auth.view(request.match_info["id"])
     known = applications.application(application, auth.backend.cluster, url_of(request), viewable=True, keeps_logs=True)
-    same = (
-        "user",
-        "name",
-        "queue",
-        "progress",
-        "trackingUrl",
-        "startedTime",
-        "launchTime",
-        "finishedTime",
-        "elapsedTime",
-    )
+    times = "startedTime", "launchTime", "finishedTime", "elapsedTime"
+    same = "user", "name", "queue", "progress", "trackingUrl", *times, "applicationTags"
     renamed = {"id": "appId", "applicationType": "type", "state": "appState", "finalStatus": "finalAppStatus"}
-    found: Json = {
-        renamed.get(name, name): known[name] for name in (*renamed, *same, "applicationTags") if name in known
-    }
+    found: Json = {renamed.get(name, name): known[name] for name in (*renamed, *same) if name in known}
     found |= {"diagnosticsInfo": known["diagnostics"], "submittedTime": convert.milliseconds(application.submitted_at)}
     return answer(found | ({"currentAppAttemptId": str(application.attempt_id)} if application.attempt else {}))
 

@@ -16,7 +16,9 @@ from kubeyarn.history.calls import ENTITIES, EntityQuery
 from kubeyarn.history.timeline.entities import Entity
 from kubeyarn.history.timeline.rendering import render
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, number, parsed
+from kubeyarn.web.authentication import AuthenticatedRequest
+from kubeyarn.web.parameters import number, parsed
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.timeline import yarn_entities
 from kubeyarn.web.timeline.reading import LISTED, answer, form_of, has_token_for_logs, only, reader
 from kubeyarn.web.timeline.yarn_entities import APPLICATION, ATTEMPT, CONTAINER, PARENT
@@ -38,10 +40,8 @@ async def _application(request: web.Request) -> web.Response:
 
 
 async def _entities(request: web.Request) -> web.Response:
-    kind, name = (
-        request.match_info.get("type") or _SHORT_NAMES[request.match_info["short"]],
-        request.match_info.get("name"),
-    )
+    kind = request.match_info.get("type") or _SHORT_NAMES[request.match_info["short"]]
+    name = request.match_info.get("name")
     is_yarns = kind in (ATTEMPT, CONTAINER)
     of_yarn = "fields", "limit", *(["infofilters"] if kind == CONTAINER else [])
     auth = await reader(request, of_yarn if is_yarns else _PARAMETERS, is_yarns=is_yarns)

@@ -16,10 +16,11 @@ from kubeyarn.history.calls import CONTAINERS, ContainerQuery
 from kubeyarn.history.records import ContainerRecord
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, authenticate, number, parsed
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate
+from kubeyarn.web.parameters import parsed
 from kubeyarn.web.ui import rendering
 from kubeyarn.web.ui.holders import held, ranking
-from kubeyarn.web.ui.paging import Page, page_of
+from kubeyarn.web.ui.paging import Page, last_page, page_number, page_of
 
 routes = web.RouteTableDef()
 
@@ -30,7 +31,7 @@ Containers = tuple[Page[ContainerRecord], ContainerRecord | None]  # One page of
 async def _recorded_containers(
     request: web.Request, auth: AuthenticatedRequest, application: Application
 ) -> Containers:
-    current = min(number(request, "page", least=1) or 1, 2**31)
+    current = min(page_number(request), 2**31)
     found = await auth.backend.past.call(
         CONTAINERS, ContainerQuery(application.key, (current - 1) * PAGE_SIZE, PAGE_SIZE)
     )
@@ -38,11 +39,11 @@ async def _recorded_containers(
         CONTAINERS, ContainerQuery(application.key, 0, 1, last=True, only_failures=True)
     )
     items = sorted(found.items, key=lambda each: (each.granted_at or each.finished_at or 0, each.id))
-    return Page(items, current, max(-(-found.total // PAGE_SIZE), 1), found.total), next(iter(failed.items), None)
+    return Page(items, current, last_page(found.total, PAGE_SIZE), found.total), next(iter(failed.items), None)
 
 
 async def _containers(request: web.Request, auth: AuthenticatedRequest, application: Application) -> Containers:
-    """The history has all containers of an ended application, and the operator only the last."""
+    """Prefers the history, which has all containers of an ended application. The operator keeps only the last."""
     if auth.backend.kube.is_recorded(application):
         with suppress(() if application.removed else Unavailable):  # type: ignore[arg-type]
             return await _recorded_containers(request, auth, application)

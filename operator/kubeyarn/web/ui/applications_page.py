@@ -18,10 +18,11 @@ from kubeyarn.history import terms
 from kubeyarn.history.calls import MAX_FOUND, Found, Search
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate, number
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate
 from kubeyarn.web.backend import WebBackend
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.ui import rendering
-from kubeyarn.web.ui.paging import Page, page_of
+from kubeyarn.web.ui.paging import Page, page_number, page_of
 from kubeyarn.web.ui.states import ENDED, NOT_ENDED, display_state
 
 routes = web.RouteTableDef()
@@ -31,12 +32,11 @@ DAY = 86400
 
 
 def _day(request: web.Request, name: str) -> float | None:
+    """Reads a day from the query, and gives the time at which it begins in UTC."""
+    if not (text := request.query.get(name)):
+        return None
     try:
-        return (
-            datetime.strptime(text, "%Y-%m-%d").replace(tzinfo=UTC).timestamp()
-            if (text := request.query.get(name))
-            else None
-        )
+        return datetime.strptime(text, "%Y-%m-%d").replace(tzinfo=UTC).timestamp()
     except ValueError:
         raise Refusal(HTTPStatus.BAD_REQUEST, f"{name} must be a day, such as 2031-05-30") from None
 
@@ -91,6 +91,8 @@ class _Wanted:
 
 
 async def _in_order(present: list[Application], past: list[Found]) -> list[Application | Found]:
+    """Puts those that have not ended first, and then the ended ones. Each part begins with its newest."""
+
     def time_of(each: Application | Found) -> float:
         return int(each.finished_at or 0)
 
@@ -120,8 +122,9 @@ async def _applications(request: web.Request) -> web.Response:
         if each.in_store.state and not each.removed and wanted.takes(each):
             counts[state := display_state(each)] += 1
             present += [each] if wanted.state in ("", state) else []
-    # One more than the pages up to this one can show tells whether there is another.
-    limit, past, trouble = min((number(request, "page", least=1) or 1) * PAGE_SIZE + 1, MAX_FOUND), [], ""
+    # Asking for one more than the pages so far can show reveals whether there is a next page.
+    limit = min(page_number(request) * PAGE_SIZE + 1, MAX_FOUND)
+    past, trouble = [], ""
     try:
         past = [] if wanted.state in NOT_ENDED else await auth.backend.past.search(auth.caller, wanted.search(limit))
     except Unavailable as error:

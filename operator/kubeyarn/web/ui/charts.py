@@ -9,14 +9,16 @@ WIDTH, HEIGHT = 1000, 100
 
 
 class Chart(NamedTuple):
-    top: int  # The amount at its upper edge.
+    """The amount at a chart's upper edge, and its three SVG paths."""
+
+    top: int
     used: str
     guarantee: str
     maximum: str
 
 
 def chart(samples: Sequence[QueueSample], resource: str, since: float, now: float) -> Chart:
-    """Each sample holds until the next. A maximum that is far above the use is left off, or that would be a line."""
+    """Draws the samples as steps. A maximum far above the use is cut off, since it would flatten the rest."""
     used, guarantee, maximum = (
         [getattr(each.amounts, part).get(resource, 0) for each in samples] for part in ("used", "guarantee", "maximum")
     )

@@ -12,6 +12,8 @@ from kubeyarn.web.authentication import AuthenticatedRequest
 
 
 class Ranked(NamedTuple):
+    """One application, with the amount by which it is ranked."""
+
     application: Application
     amount: Resource
     is_viewable: bool  # If not, the page shows only that it is there, as the list of applications does.

@@ -6,8 +6,9 @@ from aiohttp import web
 
 from kubeyarn.core.records.logs import CONSOLE, kept_name
 from kubeyarn.slices import paced
-from kubeyarn.web.authentication import authenticate, container_id
+from kubeyarn.web.authentication import authenticate
 from kubeyarn.web.logs.sources import Logs
+from kubeyarn.web.parameters import container_id
 from kubeyarn.web.streaming import stream
 from kubeyarn.web.ui import rendering
 from kubeyarn.web.ui.paging import page_of
@@ -39,8 +40,11 @@ async def _logs(request: web.Request) -> web.Response:
 async def _log(request: web.Request) -> web.Response:
     auth, identity = await authenticate(request), container_id(request)
     logs = Logs(auth.backend, application := await auth.open_logs(request.match_info["id"]))
-    is_live = identity in application.containers.by_id  # It comes first, so that no last lines are missed.
-    files, file, size, content = await logs.files(container := str(identity)), None, 0, b""
+    # This is checked before the log is read, so that the page follows a container that ends in between.
+    is_live = identity in application.containers.by_id
+    container = str(identity)
+    files = await logs.files(container)
+    file, size, content = None, 0, b""
     if files or logs.trouble:
         name = request.query.get("file") or (files[0].name if files else "")
         content, size = await logs.tail(file := logs.pick(files, container, name), SHOWN_BYTES)

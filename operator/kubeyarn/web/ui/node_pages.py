@@ -10,7 +10,8 @@ from kubeyarn.core.records.acls import Access
 from kubeyarn.core.records.states import NodeState
 from kubeyarn.hadoop import reports
 from kubeyarn.history.records import ContainerRecord
-from kubeyarn.web.authentication import AuthenticatedRequest, Refusal, authenticate
+from kubeyarn.web.authentication import AuthenticatedRequest, authenticate
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.ui import rendering
 from kubeyarn.web.ui.paging import page_of
 

@@ -13,7 +13,8 @@ from kubeyarn.history.calls import SAMPLES, SampleQuery
 from kubeyarn.history.records import QueueAmounts, QueueSample
 from kubeyarn.logs.archive import Unavailable
 from kubeyarn.slices import finished, paced
-from kubeyarn.web.authentication import Refusal, authenticate
+from kubeyarn.web.authentication import authenticate
+from kubeyarn.web.refusal import Refusal
 from kubeyarn.web.ui import rendering
 from kubeyarn.web.ui.charts import chart
 from kubeyarn.web.ui.holders import held, ranking
