@@ -22,9 +22,8 @@ SHOWN = "[bold]x[/bold] :smile: \\x1b[2J"
 @pytest.mark.parametrize("program", [KUBEYARN, KUBEYARN.removesuffix("kubeyarn") + "kubectl-yarn"])
 def test_help_loads_nothing_heavy(program):
     result = subprocess.run([sys.executable, "-X", "importtime", program, "logs", "-h"], capture_output=True, text=True)
-    assert "--follow" in result.stdout and not re.search(
-        r"\b(rich|aiohttp|kubeyarn.api|kubernetes|google)\b", result.stderr
-    )
+    assert "--follow" in result.stdout
+    assert not re.search(r"\b(rich|aiohttp|kubeyarn.api|kubernetes|google)\b", result.stderr)
 
 
 def test_run_shows_each_containers_output_and_exits_as_they_do(web):

@@ -76,9 +76,8 @@ async def test_a_deleted_application_is_found_by_its_viewers_and_by_nobody_else(
             f"{APPS}?states=failed,finished",
         )
         for path in (*paths, "/cluster/apps?state=failed"):
-            assert "exit" in viewer.get(path).text.lower() and not re.search("fire|rollup", stranger.get(path).text), (
-                path
-            )
+            assert "exit" in viewer.get(path).text.lower(), path
+            assert not re.search("fire|rollup", stranger.get(path).text), path
         assert {stranger.get(path).status_code for path in paths[:3]} == {404} and past(stranger) == []
         assert "<b>" not in viewer.get(paths[2]).text
         assert "fire" not in "".join(web.kubeyarn("why", identity, user=stranger, code=1))
@@ -114,10 +113,8 @@ def test_past_applications_are_searched_and_paged_among_the_present(web):
         assert set(names(lead)) == in_team == set(names(reader, "queue=team"))
         assert [shown(f"q={web.name}/job-{number}") for number in (57, 58)] == [["job-57"], ["job-58"]]
         assert shown("state=failed") == shown("until=2001-01-01") == [] and shown("since=2999-01-01") == ["job-0"]
-        assert (
-            len(reader.get(APPS).json()["apps"]["app"]) == 60
-            and len(reader.get(f"{APPS}?limit=40").json()["apps"]["app"]) == 40
-        )
+        assert len(reader.get(APPS).json()["apps"]["app"]) == 60
+        assert len(reader.get(f"{APPS}?limit=40").json()["apps"]["app"]) == 40
         assert len(reader.get(f"{APPS}?name=job-3&finalStatus=killed").json()["apps"]["app"]) == 1
         for path in (
             "/cluster/apps?since=x",
@@ -139,7 +136,7 @@ def test_deleting_a_running_application_erases_no_usage_even_while_no_operator_r
         identity = site.application(state="RUNNING")["applicationId"]
         site.operator.kill()
         site.api.delete("YarnApplication", "app")
-        time.sleep(1)
+        time.sleep(1)  # Usage counts whole seconds, so the container has to run for one.
         site.operator.start()
         site.wait_until_empty()
         until(lambda: past(reader)[0]["status"]["containers"].get("aborted") == 1)

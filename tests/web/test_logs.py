@@ -28,6 +28,11 @@ def comes_to(user, application, wanted):
     until(lambda: user.logs(application) == wanted, lambda: user.logs(application))
 
 
+def wait_for_output(site):
+    """Waits until every pod has printed something. The list is copied, since the kubelet's thread changes it."""
+    until(lambda: all(each.output() for each in list(site.kubelet.runs.values())))
+
+
 def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_application(web):
     viewer, stranger, read = User(web, "viewer"), User(web, "stranger"), []
     web.proxy.before = lambda method, path: read.append(path)
@@ -37,12 +42,12 @@ def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_a
             acls={"view": viewer.name},
         )
         identity = web.application(containers={"running": 2, "succeeded": 1})["applicationId"]
-        until(lambda: all(each.output() for each in web.kubelet.runs.values()))
+        wait_for_output(web)
         pod = web.running_pod(KUBEYARN_INDEX="0", KUBEYARN_GROUP="work")["metadata"]["name"]
         until(lambda: any(path.endswith(f"/{pod}/log") for path in read))
         web.api.delete("Pod", pod)
         web.application(containers={"running": 2, "aborted": 1})
-        until(lambda: all(each.output() for each in web.kubelet.runs.values()))
+        wait_for_output(web)
         web.api.delete("YarnApplication", "app")
         web.wait_until_empty()
         said = {(number, "console"): b"done\n" if number == 3 else b"hello\ngoodbye\n" for number in (1, 2, 3, 4)}
@@ -96,7 +101,7 @@ def test_a_store_that_is_away_or_hangs_holds_up_nothing_and_catches_up(web):
         server.send_signal(signal.SIGSTOP)
         web.submit(groups=[group("sh", "-c", LAST_WORDS)])
         identity = web.application(state="RUNNING")["applicationId"]
-        until(lambda: all(each.output() for each in web.kubelet.runs.values()))
+        wait_for_output(web)
         web.edit(kill=True)
         web.application(state="KILLED", containers={"running": 0})
         server.send_signal(signal.SIGCONT)

@@ -31,10 +31,8 @@ def test_all_but_the_probes_need_a_token_that_this_cluster_gave(idle_web):
     forged.identifier = forged.identifier.replace(b"reader", b"leader")
     for text in (None, "", "é", "AAAA", tokens.to_text(forged)):
         headers = {} if text is None else {"Authorization": f"Bearer {text}"}
-        assert {site.call("GET", path, headers=headers).status_code for path in (*paths, f"/proxy/{identity}/")} == {
-            401,
-            403,
-        }
+        answers = [site.call("GET", path, headers=headers) for path in (*paths, f"/proxy/{identity}/")]
+        assert {each.status_code for each in answers} == {401, 403}
     assert {path: user.get(path).status_code for path in paths} == dict.fromkeys(paths, 200)
     assert site.call("GET", f"/node/0.00.x/ws/v1/node/containers/{container}/logs").status_code == 401
     assert site.call("GET", "/readyz").ok and site.call("GET", paths[0], auth=("any", user.token)).ok

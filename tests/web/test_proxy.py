@@ -1,4 +1,4 @@
-"""/proxy/ID/."""
+"""The proxy to masters' pages, at /proxy/ID/."""
 
 import http.server
 import json
@@ -104,11 +104,8 @@ def test_only_those_who_may_modify_an_application_send_its_master_commands(web, 
 
 def test_a_browser_is_sent_to_an_origin_that_has_only_that_page(web, master):
     web.submit("other", master=launch("sleep", "600"))
-    user, (proxy, _), other = (
-        User(web, "reader", "get"),
-        master,
-        web.application("other", state="RUNNING")["applicationId"],
-    )
+    user, (proxy, _) = User(web, "reader", "get"), master
+    other = web.application("other", state="RUNNING")["applicationId"]
     onward = urlsplit(user.browse(f"{proxy}/jobs?id=1").headers["Location"])
     assert onward.netloc == f"{proxy[7:].replace('_', '-')}.localhost:{web.web_port}"
     there = {"Host": onward.netloc}

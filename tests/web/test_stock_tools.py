@@ -37,10 +37,8 @@ def test_a_caller_who_only_states_a_name_learns_the_start_time_and_the_ids_of_ma
 
 def test_the_token_for_logs_is_in_no_file_that_a_job_is_given(web):
     user = User(web, "owner")
-    folder, secret = (
-        Path(user.environment["HADOOP_CONF_DIR"]),
-        tokens.to_text(tokens.for_logs(tokens.from_text(user.token))),
-    )
+    folder = Path(user.environment["HADOOP_CONF_DIR"])
+    secret = tokens.to_text(tokens.for_logs(tokens.from_text(user.token)))
     having = [each for each in folder.rglob("*") if each.is_file() and secret.encode() in each.read_bytes()]
     assert [(each.parent.name, each.stat().st_mode & 0o777) for each in having] == [("private", 0o600)]
     assert secret not in str(user.environment)

@@ -47,7 +47,7 @@ async def test_a_stock_master_writes_both_versions_and_stock_clients_read_after_
 
         # These are the queries of Tez's UI.
         query = '?limit=9007199254740991&primaryFilter=user:"alice"&secondaryFilter=user:alice&_=1'
-        assert [owner.get(first + query).json()["entities"]] * 2 == [[reader.get(f"{first}/one").json()]] * 2
+        assert owner.get(first + query).json()["entities"] == [reader.get(f"{first}/one").json()]
         assert owner.get(f"{first}/one").json() == {
             "entitytype": "DAG",
             "entity": "one",
@@ -73,10 +73,8 @@ async def test_a_stock_master_writes_both_versions_and_stock_clients_read_after_
             }
         ]
         about = f"/ws/v1/applicationhistory/apps/{identity}"
-        assert (owner.get(about).json()["appState"], owner.get("/ws/v1/timeline/domain/shared").json()["readers"]) == (
-            "FINISHED",
-            reader.name,
-        )
+        assert owner.get(about).json()["appState"] == "FINISHED"
+        assert owner.get("/ws/v1/timeline/domain/shared").json()["readers"] == reader.name
         assert owner.get(f"{about}/appattempts").json()["appAttempt"][0]["amContainerId"].endswith("_01_000001")
         for each in (f"{first}/one", second, f"{second}/two", about, "/ws/v1/timeline/domain/shared"):
             assert (stranger.get(each).status_code, site.call("GET", each).status_code) == (404, 401), each
