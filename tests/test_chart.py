@@ -49,6 +49,14 @@ def test_the_chart_names_no_uid_and_only_the_group_that_the_log_volume_needs(fla
     assert re.findall(r"(?:fsGroup|runAsUser|runAsGroup)\W+(\S+)\n", rendered) == groups
 
 
+def test_the_uninstall_hook_may_delete_warm_pods():
+    """The hook ignores a refused deletion, so without this right the pods would silently stay."""
+    command = [tool("helm"), "template", CHART, "-n", "kubeyarn-system", "-s", "templates/hooks.yaml"]
+    made = filter(None, yaml.safe_load_all(subprocess.check_output(command)))
+    [role] = [each for each in made if (each["kind"], each["metadata"].get("namespace")) == ("Role", "default")]
+    assert [rule for rule in role["rules"] if "pods" in rule["resources"] and "delete" in rule["verbs"]]
+
+
 KRB5_CONF = "[libdefaults]\n  default_realm = EXAMPLE.COM # {{ text }}\n"
 KERBEROS = "--set", "kerberos.keytabSecret=keytab,settings.kerberos.principal=rm/host@EXAMPLE.COM"
 

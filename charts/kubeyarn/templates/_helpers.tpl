@@ -5,11 +5,13 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
+{{/* These labels select the operator's pods. */}}
 {{- define "kubeyarn.selector" -}}
 app.kubernetes.io/name: kubeyarn
 app.kubernetes.io/component: operator
 {{- end }}
 
+{{/* The ports that the operator's pod and its Service have for RPC, by name. */}}
 {{- define "kubeyarn.rpcPorts" -}}
 {{- if (.Values.rpc).enabled }}
 client: 8032
@@ -28,7 +30,14 @@ tracker: 8031
 {{- end }}
 {{- end }}
 
-{{/* Kubernetes takes no address without the length of its prefix. */}}
+{{/* These peers may reach the RPC ports, the log server and the shuffle servers. */}}
+{{- define "kubeyarn.peers" -}}
+- namespaceSelector:
+    matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
+{{- include "kubeyarn.outsiders" . }}
+{{- end }}
+
+{{/* The NodeManagers' networks. A bare address gets a prefix length, because Kubernetes requires one. */}}
 {{- define "kubeyarn.nodeManagerNetworks" -}}
 {{- $networks := list }}
 {{- range (.Values.settings.nodeManagers).addresses }}

@@ -1,14 +1,13 @@
 {{- define "kubeyarn.rules.cluster" -}}
-# Each status may be patched too: an older operator does that, and runs under these rules until an upgrade replaces it.
-# A queue itself is patched to keep a finalizer on it while it is in use. Those made on demand are created and deleted.
+# A queue is patched to keep a finalizer on it while it is in use. Those made on demand are created and deleted.
 - {apiGroups: [kubeyarn.io], resources: [yarnqueues], verbs: [get, list, watch, patch, create, delete]}
-- {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnqueues/status], verbs: [update]}
 - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
 # A namespace that is being deleted loses its Roles, and what it has must still be ended and lose its finalizers.
 - {apiGroups: [kubeyarn.io], resources: [yarnapplications], verbs: [get, list, watch, patch]}
-- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarnapplications/status], verbs: [update]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers], verbs: [get, list, watch, patch]}
-- {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update, patch]}
+- {apiGroups: [kubeyarn.io], resources: [yarncontainers/status], verbs: [update]}
 # All pods are read, to learn how much of each node other people's pods leave free.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
 # These show what a namespace requires of a pod, what the pod costs, and why a kubelet does not start it.
@@ -90,7 +89,8 @@
 {{- end }}
 
 {{- define "kubeyarn.rules.finalizers" -}}
-- {apiGroups: [""], resources: [pods], verbs: [get, list, patch]}
+# Warm pods are deleted, since they would hold their nodes' capacity for nothing.
+- {apiGroups: [""], resources: [pods], verbs: [get, list, patch, delete]}
 - {apiGroups: [kubeyarn.io], resources: [yarncontainers, yarnapplications], verbs: [get, list, patch]}
 {{- end }}
 

@@ -122,8 +122,6 @@ spec:
     - ports: [{port: logs}]
       from:
         - podSelector: {matchLabels: {{ include "kubeyarn.selector" . | fromYaml | toJson }}}
-        - namespaceSelector:
-            matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
+        {{- include "kubeyarn.peers" . | nindent 8 }}
 {{- end }}
 {{- end }}

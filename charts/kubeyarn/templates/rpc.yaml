@@ -88,9 +88,7 @@ spec:
     {{- end }}
     - ports: [{port: client}, {port: scheduler}, {port: tracker}]
       from:
-        - namespaceSelector:
-            matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
+        {{- include "kubeyarn.peers" . | nindent 8 }}
 {{- range .Values.namespaces }}
 ---
 # Frameworks listen on ports of their own choosing, so this cannot name any.

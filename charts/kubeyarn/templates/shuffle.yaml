@@ -69,8 +69,6 @@ spec:
   ingress:
     - ports: [{port: shuffle}]
       from:
-        - namespaceSelector:
-            matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: {{ toJson .Values.namespaces }}}]
-        {{- include "kubeyarn.outsiders" $ | nindent 8 }}
+        {{- include "kubeyarn.peers" . | nindent 8 }}
 {{- end }}
 {{- end }}
