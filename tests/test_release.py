@@ -31,17 +31,8 @@ def test_the_packaged_chart_names_the_released_image_and_the_wheel_has_the_wrapp
 def test_all_that_the_image_installs_has_a_wheel_for_arm64(tmp_path):
     """The image has no compiler for these. Debian 12 has glibc 2.36."""
     platforms = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, 37))]
-    command = [
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        "-q",
-        "--only-binary=:all:",
-        "--python-version=3.11",
-        "-d",
-        tmp_path,
-    ]
+    command = [sys.executable, "-m", "pip", "download", "-q", "-d", tmp_path]
+    command += ["--only-binary=:all:", "--python-version=3.11"]
     files = [f"--requirement={ROOT}/requirements/{name}.txt" for name in ("operator", "build")]
     subprocess.run([*command, *(f"--platform={each}_aarch64" for each in platforms), *files], check=True)
     assert list(tmp_path.glob("hdfs_native*aarch64.whl")) and not list(tmp_path.glob("*x86_64.whl"))

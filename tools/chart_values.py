@@ -11,6 +11,8 @@ Namespace = Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")
 
 
 class Image(Section):
+    """The image of the operator, its agents and the servers."""
+
     repository: Annotated[str, Field(min_length=1)] = "localhost/kubeyarn"
     """Where you pushed the image that the Dockerfile builds."""
     tag: Annotated[str, Field(min_length=1)] = "dev"
@@ -20,6 +22,8 @@ class Image(Section):
 
 
 class DefaultQueue(Section):
+    """The YarnQueue `default`."""
+
     create: bool = True
     """Whether the chart makes the YarnQueue `default`."""
     spec: dict[str, Any] = Field(default={})
@@ -27,6 +31,8 @@ class DefaultQueue(Section):
 
 
 class Rpc(Section):
+    """Whether Hadoop RPC is served, and who may reach it."""
+
     enabled: bool = True
     """Whether Hadoop RPC is served."""
     token_subjects: list[dict[str, str]] = Field(default=[])
@@ -47,6 +53,8 @@ class NodeManagerService(Section):
 
 
 class KerberosFiles(Section):
+    """The keytab and the configuration file of Kerberos."""
+
     keytab_secret: str = ""
     """A Secret in the operator's namespace, with the operator's keytab under the key `keytab`. It may be replaced."""
     krb5_conf: str = ""
@@ -54,11 +62,15 @@ class KerberosFiles(Section):
 
 
 class Tls(Section):
+    """The certificate of the web port and the log server."""
+
     secret: str = ""
     """A TLS Secret in the operator's namespace, for the web port and the log server. It may be replaced."""
 
 
 class Shuffle(Section):
+    """The shuffle servers, which keep MapReduce's map output."""
+
     enabled: bool = True
     """Whether each node runs the `mapreduce_shuffle` service, which MapReduce needs."""
     size_gi: Annotated[int, Field(ge=1)] = 100
@@ -72,6 +84,8 @@ class Shuffle(Section):
 
 
 class Logs(Section):
+    """The log server and its store."""
+
     enabled: bool = True
     """Whether containers' logs are kept after their pods have gone. It needs `rpc.enabled`."""
     size_gi: Annotated[int, Field(ge=1)] = 20
@@ -99,6 +113,8 @@ class Logs(Section):
 
 
 class History(Section):
+    """The history of ended applications, which the log server keeps."""
+
     retention_days: Annotated[int, Field(ge=1, le=36_500)] = 90
     """For how many days ended applications, usage and timeline entities are kept."""
     size_gi: Annotated[int, Field(ge=1)] = 5
@@ -108,6 +124,8 @@ class History(Section):
 
 
 class Metrics(Section):
+    """The objects for Prometheus and Grafana."""
+
     service_monitor: bool = False
     """Whether the chart makes a ServiceMonitor, for the Prometheus Operator."""
     alerts: bool = False
@@ -119,6 +137,8 @@ class Metrics(Section):
 
 
 class Values(Section):
+    """All of the chart's values."""
+
     namespaces: list[Namespace] = Field(default=["default"], min_length=1, json_schema_extra={"uniqueItems": True})
     """The namespaces to serve, and the only ones where the operator may write pods. They must exist."""
     image: Image = Image()

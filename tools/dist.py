@@ -14,7 +14,7 @@ CHART = ROOT / "charts/kubeyarn"
 
 
 def main(version: str, image: str, folder: Path) -> None:
-    """The packaged chart names this image by default, so that it installs with no values."""
+    """Builds both into the folder. The chart names this image by default, so that it installs with no values."""
     chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     if {project["version"], chart["version"], chart["appVersion"]} != {version}:

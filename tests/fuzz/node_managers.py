@@ -15,6 +15,7 @@ WORDS = [*(f'"{name}"'.encode() for name in _NAMES.split()), b"null", b"[]", b"{
 
 
 def run(data: bytes) -> None:
+    """Each text is encoded, which raises if it could not be stored as UTF-8."""
     with suppress(Refused):
         assert all(size >= 0 for size in files_in(data).values())
     with suppress(YarnError):

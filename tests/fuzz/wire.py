@@ -61,7 +61,7 @@ def joined(bodies: list[bytes]) -> bytes:
 
 
 def reframed(stream: bytes, chance: Random, damage: Damage) -> bytes:
-    """With one frame changed, dropped or repeated, and every length right."""
+    """Gives the stream with one frame changed, dropped or repeated, and every length right."""
     bodies = split(stream) or [b""]
     at = chance.randrange(len(bodies))
     match chance.randrange(8):
@@ -75,6 +75,8 @@ def reframed(stream: bytes, chance: Random, damage: Damage) -> bytes:
 
 
 class _Reader(asyncio.StreamReader):
+    """It lets the calls that have been read finish before it reports the end of the stream."""
+
     async def readexactly(self, n: int) -> bytes:
         try:
             return await super().readexactly(n)

@@ -36,6 +36,8 @@ def test_the_version_is_the_projects():
         ("leaseSecs: 5", "leaseSecs: Extra inputs are not permitted"),
         ("capacity: {memory: 512m, vcores: 1}", "capacity.memory"),
         ("stopGraceSeconds: -1", "stopGraceSeconds: Input should be greater than 0"),
+        ("hadoop: {kmsAuthority: text}", "hadoop.kmsAuthority: Value error, there is no certificate"),
+        ("nodeManagers: {addresses: [127.0.0.1]}", "settings.nodeManagers needs Hadoop RPC"),
         ("- a", "the file"),
         ("a: [", "cannot be read"),
     ],

@@ -40,7 +40,7 @@ def test_a_frozen_operator_is_replaced_and_writes_nothing_when_it_wakes(idle_sit
     site.operator.start(leaseSeconds=3)
     frozen = threading.Event()
 
-    # While it waits for a renewal's answer. At any other moment it might be halfway through sending one.
+    # It is frozen while it waits for a renewal's answer. At any other moment it might be halfway through sending one.
     def freeze(method, path):
         if method == "PUT" and "/leases" in path and not frozen.is_set():
             site.operator.signal(signal.SIGSTOP)

@@ -1,4 +1,4 @@
-"""What each released version stored, in tests/stored, opens whole. Those files are never edited."""
+"""This version opens all that each released version stored, as kept in tests/stored. Those files are never edited."""
 
 import pytest
 
@@ -20,7 +20,7 @@ def standing(site):
 
 @pytest.fixture
 def site(tmp_path):
-    """With an etcd of its own, since a fixture's names are fixed."""
+    """It has an etcd of its own, since the stored objects have fixed names."""
     with installed(tmp_path) as plane, StoredSite(plane, tmp_path).open() as site:
         yield site
 

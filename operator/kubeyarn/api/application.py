@@ -17,7 +17,13 @@ MAX_GROUPS = 32
 MAX_MEMBERS = 100_000
 MAX_GANG = 5000  # Nothing else is granted while a gang is being granted.
 MAX_ATTEMPTS = 1000
-MAX_TAGS, MAX_TAG, MAX_NAME, MAX_HOST, MAX_URL, MAX_DIAGNOSTICS = 10, 100, 4096, 253, 2048, 65_536
+MAX_TAGS = 10
+# These are lengths of text.
+MAX_TAG = 100
+MAX_NAME = 4096
+MAX_HOST = 253
+MAX_URL = 2048
+MAX_DIAGNOSTICS = 65_536
 KUBERNETES, HADOOP = "Kubernetes", "Hadoop"
 _ONLY_RETRIED = "needs a master: only a master is retried"
 _POD_SPEC = "podTemplate.spec"

@@ -21,9 +21,10 @@ def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -
 
 
 def _make_repeated_memory_a_string(schema: Json, *, is_repeated: bool = False) -> None:
-    """A memory field takes a number only so that its rule can explain the mistake.
+    """Makes each memory field that is inside a list or a map a plain string.
 
-    In a list or a map, Kubernetes 1.33 finds that rule too costly unless the field is a string. See group_size.py.
+    Elsewhere the field also takes a number, only so that its rule can explain the mistake. In a list or a map,
+    Kubernetes 1.33 finds that rule too costly unless the field is a string. See group_size.py.
     """
     if is_repeated and any(MEMORY_PATTERN in each["rule"] for each in schema.get(RULES, ())):
         del schema["x-kubernetes-int-or-string"]

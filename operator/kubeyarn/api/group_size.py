@@ -1,7 +1,8 @@
 """The size of a group's containers, which is validated in another way than other sizes are.
 
-Kubernetes 1.33 takes a field that may be a number or a string for 3 MB long, whatever its maxLength. It then refuses a
-CRD with a rule that reads that field in all 32 groups. So a pattern checks the form, and rules read eight groups each.
+When Kubernetes 1.33 estimates a rule's cost, it assumes that a field which may be a number or a string is 3 MB long,
+whatever its maxLength. So it refuses a CRD with a rule that reads such a field in all 32 groups. Instead, a pattern
+checks the form, and each of several rules reads eight groups.
 """
 
 from typing import Annotated
@@ -27,7 +28,7 @@ class GroupSize(Size):
 
 
 def memory_rules(most_groups: int) -> list[Rule]:
-    """Gives the rules for the list of groups."""
+    """Gives the rules that check each group's memory, which go on the list of groups."""
     memory = "self[index].resources.memory"
     is_right = (
         f"type({memory}) in [int] || {memory}.matches('\\\\D$') && isQuantity({memory}) "

@@ -41,6 +41,23 @@ NameList = Annotated[list[Name], Field(max_length=1024)]
 Percent = Annotated[float, Rule("self > 0.0 && self <= 100.0", "must be above 0 and at most 100")]
 Count = Annotated[int, between(0, INT32_MAX)]
 Word = Annotated[str, Field(min_length=1, max_length=MAX_WORD)]
+Factor = Annotated[float, Rule("self > 0.0 && self <= 1000000.0", "must be above 0 and at most 1000000")]
+MasterPercent = Annotated[
+    float, Rule("self > 0.0 && self < 100.0", "must be above 0 and below 100, to leave capacity for workers")
+]
+LabelOrAny = Annotated[
+    str,
+    Field(max_length=63),
+    Rule(f"self == '{ANY_LABEL}' || self.matches('{LABEL_PATTERN}')", "must be a label's value, or *"),
+]
+PathPart = Annotated[
+    str,
+    Field(max_length=253),
+    Rule(
+        f"self.matches('^[^.[:cntrl:]]+$') && self == self.trim() && self != '{ROOT}'",
+        f"is one part of a path: not {ROOT}, with no '.', and with no space at either end",
+    ),
+]
 _ONE_FORM = Rule(
     "has(self.percent) != (has(self.memory) || has(self.vcores) || has(self.extended))",
     "needs either percent or resources, such as {percent: 50} or {memory: 64Gi, vcores: 32}",
@@ -112,9 +129,7 @@ class UserLimit(Model):
 
     minimum_percent: Percent | None = None
     """While several users wait, a user gets no more if above both an equal share and this percentage."""
-    factor: Annotated[float, Rule("self > 0.0 && self <= 1000000.0", "must be above 0 and at most 1000000")] | None = (
-        None
-    )
+    factor: Factor | None = None
     """A user who holds more than this multiple of the queue's guarantee, if it has one, gets no more.
 
     If unset, a lone user may borrow.
@@ -193,17 +208,7 @@ class _Position(Model):
 
     parent: Name | None = None
     """The name of the parent YarnQueue. If unset, it is `root`, which need not exist as a resource."""
-    yarn_name: (
-        Annotated[
-            str,
-            Field(max_length=253),
-            Rule(
-                f"self.matches('^[^.[:cntrl:]]+$') && self == self.trim() && self != '{ROOT}'",
-                f"is one part of a path: not {ROOT}, with no '.', and with no space at either end",
-            ),
-        ]
-        | None
-    ) = None
+    yarn_name: PathPart | None = None
     """The last part of the path by which Hadoop's clients know the queue. If unset, it is the resource's name."""
     state: Literal["RUNNING", "STOPPED"] | None = None
     """A STOPPED queue and those below it take no new applications. The applications that they have carry on."""
@@ -239,12 +244,7 @@ class QueueTemplate(Model):
     """
     max_container: Bound | None = None
     """The largest container that the queue grants. The operator's own limit applies as well. Inherited."""
-    max_master_percent: (
-        Annotated[
-            float, Rule("self > 0.0 && self < 100.0", "must be above 0 and below 100, to leave capacity for workers")
-        ]
-        | None
-    ) = None
+    max_master_percent: MasterPercent | None = None
     """The percentage of a leaf's maximum that masters may hold.
 
     One master is always allowed. Inherited, and 10 by default.
@@ -270,19 +270,7 @@ class QueueTemplate(Model):
     """The lifetime of applications that set none. Inherited."""
     max_lifetime: Duration | None = None
     """The longest lifetime. An application with a longer one, or with none, gets this one. Inherited."""
-    node_labels: (
-        Annotated[
-            list[
-                Annotated[
-                    str,
-                    Field(max_length=63),
-                    Rule(f"self == '{ANY_LABEL}' || self.matches('{LABEL_PATTERN}')", "must be a label's value, or *"),
-                ]
-            ],
-            Field(max_length=256),
-        ]
-        | None
-    ) = None
+    node_labels: Annotated[list[LabelOrAny], Field(max_length=256)] | None = None
     """The node labels that the queue may use, besides the nodes that have no label.
 
     `*` stands for any label that a node has. Inherited, and `*` by default.

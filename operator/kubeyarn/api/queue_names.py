@@ -23,4 +23,5 @@ def resource_name(parent: str, yarn_name: str) -> str:
 
 
 def with_digest(stem: str, path: str) -> str:
+    """Adds a digest of the queue's path, so that two queues with the same stem get different names."""
     return f"{stem}-{hashlib.sha256(path.encode()).hexdigest()[:8]}"

@@ -17,7 +17,8 @@ from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.security import tokens
 from kubeyarn.kube.client.connection import StartError
 
-_MARK, _PRIVATE = "kubeyarn.written-by", "private"
+_MARK = "kubeyarn.written-by"  # A site file that has this property may be overwritten.
+_PRIVATE = "private"  # This folder has the files that hold the token.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
     if options.is_for_kerberos and not addresses.principal:
         raise StartError("the operator takes no Kerberos tickets, since the chart's kerberos.keytabSecret is not set")
     properties, defaults = site.yarn_site(addresses), site.defaults(addresses)
-    # Spark's master uses the submitter's configuration, so only addresses that it does not call may be a forward's.
+    # Spark's master uses the submitter's configuration, so a port-forward may replace only addresses it never calls.
     if options.forward:
         properties[site.CLIENT_ADDRESS] = properties[site.ADMIN_ADDRESS] = site.address(*options.forward)
     web_address = site.address(*options.forward_web or (addresses.host, addresses.web_port))
@@ -47,7 +48,8 @@ def write(options: EnvironmentOptions, answer: TokenAnswer) -> tuple[str, str]:
     if timeline := timeline_site.properties(addresses):
         properties |= timeline | dict.fromkeys(timeline_site.READER_ADDRESSES, web_address)
         properties[timeline_site.HISTORY_ADDRESS] = properties[site.CLIENT_ADDRESS]
-    defaults |= {site.AUTHENTICATION: "kerberos"} if options.is_for_kerberos else {}
+    if options.is_for_kerberos:
+        defaults[site.AUTHENTICATION] = "kerberos"
     properties |= site.log_site(web_address, is_tls=addresses.is_web_tls)
     yarn_site = _write_sites(options, properties, defaults)
     variables: dict[str, object] = {"HADOOP_CONF_DIR": folder, "YARN_CONF_DIR": folder}

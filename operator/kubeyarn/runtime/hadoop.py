@@ -52,7 +52,7 @@ class HadoopOptions:
 
     host: str  # The name by which pods reach the operator.
     address: str  # The address on which it listens.
-    client: int
+    client: int  # This and the next four are ports.
     scheduler: int
     tracker: int
     node_manager: int
@@ -144,7 +144,8 @@ class HadoopServers:
     ) -> None:
         """Gives the web port its backend, and then serves RPC and requests for tokens until it is cancelled."""
         options, settings, keyring = self._options, self._settings, self._keyring
-        node_logs, log_copies = self._node_manager_logs(), None
+        node_logs = self._node_manager_logs()
+        log_copies = None
         if node_logs and self.archive:
             log_copies = LogCopies(controllers.cluster, backend, node_logs, self.archive, self._rpc.log_bytes)
         servers = RpcServers(
@@ -189,16 +190,24 @@ class HadoopServers:
         await self._token_store.keep_sweeping(self._settings.resync_seconds)
 
     def _node_manager_logs(self) -> NodeManagerLogs | None:
-        own, identities = self._settings.node_managers, self._identities
-        negotiate = identities.initiator.negotiate if identities else None
-        return NodeManagerLogs(self._session, own.web_authority, negotiate) if own else None
+        if not (section := self._settings.node_managers):
+            return None
+        negotiate = self._identities.initiator.negotiate if self._identities else None
+        return NodeManagerLogs(self._session, section.web_authority, negotiate)
+
+    def _node_manager_settings(self) -> NodeManagerSettings | None:
+        if not (section := self._settings.node_managers):
+            return None
+        port, host = self._options.node_manager, section.host or self._options.host
+        return NodeManagerSettings(port, tuple(section.addresses), section.principal or "", host)
 
     def _authority(self) -> str:
+        """Gives the certificates to trust for the log server. They are read each time, since they may be replaced."""
         return self._certificate.authority() if self._certificate else ""
 
     def _rpc_settings(self) -> RpcSettings:
         options, settings, hadoop = self._options, self._settings, self._settings.hadoop
-        levels, limits, own = hadoop.protections(), settings.limits(), settings.node_managers
+        levels, limits = hadoop.protections(), settings.limits()
         return RpcSettings(
             Addresses(
                 host=options.host,
@@ -226,9 +235,5 @@ class HadoopServers:
             log_bytes=options.log_megabytes * 2**20,
             log_authority=self._authority,
             kms_authority=hadoop.kms_authority,
-            node_managers=NodeManagerSettings(
-                options.node_manager, tuple(own.addresses), own.principal or "", own.host or options.host
-            )
-            if own
-            else None,
+            node_managers=self._node_manager_settings(),
         )

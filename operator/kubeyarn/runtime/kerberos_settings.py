@@ -1,4 +1,4 @@
-"""Defines `settings.kerberos`, and builds from it what takes users' tickets and what renews their tokens."""
+"""Defines `settings.kerberos`, and builds from it the parts that accept users' tickets and renew their tokens."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -107,13 +107,16 @@ class Kerberos(Section):
         return AuthToLocal(self.auth_to_local, self.principal.partition("@")[2])
 
     def identities(self) -> Identities:
-        """Raises a YarnError if the keytab has no key of the principal."""
+        """Opens the keytab. Raises a YarnError if it has no key of the principal."""
+        # It is imported only here, because it needs gssapi, which is optional.
         from kubeyarn.hadoop.kerberos import Acceptor, Initiator
 
-        (acceptor := Acceptor(self.principal, Path(self.keytab))).check_keytab()
+        acceptor = Acceptor(self.principal, Path(self.keytab))
+        acceptor.check_keytab()
         return Identities(acceptor, Initiator(self.principal, Path(self.keytab)))
 
     def principals(self, acceptor: "Acceptor") -> principals.Principals:
+        """Builds the part that turns a ticket's principal into a user with groups."""
         groups = defaultdict[str, tuple[str, ...]](tuple)
         for group, members in self.groups.items():
             for member in members:
@@ -128,6 +131,7 @@ class Kerberos(Section):
     def services(
         self, initiator: "Initiator", protections: Sequence[Protection], session: aiohttp.ClientSession, authority: str
     ) -> list[Service]:
+        """Builds a client for each KMS and each HDFS at which tokens are renewed."""
         services: list[Service] = [Kms(KmsAddress.parse(each), initiator, session, authority) for each in self.kms]
         for hdfs in self.hdfs:
             addresses = [(each.host, each.port) for each in map(NodeId.parse, hdfs.name_nodes)]

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import Field, IPvAnyNetwork, field_validator
+from pydantic import Field, IPvAnyNetwork
 
-from kubeyarn import tls
 from kubeyarn.hadoop.ipc import login
-from kubeyarn.runtime.section import Section
+from kubeyarn.runtime.section import Authority, Section
 
 
 class NodeManagers(Section):
@@ -20,10 +19,5 @@ class NodeManagers(Section):
     `kubeyarn-node-managers`, so set it if they call a load balancer."""
     principal: Annotated[str, Field(pattern=f"^[^/@ ]+/{login.ANY_HOST}@[^/@ ]+$")] | None = None
     """Their Kerberos principal, such as `nm/_HOST@EXAMPLE.COM`. It is needed if `kerberos` is set."""
-    web_authority: str = ""
+    web_authority: Authority = ""
     """The certificates to trust for their web servers, as PEM. If this is empty, those are called without TLS."""
-
-    @field_validator("web_authority")
-    @classmethod
-    def _check_authority(cls, pem: str) -> str:
-        return pem and tls.certificates_in(pem.encode())

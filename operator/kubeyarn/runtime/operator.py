@@ -52,6 +52,8 @@ from kubeyarn.web.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
+_NEEDS_RPC = "this needs tokens, and the chart's rpc.enabled is false"
+
 
 @dataclass(frozen=True)
 class OperatorOptions:
@@ -71,21 +73,19 @@ class Operator:
     """One operator process, from its start through leader election to its exit."""
 
     def __init__(self, connection: Connection, settings: Settings, options: OperatorOptions) -> None:
+        _check_options(options, settings)
         self._connection = connection
         self._settings = settings
         self._options = options
         self._watches: Watches | None = None
         self._serving = False
-        self._has_placeholders = bool(options.rpc or settings.autoscaling_ceiling)  # Only RPC has shuffle output.
+        # Placeholders ask an autoscaler for nodes. With RPC, they also keep the nodes that have shuffle output.
+        self._has_placeholders = bool(options.rpc or settings.autoscaling_ceiling)
         self._stop = asyncio.Event()
         self._metrics = Metrics()
         self._certificate = Certificate(options.tls) if options.tls else None
-        self._identities = _identities(settings, options)
-        self._backend_slot = (
-            BackendSlot()
-            if options.rpc
-            else BackendSlot(None, "this needs tokens, and the chart's rpc.enabled is false")
-        )
+        self._identities = _identities(settings)
+        self._backend_slot = BackendSlot() if options.rpc else BackendSlot(None, _NEEDS_RPC)
         self._pod_session: aiohttp.ClientSession
 
     async def run(self) -> None:
@@ -103,16 +103,13 @@ class Operator:
                 app = server.application(
                     self._backend_slot, self._troubles, lambda: self._serving or options.has_standby
                 )
-                tls, has_kerberos = (
-                    self._certificate.for_server if self._certificate else None,
-                    self._identities is not None,
-                )
+                tls = self._certificate.for_server if self._certificate else None
+                has_kerberos = self._identities is not None
                 await stack.enter_async_context(server.listening(app, *options.web, tls, has_kerberos=has_kerberos))
             if options.metrics:
                 await stack.enter_async_context(server.listening(self._metrics.app, *options.metrics))
             # The Lease's own writes are the only ones that do not wait for `lease.check`.
             unguarded = Client(session, connection.server)
-            _check_options(options, self._settings)
             await connection.check_address(session)
             lease = Lease(unguarded, options.home, options.identity, self._settings.lease_seconds)
             stack.push_async_callback(lease.release)
@@ -181,7 +178,8 @@ class Operator:
             await patiently(partial(ids.load, controllers.cluster.by_id))
             await patiently(partial(hadoop.recover, controllers, options.home, options.namespaces))
             await patiently(partial(controllers.submissions.sweep, options.namespaces))
-            await patiently((claims := ClaimStore(client, options.home)).load)
+            claims = ClaimStore(client, options.home)
+            await patiently(claims.load)
             backend = Backend(controllers, ids, claims, options.namespaces, shuffle.by_node)
             for_rpc = [
                 hadoop.serve(controllers, backend, lease, self._backend_slot, self._metrics),
@@ -227,20 +225,18 @@ class Operator:
         return controllers
 
     async def _announce(self, client: Client, servers: HadoopServers | None, cluster: Cluster) -> None:
-        """Reports ready once the RPC ports are open, and starts the time that masters have to register again."""
+        """Reports ready once the RPC ports are open, and starts the recovery wait. It runs until it is cancelled."""
         if servers:
             await servers.listening.wait()
         cluster.recovery_wait.start_clock()
         self._serving = True
-        log.info("Serving %s in epoch %d", ", ".join(self._options.namespaces), cluster.epoch.number)
         options = self._options
+        log.info("Serving %s in epoch %d", ", ".join(options.namespaces), cluster.epoch.number)
         await (keep_label(client, options.home, options.identity) if options.has_standby else asyncio.Future())
 
 
-def _identities(settings: Settings, options: OperatorOptions) -> Identities | None:
+def _identities(settings: Settings) -> Identities | None:
     """Opens the keytab before the Lease is taken, so that a pod with a wrong one never becomes the leader."""
-    if settings.kerberos and not options.rpc:
-        raise StartError("settings.kerberos needs Hadoop RPC; set the chart's rpc.enabled, or give --rpc-host")
     try:
         return settings.kerberos.identities() if settings.kerberos else None
     except YarnError as error:
@@ -248,8 +244,10 @@ def _identities(settings: Settings, options: OperatorOptions) -> Identities | No
 
 
 def _check_options(options: OperatorOptions, settings: Settings) -> None:
-    if settings.node_managers and not options.rpc:
-        raise StartError("settings.nodeManagers needs Hadoop RPC; set the chart's rpc.enabled, or give --rpc-host")
+    """Stops the start if the command line does not go with the settings, or with itself."""
+    for name, section in {"kerberos": settings.kerberos, "nodeManagers": settings.node_managers}.items():
+        if section and not options.rpc:
+            raise StartError(f"settings.{name} needs Hadoop RPC; set the chart's rpc.enabled, or give --rpc-host")
     if options.home in options.namespaces:
         raise StartError(
             f'namespace "{options.home}" is the operator\'s own, and pods there could take its rights; serve another'

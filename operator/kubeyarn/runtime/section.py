@@ -1,7 +1,14 @@
-"""The base class of every group of settings."""
+"""The base class of every group of settings, and the types that several groups use."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
+
+from kubeyarn import tls
+
+# Certificates to trust, as PEM, or nothing. Whatever else the text holds, such as a key, is dropped.
+Authority = Annotated[str, AfterValidator(lambda pem: pem and tls.certificates_in(pem.encode()))]
 
 
 class Section(BaseModel):

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import Field, IPvAnyNetwork, PositiveInt, ValidationError, field_validator, model_validator
+from pydantic import Field, IPvAnyNetwork, PositiveInt, ValidationError, model_validator
 
-from kubeyarn import tls
 from kubeyarn.api.application import MAX_ATTEMPTS
 from kubeyarn.api.values import INT32_MAX, MEMORY_PATTERN, megabytes
 from kubeyarn.core.records.acls import NAMESPACE_OWNER
@@ -21,7 +20,7 @@ from kubeyarn.kube.pods.defaults import OwnImage, PodDefaults
 from kubeyarn.rpc.settings import Gateway
 from kubeyarn.runtime.kerberos_settings import Kerberos
 from kubeyarn.runtime.node_manager_settings import NodeManagers
-from kubeyarn.runtime.section import Section
+from kubeyarn.runtime.section import Authority, Section
 
 Attempts = Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)]
 
@@ -105,7 +104,7 @@ class Hadoop(Section):
     """The levels of `hadoop.rpc.protection` that the operator and the agents take. A client chooses among them."""
     krb5_config_map: str | None = None
     """A ConfigMap in each namespace, whose `krb5.conf` Hadoop containers get. The chart sets it for its own."""
-    kms_authority: str = ""
+    kms_authority: Authority = ""
     """The certificates to trust for a KMS that has HTTPS, as PEM. If this is empty, the image's are trusted."""
     cluster_domain: Annotated[str, Field(pattern="^[a-z0-9]([-a-z0-9.]{0,100}[a-z0-9])?$")] = "cluster.local"
     """The cluster's DNS domain, under which masters get their host names."""
@@ -115,11 +114,6 @@ class Hadoop(Section):
     """How often the keys of container tokens and NM tokens change."""
     ttl_after_finished_seconds: PositiveInt = 86_400
     """The longest that an application which was submitted over RPC is kept after it has ended."""
-
-    @field_validator("kms_authority")
-    @classmethod
-    def _check_authority(cls, pem: str) -> str:
-        return pem and tls.certificates_in(pem.encode())
 
     def protections(self) -> list[Protection]:
         return [Protection(each) for each in dict.fromkeys(self.rpc_protection)]

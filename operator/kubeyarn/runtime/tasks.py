@@ -39,9 +39,12 @@ async def install_crds(kubeconfig: Path | None, context: str | None) -> None:
 async def write_environment(
     kubeconfig: Path | None, context: str | None, home: str, options: environment.EnvironmentOptions
 ) -> None:
-    connection, web = Connection(kubeconfig, context), options.forward_web and site.address(*options.forward_web)
+    """Gets a token from the operator, writes the folder, and prints the shell's `export` lines."""
+    connection = Connection(kubeconfig, context)
+    web = options.forward_web and site.address(*options.forward_web)
+    seconds = options.hours and options.hours * 3600
     async with connection.session() as session:
-        client, seconds = Client(session, connection.server), options.hours and options.hours * 3600
+        client = Client(session, connection.server)
         answer = await tokens.request_token(client, home, seconds, user_name=options.user_name, web_address=web)
     lines, remark = environment.write(options, answer)
     print(lines)
