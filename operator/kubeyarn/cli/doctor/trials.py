@@ -16,8 +16,8 @@ from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import ApiError
 from kubeyarn.kube.client.metadata import key_of
 from kubeyarn.kube.pods import outcomes
-from kubeyarn.kube.pods.policy import policy_of
-from kubeyarn.kube.pods.spec import MAIN
+from kubeyarn.kube.pods.policy import IDLE_MILLICORES, policy_of
+from kubeyarn.kube.pods.spec import MAIN, RESTRICTED_CONTAINER, RESTRICTED_POD, tolerations_for
 
 POLL_SECONDS = 0.5
 CLUSTER_NAME = "kubernetes.default.svc"
@@ -47,8 +47,6 @@ class Doctor(Master):
         self.finish(FinalStatus.SUCCEEDED)
 asyncio.run(Doctor().run())
 """
-_DO_NOT_ESCALATE = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
-_AS_NOBODY = {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}}
 
 
 @dataclass(frozen=True)
@@ -71,14 +69,13 @@ class Trials:
             return
         report, exited = outcomes.read_pod(pod, time.time()), outcomes.main_state(pod).get("terminated", {})
         if exited.get("exitCode") != 0:
-            why = (
-                report.ending.diagnostics if report.ending else report.obstacle or f"it did not end in {self.seconds} s"
-            )
-            is_image = "cannot be pulled" in why
-            mend = "Check the image's name, and that this namespace has the chart's imagePullSecrets."
-            yield failed(
-                f"a small pod does not run: {why}", mend if is_image else "Containers' pods would fare the same."
-            )
+            obstacle = report.obstacle or f"it did not end in {self.seconds} s"
+            why = report.ending.diagnostics if report.ending else obstacle
+            if "cannot be pulled" in why:
+                advice = "Check the image's name, and that this namespace has the chart's imagePullSecrets."
+            else:
+                advice = "Containers' pods would fare the same."
+            yield failed(f"a small pod does not run: {why}", advice)
             return
         yield ok(f"the image {self._hadoop['agentImage']} runs on node {report.node}")
         for address, failure in zip(addresses, json.loads(exited["message"]), strict=True):
@@ -87,20 +84,20 @@ class Trials:
             yield skipped("no NameNode was tried", "If jobs use HDFS, give --base or --name-node.")
 
     async def first_container(self, queue: str, *, serves_rpc: bool) -> AsyncIterator[Finding]:
-        """Runs a master that registers and finishes, which takes its agent, tokens and Hadoop RPC."""
+        """Runs a master that registers and finishes, which shows that agents, tokens and Hadoop RPC work."""
         launch = {
             "resources": {"memory": "128Mi", "vcores": 1},
             "command": ["python3", "-c", _MASTER if serves_rpc else ""],
         }
-        template = {"securityContext": _AS_NOBODY, "containers": [{"name": MAIN, "securityContext": _DO_NOT_ESCALATE}]}
+        main = {"name": MAIN, "securityContext": RESTRICTED_CONTAINER}
+        template = {"securityContext": RESTRICTED_POD, "containers": [main]}
         spec = {"queue": queue, "image": self._hadoop["agentImage"], "podTemplate": {"spec": template}}
         # If this command is killed, the operator ends the application and deletes it.
         spec |= {"lifetime": f"{self.seconds + 60}s", "ttlAfterFinished": "5m"}
-        spec |= (
-            {"protocol": HADOOP, "master": launch, "maxAttempts": 1}
-            if serves_rpc
-            else {"groups": [{"name": "work", **launch}]}
-        )
+        if serves_rpc:
+            spec |= {"protocol": HADOOP, "master": launch, "maxAttempts": 1}
+        else:
+            spec["groups"] = [{"name": "work", **launch}]
         async with self._made(kinds.APPLICATION, spec) as made:
             body = await self._until(kinds.APPLICATION, made, lambda each: "finishTime" in each.get("status", {}))
         status = body.get("status", {})
@@ -128,7 +125,7 @@ class Trials:
             "imagePullPolicy": self._hadoop.get("agentPullPolicy", "IfNotPresent"),
             "command": ["python3", "-c", _PROBE, *addresses],
             "resources": {"requests": {"memory": "64Mi", "cpu": "10m"}, "limits": {"memory": "64Mi"}},
-            "securityContext": _DO_NOT_ESCALATE,
+            "securityContext": RESTRICTED_CONTAINER,
         }
         account = await self.session.client.get(kinds.SERVICE_ACCOUNT, self.namespace, "default") or {}
         secrets = [
@@ -138,18 +135,18 @@ class Trials:
         spec = {
             "containers": [main],
             "imagePullSecrets": secrets,
-            "securityContext": _AS_NOBODY,
+            "securityContext": RESTRICTED_POD,
             "restartPolicy": "Never",
             "activeDeadlineSeconds": self.seconds + 60,
             "terminationGracePeriodSeconds": 0,
             "automountServiceAccountToken": False,
             "nodeSelector": self.settings.get("nodeSelector", {}),
-            "tolerations": [{"key": key, "operator": "Exists"} for key in self.settings.get("toleratedTaints", ())],
+            "tolerations": tolerations_for(self.settings.get("toleratedTaints", ())),
         }
-        ranges, quotas = [
-            await self.session.every(each, self.namespace) for each in (kinds.LIMIT_RANGE, kinds.RESOURCE_QUOTA)
-        ]
-        policy_of((each["spec"] for each in ranges), {key_of(each)[1]: each["spec"] for each in quotas}).fit(spec, 250)
+        ranges = await self.session.every(kinds.LIMIT_RANGE, self.namespace)
+        quotas = await self.session.every(kinds.RESOURCE_QUOTA, self.namespace)
+        policy = policy_of((each["spec"] for each in ranges), {key_of(each)[1]: each["spec"] for each in quotas})
+        policy.fit(spec, IDLE_MILLICORES)
         return spec
 
     @asynccontextmanager

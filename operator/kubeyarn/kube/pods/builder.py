@@ -20,17 +20,13 @@ from kubeyarn.kube.pods import affinity, disruption
 from kubeyarn.kube.pods.agent import HOST_LABEL, HOSTS, add_agent
 from kubeyarn.kube.pods.cost import sized_spec
 from kubeyarn.kube.pods.defaults import PodDefaults
-from kubeyarn.kube.pods.spec import MAIN, verbatim
+from kubeyarn.kube.pods.spec import MAIN, tolerations_for, verbatim
 from kubeyarn.kube.pods.warm import Shape, WarmPod
 from kubeyarn.kube.tracked import TrackedContainer
 
 
 def build(
-    tracked: TrackedContainer,
-    image: str,
-    defaults: PodDefaults,
-    nodes: affinity.Nodes,
-    local_dir_size: str | None = None,
+    tracked: TrackedContainer, image: str, defaults: PodDefaults, nodes: affinity.Nodes, local_dir_size: str | None
 ) -> Json:
     """Builds the pod of a granted container."""
     launch, container = tracked.launch, tracked.container
@@ -47,9 +43,8 @@ def blank(warm: WarmPod, queue: str, owners: list[Json], defaults: PodDefaults, 
     """Builds a warm pod. Its container id label is empty, but present, so that the operator's watch selects the pod."""
     blueprint, launch = warm.blueprint, Launch(resources=Size.of(warm.blueprint.size))
     labels = {CONTAINER_ID: "", WARM: queue[:63].rstrip("-.")}
-    pod = _base_pod(
-        launch, blueprint.shape, {}, {"name": warm.key[1], "labels": labels, "ownerReferences": owners}, defaults
-    )
+    metadata = {"name": warm.key[1], "labels": labels, "ownerReferences": owners}
+    pod = _base_pod(launch, blueprint.shape, {}, metadata, defaults)
     _set_account(pod["spec"], launch, defaults, has_agent=True)
     affinity.place(pod["spec"], Placement(blueprint.label), defaults.node_selector, nodes)
     return _with_agent_and_policy(pod, launch, blueprint.shape, defaults, has_agent=True)
@@ -108,8 +103,8 @@ def _base_pod(launch: Launch, shape: Shape, ours: Mapping[str, str], metadata: J
     spec["restartPolicy"] = "Never"
     spec.setdefault("terminationGracePeriodSeconds", defaults.stop_grace_seconds)
     spec.setdefault("enableServiceLinks", False)
-    for key in defaults.tolerated_taints:
-        spec.setdefault("tolerations", []).append({"key": key, "operator": "Exists"})
+    if defaults.tolerated_taints:
+        spec.setdefault("tolerations", []).extend(tolerations_for(defaults.tolerated_taints))
     given = template.get("metadata", {})
     merged = {
         "namespace": shape.namespace,

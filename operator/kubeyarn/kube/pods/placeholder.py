@@ -12,6 +12,7 @@ from kubeyarn.kube.client.metadata import PLACEHOLDER
 from kubeyarn.kube.pods import affinity, disruption
 from kubeyarn.kube.pods.defaults import PodDefaults
 from kubeyarn.kube.pods.requests import CPU, STORAGE
+from kubeyarn.kube.pods.spec import RESTRICTED_CONTAINER, RESTRICTED_POD, tolerations_for
 
 # The chart makes this class. Any other pod outranks it, and kube-scheduler then preempts the placeholder.
 PRIORITY_CLASS = "kubeyarn-placeholder"
@@ -33,7 +34,7 @@ def build(placeholder: Placeholder, defaults: PodDefaults, nodes: affinity.Nodes
         "imagePullPolicy": defaults.own_image.pull_policy,
         "command": ["sleep", "infinity"],
         "resources": {"requests": amounts, "limits": amounts},  # A LimitRange's default limit could be too low.
-        "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+        "securityContext": RESTRICTED_CONTAINER,
     }
     spec = _scheduling(requirements, defaults.tolerated_taints) | {
         "containers": [container],
@@ -42,7 +43,7 @@ def build(placeholder: Placeholder, defaults: PodDefaults, nodes: affinity.Nodes
         "automountServiceAccountToken": False,
         "enableServiceLinks": False,
         "imagePullSecrets": [{"name": name} for name in defaults.own_image.pull_secrets],
-        "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
+        "securityContext": RESTRICTED_POD,
     }
     affinity.place(spec, placeholder.placement, defaults.node_selector, nodes)
     digest = hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()[:20]
@@ -55,7 +56,7 @@ def build(placeholder: Placeholder, defaults: PodDefaults, nodes: affinity.Nodes
 def _scheduling(requirements: NodeRequirements, tolerated_taints: Sequence[str]) -> Json:
     """Gives the fields of a spec that ask the same of a node as the application's pod template does."""
     spec: Json = {
-        "tolerations": [{"key": key, "operator": "Exists"} for key in tolerated_taints],
+        "tolerations": tolerations_for(tolerated_taints),
         "nodeSelector": {each.key: each.values[0] for each in requirements.selector},
     }
     if requirements.terms:
