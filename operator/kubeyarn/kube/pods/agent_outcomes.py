@@ -34,24 +34,25 @@ def read_container(pod: Json, container: Container, now: float, *, is_cut_off: b
     has_started = container.phase is not Phase.ALLOCATED
     pod = _without_earlier_output(pod, container) if container.pod.first_container else pod
     pod = without_sidecars(pod) if container.pod.serves_shuffle else pod
-    report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
     main = main_state(pod).get("terminated", {})
     found = _OUTLIVED.fullmatch(main.get("message", ""))
-    if found and found[2] == str(container.id):
+    is_own = found is not None and found[2] == str(container.id)
+    # The wrapper empties the message at each start, so one that names another container shows that this one never ran.
+    if container.pod.first_container and found and not is_own and has_started:
+        return _read_interrupted_start(pod, now, is_cut_off=is_cut_off)
+    report = read_agent_pod(pod, now, started=container.started_at is not None, is_cut_off=is_cut_off)
+    if found and is_own:
         noted = _noted(found[1].removeprefix(NOTE_PREFIX).strip()) if found[1].startswith(NOTE_PREFIX) else None
         started_at = None if noted else container.allocation.granted_at  # No heartbeat may have said that it ran.
         ending = noted or exited(int(found[3]))
         return replace(report, started_at=started_at, ending=ending)
-    # The wrapper empties the message at each start, so one that names another container shows that this one never ran.
-    if container.pod.first_container and found and has_started:
-        return _read_interrupted_start(pod, now, is_cut_off=is_cut_off)
     if container.pod.first_container and (found or (report.ending and not main and not has_started)):
         return PodReport(node=report.node, ending=_NEVER_BEGAN, over=report.over)
     return report
 
 
 def without_sidecars(pod: Json) -> Json:
-    """Hides them in a pod that serves shuffle output. Any other pod is deleted if they outlive `main`."""
+    """Hides the sidecars of a pod that serves shuffle output. Any other pod is deleted if they outlive `main`."""
     own = [each for each in pod["status"].get("containerStatuses", ()) if each["name"] in (MAIN, AGENT)]
     return pod | {"status": pod["status"] | {"containerStatuses": own}} if has_live_agent(pod) else pod
 
