@@ -57,7 +57,7 @@ def test_a_change_of_policy_reaches_those_who_wait_and_a_resize(site):
         site.container(name, state="RUNNING", charged={"memory": "128Mi"})
 
 
-def test_a_runtime_classs_overhead_is_charged(site):
+def test_the_overhead_of_a_runtime_class_is_charged(site):
     body = {
         "metadata": {"name": site.name},
         "handler": "vm",

@@ -133,11 +133,10 @@ def _container(path: str, container: Json, *, init: bool) -> Iterator[Finding]:
             yield f"{path}.{field}", _UNLISTED
     if "claims" in resources:
         yield f"{path}.resources.claims", _UNLISTED
+    gets_mains_limit = init and not resources and not is_sidecar(container)
     if is_main:
         yield from _main(path, container)
-    elif not megabytes(resources.get("limits", {}).get("memory", 0)) and (
-        resources or not init or is_sidecar(container)
-    ):
+    elif not gets_mains_limit and not megabytes(resources.get("limits", {}).get("memory", 0)):
         yield f"{path}.resources.limits.memory", "must be set and above 0, because the queue is charged for it"
     if any(port.get("hostPort") for port in container.get("ports", ())):
         yield f"{path}.ports[].hostPort", HOST_NETWORK
@@ -155,16 +154,10 @@ def _main(path: str, container: Json) -> Iterator[Finding]:
     """Yields the settings of `main` that would clash with what the operator sets there."""
     for part, quantities in container.get("resources", {}).items():
         if set(quantities) - {"ephemeral-storage"}:
-            yield (
-                f"{path}.resources.{part}",
-                "may hold only ephemeral-storage; the rest comes from `resources`",
-            )
+            yield f"{path}.resources.{part}", "may hold only ephemeral-storage; the rest comes from `resources`"
     for variable in container.get("env", ()):
-        if variable["name"] in YARN_VARIABLES or variable["name"].startswith(OWN_PREFIX):
-            yield (
-                f"{path}.env[{variable['name'][:256]}]",
-                "is set by kubeyarn for every container; choose another name",
-            )
+        if (name := variable["name"]) in YARN_VARIABLES or name.startswith(OWN_PREFIX):
+            yield f"{path}.env[{name[:256]}]", "is set by kubeyarn for every container; choose another name"
 
 
 def _security(path: str, holder: Json) -> Iterator[Finding]:

@@ -40,8 +40,8 @@ class ApplicationIdStore:
         async with self._writing:
             if self._stored >= mine:
                 return
-            # After a failure it is read again, since the write may have taken effect.
-            body, self._body = self._body or await self._client.get(kinds.CONFIG_MAP, self._home, NAME), None
+            body = self._body or await self._client.get(kinds.CONFIG_MAP, self._home, NAME)
+            self._body = None  # If the write fails it may still have taken effect, so the next one has to read first.
             asked, unused = self._asked, {user: list(map(str, ids)) for user, ids in self._ids.unused.items()}
             data = {"binaryData": {_FILE: b64encode(gzip.compress(orjson.dumps(unused), 1)).decode()}}
             if body is None:

@@ -37,10 +37,11 @@ from kubeyarn.logs.archive import Unavailable
 
 # A call waits this long for a status to be stored, and is then told to try again.
 STORE_SECONDS = 45
-# This much of a failed container's output goes into its diagnostics, which is what a kubelet gives. Its ending waits
-# for at most this long for that, besides the pauses.
-OUTPUT_LINES, OUTPUT_BYTES, OUTPUT_SECONDS = 80, 2048, 2
-# The container runtime gets the first pause to write the last lines, and the others if it has written none by then.
+# This much of a failed container's output goes into its diagnostics, which is what a kubelet gives.
+OUTPUT_LINES, OUTPUT_BYTES = 80, 2048
+# The container's ending waits at most this long for that output to be read, besides the pauses below.
+OUTPUT_SECONDS = 2
+# The container runtime needs a moment to write the last lines. They are read after each pause, until there are some.
 RUNTIME_PAUSES = 0.1, 0.3, 0.6
 
 
@@ -199,9 +200,9 @@ class Backend:
     def image_of(self, container: Container) -> str:
         """Gives the image that was asked for. A webhook may have changed the pod's."""
         tracked = self._index.containers.get(container)
-        return (
-            self._controllers.checks.image_of(tracked) if tracked and container.application.queue in self.queues else ""
-        )
+        if tracked is None or container.application.queue not in self.queues:
+            return ""
+        return self._controllers.checks.image_of(tracked)
 
     def variables_of(self, container: Container) -> Mapping[str, str]:
         """Gives the variables that a pod made for this container would have, since a warm or an idle pod lacks them."""

@@ -25,6 +25,8 @@ _LABEL, _OWNER, _EXPIRY = (f"{GROUP}/{name}" for name in ("delegation-token", "o
 
 
 class _Record(NamedTuple):
+    """What is stored of one token."""
+
     owner: str
     expiry: float
 
@@ -51,6 +53,7 @@ class DelegationTokenStore:
         self._counts = Counter(each.owner for each in self._records.values())
 
     def check(self, identifier: bytes) -> None:
+        """Raises InvalidToken unless the token is stored and has not expired."""
         if (record := self._records.get(_name(identifier))) is None or record.expiry <= time.time():
             raise InvalidToken("the delegation token was cancelled or has expired, or is from another cluster")
 

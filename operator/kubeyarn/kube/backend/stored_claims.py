@@ -28,6 +28,8 @@ _LABEL, _OWNER, _EXPIRY = (f"{GROUP}/{name}" for name in ("claims", "owner", "ex
 
 
 class _Record(NamedTuple):
+    """What one Secret holds. `claims` is a serialized Claims that has only the groups."""
+
     owner: str
     expiry: float
     claims: bytes
@@ -70,6 +72,7 @@ class ClaimStore:
         claims.MergeFromString(record.claims)
 
     async def keep_sweeping(self, period: float) -> None:
+        """Removes the Secrets whose tokens have all expired."""
         while True:
             await asyncio.sleep(period)
             try:
@@ -93,7 +96,7 @@ class ClaimStore:
                 data = {"claims": base64.b64encode(record.claims).decode()}
                 await self._client.create(kinds.SECRET, {"metadata": metadata, "data": data})
             except ApiError as error:
-                if error.status != HTTPStatus.CONFLICT:  # The answer to an earlier try was lost.
+                if error.status != HTTPStatus.CONFLICT:  # After a conflict, an earlier try has made the same Secret.
                     raise
         self._records[name] = record
 

@@ -1,6 +1,6 @@
 """Cuts ended applications, containers and pods down to stubs, which have little more than their names.
 
-A start may find 100,000 of each in etcd, if the operator before it had no bounds on retention, and whole they would not
+A start may find 100,000 of each in etcd, if the operator before it kept more than this one, and whole they would not
 fit in memory. So the informers keep only a stub of an object that nothing depends on, and recovery skips it. Afterwards
 controllers/ended.py reads each in turn, and it is kept or removed like one that has just ended.
 """
@@ -13,14 +13,7 @@ from kubeyarn.core.records.settings import ClusterSettings
 from kubeyarn.core.records.states import ContainerState
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.informer import without_bookkeeping
-from kubeyarn.kube.client.metadata import (
-    Key,
-    container_owners,
-    has_finalizer,
-    identity_of,
-    key_of,
-    uid_of,
-)
+from kubeyarn.kube.client.metadata import Key, container_owners, has_finalizer, identity_of, key_of, uid_of
 from kubeyarn.kube.pods.outcomes import LIMITS_STORAGE, is_terminal
 from kubeyarn.kube.pods.requests import STORAGE
 

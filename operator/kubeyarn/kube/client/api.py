@@ -200,14 +200,17 @@ class Client:
         """
         params = {**selectors, "limit": str(PAGE_SIZE)}
 
+        async def read() -> Json:
+            return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
+
         async def next_page() -> Json:
             try:
-                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
+                return await read()
             except ApiError as error:
                 if not error.continue_token:
                     raise
                 params["continue"] = error.continue_token
-                return await self._request("GET", kind.path(namespace), accept=accept, parse=_parse_page, params=params)
+                return await read()
 
         page = await next_page()
         yield page

@@ -61,6 +61,11 @@ def has_finalizer(body: Json) -> bool:
     return FINALIZER in body["metadata"].get("finalizers", ())
 
 
+def finalizers_with_ours(body: Json) -> list[str]:
+    """Gives the whole list for a patch that adds our finalizer, since a merge patch replaces a list."""
+    return list(dict.fromkeys([*body["metadata"].get("finalizers", ()), FINALIZER]))
+
+
 def id_label(body: Json) -> str:
     """Gives the container id in the object's labels, or "" if there is none."""
     return str(body["metadata"].get("labels", {}).get(CONTAINER_ID, ""))
@@ -73,10 +78,8 @@ def is_warm(pod: Json) -> bool:
 def owner_uid(body: Json, kind: Kind, name: str | None = None) -> str | None:
     """Gives the UID of the object's owner of this kind, and of this name if one is given."""
     for owner in body["metadata"].get("ownerReferences", ()):
-        if (owner["apiVersion"], owner["kind"]) == (kind.api_version, kind.name) and name in (
-            None,
-            owner["name"],
-        ):
+        is_of_kind = (owner["apiVersion"], owner["kind"]) == (kind.api_version, kind.name)
+        if is_of_kind and name in (None, owner["name"]):
             return str(owner["uid"])
     return None
 

@@ -16,5 +16,6 @@ class Waiters:
             event.set()
 
     async def until(self, subject: object, condition: Callable[[], bool]) -> None:
+        """Waits for the condition, and looks at it again at each `notify` of the subject."""
         while not condition():
             await self._events.setdefault(subject, asyncio.Event()).wait()

@@ -24,7 +24,7 @@ REVIEW_SECONDS, REMOVED_AT_ONCE = 2, 50
 
 @dataclass(eq=False)
 class AutoQueues:
-    """Such a queue is an ordinary YarnQueue, so that people can see it and a restart finds it."""
+    """Keeps each queue that is made on demand as an ordinary YarnQueue, so that it shows and outlives a restart."""
 
     cluster: Cluster
     informer: Informer

@@ -61,10 +61,8 @@ class NodeManagerController:
         if (body := self.informer.objects.get((None, host))) is None:
             await self.informer.create({"metadata": {"name": host}, "spec": {}})
             raise Later(0)
-        old, written = (
-            body.get("status", {}),
-            NodeManagerInStore(manager.registration, manager.left_as, node.capability),
-        )
+        old = body.get("status", {})
+        written = NodeManagerInStore(manager.registration, manager.left_as, node.capability)
         new = status_of(manager, node, self.cluster.capacity.host(node.name), body["metadata"]["generation"])
         if new != old and new | _USAGE == old | _USAGE:
             if (wait := self._counted_at.get(host, -USAGE_SECONDS) + USAGE_SECONDS - time.monotonic()) > 0:
@@ -73,6 +71,7 @@ class NodeManagerController:
         if new != old:
             await self.informer.set_status(body, new)
         # A NodeManager that has yet to register may still have the capability that an earlier operator gave it.
-        written = written if manager.is_registered else written._replace(capability=manager.in_store.capability)
+        if not manager.is_registered:
+            written = written._replace(capability=manager.in_store.capability)
         manager.in_store = written
         self.work.stored.notify(manager)

@@ -33,7 +33,7 @@ _OPENSHIFTS_NODES = {"namespaceSelector": {"matchLabels": {"policy-group.network
 
 @dataclass(eq=False)
 class NodePolicies:
-    """Each of these policies belongs to the chart's, so Kubernetes deletes it with that one."""
+    """Writes the policies that admit the nodes. Each belongs to the chart's, so Kubernetes deletes it with that."""
 
     informers: Informers
     queues: QueueSpecs
@@ -62,11 +62,12 @@ class NodePolicies:
         is_needed = any(
             each.allow and (each.allow.host_network or each.allow.host_access) for each in self.queues.specs.values()
         )
-        for tracked in list(self.index.applications.values()) if were_needed and not is_needed else ():
-            is_needed |= not tracked.application.ended and (tracked.spec.pod_template or {}).get("spec", {}).get(
-                "hostNetwork", False
-            )
-            yield
+        if were_needed and not is_needed:
+            for tracked in list(self.index.applications.values()):
+                pod_spec = (tracked.spec.pod_template or {}).get("spec", {})
+                if pod_spec.get("hostNetwork") and not tracked.application.ended:
+                    is_needed = True
+                yield
         nodes = self.informers.nodes.objects.values() if is_needed else ()
         return sorted({address for each in nodes if each["node"].is_selected for address in each["addresses"]})
 

@@ -35,9 +35,8 @@ class NodeController:
     index: Index
     events: EventRecorder
     millicores_per_vcore: int
-    _taken: defaultdict[str, Resource] = field(
-        default_factory=lambda: defaultdict(Resource)
-    )  # By others, on each node.
+    # This has what other people's pods take on each node.
+    _taken: defaultdict[str, Resource] = field(default_factory=lambda: defaultdict(Resource))
 
     def on_change(self, old: Json | None, new: Json | None) -> None:
         if new is None:

@@ -38,7 +38,7 @@ RETRY_SECONDS, REFUSAL_SECONDS = 10, 60
 def _slim(pod: Json) -> Json:
     return {
         "metadata": identity_of(pod),
-        "like": pod["metadata"]["labels"][PLACEHOLDER],
+        "label": pod["metadata"]["labels"][PLACEHOLDER],
         "created": pod["metadata"]["creationTimestamp"],
         "node": pod["spec"].get("nodeName"),
         "has_ended": is_terminal(pod),
@@ -89,8 +89,8 @@ class Placeholders:
         async for shape, count in sliced(shapes.items()):
             key = shape, nodes.have_labels
             pod = self._built[key] = before.get(key) or placeholder.build(shape, self._defaults, nodes)
-            self._shapes[like := pod["metadata"]["labels"][PLACEHOLDER]] = shape, pod
-            wanted[like] += count
+            self._shapes[label := pod["metadata"]["labels"][PLACEHOLDER]] = shape, pod
+            wanted[label] += count
         return wanted
 
     def _surplus(
@@ -100,12 +100,12 @@ class Placeholders:
 
         Those that have a node go first, since containers are about to take their place.
         """
-        stuck, surplus = [each for each in cluster.starting if each.pod.is_unschedulable][:WRITERS], []
-        alike = defaultdict[str, list[Json]](list)
+        stuck = [each for each in cluster.starting if each.pod.is_unschedulable][:WRITERS]
+        surplus, alike = [], defaultdict[str, list[Json]](list)
         for pod in self._informer.objects.values():
             if is_deleting(pod):
                 continue
-            node, (shape, _) = cluster.nodes.get(pod["node"]), self._shapes.get(pod["like"], (None, None))
+            node, (shape, _) = cluster.nodes.get(pod["node"]), self._shapes.get(pod["label"], (None, None))
             # kube-scheduler would not preempt it for a pod whose PriorityClass never preempts.
             is_in_the_way = (
                 node
@@ -115,23 +115,24 @@ class Placeholders:
             )
             if pod["has_ended"] or is_in_the_way:
                 surplus.append(pod)
-            elif knows_output or not pod["keeps_node"] or pod["like"] in wanted:
-                alike[pod["like"]].append(pod)
-        for like, pods in alike.items():
-            surplus += sorted(pods, key=lambda each: (bool(each["node"]), each["created"]))[wanted[like] :]
-        return surplus, Counter({like: len(pods) for like, pods in alike.items()})
+            elif knows_output or not pod["keeps_node"] or pod["label"] in wanted:
+                alike[pod["label"]].append(pod)
+        for label, pods in alike.items():
+            surplus += sorted(pods, key=lambda each: (bool(each["node"]), each["created"]))[wanted[label] :]
+        return surplus, Counter({label: len(pods) for label, pods in alike.items()})
 
     async def _write(self, to_delete: list[Json], to_make: list[str]) -> None:
         """Deletes first, so that the limits hold at every moment."""
-        owners, pods, likes = [await self._owner()] if to_make else [], iter(to_delete), iter(to_make)
+        owners = [await self._owner()] if to_make else []
+        pods, labels = iter(to_delete), iter(to_make)
 
         async def delete() -> None:
             for pod in pods:
                 await self._informer.delete(pod)
 
         async def make() -> None:
-            for like in likes:
-                await self._make(*self._shapes[like], owners)
+            for label in labels:
+                await self._make(*self._shapes[label], owners)
 
         for work in (delete, make):
             results = await asyncio.gather(*(work() for _ in range(WRITERS)), return_exceptions=True)

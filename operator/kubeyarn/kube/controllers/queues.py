@@ -15,7 +15,7 @@ from kubeyarn.core.scheduler.demand import Demand, demands
 from kubeyarn.kube.cache.queue_specs import QueueSpecs
 from kubeyarn.kube.cache.warm_pools import Pool, WarmPools
 from kubeyarn.kube.client.informer import Informer
-from kubeyarn.kube.client.metadata import FINALIZER, has_finalizer, is_deleting
+from kubeyarn.kube.client.metadata import finalizers_with_ours, has_finalizer, is_deleting
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.convert.conditions import conditions
 from kubeyarn.slices import finished
@@ -23,6 +23,7 @@ from kubeyarn.slices import finished
 # Nothing depends on the usage in a queue's status, so it is written at most this often.
 GATHER_SECONDS = 3
 REASONS_SHOWN = 5
+_VALIDITY_FIELDS = "observedGeneration", "conditions", "inForce"
 
 
 @dataclass(eq=False)
@@ -50,10 +51,9 @@ class QueueController:
         queue, old = self.cluster.tree.get(name), body.get("status", {})
         is_in_use = queue is not None and _is_in_use(queue)
         if is_in_use and not has_finalizer(body) and not is_deleting(body):
-            finalizers = [*body["metadata"].get("finalizers", ()), FINALIZER]
-            return await self.informer.set_metadata(body, {"finalizers": finalizers})
+            return await self.informer.set_metadata(body, {"finalizers": finalizers_with_ours(body)})
         validity = self._validity(name, body)
-        is_urgent = is_deleting(body) or any(old.get(name) != validity.get(name) for name in _VALIDITY_FIELDS)
+        is_urgent = is_deleting(body) or any(old.get(each) != validity.get(each) for each in _VALIDITY_FIELDS)
         wait = self._reconciled_at.get(name, 0) + GATHER_SECONDS - time.monotonic()
         if wait > 0 and not is_urgent:
             raise Later(wait)
@@ -75,9 +75,6 @@ class QueueController:
             observed_generation=body["metadata"]["generation"],
             conditions=conditions(body.get("status", {}), {"Ready": not fault}, reason, time.time(), message),
         ).to_json() | ({} if in_force is None else {"inForce": in_force})
-
-
-_VALIDITY_FIELDS = "observedGeneration", "conditions", "inForce"
 
 
 def _is_in_use(queue: Queue) -> bool:

@@ -108,16 +108,13 @@ class WarmPoolController:
         self._keep_only(pool, count)
         if pool.ready == count:
             pool.failures = 0
-            pool.trouble = (
-                "" if count == spec.warm_pods.count else "the queue or the cluster has no capacity left for more"
-            )
+            is_whole = count == spec.warm_pods.count
+            pool.trouble = "" if is_whole else "the queue or the cluster has no capacity left for more"
         if time.monotonic() < pool.not_before:
             return []
         stem = f"{name[:40].replace('.', '-').rstrip('-')}-warm"
         lacking = min(count - len(pool.pods), MADE_AT_ONCE - (len(pool.pods) - pool.ready))
-        new = [
-            WarmPod((blueprint.shape.namespace, f"{stem}-{secrets.token_hex(5)}"), blueprint) for _ in range(lacking)
-        ]
+        new = [WarmPod((shape.namespace, f"{stem}-{secrets.token_hex(5)}"), blueprint) for _ in range(lacking)]
         pool.pods |= {each.key: each for each in new}
         return new
 

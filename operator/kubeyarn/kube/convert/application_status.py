@@ -113,14 +113,7 @@ def new_application(
         agents=Agents(needs_shuffle=profile.type in SHUFFLING),
         queue_defaults=queue_defaults_of(inherited),
         groups={
-            each.name: Group(
-                each.name,
-                each.count,
-                each.retries,
-                charged(each),
-                each.placed(label),
-                bool(each.gang),
-            )
+            each.name: Group(each.name, each.count, each.retries, charged(each), each.placed(label), bool(each.gang))
             for each in spec.groups or ()
         },
     )
@@ -175,6 +168,8 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         "Running": application.state is ApplicationState.RUNNING,
         "Finished": application.ended,
     }
+    # Nothing more can be asked for once it has ended, so a later change to the limit is not worth a write.
+    keeps_limit = "finishTime" in old and "maxContainer" in old
     return ApplicationStatus(
         application_id=str(application.id),
         user=application.profile.user,
@@ -200,10 +195,7 @@ def status_of(tracked: TrackedApplication, old: Json, max_container: Resource, n
         max_attempts=application.context.max_attempts,
         attempt_failure_times=[to_time(at) or "" for at in application.history.failures] or None,
         master=_master_status(tracked, old),
-        # Nothing more can be asked for once it has ended, so a later change to the limit is not worth a write.
-        max_container=old["maxContainer"]
-        if "finishTime" in old and "maxContainer" in old
-        else Amounts.of(max_container),
+        max_container=old["maxContainer"] if keeps_limit else Amounts.of(max_container),
         headroom=None if tracked.headroom is None else Amounts.of(tracked.headroom),
         containers=ContainerCounts(
             pending=pending,

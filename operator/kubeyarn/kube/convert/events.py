@@ -50,10 +50,7 @@ def container_events(old: Json, new: Json, name: str, new_refusal: str = "") -> 
     identity = new.get("containerId", f'YarnContainer "{name}"')
     if "containerId" in new and "containerId" not in old:
         size = new["charged"]
-        yield Event(
-            "ContainerAllocated",
-            f"{identity} was granted <memory:{size['memory']}, vCores:{size['vcores']}>.",
-        )
+        yield Event("ContainerAllocated", f"{identity} was granted <memory:{size['memory']}, vCores:{size['vcores']}>.")
     if "startTime" in new and "startTime" not in old:
         pod = f", in pod {new['pod']}" if "pod" in new else ""
         yield Event("ContainerStarted", f"{identity} started on {new.get('node')}{pod}.")

@@ -113,9 +113,8 @@ def add_agent(pod: Json, memory: int, defaults: AgentDefaults, local_dir_size: s
     """Adds the agent and its volumes to a pod that has `main` first, and makes `main` wait for the agent's script."""
     spec, main = pod["spec"], pod["spec"]["containers"][0]
     user = admitted_in(pod).user  # The agent reads the files that the user staged, so it must be that user.
-    copied_mounts, nested = _mounts_for_agent(
-        [each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each]
-    )
+    plain_mounts = [each for each in main.get("volumeMounts", ()) if "subPathExpr" not in each]
+    copied_mounts, nested = _mounts_for_agent(plain_mounts)
     if on_host := spec.get("hostNetwork"):
         spec.setdefault("dnsPolicy", "ClusterFirstWithHostNet")  # The operator's name resolves only with this.
     else:
@@ -217,6 +216,7 @@ def _name_the_host(pod: Json, cluster_domain: str) -> None:
 
 
 def admitted_in(pod: Json) -> Admitted:
+    """Reads the user of `main` and the pull secrets from a pod, before or after admission."""
     spec = pod["spec"]
     main = next(each for each in spec["containers"] if each["name"] == MAIN)  # A service mesh may put its own first.
     given = spec.get("securityContext", {}) | main.get("securityContext", {})

@@ -43,13 +43,7 @@ _CROWDED = {
     WaitCause.NODES_FULL: re.compile("Insufficient (cpu|memory)|free ports"),
 }
 _NEVER_STARTS = {"InvalidImageName", "ErrImageNeverPull"}
-_PULL_FAILURES = {
-    "ErrImagePull",
-    "ImagePullBackOff",
-    "ImageInspectError",
-    "RegistryUnavailable",
-    *_NEVER_STARTS,
-}
+_PULL_FAILURES = {"ErrImagePull", "ImagePullBackOff", "ImageInspectError", "RegistryUnavailable", *_NEVER_STARTS}
 _CONFIG_FAILURES = {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
 # With these words such a failure is a busy node's, and not the pod's. The kubelet tries again.
 _SLOW_NODE = re.compile(r"failed to sync \S+ cache|not registered|deadline exceeded|failed to reserve container name")
@@ -60,16 +54,11 @@ _OWN_STORAGE = (
     "local ephemeral storage limit",
     "Usage of EmptyDir volume",
 )
+_PREEMPTED = ExitStatus.PREEMPTED, "Preempted by kube-scheduler for a pod of higher priority"
 # This gives the exit status and the diagnostics for each reason of a DisruptionTarget condition.
 _DISRUPTIONS = {
-    "PreemptionByScheduler": (
-        ExitStatus.PREEMPTED,
-        "Preempted by kube-scheduler for a pod of higher priority",
-    ),
-    "PreemptionByKubeScheduler": (
-        ExitStatus.PREEMPTED,
-        "Preempted by kube-scheduler for a pod of higher priority",
-    ),
+    "PreemptionByScheduler": _PREEMPTED,
+    "PreemptionByKubeScheduler": _PREEMPTED,
     "EvictionByEvictionAPI": (ExitStatus.ABORTED, "Evicted from its node, as a drain does"),
     "DeletionByTaintManager": (ExitStatus.ABORTED, "Evicted by a taint on its node"),
     "DeletionByPodGC": (ExitStatus.ABORTED, "Its node is gone"),

@@ -119,9 +119,8 @@ def _in_scope(scope: Json, spec: Json) -> bool:
         found = name in scope.get("values", ()) if operator in ("In", "NotIn") else bool(name)
         return found == (operator in ("In", "Exists"))
     is_timed = "activeDeadlineSeconds" in spec
-    return {"Terminating": is_timed, "NotTerminating": not is_timed, "NotBestEffort": True}.get(
-        scope["scopeName"], False
-    )
+    by_scope = {"Terminating": is_timed, "NotTerminating": not is_timed, "NotBestEffort": True}
+    return by_scope.get(scope["scopeName"], False)
 
 
 def quota_amounts(quantities: Json) -> Resource:
@@ -134,8 +133,7 @@ def quota_cost(spec: Json) -> Resource:
     requests, overhead = pod_total(spec), amounts(spec.get("overhead", {}))
     # A pod's overhead is added only to the limits that it has.
     limits = pod_total(spec | {"overhead": {}}, limited)
-    cost = {f"requests.{name}": each for name, each in requests.items()} | {
-        name: requests.of(name) for name in _BOUNDED
-    }
+    cost = {f"requests.{name}": each for name, each in requests.items()}
+    cost |= {name: requests.of(name) for name in _BOUNDED}
     cost |= {f"limits.{name}": each + overhead.of(name) for name, each in limits.items()}
     return Resource(cost | {"pods": 1, "count/pods": 1})

@@ -28,10 +28,12 @@ def is_lowered(container: Json) -> bool:
 
 
 def is_asked(pod: Json) -> bool:
+    """Whether the pod's spec has the lowered requests."""
     return all(map(is_lowered, _own(pod["spec"]["containers"])))
 
 
 def is_done(pod: Json) -> bool:
+    """Whether the kubelet has applied the lowered requests too."""
     return is_asked(pod) and all(map(is_lowered, _own(pod["status"].get("containerStatuses", []))))
 
 

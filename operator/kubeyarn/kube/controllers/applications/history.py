@@ -12,7 +12,7 @@ from kubeyarn.core.model.application import Application
 from kubeyarn.core.scheduler.demand import demands
 from kubeyarn.history.records import ContainerRecord, EndedContainer, QueueAmounts, QueueSample, Reading
 from kubeyarn.kube.client.informer import Informer
-from kubeyarn.kube.client.metadata import FINALIZER, Key, has_finalizer, is_deleting, uid_of
+from kubeyarn.kube.client.metadata import Key, finalizers_with_ours, has_finalizer, is_deleting, uid_of
 from kubeyarn.kube.controllers.applications.history_writer import MAX_BYTES_WITH_APPLICATIONS, STORED, HistoryWriter
 from kubeyarn.kube.controllers.work_queues import WorkQueues
 from kubeyarn.kube.convert.history import ended_application, owner_of
@@ -20,7 +20,8 @@ from kubeyarn.kube.tracked import Index, TrackedApplication, TrackedContainer
 from kubeyarn.slices import finished, sliced
 from kubeyarn.together import first_to_end
 
-# While the store is away, the operator's own tidying waits this long for it, and someone's deletion this long.
+# While the store is away, the operator's own tidying waits TIDYING_PATIENCE seconds for it. A deletion that someone
+# has asked for waits only DELETION_PATIENCE seconds.
 TIDYING_PATIENCE, DELETION_PATIENCE = 600, 30
 # Running applications are charged, and queues are sampled, this often.
 METER_SECONDS = 60
@@ -35,7 +36,10 @@ def _is_settled(application: Application) -> bool:
 
 
 class HistoryRecorder:
-    """With no `writer` there is no history. Usage is then only counted for the metrics."""
+    """Decides when each record is written, and holds a resource back until its record is stored.
+
+    With no `writer` there is no history. Usage is then only counted for the metrics.
+    """
 
     def __init__(
         self, cluster: Cluster, informer: Informer, index: Index, work: WorkQueues, writer: HistoryWriter | None
@@ -54,9 +58,7 @@ class HistoryRecorder:
         """Gives the finalizer to an application whose end is not stored yet."""
         body = self._informer.get(tracked.key, tracked.uid)
         if self.writer and body and not (tracked.application.end_stored or has_finalizer(body) or is_deleting(body)):
-            await self._informer.set_metadata(
-                body, {"finalizers": [*body["metadata"].get("finalizers", ()), FINALIZER]}
-            )
+            await self._informer.set_metadata(body, {"finalizers": finalizers_with_ours(body)})
 
     def container_ended(self, tracked: TrackedContainer) -> None:
         if self.writer and tracked.recorded_as is None:
@@ -77,9 +79,8 @@ class HistoryRecorder:
         self._work.finalized_applications.add(tracked.key)
 
     def is_recorded(self, tracked: TrackedApplication) -> bool:
-        return (
-            self.writer is not None and tracked.recorded_as is not None and self.writer.is_stored(tracked.recorded_as)
-        )
+        position = tracked.recorded_as
+        return self.writer is not None and position is not None and self.writer.is_stored(position)
 
     def before_tidying(self, tracked: TrackedApplication | TrackedContainer) -> None:
         """Raises Later until it is in the history, or the store has been away for too long."""
@@ -140,7 +141,8 @@ class HistoryRecorder:
         """Sends the figures of each queue that has changed, and now and then of all, since old samples are removed."""
         if time.monotonic() > self._sample_all_at:
             self._sampled, self._sample_all_at = {}, time.monotonic() + SAMPLE_ALL_SECONDS
-        waiting, before, self._sampled = await finished(demands(self._cluster.tree.root)), self._sampled, {}
+        waiting = await finished(demands(self._cluster.tree.root))
+        before, self._sampled = self._sampled, {}
         async for queue in sliced(list(self._cluster.tree)):
             self._sampled[queue.name] = amounts = QueueAmounts.of(queue, waiting[queue])
             if amounts != before.get(queue.name):
@@ -149,7 +151,8 @@ class HistoryRecorder:
     def _reading(self, application: Application, now: float) -> Reading:
         """An ended application's reading has the time of its end, however much later it is sent again."""
         queue, at = self._cluster.tree.get(application.queue), application.finished_at or now
-        ancestors, used = [each.name for each in queue.lineage[1:]] if queue else [], dict(application.totals.metered)
+        ancestors = [each.name for each in queue.lineage[1:]] if queue else []
+        used = dict(application.totals.metered)
         return Reading(
             application.key, owner_of(application), application.queue, ancestors, application.submitted_at, at, used
         )

@@ -15,11 +15,12 @@ from kubeyarn.logs.archive import Full, Unavailable
 
 log = logging.getLogger(__name__)
 
-# Past the first, only applications' own records are still taken. That is room for 50,000 endings and 5,000 more.
+# MAX_BYTES holds about 50,000 endings. Once that much waits, only applications' own records are still taken, up to
+# MAX_BYTES_WITH_APPLICATIONS, which is about 5,000 more.
 MAX_BYTES, MAX_BYTES_WITH_APPLICATIONS = 16 * 2**20, 32 * 2**20
 BATCH_BYTES = 2**18
 GATHER_SECONDS, LAST_RETRY_SECONDS = 0.1, 5
-# A record whose position is this needs no waiting for.
+# This position counts as stored from the start, so nobody waits for a record that has it.
 STORED = 0
 
 

@@ -73,7 +73,8 @@ class NewApplications:
             queue=queue,
             inherited=self.checks.inherited_from(queue),
         )
-        tracked.has_secret, tracked.mapped_from = submission is not None, spec.queue if queue != spec.queue else None
+        tracked.has_secret = submission is not None
+        tracked.mapped_from = spec.queue if queue != spec.queue else None
         self.index.applications[tracked.uid] = tracked
         if submission:
             self.submissions.renewal.begin(tracked.uid, submission)

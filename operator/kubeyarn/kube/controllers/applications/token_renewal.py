@@ -18,7 +18,10 @@ POLL_SECONDS = 1
 
 
 class TokenRenewal:
-    """With no `renewer`, tokens are neither renewed nor cancelled."""
+    """Tells the renewer which applications hold tokens, and shows its failures on them.
+
+    With no `renewer`, tokens are neither renewed nor cancelled.
+    """
 
     def __init__(self, cluster: Cluster, index: Index, events: EventRecorder, renewer: Renewer | None) -> None:
         self._cluster = cluster
@@ -41,12 +44,12 @@ class TokenRenewal:
         if (tracked and tracked.application.containers.live) or not self._renewer.release(uid):
             raise Later(POLL_SECONDS)
 
-    def _show(self, uid: str, trouble: str, news: str) -> None:
+    def _show(self, uid: str, trouble: str, new_trouble: str) -> None:
         tracked = self._index.applications.get(uid)
         if tracked is None or tracked.application.ended:
             return
-        if news:
-            event = Event("TokenRenewalFailed", _line(news), warning=True)
+        if new_trouble:
+            event = Event("TokenRenewalFailed", _line(new_trouble), warning=True)
             log.warning("%s/%s: %r", tracked.namespace, tracked.name, event.note)
             if self._events.allows_for_application(event):
                 self._events.post(tracked.namespace, reference(kinds.APPLICATION, tracked.name, uid), event)

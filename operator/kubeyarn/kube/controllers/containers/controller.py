@@ -22,6 +22,7 @@ from kubeyarn.kube.client.event_recorder import EventRecorder
 from kubeyarn.kube.client.metadata import (
     FINALIZER,
     Key,
+    finalizers_with_ours,
     has_finalizer,
     id_label,
     is_deleting,
@@ -211,7 +212,8 @@ class ContainerController:
             new = old | {"observedGeneration": new["observedGeneration"]}
         if new != old and not _is_only_placed(tracked.container, old, new):
             await self.informers.containers.set_status(body, new)
-            new_refusal, tracked.posted_refusal = "" if refusal == tracked.posted_refusal else refusal, refusal
+            new_refusal = "" if refusal == tracked.posted_refusal else refusal
+            tracked.posted_refusal = refusal
             for event in container_events(old, new, tracked.name, new_refusal):
                 post_event(self.events, tracked, event)
 
@@ -225,7 +227,7 @@ class ContainerController:
         if not labels.items() <= metadata.get("labels", {}).items():
             patch["labels"] = labels
         if not has_finalizer(body) and not tracked.container.ending:
-            patch["finalizers"] = [*metadata.get("finalizers", ()), FINALIZER]
+            patch["finalizers"] = finalizers_with_ours(body)
         if owner_uid(body, kinds.APPLICATION, tracked.owner.name) is None:
             owner = reference(kinds.APPLICATION, tracked.owner.name, tracked.owner.uid)
             patch["ownerReferences"] = [*metadata.get("ownerReferences", ()), owner]

@@ -10,7 +10,7 @@ from kubeyarn.kube.tracked import TrackedContainer
 
 @dataclass(eq=False)
 class NodeManagerOrders:
-    """Tells the core what a YarnContainer now holds, so that its NodeManager may be told."""
+    """Tells the core what a YarnContainer now holds, since its NodeManager is told only of what is stored."""
 
     cluster: Cluster
     informers: Informers

@@ -17,7 +17,15 @@ from kubeyarn.kube.cache.warm_pools import Pool, WarmPools
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.api import FAILURES, REQUEST_SECONDS, ApiError, may_still_happen
 from kubeyarn.kube.client.event_recorder import Event, EventRecorder
-from kubeyarn.kube.client.metadata import FINALIZER, has_finalizer, is_deleting, is_warm, labels_of, owner_uid, pod_name
+from kubeyarn.kube.client.metadata import (
+    finalizers_with_ours,
+    has_finalizer,
+    is_deleting,
+    is_warm,
+    labels_of,
+    owner_uid,
+    pod_name,
+)
 from kubeyarn.kube.client.workqueue import Later
 from kubeyarn.kube.controllers.containers.consoles import Consoles
 from kubeyarn.kube.controllers.containers.events import post_event
@@ -145,11 +153,8 @@ class PodWrites:
 
     async def _take_over(self, tracked: TrackedContainer, pod: Json) -> bool:
         """Gives the pod this container's labels and owner if it has an earlier one's, and says whether it had."""
-        if (
-            not tracked.container.pod.first_container
-            or is_deleting(pod)
-            or owner_uid(pod, kinds.CONTAINER) == tracked.uid
-        ):
+        is_reused = tracked.container.pod.first_container is not None
+        if not is_reused or is_deleting(pod) or owner_uid(pod, kinds.CONTAINER) == tracked.uid:
             return False
         await self.informers.pods.set_metadata(pod, builder.adoption(tracked, pod))
         return True
@@ -160,8 +165,7 @@ class PodWrites:
         if is_deleting(pod) or await self._take_over(tracked, pod):
             return
         if not (has_finalizer(pod) and labels.items() <= metadata.get("labels", {}).items()):
-            finalizers = list(dict.fromkeys([*metadata.get("finalizers", ()), FINALIZER]))
-            await self.informers.pods.set_metadata(pod, {"labels": labels, "finalizers": finalizers})
+            await self.informers.pods.set_metadata(pod, {"labels": labels, "finalizers": finalizers_with_ours(pod)})
 
     async def _adopt(self, tracked: TrackedContainer, pod: Json) -> None:
         """Makes a warm pod the container's. Its agent learns of the container when the label goes, so that is last."""

@@ -51,12 +51,8 @@ class PodResizes:
     async def reconcile(self, tracked: TrackedContainer) -> None:
         """Gives the pod the size that has been granted, or after a refusal the size that it had."""
         container, resize = tracked.container, tracked.container.resizing.current
-        if (
-            (pod := self.informers.pod_of(tracked)) is None
-            or resize is None
-            or container.stopping
-            or container.pod.delays
-        ):
+        pod = self.informers.pod_of(tracked)
+        if pod is None or resize is None or container.stopping or container.pod.delays:
             return
         size = resize.asked if container.is_resizing else container.capability
         if self.is_given(tracked, pod, size):
@@ -67,7 +63,7 @@ class PodResizes:
     async def fit_idle_pod(self, tracked: TrackedContainer, pod: Json) -> None:
         """Gives an idle pod the size of the container that has taken it.
 
-        If Kubernetes refuses, that is asked for again.
+        If Kubernetes refuses, the core gives up the container, and another is granted in its place.
         """
         container = tracked.container
         if self.is_given(tracked, pod, container.capability):
@@ -112,6 +108,7 @@ class PodResizes:
         return ""
 
     def _patch(self, tracked: TrackedContainer, size: Resource, name: str = MAIN) -> Json:
+        """Gives the memory and the CPU that `main` or the agent must have if the container is to have this size."""
         owner, defaults = tracked.owner, self.policies.defaults_in(tracked.owner.namespace)
         spec = as_admitted(size, owner.spec.pod_template, defaults, has_agent=tracked.container.has_agent)
         parts = spec["containers"][-1 if name == AGENT else 0]["resources"].items()
@@ -131,9 +128,8 @@ class PodResizes:
         if container.id is None and container.role is None:
             tracked.launch = tracked.launch.model_copy(update={"resources": size})
             container.request.size = asked
-            self.cluster.replace_request(
-                container, self.policies.charge(tracked.owner, asked, has_agent=False), refusal
-            )
+            charge = self.policies.charge(tracked.owner, asked, has_agent=False)
+            self.cluster.replace_request(container, charge, refusal)
         elif container.phase is Phase.RUNNING:
             self.cluster.resizes.ask(container, asked, "" if asked.fits(container.capability) else refusal)
 
