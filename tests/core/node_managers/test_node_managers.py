@@ -128,6 +128,21 @@ def test_an_ask_for_a_host_is_met_when_its_node_manager_joins(story, has_left):
     assert nodes_of(master) == ["old:9000"]
 
 
+@pytest.mark.parametrize("kind", ["YARN", "MAPREDUCE"])
+@pytest.mark.parametrize("has_left", [False, True], ids=["for the first time", "again on another port"])
+def test_a_blacklisted_host_is_avoided_when_its_node_manager_joins(story, has_left, kind):
+    before = Machine(story) if has_left else None
+    master = master_in(story, ONLY, type=kind)
+    master.allocate(0, blacklist_additions=["old"])
+    if before:
+        before.managers.leave(before.manager, NodeState.SHUTDOWN)
+    Machine(story, port=9000)
+    master.allocate(1)
+    assert nodes_of(master) == []
+    master.allocate(blacklist_removals=["old"])
+    assert nodes_of(master) == ["old:9000"]
+
+
 def test_an_ask_for_a_host_can_be_withdrawn_while_its_node_manager_is_away(story):
     machine, master = Machine(story), master_in(story, ONLY)
     master.allocate(places={"old": 1})

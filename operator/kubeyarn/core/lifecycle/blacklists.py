@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from kubeyarn.core.model.application import Application
-from kubeyarn.core.model.node import is_node_manager
 
 # The operator counts the failures of these types of application. Hive gives Tez the settings of MapReduce.
 COUNTED_BY_NODE = "MAPREDUCE", "TEZ"
@@ -25,7 +24,7 @@ def avoided(application: Application, blacklist: Mapping[str, str], usable: Coll
     if application.profile.type not in COUNTED_BY_NODE:
         return frozenset(blacklist.values())
     # With hostNetwork or on a NodeManager a host is a node, so MapReduce has counted the failures itself.
-    named = {node for given, node in blacklist.items() if given == node or is_node_manager(node)}
+    named = {node for given, node in blacklist.items() if given == node}
     failures = Counter(node for given, node in blacklist.items() if given != node)
     most = min(max(int(len(usable) * MAX_SHARE_OF_NODES), 1), len(usable) - 1)
     worst = [node for node, count in failures.most_common() if count >= MAX_FAILURES_PER_NODE and node in usable]

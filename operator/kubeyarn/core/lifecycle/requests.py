@@ -36,8 +36,7 @@ class OutstandingRequests:
         assert registration is not None
         for place in request.places:
             locality = registration.localities.setdefault(place.key, Locality())
-            name = self._node_of(application, place.name)
-            locality.put(nodes[name].host if name in nodes else name, place.count, relax=place.relax)
+            locality.put(self._host_of(application, place.name), place.count, relax=place.relax)
         for ask in request.asks:  # A count replaces the one before it, and so does a size (ALLOC-1).
             outstanding = registration.outstanding.setdefault(ask.key, OutstandingRequest(ask, 0))
             if (outstanding.request.size, outstanding.request.label) != (ask.size, ask.label):
@@ -118,15 +117,14 @@ class OutstandingRequests:
         known = self.capacity.node_manager_at
         return known if known and self.node_manager_use(application) is not NodeManagerUse.NEVER else {}
 
-    def _node_of(self, application: Application, name: str) -> str:
-        """A master knows a container's host by its pod's address, and a NodeManager by its host without the port."""
-        if node_manager := self._node_managers_for(application).get(name):
-            return node_manager
+    def _host_of(self, application: Application, name: str) -> str:
+        """A master takes a pod's address for a host, so that stands for the pod's node. Any other name is kept."""
         addresses = application.agents.addresses
-        return addresses[name][1] if name in addresses and name not in self.capacity.nodes else name
+        is_machine = name in self.capacity.nodes or name in self._node_managers_for(application)
+        return addresses[name][1] if name in addresses and not is_machine else name
 
     def _update_blacklist(self, application: Application, registration: Registration, request: AllocateRequest) -> None:
-        registration.blacklist |= {name: self._node_of(application, name) for name in request.blacklist_additions}
+        registration.blacklist |= {name: self._host_of(application, name) for name in request.blacklist_additions}
         for name in request.blacklist_removals:
             registration.blacklist.pop(name, None)
         registration.blacklist = dict(list(registration.blacklist.items())[-blacklists.MAX_NAMES :])
@@ -163,7 +161,7 @@ def _suits(
     request, given, avoid = outstanding.request, container.request.placement, registration.avoid
     locality = registration.localities.get(request.key, Locality())
     if node := nodes.get(container.node or ""):
-        return avoid.isdisjoint((node.name, node.rack)) and (not request.is_strict or locality.names(node))
+        return avoid.isdisjoint((node.host, node.rack)) and (not request.is_strict or locality.names(node))
     is_named = not given.is_strict or locality.wants_all(given.places)
     is_avoiding = given.avoid >= avoid if container.application.agents.needs_shuffle else given.avoid == avoid
     return is_named and is_avoiding and given.is_strict == request.is_strict

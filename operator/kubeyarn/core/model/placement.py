@@ -17,7 +17,7 @@ class Placement:
     """The nodes that a container may use and those that it prefers.
 
     `places` and `avoid` hold the names of nodes and racks, and a rack's name begins with "/". The places are only a
-    preference unless `is_strict` is set.
+    preference unless `is_strict` is set. A NodeManager is avoided by its host, since its port may change.
     """
 
     label: str = ""
@@ -39,7 +39,7 @@ class Placement:
     def admits(self, node: Node) -> bool:
         """Whether the container may run on this node, leaving aside the node's state, taints and free capacity."""
         is_named = not self.is_strict or node.name in self.places or node.rack in self.places
-        is_avoided = node.name in self.avoid or node.rack in self.avoid
+        is_avoided = bool(self.avoid) and (node.host in self.avoid or node.rack in self.avoid)
         return is_named and node.label == self.label and not is_avoided and not self.requirements.lack(node)
 
 
