@@ -54,9 +54,10 @@ def _version_of(path: Path) -> _Version | None:
 def _size_of(folder: Path) -> int:
     """Adds up the files that the agent can see. A container may have left some that it cannot."""
     size = 0
-    for each in folder.rglob("*"):
-        with suppress(OSError):
-            size += each.lstat().st_size
+    for parent, folders, files in os.walk(folder):  # `rglob` would raise if a folder is deleted during the walk.
+        for name in (*folders, *files):
+            with suppress(OSError):
+                size += Path(parent, name).lstat().st_size
     return size
 
 
@@ -70,7 +71,7 @@ class FileCache:
         self._numbers = count(10)
 
     async def get(self, launch: LaunchContext, assignment: Assignment) -> dict[str, Path]:
-        """Gives the path of each resource by its link name. Others may take the assignment's `cache_bytes`."""
+        """Gives the path of each resource by its link name. Unused ones are kept up to `cache_bytes` in all."""
         resources = launch.local_resources
         keys = {link: _key_of(resources[link]) for link in sorted(resources)}
         await self._remove_unused(set(keys.values()), assignment.cache_bytes)

@@ -74,8 +74,8 @@ class Uploader(threading.Thread):
     def run(self) -> None:
         due = time.monotonic() + SEND_SECONDS
         while not self._has_ended:
-            is_woken = self._woken.wait(SCAN_SECONDS)
-            self._woken.clear()
+            if is_woken := self._woken.wait(SCAN_SECONDS):
+                self._woken.clear()  # After a timeout, this could erase a `hurry` that has only just come.
             with self._scanning:
                 if not self._has_ended:
                     self._take(self._open_all())
