@@ -94,7 +94,8 @@ class Container:
     async def follow(self) -> None:
         """Waits for the process to exit, and then finishes with its map output, its console and its log files."""
         event = await self._wrapper.event()
-        self.finished_at, code = time.time(), event if isinstance(event, int) else _KILLED
+        self.finished_at = time.time()
+        code = event if isinstance(event, int) else _KILLED
         self._has_exited = True
         if self._launching:
             self._launching.cancel()
@@ -115,7 +116,8 @@ class Container:
         if event == "idle":
             self._clear_away()
         await self._spark.review()
-        self.ending, self.is_outlived = self.ending or self._cause or exited(code), event == "idle"
+        self.ending = self.ending or self._cause or exited(code)
+        self.is_outlived = event == "idle"
         self._reach(NodeStatus.STAGE_ENDED)
 
     def send_logs(self) -> None:
@@ -141,7 +143,8 @@ class Container:
         """Cancels the launch, or sends TERM and later KILL. The first cause given becomes the container's ending."""
         if self._cause or self._has_exited:
             return
-        self._cause, wrapper = why, self._wrapper
+        self._cause = why
+        wrapper = self._wrapper
         if self.stage == NodeStatus.STAGE_RUNNING:
             wrapper.note(why)
             wrapper.signal("TERM")
@@ -186,6 +189,7 @@ class Container:
         return Layout(self._wrapper.control, self._place.data, self.assignment.user, self.id)
 
     def _keep_pod(self) -> None:
+        """Tells the wrapper to wait for another container after this one, if the pod may be reused."""
         if self.assignment.is_reusable:
             self._is_kept = True
             if self._spark.is_started:

@@ -78,14 +78,15 @@ class Pod:
         self._is_retired = True
 
     def dismiss(self) -> None:
-        """Takes the operator's word that the pod is needed no more, not even for its shuffle output."""
+        """Retires the pod because the operator needs it no more, not even for its shuffle output."""
         self._is_dismissed = True
         self.retire()
 
     def set_cut_off(self, is_cut_off: bool) -> None:
         """While the operator does not answer, `main` ends with its container, so the pod's status has the ending."""
         self._is_cut_off = is_cut_off
-        # An ending that is acknowledged needs no witness, and a pod with a sidecar would not outlast its `main`.
+        # A pod that serves shuffle output keeps its `main` once the ending is acknowledged. Its status is not needed
+        # then, and a pod with a sidecar would not outlast its `main`.
         if is_cut_off and self.is_idle and not (self.serves_shuffle and self.container.acknowledged_at):
             self.retire()
 

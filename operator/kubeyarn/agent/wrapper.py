@@ -41,7 +41,7 @@ class Wrapper:
         os.close(self._placeholder)
 
     async def event(self) -> int | Literal["idle"] | None:
-        """Waits for the script's exit code, or for the word that the pod is clean. Gives None if `main` has ended."""
+        """Waits for the script's exit code, or for "idle" once the pod is clean. Gives None if `main` has ended."""
         while line := await self._lines.readline():
             word, _, code = line.strip().partition(b" ")
             if word == b"exited" and code.isdigit() and len(code) <= 3:
@@ -55,7 +55,7 @@ class Wrapper:
         self._say(f"keep {container} {data}")
 
     def spare_blocks(self, local_dir: Path) -> None:
-        """Has Spark's blocks in this folder stay too."""
+        """Tells the wrapper to leave Spark's blocks in this folder when it cleans up."""
         self._say(f"spare {local_dir}")
 
     def start(self) -> None:

@@ -67,9 +67,8 @@ if __name__ == "__main__":
     given = parser.parse_args()
     logger.configure(given.log_level)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends it to the operator too, which ends the copier.
-    resource.setrlimit(
-        resource.RLIMIT_NOFILE, (min(most := resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2**16), most)
-    )
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2**16), most))
     for left in given.spool.glob(f"{_PREFIX}*") if given.spool else ():
         shutil.rmtree(left)
     with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=given.spool) as spool:

@@ -159,10 +159,7 @@ class Copy:
         self._due.set()
 
     async def _await_last_lines(self) -> None:
-        """Gives the container runtime time to write them.
-
-        They are all there once the pod's next container has begun.
-        """
+        """Gives the runtime time to write the last lines. They are all there once the pod's next container begins."""
         await asyncio.sleep(SHORT_SECONDS)
         async with self._shared.kubelets.reading:
             await self._try(follow=False)
@@ -228,7 +225,8 @@ class Copy:
                 self._take(section.rest())
             finally:
                 self._idle, self._read_until = None, time.time()
-                self._has_begun, lines.has_gap = self._has_begun or section.has_begun, lines.has_gap or section.has_gap
+                self._has_begun |= section.has_begun
+                lines.has_gap |= section.has_gap
         lines.end()
         self._is_over = section.is_over
         self._has_seen_end |= follow and section.has_begun and not lines.is_seeking
@@ -263,18 +261,21 @@ class Copy:
             self._due.clear()
             is_read, pieces = self._is_read, list(backlog.pieces)
             for piece in pieces:
-                piece.is_sealed, is_whole = True, is_read and piece.offset + piece.size == backlog.end
+                piece.is_sealed = True
+                is_whole = is_read and piece.offset + piece.size == backlog.end
                 await self._store(partial(self._send, piece, is_last=is_whole))
                 backlog.drop(piece)
             if is_read and not is_whole:
-                await self._store(partial(self._send, None, is_last=(is_whole := True)))
+                is_whole = True
+                await self._store(partial(self._send, None, is_last=True))
 
     async def _send(self, piece: Piece | None, *, is_last: bool) -> None:
         """Sends one piece, unless the spool has dropped it. The last call marks the console as complete."""
         archive, order = self._shared.archive, self._order
         await archive.describe(order.log_folder.rsplit("/", 2)[0], order.about)
-        file, position = f"{order.log_folder}/{logs.CONSOLE}", None if is_last or piece is None else piece.position
+        file = f"{order.log_folder}/{logs.CONSOLE}"
         if piece and piece in self._backlog.pieces:
+            position = None if is_last else piece.position
             await archive.append(file, piece.offset, piece.path.read_bytes()[: piece.size], position)
         elif is_last:
             await archive.append(file, self._backlog.end, b"")

@@ -9,8 +9,7 @@ import re
 from kubeyarn.copier.lines import STAMP, moment
 from kubeyarn.core.records.logs import ROTATED
 
-# If a line is this much later than a container's start, and the line before its output has not come, that was rotated
-# away.
+# If the lines are this much later than a container's start, the line that marks that start has been rotated away.
 LATE_SECONDS = 10
 _STAMPED_LINE = re.compile(b"^" + STAMP.pattern, re.MULTILINE)
 _LONGEST_HEAD = 200

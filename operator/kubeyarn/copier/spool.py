@@ -63,15 +63,17 @@ class Backlog:
         if not self.pieces or self.pieces[-1].is_sealed or self.pieces[-1].size + len(data) > PIECE:
             self.pieces.append(Piece(self._spool.new_path(), self.end))
         piece = self.pieces[-1]
+        self.end += len(data)
         try:
             with piece.path.open("ab") as file:
                 file.write(data)
         except OSError:  # The disk may have space again later, and the next piece's offset shows what is missing.
-            piece.is_sealed, self.has_gap, self.end = True, True, self.end + len(data)
+            piece.is_sealed = self.has_gap = True
             if not piece.size:
                 self.pieces.pop().path.unlink(missing_ok=True)
             return
-        piece.size, piece.position, self.end = piece.size + len(data), position, self.end + len(data)
+        piece.size += len(data)
+        piece.position = position
         self._spool.count(self, len(data))
 
     def drop(self, piece: Piece) -> None:

@@ -1,7 +1,7 @@
 """The calls that the operator makes to the history store, as JSON over HTTP. Both run the same version."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
 from msgspec import Raw, Struct
 
@@ -16,12 +16,14 @@ PATH = "/history/"
 # A search gives at most this many. To see further back, people narrow it by time.
 MAX_FOUND = 10_000
 MAX_TERMS = 5000
-GROUPINGS = "user", "queue", "namespace"
 Grouping = Literal["user", "queue", "namespace"]
+GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
 
 
 @dataclass(frozen=True)
 class Call(Generic[Request, Answer]):
+    """One call: its name in the path, and the types of its request and its answer."""
+
     name: str
     request: type[Request]
     answer: type[Answer]
@@ -51,6 +53,8 @@ class Search(Struct, frozen=True):
 
 
 class Found(Struct, frozen=True, array_like=True):
+    """An application that a search has found. READ gives its resource."""
+
     uid: str
     finished_at: float
 
@@ -67,6 +71,8 @@ class ContainerQuery(Struct):
 
 
 class Containers(Struct):
+    """One page of endings, and how many match in all."""
+
     total: int
     items: list[ContainerRecord]
 
@@ -81,6 +87,8 @@ class UsageQuery(Struct):
 
 
 class Usage(Struct):
+    """One row of a usage report."""
+
     key: list[str]  # This has a value for each grouping.
     resource_seconds: dict[str, int]
 

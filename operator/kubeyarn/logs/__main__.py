@@ -36,7 +36,8 @@ async def _application(flags: argparse.Namespace) -> web.Application:
     if "://" in flags.store and not (uri or flags.history_folder):
         raise SystemExit("with an object store, the history needs --history-folder or --history-uri")
     database = Database.postgresql(uri) if uri else Database.embedded(folder)
-    history = HistoryServer(database, bounds := Bounds(flags.history_megabytes * 2**20, flags.history_days * 86400))
+    bounds = Bounds(flags.history_megabytes * 2**20, flags.history_days * 86400)
+    history = HistoryServer(database, bounds)
     taken = database.size_on_volume if folder.is_relative_to(flags.store) else lambda: 0
     try:
         store = LogStore(flags.store, flags.megabytes * 2**20, flags.days * 86400, taken)

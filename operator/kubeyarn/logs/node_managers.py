@@ -79,7 +79,7 @@ def files_in(listing: bytes) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class NodeManagerLogs:
-    """A call that fails raises Unavailable."""
+    """Lists and reads logs over a NodeManager's REST API. A call that fails raises Unavailable."""
 
     session: aiohttp.ClientSession
     authority: str  # These certificates are trusted for HTTPS. If it is empty, NodeManagers have plain HTTP.

@@ -52,6 +52,10 @@ def _folder_of(path: str) -> str:
     return "/".join(path.split("/")[:2])
 
 
+def _is_about(path: str) -> bool:
+    return path == f"{_folder_of(path)}/{ABOUT}"
+
+
 def _owner_in(about: bytes) -> tuple[str, str]:
     fields = json.loads(about)
     return sys.intern(fields.get("namespace", "")), sys.intern(fields.get("user", ""))
@@ -61,11 +65,9 @@ def _open(place: str) -> ObjectStore:
     if "://" not in place:
         return LocalStore(place, automatic_cleanup=True, mkdir=True)
     url = urlsplit(place)
-    return (
-        from_url(place, region=region)
-        if url.scheme == "s3" and (region := s3.region_of(url.netloc))
-        else from_url(place)
-    )
+    if url.scheme == "s3" and (region := s3.region_of(url.netloc)):
+        return from_url(place, region=region)
+    return from_url(place)
 
 
 class LogStore:
@@ -201,7 +203,3 @@ class LogStore:
             with suppress(FileNotFoundError):
                 folder.owner = folder.owner or _owner_in(await self.read(f"{name}/{ABOUT}"))
         log.info("Counted %d MiB of logs, of %d applications", self._used // 2**20, len(folders))
-
-
-def _is_about(path: str) -> bool:
-    return path == f"{_folder_of(path)}/{ABOUT}"

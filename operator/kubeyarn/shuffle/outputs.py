@@ -24,7 +24,7 @@ class Full(Exception):
     """There is no space for a map's output. The message says which limit was reached."""
 
 
-class Slice(NamedTuple):
+class Segment(NamedTuple):
     """Where one partition's data starts in a map's file."""
 
     path: Path
@@ -128,7 +128,8 @@ class Outputs:
             with tempfile.NamedTemporaryFile(dir=path.parent, prefix=_PART) as part:
                 async for chunk in chunks:
                     self._evict(application, len(chunk), length)
-                    taken, self._arriving_bytes = taken + len(chunk), self._arriving_bytes + len(chunk)
+                    taken += len(chunk)
+                    self._arriving_bytes += len(chunk)
                     await asyncio.to_thread(part.write, chunk)
                 part.flush()
                 with suppress(FileExistsError):
@@ -143,12 +144,12 @@ class Outputs:
     def is_arriving(self, application: ApplicationId, name: str) -> bool:
         return self._folder / str(application) / name in self._arriving
 
-    async def find(self, application: ApplicationId, name: str, reduce: int) -> Slice:
+    async def find(self, application: ApplicationId, name: str, reduce: int) -> Segment:
         """Finds a partition, and waits if the map has not come. Raises ValueError if it has no such partition."""
         path = self._folder / str(application) / name
         async with self._arrived:
             await self._arrived.wait_for(path.exists)
-        return await asyncio.to_thread(_slice, path, reduce)
+        return await asyncio.to_thread(_segment, path, reduce)
 
 
 def _any_map(folder: Path) -> Path | None:
@@ -156,7 +157,7 @@ def _any_map(folder: Path) -> Path | None:
         return next((Path(each) for each in entries if not each.name.startswith(".")), None)
 
 
-def _slice(path: Path, reduce: int) -> Slice:
+def _segment(path: Path, reduce: int) -> Segment:
     with path.open("rb") as file:
         count, size = int.from_bytes(file.read(COUNT.size)), os.fstat(file.fileno()).st_size
         data = COUNT.size + count * ENTRY.size
@@ -165,4 +166,4 @@ def _slice(path: Path, reduce: int) -> Slice:
         partition = Partition(*ENTRY.unpack(os.pread(file.fileno(), ENTRY.size, COUNT.size + reduce * ENTRY.size)))
     if min(partition) < 0 or data + partition.offset + partition.length > size:
         raise ValueError(f"the index of {path.name} points outside its data")
-    return Slice(path, data + partition.offset, partition)
+    return Segment(path, data + partition.offset, partition)

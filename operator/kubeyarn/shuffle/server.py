@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop import shuffle
 from kubeyarn.refusal_log import Refusals
-from kubeyarn.shuffle.outputs import Full, Outputs, Slice
+from kubeyarn.shuffle.outputs import Full, Outputs, Segment
 
 log = logging.getLogger(__name__)
 
@@ -86,33 +86,33 @@ class Server:
         secret, url_hash = self._outputs.secret(application), request.headers.get("UrlHash", "")
         if not (proof := secret and shuffle.reply_hash(secret, self._port, request.raw_path, url_hash)):
             raise web.HTTPUnauthorized(text="the request is not signed by a job that runs", headers=_VERSION)
-        slices = await self._find(application, names, reduce)
+        segments = await self._find(application, names, reduce)
         headers = [
-            shuffle.record_header(name, each.partition, reduce) for name, each in zip(names, slices, strict=True)
+            shuffle.record_header(name, each.partition, reduce) for name, each in zip(names, segments, strict=True)
         ]
         response = web.StreamResponse(headers=_VERSION | {"ReplyHash": proof})
-        response.content_length = sum(map(len, headers)) + sum(each.partition.length for each in slices)
+        response.content_length = sum(map(len, headers)) + sum(each.partition.length for each in segments)
         with suppress(ConnectionError):
             await response.prepare(request)
-            for header, each in zip(headers, slices, strict=True):
+            for header, each in zip(headers, segments, strict=True):
                 await response.write(header)
                 await _send(request, each)
         return response
 
-    async def _find(self, application: ApplicationId, names: list[str], reduce: int) -> list[Slice]:
-        slices: list[Slice] = []
+    async def _find(self, application: ApplicationId, names: list[str], reduce: int) -> list[Segment]:
+        segments: list[Segment] = []
         try:
             async with asyncio.timeout(ARRIVAL_SECONDS):
                 for name in names:
-                    slices.append(await self._outputs.find(application, name, reduce))
+                    segments.append(await self._outputs.find(application, name, reduce))
         except TimeoutError:
-            if self._outputs.is_arriving(application, names[len(slices)]):
+            if self._outputs.is_arriving(application, names[len(segments)]):
                 # Unlike any other error, this does not count towards running the map again.
                 raise web.HTTPTooManyRequests(headers=_VERSION | {"Retry-After": "1000"}) from None
-            raise web.HTTPNotFound(text=f"{names[len(slices)]} is not on this node", headers=_VERSION) from None
+            raise web.HTTPNotFound(text=f"{names[len(segments)]} is not on this node", headers=_VERSION) from None
         except (ValueError, OSError) as error:
             raise web.HTTPNotFound(text=str(error), headers=_VERSION) from error
-        return slices
+        return segments
 
 
 async def _body(request: web.Request) -> AsyncIterator[bytes]:
@@ -131,9 +131,9 @@ def _asked(request: web.Request) -> tuple[ApplicationId, list[str], int]:
     return ApplicationId.parse(f"application_{job[1]}"), names, int(reduce[0])
 
 
-async def _send(request: web.Request, part: Slice) -> None:
+async def _send(request: web.Request, segment: Segment) -> None:
     if request.transport is None or request.transport.is_closing():
         raise ConnectionResetError
-    with await asyncio.to_thread(part.path.open, "rb") as file:
-        if part.partition.length:
-            await asyncio.get_running_loop().sendfile(request.transport, file, part.start, part.partition.length)
+    with await asyncio.to_thread(segment.path.open, "rb") as file:
+        if segment.partition.length:
+            await asyncio.get_running_loop().sendfile(request.transport, file, segment.start, segment.partition.length)

@@ -54,7 +54,8 @@ def _check_limits(count: int, size: int = 0) -> None:
 
 def unzip(source: IO[bytes], folder: Path, pattern: str | None = None) -> None:
     """Unpacks the entries whose whole name matches the pattern, or all of them if there is none."""
-    wanted, archive, size = re.compile(".*" if pattern is None else pattern, re.DOTALL), zips.Archive(source), 0
+    wanted = re.compile(".*" if pattern is None else pattern, re.DOTALL)
+    archive, size = zips.Archive(source), 0
     _check_limits(archive.count)
     folder.mkdir(exist_ok=True)
     for count, entry in enumerate(archive, 1):

@@ -27,11 +27,14 @@ def start(servers: Servers, authority: str) -> str:
     secret = f"/{secrets.token_hex()}"
 
     class Relay(BaseHTTPRequestHandler):
+        """Answers the library's one call, which is to decrypt a file's key."""
+
         timeout = CALL_SECONDS
 
         def do_POST(self) -> None:
-            start, rest = (path := urlsplit(self.path).path)[: len(secret)], path[len(secret) :]
-            if not secrets.compare_digest(start.encode(), secret.encode()):
+            path = urlsplit(self.path).path
+            prefix, rest = path[: len(secret)], path[len(secret) :]
+            if not secrets.compare_digest(prefix.encode(), secret.encode()):
                 return self.send_error(HTTPStatus.NOT_FOUND)
             body = self.rfile.read(int(self.headers["Content-Length"]))
             status, answer = _decrypt(servers, authority, rest, body)

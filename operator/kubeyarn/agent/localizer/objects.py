@@ -21,15 +21,12 @@ class Object:
         if self.changed_at is not None:
             return None
         listing = self._store.list_with_delimiter(self._key)
-        found = (
-            [(each["path"], 0) for each in listing["objects"]],
-            [(each, None) for each in listing["common_prefixes"]],
-        )
-        if not any(found):
+        found: list[tuple[str, int | None]] = [(each["path"], 0) for each in listing["objects"]]
+        found += [(each, None) for each in listing["common_prefixes"]]
+        if not found:
             raise FileNotFoundError("there is no such object, and none below it")
         # A folder that Hadoop has made is also an empty object, under its own name.
-        below = ((key, time) for part in found for key, time in part if key != self._key)
-        return ((posixpath.basename(key), Object(self._store, key, time)) for key, time in below)
+        return ((posixpath.basename(key), Object(self._store, key, time)) for key, time in found if key != self._key)
 
     def open(self) -> IO[bytes]:
         return streamed(self._store.get(self._key).stream(min_chunk_size=CHUNK))

@@ -53,6 +53,8 @@ class Segment(NamedTuple):
 
 
 class _Executor(NamedTuple):
+    """The name of an executor's folder, and how many subfolders it spreads its files over."""
+
     folder: str
     subfolders: int
 

@@ -33,7 +33,7 @@ def add(connection: sa.Connection, ended: Sequence[EndedApplication]) -> None:
 
 
 def search(connection: sa.Connection, wanted: Search) -> list[Found]:
-    """Gives the applications that ended last first."""
+    """Gives the matching applications, beginning with the one that ended last."""
     at, submitted = application_terms.c.at, applications.c.submitted_at
     # An application ends after it is submitted, which narrows the walk.
     within = [at >= milliseconds(each) for each in (wanted.finished_from, wanted.submitted_from) if each is not None]

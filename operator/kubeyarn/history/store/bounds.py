@@ -81,8 +81,8 @@ class Bounds:
         remove(connection, table, rows)
         return bool(rows)
 
-    def make_room(self, connection: sa.Connection, table: sa.Table) -> None:
-        """Follows a write. If the size was lowered by much, the sweep does the rest."""
+    def trim(self, connection: sa.Connection, table: sa.Table) -> None:
+        """Brings a table back within its share after a write. If it is far over, the sweep does the rest."""
         for _ in range(10):
             if not self.evict(connection, table):
                 return

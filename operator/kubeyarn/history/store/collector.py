@@ -72,7 +72,7 @@ class Collector:
 
         def store(connection: sa.Connection) -> None:
             entities.add(connection, writer, version, parse(bytes(body)))
-            self._bounds.make_room(connection, schema.entities)
+            self._bounds.trim(connection, schema.entities)
 
         try:
             if version == 2 and not writer.application_uid:

@@ -172,7 +172,7 @@ def _matching(connection: sa.Connection, wanted: EntityQuery) -> Iterator[Entity
 
 
 def find(connection: sa.Connection, wanted: EntityQuery) -> list[msgspec.Raw]:
-    """Gives the entities that started last first, already in their reader's form."""
+    """Gives the matching entities in their reader's form, beginning with the one that started last."""
     found, size = [], 0
     for entity in islice(_matching(connection, wanted), min(wanted.limit, MAX_FOUND + 1)):
         found.append(msgspec.Raw(msgspec.json.encode(render(entity, wanted.form))))

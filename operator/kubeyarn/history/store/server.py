@@ -44,13 +44,13 @@ class HistoryServer:
             usage.add(connection, readings)
         if ended := [each for each in records if isinstance(each, EndedApplication) and not is_old(each.finished_at)]:
             applications.add(connection, ended)
-            self._bounds.make_room(connection, schema.applications)
+            self._bounds.trim(connection, schema.applications)
         if endings := [each for each in records if isinstance(each, EndedContainer)]:
             applications.add_containers(connection, endings)
-            self._bounds.make_room(connection, schema.containers)
+            self._bounds.trim(connection, schema.containers)
         if samples := [each for each in records if isinstance(each, QueueSample)]:
             queue_samples.add(connection, samples)
-            self._bounds.make_room(connection, schema.queue_samples)
+            self._bounds.trim(connection, schema.queue_samples)
         return True
 
     async def keep_sweeping(self) -> None:

@@ -24,13 +24,17 @@ class Refused(Exception):
 
 
 class Event(Struct, omit_defaults=True):
+    """Something that happened to an entity. Its time is in milliseconds."""
+
     type: Name
     at: Time
     info: dict[str, Any] = {}
 
 
 class Metric(Struct, omit_defaults=True):
-    values: dict[int, int | float]  # By time.
+    """A figure of an entity of version 2: either its latest value, or all its values."""
+
+    values: dict[int, int | float]  # The key is the time.
     type: Literal["SINGLE_VALUE", "TIME_SERIES"] = "SINGLE_VALUE"
     aggregation: str = "NOP"
 

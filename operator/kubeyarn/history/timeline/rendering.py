@@ -30,7 +30,8 @@ def render(entity: Entity, form: Form) -> dict[str, Any]:
 
 def _version_1(entity: Entity, form: Form) -> dict[str, Any]:
     fields = form.fields or set(FIELDS[1])
-    events = entity.events if "events" in fields else entity.events[: "lasteventonly" in fields]
+    last_event = entity.events[:1] if "lasteventonly" in fields else []
+    events = entity.events if "events" in fields else last_event
     parts = {"relatedentities": entity.relates_to, "primaryfilters": entity.primary_filters, "otherinfo": entity.info}
     return {
         "entitytype": entity.type,
@@ -43,8 +44,10 @@ def _version_1(entity: Entity, form: Form) -> dict[str, Any]:
 
 
 def _version_2(entity: Entity, form: Form) -> dict[str, Any]:
-    fields, identifier = FIELDS[2] if "all" in form.fields else form.fields, {"type": entity.type, "id": entity.id}
-    events, metrics = entity.events if "events" in fields else (), entity.metrics if "metrics" in fields else {}
+    fields = FIELDS[2] if "all" in form.fields else form.fields
+    identifier = {"type": entity.type, "id": entity.id}
+    events = entity.events if "events" in fields else ()
+    metrics = entity.metrics if "metrics" in fields else {}
     return {
         **identifier,
         **({"identifier": identifier} if form.has_identifier else {}),
