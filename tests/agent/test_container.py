@@ -29,10 +29,13 @@ from tests.harness.kubelets.processes import adopt_orphans
 from tests.harness.waiting import until
 
 ID = "container_e02_1350670447861_0003_01_000002"
+NEXT = ID[:-1] + "3"
 CREDENTIALS = tokens.Credentials(secrets={b"a key": b"a secret"})
 
 
 class Story:
+    """An agent's pod and its `main`, with the steps that a test takes them through."""
+
     def __init__(self, folder, pod, main):
         self.folder, self.pod, self.main = folder, pod, main
 
@@ -41,11 +44,9 @@ class Story:
         return self.pod.container
 
     def assign(self, identity, **fields):
-        fields = {
-            "container_id": convert.from_container_id(ContainerId.parse(identity)),
-            "stop_grace_seconds": 1,
-        } | fields
-        self.pod.assign(Assignment(user="a:b c'$(d)", **fields))
+        fields = {"stop_grace_seconds": 20} | fields
+        container_id = convert.from_container_id(ContainerId.parse(identity))
+        self.pod.assign(Assignment(container_id=container_id, user="a:b c'$(d)", **fields))
 
     def start(self, *command, resources=None, **environment):
         given = {"command": command, "environment": environment, "local_resources": resources}
@@ -109,23 +110,21 @@ async def test_the_environment_and_the_layout_are_yarns(story):
     code, _, output = await story.end()
     seen = dict(line.split("=", 1) for line in output.splitlines())
     local = f"{story.folder}/data/local/usercache/a_b_c___d_/appcache/application_1350670447861_0003"
-    assert (
-        code == 0
-        and seen.items()
-        >= {
-            "A": f"image/b:{local}/{ID}",
-            "CONTAINER_ID": ID,
-            "PWD": f"{local}/{ID}",
-            "LOCAL_DIRS": local,
-            "LOG_DIRS": f"{story.folder}/data/logs/application_1350670447861_0003/{ID}",
-            "NM_HOST": "10.0.0.7",
-            "NM_PORT": "8041",
-            "MALLOC_ARENA_MAX": "4",
-            "SPARK_LOCAL_IP": "10.0.0.7",
-            "USER": "a:b c'$(d)",
-            "TOKENS": "a secret",
-        }.items()
-    )
+    expected = {
+        "A": f"image/b:{local}/{ID}",
+        "CONTAINER_ID": ID,
+        "PWD": f"{local}/{ID}",
+        "LOCAL_DIRS": local,
+        "LOG_DIRS": f"{story.folder}/data/logs/application_1350670447861_0003/{ID}",
+        "NM_HOST": "10.0.0.7",
+        "NM_PORT": "8041",
+        "MALLOC_ARENA_MAX": "4",
+        "SPARK_LOCAL_IP": "10.0.0.7",
+        "USER": "a:b c'$(d)",
+        "TOKENS": "a secret",
+    }
+    assert code == 0
+    assert seen.items() >= expected.items()
     assert Path(seen["HADOOP_CONF_DIR"], "yarn-site.xml").is_file()  # noqa: ASYNC240
 
 
@@ -149,13 +148,14 @@ async def test_a_stop_lets_the_whole_group_clean_up(story):
 
 
 async def test_a_process_that_ignores_term_is_killed(story):
+    story.assign(ID, stop_grace_seconds=1)
     await story.running("trap '' TERM; READY; sleep 600")
     story.container.stop(STOPPED)
     assert (await story.end())[0] == 137
 
 
 async def test_a_term_from_kubernetes_reaches_the_process_and_leaves_an_empty_note(story):
-    await story.running("trap 'echo bye >$LOG_DIRS/stdout; exit 0' TERM; READY; sleep 600 & wait")
+    await story.running("trap 'echo bye >$LOG_DIRS/stdout; exit 0' TERM; (READY; exec sleep 600) & wait")
     story.main.send_signal(signal.SIGTERM)
     assert await story.end() == (0, NOTE_PREFIX, "bye\n")
 
@@ -201,9 +201,6 @@ async def test_cont_3_an_expired_container_token_fails_its_own_start_and_not_the
     assert await story.end() == (0, "", f"{2**50}\n")
 
 
-NEXT = ID[:-1] + "3"
-
-
 @pytest.fixture
 async def reusable(tmp_path):
     async with pod_story(tmp_path, is_reusable=True) as story:
@@ -230,6 +227,7 @@ async def test_the_next_container_finds_no_process_file_token_or_variable_of_the
 
 
 async def test_the_kill_that_follows_a_stop_does_not_reach_the_next_container(reusable):
+    reusable.assign(ID, is_reusable=True, stop_grace_seconds=1)
     await reusable.running("READY; sleep 600")
     reusable.container.stop(STOPPED)
     assert await reusable.outlived() == STOPPED

@@ -31,10 +31,8 @@ def client(store, seconds):
 
 
 async def send(store, token, route, body, **query):
-    data, headers = (
-        body if isinstance(body, bytes) else json.dumps(body),
-        {timeline_tokens.HEADER: tokens.to_text(token)} if token else {},
-    )
+    data = body if isinstance(body, bytes) else json.dumps(body)
+    headers = {timeline_tokens.HEADER: tokens.to_text(token)} if token else {}
     async with store.session.request(route[0], store.url(route[1]), data=data, headers=headers, params=query) as answer:
         return answer.status, await answer.text()
 
@@ -94,9 +92,8 @@ async def test_writes_add_up_and_one_that_is_sent_again_changes_nothing(store):
     await put(store, master(store), {"type": "DAG", "id": "d", "metrics": metrics(2), "configs": {"a": "b"}}, route=V2)
     await put(store, master(store), {"identifier": {"type": "DAG", "id": "d"}, "metrics": metrics(1)}, route=V2)
     [found] = await read(store, 2, ["all"], application_uid="uid-1")
-    assert [each["values"] for each in found["metrics"]] == [{"2": 2}, {"2": 2, "1": 1}] and found["configs"] == {
-        "a": "b"
-    }
+    assert [each["values"] for each in found["metrics"]] == [{"2": 2}, {"2": 2, "1": 1}]
+    assert found["configs"] == {"a": "b"}
     assert await read(store, 2, application_uid="uid-2") == await read(store, 2, application_uid="uid-2", id="d") == []
 
 
@@ -109,11 +106,8 @@ async def test_entities_are_filtered_and_paged_from_the_newest(store):
             for at in range(12)
         ),
     )
-    assert await names(store, limit=3) == ["11", "10", "9"] and await names(store, limit=3, from_id="8") == [
-        "8",
-        "7",
-        "6",
-    ]
+    assert await names(store, limit=3) == ["11", "10", "9"]
+    assert await names(store, limit=3, from_id="8") == ["8", "7", "6"]
     assert await names(store, primary_filter=("odd", "1"), secondary_filters=[("third", "0")]) == ["9", "3"]
     assert await names(store, started_from=1, started_until=1) == ["3", "2"] and await names(store, from_id="x") == []
 
@@ -132,17 +126,10 @@ async def test_nobody_changes_or_hides_anothers_entity_and_only_its_viewers_and_
     async def seen(user, groups=(), namespaces=(), queues=(), **more):
         return len(await names(store, viewer=Viewer(user, [*groups], [*namespaces], [*queues]), **more))
 
-    assert [
-        await seen("kerberos:alice"),
-        await seen("x", namespaces=["team"]),
-        await seen("x", also_viewable=["uid-1"]),
-    ] == [2, 2, 2]
-    assert [
-        await seen("kerberos:bob"),
-        await seen("x", ["analysts"]),
-        await seen("bob"),
-        await seen("x", queues=["etl"]),
-    ] == [1, 1, 0, 0]
+    assert await seen("kerberos:alice") == 2
+    assert await seen("x", namespaces=["team"]) == await seen("x", also_viewable=["uid-1"]) == 2
+    assert await seen("kerberos:bob") == await seen("x", ["analysts"]) == 1
+    assert await seen("bob") == await seen("x", queues=["etl"]) == 0
     await store.write(
         EndedApplication("uid-1", "id", Owner(), time.time(), time.time(), ["within=etl"], msgspec.Raw(b"{}"))
     )

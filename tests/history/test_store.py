@@ -98,10 +98,8 @@ async def test_endings_are_paged_and_filtered(store):
         return found.total, [each.ending_number for each in found.items]
 
     assert await numbers(offset=4, limit=2) == (10, [5, 6]) and await numbers(limit=2, last=True) == (10, [9, 10])
-    assert await numbers(only_failures=True) == (2, [3, 5]) and await numbers(id_part="_0001_01_") == (
-        5,
-        [2, 4, 6, 8, 10],
-    )
+    assert await numbers(only_failures=True) == (2, [3, 5])
+    assert await numbers(id_part="_0001_01_") == (5, [2, 4, 6, 8, 10])
 
 
 async def test_usage_is_spread_over_its_hours_charged_once_and_never_taken_back(store):
@@ -155,9 +153,8 @@ async def test_a_full_store_loses_the_oldest_of_whoever_has_most_and_successes_b
             *(each for at in numbers for each in (ended(str(at), at=START + at), ending(at, at=START + at)))
         )
     kept = await uids(store)
-    assert (
-        kept[-1] == "bobs" and kept[:-1] == [str(501 - each) for each in range(len(kept) - 1)] and 100 < len(kept) < 400
-    )
+    assert kept[-1] == "bobs" and 100 < len(kept) < 400
+    assert kept[:-1] == [str(501 - each) for each in range(len(kept) - 1)]
     numbers = [each.ending_number for each in (await store.read(calls.CONTAINERS, ContainerQuery("uid"))).items]
     assert (numbers[0], numbers[-2:]) == (1, [501, 1000]) and numbers[1] > 400
 

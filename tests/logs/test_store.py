@@ -101,7 +101,7 @@ def test_a_log_grows_by_pieces_and_says_where_any_are_missing(store):
         assert store.read(f"{log_folder()}/stderr") == wanted
 
 
-def test_logs_leave_room_for_a_history_on_their_volume(store):
+def test_logs_leave_space_for_a_history_on_their_volume(store):
     with store.running(megabytes=2, history=None):
         until(lambda: list(store.folder.glob("history/*-wal")))
         for piece in range(2):
@@ -133,6 +133,7 @@ def test_whoever_uses_most_is_evicted_oldest_first_even_after_a_restart(store):
 def test_old_files_go_but_not_what_says_who_may_read_the_newer_ones(store):
     abouts = [f"application_1_000{number}/0a-{number}/about.json" for number in (1, 2)]
     with store.running():
+        until(lambda: "Counted" in store.log.read_text())  # The first sweep must not see the files while they age.
         for path in (*abouts, f"{log_folder(1)}/console", f"{log_folder(2)}/console"):
             store.call("PUT", path, data=b"{}")
         for path in store.paths():

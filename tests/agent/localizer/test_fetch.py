@@ -146,10 +146,8 @@ def test_an_s3_region_comes_from_the_endpoint_unless_it_is_named(pod, monkeypatc
     monkeypatch.delenv("AWS_REGION", raising=False)
     settings |= {"access.key": "unused", "secret.key": "unused"}  # Nothing is sent.
     site_files.write(pod.shared / "core-site.xml", {f"fs.s3a.{name}": value for name, value in settings.items()})
-    assert (
-        object_stores.store_of("s3a", "", "bucket", Configuration(pod.mounts, Path("/shared"))).config["region"]
-        == region
-    )
+    store = object_stores.store_of("s3a", "", "bucket", Configuration(pod.mounts, Path("/shared")))
+    assert store.config["region"] == region
 
 
 def oversized(pod, name):
@@ -202,9 +200,8 @@ def test_a_viewfs_link_leads_to_any_file_system(pod, web):
         )
         return target.read_text()
 
-    assert {fetched(each) for each in ("/a.txt", "/local/deep/a.txt", "/web/x/a.txt", "/again/deep/a.txt")} == {
-        "content"
-    }
+    for path in ("/a.txt", "/local/deep/a.txt", "/web/x/a.txt", "/again/deep/a.txt"):
+        assert fetched(path) == "content"
     with pytest.raises(ValueError, match="more than 8 mount tables"):
         fetched("/loop/a")
     with pytest.raises(FileNotFoundError, match="no link of the mount table 'other'"):

@@ -49,10 +49,8 @@ class Emulator:
         variables |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "HOME": str(self.folder)}
         self.start(tool("minio"), "server", "--quiet", "--address", self.address, "data", **variables)
         until(lambda: requests.get(f"http://{self.address}/minio/health/cluster", timeout=5).ok)
-        self.url, own = (
-            "s3://files",
-            {"access_key_id": "user", "secret_access_key": SECRET, "endpoint": f"http://{self.address}"},
-        )
+        self.url = "s3://files"
+        own = {"access_key_id": "user", "secret_access_key": SECRET, "endpoint": f"http://{self.address}"}
         self.objects = obstore.store.S3Store("files", region="eu-west-2", **own, **HTTP)
         self.variables = {f"AWS_{name.upper()}": value for name, value in own.items()} | {"AWS_ALLOW_HTTP": "true"}
         settings = {
@@ -116,10 +114,8 @@ class Emulator:
             "--silent",
         )
         self.start(tool("node"), tool("azurite"), *flags, "--skipApiVersionCheck", AZURITE_ACCOUNTS=f"account:{SECRET}")
-        endpoint, headers = (
-            f"http://{self.address}/account",
-            {"x-ms-date": formatdate(usegmt=True), "x-ms-version": "2021-08-06"},
-        )
+        endpoint = f"http://{self.address}/account"
+        headers = {"x-ms-date": formatdate(usegmt=True), "x-ms-version": "2021-08-06"}
         signed = "PUT" + "\n" * 12 + "".join(f"{name}:{value}\n" for name, value in headers.items())
         signature = digest(
             base64.b64decode(SECRET), f"{signed}/account/account/files\nrestype:container".encode(), "sha256"
