@@ -37,3 +37,15 @@ async def test_alloc_2_a_count_is_sent_again_only_when_it_may_be_wrong(grants, c
         taken = [len((await scheduler.allocate(0)).allocated_containers) for _ in grants]
         scheduler.close()
     assert (sent, sum(taken)) == (counts, 2)
+
+
+def test_a_change_to_the_blacklist_is_sent_once():
+    def sent():
+        changes = scheduler._request(0).blacklist_request
+        return list(changes.blacklist_additions), list(changes.blacklist_removals)
+
+    scheduler = Scheduler()
+    scheduler.update_blacklist(["a", "b"], [])
+    assert [sent(), sent()] == [(["a", "b"], []), ([], [])]
+    scheduler.update_blacklist([], ["a"])
+    assert [sent(), sent()] == [(["b"], ["a"]), ([], [])]
