@@ -71,7 +71,7 @@ class _Hosts:
 
     def include(self, service: str) -> bool:
         """Whether a token's HOST:PORT is one of them. By default, Hadoop's clients put the host's IP address there."""
-        names = (site.address(name, port) for host, port in self._addresses for name in (host, *self._ips[host]))
+        names = (name for host, port in self._addresses for name in site.services(host, self._ips[host], port))
         return service.lower() in map(str.lower, names)
 
     async def look_up(self) -> None:
