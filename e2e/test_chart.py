@@ -137,7 +137,9 @@ def test_chart_upgrade_renews_the_crds_and_disturbs_no_work():
 
 
 @pytest.mark.long
-def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
+def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on(temporary):
+    temporary(manifests.queue("warm", warmPods={"count": 1, "resources": {"memory": "64Mi"}}))
+    status("yq/warm", warmPods={"ready": 1})
     for name in ("deleted", "kept"):
         submit(name, groups=[group("sh", "-c", UNTIL_TOLD)])
     kept = container("kept", state="RUNNING")
@@ -146,6 +148,8 @@ def test_chart_uninstall_leaves_no_stuck_finalizer_and_a_reinstall_carries_on():
         helm("uninstall", "kubeyarn", *HOME, "--timeout=3m")
         assert get("pvc/kubeyarn-logs", *HOME)["status"]["phase"] == "Bound"
         assert [each["metadata"]["name"] for each in items("pods,ycon") if each["metadata"].get("finalizers")] == []
+        wait(lambda: not items("pods", "-l", "kubeyarn.io/warm"))
+        kubectl("patch", "yq/warm", "--type=merge", "-p", '{"spec": {"warmPods": null}}')
         kubectl("delete", "yapp/deleted")
         wait(lambda: not any("deleted" in name for name in leftovers()), leftovers)
         assert "kubeyarn" not in kubectl("get", "-A", "roles,clusterroles,serviceaccounts,jobs", "-o", "name").stdout

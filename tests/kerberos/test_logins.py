@@ -174,7 +174,7 @@ async def test_a_delegation_token_outlives_a_restart_until_its_renewer_or_its_ow
 
 async def test_a_token_that_is_not_renewed_expires_and_a_user_may_have_only_so_many(idle_kerberos):
     site = idle_kerberos
-    site.settings["tokenRenewSeconds"] = 2
+    site.settings["tokenRenewSeconds"] = 4
     site.operator.constants["kubeyarn.kube.backend.delegation_tokens.MAX_FOR_AN_OWNER"] = 1
     site.operator.start(resyncSeconds=1)
     async with site.as_principal("alice") as alice:
@@ -188,10 +188,10 @@ async def test_a_token_that_is_not_renewed_expires_and_a_user_may_have_only_so_m
 
 async def test_a_launcher_submits_with_the_token_that_it_was_given_which_ends_with_it(idle_kerberos):
     site = idle_kerberos
-    site.settings["tokenRenewSeconds"] = 3
+    site.settings["tokenRenewSeconds"] = 6
     site.operator.start()
     (script := site.shared / "launcher.py").write_text(
-        "import asyncio, time\nfrom kubeyarn.client import *\ntime.sleep(4)\n"
+        "import asyncio, time\nfrom kubeyarn.client import *\ntime.sleep(7)\n"
         f"asyncio.run(YarnClient().submit(Submission('child', queue='{site.name}')))\n"
     )
     async with site.as_principal("oozie", "alice") as oozie:

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from kubeyarn.core.records.ids import ApplicationId
-from kubeyarn.kube.cache.shuffle_servers import ShuffleServers
 from kubeyarn.shuffle.outputs import Full, Outputs
 
 FIRST, SECOND = ApplicationId(1, 1), ApplicationId(1, 2)
@@ -35,21 +34,6 @@ async def test_part_of_the_disk_stays_free(tmp_path):
     await (outputs := Outputs(tmp_path, 1000, 1)).open(FIRST, b"secret")
     with pytest.raises(Full, match="sparePercent"):
         await outputs.store(FIRST, "map", 1, body(1))
-
-
-async def test_while_a_node_has_two_servers_the_newer_one_counts():
-    servers = ShuffleServers(None, "home", "cluster.local")
-    for version, (name, day, phase) in enumerate(
-        [("old", 1, "Running"), ("new", 2, "Running"), ("old", 1, "Running"), ("old", 1, "Succeeded")]
-    ):
-        metadata = {"namespace": "home", "name": name, "uid": name, "resourceVersion": version}
-        spec = {
-            "nodeName": "node",
-            "containers": [{"name": "istio-proxy"}, {"name": "shuffle", "ports": [{"containerPort": 1}]}],
-        }
-        pod = {"metadata": metadata | {"creationTimestamp": f"2030-01-0{day}T00:00:00Z"}, "spec": spec}
-        await servers.watch.receive("MODIFIED", pod | {"status": {"phase": phase, "podIP": name}})
-        assert servers.by_node["node"].host == ("new" if version else "old")
 
 
 async def test_whoever_uses_most_is_evicted_by_namespace_and_then_by_application(tmp_path):

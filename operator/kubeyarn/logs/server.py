@@ -166,7 +166,10 @@ class Server:
         return web.json_response(progress | {"has_files": FINISHED in paths})
 
     async def _put(self, request: web.Request) -> web.Response:
-        """Stores a whole file, as older agents send them. If it is too long, only its end is kept."""
+        """Stores a whole file, and keeps only its end if it is too long.
+
+        The agents of the last release send their files in this way, and they run on through an upgrade.
+        """
         most, length = self._file_size + _SLACK, 0
         with tempfile.SpooledTemporaryFile(CHUNK) as ring, tempfile.SpooledTemporaryFile(CHUNK) as file:
             async for chunk in request.content.iter_chunked(min(CHUNK, most)):

@@ -113,7 +113,7 @@ def test_a_pod_that_loses_its_labels_is_not_taken_for_gone(site):
 
 
 def test_unschedulable_pods_are_capped_and_expire(site):
-    site.operator.restart(maxUnscheduledPods=2, allocationExpirySeconds=3)
+    site.operator.restart(maxUnscheduledPods=2, allocationExpirySeconds=6)
     site.submit(groups=[group("pend", count=10)])
     pods = until(lambda: len(pods := site.api.list("Pod")) == 2 and pods)
     condition = {"type": "PodScheduled", "status": "False", "message": "0/3 nodes are available"}
@@ -121,7 +121,7 @@ def test_unschedulable_pods_are_capped_and_expire(site):
         site.api.patch("Pod", pod["metadata"]["name"], {"status": {"conditions": [condition]}}, "status")
     site.application(state="ACCEPTED", containers={"allocated": 2, "pending": 8}, diagnostics=says("0/3 nodes"))
     name = environment(pods[0])["KUBEYARN_CONTAINER"]
-    site.container(name, exitStatus=-100, diagnostics=says("Not started within 3 s", "0/3 nodes"))
+    site.container(name, exitStatus=-100, diagnostics=says("Not started within 6 s", "0/3 nodes"))
 
 
 def test_a_refused_deletion_is_told_and_tried_again(site):

@@ -6,7 +6,7 @@ from kubeyarn.api.model import Json
 from kubeyarn.core.cluster import Cluster
 from kubeyarn.core.model.application import Application, Mode
 from kubeyarn.core.model.attempt import AttemptSummary
-from kubeyarn.core.records.ids import AttemptId, NodeId
+from kubeyarn.core.records.ids import AttemptId
 from kubeyarn.core.records.resources import MEMORY, VCORES, Resource
 from kubeyarn.core.records.states import ApplicationState
 from kubeyarn.hadoop import convert, reports
@@ -188,7 +188,7 @@ def attempt_report(report: records.AttemptReport) -> Json:
 
 def container(report: records.ContainerReport) -> Json:
     """Builds Hadoop's ContainerInfo of a live container."""
-    size, node = convert.resource(report.resource), str(NodeId(report.node_id.host, report.node_id.port))
+    size, node = convert.resource(report.resource), str(convert.node_id(report.node_id))
     return {
         "containerId": str(convert.container_id(report.container_id)),
         "allocatedMB": size.of(MEMORY),
