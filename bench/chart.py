@@ -9,9 +9,9 @@ from tests.harness.checkout import ROOT
 CHART = ROOT / "build/bench.svg"
 SHOWN = """
     short_tasks mapreduce_job next_start warm_start cold_start plain_burst agent_burst spark_job growth recovery
-    task_rate heartbeats churn applications
+    task_rate heartbeats node_heartbeats churn applications
 """
-LEFT, UNIT, LINE, TOP = 110, 150, 26, 40
+LEFT, UNIT, LINE, TOP = 130, 150, 26, 40
 MET, MISSED, INK = "#3b5bcc", "#b35c00", "#1b2030"
 
 
@@ -36,7 +36,7 @@ def main() -> None:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="{INK}">',
         f'<rect {size} fill="white"/>',
-        _text(LEFT, 22, "Ours / baseline. The mark is the target. The last four are rates, so more is better."),
+        _text(LEFT, 22, "Ours / baseline. The mark is the target. The last five are rates, so more is better."),
         *(part for index, name in enumerate(names) for part in _row(name, results[name]["ratio"], TOP + LINE * index)),
         "</svg>",
     ]

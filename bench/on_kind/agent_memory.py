@@ -1,9 +1,8 @@
 """Measures an agent's peak resident memory, against that of a Python in the same pod that has only loaded asyncio."""
 
-import json
 import re
 
-from tests.harness.kind.kubectl import kubectl
+from tests.harness.kind.kubectl import containers, kubectl
 
 TARGET_MB = 40
 # When it is measured, a worker's agent has started a container over RPC and copied 15 MB of its output.
@@ -26,11 +25,8 @@ def measure() -> tuple[float, float]:
     )
     try:
         kubectl("wait", "--for=jsonpath={.status.containers.running}=3", "yapp/shell", "--timeout=300s")
-        containers = json.loads(kubectl("get", "ycon", "--field-selector=spec.application=shell", "-o", "json").stdout)[
-            "items"
-        ]
         peaks = []
-        for each in containers:
+        for each in containers("shell"):
             kubectl("wait", "--for=condition=Ready", "pod", each["status"]["pod"])  # RUNNING is reported before it is.
             while "grant" in each["spec"] and kubectl("logs", "--tail=1", each["status"]["pod"]).stdout != "2000000\n":
                 pass

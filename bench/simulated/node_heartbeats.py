@@ -47,5 +47,5 @@ def measure() -> Figures:
         before = cluster.api_writes()
         figures = in_turns("node_heartbeats", partial(rate, ours), partial(rate, theirs), ROUNDS)
         written = {name for name, count in cluster.api_writes().items() if count != before.get(name)}
-        assert written <= {"leases"}, f"idle heartbeats have led to writes of {written}"
+        assert not written, f"idle heartbeats have led to writes of {written}"
         return figures
