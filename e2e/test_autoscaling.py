@@ -4,11 +4,11 @@ import contextlib
 import json
 import os
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
 
+from tests.harness.background import in_background
 from tests.harness.checkout import ROOT, tool
 from tests.harness.kind import flink
 from tests.harness.kind.kubectl import HOME, apply, container, get, installed_with, items, kubectl, status, submit, wait
@@ -44,10 +44,8 @@ def karpenter(tmp_path):
     """Karpenter with its kwok provider, whose nodes have 4 GiB. kwok plays their kubelets."""
     source, stages = (Path(tool(each)).with_name("source") for each in ("karpenter", "kwok"))
     crds = "-f", source / "pkg/apis/crds", "-f", source / "kwok/apis/crds"
-    metadata, node_class = (
-        {"name": "elastic"},
-        {"group": "karpenter.kwok.sh", "kind": "KWOKNodeClass", "name": "elastic"},
-    )
+    metadata = {"name": "elastic"}
+    node_class = {"group": "karpenter.kwok.sh", "kind": "KWOKNodeClass", "name": "elastic"}
     kinds = [{"key": "node.kubernetes.io/instance-type", "operator": "In", "values": ["c-2x-amd64-linux"]}]
     pool = {
         "template": {"spec": {"nodeClassRef": node_class, "requirements": kinds}},
@@ -114,7 +112,7 @@ def test_autoscaling_by_karpenter_grows_from_nothing_to_the_ceiling_spares_the_m
 def workers_on_demand():
     """No worker is in the YARN cluster until a placeholder is unschedulable. It then gets the label of the selector."""
 
-    def add_nodes():
+    def add_nodes(done):
         for node in WORKERS:
             while not any("Unschedulable" in json.dumps(each["status"]) for each in placeholders()):
                 if done.wait(0.5):
@@ -123,14 +121,11 @@ def workers_on_demand():
             if done.wait(30):
                 return
 
-    done, thread = threading.Event(), threading.Thread(target=add_nodes)
     with autoscaling("e2e/pool", "16Gi"):
-        thread.start()
         try:
-            yield
+            with in_background(add_nodes):
+                yield
         finally:
-            done.set()
-            thread.join()
             kubectl("label", "node", *WORKERS, "e2e/pool-")
 
 

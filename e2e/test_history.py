@@ -8,7 +8,17 @@ import pytest
 
 from tests.harness.checkout import tool
 from tests.harness.kind import estate
-from tests.harness.kind.kubectl import HOME, cluster, kubectl, leftovers, status, submit, user_without_rights, wait
+from tests.harness.kind.kubectl import (
+    HOME,
+    cluster,
+    kubectl,
+    kubeyarn,
+    leftovers,
+    status,
+    submit,
+    user_without_rights,
+    wait,
+)
 from tests.harness.manifests import group, queue
 
 POSTGRES = """
@@ -21,13 +31,9 @@ exec postgres -h $POD_IP -k ''
 """
 
 
-def kubeyarn(*arguments, **options):
-    return cluster("exec", "kubeyarn", *arguments, **options)
-
-
 @pytest.fixture
 def embedded():
-    """Each of these two gives what restarts the database, which here is in the log server."""
+    """Like `postgresql`, it gives a function that restarts the database. This one restarts with the log server."""
     return lambda: None
 
 
@@ -36,10 +42,8 @@ def postgresql(shell):
     estate.install("postgres")
     password = secrets.token_hex(8)
     env = [{"name": "FOLDER", "value": shell.folder}, {"name": "PASSWORD", "value": password}]
-    spec, prefix = (
-        estate.pod_spec("hadoop", "/conf", command=["bash", "-ec", POSTGRES], env=env),
-        Path(tool("postgres")).parents[1],
-    )
+    spec = estate.pod_spec("hadoop", "/conf", command=["bash", "-ec", POSTGRES], env=env)
+    prefix = Path(tool("postgres")).parents[1]
     # This build looks for its files where it was installed, so they are mounted there too.
     spec["volumes"].append({"name": "top", "emptyDir": {}})
     spec["containers"][0]["volumeMounts"] += [

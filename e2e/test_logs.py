@@ -14,6 +14,7 @@ from tests.harness.kind.kubectl import (
     containers,
     get,
     kubectl,
+    kubeyarn,
     leftovers,
     status,
     submit,
@@ -22,10 +23,6 @@ from tests.harness.kind.kubectl import (
 from tests.harness.manifests import application, group, launch
 
 HOG = "import os; print('last words', file=open(os.environ['LOG_DIRS'] + '/gc.log', 'w'), flush=True); b'x' * 2**30"
-
-
-def kubeyarn(*arguments, **options):
-    return cluster("exec", "kubeyarn", *arguments, **options)
 
 
 def comes_to(wanted, *arguments):

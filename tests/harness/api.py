@@ -12,12 +12,16 @@ CLUSTER_SCOPED = {"YarnQueue", "YarnNode", "Node", "Namespace"}
 
 
 class Refused(Exception):
+    """The API server answered with an error."""
+
     def __init__(self, response):
         super().__init__(response.json()["message"])
         self.status = response.status_code
 
 
 class Api:
+    """Calls the API server as one user, in one namespace. Any thread may use it."""
+
     def __init__(self, server, token, authority, namespace="default"):
         self._access = server, token, authority
         self._local = threading.local()

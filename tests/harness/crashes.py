@@ -2,8 +2,9 @@
 
 import contextlib
 import signal
-import threading
 from collections import defaultdict
+
+from tests.harness.background import in_background
 
 
 class History:
@@ -29,7 +30,7 @@ def first_version(versions, holds):
 @contextlib.contextmanager
 def supervised(site, dies_after):
     """Kills the operator when `dies_after` says so of its writes so far, and starts it again."""
-    deaths, done = [], threading.Event()
+    deaths = []
 
     def after_write(method, path):
         if not dies_after(site.proxy.writes):
@@ -39,21 +40,18 @@ def supervised(site, dies_after):
         site.proxy.cut()
         return True
 
-    def supervise():
+    def supervise(done):
         while not done.wait(0.01):
             if site.operator.process.exitcode == -signal.SIGKILL:
                 site.operator.spawn()
 
     site.proxy.after_write = after_write
     site.operator.spawn(maxEndedContainers=1)
-    thread = threading.Thread(target=supervise)
-    thread.start()
-    try:
-        yield deaths
-    finally:
-        site.proxy.after_write = lambda method, path: False
-        done.set()
-        thread.join()
+    with in_background(supervise):
+        try:
+            yield deaths
+        finally:
+            site.proxy.after_write = lambda method, path: False
 
 
 def kind_of(write):

@@ -99,9 +99,8 @@ class HadoopSite(Site):
         return self.kubeconfig_of(name)
 
     def kubeconfig_of(self, name):
-        token = self.api.call("POST", self.api.path("ServiceAccount", name, "token"), json={"spec": {}})["status"][
-            "token"
-        ]
+        answer = self.api.call("POST", self.api.path("ServiceAccount", name, "token"), json={"spec": {}})
+        token = answer["status"]["token"]
         return write_kubeconfig(self.folder / f"{name}.kubeconfig", self.plane.server, token, self.plane.authority)
 
     def user_name(self, name):

@@ -27,6 +27,8 @@ class FromAddress(Channel):
 
 
 class SimulatedNodeManager:
+    """Speaks a NodeManager's side of the resource tracker protocol, and runs nothing."""
+
     def __init__(self, port, address="127.0.0.2", host=None, memory=4096, caller="yarn", **options):
         self.host, self.capability = host or address, Resource(memory=memory, vcores=64)
         self.node_id = records.NodeId(host=self.host, port=8041)

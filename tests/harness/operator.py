@@ -37,6 +37,8 @@ def stall(*_):
 
 
 class Operator:
+    """A test may change its `settings`, environment `variables` and `constants` (by dotted name) before a start."""
+
     def __init__(self, folder, name, *arguments):
         self.settings = {"capacity": {"memory": "64Gi", "vcores": 1000}, "maxAttempts": 10}
         self.constants, self.variables = {}, {}

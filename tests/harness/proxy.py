@@ -13,6 +13,8 @@ from tests.harness.control_plane import free_port
 
 
 class Proxy:
+    """Forwards every request as it is, until a test sets one of its hooks."""
+
     def __init__(self, plane, host="127.0.0.1", port=None):
         self._plane = plane
         self._host, self._port = host, port or free_port()

@@ -3,16 +3,14 @@
 import base64
 import contextlib
 import hmac
-import socket
 import struct
 import subprocess
 import sys
 import zlib
 
-import requests
-
 from tests.harness.control_plane import free_port
 from tests.harness.waiting import until
+from tests.harness.web_site import call, listens
 
 SECRET = b"the job's secret"
 JOB_TOKEN = b"\x02id" + bytes([len(SECRET)]) + SECRET + b"\x00\x00"
@@ -48,19 +46,13 @@ class ShuffleServer:
         command = [sys.executable, "-m", "kubeyarn.shuffle", *(f"--{name}={value}" for name, value in flags.items())]
         with subprocess.Popen(command) as process:
             try:
-                until(self._listens, "the shuffle server")
+                until(lambda: listens(self.port), "the shuffle server")
                 yield self
             finally:
                 process.terminate()
 
-    def _listens(self):
-        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
-
     def call(self, method, target, **options):
-        with requests.Session() as session:
-            session.trust_env = False
-            return session.request(method, f"http://127.0.0.1:{self.port}{target}", timeout=60, **options)
+        return call(method, f"http://127.0.0.1:{self.port}{target}", **options)
 
     def fetch(self, application, names, reduce, signed=None, **signing):
         """`signed` is the request that the signature is for, if not this one."""

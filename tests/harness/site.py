@@ -50,9 +50,8 @@ class Site:
 
     def _drop_queues(self):
         """Queues belong to no namespace, so the next site's operator would see them."""
-        for body in self.api.call("GET", self.api.path("YarnQueue"), params=self.proxy.narrows.get("yarnqueues"))[
-            "items"
-        ]:
+        listed = self.api.call("GET", self.api.path("YarnQueue"), params=self.proxy.narrows.get("yarnqueues"))
+        for body in listed["items"]:
             with contextlib.suppress(Refused):
                 self.api.patch("YarnQueue", body["metadata"]["name"], {"metadata": {"finalizers": None}})
                 self.api.delete("YarnQueue", body["metadata"]["name"])

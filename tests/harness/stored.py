@@ -30,6 +30,8 @@ _PLACES = {"Pod": "pods", "Secret": "secrets", "ConfigMap": "configmaps"}
 
 
 class StoredSite(WebSite):
+    """Its name is fixed, because the stored objects have it as their namespace."""
+
     name = "stored"
 
 

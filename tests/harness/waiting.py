@@ -1,3 +1,5 @@
+"""Waits for what comes true only eventually."""
+
 import time
 
 PATIENCE = 60

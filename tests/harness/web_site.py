@@ -44,6 +44,8 @@ def log_server(port, store, key, megabytes=100, file_megabytes=10, days=7, tls=N
 
 
 class User:
+    """A service account with a token from `kubeyarn env`, which calls the web port."""
+
     def __init__(self, site, name, *verbs):
         self.site, self.name, self.environment = site, site.user_name(name), site.environment(name, *verbs)
         self.kubeconfig = site.folder / f"{name}.kubeconfig"

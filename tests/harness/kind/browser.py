@@ -39,7 +39,7 @@ def signed_in(browser, *flags):
 
 
 def photograph(page, name):
-    """Takes the page on a desk and on a phone. On neither may anything run off the side."""
+    """Takes screenshots at a desktop's size and a phone's. In neither may anything run off the side."""
     for suffix, size in (("-phone", PHONE), ("", DESK)):
         page.set_viewport_size(size)
         page.screenshot(path=SCREENSHOTS / f"{name}{suffix}.png", full_page=True)

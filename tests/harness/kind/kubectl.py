@@ -36,6 +36,10 @@ def kubectl(*arguments, **options):
     return cluster("exec", "kubectl", *arguments, **options)
 
 
+def kubeyarn(*arguments, **options):
+    return cluster("exec", "kubeyarn", *arguments, **options)
+
+
 def wait(probe, what=""):
     return until(probe, what, PATIENCE, pause=0.3)
 
@@ -77,9 +81,8 @@ def containers(application, **wanted):
 
 def container(application, **wanted):
     """Waits for one such container, and returns its status."""
-    return wait(lambda: containers(application, **wanted), lambda: f"{wanted} in {containers(application)}")[0][
-        "status"
-    ]
+    found = wait(lambda: containers(application, **wanted), lambda: f"{wanted} in {containers(application)}")
+    return found[0]["status"]
 
 
 def logs(pod):
@@ -91,7 +94,7 @@ def logs(pod):
 
 def console(container):
     """What this container printed, whether or not it had its pod to itself. `container` is its status."""
-    return cluster("exec", "kubeyarn", "logs", container["containerId"]).stdout
+    return kubeyarn("logs", container["containerId"]).stdout
 
 
 def events(target, last):

@@ -22,6 +22,8 @@ GATEWAY = ("exec", "-i", "gateway", "-c", "spark", "--")
 
 
 class Job:
+    """One run of a scenario of e2e/jobs/spark/job.py, which the test steers through files in a shared folder."""
+
     def __init__(self, scenario, mode, log, flags, settings, home):
         known = {each["metadata"]["name"] for each in items("yapp")}
         self.folder = f"/shared/job-{secrets.token_hex(4)}"

@@ -1,12 +1,12 @@
 """Simulated nodes, in the role of Hadoop's MockNM. kube-scheduler and the node controller take them for real."""
 
 import contextlib
-import threading
 from datetime import UTC, datetime
 
 from kubernetes.utils import parse_quantity
 
 from tests.harness.api import Refused
+from tests.harness.background import in_background
 from tests.harness.kubelets.scripted import Kubelet, is_resized, now
 from tests.harness.site import Site
 
@@ -26,9 +26,8 @@ class SimulatedNode(Kubelet):
         self._leases = api.within("kube-node-lease")
 
     def register(self, memory, labels):
-        labels = labels | {
-            "kubernetes.io/hostname": f"host-of-{self.node}"
-        }  # In clouds it often differs from the name.
+        # In clouds, a node's host name often differs from its name.
+        labels = labels | {"kubernetes.io/hostname": f"host-of-{self.node}"}
         self._leases.create({"kind": "Lease", "metadata": {"name": self.node}, "spec": _renewal()})
         self.api.create({"kind": "Node", "metadata": {"name": self.node, "labels": labels}})
         self.set_memory(memory)
@@ -79,6 +78,8 @@ class SimulatedNode(Kubelet):
 
 
 class Fleet:
+    """The kubelets of all of a site's simulated nodes."""
+
     def __init__(self):
         self.nodes = []
 
@@ -86,21 +87,11 @@ class Fleet:
         for node in self.nodes:
             node.handle(change, pod)
 
-    @contextlib.contextmanager
-    def beating(self):
-        def beat():
-            while not done.wait(HEARTBEAT_SECONDS):
-                for node in [each for each in self.nodes if not each.frozen]:
-                    with contextlib.suppress(Refused):
-                        node.heartbeat()
-
-        done, thread = threading.Event(), threading.Thread(target=beat)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+    def beat_until(self, done):
+        while not done.wait(HEARTBEAT_SECONDS):
+            for node in [each for each in self.nodes if not each.frozen]:
+                with contextlib.suppress(Refused):
+                    node.heartbeat()
 
 
 class NodeSite(Site):
@@ -113,12 +104,13 @@ class NodeSite(Site):
 
     @contextlib.contextmanager
     def open(self):
-        with super().open(), self.kubelet.beating():
+        with super().open(), in_background(self.kubelet.beat_until):
             yield self
 
     def add_node(self, name, memory="1Gi", rack=None, label=None):
         labels = {"site": self.name, "topology.kubernetes.io/zone": rack, "kubeyarn.io/node-label": label}
         node = SimulatedNode(self.api, f"{self.name}-{name}")
-        node.register(memory, {key: value for key, value in labels.items() if value})
+        # A waiting pod may be bound as soon as the node is Ready, so the node must already be following pods by then.
         self.kubelet.nodes.append(node)
+        node.register(memory, {key: value for key, value in labels.items() if value})
         return node

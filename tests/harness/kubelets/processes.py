@@ -44,7 +44,7 @@ class Run:
         self.processes, self.states, self.reapers = {}, {}, []
         self._lock = threading.Lock()
         self.is_deleted = False
-        self.rotated_lines = 0  # A read of its console that begins now lacks so many.
+        self.rotated_lines = 0  # A read of its console that begins now lacks this many of the first lines.
         self._made_at = time.time()
 
     @property
@@ -67,9 +67,8 @@ class Run:
     def token(self, audience="kubeyarn.io/agent"):
         bound = {"apiVersion": "v1", "kind": "Pod", "name": self.name, "uid": self.pod["metadata"]["uid"]}
         request = {"spec": {"audiences": [audience], "boundObjectRef": bound}}
-        return self.api.call("POST", self.api.path("ServiceAccount", "default", "token"), json=request)["status"][
-            "token"
-        ]
+        answer = self.api.call("POST", self.api.path("ServiceAccount", "default", "token"), json=request)
+        return answer["status"]["token"]
 
     def start(self, names):
         for volume in ("control", "data", "token"):
