@@ -14,11 +14,12 @@ from pathlib import Path
 
 from bench.shared import peers
 from bench.shared.rounds import Figures, in_turns
-from e2e.conformance.hadoop import Hadoop, free_ports
+from e2e.conformance.hadoop import Hadoop
 from kubeyarn.hadoop.conf import site_files
 from tests.harness.checkout import jars_of, tool
 from tests.harness.kind import estate
 from tests.harness.kind.kubectl import kubectl
+from tests.harness.ports import free_port
 
 ROUNDS = 3
 _PROGRAM, _ARGUMENTS = ("org.apache.hadoop.examples.ExampleDriver", "pi"), ("40", "100")
@@ -65,7 +66,7 @@ def _on_hadoop(hadoop: Hadoop) -> subprocess.CompletedProcess[str]:
 def measure() -> Figures:
     estate.install("java", "hadoop")
     jars = [each for name in _SHUFFLE_JARS for each in Path(jars_of("hadoop")).glob(name)]
-    shuffle = _SHUFFLE | {"mapreduce.shuffle.port": str(free_ports(1)[0])}
+    shuffle = _SHUFFLE | {"mapreduce.shuffle.port": str(free_port())}
     without_hdfs = estate.WITHOUT_JOB_HISTORY | {"core-site.xml": {"fs.defaultFS": "file:///"}}
     with estate.edge(without_hdfs), contextlib.ExitStack() as stack, peers.hadoop(shuffle, jars) as hadoop:
         shell = estate.Shell(stack, stack.enter_context(tempfile.TemporaryFile()))

@@ -8,13 +8,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from e2e.conformance import queues
 from e2e.conformance.driver import EXPIRY_SECONDS, LABEL, OVERRIDE_MB, OVERRIDE_VCORES, PREEMPTION_SECONDS, Actions
 from kubeyarn.hadoop.conf import site, site_files
 from tests.harness.checkout import jars_of, tool
+from tests.harness.ports import free_port
 
 START_SECONDS = 180
 _SERVER = "org.apache.hadoop.yarn.server."
@@ -30,11 +31,6 @@ _PORTS = (
     ),
     *(_NM + name for name in ("address", "localizer.address", "webapp.address")),
 )
-
-
-def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 class Hadoop:
@@ -53,7 +49,7 @@ class Hadoop:
         self._variables = dict(variables or {})
         self.folder, self._changes = folder, dict(changes or {})
         self._java, self._jars = tool("java"), ":".join(map(str, (f"{jars_of('server')}/*", *more_jars)))
-        self._ports = dict(zip(_PORTS, free_ports(len(_PORTS)), strict=True))
+        self._ports = {name: free_port() for name in _PORTS}
         self._daemons: dict[str, subprocess.Popen[bytes]] = {}
         self._configure()
 

@@ -17,8 +17,8 @@ from kubeyarn.hadoop import launches, spark_shuffle
 from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.errors import InvalidAuxService, Misconfigured
 from kubeyarn.hadoop.proto.records_pb2 import LaunchContext
-from tests.harness.control_plane import free_port
 from tests.harness.java import facts, java
+from tests.harness.ports import free_port
 from tests.harness.spark_shuffle import Client, Refused, path_of, write_map
 
 APPLICATION = "application_1350670447861_0003"

@@ -1,12 +1,9 @@
 """A real etcd and kube-apiserver on loopback."""
 
 import contextlib
-import functools
-import itertools
 import json
 import os
 import secrets
-import socket
 import subprocess
 import uuid
 
@@ -15,30 +12,11 @@ import yaml
 
 from tests.harness.api import Api
 from tests.harness.checkout import ROOT, tool
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 
 # The user whose token ends with "-directory" is in these.
 DIRECTORY_GROUPS = [f"oidc:{uuid.UUID(int=number)}" for number in range(600)]
-
-
-@functools.cache
-def _own_ports():
-    """A thousand ports that no other test process picks from, because this one keeps listening on the first.
-
-    They are below those that the system gives to clients, which could take one before its server starts.
-    """
-    for first in range(31_000, 11_000, -1000):
-        with contextlib.suppress(OSError):
-            socket.create_server(("127.0.0.1", first)).detach()
-            return itertools.cycle(range(first + 1, first + 1000))
-    raise RuntimeError("twenty other test processes hold all the ports")
-
-
-def free_port():
-    ports = _own_ports()
-    while True:
-        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", next(ports))) as server:
-            return server.getsockname()[1]
 
 
 def write_kubeconfig(path, server, token, authority=None):

@@ -12,9 +12,10 @@ from e2e.conformance.rest import Rest
 from e2e.conformance.target import Target
 from kubeyarn.cli.main import app
 from kubeyarn.client import Configuration, YarnClient
-from tests.harness.control_plane import free_port, write_kubeconfig
+from tests.harness.control_plane import write_kubeconfig
 from tests.harness.kubelets.processes import ProcessKubelet
 from tests.harness.kubelets.scripted import now
+from tests.harness.ports import free_port
 from tests.harness.site import Site
 
 RBAC = "/apis/rbac.authorization.k8s.io/v1"

@@ -15,8 +15,8 @@ from kubeyarn.client import Configuration, YarnClient
 from kubeyarn.hadoop.ipc.login import Kerberos
 from kubeyarn.hadoop.kerberos import Initiator
 from tests.harness.checkout import tool
-from tests.harness.control_plane import free_port
 from tests.harness.hadoop_site import RBAC
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 from tests.harness.web_site import WebSite, listens
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 
 from tests.harness.checkout import tool
-from tests.harness.control_plane import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 
 # PostgreSQL refuses to run as root, so root runs it in a namespace where it has another number.

@@ -9,7 +9,7 @@ import threading
 import aiohttp
 from aiohttp import web
 
-from tests.harness.control_plane import free_port
+from tests.harness.ports import free_port
 
 
 class Proxy:

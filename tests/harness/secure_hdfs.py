@@ -8,10 +8,10 @@ from pathlib import Path
 
 from kubeyarn.hadoop.conf import site_files
 from tests.harness.checkout import ROOT, jars_of, tool
-from tests.harness.control_plane import free_port
 from tests.harness.java import java
 from tests.harness.kerberos import REALM
 from tests.harness.kind.estate import FAILOVER, LOG4J, NAMESERVICE, QUICK
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 
 START = ROOT / "e2e/jobs/kerberos/start-hdfs.sh"

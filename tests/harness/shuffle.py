@@ -8,7 +8,7 @@ import subprocess
 import sys
 import zlib
 
-from tests.harness.control_plane import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 from tests.harness.web_site import call, listens
 

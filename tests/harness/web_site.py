@@ -11,8 +11,8 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from kubeyarn.hadoop.security import tokens
-from tests.harness.control_plane import free_port
 from tests.harness.hadoop_site import HadoopSite
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 
 KUBEYARN = str(Path(sys.executable).with_name("kubeyarn"))

@@ -16,8 +16,8 @@ from kubeyarn.core.records.acls import Access
 from kubeyarn.core.records.ids import ApplicationId
 from kubeyarn.hadoop.proto.own_pb2 import LogFolder
 from kubeyarn.logs.archive import Archive
-from tests.harness.control_plane import free_port
 from tests.harness.files import file_sizes
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 from tests.harness.web_site import call, log_server
 

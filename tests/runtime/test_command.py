@@ -8,8 +8,9 @@ import tomllib
 import pytest
 
 from tests.harness.checkout import ROOT
-from tests.harness.control_plane import ControlPlane, free_port, write_kubeconfig
+from tests.harness.control_plane import ControlPlane, write_kubeconfig
 from tests.harness.manifests import group
+from tests.harness.ports import free_port
 from tests.harness.site import Site
 from tests.harness.waiting import until
 

@@ -9,9 +9,9 @@ from kubeyarn.hadoop import errors
 from kubeyarn.hadoop.ipc import protocols
 from kubeyarn.hadoop.ipc.channel import Channel
 from kubeyarn.hadoop.proto import calls_pb2 as calls
-from tests.harness.control_plane import free_port
 from tests.harness.manifests import group
 from tests.harness.operator import stall
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 from tests.harness.web_site import call
 

@@ -18,7 +18,7 @@ from kubeyarn.core.records import logs
 from kubeyarn.hadoop.conf import site_files
 from kubeyarn.hadoop.proto.own_pb2 import Fetches
 from tests.harness.checkout import tool
-from tests.harness.control_plane import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 from tests.harness.web_site import call, listens, log_server
 

@@ -8,8 +8,8 @@ import requests
 from kubeyarn.kube.client import kinds
 from kubeyarn.kube.client.informer import Informer
 from kubeyarn.kube.client.watch import Watch
-from tests.harness.control_plane import free_port
 from tests.harness.manifests import group
+from tests.harness.ports import free_port
 from tests.harness.waiting import until
 
 
