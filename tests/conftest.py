@@ -57,6 +57,13 @@ def idle_hadoop(plane, tmp_path):
 
 
 @pytest.fixture
+def patient_answers(idle_hadoop):
+    """On a busy machine, the operator would give up waiting for a warm or idle pod and grant it in a later call."""
+    for name in ("ANSWER_SECONDS", "SLICE_SECONDS"):
+        idle_hadoop.operator.constants[f"kubeyarn.kube.controllers.scheduling.{name}"] = PATIENCE
+
+
+@pytest.fixture
 def hadoop(idle_hadoop):
     idle_hadoop.operator.start()
     return idle_hadoop

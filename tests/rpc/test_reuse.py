@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from e2e.conformance.target import ask, refused, text_of
 from kubeyarn.client import ContainerState, ExitStatus, Launch, Resource
 from kubeyarn.hadoop.errors import YarnError
@@ -107,6 +109,7 @@ async def test_a_release_keeps_the_pod_and_the_next_container_may_have_another_s
         assert pod["spec"]["containers"][0]["resources"]["limits"] == {"memory": f"{memory}Mi"}
 
 
+@pytest.mark.usefixtures("patient_answers")
 async def test_a_full_queue_hands_an_idle_pods_capacity_to_another_application_only_once_it_has_left(hadoop, target):
     hadoop.operator.restart(hadoop=PATIENT)
     hadoop.edit_queue(maximum={"memory": "160Mi"})

@@ -38,6 +38,7 @@ def test_a_second_operator_waits_until_the_first_lets_go(site, successor):
 def test_a_frozen_operator_is_replaced_and_writes_nothing_when_it_wakes(idle_site, successor):
     site = idle_site
     site.operator.start(leaseSeconds=3)
+    site.queue(state="RUNNING")  # A write that has begun before the freeze cannot be held back.
     frozen = threading.Event()
 
     # It is frozen while it waits for a renewal's answer. At any other moment it might be halfway through sending one.

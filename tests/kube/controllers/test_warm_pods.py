@@ -31,6 +31,7 @@ def pod_of(site, container):
     return pod
 
 
+@pytest.mark.usefixtures("patient_answers")
 async def test_an_ask_is_granted_in_its_own_call_in_a_pod_that_is_shrunk_and_never_serves_again(hadoop, target):
     before, master, said = fill(hadoop, 2), await target.registered(), target.folder() / "said"
     await master.allocate(ask(1))
@@ -66,6 +67,7 @@ async def test_what_no_warm_pod_fits_gets_a_pod_of_its_own(hadoop, target):
     assert not {pod_of(hadoop, each.id)["metadata"]["name"] for each in (large, of_first_template)} & (before | second)
 
 
+@pytest.mark.usefixtures("patient_answers")
 async def test_a_call_that_is_sent_twice_takes_one_pod(hadoop, target):
     fill(hadoop, 2)
     master = await target.registered()

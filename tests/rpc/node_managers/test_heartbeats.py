@@ -88,7 +88,7 @@ async def test_a_master_is_launched_once_even_if_the_operator_dies_during_the_ca
         await target.restart()
         await node.heartbeat()
         await node.register()
-        joining.application(joining.resource_of(identity), attempt=2, diagnostics=says("no longer has it"))
+        joining.application(joining.resource_of(identity), attempt=2, lastAttemptFailure=says("no longer has it"))
         assert len(calls) == 1
         calls[0].close()
 
