@@ -55,7 +55,7 @@ class Lease:
     async def check(self) -> None:
         """Raises if the Lease is lost.
 
-        Every write calls it first, so a process that was frozen cannot act on waking.
+        Every write calls it first, so a process that was frozen begins no write on waking.
         """
         if not await self.is_held():
             raise LeaseLost(_EXPIRED)
