@@ -24,7 +24,7 @@ def test_spark_in_cluster_mode_grows_shrinks_and_survives_a_deleted_pod_and_an_o
     elastic = {"enabled": "true", "maxExecutors": 2, "executorIdleTimeout": "2s", "shuffleTracking.timeout": "15s"}
     job = submit("stormy", "cluster", **{f"spark.dynamicAllocation.{name}": value for name, value in elastic.items()})
     job.reach("shuffled")
-    first = job.executors(startTime=bool)
+    first = job.mappers()
     victim = first[0]
     assert "Executor: Running task" in kubectl("logs", victim["pod"]).stdout
 

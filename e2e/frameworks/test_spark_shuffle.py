@@ -33,7 +33,7 @@ def gives_back(job):
 
     job.reach("shuffled")
     status(f"yapp/{job.name}", state="RUNNING", containers={"running": 1})
-    executors = job.executors(startTime=bool)
+    executors = job.mappers()
     job.wait(lambda: requested() == {"0"})
     return executors
 
@@ -46,6 +46,7 @@ def gives_back(job):
 def test_spark_shuffle_serves_the_output_of_executors_that_were_given_back(submit, home, mode, authenticate):
     job = submit("elastic", mode, home=home, **ELASTIC, **{"spark.authenticate": str(authenticate).lower()})
     first = gives_back(job)
+    earlier = {each["containerId"] for each in job.executors(startTime=bool)}
     if mode == "cluster" and authenticate:
         # No pod grows again after this, so the job's new executors must fetch from other pods.
         estate.restart_operator()
@@ -53,7 +54,7 @@ def test_spark_shuffle_serves_the_output_of_executors_that_were_given_back(submi
     result = job.result()
     assert_shuffled_between(result["before"], first)
     assert (result["after"], result["maps"]) == (result["before"], 2)
-    later = {each["pod"] for each in job.executors(startTime=bool) if each not in first}
+    later = {each["pod"] for each in job.executors(startTime=bool) if each["containerId"] not in earlier}
     pods = {each["pod"] for each in first}
     assert later and (later.isdisjoint(pods) if mode == "cluster" and authenticate else later <= pods)
 

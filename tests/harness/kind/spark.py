@@ -79,6 +79,11 @@ class Job:
     def executors(self, **wanted):
         return [each["status"] for each in containers(self.name, **wanted) if "grant" in each["spec"]]
 
+    def mappers(self):
+        """The executors that ran a map. If one pod is slow to start, Spark gives others back before they ran any."""
+        marks = kubectl(*GATEWAY, "ls", self.folder, stdin="").stdout.split()
+        return self.executors(containerId=lambda identity: f"map-{identity}" in marks)
+
     def result(self):
         assert self.process.wait(300) == 0
         status(f"yapp/{self.name}", state="FINISHED", finalStatus="SUCCEEDED", attempt=1, applicationType="SPARK")
