@@ -9,10 +9,8 @@ from tests.harness.hadoop_site import HadoopSite
 from tests.harness.kerberos import KerberosSite, Realm
 from tests.harness.postgres import Postgres
 from tests.harness.site import Site
+from tests.harness.waiting import WHOLE_TEST_PATIENCE
 from tests.harness.web_site import WebSite
-
-# Only bounds a failing test, which would otherwise wait for ever.
-PATIENCE = 120
 
 
 @pytest.fixture
@@ -25,7 +23,7 @@ def pytest_itemcollected(item):
 
         @functools.wraps(test)
         async def bounded(**fixtures):
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(WHOLE_TEST_PATIENCE):
                 await test(**fixtures)
 
         item.obj = bounded
@@ -60,7 +58,7 @@ def idle_hadoop(plane, tmp_path):
 def patient_answers(idle_hadoop):
     """On a busy machine, the operator would give up waiting for a warm or idle pod and grant it in a later call."""
     for name in ("ANSWER_SECONDS", "SLICE_SECONDS"):
-        idle_hadoop.operator.constants[f"kubeyarn.kube.controllers.scheduling.{name}"] = PATIENCE
+        idle_hadoop.operator.constants[f"kubeyarn.kube.controllers.scheduling.{name}"] = WHOLE_TEST_PATIENCE
 
 
 @pytest.fixture

@@ -3,6 +3,9 @@
 import time
 
 PATIENCE = 60
+# Bounds a whole test that would otherwise wait for ever. A test is many waits and commands, and on a busy machine
+# they add up to several times the patience for one.
+WHOLE_TEST_PATIENCE = 5 * PATIENCE
 
 
 def until(probe, what="", patience=PATIENCE, pause=0.03):

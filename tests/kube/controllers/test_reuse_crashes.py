@@ -13,7 +13,7 @@ from kubeyarn.hadoop import errors
 from kubeyarn.kube.client.metadata import id_label
 from tests.harness.crashes import History, first_version, kind_of, supervised
 from tests.harness.hadoop_site import HadoopSite
-from tests.harness.waiting import PATIENCE, until
+from tests.harness.waiting import WHOLE_TEST_PATIENCE, until
 
 CODES = 0, 3, 0
 
@@ -87,7 +87,7 @@ def live(plane, folder, dies_after):
             stack.enter_context(site.api.watching(kind, history.note))
         deaths = stack.enter_context(supervised(site, is_fatal))
         until(lambda: "Serving" in site.operator.log)
-        master, codes = asyncio.run(asyncio.wait_for(work(site), PATIENCE))
+        master, codes = asyncio.run(asyncio.wait_for(work(site), WHOLE_TEST_PATIENCE))
         site.api.delete("YarnApplication", site.resource_of(master.id))
         site.wait_until_empty()
         until(history.is_complete)
