@@ -51,7 +51,8 @@ def _queue(number: int) -> Queue:
 def _record(number: int, count: int, chance: random.Random, queues: list[Queue]) -> EndedApplication:
     queue, at = chance.choice(queues), _END - 90 * DAY * (1 - number / count)
     owner = Owner(f"team-{chance.randrange(NAMESPACES)}", f"user-{chance.randrange(USERS)}")
-    profile = Profile(owner.namespace, owner.user, f"nightly-rollup-{chance.randrange(JOBS)}", "SPARK")
+    name = f"nightly-rollup-{chance.randrange(JOBS)}"
+    profile = Profile(namespace=owner.namespace, user=owner.user, name=name, type="SPARK")
     application = Application(f"{chance.getrandbits(128):x}", ApplicationId(1, number), queue.name, at - 60, profile)
     application.state = ApplicationState.FINISHED
     application.final_status = FinalStatus.FAILED if chance.random() < 0.1 else FinalStatus.SUCCEEDED

@@ -21,7 +21,8 @@ V1, V2, DOMAIN = ("POST", "/ws/v1/timeline/"), ("PUT", "/ws/v2/timeline/entities
 
 
 def master(store, number=1, user="kerberos:alice", namespace="team"):
-    application = Application(f"uid-{number}", ApplicationId(7, number), "etl", 0, Profile(namespace, user))
+    profile = Profile(namespace=namespace, user=user)
+    application = Application(f"uid-{number}", ApplicationId(7, number), "etl", 0, profile)
     return timeline_tokens.for_master(application, store.log_key)
 
 

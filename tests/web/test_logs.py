@@ -54,7 +54,8 @@ def test_a_console_outlives_its_pod_however_that_goes_and_its_acls_outlive_the_a
         comes_to(viewer, identity, said)
         refused = stranger.get(f"/ws/v1/kubeyarn/apps/{identity}/logs")
         assert (refused.status_code, "VIEW_APP" in refused.text) == (403, True)
-        assert "(deleted)" in viewer.browse(f"/cluster/app/{identity}/logs").text
+        page = viewer.browse(f"/cluster/app/{identity}/logs").text
+        assert "(deleted)" in page and "Logs of app" in page
 
 
 async def test_nobody_gets_or_hides_the_logs_of_a_deleted_application_by_its_id(web):

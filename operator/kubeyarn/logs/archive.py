@@ -118,7 +118,7 @@ class Archive:
             async with self._call("GET", path) as answer:
                 fields = json.loads(await answer.read())
                 acls = {Access(access): acl for access, acl in fields["acls"].items()}
-                profile = Profile(fields["namespace"], fields["user"], fields["name"], acls=acls)
+                profile = Profile(namespace=fields["namespace"], user=fields["user"], name=fields["name"], acls=acls)
                 found.append(
                     Application(path.split("/")[1], identity, fields["queue"], changed_at, profile, removed=True)
                 )

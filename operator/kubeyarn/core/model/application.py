@@ -27,7 +27,7 @@ class Mode(Enum):
     UNMANAGED = auto()  # A process that the user runs does.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Profile:
     """Whose an application is and what it is called."""
 
