@@ -41,6 +41,7 @@ class ClaimStore:
     def __init__(self, client: Client, home: str) -> None:
         self._client, self._home = client, home
         self._records: dict[str, _Record] = {}
+        self._unconfirmed: set[str] = set()  # The API server has not yet said that these Secrets exist.
 
     async def load(self) -> None:
         async for page in self._client.pages(kinds.SECRET, self._home, {"labelSelector": _LABEL}):
@@ -59,7 +60,9 @@ class ClaimStore:
         record = _Record(user, ((time.time() + seconds) // _DAY + 2) * _DAY, identity)
         name = f"claims-{hashlib.sha256(repr(record).encode()).hexdigest()[:40]}"
         if name not in self._records:
-            await self._add(name, record)
+            self._add(name, record)
+        if name in self._unconfirmed:
+            await self._write(name, record)
         short = Claims(stored=name)
         short.MergeFrom(claims)
         short.ClearField("groups")
@@ -81,7 +84,8 @@ class ClaimStore:
             except YarnError as error:
                 log.warning("Could not remove the groups of an expired token: %s", error)
 
-    async def _add(self, name: str, record: _Record) -> None:
+    def _add(self, name: str, record: _Record) -> None:
+        """Counts a Secret before it is written. A write that fails may still take effect, and must be swept too."""
         records = self._records.values()
         if sum(each.owner == record.owner for each in records) >= MAX_FOR_A_USER:
             raise YarnError(f"your unexpired tokens have {MAX_FOR_A_USER} different sets of groups; try tomorrow")
@@ -89,6 +93,10 @@ class ClaimStore:
             raise YarnError(
                 f"the groups of all unexpired tokens take {MAX_TOTAL_BYTES // 2**20} MiB; lower tokenSeconds"
             )
+        self._records[name] = record
+        self._unconfirmed.add(name)
+
+    async def _write(self, name: str, record: _Record) -> None:
         annotations = {_OWNER: record.owner, _EXPIRY: str(record.expiry)}
         metadata = {"namespace": self._home, "name": name, "labels": {_LABEL: "true"}, "annotations": annotations}
         async with as_yarn_errors():
@@ -98,9 +106,10 @@ class ClaimStore:
             except ApiError as error:
                 if error.status != HTTPStatus.CONFLICT:  # After a conflict, an earlier try has made the same Secret.
                     raise
-        self._records[name] = record
+        self._unconfirmed.discard(name)
 
     async def _delete(self, name: str) -> None:
         async with as_yarn_errors():
             await self._client.delete_named(kinds.SECRET, self._home, name)
         del self._records[name]
+        self._unconfirmed.discard(name)
