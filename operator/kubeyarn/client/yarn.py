@@ -122,7 +122,7 @@ class YarnClient:
         token = (await self.channel.call(protocols.GET_TOKEN, calls.TokenRequest(renewer=renewer))).token
         host, port = self.configuration.client_address
         # Java's clients look a token up by the address that they dial.
-        token.service = site.service(Addresses(host=host, client_port=port, ips=await ips_of(host)))
+        token.service = site.service(Addresses(host=host, client_port=port, ips=await asyncio.to_thread(ips_of, host)))
         return token
 
     async def renew_token(self, token: Token) -> float:

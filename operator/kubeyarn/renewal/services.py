@@ -87,7 +87,7 @@ class _Hosts:
         """Gives the reason if it fails, and otherwise an empty string."""
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                self._ips[host] = await ips_of(host)
+                self._ips[host] = await asyncio.to_thread(ips_of, host)
         except OSError as error:
             return f"{host} cannot be looked up: {str(error) or 'DNS does not answer'}"
         return ""

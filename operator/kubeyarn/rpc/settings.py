@@ -1,5 +1,6 @@
 """Holds the settings that the RPC services use."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -76,5 +77,5 @@ class RpcSettings:
 
 async def _ips_if_any(host: str) -> list[str]:
     with suppress(OSError):
-        return await ips_of(host) if host else []
+        return await asyncio.to_thread(ips_of, host) if host else []
     return []

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import socket
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from pathlib import Path
 from kubeyarn.core.records.acls import short_name
 from kubeyarn.hadoop.conf import redirect, site, site_files, timeline_site
 from kubeyarn.hadoop.errors import Misconfigured
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.proto.own_pb2 import TokenAnswer
 from kubeyarn.hadoop.proto.records_pb2 import DelegationIdentifier
 from kubeyarn.hadoop.security import tokens
@@ -137,5 +137,5 @@ def _is_ours(path: Path, original: Path | None = None) -> bool:
 
 def _ips(host: str) -> list[str]:
     with suppress(OSError):
-        return [str(each[4][0]) for each in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+        return ips_of(host)
     raise StartError(f"{host} does not resolve; give --forward the address that the port-forward listens on")

@@ -1,13 +1,13 @@
 """Gives the HDFS library the launch context's delegation tokens, in the form in which it looks for them."""
 
 import os
-import socket
 import threading
 import time
 from contextlib import suppress
 
 from kubeyarn.agent.localizer.sources import Access
 from kubeyarn.hadoop.conf import site
+from kubeyarn.hadoop.hosts import ips_of
 from kubeyarn.hadoop.proto.rpc_pb2 import Token
 from kubeyarn.hadoop.security import delegation, kms
 from kubeyarn.hadoop.security.kms import KmsAddress
@@ -21,7 +21,7 @@ def services_of(host: str, port: int) -> list[str]:
     """Lists the names that a token for this address may have. By default, Hadoop's clients use the IP address."""
     names = [host, host.lower()]
     with suppress(OSError):
-        names += [str(each[4][0]) for each in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+        names += ips_of(host)
     return [site.address(name, port) for name in names]
 
 

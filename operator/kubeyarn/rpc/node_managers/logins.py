@@ -1,5 +1,6 @@
 """Decides who may call as a NodeManager."""
 
+import asyncio
 import ipaddress
 import secrets
 from typing import NamedTuple
@@ -65,7 +66,7 @@ async def check_host(caller: Login, host: str) -> None:
             raise AccessDenied(f"the principal of {caller.host} cannot register the host {host}")
         return
     try:
-        ips = await ips_of(host)
+        ips = await asyncio.to_thread(ips_of, host)
     except (OSError, UnicodeError) as error:
         raise Retriable(f"the operator cannot resolve the host {host}, and so neither could a pod: {error}") from error
     if caller.address not in ips:
