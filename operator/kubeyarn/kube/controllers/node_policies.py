@@ -52,6 +52,7 @@ class NodePolicies:
             keys = [(self.home, name) for name in _OF_OPERATOR] + [(each, _OF_TENANTS) for each in self.namespaces]
             failures = [failure for key in keys if (failure := await self._try_to_write(key, addresses))]
             if failures:
+                written = None  # Some writes may have taken effect, so the next round is needed whatever it has.
                 log.warning("Could not admit pods with hostNetwork to a NetworkPolicy: %r", failures[0])
                 await asyncio.sleep(RETRY_SECONDS)
             else:
