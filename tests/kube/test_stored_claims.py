@@ -2,23 +2,20 @@ import asyncio
 import time
 from types import SimpleNamespace
 
-import aiohttp
 import pytest
 
 from kubeyarn.hadoop.errors import InvalidToken, Retriable, YarnError
 from kubeyarn.hadoop.proto.own_pb2 import Claims
 from kubeyarn.kube.backend import stored_claims
 from kubeyarn.kube.backend.stored_claims import MAX_FOR_A_USER, ClaimStore
-from kubeyarn.kube.client.api import Client
 from tests.harness.waiting import until
 
 CLAIMS, HOUR = Claims(groups=["analysts"]), 3600
 
 
 @pytest.fixture
-async def store(idle_site):
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {idle_site.plane.token}"}) as session:
-        yield ClaimStore(Client(session, idle_site.proxy.server), idle_site.name)
+def store(idle_site, client):
+    return ClaimStore(client, idle_site.name)
 
 
 def secrets(site):

@@ -15,7 +15,7 @@ from kubeyarn.api import GROUP
 from kubeyarn.hadoop.errors import InvalidToken, YarnError
 from kubeyarn.kube.backend.errors import as_yarn_errors
 from kubeyarn.kube.client import kinds
-from kubeyarn.kube.client.api import METADATA_ONLY, Client
+from kubeyarn.kube.client.api import METADATA_ONLY, REQUEST_SECONDS, Client
 from kubeyarn.slices import sliced
 
 log = logging.getLogger(__name__)
@@ -62,21 +62,22 @@ class DelegationTokenStore:
             raise YarnError(
                 f"a user may have {MAX_FOR_AN_OWNER} delegation tokens, and all users {MAX_TOKENS}; cancel some"
             )
-        # It is counted first. If the write fails, it may still have taken effect, and the next sweep removes it.
+        # It is counted first. A write that fails may still take effect, and a sweep removes it once that time is past.
         self._records[name := _name(identifier)] = _Record(owner, expiry)
         self._counts[owner] += 1
         try:
-            await self._write(name, self._records[name])
+            await self._create(name, self._records[name])
         except BaseException:
-            self._records[name] = _Record(owner, 0)
+            self._records[name] = _Record(owner, time.time() + REQUEST_SECONDS)
             raise
 
     async def extend(self, identifier: bytes, expiry: float) -> None:
-        # Without the lock, this write could bring back a token that is being cancelled.
+        # The lock keeps this from bringing back a token that is being cancelled. A late patch cannot make a Secret.
         async with self._locks.setdefault(name := _name(identifier), asyncio.Lock()):
             self.check(identifier)
-            await self._write(name, record := self._records[name]._replace(expiry=expiry))
-            self._records[name] = record
+            async with as_yarn_errors():
+                await self._client.annotate_named(kinds.SECRET, self._home, name, {_EXPIRY: str(expiry)})
+            self._records[name] = self._records[name]._replace(expiry=expiry)
 
     async def remove(self, identifier: bytes) -> None:
         async with self._locks.setdefault(name := _name(identifier), asyncio.Lock()):
@@ -95,11 +96,11 @@ class DelegationTokenStore:
             except YarnError as error:
                 log.warning("Could not remove an expired delegation token: %s", error)
 
-    async def _write(self, name: str, record: _Record) -> None:
+    async def _create(self, name: str, record: _Record) -> None:
         annotations = {_OWNER: record.owner, _EXPIRY: str(record.expiry)}
         metadata = {"namespace": self._home, "name": name, "labels": {_LABEL: "true"}, "annotations": annotations}
         async with as_yarn_errors():
-            await self._client.apply(kinds.SECRET, {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}, GROUP)
+            await self._client.create(kinds.SECRET, {"metadata": metadata})
 
     async def _delete(self, name: str) -> None:
         async with as_yarn_errors():

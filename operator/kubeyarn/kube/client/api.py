@@ -307,6 +307,10 @@ class Client:
         others = [each for each in body["metadata"]["finalizers"] if each != FINALIZER]
         return await self.set_metadata(kind, body, {"finalizers": others})
 
+    async def annotate_named(self, kind: Kind, namespace: str, name: str, annotations: Mapping[str, str]) -> None:
+        """Merges into the annotations of whatever has this name. It checks no UID, so never use the name twice."""
+        await self._request("PATCH", kind.path(namespace, name), {"metadata": {"annotations": annotations}}, MERGE)
+
     async def delete_named(self, kind: Kind, namespace: str, name: str) -> None:
         """Deletes whatever has this name, if anything does. It checks no UID, so never use the name twice."""
         try:
