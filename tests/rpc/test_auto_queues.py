@@ -1,11 +1,18 @@
 """Queues that are made on demand, in what the conformance suite does not show."""
 
 import asyncio
+from dataclasses import replace
+from functools import partial
+
+import pytest
 
 from e2e.conformance.target import refused
-from kubeyarn.client import Submission, YarnError
-from kubeyarn.hadoop.errors import AccessDenied
+from kubeyarn.api.queue import AutoCreate
+from kubeyarn.client import Configuration, Submission, YarnClient, YarnError
+from kubeyarn.hadoop.errors import AccessDenied, Retriable
+from tests.harness import manifests
 from tests.harness.hadoop_site import TEMPLATE
+from tests.harness.waiting import until
 
 
 def made(hadoop):
@@ -44,3 +51,27 @@ async def test_nothing_is_made_for_a_caller_who_may_not_submit_there_or_in_place
     assert made(hadoop) == {}
     await target.registered(queue="open.team.mine")
     assert made(hadoop) == {"team": "open.team", "mine": "open.team.mine"}
+
+
+async def test_a_queue_whose_create_comes_late_counts_against_the_limit(hadoop, target):
+    hadoop.add_queue("users", autoCreate={"maxQueues": 1})
+    hadoop.proxy.stalls = lambda method, path: method == "POST" and path.endswith("/yarnqueues")
+    configuration = Configuration.from_environment(hadoop.environment("hasty", "create"))
+    async with YarnClient(replace(configuration, patience=0)) as hasty:
+        for queue in ("users.ann", "users.bob"):
+            with pytest.raises(Retriable):
+                await hasty.submit(Submission("job", queue=queue))
+    while hadoop.proxy.stalled:
+        hadoop.proxy.let_one_through()
+    assert made(hadoop).keys() == {"ann"}
+    assert "may make only 1 queues" in (await target.yarn.wait(await target.submit(queue="users.bob"))).diagnostics
+
+
+def test_a_queue_that_was_made_as_its_parent_went_is_deleted(idle_site):
+    defaults = partial(AutoCreate, idle_seconds=1)
+    idle_site.operator.constants["kubeyarn.kube.controllers.auto_queues.AutoCreate"] = defaults
+    idle_site.operator.start()
+    idle_site.add_queue("written", parent="gone")
+    idle_site.api.create(manifests.queue("gone.ann", parent="gone", yarnName="ann", autoCreated="Leaf"))
+    until(lambda: not made(idle_site))
+    assert idle_site.api.get("YarnQueue", "written")

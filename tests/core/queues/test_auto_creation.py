@@ -5,6 +5,7 @@ import pytest
 from kubeyarn.api.queue_names import resource_name
 from kubeyarn.core.queues import auto_creation, queue_placement
 from kubeyarn.core.queues.configuration import AutoCreation, MappingRule
+from kubeyarn.core.queues.validation import MAX_DEPTH
 
 
 @pytest.fixture
@@ -53,6 +54,15 @@ def test_the_limit_counts_both_levels_and_the_parent_takes_no_application(tree):
     assert auto_creation.refusal(auto_creation.missing(tree, "teams.red.bob")) == ""
     assert "may make only 3 queues" in auto_creation.refusal(auto_creation.missing(tree, "teams.blue.bob"))
     assert "not a leaf" in queue_placement.refusal(tree["users"])
+
+
+def test_no_queue_is_made_deeper_than_a_tree_may_be(story):
+    parent = "root"
+    for depth in range(1, MAX_DEPTH):
+        parent = story.queue(f"level-{depth}", parent=parent, auto_creation=AutoCreation(2, 9)).name
+    tree = story.cluster.tree
+    assert auto_creation.refusal(auto_creation.missing(tree, f"{parent}.ann")) == ""
+    assert "nest at most" in auto_creation.refusal(auto_creation.missing(tree, f"{parent}.red.ann"))
 
 
 def test_users_whose_names_look_alike_get_different_resources():

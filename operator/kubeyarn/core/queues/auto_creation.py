@@ -5,6 +5,7 @@ from typing import NamedTuple
 from kubeyarn.core.queues.configuration import ROOT
 from kubeyarn.core.queues.queue import Queue
 from kubeyarn.core.queues.tree import Tree
+from kubeyarn.core.queues.validation import MAX_DEPTH
 
 MAX_NAME = 253
 MAX_LEVELS = 2  # No parent makes more levels of queues than this.
@@ -19,6 +20,11 @@ class MissingQueue(NamedTuple):
     @property
     def path(self) -> str:
         return ".".join([self.parent.path, *self.names])
+
+    @property
+    def owner(self) -> Queue:
+        """The ancestor whose limit it counts against. A parent that was itself made on demand has no limit."""
+        return next(each for each in self.parent.lineage if not each.configuration.is_auto_created)
 
 
 def missing(tree: Tree, text: str, most_new: int = MAX_LEVELS) -> MissingQueue | None:
@@ -41,14 +47,12 @@ def is_name(text: str) -> bool:
     return 0 < len(text) <= MAX_NAME and is_plain and text != ROOT
 
 
-def refusal(queue: MissingQueue) -> str:
-    """Says why its parent takes no more children, or gives "" if it does.
-
-    A parent that was itself made on demand has the limit of the one above it, which counts both levels.
-    """
-    owner = next(each for each in queue.parent.lineage if not each.configuration.is_auto_created)
-    made = [each for each in owner.children if each.configuration.is_auto_created]
-    rules = owner.configuration.auto_creation
-    if rules and sum(1 + len(each.children) for each in made) + len(queue.names) > rules.max_queues:
+def refusal(queue: MissingQueue, coming: int = 0) -> str:
+    """Says why it cannot be made, or gives "" if it can. Its owner has `coming` more queues than the tree shows."""
+    if len(queue.parent.lineage) - 1 + len(queue.names) > MAX_DEPTH:
+        return f"queues nest at most {MAX_DEPTH} deep; make queues on demand nearer to the root"
+    owner, rules = queue.owner, queue.owner.configuration.auto_creation
+    made = sum(1 + len(each.children) for each in owner.children if each.configuration.is_auto_created)
+    if rules and made + coming + len(queue.names) > rules.max_queues:
         return f"{owner} may make only {rules.max_queues} queues; wait, or raise its spec.autoCreate.maxQueues"
     return ""
