@@ -9,6 +9,7 @@ from kubeyarn.cli.doctor import name_nodes
 from kubeyarn.cli.main import app
 from kubeyarn.hadoop.conf import site_files
 from kubeyarn.kube.client.connection import StartError
+from tests.harness.waiting import until
 
 
 def doctor(kubeconfig, *arguments):
@@ -35,6 +36,14 @@ def test_before_the_install_it_names_what_is_missing(idle_hadoop):
     code, found = doctor(site.user("plain"), "-n", site.name)
     assert code == 1 and "you may not create customresourcedefinitions" in found["rights"]["seen"]
     assert found["storage"]["result"] == "SKIPPED"
+
+
+def test_its_pod_is_deleted_even_if_the_answer_to_the_create_is_lost(idle_site):
+    idle_site.proxy.after_write = lambda method, path: method == "POST" and path.endswith("/pods")
+    arguments = "--kubeconfig", str(idle_site.kubeconfig), "--home-namespace=none", "-n", idle_site.name, "--image=any"
+    assert CliRunner().invoke(app, ["doctor", *arguments]).exit_code == 1
+    assert ("POST", idle_site.api.path("Pod")) in idle_site.proxy.writes
+    until(lambda: not idle_site.api.list("Pod"))
 
 
 @pytest.mark.parametrize(

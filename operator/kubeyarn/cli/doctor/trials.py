@@ -4,8 +4,9 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from secrets import token_hex
 
 from kubeyarn.api.application import HADOOP
 from kubeyarn.api.model import Json
@@ -13,7 +14,7 @@ from kubeyarn.cli.doctor.finding import Finding, failed, ok, skipped
 from kubeyarn.cli.session import Session
 from kubeyarn.core.model.container import WaitCause
 from kubeyarn.kube.client import kinds
-from kubeyarn.kube.client.api import ApiError
+from kubeyarn.kube.client.api import ApiError, may_still_happen
 from kubeyarn.kube.client.metadata import key_of
 from kubeyarn.kube.pods import outcomes
 from kubeyarn.kube.pods.policy import IDLE_MILLICORES, policy_of
@@ -151,12 +152,17 @@ class Trials:
 
     @asynccontextmanager
     async def _made(self, kind: kinds.Kind, spec: Json) -> AsyncIterator[Json]:
-        metadata = {"namespace": self.namespace, "generateName": "kubeyarn-doctor-"}
-        body = await self.session.client.create(kind, {"metadata": metadata, "spec": spec})
-        try:
+        """We choose the name, so that the object is deleted even if its create is interrupted."""
+        metadata = {"namespace": self.namespace, "name": f"kubeyarn-doctor-{token_hex(4)}"}
+        async with AsyncExitStack() as cleanup:
+            cleanup.push_async_callback(self.session.client.delete_named, kind, self.namespace, metadata["name"])
+            try:
+                body = await self.session.client.create(kind, {"metadata": metadata, "spec": spec})
+            except ApiError as error:
+                if not may_still_happen(error):
+                    cleanup.pop_all()  # The delete might be refused too, and its error would hide this one.
+                raise
             yield body
-        finally:
-            await self.session.client.delete(kind, body)
 
     async def _until(self, kind: kinds.Kind, body: Json, is_done: Callable[[Json], bool]) -> Json:
         """Gives the object once it is done, or as it is when the time is up."""
