@@ -24,7 +24,9 @@ async def collect_rarely() -> None:
     Ended applications and containers are freed without it, since the core breaks its own reference cycles.
     """
     gc.freeze()
-    gc.set_threshold(10_000, 10, _NEVER)
+    # An object that replaces another is not counted, so a generation can hold several times its threshold.
+    # The middle generation is therefore emptied often, so that it stays small enough to examine in one step.
+    gc.set_threshold(10_000, 2, _NEVER)
     after_last = math.inf  # What is loaded at the start is not garbage, so the first check only sets the baseline.
     while True:
         await asyncio.sleep(CHECK_SECONDS)
